@@ -1,0 +1,105 @@
+"""Results remembered by object id. Nothing is invalidated, and deleting it only costs time."""
+
+import contextlib
+import functools
+import hashlib
+import os
+import sqlite3
+from collections.abc import Callable
+from typing import TypeVar
+
+import msgspec
+
+T = TypeVar("T")
+
+FILE_NAME = "cache.sqlite"
+_PACKAGE = os.path.dirname(__file__)
+# The code whose results are stored here. Any edit to it starts a fresh set of keys.
+_PRODUCERS = ("code", "code/languages", "specs", "schemas", "")
+
+
+def digest(data: bytes) -> str:
+    return hashlib.blake2b(data, digest_size=16).hexdigest()
+
+
+@functools.cache
+def code_version() -> str:
+    sources = []
+    for folder in _PRODUCERS:
+        for name in sorted(os.listdir(os.path.join(_PACKAGE, folder))):
+            if name.endswith((".py", ".json")):
+                with open(os.path.join(_PACKAGE, folder, name), "rb") as source:
+                    sources.append(source.read())
+    return digest(b"".join(sources))
+
+
+class Cache:
+    """Maps (kind, code version, key) to a typed value.
+
+    A cache that is locked, damaged or on a read-only disk behaves like an empty one: it can
+    never change or prevent an answer.
+    """
+
+    def __init__(self, folder: str | None = None) -> None:
+        self._path = os.path.join(folder, FILE_NAME) if folder else None
+        self._values: dict[bytes, object] = {}
+        self._unsaved: list[tuple[bytes, bytes]] = []
+
+    def remember(self, kind: str, key: str, type_: type[T], compute: Callable[[], T]) -> T:
+        slot = hashlib.blake2b(
+            os.fsencode(f"{kind}\0{code_version()}\0{key}"), digest_size=16
+        ).digest()
+        if slot not in self._values:
+            stored = self._load(slot, type_)
+            if stored is None:
+                stored = compute()
+                with contextlib.suppress(UnicodeEncodeError):  # A path that is not UTF-8.
+                    self._unsaved.append((slot, msgspec.msgpack.encode(stored)))
+            self._values[slot] = stored
+        return self._values[slot]  # type: ignore[return-value]
+
+    def close(self) -> None:
+        """Write what was computed, in one transaction."""
+        if "_database" not in self.__dict__ or self._database is None:
+            return
+        try:
+            with self._database:
+                self._database.executemany("REPLACE INTO results VALUES (?, ?)", self._unsaved)
+        except sqlite3.Error as error:
+            self._discard_if_damaged(error)
+        self._database.close()
+        self._unsaved.clear()
+        del self._database
+
+    @functools.cached_property
+    def _database(self) -> sqlite3.Connection | None:
+        if self._path is None:
+            return None
+        try:
+            os.makedirs(os.path.dirname(self._path), exist_ok=True)
+            database = sqlite3.connect(self._path, timeout=0.2)
+            database.execute("PRAGMA synchronous = OFF")
+            database.execute(
+                "CREATE TABLE IF NOT EXISTS results (key BLOB PRIMARY KEY, value BLOB)"
+            )
+        except (OSError, sqlite3.Error) as error:
+            self._discard_if_damaged(error)
+            return None
+        return database
+
+    def _load(self, slot: bytes, type_: type[T]) -> T | None:
+        if self._database is None:
+            return None
+        try:
+            query = self._database.execute("SELECT value FROM results WHERE key = ?", (slot,))
+            row = query.fetchone()
+            return msgspec.msgpack.decode(row[0], type=type_) if row else None
+        except (sqlite3.Error, msgspec.DecodeError, UnicodeDecodeError) as error:
+            self._discard_if_damaged(error)
+            return None
+
+    def _discard_if_damaged(self, error: Exception) -> None:
+        code = getattr(error, "sqlite_errorcode", None)
+        if self._path and code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+            with contextlib.suppress(OSError):
+                os.unlink(self._path)

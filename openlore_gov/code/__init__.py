@@ -1,0 +1,1 @@
+"""From a blob of source code to its symbols and their fingerprints."""

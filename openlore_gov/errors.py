@@ -1,0 +1,15 @@
+"""Errors that users see. Each ends a command with exit code 2."""
+
+
+class OpenloreError(Exception):
+    """The command could not run. The message names the cause and, where known, the remedy."""
+
+
+class FileError(OpenloreError):
+    """One of the user's files cannot be read as what it should be."""
+
+    def __init__(self, path: str, line: int, problem: str) -> None:
+        super().__init__(f"{path}:{line}: {problem}")
+        self.path = path
+        self.line = line
+        self.problem = problem
