@@ -7,7 +7,7 @@ from tree_sitter import Node
 
 from openlore_gov.cache import digest
 from openlore_gov.code import grammars
-from openlore_gov.code.symbols import FILE, MODULE, Outline, Shape, Symbol
+from openlore_gov.code.symbols import FILE, MODULE, UNPARSED, Outline, Shape, Symbol
 from openlore_gov.code.syntax import Declaration, Language
 from openlore_gov.code.tokens import MAX_DEPTH, Tokens, TooDeepError
 
@@ -37,7 +37,8 @@ class ParsedFile:
 
     def outline(self) -> Outline:
         symbols = {name: self._symbol(name, pieces) for name, pieces in self._pieces.items()}
-        return Outline(symbols, self._root.has_error, self._as_text)
+        errors = sorted({_lines(node) for node in _errors([self._root], {})})
+        return Outline(symbols, tuple(errors), self._as_text)
 
     def shape(self, name: str) -> Shape:
         pieces = self._pieces[name]
@@ -45,8 +46,8 @@ class ParsedFile:
         taken = self._taken.copy()
         for node in nodes:
             taken.pop(node.id, None)
-        if _has_own_error(nodes, taken):
-            return self._text_shape(nodes, taken, "it does not parse")
+        if any(_errors(nodes, taken)):
+            return self._text_shape(nodes, taken, UNPARSED)
         tokens = Tokens(self._language, taken)
         try:
             streams = [_stream(tokens, piece, piece.nodes) for piece in pieces]
@@ -121,17 +122,15 @@ def _digest(streams: Iterable[list[str]]) -> str:
     return digest(joined.encode(errors="surrogatepass"))
 
 
-def _has_own_error(nodes: list[Node], taken: Mapping[int, str]) -> bool:
+def _errors(nodes: list[Node], taken: Mapping[int, str]) -> Iterator[Node]:
     stack = [node for node in nodes if node.has_error]
     while stack:
         node = stack.pop()
-        if node.is_error or node.is_missing:
-            return True
         broken = [child for child in node.children if child.has_error]
-        if not broken:  # A token is missing that the tree does not show.
-            return True
-        stack.extend(child for child in broken if child.id not in taken)
-    return False
+        if node.is_error or not broken:  # With no broken child, a token is missing here.
+            yield node
+        else:
+            stack.extend(child for child in broken if child.id not in taken)
 
 
 def _lines(node: Node) -> tuple[int, int]:

@@ -24,17 +24,23 @@ def uses(file: SourceFile, name: str) -> set[str]:
     if file.outline.as_text:
         return set()
     used = {DIRECTIVES, IMPORTS} & symbols.keys()
+    named: set[str] = set()
     loose_members: set[str] = set()
     for chain in file.shape(name).mentions:
         found, rest = _follow(file, name, chain)
         loose_members.update(rest)
         if found:
             used.add(found)
+            named.update(
+                (found, symbols[found].scope) if "." in chain.removeprefix("self.") else (found,)
+            )
     # `user.save()` is taken for `User.save` only where the symbol also names `User`.
-    for owner in [found for found in used if symbols[found].kind in ("class", "type")]:
+    for owner in named & symbols.keys():
+        if symbols[owner].kind not in ("class", "type"):
+            continue
         if encloses(owner, name):
-            used.remove(owner)
-        elif symbols[owner].kind == "class":
+            used.discard(owner)
+        elif owner in used and symbols[owner].kind == "class":
             used.update(_construction(file, owner))
         used.update(f"{owner}.{member}" for member in loose_members)
     return {

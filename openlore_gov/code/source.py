@@ -1,13 +1,12 @@
 """One version of one source file. It is read and parsed only when the cache cannot answer."""
 
 import codecs
-from collections.abc import Callable
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Protocol
 
 from openlore_gov.cache import Cache, digest
 from openlore_gov.code import languages
-from openlore_gov.code.symbols import FILE, Outline, Shape, Symbol
+from openlore_gov.code.symbols import FILE, UNPARSED, Outline, Shape, Symbol
 
 if TYPE_CHECKING:
     from openlore_gov.code.parsed import ParsedFile
@@ -17,32 +16,47 @@ MAX_BYTES = 2 * 1024 * 1024
 NO_GRAMMAR = "there is no grammar for it"
 
 
+class Content(Protocol):
+    @property
+    def path(self) -> str: ...
+    @property
+    def oid(self) -> str: ...
+    @property
+    def is_symlink(self) -> bool: ...
+    def size(self) -> int: ...
+    def read(self) -> bytes: ...
+
+
 class SourceFile:
-    def __init__(
-        self, path: str, oid: str, read: Callable[[], bytes], cache: Cache, *, link: bool = False
-    ) -> None:
-        self.path = path
-        self.oid = oid
-        self._read = read
+    def __init__(self, blob: Content, cache: Cache, *, as_text: str = "") -> None:
+        self.path = blob.path
+        self._blob = blob
         self._cache = cache
-        self._dialect = None if link else languages.dialect_of(path)
+        self._as_text = "it is a symbolic link" if blob.is_symlink else as_text
+        self.dialect = None if self._as_text else languages.dialect_of(blob.path)
+
+    def as_text(self, why: str) -> "SourceFile":
+        return SourceFile(self._blob, self._cache, as_text=why)
 
     @cached_property
-    def content(self) -> bytes:
-        """The bytes, with a text file's byte order mark and line endings evened out."""
-        data = self._read()
-        return (
-            data if is_binary(data) else data.removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n")
-        )
+    def content(self) -> bytes | None:
+        """The text, with byte order mark and line endings evened out. None if binary or too big."""
+        if self._blob.size() > MAX_BYTES:
+            return None
+        data = self._blob.read()
+        if b"\0" in data[:8000]:  # As git decides it.
+            return None
+        return data.removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n")
 
     @cached_property
     def lines(self) -> list[str]:
-        text = "" if is_binary(self.content) else self.content.decode(errors="replace")
+        text = (self.content or b"").decode(errors="replace")
         return text.removesuffix("\n").split("\n") if text else []
 
     @cached_property
     def outline(self) -> Outline:
-        return self._cache.remember("outline", f"{self._dialect}{self.oid}", Outline, self._outline)
+        key = f"{self.dialect}{self._as_text}{self._blob.oid}"
+        return self._cache.remember("outline", key, Outline, self._outline)
 
     @property
     def symbols(self) -> dict[str, Symbol]:
@@ -50,43 +64,39 @@ class SourceFile:
 
     @cached_property
     def language(self) -> "Language":
-        assert self._dialect, "only a parsed file has a language"
-        return languages.load(self._dialect)
-
-    @cached_property
-    def whole(self) -> Symbol:
-        """The file as one symbol of text."""
-        last_line = self.content.count(b"\n") + 1
-        return Symbol(FILE, "module", ((1, last_line),), digest(self.content))
+        assert self.dialect, "only a parsed file has a language"
+        return languages.load(self.dialect)
 
     def shape(self, name: str) -> Shape:
+        """The shape of a symbol. In a file that has symbols, that of `FILE` is its text."""
         if self.outline.as_text or name not in self.symbols:
-            text = self.symbols[FILE].text if self.outline.as_text else self.whole.text
-            return Shape(text, nameless=text, as_text=self.outline.as_text or "it does not parse")
-        key = f"{self._dialect}{name}{self.symbols[name].text}"
+            text = (self.symbols.get(FILE) or self._whole()).text
+            return Shape(text, nameless=text, as_text=self.outline.as_text or UNPARSED)
+        key = f"{self.dialect}{name}{self.symbols[name].text}"
         return self._cache.remember("shape", key, Shape, lambda: self._parsed.shape(name))
 
     @cached_property
     def _parsed(self) -> "ParsedFile":
         from openlore_gov.code.parsed import ParsedFile
 
-        assert self._dialect
-        return ParsedFile(self.content, self._dialect.grammar, self.language)
+        assert self.dialect
+        # Some grammars end a statement only at a line end.
+        source = (self.content or b"").removesuffix(b"\n") + b"\n"
+        return ParsedFile(source, self.dialect.grammar, self.language)
 
     def _outline(self) -> Outline:
-        if self._dialect is None:
-            as_text = NO_GRAMMAR
-        elif len(self.content) > MAX_BYTES:
+        if self._blob.size() > MAX_BYTES:
             as_text = f"it is larger than {MAX_BYTES >> 20} MiB"
-        elif is_binary(self.content):
+        elif self.content is None:
             as_text = "it is binary"
+        elif self.dialect is None:
+            as_text = self._as_text or NO_GRAMMAR
+        elif not (outline := self._parsed.outline()).as_text:
+            return outline
         else:
-            outline = self._parsed.outline()
-            if not outline.as_text:
-                return outline
             as_text = outline.as_text
-        return Outline({FILE: self.whole}, as_text=as_text)
+        return Outline({FILE: self._whole()}, as_text=as_text)
 
-
-def is_binary(data: bytes) -> bool:
-    return b"\0" in data[:8000]  # As git decides it.
+    def _whole(self) -> Symbol:
+        text = self._blob.oid if self.content is None else digest(self.content)
+        return Symbol(FILE, "module", ((1, len(self.lines)),), text)

@@ -13,6 +13,8 @@ MODULE = "<module>"  # The statements that are left when every other symbol is t
 IMPORTS = "<imports>"  # Imports that bind no known name: wildcards, includes, side effects.
 DIRECTIVES = "<directives>"  # What changes the meaning of the whole file, such as `//go:build`.
 
+UNPARSED = "it does not parse"
+
 Kind = Literal[
     "function",
     "method",
@@ -51,7 +53,7 @@ class Symbol(Struct, frozen=True, array_like=True):
 
 class Outline(Struct, frozen=True, array_like=True):
     symbols: dict[str, Symbol]
-    has_errors: bool = False
+    errors: tuple[tuple[int, int], ...] = ()  # The lines of what does not parse.
     as_text: str = ""  # Why the file is compared as text, if it is.
 
 

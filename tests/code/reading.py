@@ -1,6 +1,7 @@
 """Reads source text the way the gate does, for the tests of each language."""
 
 import re
+from types import SimpleNamespace
 
 from hypothesis import settings
 from hypothesis import strategies as st
@@ -14,7 +15,10 @@ seeded = settings(derandomize=True, max_examples=60, deadline=None, database=Non
 
 def read(path, source):
     data = source.encode() if isinstance(source, str) else source
-    return SourceFile(path, digest(data), lambda: data, Cache())
+    blob = SimpleNamespace(
+        path=path, oid=digest(data), is_symlink=False, size=data.__len__, read=lambda: data
+    )
+    return SourceFile(blob, Cache())
 
 
 def fingerprints(path, source):

@@ -1,0 +1,91 @@
+"""What a gate has to say."""
+
+from typing import Literal, get_args
+
+from msgspec import Struct
+
+Severity = Literal["error", "warning", "info"]
+Kind = Literal[
+    "gap", "stale", "uncovered", "orphaned-spec", "adr-gap", "adr-duplicate", "adr-orphaned"
+]
+SEVERITIES: tuple[Severity, ...] = get_args(Severity)
+KINDS: tuple[Kind, ...] = get_args(Kind)
+
+
+class Acknowledgement(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """Somebody's word that a requirement still holds for code that changed."""
+
+    format: int
+    spec: str
+    requirement: str  # Empty for the spec as a whole.
+    path: str  # Relative to the project.
+    symbol: str
+    reason: str
+    author: str
+    by: Literal["person", "agent"]
+    agent: str = ""
+    date: str
+    words: str  # A digest of the requirement's words at the time.
+    fingerprints: dict[str, str]  # Of the symbols that had changed, by name.
+
+
+class Finding(Struct, frozen=True, kw_only=True):
+    id: str
+    kind: Kind
+    severity: Severity
+    message: str
+    suggestion: str
+    path: str  # Relative to the repository, as all paths here are.
+    line: int = 1
+    project: str = ""
+    symbol: str = ""
+    spec: str = ""
+    requirement: str = ""
+    # The requirement or decision that is at stake, and where it stands.
+    quote: str = ""
+    source: str = ""
+    source_line: int = 1
+    at_source: bool = False  # Whether the place to look is the source, as `path` may not exist.
+    advisory: bool = False  # It never blocks, whatever the policy.
+    diff: tuple[str, ...] = ()  # Lines that start with `-` or `+`.
+    note: str = ""
+    new_target: str = ""  # Where the target of a broken link has gone.
+    fingerprints: dict[str, str] = {}  # What an acknowledgement of it would record.
+    cleared: str = ""  # Why it needs no action, if it needs none.
+    acknowledgements: tuple[Acknowledgement, ...] = ()
+
+    @property
+    def owner(self) -> tuple[str, str, str]:
+        return self.project, self.spec, self.requirement
+
+    def reaches(self, level: Severity) -> bool:
+        return SEVERITIES.index(self.severity) <= SEVERITIES.index(level)
+
+
+class Verdict(Struct, frozen=True, kw_only=True):
+    base: str
+    head: str
+    findings: tuple[Finding, ...] = ()
+    cleared: tuple[Finding, ...] = ()  # What would be findings, had nobody dealt with them.
+    fail_on: Severity = "warning"
+    changed_files: int = 0
+    linked_files: int = 0  # Of those that changed.
+    specs: int = 0
+    links: int = 0
+    notes: tuple[str, ...] = ()
+
+    @property
+    def blocking(self) -> list[Finding]:
+        return [finding for finding in self.findings if finding.reaches(self.fail_on)]
+
+
+def in_order(findings: list[Finding]) -> tuple[Finding, ...]:
+    def key(finding: Finding) -> tuple[int, str, str, int, str]:
+        rank = SEVERITIES.index(finding.severity)
+        return rank, finding.spec, finding.path, finding.line, finding.id
+
+    return tuple(sorted(findings, key=key))
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -1,0 +1,91 @@
+"""Where a branch began, and other questions about commits."""
+
+import os
+
+from openlore_gov.git.objects import Commit, Objects
+from openlore_gov.git.repository import GitError, Repository
+
+_USUAL_DEFAULTS = ("main", "master", "trunk", "develop")
+
+
+def require_commit(objects: Objects, revision: str) -> Commit:
+    commit = objects.commit(revision)
+    if commit is None:
+        import difflib
+
+        names = objects.repo.run("for-each-ref", "--format=%(refname:short)").text.split("\n")
+        close = difflib.get_close_matches(revision, names, n=1, cutoff=0.7)
+        hint = f"Did you mean {close[0]!r}?" if close else "Check the name, or fetch it."
+        raise GitError(f"{revision!r} is not a commit in this repository. {hint}")
+    return commit
+
+
+def current_branch(repo: Repository) -> str | None:
+    found = repo.attempt("symbolic-ref", "--quiet", "HEAD")
+    return None if found.code else found.text.removeprefix("refs/heads/")
+
+
+def is_shallow(repo: Repository) -> bool:
+    return os.path.exists(os.path.join(repo.common_dir, "shallow"))
+
+
+def remotes(repo: Repository) -> list[str]:
+    """The remotes' names, `origin` first."""
+    return sorted(repo.run("remote").text.split(), key=lambda name: name != "origin")
+
+
+def default_branch(objects: Objects, remote: str | None = None) -> str | None:
+    """The name of the branch that work is merged into."""
+    repo = objects.repo
+    if chosen := repo.setting("openlore.defaultBranch"):
+        return chosen
+    prefixes = [f"refs/remotes/{name}/" for name in ([remote] if remote else []) + remotes(repo)]
+    for prefix in prefixes:
+        head = repo.attempt("symbolic-ref", "--quiet", prefix + "HEAD")
+        if not head.code and objects.commit(head.text):
+            return head.text.removeprefix(prefix)
+    for name in (*_USUAL_DEFAULTS, repo.setting("init.defaultBranch")):
+        if name and any(objects.commit(prefix + name) for prefix in [*prefixes, "refs/heads/"]):
+            return name
+    return None
+
+
+def merge_base(objects: Objects, tip: Commit, others: dict[str, Commit]) -> Commit | None:
+    """The latest commit that `tip` shares with any of the others. None if they share none."""
+    found = objects.repo.attempt("merge-base", tip.oid, *(other.oid for other in others.values()))
+    if not found.code:
+        return require_commit(objects, found.text)
+    if found.code > 1:
+        raise GitError(f"git merge-base failed: {found.complaint}")
+    if is_shallow(objects.repo):
+        raise GitError(
+            f"this clone is shallow and does not reach the merge base with {next(iter(others))}. "
+            "Fetch more history: git fetch --unshallow"
+        )
+    return None
+
+
+def published_tips(objects: Objects, branch: str) -> dict[str, Commit]:
+    """A branch as each remote last showed it."""
+    names = [f"{remote}/{branch}" for remote in remotes(objects.repo)]
+    return {name: tip for name in names if (tip := objects.commit(f"refs/remotes/{name}"))}
+
+
+def branch_start(objects: Objects, head: Commit) -> tuple[Commit | None, str]:
+    """Where the checked-out branch's own work begins, and the name that was compared with.
+
+    On the default branch that is what the remote has; with no remote, there is no earlier work.
+    """
+    current = current_branch(objects.repo)
+    default = default_branch(objects) or current
+    tips = published_tips(objects, default) if default else {}
+    if default and default != current and (local := objects.commit(f"refs/heads/{default}")):
+        tips[default] = local
+    if not tips:
+        return head, "HEAD"
+    return merge_base(objects, head, tips), next(iter(tips))
+
+
+def commits_touching(objects: Objects, tip: Commit, path: str) -> list[str]:
+    """Newest first. A merged branch counts as one commit, as it was judged as one change."""
+    return objects.repo.run("rev-list", "--first-parent", tip.oid, "--", path).text.split()

@@ -1,0 +1,138 @@
+"""Finding a repository and running git in it."""
+
+import os
+import subprocess
+from collections.abc import Mapping
+from typing import IO
+
+from msgspec import Struct
+
+from openlore_gov.errors import OpenloreError
+
+MINIMUM_VERSION = (2, 39)
+# Git hands these to a hook. They are right for the hook's own repository and no other.
+_LOCATION_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX")
+
+
+class GitError(OpenloreError):
+    pass
+
+
+class Output(Struct, frozen=True):
+    code: int
+    stdout: bytes
+    stderr: bytes
+
+    @property
+    def text(self) -> str:
+        return os.fsdecode(self.stdout).removesuffix("\n")
+
+    @property
+    def complaint(self) -> str:
+        return self.stderr.decode(errors="replace").strip().removeprefix("fatal: ")
+
+
+class Repository(Struct, frozen=True):
+    root: str
+    git_dir: str
+    common_dir: str  # What all worktrees share.
+    index_file: str  # During `git commit -a` or `git commit PATH`, the index being committed.
+    objects_dir: str
+    prefix: str  # The folder the user is in, relative to the root.
+
+    @classmethod
+    def discover(cls, folder: str | None = None) -> "Repository":
+        """The repository at a folder, or else the one that git itself would use."""
+        if folder is not None and not os.path.isdir(folder):
+            raise GitError(f"{folder} is not a folder")
+        query = ["rev-parse", "--path-format=absolute", "--show-toplevel", "--git-dir"]
+        query += ["--git-common-dir", "--git-path", "index", "--git-path", "objects"]
+        environment = os.environ if folder is None else _outside_any_repository()
+        found = _run([*query, "--show-prefix"], folder, environment)
+        if found.code:
+            raise GitError(found.complaint)
+        paths = found.text.split("\n", 5)
+        if not os.path.isdir(paths[0]):
+            raise GitError("git 2.39 or later is needed, in a folder with no newline in its path")
+        return cls(*paths[:5], prefix=paths[5].removesuffix("/"))  # type: ignore[misc]
+
+    def path(self, relative: str) -> str:
+        return os.path.join(self.root, relative)
+
+    def attempt(
+        self, *args: str, stdin: bytes = b"", env: Mapping[str, str] | None = None
+    ) -> Output:
+        return _run(list(args), self.root, self._environment(env), stdin)
+
+    def run(self, *args: str, stdin: bytes = b"", env: Mapping[str, str] | None = None) -> Output:
+        output = self.attempt(*args, stdin=stdin, env=env)
+        if output.code:
+            command = next(arg for arg in args if not arg.startswith("-") and "=" not in arg)
+            raise GitError(f"git {command} failed: {output.complaint}")
+        return output
+
+    def converse(self, *args: str, env: Mapping[str, str]) -> "Conversation":
+        return Conversation(["git", *args], self.root, self._environment(env))
+
+    def setting(self, name: str) -> str | None:
+        found = self.attempt("config", "--get", name)
+        return None if found.code else found.text
+
+    def stage(self, paths: list[str]) -> None:
+        """Stage files that we wrote or removed, even if they are ignored."""
+        names = b"".join(os.fsencode(path) + b"\0" for path in paths)
+        self.run("update-index", "--add", "--remove", "-z", "--stdin", stdin=names)
+
+    def _environment(self, extra: Mapping[str, str] | None) -> dict[str, str]:
+        return {
+            **_outside_any_repository(),
+            "GIT_DIR": self.git_dir,
+            "GIT_WORK_TREE": self.root,
+            "GIT_INDEX_FILE": self.index_file,
+            "GIT_LITERAL_PATHSPECS": "1",
+            **(extra or {}),
+        }
+
+
+class Conversation:
+    """A git process that answers one request after another."""
+
+    def __init__(self, command: list[str], folder: str, env: Mapping[str, str]) -> None:
+        pipe = subprocess.PIPE
+        self._process = subprocess.Popen(
+            command, cwd=folder, env=env, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL
+        )
+
+    def ask(self, request: str) -> IO[bytes]:
+        assert self._process.stdin
+        assert self._process.stdout
+        self._process.stdin.write(os.fsencode(request) + b"\n")
+        self._process.stdin.flush()
+        return self._process.stdout
+
+    def close(self) -> None:
+        self._process.communicate()
+
+
+def installed_version() -> tuple[int, ...]:
+    number = _run(["version"], None, os.environ).text.split()[2]
+    return tuple(int(part) for part in number.split(".")[:3] if part.isdigit())
+
+
+def create(folder: str) -> Repository:
+    created = _run(["init", "--quiet", "-b", "main"], folder, _outside_any_repository())
+    if created.code:
+        raise GitError(created.complaint)
+    return Repository.discover(folder)
+
+
+def _outside_any_repository() -> dict[str, str]:
+    return {key: value for key, value in os.environ.items() if key not in _LOCATION_VARIABLES}
+
+
+def _run(args: list[str], folder: str | None, env: Mapping[str, str], stdin: bytes = b"") -> Output:
+    try:
+        done = subprocess.run(["git", *args], cwd=folder, env=env, input=stdin, capture_output=True)
+    except FileNotFoundError:
+        raise GitError("git is not installed, or not on the PATH") from None
+    return Output(done.returncode, done.stdout, done.stderr)

@@ -1,0 +1,182 @@
+"""Snapshots: a commit, the index and the work tree, each as a git tree."""
+
+import contextlib
+import os
+import posixpath
+import shutil
+from collections.abc import Iterator
+
+from msgspec import Struct
+
+from openlore_gov.git.objects import SUBMODULE, SYMLINK, TREE, Commit, Entry, Objects
+from openlore_gov.git.repository import GitError
+
+MAX_UNTRACKED_BYTES = 16 * 1024 * 1024
+# Keeps work on a copy of the index from touching the real one's shared file, and quick.
+_ON_A_COPY = ("-c", "core.splitIndex=false", "-c", "core.fsync=none", "-c", "core.compression=0")
+
+
+class Blob(Struct, frozen=True):
+    objects: Objects
+    path: str
+    oid: str
+    is_symlink: bool = False
+
+    def size(self) -> int:
+        return self.objects.size(self.oid)
+
+    def read(self) -> bytes:
+        return self.objects.read(self.oid)
+
+
+class Change(Struct, frozen=True):
+    """A file that was added, edited, renamed or deleted."""
+
+    old: Blob | None
+    new: Blob | None
+
+    @property
+    def paths(self) -> list[str]:
+        """The old path and the new, of those that exist."""
+        return [blob.path for blob in (self.old, self.new) if blob]
+
+    @property
+    def path(self) -> str:
+        return self.paths[-1]
+
+
+class Snapshot(Struct, frozen=True):
+    objects: Objects
+    tree: str
+    label: str
+    commit: Commit | None = None  # For the index and the work tree, None.
+    left_out: tuple[str, ...] = ()  # Untracked files over the limit.
+
+    def entry(self, path: str) -> Entry | None:
+        found: Entry | None = Entry(TREE, self.tree)
+        for name in filter(None, path.split("/")):
+            found = self.objects.tree(found.oid).get(name) if found and found.mode == TREE else None
+        return found
+
+    def folder(self, path: str) -> dict[str, Entry]:
+        found = self.entry(path)
+        return self.objects.tree(found.oid) if found and found.mode == TREE else {}
+
+    def oid(self, path: str) -> str:
+        found = self.entry(path)
+        return found.oid if found else ""
+
+    def blob(self, path: str) -> Blob | None:
+        found = self.entry(path)
+        return _blob(self.objects, path, found.mode, found.oid) if found else None
+
+    def walk(self, path: str) -> Iterator[Blob]:
+        """The files below a folder."""
+        for name, entry in self.folder(path).items():
+            inner = posixpath.join(path, name)
+            if entry.mode == TREE:
+                yield from self.walk(inner)
+            elif blob := _blob(self.objects, inner, entry.mode, entry.oid):
+                yield blob
+
+    def folders(self) -> list[str]:
+        listed = self.objects.run("ls-tree", "-r", "-d", "-z", "--name-only", self.tree)
+        return os.fsdecode(listed.stdout).split("\0")[:-1]
+
+    def follow(self, path: str) -> str:
+        """The path with symbolic links resolved, as far as they stay in the repository."""
+        done, waiting, hops = "", path.split("/"), 0
+        while waiting:
+            done = posixpath.join(done, waiting.pop(0))
+            blob = self.blob(done)
+            if blob and blob.is_symlink and hops < 40:
+                target = posixpath.join(posixpath.dirname(done), os.fsdecode(blob.read()))
+                done, waiting, hops = "", posixpath.normpath(target).split("/") + waiting, hops + 1
+                if target.startswith("/"):
+                    return path
+        return done
+
+
+def of_commit(objects: Objects, commit: Commit | None, label: str = "") -> Snapshot:
+    """A commit's snapshot. Before the first commit, the empty one."""
+    if commit is None:
+        return Snapshot(objects, objects.empty_tree, label or "the empty tree")
+    return Snapshot(objects, commit.tree, label or commit.oid[:10], commit)
+
+
+def of_index(objects: Objects) -> Snapshot:
+    """Exactly what `git commit` would record."""
+    with _index_copy(objects) as env:
+        written = objects.repo.attempt(*_ON_A_COPY, "write-tree", env=env)
+    if written.code and objects.repo.run("ls-files", "--unmerged").stdout:
+        raise GitError("the index has unresolved conflicts. Resolve and stage them first")
+    if written.code:
+        raise GitError(f"the index cannot be read: {written.complaint}")
+    return Snapshot(objects, written.text, "the index")
+
+
+def of_work_tree(objects: Objects) -> Snapshot:
+    """The work tree with its untracked files, as `git add --all` would stage it."""
+    repo = objects.repo
+    listed = repo.run("ls-files", "-z", "-t", "--modified", "--others", "--exclude-standard")
+    paths, left_out = [], []
+    for line in listed.stdout.split(b"\0")[:-1]:
+        path = os.fsdecode(line[2:])
+        if line.startswith(b"?") and os.lstat(repo.path(path)).st_size > MAX_UNTRACKED_BYTES:
+            left_out.append(path)
+        elif not path.endswith("/"):  # Another repository.
+            paths.append(line[2:] + b"\0")
+    with _index_copy(objects) as env:
+        if paths:
+            # Tracked paths go first: a file must leave before a folder can take its name.
+            update = ("update-index", "--add", "--remove", "--replace", "-z", "--stdin")
+            lenient = ("-c", "core.safecrlf=false")
+            repo.run(*_ON_A_COPY, *lenient, *update, stdin=b"".join(reversed(paths)), env=env)
+        tree = repo.run(*_ON_A_COPY, "write-tree", env=env).text
+    return Snapshot(objects, tree, "the work tree", left_out=tuple(left_out))
+
+
+def of_merge(objects: Objects, ours: Commit, theirs: Commit) -> Snapshot:
+    """What git makes of a merge by itself, conflict markers and all."""
+    merge = ("merge-tree", "--write-tree", "--allow-unrelated-histories", ours.oid, theirs.oid)
+    merged = objects.repo.attempt(*merge, env=objects.scratch_env)
+    if merged.code > 1 or not merged.stdout:
+        raise GitError(f"git merge-tree failed: {merged.complaint}")
+    return Snapshot(objects, merged.text.split("\n")[0], "the automatic merge")
+
+
+def changes(base: Snapshot, head: Snapshot) -> list[Change]:
+    """The files whose content or path differs. Submodules are not files."""
+    if base.tree == head.tree:
+        return []
+    objects = head.objects
+    raw = objects.run("diff-tree", "-r", "-z", "--raw", "--find-renames", base.tree, head.tree)
+    found, fields = [], iter(os.fsdecode(raw.stdout).split("\0")[:-1])
+    for record in fields:
+        old_mode, new_mode, old_oid, new_oid, status = record[1:].split()
+        old_path = next(fields)
+        new_path = next(fields) if status.startswith("R") else old_path
+        old = _blob(objects, old_path, old_mode, old_oid)
+        new = _blob(objects, new_path, new_mode, new_oid)
+        if old != new:
+            found.append(Change(old, new))
+    return found
+
+
+def _blob(objects: Objects, path: str, mode: str, oid: str) -> Blob | None:
+    if mode in (TREE, SUBMODULE, "000000"):
+        return None
+    return Blob(objects, path, oid, mode == SYMLINK)
+
+
+@contextlib.contextmanager
+def _index_copy(objects: Objects) -> Iterator[dict[str, str]]:
+    """Writing a tree locks and rewrites the index, which a commit under way may be holding."""
+    copy = os.path.join(objects.scratch_dir, "index")
+    with contextlib.suppress(FileNotFoundError):
+        shutil.copy2(objects.repo.index_file, copy)  # Git compares file times with the index's.
+    try:
+        yield {**objects.scratch_env, "GIT_INDEX_FILE": copy}
+    finally:
+        with contextlib.suppress(FileNotFoundError):
+            os.unlink(copy)

@@ -1,0 +1,23 @@
+"""An open repository: its objects and its cache."""
+
+import os
+from typing import Self
+
+from openlore_gov.cache import Cache
+from openlore_gov.git.objects import Objects
+from openlore_gov.git.repository import Repository
+
+
+class Workspace:
+    def __init__(self, folder: str | None = None) -> None:
+        self.repo = Repository.discover(folder)
+        self.objects = Objects(self.repo)
+        self.private_dir = os.path.join(self.repo.common_dir, "openlore")
+        self.cache = Cache(self.private_dir)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.cache.close()
+        self.objects.close()
