@@ -1,0 +1,1 @@
+"""Readers for what code is held to: OpenSpec, links, acknowledgements and ADRs."""

@@ -1,0 +1,144 @@
+"""One ADR, in any of the dialects: Nygard, MADR, log4brains, archgate and openlore."""
+
+import re
+
+from ruamel.yaml.nodes import MappingNode, ScalarNode, SequenceNode
+
+from openlore_gov.documents import compose_yaml
+from openlore_gov.errors import FileError
+from openlore_gov.specs import targets
+from openlore_gov.specs.markdown import Markdown, without_comments
+from openlore_gov.specs.records import Adr
+
+_DATED = re.compile(r"(?:19|20)\d\d([-_.]?)[01]\d\1[0-3]\d")
+_NUMBERED = re.compile(r"(?:([a-z]+)[-_]?)?(\d{1,9})(?:[-_. ]+|$)", re.IGNORECASE)
+_STATUSES = {
+    "accepted": "accepted|approved|adopted|active|implemented|decided|amended",
+    "superseded": "super[sc]eded|replaced",
+    "on hold": "on[ -]hold",
+    **{word: word for word in ("draft", "proposed", "rejected", "deprecated")},
+}
+
+
+def parse(text: str, name: str) -> Adr | None:
+    """The ADR in a file of this name. None for the templates and indexes that share its folder."""
+    stem = name.rpartition(".")[0]
+    dated = _DATED.match(re.sub(r"^adr[-_]?", "", stem, flags=re.IGNORECASE))
+    numbered = None if dated else _NUMBERED.match(stem)
+    slug = stem[numbered.end() if numbered else 0 :].lower()
+    is_named = bool(dated or numbered)
+    if slug in ("readme", "index", "template", "adr-template") or (
+        "template" in slug and not is_named
+    ):
+        return None
+    document = Markdown(without_comments(text), underlined_headings=True)
+    matter = _front_matter(document.front_matter)
+    status = _status(document, matter)
+    decision = document.section(r"(?:\d+\.\s*)?decisions?(?: outcome)?:?")
+    if not (is_named or (status and decision)):
+        return None
+    line, summary = document.paragraph(decision, set()) if decision else (1, "")
+    series = (numbered[1] or "ADR").upper() if numbered else ""
+    quoted = (code for _, line in document.unfenced() for code in re.findall(r"`([^`]+)`", line))
+    return Adr(
+        label=f"{series}-{numbered[2]}" if numbered else stem,
+        series=series,
+        number=int(numbered[2]) if numbered else None,
+        title=_title(document, matter) or stem,
+        status=status,
+        decision=summary,
+        decision_line=line,
+        domains=tuple(matter.get("domains") or _domains(document)),
+        files=tuple(matter.get("files", ())),
+        mentions=tuple(dict.fromkeys(filter(_may_be_path, quoted))),
+    )
+
+
+def _may_be_path(code: str) -> bool:
+    path = targets.split(code)[0]
+    return targets.looks_like_path(path) and path.strip("./*") != ""
+
+
+def _front_matter(text: str) -> dict[str, list[str]]:
+    try:
+        root = compose_yaml(text, "")
+    except FileError:
+        # `title: Use X: a study` is common, and must not cost the ADR its status or files.
+        entries = re.split(r"\n(?=[\w-]+:)", text)
+        parts = map(_front_matter, entries) if len(entries) > 1 else []
+        key, _, value = text.partition(":")
+        fallback = {key.lower(): [value.strip()]} if len(entries) == 1 else {}
+        return fallback | {key: value for part in parts for key, value in part.items()}
+    return {
+        str(key.value).lower(): [
+            item.value
+            for item in (value.value if isinstance(value, SequenceNode) else [value])
+            if isinstance(item, ScalarNode) and item.value
+        ]
+        for key, value in (root.value if isinstance(root, MappingNode) else [])
+    }
+
+
+def _title(document: Markdown, matter: dict[str, list[str]]) -> str:
+    headings = [section.title for section in document.sections if section.level == 1]
+    title = next(iter(matter.get("title", []) + headings), "")
+    return re.sub(r"^(?:[a-z]+[- ]?)?\d+\s*[.:\u2013\u2014-]\s+", "", title, flags=re.IGNORECASE)
+
+
+def _field(document: Markdown, name: str, end: int | None = None) -> str:
+    """The value of `Name: value`, bulleted or bold, or of that row or column in a table."""
+    lines = [line for _, line in document.unfenced(0, end)]
+    for index, line in enumerate(lines):
+        if found := re.match(rf"[\s>*+_-]*{name}[*_\s]*:[*_\s]*(.*)", line, re.IGNORECASE):
+            return found[1]
+        labels = [cell.lower().strip("*_: ") for cell in _cells(line)]
+        if name in labels:
+            rule, row = [*lines[index + 1 : index + 3], "", ""][:2]
+            is_header = "--" in rule and not rule.strip("|-: \t")
+            beside = _cells(line)[labels.index(name) + 1 :]
+            below = _cells(row)[labels.index(name) :]
+            is_column = is_header and not (beside and _known_status(beside[0]))
+            return next(iter(below if is_column else beside), "")
+    return ""
+
+
+def _cells(line: str) -> list[str]:
+    return [cell.strip() for cell in line.strip().strip("|").split("|")] if "|" in line else []
+
+
+def _status(document: Markdown, matter: dict[str, list[str]]) -> str:
+    section = document.section(r"(?:\d+\.\s*)?status:?")
+    heading = document.section(r"status:.+")
+    # A `Status:` further down is about something else.
+    header_end = next((s.start for s in document.sections[1:] if s.level > 1), None)
+    if matter.get("status"):
+        lines = matter["status"]
+    elif section:
+        lines = [line for _, line in document.unfenced(section.start + 1, section.body_end)]
+    else:
+        lines = [heading.title[7:] if heading else _field(document, "status", header_end)]
+    lines = [line for line in lines if re.search(r"\w", line)]
+    header = [line for _, line in document.unfenced(0, header_end)]
+    # "Superseded in part by" and "Amended by" leave the rest of the decision standing.
+    if any(re.match(r"[\W_]*super[sc]eded[ -]by", line, re.IGNORECASE) for line in lines + header):
+        return "superseded"
+    known = next(filter(None, map(_known_status, lines)), "")
+    if known or not lines or re.match(r"[\W_]*(super[sc]edes|amends)", lines[0], re.IGNORECASE):
+        return known
+    return lines[0].strip(" \t*_`").lower()
+
+
+def _known_status(text: str) -> str:
+    text = text.lower()
+    if re.match(r"[\W_]*(super[sc]eded in part|part(ial)?ly super[sc]eded)", text):
+        return "accepted"
+    if re.search(r"(?<!partly )(?<!partially )super[sc]eded by", text):
+        return "superseded"
+    start = r"[\W_]*(?:status\W+)?(?:\d[\d-]+\W+)?"
+    matching = (key for key, words in _STATUSES.items() if re.match(rf"{start}(?:{words})", text))
+    return next(matching, "")
+
+
+def _domains(document: Markdown) -> list[str]:
+    names = (name.strip(" \t`*_") for name in _field(document, "domains").split(","))
+    return [name for name in names if name and name.lower() not in ("none", "n/a")]

@@ -1,0 +1,86 @@
+"""`openspec/links/<spec id>.yaml`."""
+
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+from ruamel.yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
+
+from openlore_gov.documents import compose_yaml
+from openlore_gov.errors import FileError
+from openlore_gov.specs import targets
+from openlore_gov.specs.records import Reference
+
+_KEYS = ("files", "requirements", "advisory")
+
+
+class LinksFile:
+    """A links file's targets and requirement names, as YAML nodes that know their positions."""
+
+    def __init__(self, text: str, path: str) -> None:
+        self._path = path
+        self.linked: list[tuple[str, ScalarNode]] = []
+        self.advisory: list[ScalarNode] = []
+        self.requirements: list[tuple[ScalarNode, Node]] = []
+        for key, value in self._entries(compose_yaml(text, path), f"the keys {', '.join(_KEYS)}"):
+            section = key.value.lower()
+            if section == "files":
+                self.linked += [("", target) for target in self._targets(value)]
+            elif section == "advisory":
+                self.advisory += self._targets(value)
+            elif section == "requirements":
+                self.requirements += self._entries(value, "`Requirement name: [targets]` lines")
+            else:
+                raise self._fault(
+                    key, f"unknown key {key.value!r}; the keys are {', '.join(_KEYS)}"
+                )
+        for name, value in self.requirements:
+            self.linked += [(name.value, target) for target in self._targets(value)]
+
+    def references(self) -> tuple[Reference, ...]:
+        """A target that stands under `advisory` alone is linked to the spec as a whole."""
+        linked = [self._reference(name, node) for name, node in self.linked]
+        advisory = [self._reference("", node) for node in self.advisory]
+        known = {_target(reference) for reference in linked}
+        quiet = {_target(reference) for reference in advisory}
+        return tuple(
+            replace(reference, advisory=_target(reference) in quiet)
+            for reference in linked + [each for each in advisory if _target(each) not in known]
+        )
+
+    def _reference(self, requirement: str, node: ScalarNode) -> Reference:
+        path, symbol = targets.split(node.value)
+        if not path:
+            raise self._fault(node, "a target needs a path, as in `src/app.py::name`")
+        return Reference(requirement.strip(), path, symbol, node.start_mark.line + 1, node.value)
+
+    def _entries(self, node: Node | None, expected: str) -> Iterator[tuple[ScalarNode, Node]]:
+        if node is None or _is_empty(node):
+            return
+        if not isinstance(node, MappingNode):
+            raise self._fault(node, f"expected {expected}")
+        seen = set()
+        for key, value in node.value:
+            if not isinstance(key, ScalarNode):
+                raise self._fault(key, f"expected {expected}")
+            if key.value in seen:
+                raise self._fault(key, f"{key.value!r} stands twice. Join the two lists")
+            seen.add(key.value)
+            yield key, value
+
+    def _targets(self, node: Node) -> Iterator[ScalarNode]:
+        for item in node.value if isinstance(node, SequenceNode) else [node]:
+            if not isinstance(item, ScalarNode):
+                raise self._fault(item, "expected a path, a glob or `path::symbol`")
+            if not _is_empty(item):
+                yield item
+
+    def _fault(self, node: Node, problem: str) -> FileError:
+        return FileError(self._path, node.start_mark.line + 1, problem)
+
+
+def _is_empty(node: Node) -> bool:
+    return isinstance(node, ScalarNode) and str(node.tag).endswith(":null")
+
+
+def _target(reference: Reference) -> tuple[str, str]:
+    return targets.place("", reference.path), reference.symbol

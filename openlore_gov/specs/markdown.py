@@ -1,0 +1,92 @@
+"""Markdown by line: its headings, its fences and its words."""
+
+import re
+from collections.abc import Iterator
+
+from markdown_it import MarkdownIt
+from msgspec import Struct
+
+from openlore_gov.cache import digest
+
+# OpenSpec reads by line: a fence opens at any indent, and lists and HTML hide no heading.
+_BY_LINE = MarkdownIt("zero").enable(["fence", "heading", "lheading"])
+_PROSE = MarkdownIt("commonmark").enable("table")
+_FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(.*?\n)??(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.DOTALL)
+
+
+class Section(Struct, frozen=True):
+    level: int
+    title: str
+    start: int  # The index of the heading's line.
+    body_end: int  # Where the next heading of any level starts.
+    end: int  # Where the next heading of this level or a higher one starts.
+
+
+class Markdown:
+    def __init__(self, text: str, *, underlined_headings: bool = False) -> None:
+        matter = _FRONT_MATTER.match(text)
+        self.front_matter = (matter[1] or "") if matter else ""
+        if matter:
+            text = "\n" * matter[0].count("\n") + text[matter.end() :]
+        self.lines = text.split("\n")
+        self._fenced: set[int] = set()
+        headings: list[tuple[int, str, int]] = []
+        tokens = _BY_LINE.parse(text)
+        for token, following in zip(tokens, [*tokens[1:], None], strict=False):
+            start, end = token.map or (0, 0)
+            if token.type == "fence":
+                self._fenced.update(range(start, end))
+            elif token.type == "heading_open" and following:
+                is_underlined = underlined_headings and token.markup in "=-" and end - start == 2
+                if is_underlined or self.lines[start].startswith("#" * int(token.tag[1])):
+                    headings.append((int(token.tag[1]), following.content, start))
+        self.sections = _sections(headings, len(self.lines))
+
+    def unfenced(self, start: int = 0, end: int | None = None) -> Iterator[tuple[int, str]]:
+        for index in range(start, len(self.lines) if end is None else end):
+            if index not in self._fenced:
+                yield index, self.lines[index]
+
+    def section(self, title: str) -> Section | None:
+        """The first section whose title matches a pattern, in any letter case."""
+        titled = (s for s in self.sections if re.fullmatch(title, s.title, re.IGNORECASE))
+        return next(titled, None)
+
+    def paragraph(self, section: Section, skip: set[int]) -> tuple[int, str]:
+        """The line number and text of a section's first paragraph."""
+        found: list[tuple[int, str]] = []
+        for index, line in self.unfenced(section.start + 1, section.body_end):
+            if line.strip("=- \t") and index not in skip:
+                found.append((index, line.strip()))
+            elif found:
+                break
+        first = found[0][0] if found else section.start
+        return first + 1, " ".join(line for _, line in found)
+
+    def words(self, start: int, end: int, skip: set[int]) -> str:
+        """A digest that rewrapping, emphasis, bullets, comments and a full stop leave alone."""
+        source = "\n".join(self.lines[i] for i in range(start, end) if i not in skip)
+        pieces = []
+        for block in _PROSE.parse(without_comments(source)):
+            for token in block.children if block.children is not None else [block]:
+                spacing = "" if token.type.startswith(("text", "em_", "strong_")) else " "
+                pieces += [spacing, token.content, str(token.attrs.get("href", ""))]
+        return digest("".join(word.rstrip(".,;:") for word in "".join(pieces).split()).encode())
+
+
+def without_comments(text: str) -> str:
+    """The text with HTML comments blanked, except those quoted as code. Lines keep their places."""
+    return re.sub(
+        r"`[^`\n]*`|<!--(?:(?!<!--).)*?-->",
+        lambda match: match[0] if match[0][0] == "`" else "\n" * match[0].count("\n"),
+        text,
+        flags=re.DOTALL,
+    )
+
+
+def _sections(headings: list[tuple[int, str, int]], length: int) -> list[Section]:
+    sections, following = [], [length] * 7  # Where the next heading of each level or above starts.
+    for level, title, start in reversed(headings):
+        sections.append(Section(level, title, start, following[6], following[level]))
+        following[level:] = [start] * (7 - level)
+    return sections[::-1]

@@ -1,0 +1,89 @@
+"""OpenSpec's specs and the deltas of its open changes."""
+
+import re
+
+from msgspec.structs import replace
+
+from openlore_gov.cache import digest
+from openlore_gov.specs import markers
+from openlore_gov.specs.markdown import Markdown, Section
+from openlore_gov.specs.records import Delta, Requirement, Spec
+
+_PREFIX = re.compile(r"requirement\s*:\s*", re.IGNORECASE)
+_DELTA_SECTION = re.compile(r"(added|modified|removed|renamed)\s+requirements", re.IGNORECASE)
+_LISTED_HEADING = re.compile(
+    r"\s*(?:[-*+]\s*)?(?:(from|to)\s*:\s*)?(`?)#+\s*requirement\s*:(.*)", re.IGNORECASE
+)
+_METADATA = re.compile(r"\s*(?:\*\*[^*]+\*\*:|<!--)")
+
+
+def parse_spec(text: str) -> Spec:
+    document = Markdown(text)
+    blocks = _requirement_blocks(document)
+    names = {index: _name(block) for block in blocks for index in range(block.start, block.end)}
+    found, marker_lines = markers.read(document, names)
+    purpose = document.section("purpose")
+    return Spec(
+        purpose=document.paragraph(purpose, marker_lines)[1] if purpose else "",
+        words=document.words(0, len(document.lines), marker_lines),
+        requirements=_requirements(document, blocks, marker_lines),
+        markers=tuple(found),
+    )
+
+
+def parse_delta(text: str) -> Delta:
+    document = Markdown(text)
+    blocks = [section for section in document.sections if _PREFIX.match(section.title)]
+    written: list[Section] = []
+    removed: list[str] = []
+    renamed: dict[str, str] = {}
+    for section in document.sections:
+        if not (kind := _DELTA_SECTION.fullmatch(section.title)):
+            continue
+        if kind[1].lower() in ("added", "modified"):
+            written += [block for block in blocks if section.start < block.start < section.end]
+            continue
+        before = ""
+        for _, line in document.unfenced(section.start, section.end):
+            if listed := _LISTED_HEADING.match(line):
+                name = listed[3].strip().removesuffix(listed[2]).strip()
+                if kind[1].lower() == "removed":
+                    removed.append(re.sub(r" #+$", "", name).strip())
+                elif (listed[1] or "").lower() == "to":
+                    renamed[before] = name
+                before = name
+    return Delta(_requirements(document, written, set()), tuple(removed), renamed)
+
+
+def _requirement_blocks(document: Markdown) -> list[Section]:
+    """`Requirement:` headings, and like the validator, any third level under Requirements."""
+    blocks, in_requirements = [], False
+    for section in document.sections:
+        if section.level <= 2:
+            in_requirements = section.title.lower() == "requirements"
+        if _PREFIX.match(section.title) or (in_requirements and section.level == 3):
+            blocks.append(section)
+    return blocks
+
+
+def _requirements(
+    document: Markdown, blocks: list[Section], marker_lines: set[int]
+) -> dict[str, Requirement]:
+    requirements: dict[str, Requirement] = {}
+    for block in blocks:
+        body = document.unfenced(block.start, block.body_end)
+        metadata = {index for index, line in body if _METADATA.match(line)}
+        line, statement = document.paragraph(block, marker_lines | metadata)
+        if not statement:
+            line, statement = document.paragraph(block, marker_lines)
+        name, words = _name(block), document.words(block.start + 1, block.end, marker_lines)
+        if twin := requirements.get(name):
+            requirements[name] = replace(twin, words=digest(f"{twin.words}{words}".encode()))
+        else:
+            requirements[name] = Requirement(name, line, statement, words)
+    return requirements
+
+
+def _name(block: Section) -> str:
+    prefix = _PREFIX.match(block.title)
+    return block.title[prefix.end() :] if prefix else block.title

@@ -1,0 +1,92 @@
+"""Specs, links and ADRs as the rest of the program sees them. Importing this parses nothing."""
+
+from msgspec import Struct
+
+Fault = tuple[str, int, str]  # A path, a line, and why the file cannot be read.
+
+
+class Requirement(Struct, frozen=True):
+    name: str
+    line: int  # Of its statement.
+    statement: str
+    words: str  # A digest that ignores layout, emphasis, comments and link markers.
+
+
+class Reference(Struct, frozen=True):
+    """A link as a user wrote it, before its path is placed in a project."""
+
+    requirement: str
+    path: str
+    symbol: str
+    line: int
+    written: str
+    advisory: bool = False
+
+
+class Spec(Struct, frozen=True):
+    purpose: str
+    words: str
+    requirements: dict[str, Requirement]
+    markers: tuple[Reference, ...]
+
+    @property
+    def words_by_name(self) -> dict[str, str]:
+        """Each requirement's words, and under the empty name the whole spec's."""
+        return {name: each.words for name, each in self.requirements.items()} | {"": self.words}
+
+
+class Delta(Struct, frozen=True):
+    """What an open change does to one spec."""
+
+    written: dict[str, Requirement]  # Added or modified.
+    removed: tuple[str, ...]
+    renamed: dict[str, str]
+
+    @property
+    def names(self) -> set[str]:
+        return {*self.written, *self.removed, *self.renamed, *self.renamed.values()}
+
+
+class Link(Struct, frozen=True, array_like=True):
+    spec: str
+    requirement: str  # Empty for the spec as a whole.
+    path: str  # A file, folder or glob, relative to the repository.
+    symbol: str
+    advisory: bool
+    source: str  # The file that declares it.
+    line: int
+    written: str
+
+    @property
+    def key(self) -> tuple[str, str, str, str]:
+        return self.spec, self.requirement, self.path, self.symbol
+
+    @property
+    def is_marker(self) -> bool:
+        return self.source.lower().endswith(".md")
+
+    @property
+    def owner(self) -> str:
+        return f"{self.spec} › {self.requirement}" if self.requirement else self.spec
+
+    @property
+    def target(self) -> str:
+        return f"{self.path}::{self.symbol}" if self.symbol else self.path
+
+
+class Adr(Struct, frozen=True, kw_only=True):
+    path: str = ""
+    label: str  # `ADR-0002`, `ARCH-001`, or the file's name if it has no number.
+    series: str
+    number: int | None
+    title: str
+    status: str  # Lower case. Empty if it gives none.
+    decision: str
+    decision_line: int
+    domains: tuple[str, ...]
+    files: tuple[str, ...]  # Globs from the front matter.
+    mentions: tuple[str, ...]  # Backticked text that may be a path.
+
+    @property
+    def is_in_force(self) -> bool:
+        return self.status in ("accepted", "")

@@ -1,0 +1,31 @@
+"""The text of a link's target: a glob, a path, or a path with a symbol."""
+
+import posixpath
+import re
+
+_FILE_NAME = re.compile(r"[^\s/]*\.[a-z][a-z0-9+]{0,7}")
+
+
+def split(written: str) -> tuple[str, str]:
+    """`path::Class::method` and `path::Class#method()` as a path and `Class.method`."""
+    path, _, symbol = written.partition("::")
+    return path.strip().replace("\\", "/"), re.sub(r"::|#", ".", symbol.strip()).removesuffix("()")
+
+
+def looks_like_path(text: str) -> bool:
+    return "://" not in text and ("/" in text or _FILE_NAME.fullmatch(text) is not None)
+
+
+def place(project: str, path: str) -> str:
+    """A project's path, relative to the repository. It starts with `..` if it leaves it."""
+    placed = posixpath.normpath(posixpath.join(project, path.lstrip("/")))
+    return "**" if placed == "." else placed
+
+
+def relative(project: str, path: str) -> str:
+    return posixpath.relpath(f"/{path}", f"/{project}")
+
+
+def same_name(one: str, other: str) -> bool:
+    """Whether two spellings name one spec or requirement."""
+    return one.casefold().split() == other.casefold().split()
