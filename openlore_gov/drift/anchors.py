@@ -1,0 +1,54 @@
+"""From the symbol that a link names to the symbols of a file."""
+
+import re
+
+from openlore_gov.code.source import SourceFile
+from openlore_gov.code.symbols import FILE, encloses
+from openlore_gov.specs.project import Project
+from openlore_gov.specs.records import Link
+
+
+def anchors(file: SourceFile, name: str) -> list[str]:
+    """The symbols that a name stands for: `[FILE]` if only the whole file can stand for it."""
+    symbols = file.symbols
+    if FILE in symbols:
+        return [FILE]
+    defined = [symbol.name for symbol in symbols.values() if symbol.kind != "import"]
+    # A type's methods may stand in a file that does not declare the type.
+    if any(encloses(name, other) for other in defined):
+        return [name]
+    if namesakes := [other for other in defined if other.endswith("." + name)]:
+        return namesakes
+    if name in symbols:
+        return [name]
+    outer, _, inner = name.rpartition(".")
+    around = [found for found in anchors(file, outer) if found in symbols] if outer else []
+    if holders := [found for found in around if _holds(file, found, inner)]:
+        return holders
+    is_in_doubt = any(
+        re.search(rf"(?<!\w){re.escape(inner)}(?!\w)", "\n".join(file.lines[first - 1 : last]))
+        for first, last in file.outline.errors
+    )
+    return [FILE] if is_in_doubt else []
+
+
+def members(file: SourceFile, anchor: str) -> list[str]:
+    return [name for name in file.symbols if encloses(anchor, name)]
+
+
+def is_import(file: SourceFile, name: str) -> bool:
+    return name in file.symbols and file.symbols[name].kind == "import"
+
+
+def target_exists(project: Project, link: Link) -> bool:
+    if not link.symbol:
+        return project.has_match(link.path)
+    files = (SourceFile(blob, project.cache) for blob in project.matching(link.path))
+    return any(anchors(file, link.symbol) for file in files)
+
+
+def _holds(file: SourceFile, function: str, inner: str) -> bool:
+    """A nested function is no symbol of its own, so the function around it stands for it."""
+    return file.symbols[function].kind in ("function", "method", "constant") and any(
+        inner in chain.split(".") for chain in file.shape(function).mentions
+    )

@@ -1,0 +1,87 @@
+"""One project in two snapshots."""
+
+from functools import cached_property
+
+from openlore_gov import config, globs
+from openlore_gov.code import roles
+from openlore_gov.code.languages import dialect_of
+from openlore_gov.drift import moves
+from openlore_gov.drift.edits import Edit, Version
+from openlore_gov.drift.moves import Move
+from openlore_gov.specs import targets
+from openlore_gov.specs.project import Project
+from openlore_gov.specs.records import Link
+
+
+class Comparison:
+    def __init__(self, base: Project, head: Project, edits: list[Edit]) -> None:
+        self.base = base
+        self.head = head
+        self.edits = edits
+        self._moves: dict[tuple[str, str], Move | None] = {}
+
+    def links(self, edit: Edit) -> tuple[list[Link], list[Link]]:
+        """The links that count for a file in the base and in the head."""
+        old_path, new_path = edit.change.paths[0], edit.change.path
+        before, after = self.base.links_to(old_path), self.head.links_to(new_path)
+        is_loose = any(link.path not in (old_path, new_path) for link in before + after)
+        if is_loose and self.is_incidental(edit):
+            before = [link for link in before if link.path == old_path]
+            after = [link for link in after if link.path == new_path]
+        return before, after
+
+    def is_incidental(self, edit: Edit) -> bool:
+        """Whether a file counts only when a link names it exactly."""
+        if not all(map(self._is_incidental_path, edit.change.paths)):
+            has_grammar = dialect_of(edit.change.path) is not None
+            files = [file for file in (edit.old, edit.new) if file] if has_grammar else []
+            return bool(files) and all(map(roles.is_generated, files))
+        return True
+
+    def move(self, edit: Edit, link: Link) -> Move | None:
+        """Where the symbol of a base link went, if this change took it from its file."""
+        key = (link.path, link.symbol)
+        if key not in self._moves:
+            if not (gone := moves.vanished(edit, link.symbol)):
+                return None
+            likely = {edit.change.path, *(new.path for new in self.new_links)}
+            edits = sorted(self.edits, key=lambda other: other.change.path not in likely)
+            old = Version(edit.old, gone[0]) if edit.old and len(gone) == 1 else None
+            self._moves[key] = moves.find(old, edits) if old else None
+        return self._moves[key]
+
+    def destinations(self) -> set[str]:
+        """The files that linked symbols were found to have moved to."""
+        return {move.new.file.path for move in self._moves.values() if move}
+
+    @cached_property
+    def new_links(self) -> list[Link]:
+        before = {link.key for link in self.base.links}
+        return [link for link in self.head.links if link.key not in before]
+
+    @cached_property
+    def kept_links(self) -> dict[tuple[str, str, str, str], Link]:
+        return {link.key: link for link in self.head.links}
+
+    def spec_change(self, spec: str, requirement: str) -> str:
+        """How this change dealt with a requirement, or a whole spec. Empty if it did not."""
+        noun = "requirement" if requirement else "spec"
+        before, after = (side.words(spec, requirement) for side in (self.base, self.head))
+        if before != after:
+            return f"the {noun} was {'removed' if not after else 'updated' if before else 'added'}"
+        for folder, _, delta in self.head.deltas(spec):
+            names_it = any(targets.same_name(requirement, name) for name in delta.names)
+            is_touched = self.base.snapshot.oid(folder) != self.head.snapshot.oid(folder)
+            if is_touched and (names_it or (delta.names and not requirement)):
+                return f"the change {folder.rpartition('/')[2]} has a delta for it"
+        return ""
+
+    def _is_incidental_path(self, path: str) -> bool:
+        root = self.head.root
+        own = [self.head.openspec, targets.place(root, config.FOLDER), *self.head.adr_folders]
+        excluded = (
+            targets.place(root, glob) for glob in self.base.config.analysis.exclude_patterns
+        )
+        return roles.is_incidental(targets.relative(root, path)) or any(
+            globs.matches(pattern, path) for pattern in (*own, *excluded)
+        )

@@ -1,0 +1,111 @@
+"""Standing debt: broken links, and code that has changed since its requirement last did."""
+
+from collections.abc import Iterator
+
+from openlore_gov.cache import Cache
+from openlore_gov.drift import adr_checks, gaps, judge, projects, stale
+from openlore_gov.drift.anchors import target_exists
+from openlore_gov.drift.comparison import Comparison
+from openlore_gov.drift.edits import Edit
+from openlore_gov.drift.scope import Scope
+from openlore_gov.drift.touches import touches
+from openlore_gov.errors import FileError
+from openlore_gov.findings import Finding, Verdict, in_order
+from openlore_gov.git import history, snapshots
+from openlore_gov.git.objects import Commit
+from openlore_gov.git.repository import GitError
+from openlore_gov.git.snapshots import Snapshot
+from openlore_gov.specs.project import Project
+from openlore_gov.specs.records import Link
+
+_Owner = tuple[str, str]
+
+
+def standing_debt(head: Snapshot, tip: Commit | None, cache: Cache, scope: Scope) -> Verdict:
+    """The debt in a snapshot, whose history is that of `tip`."""
+    top = projects.nearest(head, scope.folder, cache)
+    found = [
+        judge.open_project(head, root, top, cache, scope)
+        for root in projects.every(head, top, cache)
+    ]
+    judge.require_domains(scope, found)
+    findings: list[Finding] = []
+    for project in found:
+        judge.require_readable(project)
+        own = [
+            stale.broken(project, link, "orphaned-spec", "warning")
+            for link in broken_links(project)
+        ]
+        own += [*adr_checks.orphans(project), *adr_checks.duplicates(project)]
+        if tip and (not scope.kinds or "gap" in scope.kinds):
+            own += _gaps(project, tip, scope)
+        findings += (each for each in scope.weigh(own, project.config) if scope.has_path(each.path))
+    skipped = [f"{fault}. It was left out." for each in found for fault in each.skipped.values()]
+    return Verdict(
+        base="",
+        head=head.label,
+        findings=in_order([finding for finding in findings if not finding.cleared]),
+        cleared=in_order([finding for finding in findings if finding.cleared]),
+        fail_on=scope.fail_on or found[0].config.gate.fail_on,
+        specs=sum(len(project.spec_paths) for project in found),
+        links=sum(len(project.links) for project in found),
+        notes=(*skipped, *judge.left_out_notes(head)),
+    )
+
+
+def broken_links(project: Project) -> Iterator[Link]:
+    """Links whose target is missing, and one for each missing requirement."""
+    ownerless: set[_Owner] = set()
+    for link in project.links:
+        if project.has_owner(link):
+            if not target_exists(project, link):
+                yield link
+        elif link.key[:2] not in ownerless:
+            ownerless.add(link.key[:2])
+            yield link
+
+
+def _gaps(head: Project, tip: Commit, scope: Scope) -> Iterator[Finding]:
+    objects, cache = head.snapshot.objects, head.cache
+    by_commit: dict[Commit, set[_Owner]] = {}
+    for spec in filter(scope.has_spec, head.spec_paths):
+        names = {link.requirement for link in head.links if link.spec == spec}
+        for name, commit in _last_edits(head, tip, spec, names).items():
+            by_commit.setdefault(commit, set()).add((spec, name))
+    for commit, owners in by_commit.items():
+        base = Project(snapshots.of_commit(objects, commit), head.root, cache, head.config)
+        changes = snapshots.changes(base.snapshot, head.snapshot)
+        comparison = Comparison(base, head, [Edit(change, cache) for change in changes])
+        edits = [
+            edit
+            for edit in comparison.edits
+            for links in [base.links_to(edit.change.paths[0]) + head.links_to(edit.change.path)]
+            if any(link.key[:2] in owners for link in links)
+        ]
+        for touch in touches(comparison, edits, head_only=True):
+            if touch.links[0].key[:2] in owners:
+                yield gaps.gap(comparison, touch, since=base.snapshot.label)
+
+
+def _last_edits(head: Project, tip: Commit, spec: str, names: set[str]) -> dict[str, Commit]:
+    """The commit that gave each requirement its present words, unless they are not committed."""
+    objects, path = head.snapshot.objects, head.spec_paths[spec]
+    last: dict[str, Commit] = {}
+    names = {name for name in names if head.words(spec, name)}
+    for oid in history.commits_touching(objects, tip, path) if names else ():
+        commit = history.require_commit(objects, oid)
+        blob = snapshots.of_commit(objects, commit).blob(path)
+        try:
+            words = head.parse_spec(blob).words_by_name if blob else {}
+        except FileError:
+            words = {}
+        names = {name for name in names if words.get(name) == head.words(spec, name)}
+        if not names:
+            break
+        if commit.parents and not objects.commit(f"{oid}^"):
+            raise GitError(
+                f"this clone is shallow and does not reach the last edit of {path}. "
+                "Fetch more history: git fetch --unshallow"
+            )
+        last.update(dict.fromkeys(names, commit))
+    return last

@@ -1,0 +1,119 @@
+"""Which symbols of a changed file really changed."""
+
+import posixpath
+from functools import cached_property
+
+from msgspec import Struct
+
+from openlore_gov.cache import Cache
+from openlore_gov.code.source import SourceFile
+from openlore_gov.code.symbols import FILE, FINGERPRINT_VERSION, Origin, Shape, Symbol
+from openlore_gov.git.snapshots import Change
+
+REMOVED = "removed"
+
+
+class Version(Struct, frozen=True):
+    """A symbol in one version of a file."""
+
+    file: SourceFile
+    name: str
+
+    @property
+    def symbol(self) -> Symbol:
+        whole = Symbol(FILE, "module", ((1, len(self.file.lines)),), "")
+        return self.file.symbols.get(self.name, whole)
+
+    @property
+    def shape(self) -> Shape:
+        return self.file.shape(self.name)
+
+    @property
+    def origins(self) -> set[Origin]:
+        """Where an import comes from, with relative modules placed in the repository."""
+        folder = posixpath.dirname(self.file.path)
+        return {
+            Origin(posixpath.normpath(f"/{folder}/{origin.module}"), origin.member)
+            if origin.module.startswith(".")
+            else origin
+            for origin in self.symbol.origins
+        }
+
+
+class Unit(Struct, frozen=True):
+    """A symbol before and after. One side is missing if it was added or removed."""
+
+    old: Version | None
+    new: Version | None
+
+    @property
+    def latest(self) -> Version:
+        latest = self.new or self.old
+        assert latest
+        return latest
+
+    @property
+    def name(self) -> str:
+        return self.latest.name
+
+    @property
+    def fingerprint(self) -> str:
+        return f"v{FINGERPRINT_VERSION}:{self.new.shape.fingerprint}" if self.new else REMOVED
+
+    @property
+    def differs(self) -> bool:
+        old, new = self.old, self.new
+        if not old or not new:
+            return True
+        if old.symbol.text == new.symbol.text != "":
+            return False
+        if old.symbol.short_name != new.symbol.short_name:
+            return old.shape.nameless != new.shape.nameless
+        if old.file.path != new.file.path and old.origins and old.origins == new.origins:
+            return False  # The file moved, and its relative import followed.
+        return old.shape.fingerprint != new.shape.fingerprint
+
+    @property
+    def signature_differs(self) -> bool:
+        signatures = {side.shape.signature if side else "" for side in (self.old, self.new)}
+        return len(signatures) == 2 and "" not in signatures
+
+
+class Edit:
+    """A changed file. Nothing is read until something is asked."""
+
+    def __init__(self, change: Change, cache: Cache) -> None:
+        self.change = change
+        self._cache = cache
+
+    @property
+    def old(self) -> SourceFile | None:
+        return self._files[0]
+
+    @property
+    def new(self) -> SourceFile | None:
+        return self._files[1]
+
+    def unit(self, name: str) -> Unit:
+        old, new = (
+            Version(file, name) if file and (name == FILE or name in file.symbols) else None
+            for file in self._files
+        )
+        return Unit(old, new)
+
+    @cached_property
+    def changed(self) -> list[str]:
+        names = dict.fromkeys(name for file in self._files if file for name in file.symbols)
+        return [name for name in names if self.unit(name).differs]
+
+    @cached_property
+    def _files(self) -> tuple[SourceFile | None, SourceFile | None]:
+        old, new = (
+            SourceFile(blob, self._cache) if blob else None
+            for blob in (self.change.old, self.change.new)
+        )
+        if old and new and (why := new.outline.as_text or old.outline.as_text):
+            return old.as_text(why), new.as_text(why)
+        if old and new and (FILE in old.symbols) != (FILE in new.symbols):
+            return old.as_text("its language changed"), new.as_text("its language changed")
+        return old, new

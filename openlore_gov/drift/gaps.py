@@ -1,0 +1,143 @@
+"""Linked code that changed while its requirement did not."""
+
+import posixpath
+import shlex
+
+from msgspec.structs import replace
+
+from openlore_gov.code.source import NO_GRAMMAR
+from openlore_gov.code.symbols import DIRECTIVES, FILE, IMPORTS, MODULE, encloses
+from openlore_gov.drift import evidence
+from openlore_gov.drift.comparison import Comparison
+from openlore_gov.drift.touches import Touch
+from openlore_gov.findings import Finding, Kind, Severity
+from openlore_gov.specs import targets
+from openlore_gov.specs.project import Project
+from openlore_gov.specs.records import Link
+
+_UNNAMED = {MODULE: "top-level code", IMPORTS: "an import", DIRECTIVES: "a file-wide directive"}
+
+
+def gap(comparison: Comparison, touch: Touch, since: str = "") -> Finding:
+    link, head = touch.links[0], comparison.head
+    own_first = sorted(touch.units.values(), key=lambda unit: unit.name != touch.subject)
+    line, diff = evidence.changed_lines(own_first)
+    is_signature = any(
+        each.symbol
+        and not each.advisory
+        and encloses(touch.subject, name)
+        and unit.signature_differs
+        for each in touch.links
+        for name, unit in touch.units.items()
+    )
+    paths = {side.file.path for unit in own_first for side in (unit.old, unit.new) if side}
+    is_exact = any(each.path in paths and not each.advisory for each in touch.links)
+    what, is_edit = _describe(touch, is_signature)
+    what += f" since {since}" if since else ""
+    finding = about(
+        head if head.has_owner(link) else comparison.base,
+        link,
+        kind="gap",
+        severity="error" if is_signature else "warning" if is_exact else "info",
+        path=touch.path,
+        symbol=touch.subject,
+        message=f"{what}, but {link.owner} did not{'' if is_edit else ' change'}",
+        suggestion=f"Update the {'requirement' if link.requirement else 'spec'}, or: {ack(link)}",
+    )
+    finding = replace(
+        finding,
+        line=line,
+        diff=diff,
+        note=_text_note(touch),
+        advisory=all(each.advisory for each in touch.links),
+        fingerprints={unit.name: unit.fingerprint for unit in own_first},
+    )
+    return settle(comparison, finding, paths)
+
+
+def about(
+    project: Project,
+    link: Link,
+    *,
+    kind: Kind,
+    severity: Severity,
+    path: str,
+    symbol: str,
+    message: str,
+    suggestion: str,
+) -> Finding:
+    """A finding about a link's requirement, which it quotes."""
+    source, line, quote = project.spec_paths.get(link.spec, ""), 1, ""
+    if found := link.requirement and project.requirement(link.spec, link.requirement):
+        source, line, quote = found[0], found[1].line, found[1].statement
+    detail = f":{link.requirement}:{symbol}" if link.requirement or symbol else ""
+    return Finding(
+        id=f"{kind}:{path}:{link.spec}{detail}",
+        kind=kind,
+        severity="info" if link.advisory and kind != "gap" else severity,
+        advisory=link.advisory,
+        message=message,
+        suggestion=suggestion,
+        path=path,
+        project=project.root,
+        symbol=symbol,
+        spec=link.spec,
+        requirement=link.requirement,
+        quote=quote,
+        source=source,
+        source_line=line,
+    )
+
+
+def ack(link: Link) -> str:
+    owner = f"{link.spec}#{link.requirement}" if link.requirement else link.spec
+    return f"openlore ack {shlex.quote(owner)} --reason '...'"
+
+
+def settle(comparison: Comparison, finding: Finding, paths: set[str]) -> Finding:
+    """Mark a finding as cleared if its requirement was dealt with, or it was acknowledged."""
+    if how := comparison.spec_change(finding.spec, finding.requirement):
+        return replace(finding, cleared=how)
+    base, head = comparison.base, comparison.head
+    words = head.words(finding.spec, finding.requirement) or ""
+    matching = [
+        acknowledgement
+        for blob, acknowledgement in head.acknowledgements(finding.spec)
+        if acknowledgement.requirement == finding.requirement
+        and targets.place(head.root, acknowledgement.path) in paths
+        and acknowledgement.fingerprints.items() & finding.fingerprints.items()
+        # An old one does not come back to life under a requirement that has since been rewritten.
+        and (acknowledgement.words == words or base.snapshot.oid(blob.path) != blob.oid)
+    ]
+    counting = [each for each in matching if each.by == "person" or base.config.ack.by == "anyone"]
+    covered = {item for each in counting for item in each.fingerprints.items()}
+    if covered >= set(finding.fingerprints.items()):
+        return replace(finding, cleared="it was acknowledged", acknowledgements=tuple(counting))
+    if len(matching) > len(counting):
+        note = "An agent acknowledged this, but the config asks for a person (ack.by)."
+        return replace(finding, note=f"{finding.note} {note}".strip())
+    return finding
+
+
+def _describe(touch: Touch, is_signature: bool) -> tuple[str, bool]:
+    """What happened, and whether the word for it is "changed"."""
+    subject = _UNNAMED.get(touch.subject, touch.subject) or posixpath.basename(touch.path)
+    unit = touch.units.get(touch.subject or MODULE) or touch.units.get(FILE)
+    if unit and not (unit.old and unit.new):
+        return f"{subject} was {'added' if unit.new else 'removed'}", False
+    if is_signature and unit and unit.signature_differs:
+        return f"the signature of {subject} changed", True
+    others = [_UNNAMED.get(name, name) for name in touch.units if name != FILE]
+    if (unit and touch.subject) or not others:
+        return f"{subject} changed", True
+    listed = ", ".join(others[:3]) + (f" and {len(others) - 3} more" if len(others) > 3 else "")
+    is_inside = not touch.subject or all(encloses(touch.subject, name) for name in touch.units)
+    return f"{subject} changed {'in' if is_inside else 'through'} {listed}", True
+
+
+def _text_note(touch: Touch) -> str:
+    sides = (side for unit in touch.units.values() for side in (unit.new, unit.old) if side)
+    why = next((side.shape.as_text for side in sides if side.shape.as_text), "")
+    if why == NO_GRAMMAR:
+        return "Compared as text: there is no grammar for this kind of file."
+    return f"Compared as text, because {why}." if why else ""

@@ -1,0 +1,141 @@
+"""The one function that every gate calls."""
+
+from collections.abc import Iterator
+
+from openlore_gov import config
+from openlore_gov.cache import Cache
+from openlore_gov.code import roles
+from openlore_gov.drift import adr_checks, gaps, projects, stale
+from openlore_gov.drift.comparison import Comparison
+from openlore_gov.drift.edits import Edit
+from openlore_gov.drift.scope import Scope
+from openlore_gov.drift.touches import touches
+from openlore_gov.errors import OpenloreError
+from openlore_gov.findings import Finding, Verdict, counted, in_order
+from openlore_gov.git import snapshots
+from openlore_gov.git.snapshots import Snapshot
+from openlore_gov.specs import targets
+from openlore_gov.specs.project import Project
+
+
+def judge(base: Snapshot, head: Snapshot, cache: Cache, scope: Scope) -> Verdict:
+    """What the change from `base` to `head` leaves out of step. The policy is the base's."""
+    top = max((projects.nearest(side, scope.folder, cache) for side in (base, head)), key=len)
+    everything = [Edit(change, cache) for change in snapshots.changes(base, head)]
+    edits = [
+        edit
+        for edit in everything
+        if any(projects.is_inside(path, top) and scope.has_path(path) for path in edit.change.paths)
+    ]
+    if scope.max_files is not None and len(edits) > scope.max_files:
+        raise OpenloreError(
+            f"{counted(len(edits), 'file')} changed, which is over --max-files {scope.max_files}. "
+            "Raise the limit or leave it out: without it, every file is checked"
+        )
+    paths = [path for edit in edits for path in edit.change.paths]
+    roots = projects.around([base, head], paths, top, cache)
+    comparisons = [
+        Comparison(
+            open_project(base, root, top, cache, scope),
+            open_project(head, root, top, cache, scope),
+            everything,
+        )
+        for root in roots
+    ]
+    findings: list[Finding] = []
+    notes: list[str] = []
+    linked: set[str] = set()
+    for comparison in comparisons:
+        require_readable(comparison.head)
+        root = comparison.head.root
+        own = [e for e in edits if any(projects.is_inside(p, root) for p in e.change.paths)]
+        inner = [other for other in roots if other != root and projects.is_inside(other, root)]
+        linked.update(edit.change.path for edit in own if any(comparison.links(edit)))
+        findings += scope.weigh(_findings(comparison, own, inner), comparison.base.config)
+        notes += _notes(comparison)
+    heads = [comparison.head for comparison in comparisons]
+    if scope.domains or not any(project.links for project in heads):
+        heads = [
+            open_project(head, root, top, cache, scope) for root in projects.every(head, top, cache)
+        ]
+    require_domains(scope, heads + [comparison.base for comparison in comparisons])
+    return Verdict(
+        base=base.label,
+        head=head.label,
+        findings=in_order([finding for finding in findings if not finding.cleared]),
+        cleared=in_order([finding for finding in findings if finding.cleared]),
+        fail_on=scope.fail_on or comparisons[0].base.config.gate.fail_on,
+        changed_files=len(edits),
+        linked_files=len(linked),
+        specs=sum(len(project.spec_paths) for project in heads),
+        links=sum(len(project.links) for project in heads),
+        notes=(*notes, *left_out_notes(head)),
+    )
+
+
+def open_project(snapshot: Snapshot, root: str, top: str, cache: Cache, scope: Scope) -> Project:
+    return Project(snapshot, root, cache, scope.config if root == top else None)
+
+
+def require_readable(project: Project) -> None:
+    if project.faults:
+        raise project.faults[0]
+
+
+def require_domains(scope: Scope, known: list[Project]) -> None:
+    specs = sorted({spec for project in known for spec in project.spec_paths})
+    for domain in scope.domains:
+        if not any(map(Scope(domains=(domain,)).has_spec, specs)):
+            raise OpenloreError(
+                f"there is no spec {domain!r}. The specs: {', '.join(specs) or 'none'}"
+            )
+
+
+def left_out_notes(snapshot: Snapshot) -> list[str]:
+    limit = snapshots.MAX_UNTRACKED_BYTES >> 20
+    return [
+        f"{path} was left out: it is untracked and over {limit} MiB." for path in snapshot.left_out
+    ]
+
+
+def _findings(comparison: Comparison, edits: list[Edit], inner: list[str]) -> Iterator[Finding]:
+    touched = touches(comparison, edits)
+    yield from (gaps.gap(comparison, touch) for touch in touched)
+    yield from stale.stale_links(comparison, edits)
+    yield from adr_checks.adr_gaps(comparison, edits, touched)
+    yield from adr_checks.duplicates(comparison.head, comparison.base)
+    moved_to = comparison.destinations()
+    for edit in edits if comparison.head.spec_paths else ():
+        path = edit.change.path
+        is_own = path not in moved_to and not any(projects.is_inside(path, root) for root in inner)
+        if is_own and _is_uncovered(comparison, edit):
+            yield Finding(
+                id=f"uncovered:{path}",
+                kind="uncovered",
+                severity="info",
+                message=f"{path} is new, and no spec is linked to it",
+                suggestion=f"Link it in {comparison.head.openspec}/links/<spec>.yaml",
+                path=path,
+                project=comparison.head.root,
+            )
+
+
+def _is_uncovered(comparison: Comparison, edit: Edit) -> bool:
+    path = edit.change.path
+    return (
+        edit.change.old is None
+        and roles.is_source(targets.relative(comparison.head.root, path))
+        and not comparison.head.links_to(path)
+        and not comparison.is_incidental(edit)
+        and bool(edit.new and (edit.new.content or b"").strip())
+    )
+
+
+def _notes(comparison: Comparison) -> Iterator[str]:
+    base, head = comparison.base, comparison.head
+    for fault in base.faults:
+        yield f"{fault.path} could not be read in {base.snapshot.label}, so it was left out there."
+    yield from (f"{fault}. It was left out." for fault in head.skipped.values())
+    if (base.config.gate, base.config.ack) != (head.config.gate, head.config.ack):
+        path = targets.place(head.root, config.PATH)
+        yield f"This change alters the policy in {path}. It is judged by the earlier policy."

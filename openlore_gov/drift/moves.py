@@ -1,0 +1,115 @@
+"""Where a linked symbol went, when it is no longer where the link says."""
+
+from collections.abc import Iterable, Iterator
+
+from msgspec import Struct
+
+from openlore_gov.code.languages import dialect_of
+from openlore_gov.code.reach import reach
+from openlore_gov.code.source import SourceFile
+from openlore_gov.code.symbols import FILE, IMPORTS, encloses
+from openlore_gov.drift.anchors import anchors, is_import, members
+from openlore_gov.drift.edits import Edit, Unit, Version
+
+
+class Move(Struct, frozen=True):
+    old: Version
+    new: Version
+
+    def units(self) -> Iterator[Unit]:
+        """The symbol and all that it uses, each paired with its counterpart in the new place."""
+        before, after = _covered(self.old), _covered(self.new)
+        for name in sorted(before):
+            old, new = Version(self.old.file, name), Version(self.new.file, self.rename(name))
+            if new.name in after and is_import(old.file, name) == is_import(new.file, new.name):
+                if name != IMPORTS:
+                    yield Unit(old, new)
+            elif encloses(self.old.name, name):
+                yield Unit(old, None)
+        for name in sorted(
+            set(members(self.new.file, self.new.name)) - {*map(self.rename, before)}
+        ):
+            yield Unit(None, Version(self.new.file, name))
+
+    def explains(self, unit: Unit) -> bool:
+        """Whether a change is only this move, seen from the file it left or the one it joined."""
+        old, new = unit.old, unit.new
+        if old and new and is_import(old.file, old.name) == is_import(new.file, new.name):
+            return False
+        if old and old.file is self.old.file and old.name in _covered(self.old):
+            return encloses(self.old.name, old.name) or self.rename(old.name) in _covered(self.new)
+        return new is not None and new.file is self.new.file and new.name in _covered(self.new)
+
+    def rename(self, name: str) -> str:
+        if not encloses(self.old.name, name):
+            return name
+        if name == f"{self.old.name}.{self.old.symbol.short_name}":  # A constructor.
+            return f"{self.new.name}.{self.new.symbol.short_name}"
+        return self.new.name + name[len(self.old.name) :]
+
+
+def vanished(edit: Edit, name: str) -> list[str]:
+    """The symbols that a name stood for, if it stands for none now."""
+    if edit.old is None:
+        return []
+    before, after = anchors(edit.old, name), anchors(edit.new, name) if edit.new else []
+    # A symbol that has moved often leaves an import of itself behind.
+    if edit.new and not any(is_import(edit.old, anchor) for anchor in before):
+        after = [anchor for anchor in after if not is_import(edit.new, anchor)]
+    return [] if after else before
+
+
+def find(old: Version, edits: Iterable[Edit]) -> Move | None:
+    """The new symbol with this one's name and syntax, or else the only one with either."""
+    if old.name == FILE or old.name not in old.file.symbols:
+        return None
+    same_name: list[Version] = []
+    same_syntax: list[Version] = []
+    for new in _additions(old, edits):
+        has_name, has_syntax = new.symbol.short_name == old.symbol.short_name, _alike(old, new)
+        if has_name and has_syntax:
+            return Move(old, new)
+        if has_name or has_syntax:
+            (same_name if has_name else same_syntax).append(new)
+    # Methods of different classes often share a name and nothing else.
+    same_name = [new for new in same_name if new.name == old.name or _scope_left(old, new)]
+    for found in (same_syntax, same_name):
+        if len(found) == 1:
+            return Move(old, found[0])
+    return None
+
+
+def _additions(old: Version, edits: Iterable[Edit]) -> Iterator[Version]:
+    for edit in edits:
+        dialect = dialect_of(edit.change.path)
+        if not (dialect and old.file.dialect and dialect.module == old.file.dialect.module):
+            continue
+        for name, symbol in edit.new.symbols.items() if edit.new else ():
+            is_new = not edit.old or name not in edit.old.symbols or is_import(edit.old, name)
+            if is_new and edit.new and _family(symbol.kind) == _family(old.symbol.kind):
+                yield Version(edit.new, name)
+
+
+def _family(kind: str) -> str:
+    return {"method": "function", "field": "constant"}.get(kind, kind)
+
+
+def _alike(old: Version, new: Version) -> bool:
+    if old.shape.nameless != new.shape.nameless:
+        return False
+    # Two classes with bare bodies are told apart by their members.
+    before, after = (_member_names(side.file, side.name) for side in (old, new))
+    return 2 * len(before & after) >= len(before)
+
+
+def _member_names(file: SourceFile, name: str) -> set[str]:
+    constructor = "." + name.rpartition(".")[2]
+    return {member[len(name) :] for member in members(file, name)} - {"", constructor}
+
+
+def _scope_left(old: Version, new: Version) -> bool:
+    return new.file.path == old.file.path and old.symbol.scope not in new.file.symbols
+
+
+def _covered(version: Version) -> set[str]:
+    return reach(version.file, members(version.file, version.name), lambda _: False)

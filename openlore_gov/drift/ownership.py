@@ -1,0 +1,70 @@
+"""Who owns a changed symbol: the narrowest link wins."""
+
+from collections.abc import Iterator
+from functools import cached_property
+
+from openlore_gov import globs
+from openlore_gov.code.reach import reach
+from openlore_gov.code.source import SourceFile
+from openlore_gov.code.symbols import FILE, encloses
+from openlore_gov.drift.anchors import anchors, members
+from openlore_gov.specs.records import Link
+
+
+class Ownership:
+    """One snapshot's links to a file, laid over one version of that file."""
+
+    def __init__(self, links: list[Link], path: str, file: SourceFile) -> None:
+        self._file = file
+        self.by_anchor: dict[str, list[Link]] = {}
+        for link in links:
+            for anchor in anchors(file, link.symbol) if link.symbol else ():
+                self.by_anchor.setdefault(anchor, []).append(link)
+        whole = [link for link in links if not link.symbol]
+        deepest = max((_depth(link, path) for link in whole), default=0)
+        self._whole = [link for link in whole if _depth(link, path) == deepest]
+
+    def owners(self, name: str) -> Iterator[tuple[Link, str]]:
+        """Each link that owns a symbol, with the symbol it names (none, for a file or glob)."""
+        if name == FILE:  # Nothing tells the parts of this file apart.
+            found = [*self.by_anchor.get(FILE, ()), *self._whole]
+            yield from ((link, link.symbol) for link in _narrowest(found))
+            return
+        enclosing = [anchor for anchor in self.by_anchor if encloses(anchor, name)]
+        if name in self.by_anchor:
+            winners = [name]
+        else:
+            users = [anchor for anchor, used in self._used.items() if name in used]
+            winners = users or sorted(enclosing, key=len)[-1:]
+        for anchor in winners:
+            yield from ((link, anchor) for link in _narrowest(self.by_anchor[anchor]))
+        if not winners:
+            yield from ((link, "") for link in _narrowest(self._whole))
+
+    def covered_by(self, anchor: str) -> set[str]:
+        """A symbol, its members, and what they use, short of what is linked itself."""
+
+        def is_linked_elsewhere(name: str) -> bool:
+            return any(
+                encloses(other, name) and not encloses(other, anchor) for other in self.by_anchor
+            )
+
+        roots = [name for name in members(self._file, anchor) if not is_linked_elsewhere(name)]
+        return reach(self._file, roots, is_linked_elsewhere)
+
+    @cached_property
+    def _used(self) -> dict[str, set[str]]:
+        return {
+            anchor: {name for name in self.covered_by(anchor) if not encloses(anchor, name)}
+            for anchor in self.by_anchor
+        }
+
+
+def _depth(link: Link, path: str) -> int:
+    return len(path) + 1 if link.path == path else len(globs.fixed_folder(link.path))
+
+
+def _narrowest(links: list[Link]) -> list[Link]:
+    """Within one spec, a requirement's link displaces the spec's own."""
+    specific = {link.spec for link in links if link.requirement}
+    return [link for link in links if link.requirement or link.spec not in specific]

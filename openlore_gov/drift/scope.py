@@ -1,0 +1,35 @@
+"""What the user asked to have judged, and the policy that weighs the findings."""
+
+from collections.abc import Iterable, Iterator
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from openlore_gov.config import Config
+from openlore_gov.findings import Finding, Kind, Severity
+
+
+class Scope(Struct, frozen=True, kw_only=True):
+    folder: str = ""  # The project that holds this folder is judged, with those inside it.
+    files: tuple[str, ...] = ()  # Path prefixes.
+    domains: tuple[str, ...] = ()
+    kinds: tuple[Kind, ...] = ()
+    fail_on: Severity | None = None
+    config: Config | None = None  # Stands in for the outermost project's own.
+    max_files: int | None = None
+
+    def has_path(self, path: str) -> bool:
+        return not self.files or path.startswith(self.files)
+
+    def has_spec(self, spec: str) -> bool:
+        return not self.domains or any(f"{spec}/".startswith(f"{name}/") for name in self.domains)
+
+    def weigh(self, findings: Iterable[Finding], config: Config) -> Iterator[Finding]:
+        """The findings that are asked for, with the severity that the policy gives them."""
+        for finding in findings:
+            level = config.gate.policy.get(finding.kind)
+            is_asked = not self.kinds or finding.kind in self.kinds
+            if level != "off" and is_asked and self.has_spec(finding.spec):
+                yield (
+                    replace(finding, severity=level) if level and not finding.advisory else finding
+                )

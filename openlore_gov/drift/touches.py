@@ -1,0 +1,150 @@
+"""What a change does to linked code, before asking whether the specs kept up."""
+
+from collections.abc import Iterator
+
+from msgspec import Struct
+
+from openlore_gov.code.symbols import FILE, IMPORTS, encloses
+from openlore_gov.drift import moves
+from openlore_gov.drift.anchors import is_import
+from openlore_gov.drift.comparison import Comparison
+from openlore_gov.drift.edits import Edit, Unit, Version
+from openlore_gov.drift.moves import Move
+from openlore_gov.drift.ownership import Ownership
+from openlore_gov.specs.records import Link
+
+
+class Touch(Struct, frozen=True):
+    """The changed symbols that one requirement must answer for under one name."""
+
+    links: list[Link]
+    path: str
+    subject: str  # The linked symbol; under a file link the changed one; or empty for the file.
+    units: dict[str, Unit]
+
+
+_Claim = tuple[Link, str, str, Unit]  # With the path and the subject.
+
+
+def touches(comparison: Comparison, edits: list[Edit], *, head_only: bool = False) -> list[Touch]:
+    """With `head_only`, a link that the head no longer has owns nothing, unless it was moved."""
+    linked = [(edit, *links) for edit in edits if any(links := comparison.links(edit))]
+    moved = {
+        link: move
+        for edit, before, _ in linked
+        for link in before
+        if link.symbol and (move := comparison.move(edit, link))
+    }
+    claims: list[_Claim] = [
+        (link, move.new.file.path, move.new.name, unit)
+        for link, move in moved.items()
+        for unit in move.units()
+        if unit.differs and _is_own(link, unit, moved)
+    ]
+    for edit, before, after in linked:
+        claims += _claims(edit, [] if head_only else before, after, moved)
+    found: dict[tuple[str, str, str, str], Touch] = {}
+    for link, path, subject, unit in claims:
+        key = (link.spec, link.requirement, path, subject)
+        touch = found.setdefault(key, Touch([], path, subject, {}))
+        touch.links.append(link)
+        touch.units.setdefault(unit.name, unit)
+    return list(found.values())
+
+
+def _is_own(link: Link, unit: Unit, moved: dict[Link, Move]) -> bool:
+    """Among symbols that moved together, the narrowest link still wins."""
+    own = moved[link].old
+    return unit.old is None or not any(
+        other.old.file is own.file
+        and encloses(other.old.name, unit.old.name)
+        and not encloses(other.old.name, own.name)
+        for other in moved.values()
+    )
+
+
+def _claims(
+    edit: Edit, before: list[Link], after: list[Link], moved: dict[Link, Move]
+) -> Iterator[_Claim]:
+    units = [edit.unit(name) for name in edit.changed]
+    units = [unit for unit in units if not any(move.explains(unit) for move in moved.values())]
+    has_code = any(not _only_comes_or_goes(unit) for unit in units)
+    # What is linked and gone is a stale link, and not a gap as well.
+    gone = [link for link in before + after if _is_gone(edit, link) and link not in moved]
+    old_path, path = edit.change.paths[0], edit.change.path
+    for links, named_path, is_base in ((before, old_path, True), (after, path, False)):
+        old, new = (
+            Ownership(links, named_path, file) if file else None for file in (edit.old, edit.new)
+        )
+        for unit in units:
+            ownership = old if unit.old and (is_base or not unit.new) else new
+            assert ownership
+            for link, subject in ownership.owners(unit.name):
+                # An import that comes or goes is part of the change in the code that uses it.
+                is_trivial = _only_comes_or_goes(unit) and (unit.name == IMPORTS or not subject)
+                if link in gone or (is_trivial and (subject or has_code)):
+                    continue
+                if link in moved and moved[link].new.file is edit.new:
+                    subject = moved[link].new.name
+                yield link, path, subject or _subject(edit, link, unit), unit
+        for link, anchor in _in_doubt(edit, old, new):
+            yield link, path, anchor, edit.unit(FILE)
+
+
+def _is_gone(edit: Edit, link: Link) -> bool:
+    if link.symbol:
+        return bool(moves.vanished(edit, link.symbol))
+    return edit.new is None and link.path == edit.change.path
+
+
+def _only_comes_or_goes(unit: Unit) -> bool:
+    """An import that was added or removed, as opposed to one that now comes from elsewhere."""
+    sides = [side for side in (unit.old, unit.new) if side]
+    if not all(is_import(side.file, side.name) for side in sides):
+        return False
+    before, after = (side.origins if side else set() for side in (unit.old, unit.new))
+    return before < after or after < before
+
+
+def _subject(edit: Edit, link: Link, unit: Unit) -> str:
+    """Under a glob, or when the whole file is new, one finding stands for the file."""
+    if link.path not in edit.change.paths or not (edit.old and edit.new) or unit.name == FILE:
+        return ""
+    subject = unit.name
+    while (outer := subject.rpartition(".")[0]) in edit.changed:
+        whole = edit.unit(outer)
+        if whole.old and whole.new:
+            break
+        subject = outer
+    return subject
+
+
+def _in_doubt(edit: Edit, old: Ownership | None, new: Ownership | None) -> set[tuple[Link, str]]:
+    """Linked symbols whose extent a syntax error hides, where the text there has changed."""
+    if not (edit.old and edit.new and old and new) or FILE in edit.new.symbols:
+        return set()
+    doubtful = set()
+    for anchor, links in (old.by_anchor | new.by_anchor).items():
+        if anchor == FILE:
+            if edit.unit(FILE).differs:
+                doubtful |= {(link, link.symbol) for link in links}
+        elif anchor in edit.old.symbols and anchor in edit.new.symbols:
+            before, after = (_stretch(Version(file, anchor)) for file in (edit.old, edit.new))
+            if (before[1] or after[1]) and before[0] != after[0]:
+                doubtful |= {(link, anchor) for link in links}
+    return doubtful
+
+
+def _stretch(version: Version) -> tuple[str, bool]:
+    """The text between a symbol and the next definition, and whether either fails to parse."""
+    if not version.file.outline.errors:
+        return "", False
+    first, last = version.symbol.spans[0][0], version.symbol.spans[-1][1]
+    starts = [
+        symbol.spans[0][0]
+        for symbol in version.file.symbols.values()
+        if symbol.kind in ("function", "method", "class", "type") and symbol.spans[0][0] > last
+    ]
+    end = min(starts, default=len(version.file.lines) + 1) - 1
+    has_error = any(start <= end and stop >= first for start, stop in version.file.outline.errors)
+    return "\n".join(version.file.lines[last:end]).strip(), has_error
