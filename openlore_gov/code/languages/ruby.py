@@ -340,10 +340,30 @@ def _call(node: Node) -> Part:
     if [child.type for child in rest] == ["argument_list"] and not children(rest[0]):
         # Bare, `super` passes its arguments on, `Name` is a constant, and `name` may be a variable.
         return first if first.type == "identifier" and not _is_variable(first) else plain(node)
+    if operation := _operation(node):
+        return Group("binary", operation)
     if first.type == "super" and rest[0].type == "argument_list":
         return Group("call", [first, "()", *rest])
     parts: list[Part] = ["." if child.type == "::" else child for child in rest]
     return Group("call", [first, *parts])
+
+
+def _operation(call: Node) -> list[Part]:
+    """`a.<<(b)` as `a << b`, and `a&b`, which the grammar takes for passing a block."""
+    parts, arguments = children(call), _arguments(call)
+    if len(arguments) != 1 or fields(call, "block"):
+        return []
+    first, argument = parts[0], arguments[0]
+    if argument.type == "block_argument":
+        operands = children(argument)
+        is_simple = len(parts) == 2 and operands and not operands[0].child_count
+        return (
+            [first, "&", *operands] if is_simple and first.end_byte == argument.start_byte else []
+        )
+    is_dotted = text(call.child_by_field_name("operator")) == "."
+    if is_dotted and parts[1].type == "operator" and argument.type != "pair":
+        return [first, text(parts[1]), argument]
+    return []
 
 
 def _is_variable(name: Node) -> bool:
@@ -398,22 +418,29 @@ def _spliced(node: Node) -> Part:
     return list(children(node))
 
 
+def _program(node: Node) -> Part:
+    """The grammar takes `list<<item` for a heredoc with no end, and the rest for its body."""
+    bodies = (child for child in node.children if child.type == "heredoc_body")
+    return [*children(node), *(text(body) for body in bodies if not text(body.children[-1]))]
+
+
 def _block(node: Node) -> Part:
     return Group("block", ["{", *children(node), "}"])
 
 
 def _number(node: Node) -> Part:
-    return literals.number(text(node))
+    return literals.number(re.sub(r"^0_?(?=[0-7_]+$)", "0o", text(node)))
 
 
 LANGUAGE = Language(
     declarations=_declarations,
     rules={
-        **dict.fromkeys(("program", "body_statement", "block_body", "then", "do"), _spliced),
+        **dict.fromkeys(("body_statement", "block_body", "then", "do"), _spliced),
         **dict.fromkeys(("if", "unless", "while", "until", "elsif", "conditional"), _branch),
         **{f"{word}_modifier": _branch for word in ("if", "unless", "while", "until")},
         **{f"{owner}_parameters": _parameters for owner in ("method", "block", "lambda")},
         **dict.fromkeys(_METHODS, _method),
+        "program": _program,
         "empty_statement": drop,
         "parenthesized_statements": unwrap,
         "block": _block,
