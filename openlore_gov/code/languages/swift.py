@@ -16,6 +16,7 @@ from openlore_gov.code.syntax import (
     children,
     fields,
     is_comment,
+    plain,
     qualify,
     text,
 )
@@ -27,6 +28,7 @@ _TYPE_KEYWORDS = ("class", "struct", "enum", "actor", "protocol", "extension")
 _FUNCTIONS = ("function_declaration", "protocol_function_declaration", "macro_declaration")
 _UNNAMED = {f"{word}_declaration": word for word in ("init", "deinit", "subscript")}
 _BODIES = ("function_body", "computed_property", "class_body", "enum_class_body", "protocol_body")
+_RETURNING = ("function_body", "lambda_literal", "computed_property", "computed_getter")
 _LISTS = (
     "array_literal", "dictionary_literal", "value_arguments", "capture_list", "type_parameters",
     "function_declaration", "protocol_function_declaration", "init_declaration",
@@ -209,6 +211,43 @@ def _spliced(node: Node) -> Part:
     return list(node.children)
 
 
+def _statements(node: Node) -> Part:
+    """A body that is one expression returns it, with or without `return`."""
+    statements = children(node)
+    if len(statements) == 1 and node.parent and node.parent.type in _RETURNING:
+        keyword, *value = statements[0].children or statements
+        if keyword.type == "return" and value:
+            return Group(node.type, value)
+    return plain(node)
+
+
+def _governed(binding: Node) -> list[Node]:
+    """The patterns in `case let .a(b, _)`, provided that each is a name or a wildcard."""
+    siblings = binding.parent.children if binding.parent else [binding]
+    patterns: list[Node] = []
+    is_open = False
+    for node in siblings[siblings.index(binding) + 1 :]:
+        if not is_open and node.type not in (".", "(", "simple_identifier", "user_type"):
+            break
+        if node.type == ")":
+            return patterns
+        if node.type == "pattern":
+            if not re.fullmatch(r"(?!\d)\w+", text(node)):
+                break
+            patterns.append(node)
+        is_open |= node.type == "("
+    return []
+
+
+def _pattern(node: Node) -> Part:
+    """`case let .a(b)` is `case .a(let b)`."""
+    if [child.type for child in node.children] == ["simple_identifier"] and node.parent:
+        for other in node.parent.children:
+            if other.type == "value_binding_pattern" and node in _governed(other):
+                return Group(node.type, [plain(other), *node.children])
+    return plain(node)
+
+
 def _modifiers(node: Node) -> Part:
     # Property wrappers nest in the order in which they are written.
     attributes = [child for child in children(node) if child.type == "attribute"]
@@ -260,6 +299,11 @@ LANGUAGE = Language(
         **{f"{form}_literal": _number for form in ("integer", "hex", "oct", "bin", "real")},
         # The grammar ends the type in `x is A.B` after `A` or after `B`, depending on what follows.
         **dict.fromkeys(("check_expression", "as_expression", "user_type"), _spliced),
+        # Likewise, it ends `try a.b().c()` after either call.
+        **dict.fromkeys(("try_expression", "await_expression", "call_expression"), _spliced),
+        "value_binding_pattern": lambda node: [] if _governed(node) else plain(node),
+        "pattern": _pattern,
+        "statements": _statements,
         "navigation_suffix": _spliced,
         "source_file": _spliced,
         "tuple_expression": _tuple,
