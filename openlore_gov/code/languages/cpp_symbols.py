@@ -161,7 +161,7 @@ def _condition(node: Node) -> Sequence[Node | str]:
         part.has_error for part in node.children[1:3] if part in heads or part.is_error
     ):
         # The grammar fails on `__has_include(<a>)`, and how it recovers depends on the layout.
-        return _words(text(node).replace("\\\n", "").partition("\n")[0])
+        return _words(text(node).replace("\\\n", "").partition("\n")[0])[2:]
     return heads
 
 
@@ -259,6 +259,8 @@ def _scope_head(node: Node) -> re.Match[str] | None:
 
 def _behind_macro(node: Node, declarator: Node, name: str, place: _Place) -> tuple[str, bool]:
     """What only looks like a function: `int count GUARDED_BY(mutex);`, `TEST(Suite, Name) {`."""
+    while declarator.type in ("pointer_declarator", "reference_declarator"):
+        declarator = children(declarator)[-1]
     parameters = declarator.child_by_field_name("parameters")
     between = parameters.prev_sibling if parameters else None
     if between and between.is_error and MACRO_NAME.fullmatch(text(between)):
@@ -313,8 +315,8 @@ def _name(node: Node | None) -> str:
 
 
 def _enumerators(enum: Node, name: str, place: _Place) -> Iterator[Declaration]:
-    scopes: dict[str, Kind] = {qualify(place.scope, name): "field"}
-    if not any(child.type in ("class", "struct") for child in enum.children):
+    scopes: dict[str, Kind] = {qualify(place.scope, name): "field"} if name else {}
+    if not name or not any(child.type in ("class", "struct") for child in enum.children):
         scopes[place.scope] = "constant"  # A plain enum's cases go by their bare names too.
     start: list[Node] = []
     offset = 0
