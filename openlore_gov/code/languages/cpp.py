@@ -25,7 +25,7 @@ from openlore_gov.code.syntax import (
     unwrap,
 )
 
-_MACROS = ("preproc_def", "preproc_function_def")
+DIRECTIVE_LINES = ("preproc_def", "preproc_function_def", "preproc_call")
 _TYPED = (
     *DECLARATIONS, "type_descriptor", "for_range_loop", "operator_cast", "parameter_declaration",
     "optional_parameter_declaration", "variadic_parameter_declaration",
@@ -42,7 +42,7 @@ _OPERATIONS = frozenset(
 _ESCAPE = re.compile(r"\\(?:([0-7]{1,3})|x([0-9a-fA-F]+)|.)", re.DOTALL)
 
 
-def _directive(node: Node) -> Part:
+def directive(node: Node) -> Part:
     """The grammar leaves a macro's body as text, so it is cut into tokens here."""
     parts: list[Part] = []
     run: list[str] = []
@@ -80,7 +80,7 @@ def _unescape(body: str) -> str:
     return literals.unescape(_ESCAPE.sub(respell, body))
 
 
-def _string(node: Node) -> Part:
+def string(node: Node) -> Part:
     pieces: list[Part] = []
     prefixes = set()
     for piece in children(node) if node.type == "concatenated_string" else [node]:
@@ -162,7 +162,7 @@ LANGUAGE = Language(
     rules={
         **dict.fromkeys(_TYPED, lambda node: Group(node.type, west_const(node))),
         **dict.fromkeys((*CONDITIONALS, "preproc_include"), _conditional),
-        **dict.fromkeys((*_MACROS, "preproc_call"), _directive),
+        **dict.fromkeys(DIRECTIVE_LINES, directive),
         **{f"{word}_statement": _control for word in ("if", "while", "do", "for")},
         "for_range_loop": _control,
         "else_clause": _control,
@@ -171,9 +171,9 @@ LANGUAGE = Language(
         "parenthesized_expression": _parenthesized,
         "initializer_list": _listed,
         "enumerator_list": _listed,
-        "string_literal": _string,
-        "raw_string_literal": _string,
-        "concatenated_string": _string,
+        "string_literal": string,
+        "raw_string_literal": string,
+        "concatenated_string": string,
         "number_literal": _number,
     },
     punctuation=frozenset({";", "\n"}),

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from tree_sitter import Node
 
 from openlore_gov.code import grammars, literals
-from openlore_gov.code.languages import Dialect, load
+from openlore_gov.code.languages import Dialect, cpp, load
 from openlore_gov.code.languages.verbatim import Rules, exact, is_remark, loose
 from openlore_gov.code.syntax import Group, Language, Part, Rule, children, drop, text
 from openlore_gov.code.tokens import Tokens
@@ -75,6 +75,45 @@ def _ancestors(node: Node) -> Iterator[Node]:
 
 def _sql(node: Node) -> Part:
     return _lowercase(node) if node.type.startswith("keyword_") else loose(node)
+
+
+def _includes(node: Node) -> Part:
+    """The first of a run of includes stands for them all, in any order and however often."""
+
+    def neighbours(step: str) -> Iterator[Node]:
+        other = node
+        while (other := getattr(other, step)) and (is_remark(other) or other.type == node.type):
+            if other.type == node.type:
+                yield other
+
+    if any(neighbours("prev_sibling")):
+        return []
+    run = [node, *neighbours("next_sibling")]
+    paths = {text(include.child_by_field_name("path")) for include in run}
+    return Group(node.type, sorted(paths))
+
+
+def _shell_substitution(node: Node) -> Part:
+    """Backticks are `$( )`, unless they hold a backslash, which they read differently."""
+    first, *inner, _ = node.children
+    if text(first).endswith("`") and "\\" in text(node):
+        return exact(node)
+    before = text(first).removesuffix("`").removesuffix("$(")  # In a string, it takes in spaces.
+    return Group(node.type, [before, *(c for c in inner if c.type != ";" and not is_remark(c))])
+
+
+def _shell_heredoc(node: Node) -> Part:
+    """Spaces after `<<` are layout, and so are the tabs that start a line after `<<-`."""
+    redirect = node.parent if node.type == "heredoc_body" and node.parent else node
+    strips_tabs = any(child.type == "<<-" for child in redirect.children)
+    pieces: list[Part] = []
+    holes = [child for child in node.named_children if child.type != "heredoc_content"]
+    for piece in literals.around(node, holes):
+        if isinstance(piece, str):
+            piece = piece.rstrip(" ") if node == redirect and not pieces else piece
+            piece = re.sub(r"\n\t+", "\n", piece) if strips_tabs else piece
+        pieces.append(piece)
+    return literals.string(pieces, node.type)
 
 
 def _toml_string(node: Node) -> Part:
@@ -176,6 +215,18 @@ def _html_tag(node: Node) -> Part:
     return Group("void_tag", children(node)) if _HTML_VOID.match(text(node)) else loose(node)
 
 
+def _html_attribute(node: Node) -> Part:
+    """A style is read as CSS, and a list of classes as words, unless a template fills them in."""
+    name, value = node.children[0], node.children[-1]
+    body = text(value)[1:-1]
+    if value.type == "quoted_attribute_value" and not re.search(r"[{}<]", body):
+        if text(name) == "style":
+            return Group(node.type, [name, _embedded(value, "css", f"a{{{body}}}")])
+        if text(name) == "class":
+            return Group(node.type, [name, "=", literals.string([_squeezed(body).strip(" ")])])
+    return loose(node)
+
+
 def _html_children(node: Node) -> Iterator[Node]:
     for child in node.children:
         if child.type == "element" and _HTML_VOID.match(text(child.child(0))):
@@ -247,6 +298,11 @@ def _xml_elements(node: Node) -> Iterator[Node]:
     return (owner for owner in _ancestors(node) if owner.type == "element")
 
 
+_PREPROCESSED: dict[str, Rule] = {
+    **dict.fromkeys(cpp.DIRECTIVE_LINES, cpp.directive),
+    **dict.fromkeys(("string_literal", "concatenated_string"), cpp.string),
+    "preproc_include": _includes,
+}
 _CSS: dict[str, Rule] = {
     **dict.fromkeys(("declaration", "block"), _without(";")),
     **dict.fromkeys(("integer_value", "float_value"), _css_number),
@@ -261,17 +317,22 @@ _HTML: dict[str, Rule] = {
     **dict.fromkeys(("document", "element", "template_element"), _html_content),
     "doctype": _lowercase,
     **dict.fromkeys(("start_tag", "self_closing_tag"), _html_tag),
+    "attribute": _html_attribute,
     "raw_text": _html_raw_text,
     "quoted_attribute_value": _unquoted,
     "attribute_value": lambda node: literals.string([text(node)]),
 }
 _RULES: dict[str, Mapping[str, Rule]] = {
+    **dict.fromkeys(("arduino", "c", "cuda", "glsl", "hlsl"), _PREPROCESSED),
     "astro": _HTML,
     "bash": {
         **dict.fromkeys(("expansion", "simple_expansion", "concatenation"), exact),
         **dict.fromkeys(("command", "test_command"), _spaced),
+        **dict.fromkeys(("heredoc_redirect", "heredoc_body"), _shell_heredoc),
+        "command_substitution": _shell_substitution,
+        "case_item": _without(";", ";;"),
         **dict.fromkeys(
-            ("program", "compound_statement", "subshell", "do_group", "case_item", "else_clause"),
+            ("program", "compound_statement", "subshell", "do_group", "else_clause"),
             _without(";"),
         ),
         **dict.fromkeys(

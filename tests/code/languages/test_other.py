@@ -128,7 +128,7 @@ def test_every_grammar_loads(name):
 
 
 def test_a_file_is_one_symbol():
-    assert kinds("a.c", "int a; int f() {}") == {"<file>": "module"}
+    assert kinds("a.cs", "class A { int F() {} }") == {"<file>": "module"}
 
 
 # `§` marks where a comment of the given form may go.
@@ -183,6 +183,16 @@ def test_comments_do_not_count_and_every_other_character_does(path, comment, sam
         ("a.yaml", 'a: "b c"', 'a: "b \\\n  c"'),
         ("a.html", "<p>a<br> b</p>", "<p>a<br />\nb</p>"),
         ("a.vue", "<a :b='{c:1}'>{{d+1}}</a>", '<a :b="{ c: 1, }">{{ d + 1 }}</a>'),
+        ("a.html", '<p style="a:0;b:1;">c</p>', '<p style="a: 0; b: 1">c</p>'),
+        ("a.html", '<p class=" a  b">c</p>', '<p class="a b">c</p>'),
+        ("a.sh", "a <<E\nb\nE\n", "a << E\nb\nE\n"),
+        ("a.sh", "a <<-E\n\tb $c\n\td\nE\n", "a <<-E\n\t\tb $c\n\t\td\n\tE\n"),
+        ("a.sh", "case a in b) c\nesac", "case a in b) c ;; esac"),
+        ("a.sh", "a=`b c`", "a=$(b c)"),
+        ("a.c", "#define A(b) f(b,1)\n", "#define A(b) \\\n  f(b, 1)\n"),
+        ("a.c", "#include <a>\n// Why.\n#include <b>\n", "#include <b>\n#include <a>\n"),
+        ("a.c", "#include <a>\n#include <a>\n", "#include <a>\n"),
+        ("a.c", 'char *a = "b c";', 'char *a = "b "\n  "c";'),
         ("a.graphql", "{ a, b }", "{\n  a\n  b\n}"),
     ],
 )
@@ -207,6 +217,13 @@ def test_these_mean_the_same(path, before, after):
         ("a.sh", "echo ${a:-b}", "echo ${a:- b}"),
         ("a.c", "#define A(b) c\n", "#define A (b) c\n"),
         ("a.c", "#define A b\nint c;\n", "#define A b int c;\n"),
+        ("a.c", "#include <a>\n#include <b>\n", "#include <a>\n#include <c>\n"),
+        ("a.sh", "a <<E\n\tb\nE\n", "a <<E\nb\nE\n"),
+        ("a.sh", "a <<-E\nb\n c\nE\n", "a <<-E\nb\nc\nE\n"),
+        ("a.sh", "case a in b) c ;; d) e ;; esac", "case a in b) c ;& d) e ;; esac"),
+        ("a.sh", "a=`b \\$c`", "a=$(b \\$c)"),
+        ("a.sh", 'a="$b $(c)"', 'a="$b$(c)"'),
+        ("a.html", '<p style="a: 0">c</p>', '<p style="a: 1">c</p>'),
         ("a.kt", "fun f() { a\n-b }", "fun f() { a -b }"),
         ("a.kdl", "a 1 2\n", "a /-1 2\n"),
         ("a.scss", "a { &.b { top: 0 } }", "a { & .b { top: 0 } }"),
