@@ -55,7 +55,7 @@ class ParsedFile:
             return self._text_shape(nodes, taken, _TOO_DEEP)
         signatures = [tokens.of(piece.signature) for piece in pieces]
         if all(piece.origin for piece in pieces):
-            streams = [list(stream) for stream in sorted(set(map(tuple, streams)))]
+            streams, signatures = [list(each) for each in sorted(set(map(tuple, streams)))], [[]]
         elif self._language.overloads and pieces[0].kind not in ("constant", "field"):
             streams.sort()
             signatures.sort()
@@ -86,7 +86,11 @@ class ParsedFile:
     def _text_shape(self, nodes: list[Node], taken: Mapping[int, str], why: str) -> Shape:
         own = b"\0".join(piece for node in nodes for piece in self._own_text(node, taken))
         chains = re.findall(r"\.?[^\W\d]\w*(?:\.[^\W\d]\w*)*", own.decode(errors="replace"))
-        return Shape(digest(own), nameless=digest(own), mentions=tuple(set(chains)), as_text=why)
+        fingerprint = digest(own)
+        if lex := self._language.lex:
+            pieces = own.decode(errors="surrogateescape").split("\0")
+            fingerprint = _digest(filter(None, map(lex, pieces)))
+        return Shape(fingerprint, nameless=fingerprint, mentions=tuple(set(chains)), as_text=why)
 
     def _own_text(self, node: Node, taken: Mapping[int, str]) -> Iterator[bytes]:
         start, stack = node.start_byte, [node]

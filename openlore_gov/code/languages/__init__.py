@@ -29,12 +29,13 @@ _WITH_SYMBOLS = {
     Dialect("ruby", "ruby"): ".rb .rake .gemspec .ru gemfile rakefile",
     Dialect("java", "java"): ".java",
     Dialect("cpp", "cpp"): ".cpp .cc .cxx .c++ .hpp .hh .hxx .h++ .h .ipp .inl .tpp",
+    Dialect("cpp", "c"): ".c",
     Dialect("swift", "swift"): ".swift",
 }
 # Grammars for program code. A file in one of them is one symbol.
 _OTHER_CODE = {
     "ada": ".adb .ads", "apex": ".trigger", "arduino": ".ino", "astro": ".astro",
-    "bash": ".sh .bash", "c": ".c", "cairo": ".cairo", "clojure": ".clj .cljs .cljc",
+    "bash": ".sh .bash", "cairo": ".cairo", "clojure": ".clj .cljs .cljc",
     "commonlisp": ".lisp", "csharp": ".cs", "cuda": ".cu .cuh", "d": ".d", "dart": ".dart",
     "elisp": ".el", "elixir": ".ex .exs", "elm": ".elm", "erlang": ".erl .hrl", "fennel": ".fnl",
     "fish": ".fish", "fortran": ".f90 .f95 .f03", "fsharp": ".fs .fsx", "gdscript": ".gd",

@@ -10,6 +10,7 @@ from openlore_gov.code.languages.cpp_symbols import (
     DECLARATIONS,
     MACRO_NAME,
     declarations,
+    lex,
     lexed,
     west_const,
 )
@@ -182,4 +183,5 @@ LANGUAGE = Language(
     self_names=frozenset({"this"}),
     implicit_self=True,
     overloads=True,
+    lex=lex,
 )

@@ -331,6 +331,25 @@ def _enumerators(enum: Node, name: str, place: _Place) -> Iterator[Declaration]:
             offset += 1
 
 
+def lex(source: str) -> list[str]:
+    """Tokens, with the two pieces of layout that C++ reads: both are in directives."""
+    source = source.replace("\\\n", "")
+    tokens: list[str] = []
+    start, end = -1, 0  # The index of an open directive's `#`, and the end of the last token.
+    for match in _TOKEN.finditer(source):
+        gap, end = source[end : match.start()], match.end()
+        if start >= 0 and "\n" in gap:
+            tokens.append("\n")
+            start = -1
+        if match[1] == "#" and start < 0:
+            start = len(tokens)
+        if match[1] == "(" and not gap and start == len(tokens) - 3 and tokens[-2:-1] == ["define"]:
+            tokens.append("parameters (")
+        elif match[1]:
+            tokens.append(match[1])
+    return tokens[:-1] if tokens[-1:] == ["\n"] else tokens
+
+
 def lexed(node: Node) -> list[str]:
     return _words(text(node))
 

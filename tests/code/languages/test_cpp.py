@@ -211,3 +211,20 @@ def test_a_symbol_reaches_what_it_uses_and_no_namesake():
         *("BASE", "LIMIT", "shop.helper", "shop.kBlue", "shop.Account.Check", "shop.Account.Audit"),
         *("shop.Token", "shop.Token.Token", "shop.Token.size", "shop.Token.Spend"),
     }
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "counts"),
+    [
+        ("  return a+1;", "\n    // Why.\n    return a + 1;", False),
+        ("a+1", "a+2", True),
+        ("F(x) x", "F (x) x", True),
+        ("F(x) x\n", "F(x) x ", True),
+    ],
+)
+def test_what_macros_keep_from_parsing_is_compared_by_its_tokens(old, new, counts):
+    source = "API(int) EXPORT f(int a) LOCKED(m) @ {\n#define F(x) x\n  return a+1;\n}\n"
+    before, after = (read("a.cc", text) for text in (source, source.replace(old, new)))
+    assert before.outline.errors
+    shapes = [{name: f.shape(name).fingerprint for name in f.symbols} for f in (before, after)]
+    assert (shapes[0] != shapes[1]) == counts

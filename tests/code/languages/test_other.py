@@ -134,7 +134,7 @@ def test_a_file_is_one_symbol():
 # `§` marks where a comment of the given form may go.
 SAMPLES = [
     ("a.adb", "-- why", '§procedure P is begin Put ("a b", 1 + X); end P;'),
-    ("a.c", "/* why */", '#define N 1\n§int f(int a) { return g("a b", a + 0x1F); }'),
+    ("a.cu", "/* why */", '#define N 1\n§int f(int a) { return g("a b", a + 0x1F); }'),
     ("a.capnp", "# why", '@0xab;\n§struct A { b @0 :Text = "a b"; }'),
     ("a.cs", "/// Why.", '§class A { string F(int a) => $"a b{a} {a}" + @"a b"; }'),
     ("a.elm", "-- why", 'module A exposing (f)\n§f a = g "a b" (a + 1)'),
