@@ -1,5 +1,6 @@
 """`.openlore/config.json`. Every key is optional, and so is the file."""
 
+import os
 from typing import Literal
 
 import msgspec
@@ -8,6 +9,7 @@ from msgspec import Struct
 from openlore_gov import documents
 from openlore_gov.cache import Cache
 from openlore_gov.findings import Severity
+from openlore_gov.git.repository import Repository
 from openlore_gov.git.snapshots import Blob
 
 FOLDER = ".openlore"
@@ -49,6 +51,13 @@ def from_blob(blob: Blob | None, cache: Cache) -> Config:
     return cache.remember(
         "config", blob.oid, Config, lambda: parse(documents.read_text(blob), blob.path)
     )
+
+
+def folders_on_disk(repo: Repository) -> list[str]:
+    """The folders, from the root down to the user's, that hold a config, tracked or not."""
+    names = repo.prefix.split("/") if repo.prefix else []
+    folders = ("/".join(names[:depth]) for depth in range(len(names) + 1))
+    return [each for each in folders if os.path.isfile(os.path.join(repo.root, each, PATH))]
 
 
 def from_file(path: str) -> Config:

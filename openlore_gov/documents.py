@@ -2,8 +2,10 @@
 
 import json
 import os
+import shutil
 import stat
 import tempfile
+import time
 from typing import TYPE_CHECKING, Any
 
 from openlore_gov.errors import FileError
@@ -83,6 +85,22 @@ def _line_of(text: str, keys: list[str]) -> int:
     for key in keys:
         position = max(position, text.find(json.dumps(key, ensure_ascii=False), position))
     return text.count("\n", 0, position) + 1
+
+
+def read_if_there(path: str) -> bytes:
+    try:
+        with open(path, "rb") as file:
+            return file.read()
+    except (FileNotFoundError, NotADirectoryError):
+        return b""
+
+
+def keep_copy(path: str) -> str:
+    """Copy a file to a new name beside it, and return that."""
+    copy = f"{path}.{time.strftime('%Y%m%d-%H%M%S')}.bak"
+    while os.path.lexists(copy):
+        copy += ".bak"
+    return shutil.copy2(path, copy)
 
 
 def write_atomically(path: str, data: bytes, *, executable: bool = False) -> None:

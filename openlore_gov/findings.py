@@ -50,6 +50,7 @@ class Finding(Struct, frozen=True, kw_only=True):
     diff: tuple[str, ...] = ()  # Lines that start with `-` or `+`.
     note: str = ""
     new_target: str = ""  # Where the target of a broken link has gone.
+    is_still_linked: bool = False  # The link outlives its target.
     fingerprints: dict[str, str] = {}  # What an acknowledgement of it would record.
     cleared: str = ""  # Why it needs no action, if it needs none.
     acknowledgements: tuple[Acknowledgement, ...] = ()
@@ -57,6 +58,15 @@ class Finding(Struct, frozen=True, kw_only=True):
     @property
     def owner(self) -> tuple[str, str, str]:
         return self.project, self.spec, self.requirement
+
+    @property
+    def owner_name(self) -> str:
+        return f"{self.spec} › {self.requirement}" if self.requirement else self.spec
+
+    @property
+    def place(self) -> tuple[str, int]:
+        """Where a reader should look."""
+        return (self.source, self.source_line) if self.at_source else (self.path, self.line)
 
     def reaches(self, level: Severity) -> bool:
         return SEVERITIES.index(self.severity) <= SEVERITIES.index(level)

@@ -8,6 +8,7 @@ from openlore_gov.code.languages import dialect_of
 from openlore_gov.drift import moves
 from openlore_gov.drift.edits import Edit, Version
 from openlore_gov.drift.moves import Move
+from openlore_gov.git import snapshots
 from openlore_gov.specs import targets
 from openlore_gov.specs.project import Project
 from openlore_gov.specs.records import Link
@@ -19,6 +20,11 @@ class Comparison:
         self.head = head
         self.edits = edits
         self._moves: dict[tuple[str, str], Move | None] = {}
+
+    @classmethod
+    def of(cls, base: Project, head: Project) -> "Comparison":
+        changes = snapshots.changes(base.snapshot, head.snapshot)
+        return cls(base, head, [Edit(change, head.cache) for change in changes])
 
     def links(self, edit: Edit) -> tuple[list[Link], list[Link]]:
         """The links that count for a file in the base and in the head."""

@@ -3,10 +3,9 @@
 from collections.abc import Iterator
 
 from openlore_gov.cache import Cache
-from openlore_gov.drift import adr_checks, gaps, judge, projects, stale
+from openlore_gov.drift import adr_checks, gaps, judge, stale
 from openlore_gov.drift.anchors import target_exists
 from openlore_gov.drift.comparison import Comparison
-from openlore_gov.drift.edits import Edit
 from openlore_gov.drift.scope import Scope
 from openlore_gov.drift.touches import touches
 from openlore_gov.errors import FileError
@@ -23,11 +22,7 @@ _Owner = tuple[str, str]
 
 def standing_debt(head: Snapshot, tip: Commit | None, cache: Cache, scope: Scope) -> Verdict:
     """The debt in a snapshot, whose history is that of `tip`."""
-    top = projects.nearest(head, scope.folder, cache)
-    found = [
-        judge.open_project(head, root, top, cache, scope)
-        for root in projects.every(head, top, cache)
-    ]
+    found = judge.open_projects(head, cache, scope)
     judge.require_domains(scope, found)
     findings: list[Finding] = []
     for project in found:
@@ -74,8 +69,7 @@ def _gaps(head: Project, tip: Commit, scope: Scope) -> Iterator[Finding]:
             by_commit.setdefault(commit, set()).add((spec, name))
     for commit, owners in by_commit.items():
         base = Project(snapshots.of_commit(objects, commit), head.root, cache, head.config)
-        changes = snapshots.changes(base.snapshot, head.snapshot)
-        comparison = Comparison(base, head, [Edit(change, cache) for change in changes])
+        comparison = Comparison.of(base, head)
         edits = [
             edit
             for edit in comparison.edits

@@ -55,9 +55,7 @@ def judge(base: Snapshot, head: Snapshot, cache: Cache, scope: Scope) -> Verdict
         notes += _notes(comparison)
     heads = [comparison.head for comparison in comparisons]
     if scope.domains or not any(project.links for project in heads):
-        heads = [
-            open_project(head, root, top, cache, scope) for root in projects.every(head, top, cache)
-        ]
+        heads = open_projects(head, cache, scope)
     require_domains(scope, heads + [comparison.base for comparison in comparisons])
     return Verdict(
         base=base.label,
@@ -75,6 +73,13 @@ def judge(base: Snapshot, head: Snapshot, cache: Cache, scope: Scope) -> Verdict
 
 def open_project(snapshot: Snapshot, root: str, top: str, cache: Cache, scope: Scope) -> Project:
     return Project(snapshot, root, cache, scope.config if root == top else None)
+
+
+def open_projects(snapshot: Snapshot, cache: Cache, scope: Scope) -> list[Project]:
+    """The project that the scope starts in, then every one inside it."""
+    top = projects.nearest(snapshot, scope.folder, cache)
+    roots = projects.every(snapshot, top, cache)
+    return [open_project(snapshot, root, top, cache, scope) for root in roots]
 
 
 def require_readable(project: Project) -> None:

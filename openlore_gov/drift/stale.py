@@ -18,18 +18,17 @@ from openlore_gov.specs.records import Link
 
 FIX = "Run: openlore link --fix"
 
+Place = tuple[str, str]  # A path, and a symbol or none.
+
 
 def stale_links(comparison: Comparison, edits: list[Edit]) -> Iterator[Finding]:
     base, head = comparison.base, comparison.head
-    seen: set[tuple[str, ...]] = set()
-    for edit in edits:
-        for link in base.links_to(edit.change.old.path) if edit.change.old else ():
-            if link.key not in seen and _breaks(comparison, edit, link):
-                seen.add(link.key)
-                yield _stale(comparison, link, destination(comparison, edit, link))
+    for link, found in breaks(comparison, edits):
+        yield _stale(comparison, link, found)
     if base.snapshot.oid(base.openspec) == head.snapshot.oid(head.openspec):
         return
     new = set(comparison.new_links)
+    seen: set[tuple[str, ...]] = set()
     for link in head.links:
         if head.has_owner(link):
             if link in new and not target_exists(head, link):
@@ -41,15 +40,27 @@ def stale_links(comparison: Comparison, edits: list[Edit]) -> Iterator[Finding]:
             yield broken(head, link, "stale", "warning")
 
 
-def broken(project: Project, link: Link, kind: Kind, severity: Severity) -> Finding:
-    """A link whose requirement or target is not there, reported where the link is written."""
+def breaks(comparison: Comparison, edits: list[Edit]) -> Iterator[tuple[Link, Place | None]]:
+    """The base's links that lose their target, each with the place it has now, if it has one."""
+    seen: set[tuple[str, ...]] = set()
+    for edit in edits:
+        for link in comparison.base.links_to(edit.change.old.path) if edit.change.old else ():
+            if link.key not in seen and _is_broken_by(comparison, edit, link):
+                seen.add(link.key)
+                yield link, destination(comparison, edit, link)
+
+
+def problem(project: Project, link: Link) -> str:
     if project.has_owner(link):
         missing = "matches no file" if globs.is_glob(link.path) else "does not exist"
-        message = f"{link.owner} is linked to {link.target}, which {missing}"
-    elif link.spec in project.spec_paths:
-        message = f"{link.spec} has no requirement {link.requirement!r}, but it has links"
-    else:
-        message = f"there is no spec {link.spec!r}, but it has links"
+        return f"{link.owner} is linked to {link.target}, which {missing}"
+    if link.spec in project.spec_paths:
+        return f"{link.spec} has no requirement {link.requirement!r}, but it has links"
+    return f"there is no spec {link.spec!r}, but it has links"
+
+
+def broken(project: Project, link: Link, kind: Kind, severity: Severity) -> Finding:
+    """A link whose requirement or target is not there, reported where the link is written."""
     finding = gaps.about(
         project,
         link,
@@ -57,14 +68,13 @@ def broken(project: Project, link: Link, kind: Kind, severity: Severity) -> Find
         severity=severity,
         path=link.path,
         symbol=link.symbol,
-        message=message,
+        message=problem(project, link),
         suggestion="Correct the link or, if it was moved or renamed, run: openlore link --fix",
     )
     return replace(finding, quote="", source=link.source, source_line=link.line, at_source=True)
 
 
-def destination(comparison: Comparison, edit: Edit, link: Link) -> tuple[str, str] | None:
-    """The path and symbol that a broken link's target now has, if it still exists."""
+def destination(comparison: Comparison, edit: Edit, link: Link) -> Place | None:
     if link.symbol and moves.vanished(edit, link.symbol):
         move = comparison.move(edit, link)
         return (move.new.file.path, move.new.name) if move else None
@@ -80,14 +90,14 @@ def destination(comparison: Comparison, edit: Edit, link: Link) -> tuple[str, st
     return (homes.pop() + link.path[len(folder) :], "") if len(homes) == 1 and folder else None
 
 
-def _breaks(comparison: Comparison, edit: Edit, link: Link) -> bool:
+def _is_broken_by(comparison: Comparison, edit: Edit, link: Link) -> bool:
     has_left = edit.change.new is None or edit.change.path != edit.change.paths[0]
     if has_left:
         return target_exists(comparison.base, link) and not target_exists(comparison.head, link)
     return bool(link.symbol and moves.vanished(edit, link.symbol))
 
 
-def _stale(comparison: Comparison, link: Link, found: tuple[str, str] | None) -> Finding:
+def _stale(comparison: Comparison, link: Link, found: Place | None) -> Finding:
     head = comparison.head
     kept = comparison.kept_links.get(link.key)
     new_target = "::".join(filter(None, found or ()))
@@ -119,13 +129,13 @@ def _stale(comparison: Comparison, link: Link, found: tuple[str, str] | None) ->
     )
     finding = replace(finding, new_target=new_target, fingerprints={link.symbol or FILE: REMOVED})
     if kept:
-        return finding
+        return replace(finding, is_still_linked=True)
     if _is_retargeted(comparison, link, found):
         return replace(finding, cleared="the link was retargeted")
     return gaps.settle(comparison, finding, {link.path})
 
 
-def _is_retargeted(comparison: Comparison, link: Link, found: tuple[str, str] | None) -> bool:
+def _is_retargeted(comparison: Comparison, link: Link, found: Place | None) -> bool:
     head = comparison.head
     if found and any(
         other.key[:2] == link.key[:2] and other.symbol in ("", found[1])

@@ -71,6 +71,10 @@ def published_tips(objects: Objects, branch: str) -> dict[str, Commit]:
     return {name: tip for name in names if (tip := objects.commit(f"refs/remotes/{name}"))}
 
 
+def is_published(objects: Objects, tip: Commit) -> bool:
+    return not objects.repo.run("rev-list", "-1", tip.oid, "--not", "--remotes").stdout
+
+
 def branch_start(objects: Objects, head: Commit) -> tuple[Commit | None, str]:
     """Where the checked-out branch's own work begins, and the name that was compared with.
 

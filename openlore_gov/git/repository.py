@@ -78,6 +78,11 @@ class Repository(Struct, frozen=True):
         found = self.attempt("config", "--get", name)
         return None if found.code else found.text
 
+    def is_ignored(self, path: str) -> bool:
+        """Whether `git add` would pass over a path. A tracked file never is."""
+        asked = self.attempt("check-ignore", "-q", "--", path, env={"GIT_LITERAL_PATHSPECS": "0"})
+        return asked.code == 0
+
     def stage(self, paths: list[str]) -> None:
         """Stage files that we wrote or removed, even if they are ignored."""
         names = b"".join(os.fsencode(path) + b"\0" for path in paths)

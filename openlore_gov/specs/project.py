@@ -75,6 +75,9 @@ class Project:
         """A digest of a requirement's words, or of the whole spec's. None if there is none."""
         return self._index.words.get(spec, {}).get(requirement)
 
+    def requirement_names(self, spec: str) -> list[str]:
+        return [name for name in self._index.words.get(spec, ()) if name]
+
     def spec(self, spec: str) -> Spec | None:
         blob = self.snapshot.blob(self.spec_paths[spec]) if spec in self.spec_paths else None
         return self.parse_spec(blob) if blob else None

@@ -1,0 +1,1 @@
+openlore_gov @HOOK@ -- "$@" || exit

@@ -1,0 +1,3 @@
+from openlore_gov.cli import main
+
+main()

@@ -1,0 +1,1 @@
+"""Commands that write links and acknowledgements for the user."""

@@ -1,0 +1,159 @@
+"""Saying that a requirement is still true for code that changed."""
+
+import datetime
+from collections.abc import Callable, Iterator
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from openlore_gov import documents
+from openlore_gov.actors import Actor, current_actor
+from openlore_gov.drift.debt import standing_debt
+from openlore_gov.drift.judge import judge, open_projects
+from openlore_gov.drift.scope import Scope
+from openlore_gov.errors import OpenloreError
+from openlore_gov.findings import Acknowledgement, Finding, Verdict
+from openlore_gov.gates.commit import judge_commit
+from openlore_gov.git import history, snapshots
+from openlore_gov.git.repository import GitError
+from openlore_gov.git.snapshots import Snapshot
+from openlore_gov.specs import acks, targets
+from openlore_gov.specs.project import Project
+from openlore_gov.workspace import Workspace
+
+MAX_REASON = 2000
+
+_Open = Callable[[Verdict], list[Finding]]
+
+
+class Written(Struct, frozen=True):
+    file: str
+    finding: Finding
+    acknowledgement: Acknowledgement
+    counts: bool  # False if an agent made it and the config asks for a person.
+
+
+def acknowledge(
+    workspace: Workspace,
+    scope: Scope,
+    reason: str,
+    target: str | None = None,
+    *,
+    debt: bool = False,
+    actor: Actor | None = None,
+) -> list[Written]:
+    """Write and stage an acknowledgement for each open gap.
+
+    With no target, those of the staged change. With `SPEC` or `SPEC#REQUIREMENT`, that one's,
+    staged or else wherever they are. With `debt`, all that the work tree has.
+    """
+    reason = _checked(reason)
+    actor = actor or current_actor(workspace.repo)
+
+    def open_in(verdict: Verdict) -> list[Finding]:
+        return [each for each in verdict.findings if _can_acknowledge(each, target)]
+
+    head, found = _find(workspace, scope, open_in, anywhere=debt or target is not None, debt=debt)
+    projects = open_projects(head, workspace.cache, scope)
+    if target is not None and not found:
+        _require_owner(projects, target)
+    by_root = {each.project: Project(head, each.project, workspace.cache) for each in found}
+    by_root.update((project.root, project) for project in projects)
+    written = [_write(workspace, by_root[each.project], each, reason, actor) for each in found]
+    if written:
+        workspace.repo.stage([each.file for each in written])
+    return written
+
+
+def _checked(reason: str) -> str:
+    if not reason.strip(". \t\n\u2026"):
+        raise OpenloreError("--reason must say why the requirement still holds")
+    if len(reason) > MAX_REASON:
+        raise OpenloreError(f"the reason is over the limit of {MAX_REASON:,} characters")
+    return reason.strip()
+
+
+def _can_acknowledge(finding: Finding, target: str | None) -> bool:
+    if not finding.fingerprints or finding.new_target:  # What has moved is to be linked again.
+        return False
+    names = (finding.spec, f"{finding.spec}#{finding.requirement}")
+    return target is None or any(targets.same_name(target, name) for name in names)
+
+
+def _find(
+    workspace: Workspace, scope: Scope, open_in: _Open, *, anywhere: bool, debt: bool
+) -> tuple[Snapshot, list[Finding]]:
+    objects, cache = workspace.objects, workspace.cache
+    found = [] if debt else open_in(judge_commit(workspace, scope))
+    is_staged = bool(found) or not anywhere
+    head = snapshots.of_index(objects) if is_staged else snapshots.of_work_tree(objects)
+    last, start, parent = (open_in(judge(base, head, cache, scope)) for base in _bases(workspace))
+    if anywhere:
+        found = found or last
+        found = found + start or parent
+    if debt or (anywhere and not found):
+        found += open_in(standing_debt(head, objects.commit("HEAD"), cache, scope))
+    # The same gap is wider as seen by an amend or the pull request, and one word must serve all.
+    merged = {finding.id: finding for finding in reversed(found)}
+    for finding in (*found, *last, *start, *parent):
+        if known := merged.get(finding.id):
+            merged[finding.id] = replace(
+                known, fingerprints=finding.fingerprints | known.fingerprints
+            )
+    return head, sorted(merged.values(), key=lambda finding: finding.id)
+
+
+def _bases(workspace: Workspace) -> Iterator[Snapshot]:
+    """The last commit, the start of the branch, and what an amend would build on."""
+    objects = workspace.objects
+    tip = objects.commit("HEAD")
+    try:
+        start = history.branch_start(objects, tip)[0] if tip else None
+    except GitError:  # A shallow clone does not reach it.
+        start = None
+    for commit in (tip, start, objects.commit("HEAD^")):
+        yield snapshots.of_commit(objects, commit or tip)
+
+
+def _require_owner(projects: list[Project], target: str) -> None:
+    names = [
+        f"{spec}#{name}" if name else spec
+        for project in projects
+        for spec in project.spec_paths
+        for name in ("", *project.requirement_names(spec))
+    ]
+    if not any(targets.same_name(target, name) for name in names):
+        import difflib
+
+        close = difflib.get_close_matches(target, names, n=1)
+        hint = f"Did you mean {close[0]!r}?" if close else "Write it as SPEC or SPEC#REQUIREMENT."
+        raise OpenloreError(f"there is no spec or requirement {target!r}. {hint}")
+
+
+def _write(
+    workspace: Workspace, project: Project, finding: Finding, reason: str, actor: Actor
+) -> Written:
+    path = targets.relative(project.root, finding.path)
+    name = acks.file_name(finding.requirement, path, finding.symbol)
+    file = f"{acks.folder(project.openspec, finding.spec)}/{name}"
+    ack = Acknowledgement(
+        format=acks.FORMAT,
+        spec=finding.spec,
+        requirement=finding.requirement,
+        path=path,
+        symbol=finding.symbol,
+        reason=reason,
+        author=actor.name,
+        by="agent" if actor.via == "agent" else "person",
+        agent=actor.agent,
+        date=datetime.datetime.now(datetime.UTC).date().isoformat(),
+        words=project.words(finding.spec, finding.requirement) or "",
+        fingerprints=finding.fingerprints,
+    )
+    # The file it replaces may vouch for a helper that this change leaves alone.
+    for blob, earlier in project.acknowledgements(finding.spec):
+        if blob.path == file and earlier.words == ack.words and earlier.by in ("person", ack.by):
+            ack = replace(ack, fingerprints=earlier.fingerprints | ack.fingerprints)
+    ack = replace(ack, fingerprints=dict(sorted(ack.fingerprints.items())))
+    documents.write_atomically(workspace.repo.path(file), acks.serialise(ack))
+    return Written(file, finding, ack, ack.by == "person" or project.config.ack.by == "anyone")

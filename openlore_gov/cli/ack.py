@@ -1,0 +1,55 @@
+import click
+
+from openlore_gov.authoring.ack import acknowledge
+from openlore_gov.cli.console import Console, pass_console, reporting
+from openlore_gov.reports.json import acknowledgement
+
+
+@click.command("ack")
+@click.argument("target", metavar="[SPEC[#REQUIREMENT]]", required=False)
+@click.option("--reason", required=True, help="Why the requirement still holds.")
+@click.option("--all", "debt", is_flag=True, help="Every gap, staged or not, and standing debt.")
+@reporting
+@pass_console
+def command(console: Console, target: str | None, reason: str, debt: bool) -> None:
+    """Say that a requirement is still true for code that changed.
+
+    With no target, this covers every open gap in the staged change. It writes and stages a small
+    file, which lapses when that code changes again.
+    """
+    workspace = console.open()
+    written = acknowledge(workspace, console.scope(workspace), reason, target, debt=debt)
+    for each in written:
+        finding = each.finding
+        subject = "::".join(filter(None, [finding.path, finding.symbol]))
+        by_agent = ", as an agent" if each.acknowledgement.by == "agent" else ""
+        console.say(
+            f"Acknowledged {finding.owner_name} for {subject}{by_agent}. Staged {each.file}"
+        )
+        if finding.is_still_linked:
+            console.say(f"  The link to {subject} has still to be removed.")
+    if not written and (target or debt):
+        console.say(f"Nothing to acknowledge: {target or 'the work tree'} has no open gap.")
+    elif not written:
+        console.say(
+            "Nothing to acknowledge: the staged change has no open gap. "
+            "For code that is unstaged or committed, name the spec or add --all."
+        )
+    if not all(each.counts for each in written):
+        console.notice("openlore: the config asks for a person (ack.by), so the gap stays open.")
+    console.data(
+        {
+            "acknowledged": [
+                {
+                    "file": each.file,
+                    "spec": each.finding.spec,
+                    "requirement": each.finding.requirement or None,
+                    "path": each.finding.path,
+                    "symbol": each.finding.symbol or None,
+                    "counts": each.counts,
+                    **acknowledgement(each.acknowledgement),
+                }
+                for each in written
+            ]
+        }
+    )

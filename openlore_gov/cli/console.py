@@ -1,0 +1,113 @@
+"""What all commands share: the global options, printing, and opening the repository."""
+
+import json
+import os
+import sys
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import click
+
+from openlore_gov.errors import OpenloreError
+
+if TYPE_CHECKING:
+    from openlore_gov.drift.scope import Scope
+    from openlore_gov.reports import Options
+    from openlore_gov.workspace import Workspace
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+class Console:
+    quiet = verbose = no_color = as_json = False
+    config: str | None = None
+
+    def open(self, folder: str | None = None) -> "Workspace":
+        from openlore_gov.workspace import Workspace
+
+        return click.get_current_context().with_resource(Workspace(folder))
+
+    def scope(self, workspace: "Workspace", **choices: Any) -> "Scope":
+        from openlore_gov import config
+        from openlore_gov.drift.scope import Scope
+
+        settings = config.from_file(self.config) if self.config else None
+        return Scope(folder=workspace.repo.prefix, config=settings, **choices)
+
+    def options(self, seconds: float = 0, *, to_file: bool = False) -> "Options":
+        from openlore_gov.reports import Options
+
+        colour = not (to_file or self.no_color or os.environ.get("NO_COLOR")) and os.isatty(1)
+        return Options(verbose=self.verbose, quiet=self.quiet, colour=colour, seconds=seconds)
+
+    def say(self, *lines: str) -> None:
+        """A result, for a person."""
+        if not (self.quiet or self.as_json):
+            _write(lines, err=False)
+
+    def notice(self, *lines: str) -> None:
+        _write(lines, err=True)
+
+    def data(self, value: object) -> None:
+        """The same result, for a program."""
+        if self.as_json:
+            click.echo(json.dumps(value, indent=2))
+
+    def fail(self, error: Exception) -> None:
+        if isinstance(error, OpenloreError):
+            cause = str(error)
+        elif isinstance(error, OSError):
+            cause = ": ".join(
+                str(part) for part in (error.filename, error.strerror or error) if part
+            )
+        else:
+            cause = f"internal error: {error!r}. Please report it, with the output of --verbose"
+        if self.verbose and not isinstance(error, OpenloreError):
+            import traceback
+
+            traceback.print_exception(error, file=sys.stderr)
+        self.data({"error": cause})
+        self.notice(f"openlore: could not run: {cause}")
+
+
+pass_console = click.make_pass_decorator(Console, ensure=True)
+
+
+def _write(lines: tuple[str, ...], *, err: bool) -> None:
+    from openlore_gov.reports.terminal import safe
+
+    for line in lines:
+        click.echo(safe(line), err=err)
+
+
+def _kept(*names: str, **settings: Any) -> Callable[[F], F]:
+    def keep(ctx: click.Context, parameter: click.Parameter, value: object) -> None:
+        if value:
+            setattr(ctx.find_root().ensure_object(Console), str(parameter.name), value)
+
+    return click.option(*names, expose_value=False, callback=keep, **settings)
+
+
+def shared_options(command: F) -> F:
+    """These may stand before or after the command's name."""
+    for option in (
+        _kept("--config", metavar="PATH", help="Use this config file in place of the project's."),
+        _kept("--no-color", is_flag=True, help="Print no colours."),
+        _kept("-v", "--verbose", is_flag=True, help="Print everything in full."),
+        _kept("-q", "--quiet", is_flag=True, help="Print only what blocks, and errors."),
+    ):
+        command = option(command)
+    return command
+
+
+def reporting(command: F) -> F:
+    """The options of a command that has a result."""
+    as_json: Callable[[F], F] = _kept("--json", "as_json", is_flag=True, help="Print JSON.")
+    return as_json(shared_options(command))
+
+
+def listed(
+    ctx: click.Context, parameter: click.Parameter, values: tuple[str, ...]
+) -> tuple[str, ...]:
+    """An option that may be repeated, or hold a comma-separated list."""
+    return tuple(item.strip() for value in values for item in value.split(",") if item.strip())

@@ -1,0 +1,108 @@
+import os
+import posixpath
+import sys
+import time
+
+import click
+
+from openlore_gov import documents, reports
+from openlore_gov.cli.console import Console, listed, pass_console, reporting
+from openlore_gov.errors import OpenloreError
+from openlore_gov.findings import KINDS, SEVERITIES, Severity
+from openlore_gov.gates.check import Selection, check
+from openlore_gov.git.repository import Repository
+
+_UNSUPPORTED = {
+    "use_llm": "--use-llm is not supported: this is the verdict without a model",
+    "suggest_tests": "--suggest-tests is not supported: no tests are listed",
+    "memory_scope": "--memory-scope has no effect: there are no memory findings",
+}
+
+
+@click.command("drift")
+@click.option("--staged", is_flag=True, help="Judge what `git commit` would record.")
+@click.option("--base", metavar="REF", help="Judge what has changed since the merge base with REF.")
+@click.option("--head", metavar="REF", help="Judge this commit in place of the work tree.")
+@click.option("--all", "debt", is_flag=True, help="Report standing debt and broken links.")
+@click.option("--files", multiple=True, callback=listed, help="Only these path prefixes.")
+@click.option("--domains", multiple=True, callback=listed, help="Only these specs.")
+@click.option("--kinds", multiple=True, callback=listed, help="Only these kinds of finding.")
+@click.option(
+    "--fail-on",
+    type=click.Choice(SEVERITIES, case_sensitive=False),
+    help="The lowest severity that gives exit code 1.  [default: warning]",
+)
+@click.option("--max-files", type=click.IntRange(1), help="Refuse a change of more files.")
+@click.option("--format", "format_", type=click.Choice(reports.FORMATS), help="[default: text]")
+@click.option("--output", metavar="FILE", help="Write the report here, and print the text one.")
+@click.option("--install-hook", is_flag=True, help="The same as `hooks install`.")
+@click.option("--uninstall-hook", is_flag=True, help="The same as `hooks uninstall`.")
+@click.option("--use-llm", is_flag=True, hidden=True)
+@click.option("--suggest-tests", is_flag=True, hidden=True)
+@click.option("--memory-scope", hidden=True)
+@reporting
+@pass_console
+def command(
+    console: Console,
+    /,
+    staged: bool,
+    base: str | None,
+    head: str | None,
+    debt: bool,
+    files: tuple[str, ...],
+    domains: tuple[str, ...],
+    kinds: tuple[str, ...],
+    fail_on: Severity | None,
+    max_files: int | None,
+    format_: str | None,
+    output: str | None,
+    install_hook: bool,
+    uninstall_hook: bool,
+    **unsupported: object,
+) -> None:
+    """Report linked code that changed while its requirement did not.
+
+    By default, the work tree is compared with where this branch left the default branch.
+    """
+    started = time.monotonic()
+    if install_hook or uninstall_hook:
+        from openlore_gov.cli import hooks
+
+        click.get_current_context().invoke(hooks.install if install_hook else hooks.uninstall)
+        return
+    if console.as_json and format_ not in (None, "json"):
+        raise click.UsageError(f"--json and --format {format_} ask for different things")
+    format_ = format_ or ("json" if console.as_json else "text")
+    console.as_json = format_ == "json" and not output
+    console.notice(*(f"openlore: {_UNSUPPORTED[key]}" for key in unsupported if unsupported[key]))
+    if unknown := [kind for kind in kinds if kind not in KINDS]:
+        raise OpenloreError(f"there is no kind {unknown[0]!r}. The kinds: {', '.join(KINDS)}")
+    selection = Selection(
+        staged=staged, base=None if base == "auto" else base, head=head, debt=debt
+    )
+    workspace = console.open()
+    scope = console.scope(
+        workspace,
+        files=tuple(_prefix(workspace.repo, path) for path in files),
+        domains=domains,
+        kinds=kinds,
+        fail_on=fail_on,
+        max_files=max_files,
+    )
+    verdict = check(workspace, selection, scope)
+    seconds = time.monotonic() - started
+    if output:
+        report = reports.render(verdict, format_, console.options(seconds, to_file=True))
+        documents.write_atomically(output, report.encode())
+    shown = "text" if output else format_
+    click.echo(reports.render(verdict, shown, console.options(seconds)), nl=False)
+    sys.exit(1 if verdict.blocking else 0)
+
+
+def _prefix(repo: Repository, path: str) -> str:
+    """A path as the user gave it from their folder, relative to the repository."""
+    inside = os.path.relpath(os.path.join(repo.root, repo.prefix, path), repo.root)
+    inside = inside.replace(os.sep, posixpath.sep)
+    if inside.split("/")[0] == "..":
+        raise OpenloreError(f"--files: {path} is outside the repository")
+    return "" if inside == "." else inside + "/" * path.endswith("/")

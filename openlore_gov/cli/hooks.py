@@ -1,0 +1,82 @@
+import os
+import sys
+from typing import TYPE_CHECKING
+
+import click
+
+from openlore_gov import reports
+from openlore_gov.cli.console import Console, pass_console, reporting, shared_options
+from openlore_gov.gates import hooks as gates
+
+if TYPE_CHECKING:
+    from openlore_gov.setup.hooks import Status
+
+
+@click.group("hooks")
+def command() -> None:
+    """Have git run the gates at each commit, merge and push."""
+
+
+@command.command()
+@reporting
+@pass_console
+def install(console: Console) -> None:
+    """Add the gates to this repository's hooks. Hooks that are there keep running."""
+    from openlore_gov.setup import hooks
+
+    repo = console.open().repo
+    console.say(*hooks.install(repo))
+    _report(console, hooks.statuses(repo), failure=2)
+
+
+@command.command()
+@reporting
+@pass_console
+def uninstall(console: Console) -> None:
+    """Take the gates out of the hooks, and leave the rest as it was."""
+    from openlore_gov.setup import hooks
+
+    done = hooks.uninstall(console.open().repo)
+    console.say(*done or ["No hook of ours is installed."])
+    console.data({"done": done})
+
+
+@command.command()
+@reporting
+@pass_console
+def status(console: Console) -> None:
+    """Try each hook, and say whether git runs the gate. The exit code is 1 if not."""
+    from openlore_gov.setup import hooks
+
+    _report(console, hooks.statuses(console.open().repo), failure=1)
+
+
+@command.command(context_settings={"ignore_unknown_options": True})
+@click.argument("hook", type=click.Choice(gates.HOOKS))
+@click.argument("arguments", nargs=-1)
+@click.option("--framework", is_flag=True, help="Read the pre-commit framework's variables.")
+@shared_options
+@pass_console
+def run(console: Console, hook: str, arguments: tuple[str, ...], framework: bool) -> None:
+    """Run one hook's gate, with the arguments and input that git gave the hook."""
+    if token := os.environ.get(gates.PROBE):
+        click.echo(token)
+        sys.exit(1)  # Whatever else is in the hook must not run.
+    workspace = console.open()
+    call = gates.Call(hook, arguments, framework)
+    is_closed = False
+    for verdict in gates.run(workspace, call, console.scope(workspace)):
+        click.echo(reports.render(verdict, "text", console.options()), nl=False)
+        is_closed |= bool(verdict.blocking)
+    sys.exit(1 if is_closed else 0)
+
+
+def _report(console: Console, statuses: list["Status"], failure: int) -> None:
+    for each in statuses:
+        (console.say if each.is_active else console.notice)(f"{each.name}: {each.detail}")
+    rows = [
+        {"name": each.name, "active": each.is_active, "path": each.path, "detail": each.detail}
+        for each in statuses
+    ]
+    console.data({"hooks": rows})
+    sys.exit(0 if all(each.is_active for each in statuses) else failure)

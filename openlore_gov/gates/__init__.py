@@ -1,0 +1,1 @@
+"""Which two snapshots each gate compares."""

@@ -1,0 +1,78 @@
+"""The gate on request: the staged change, a range, this branch, or all standing debt."""
+
+import posixpath
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from openlore_gov import config
+from openlore_gov.drift.judge import judge
+from openlore_gov.drift.scope import Scope
+from openlore_gov.errors import OpenloreError
+from openlore_gov.findings import Verdict
+from openlore_gov.gates.commit import judge_commit
+from openlore_gov.git import history, snapshots
+from openlore_gov.git.objects import Commit, Objects
+from openlore_gov.git.snapshots import Snapshot
+from openlore_gov.workspace import Workspace
+
+
+class Selection(Struct, frozen=True, kw_only=True):
+    """With nothing set: where this branch began, against the work tree."""
+
+    staged: bool = False
+    base: str | None = None
+    head: str | None = None
+    debt: bool = False
+
+    def __post_init__(self) -> None:
+        if self.staged + self.debt + (self.base is not None) > 1:
+            raise OpenloreError("choose one of --staged, --base and --all")
+        if self.staged and self.head is not None:
+            raise OpenloreError("--staged judges the index, so it takes no --head")
+
+
+def check(workspace: Workspace, selection: Selection, scope: Scope) -> Verdict:
+    if selection.staged:
+        verdict = judge_commit(workspace, scope)
+    else:
+        verdict = _check_range(workspace, selection, scope)
+    if scope.config or selection.head:
+        return verdict
+    return replace(verdict, notes=(*verdict.notes, *_untracked_config(workspace)))
+
+
+def start_of(objects: Objects, tip: Commit | None, base: str | None = None) -> Snapshot:
+    """Where `tip` left `base`, or else the default branch."""
+    if base is None:
+        start, name = history.branch_start(objects, tip) if tip else (None, "")
+        return snapshots.of_commit(objects, start, name if start else "")
+    named = history.require_commit(objects, base)
+    start = history.merge_base(objects, tip, {base: named}) if tip else named
+    if start is None:
+        raise OpenloreError(f"{base} shares no history with what is being judged")
+    return snapshots.of_commit(objects, start, base)
+
+
+def _check_range(workspace: Workspace, selection: Selection, scope: Scope) -> Verdict:
+    objects = workspace.objects
+    if selection.head is None:
+        tip, head = objects.commit("HEAD"), snapshots.of_work_tree(objects)
+    else:
+        tip = history.require_commit(objects, selection.head)
+        head = snapshots.of_commit(objects, tip, selection.head)
+    if selection.debt:
+        from openlore_gov.drift.debt import standing_debt
+
+        return standing_debt(head, tip, workspace.cache, scope)
+    return judge(start_of(objects, tip, selection.base), head, workspace.cache, scope)
+
+
+def _untracked_config(workspace: Workspace) -> list[str]:
+    """The npm tool openlore has git ignore its config, and so hides it from every gate."""
+    paths = (posixpath.join(root, config.PATH) for root in config.folders_on_disk(workspace.repo))
+    return [
+        f"{path} is ignored by git, so it does not count. Run: openlore init"
+        for path in paths
+        if workspace.repo.is_ignored(path)
+    ]

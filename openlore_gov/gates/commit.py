@@ -1,0 +1,114 @@
+"""The commit gate: a commit is judged on what it brings itself."""
+
+import posixpath
+
+from msgspec.structs import replace
+
+from openlore_gov.code.symbols import FILE, MODULE
+from openlore_gov.drift import projects
+from openlore_gov.drift.judge import judge
+from openlore_gov.drift.scope import Scope
+from openlore_gov.errors import FileError
+from openlore_gov.findings import Finding, Verdict, in_order
+from openlore_gov.git import history, pending, snapshots
+from openlore_gov.git.objects import Commit
+from openlore_gov.git.repository import GitError
+from openlore_gov.git.snapshots import Snapshot
+from openlore_gov.specs.project import Project
+from openlore_gov.workspace import Workspace
+
+
+def judge_commit(workspace: Workspace, scope: Scope) -> Verdict:
+    objects = workspace.objects
+    head, index = objects.commit("HEAD"), snapshots.of_index(objects)
+    if head and (merged := pending.merge_heads(objects)):
+        return _merge(workspace, [head, *merged], index, scope)
+    if head and len(head.parents) < 2 and pending.is_amend(head):
+        verdict = _amend(workspace, head, index, scope)
+    else:
+        base = snapshots.of_commit(objects, head, "HEAD" if head else "")
+        verdict = judge(base, index, workspace.cache, scope)
+    return _in_view_of_branch(workspace, verdict, head, index, scope) if head else verdict
+
+
+def _amend(workspace: Workspace, head: Commit, index: Snapshot, scope: Scope) -> Verdict:
+    """The commit as it will stand, less what it was let through with before."""
+    objects, cache = workspace.objects, workspace.cache
+    parent = objects.commit(f"{head.oid}^")
+    # The first commit brings its requirements with it, which would clear any later edit.
+    base = snapshots.of_commit(objects, parent or head)
+    verdict = judge(base, index, cache, scope)
+    if not verdict.findings:
+        return verdict
+    try:
+        earlier = judge(base, snapshots.of_commit(objects, head), cache, scope).findings
+    except FileError:  # This amend mends a file that could not be read.
+        return verdict
+    known = {finding.id: finding.fingerprints for finding in earlier}
+    fresh = (each for each in verdict.findings if known.get(each.id) != each.fingerprints)
+    return replace(verdict, findings=tuple(fresh))
+
+
+def _merge(workspace: Workspace, parents: list[Commit], index: Snapshot, scope: Scope) -> Verdict:
+    """A merge answers for what differs from every parent: each branch was judged on its own."""
+    objects, cache = workspace.objects, workspace.cache
+    ours = snapshots.of_commit(objects, parents[0], "HEAD")
+    verdict = judge(ours, index, cache, scope)
+    if not (verdict.findings or verdict.cleared):
+        return verdict
+    policy = Project(ours, projects.nearest(ours, scope.folder, cache), cache, scope.config).config
+    scope = replace(scope, config=policy)
+    others = [judge(snapshots.of_commit(objects, p), index, cache, scope) for p in parents[1:]]
+    views = [verdict, *others]
+    everywhere = set.intersection(*({*map(_key, v.findings + v.cleared)} for v in views))
+    found: dict[str, Finding] = {}
+    for finding in (each for view in views for each in view.findings if _key(each) in everywhere):
+        first = found.get(_key(finding), finding)
+        fingerprints = finding.fingerprints | first.fingerprints
+        found[_key(finding)] = replace(first, fingerprints=fingerprints)
+    by_hand: tuple[Finding, ...] = ()
+    if found and len(parents) == 2:  # Git allows no edits in a merge of more.
+        by_hand = judge(snapshots.of_merge(objects, *parents), index, cache, scope).findings
+    kept = [
+        finding
+        for finding in found.values()
+        if finding.kind not in ("gap", "adr-gap") or any(_is_same(finding, f) for f in by_hand)
+    ]
+    cleared = tuple(each for each in verdict.cleared if _key(each) in everywhere - found.keys())
+    return replace(verdict, findings=in_order(kept), cleared=cleared)
+
+
+def _key(finding: Finding) -> str:
+    """Of two ADRs with one number, each parent finds fault with the other's."""
+    is_duplicate = finding.kind == "adr-duplicate"
+    return finding.id.replace(posixpath.basename(finding.path), "") if is_duplicate else finding.id
+
+
+def _is_same(finding: Finding, edit: Finding) -> bool:
+    """Conflict markers can keep a file from parsing, so an edit to it may name no symbol."""
+    is_near = (finding.kind, finding.owner, finding.path) == (edit.kind, edit.owner, edit.path)
+    return finding.id == edit.id or (is_near and edit.symbol in ("", MODULE, FILE))
+
+
+def _in_view_of_branch(
+    workspace: Workspace, verdict: Verdict, head: Commit, index: Snapshot, scope: Scope
+) -> Verdict:
+    """Lower a gap whose requirement the branch has dealt with: its pull request will pass."""
+    gaps = [finding for finding in verdict.blocking if finding.kind == "gap"]
+    try:
+        start = history.branch_start(workspace.objects, head)[0] if gaps else None
+    except GitError:  # A shallow clone cannot tell, so the gaps stand.
+        start = None
+    if start is None or start == head:
+        return verdict
+    scope = replace(scope, files=tuple(gap.path for gap in gaps), max_files=None)
+    branch = judge(snapshots.of_commit(workspace.objects, start), index, workspace.cache, scope)
+    # An acknowledgement is for one state of the code, so an earlier one lowers nothing.
+    why = {f.owner: f.cleared for f in branch.cleared if f.kind == "gap" and not f.acknowledgements}
+
+    def lowered(gap: Finding) -> Finding:
+        if reason := gap in gaps and why.get(gap.owner):
+            return replace(gap, severity="info", note=f"Earlier on this branch, {reason}.")
+        return gap
+
+    return replace(verdict, findings=in_order([lowered(each) for each in verdict.findings]))

@@ -1,0 +1,73 @@
+"""The push gate: every pushed ref is judged as its pull request would be."""
+
+from collections.abc import Iterator, Mapping
+
+from msgspec import Struct
+
+from openlore_gov.drift.judge import judge
+from openlore_gov.drift.scope import Scope
+from openlore_gov.errors import OpenloreError
+from openlore_gov.findings import Verdict
+from openlore_gov.git import history, snapshots
+from openlore_gov.git.objects import Commit, Objects
+from openlore_gov.workspace import Workspace
+
+_NOT_CODE = ("refs/openlore/", "refs/notes/")
+
+
+class Update(Struct, frozen=True):
+    ref: str  # As the remote names it.
+    new: str
+    old: str
+
+
+def read_updates(text: str) -> list[Update]:
+    """The lines that git gives a pre-push hook."""
+    updates = []
+    for line in filter(str.strip, text.split("\n")):
+        fields = line.rsplit(" ", 3)  # The local name can be any revision, spaces and all.
+        if len(fields) != 4:
+            raise OpenloreError(f"this is not what git gives a pre-push hook: {line!r}")
+        updates.append(Update(fields[2], fields[1], fields[3].strip()))
+    return updates
+
+
+def framework_updates(env: Mapping[str, str]) -> list[Update]:
+    """The one ref that the pre-commit framework tells of. With a root commit it names no range."""
+    local = env.get("PRE_COMMIT_LOCAL_BRANCH", "HEAD")
+    new, old = env.get("PRE_COMMIT_TO_REF", local), env.get("PRE_COMMIT_FROM_REF", "")
+    return [Update(env.get("PRE_COMMIT_REMOTE_BRANCH", local), new, old)]
+
+
+def judge_push(
+    workspace: Workspace, remote: str | None, updates: list[Update], scope: Scope
+) -> Iterator[Verdict]:
+    objects = workspace.objects
+    default = history.default_branch(objects, remote)
+    judged: set[tuple[Commit | None, Commit]] = set()
+    for update in updates:
+        # A deletion has no commit, and neither has a tag on a blob.
+        tip = None if update.ref.startswith(_NOT_CODE) else objects.commit(update.new)
+        if tip is None:
+            continue
+        if update.ref.startswith("refs/tags/") and history.is_published(objects, tip):
+            continue
+        start = _start(objects, update, tip, default)
+        if start != tip and (start, tip) not in judged:
+            judged.add((start, tip))
+            name = update.ref.removeprefix("refs/heads/").removeprefix("refs/")
+            base, head = (
+                snapshots.of_commit(objects, start),
+                snapshots.of_commit(objects, tip, name),
+            )
+            yield judge(base, head, workspace.cache, scope)
+
+
+def _start(objects: Objects, update: Update, tip: Commit, default: str | None) -> Commit | None:
+    is_default = default is None or update.ref == f"refs/heads/{default}"
+    tips = history.published_tips(objects, default) if default else {}
+    if (is_default or not tips) and (old := objects.commit(update.old)):
+        tips = {f"the remote's {update.ref}": old}
+    elif not (is_default or tips) and (local := objects.commit(f"refs/heads/{default}")):
+        tips = {str(default): local}
+    return history.merge_base(objects, tip, tips) if tips else None

@@ -1,0 +1,87 @@
+"""The drift report as JSON. It has every key that the npm tool openlore gives."""
+
+import datetime
+import json
+from collections import Counter
+from typing import Any
+
+from openlore_gov.findings import Acknowledgement, Finding, Verdict
+from openlore_gov.reports import Options
+
+_TOTALS = {
+    "gaps": "gap",
+    "stale": "stale",
+    "uncovered": "uncovered",
+    "orphanedSpecs": "orphaned-spec",
+    "adrGaps": "adr-gap",
+    "adrOrphaned": "adr-orphaned",
+    "adrDuplicates": "adr-duplicate",
+    "memoryDrifted": "memory-drifted",
+    "memoryOrphaned": "memory-orphaned",
+    "memoryOutOfScope": "memory-out-of-scope",
+}
+
+
+def render(verdict: Verdict, options: Options) -> str:
+    return json.dumps(report(verdict, options.seconds), indent=2) + "\n"
+
+
+def report(verdict: Verdict, seconds: float) -> dict[str, Any]:
+    kinds: Counter[str] = Counter(finding.kind for finding in verdict.findings)
+    now = datetime.datetime.now(datetime.UTC).isoformat(timespec="milliseconds")
+    return {
+        "timestamp": now.replace("+00:00", "Z"),
+        "baseRef": verdict.base,
+        "headRef": verdict.head,
+        "totalChangedFiles": verdict.changed_files,
+        "specRelevantFiles": verdict.linked_files,
+        "issues": [issue(finding) for finding in verdict.findings],
+        "cleared": [issue(finding) | {"clearedBy": finding.cleared} for finding in verdict.cleared],
+        "summary": {key: kinds[kind] for key, kind in _TOTALS.items()} | {"total": kinds.total()},
+        "hasDrift": bool(verdict.blocking),
+        "failOn": verdict.fail_on,
+        "specs": verdict.specs,
+        "links": verdict.links,
+        "guarded": verdict.links > 0,
+        "notes": list(verdict.notes),
+        "duration": round(seconds * 1000),
+        "mode": "static",
+    }
+
+
+def issue(finding: Finding) -> dict[str, Any]:
+    signs = Counter(line[0] for line in finding.diff)
+    # For openlore, a finding about an ADR is in the ADR's file.
+    is_adr = finding.kind == "adr-gap"
+    return {
+        "id": finding.id,
+        "kind": finding.kind,
+        "severity": finding.severity,
+        "message": finding.message,
+        "filePath": finding.source if is_adr else finding.path,
+        "domain": finding.spec or None,
+        "specPath": finding.source or None,
+        "changedLines": {"added": signs["+"], "removed": signs["-"]},
+        "suggestion": finding.suggestion,
+        "requirement": finding.requirement or None,
+        "symbol": finding.symbol or None,
+        "line": finding.source_line if is_adr else finding.line,
+        "location": dict(zip(("path", "line"), finding.place, strict=True)),
+        "specLine": finding.source_line if finding.source else None,
+        "project": finding.project,
+        "quote": finding.quote or None,
+        "diff": list(finding.diff),
+        "note": finding.note or None,
+        "newTarget": finding.new_target or None,
+        "acknowledgements": [acknowledgement(each) for each in finding.acknowledgements],
+    }
+
+
+def acknowledgement(ack: Acknowledgement) -> dict[str, Any]:
+    return {
+        "reason": ack.reason,
+        "author": ack.author,
+        "by": ack.by,
+        "agent": ack.agent or None,
+        "date": ack.date,
+    }

@@ -1,0 +1,109 @@
+"""Findings as a compiler would print them: where, what, and what to do next."""
+
+import textwrap
+from collections import Counter
+from collections.abc import Iterator
+
+from openlore_gov.findings import SEVERITIES, Finding, Verdict, counted
+from openlore_gov.reports import Options
+from openlore_gov.reports.terminal import diff_line, safe, styled
+
+_COLOURS = {"error": "red", "warning": "yellow", "info": "cyan"}
+_MAX_DIFF_LINES = 12
+_MAX_PASSING = 10
+_MAX_WIDTH = 240
+
+
+def render(verdict: Verdict, options: Options) -> str:
+    """What blocks comes in full and last, next to the prompt. The rest gets a line each."""
+    blocking = verdict.blocking
+    passing = [each for each in verdict.findings if not each.reaches(verdict.fail_on)]
+    lines: list[str] = []
+    if not options.quiet:
+        lines += _cleared(verdict, options)
+        lines += _passing(passing, options)
+        lines += [styled(f"note: {note}", "dim", options.colour) for note in verdict.notes]
+    for finding in blocking:
+        lines += [*([""] if lines and lines[-1] else []), *_in_full(finding, options), ""]
+    if blocking or not options.quiet:
+        lines.append(styled(f"openlore: {summary(verdict)}", "bold", options.colour))
+    return "".join(f"{line}\n" for line in lines)
+
+
+def summary(verdict: Verdict) -> str:
+    if verdict.blocking:
+        counts = Counter(finding.severity for finding in verdict.blocking)
+        nouns = {"error": "error", "warning": "warning", "info": "info finding"}
+        found = " and ".join(counted(counts[s], nouns[s]) for s in SEVERITIES if counts[s])
+        return f"{found} to resolve in {verdict.head}."
+    if not verdict.specs and not verdict.links:
+        return (
+            "nothing is guarded yet, because there are no specs. Write one as "
+            "openspec/specs/<name>/spec.md, then link it in openspec/links/<name>.yaml."
+        )
+    if not verdict.links:
+        return (
+            f"nothing is guarded yet, because no code is linked to the "
+            f"{counted(verdict.specs, 'spec')}. "
+            "Write openspec/links/<spec>.yaml with, for example: files: [src/app.py]"
+        )
+    result = "nothing blocks" if verdict.findings else "no drift"
+    if not verdict.base:
+        return f"{result} in {verdict.head} ({counted(verdict.links, 'link')} checked)."
+    if not verdict.changed_files:
+        return f"nothing to check: no file differs between {verdict.base} and {verdict.head}."
+    changed = counted(verdict.changed_files, "changed file")
+    return f"{result} in {verdict.head} ({changed}, {verdict.linked_files:,} linked)."
+
+
+def _passing(findings: list[Finding], options: Options) -> Iterator[str]:
+    for finding in findings if options.verbose else findings[:_MAX_PASSING]:
+        if options.verbose or finding.severity != "info":
+            yield from _in_full(finding, options)
+        else:
+            yield _headline(finding, options) + safe(f". {finding.note}" if finding.note else "")
+    if not options.verbose and (more := findings[_MAX_PASSING:]):
+        yield f"... and {len(more):,} more that do not block. To see them, add --verbose."
+
+
+def _cleared(verdict: Verdict, options: Options) -> Iterator[str]:
+    for finding in verdict.cleared:
+        subject = f"{finding.path}:{finding.line}  {finding.symbol}".rstrip()
+        for ack in finding.acknowledgements:
+            who = f"an agent ({ack.agent or 'unnamed'}) for " if ack.by == "agent" else ""
+            line = (
+                f"{subject}  {finding.owner_name}: acknowledged by {who}{ack.author}: {ack.reason}"
+            )
+            yield styled(line, "dim", options.colour)
+        if options.verbose and not finding.acknowledgements:
+            line = f"{subject}  {finding.owner_name or finding.source}: {finding.cleared}"
+            yield styled(line, "dim", options.colour)
+
+
+def _headline(finding: Finding, options: Options) -> str:
+    place = styled("{}:{}".format(*finding.place), "bold", options.colour)
+    label = styled(
+        f"{finding.severity}[{finding.kind}]", _COLOURS[finding.severity], options.colour
+    )
+    return f"{place}  {label}  {safe(finding.message)}"
+
+
+def _in_full(finding: Finding, options: Options) -> Iterator[str]:
+    def fitted(text: str) -> str:
+        return text if options.verbose or len(text) <= _MAX_WIDTH else f"{text[:_MAX_WIDTH]}..."
+
+    yield _headline(finding, options)
+    source = styled(f"{finding.source}:{finding.source_line}", "dim", options.colour)
+    if finding.quote:
+        yield f'    "{safe(fitted(finding.quote))}"   {source}'
+    elif finding.source and finding.source != finding.place[0]:
+        yield f"    {source}"
+    shown = finding.diff if options.verbose else finding.diff[:_MAX_DIFF_LINES]
+    texts = textwrap.dedent("\n".join(line[1:] for line in shown)).split("\n")
+    for line, text in zip(shown, texts, strict=False):
+        yield "  " + diff_line(f"{line[0]} {fitted(text)}", options.colour)
+    if more := len(finding.diff) - len(shown):
+        yield f"    ... {counted(more, 'more line')}"
+    if finding.note:
+        yield f"  {safe(finding.note)}"
+    yield f"  {safe(finding.suggestion)}"

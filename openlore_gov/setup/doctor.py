@@ -1,0 +1,110 @@
+"""`doctor`: whether the gates can run here, and guard anything."""
+
+import os
+import posixpath
+from collections.abc import Iterator
+from typing import Literal
+
+from msgspec import Struct
+
+from openlore_gov import config
+from openlore_gov.drift import adr_checks, stale
+from openlore_gov.drift.debt import broken_links
+from openlore_gov.drift.judge import open_projects
+from openlore_gov.drift.scope import Scope
+from openlore_gov.errors import OpenloreError
+from openlore_gov.findings import counted
+from openlore_gov.git import history, repository, snapshots
+from openlore_gov.setup import hooks
+from openlore_gov.specs.project import Project
+from openlore_gov.workspace import Workspace
+
+
+class Check(Struct, frozen=True, omit_defaults=True):
+    name: str
+    status: Literal["ok", "warn", "fail"]
+    detail: str
+    fix: str = ""
+
+
+def examine(config_file: str | None = None) -> list[Check]:
+    checks: list[Check] = []
+    try:
+        checks.append(_git())
+        with Workspace() as workspace:
+            for check in _repository(workspace, config_file):
+                checks.append(check)
+    except OpenloreError as error:
+        checks.append(Check("Repository", "fail", str(error)))
+    return checks
+
+
+def _git() -> Check:
+    version, needed = repository.installed_version(), repository.MINIMUM_VERSION
+    detail, wanted = (".".join(map(str, each)) for each in (version, needed))
+    if version < needed:
+        return Check("Git", "fail", detail, f"Install git {wanted} or later.")
+    return Check("Git", "ok", detail)
+
+
+def _repository(workspace: Workspace, config_file: str | None) -> Iterator[Check]:
+    repo = workspace.repo
+    yield _history(workspace)
+    if os.access(
+        workspace.private_dir if os.path.isdir(workspace.private_dir) else repo.common_dir, os.W_OK
+    ):
+        yield Check("Cache", "ok", workspace.private_dir)
+    else:
+        yield Check("Cache", "warn", f"{workspace.private_dir} is read-only, so gates are slower")
+    for root in config.folders_on_disk(repo):
+        if repo.is_ignored(path := posixpath.join(root, config.PATH)):
+            yield Check(
+                "Config", "fail", f"git ignores {path}, so no gate sees it", "Run: openlore init"
+            )
+    scope = Scope(folder=repo.prefix, config=config.from_file(config_file) if config_file else None)
+    for project in open_projects(snapshots.of_work_tree(workspace.objects), workspace.cache, scope):
+        where = f" in {project.root}" if project.root else ""
+        yield from (Check(c.name + where, c.status, c.detail, c.fix) for c in _project(project))
+    for status in hooks.statuses(repo):
+        level: Literal["ok", "warn", "fail"] = "fail" if status.is_broken else "warn"
+        yield Check(f"Hook {status.name}", "ok" if status.is_active else level, status.detail)
+
+
+def _history(workspace: Workspace) -> Check:
+    if history.is_shallow(workspace.repo):
+        detail = "the clone is shallow, so a branch may not reach its merge base"
+        return Check("History", "warn", detail, "Run: git fetch --unshallow")
+    if default := history.default_branch(workspace.objects):
+        return Check("History", "ok", f"the default branch is {default}")
+    fix = "Run: git config openlore.defaultBranch NAME"
+    return Check("History", "warn", "the default branch is not known", fix)
+
+
+def _project(project: Project) -> Iterator[Check]:
+    yield from (Check("Files", "fail", str(fault)) for fault in project.faults)
+    if not project.faults:
+        yield Check("Config", "ok", config.PATH if project.blob(config.PATH) else "the defaults")
+    requirements = {(s, name) for s in project.spec_paths for name in project.requirement_names(s)}
+    if project.spec_paths:
+        found = counted(len(project.spec_paths), "spec"), counted(len(requirements), "requirement")
+        yield Check("Specs", "ok", " with ".join(found))
+    else:
+        fix = f"Write one as {project.openspec}/specs/<name>/spec.md"
+        yield Check("Specs", "warn", "there are none, so nothing is guarded yet", fix)
+    broken = list(broken_links(project))
+    for link in broken:
+        detail = f"{link.source}:{link.line}: {stale.problem(project, link)}"
+        yield Check("Links", "warn", detail, "Run: openlore link --fix")
+    if project.links and not broken:
+        specs = {link.spec for link in project.links} & project.spec_paths.keys()
+        yield Check(
+            "Links", "ok", f"{counted(len(project.links), 'link')}, in {len(specs)} of the specs"
+        )
+    elif project.spec_paths and not project.links:
+        fix = f"Link code in {project.openspec}/links/<spec>.yaml"
+        yield Check("Links", "warn", "there are none, so nothing is guarded yet", fix)
+    folders = ", ".join(project.adr_folders)
+    yield Check("ADRs", "ok", f"{len(project.adrs)} in {folders}" if folders else "there are none")
+    for finding in (*adr_checks.duplicates(project), *adr_checks.orphans(project)):
+        yield Check("ADRs", "warn", f"{finding.path}: {finding.message}", finding.suggestion)
+    yield from (Check("Files", "warn", str(fault)) for fault in project.skipped.values())

@@ -1,0 +1,102 @@
+"""`init`: a config that git tracks."""
+
+import json
+import os
+import posixpath
+import re
+
+from msgspec import Struct
+
+from openlore_gov import config, documents
+from openlore_gov.drift import projects
+from openlore_gov.errors import OpenloreError
+from openlore_gov.git import snapshots
+from openlore_gov.git.repository import Repository
+from openlore_gov.setup import hooks
+from openlore_gov.specs import targets
+from openlore_gov.specs.project import Project
+from openlore_gov.workspace import Workspace
+
+# The rest of the folder stays ignored: the npm tool openlore keeps its index and drafts there.
+_TRACKED = [f"{config.FOLDER}/*", f"!{config.PATH}", f"!{config.FOLDER}/rules.yaml"]
+_IGNORED = re.compile(rb"^(\xef\xbb\xbf)?/?\.openlore(?:/\*{0,2})?[ \t]*(?=\r?$)", re.MULTILINE)
+
+
+class Outcome(Struct, frozen=True):
+    config: str
+    done: list[str]
+    next_steps: list[str]
+
+
+def initialise(workspace: Workspace, openspec_path: str | None, *, force: bool) -> Outcome:
+    repo = workspace.repo
+    root = project_root(workspace)
+    path = posixpath.join(root, config.PATH)
+    done = _write_config(repo, root, path, openspec_path, force)
+    settings = config.from_file(repo.path(path))
+    if repo.is_ignored(path):
+        done.append(_stop_ignoring(repo, root, path))
+    project = Project(snapshots.of_work_tree(workspace.objects), root, workspace.cache, settings)
+    os.makedirs(repo.path(f"{project.openspec}/specs"), exist_ok=True)
+    steps = [f"commit {path}"] if done else []
+    if not project.spec_paths:
+        steps.append(f"write a spec as {project.openspec}/specs/<name>/spec.md")
+    if not project.links:
+        steps.append(f"link code to a spec in {project.openspec}/links/<name>.yaml")
+    if not all(status.is_active for status in hooks.statuses(repo)):
+        steps.append("run: openlore hooks install")
+    return Outcome(path, done, steps)
+
+
+def project_root(workspace: Workspace) -> str:
+    """The project that the user is in, also where git ignores its config."""
+    repo = workspace.repo
+    root = projects.nearest(snapshots.of_work_tree(workspace.objects), repo.prefix, workspace.cache)
+    return max([root, *config.folders_on_disk(repo)], key=len)
+
+
+def _write_config(
+    repo: Repository, root: str, path: str, openspec_path: str | None, force: bool
+) -> list[str]:
+    wanted = "./openspec" if openspec_path is None else openspec_path.replace("\\", "/")
+    placed = targets.relative(root, targets.place(root, wanted))
+    if not wanted or os.path.isabs(wanted) or ".." in (wanted.split("/")[0], placed.split("/")[0]):
+        raise OpenloreError("--openspec-path must be a folder in the project, relative to its root")
+    file, done = repo.path(path), []
+    if os.path.exists(file) and not force:
+        current = config.from_file(file).openspec_path
+        if openspec_path and targets.place(root, current) != targets.place(root, wanted):
+            raise OpenloreError(f"{path} sets openspecPath to {current}. Edit it, or add --force")
+        return []
+    fresh = {"version": "1.0.0", "openspecPath": wanted, "gate": {"failOn": "warning"}}
+    if os.path.exists(file):
+        backup = documents.keep_copy(file)
+        done.append(f"Kept the old config as {os.path.relpath(backup, repo.root)}")
+    documents.write_atomically(file, json.dumps(fresh, indent=2).encode() + b"\n")
+    return [*done, f"Wrote {path}"]
+
+
+def _stop_ignoring(repo: Repository, root: str, path: str) -> str:
+    with open(repo.path(path), "rb") as file:
+        embedding = json.loads(file.read()).get("embedding")
+    if isinstance(embedding, dict) and embedding.get("apiKey"):
+        raise OpenloreError(
+            f"{path} holds a key (embedding.apiKey), so git still ignores it. "
+            "Move the key to the EMBED_API_KEY variable, then run this again"
+        )
+    name = posixpath.join(root, ".gitignore")
+    old = documents.read_if_there(repo.path(name))
+    newline = b"\r\n" if b"\r\n" in old else b"\n"
+    rules = newline.join(line.encode() for line in _TRACKED)
+    new = _IGNORED.sub(lambda match: (match[1] or b"") + rules, old)
+    if new != old:
+        documents.write_atomically(repo.path(name), new)
+    if repo.is_ignored(path):  # By a wider pattern, or in another file.
+        start = new + newline if new and not new.endswith(b"\n") else new
+        rules = f"!{config.FOLDER}/".encode() + newline + rules + newline
+        documents.write_atomically(repo.path(name), start + rules)
+    if repo.is_ignored(path):
+        raise OpenloreError(
+            f"git ignores the folder that holds {path}. See: git check-ignore -v {path}"
+        )
+    return f"Changed {name}, so that git no longer ignores {path}"

@@ -1,0 +1,81 @@
+import json
+
+import pytest
+
+from tests.repo import CONFIG, LOGIN, SPEC
+
+LOCKOUT = ["warning gap Lockout lock_out"]
+ACK = "openlore ack --reason 'It counts from zero now'"
+
+
+@pytest.fixture
+def acked(hooked):
+    hooked.sh("git switch -qc work")
+    hooked.edit(LOGIN, ">= 5", "> 5").stage().sh(f"{ACK} && git commit -m x")
+    return hooked
+
+
+def test_the_file_says_who_and_why(acked):
+    (file,) = (acked.path / "openspec/acks/auth").iterdir()
+    ack = json.loads(file.read_text())
+    assert (ack["format"], ack["requirement"], ack["symbol"]) == (1, "Lockout", "lock_out")
+    assert (ack["author"], ack["by"]) == ("Test <test@example.invalid>", "person")
+    assert "It counts from zero now" in acked.sh("openlore drift")
+
+
+def test_it_survives_rebase_squash_and_reformatting(acked):
+    acked.sh("git switch -q main")
+    acked.edit(LOGIN, "Hello", "Hi").commit().sh("git rebase -q main work")
+    assert acked.edit(LOGIN, "> 5", ">   5").commit().found(base="main") == []
+    acked.sh("git switch -q main && git merge --squash work && git commit -m squashed")
+
+
+@pytest.mark.parametrize("how", ["-m again", "--amend --no-edit"])
+def test_it_lapses_at_the_next_edit_and_is_then_replaced(acked, how):
+    acked.edit(LOGIN, "> 5", "> 6").stage().sh(f"git commit {how}", code=1)
+    acked.sh(f"{ACK} && git commit {how} && openlore drift")
+    assert len(list((acked.path / "openspec/acks/auth").iterdir())) == 1
+
+
+def test_one_for_a_helper_and_one_for_the_function_both_hold(hooked):
+    hooked.sh("git switch -qc work")
+    for old, new in (("3600", "60 * 60"), ("True", "bool(1)")):
+        hooked.edit(LOGIN, old, new).stage().sh(f"{ACK} && git commit -m x")
+    assert hooked.found(base="main") == hooked.found(debt=True) == []
+
+
+def test_a_target_leaves_other_gaps_open(shop):
+    shop.edit(LOGIN, ">= 5", "> 5").edit(LOGIN, "True", "False").stage()
+    shop.sh(f"{ACK} auth#cookie")
+    assert shop.found() == LOCKOUT
+
+
+def test_the_suggested_command_works_after_a_blocked_commit_all(hooked):
+    output = hooked.edit(LOGIN, ">= 5", "> 5").sh("git commit -am x", code=1)
+    suggested = output.split("or: ")[1].split("\n")[0]
+    assert "must say why" in hooked.sh(suggested, code=2)
+    hooked.sh(suggested.replace("...", "From zero") + " && git commit -am x")
+
+
+def test_the_suggested_command_works_after_a_blocked_push(published):
+    published.edit(LOGIN, ">= 5", "> 5").commit().sh("git push", code=1)
+    assert "Nothing to acknowledge" in published.sh(ACK)
+    published.sh(f"{ACK} auth#Lockout && git commit -m ack && git push")
+
+
+def test_an_agent_is_marked_and_can_be_ruled_out(shop):
+    shop.edit(LOGIN, ">= 5", "> 5").stage().sh(ACK, CLAUDECODE="1")
+    assert "by an agent (claude-code)" in shop.sh("openlore drift --staged")
+    shop.write({CONFIG: {"ack": {"by": "person"}}}).commit().edit(LOGIN, "> 5", "> 6").stage()
+    assert "asks for a person" in shop.sh(ACK, CLAUDECODE="1")
+    assert shop.found() == LOCKOUT
+    shop.sh(f"{ACK} && openlore drift --staged")
+
+
+def test_an_old_one_does_not_cover_a_rewritten_requirement(acked):
+    acked.edit(LOGIN, "> 5", "> 9").edit(SPEC, "five", "ten").commit().sh("git branch -M main")
+    assert acked.edit(LOGIN, "> 9", "> 5").found() == LOCKOUT
+
+
+def test_a_mistyped_target_is_an_error(shop):
+    assert "Did you mean 'auth#Lockout'?" in shop.sh(f"{ACK} auth#Lokout", code=2)

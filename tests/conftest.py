@@ -1,0 +1,48 @@
+import os
+import sys
+
+import pytest
+
+from tests.repo import Repo
+
+
+@pytest.fixture(autouse=True)
+def _isolated(monkeypatch, tmp_path):
+    """No test sees the real home folder, git's settings, or the agent or CI that started it."""
+    for name in list(os.environ):
+        if name not in ("PATH", "TMPDIR", "LANG", "SYSTEMROOT") and not name.startswith("PYTEST"):
+            monkeypatch.delenv(name)
+    home = tmp_path / "home"
+    home.mkdir()
+    (home / ".gitconfig").write_text(
+        "[user]\nname = Test\nemail = test@example.invalid\n"
+        "[init]\ndefaultBranch = main\n[advice]\ndetachedHead = false\n"
+        '[protocol "file"]\nallow = always\n[gc]\nauto = 0\n[core]\neditor = true\nfsync = none\n'
+    )
+    monkeypatch.setenv("HOME", str(home))
+    monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
+    monkeypatch.setenv("PATH", os.path.dirname(sys.executable), prepend=os.pathsep)
+
+
+@pytest.fixture
+def repo(tmp_path):
+    return Repo.create(tmp_path / "repo")
+
+
+@pytest.fixture
+def shop(repo):
+    """One spec with two linked requirements, committed on main."""
+    return repo.with_shop()
+
+
+@pytest.fixture
+def hooked(shop):
+    shop.sh("openlore hooks install")
+    return shop
+
+
+@pytest.fixture
+def published(hooked, tmp_path):
+    hooked.sh(f"git init -q --bare {tmp_path}/origin.git")
+    hooked.sh(f"git remote add origin {tmp_path}/origin.git && git push -qu origin main")
+    return hooked

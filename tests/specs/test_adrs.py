@@ -1,0 +1,80 @@
+import pytest
+
+from openlore_gov.specs.adrs import parse
+from tests.repo import CONFIG, LOGIN
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "label", "status"),
+    [
+        ("0001-a.md", "# 1. Use X\n\n## Status\n\nAccepted\n", "ADR-0001", "accepted"),
+        (
+            "0001-a.md",
+            "# 1. Use X\n## Status\nSuperceded by [2. Y](0002-y.md)\n",
+            "ADR-0001",
+            "superseded",
+        ),
+        (
+            "0002-a.md",
+            "# 2. Use X\n## Status\nAccepted\n\nSupercedes [1](a.md)\n",
+            "ADR-0002",
+            "accepted",
+        ),
+        ("0003-a.md", "# Use X\n\n* Status: rejected\n", "ADR-0003", "rejected"),
+        (
+            "0004-a.md",
+            '---\nstatus: "superseded by ADR-0123"\n---\n# Use X\n',
+            "ADR-0004",
+            "superseded",
+        ),
+        ("0005-a.md", "# Use X\n\n```yaml\nstatus: rejected\n```\n", "ADR-0005", ""),
+        ("0006-a.md", "# Use X\n- **Status:** `Accepted` · Shipped\n", "ADR-0006", "accepted"),
+        (
+            "0007-a.md",
+            "# Use X\n| Date | Status |\n|---|---|\n| 2024 | On hold |\n",
+            "ADR-0007",
+            "on hold",
+        ),
+        (
+            "0008-a.md",
+            "# Use X\nStatus: Accepted\n\nSuperseded in part by ADR-9\n",
+            "ADR-0008",
+            "accepted",
+        ),
+        ("20240131-a.md", "# Use X\n\n- Status: draft\n", "20240131-a", "draft"),
+        ("2024-01-31-a.md", "# Use X\n", "2024-01-31-a", ""),
+        ("ARCH-001-a.md", "---\ntitle: Use X\nfiles: [src/**]\n---\n", "ARCH-001", ""),
+        (
+            "adr-0002-a.md",
+            "# ADR-0002: Use X\n## Status\naccepted\n**Domains**: a\n",
+            "ADR-0002",
+            "accepted",
+        ),
+    ],
+)
+def test_each_dialect(name, text, label, status):
+    adr = parse(text, name)
+    assert (adr.label, adr.title, adr.status) == (label, "Use X", status)
+
+
+@pytest.mark.parametrize(
+    "name", ["README.md", "index.md", "template.md", "0000-template.md", "adr-template.md"]
+)
+def test_templates_and_indexes_are_no_adrs(name):
+    assert parse("# Title\n## Status\nAccepted\n## Decision\nX\n", name) is None
+
+
+@pytest.mark.parametrize(
+    ("folder", "pointer"),
+    [
+        *[(folder, {}) for folder in ("adr", "doc/adr", "Docs/ADR", "docs/decisions")],
+        *[(folder, {}) for folder in (".archgate/adrs", "openspec/decisions")],
+        ("why", {".adr-dir": b"\xef\xbb\xbfwhy\r\n"}),
+        ("why", {".log4brains.yml": "project:\n  packages:\n    - adrFolder: ./why\n"}),
+        ("why", {CONFIG: {"adr": {"folders": ["why"]}}}),
+    ],
+)
+def test_each_folder(shop, folder, pointer):
+    text = "\ufeff---\r\nstatus: accepted\r\n---\r\n# X\r\n\r\nIn `shop/login.py`.\r\n"
+    shop.write({f"{folder}/0001-x.md": text.encode(), **pointer}).commit()
+    assert shop.edit(LOGIN, "Hello", "Hi").found() == ["info adr-gap shop/login.py"]
