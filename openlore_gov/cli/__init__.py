@@ -54,4 +54,7 @@ def main() -> None:
     gc.set_threshold(100_000)  # Looking for cycles while modules load is a tenth of a gate's time.
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
-    cli()
+    try:
+        cli()
+    finally:
+        gc.freeze()  # The same search, at exit.

@@ -1,15 +1,29 @@
 """The one module that touches the grammar pack."""
 
 import functools
+import importlib.machinery
+import importlib.util
+import os
 
-from tree_sitter import Node, Parser
-from tree_sitter_language_pack import get_parser
+from tree_sitter import Language, Node, Parser
+
+_PACK = "tree_sitter_language_pack"
 
 
 @functools.cache
-def _parser(grammar: str) -> Parser:
-    return get_parser(grammar)  # type: ignore[arg-type]
+def language(grammar: str) -> Language:
+    # Importing the pack costs as much as parsing a change, so its one binding is loaded alone.
+    pack = importlib.util.find_spec(_PACK)
+    bindings = (
+        os.path.join(os.path.dirname(pack.origin), "bindings") if pack and pack.origin else ""
+    )
+    binding = importlib.machinery.PathFinder.find_spec(f"{_PACK}.bindings.{grammar}", [bindings])
+    if binding:
+        return Language(importlib.util.module_from_spec(binding).language())
+    from tree_sitter_language_pack import get_language  # A few grammars are wheels of their own.
+
+    return get_language(grammar)  # type: ignore[arg-type]
 
 
 def parse(grammar: str, source: bytes) -> Node:
-    return _parser(grammar).parse(source).root_node
+    return Parser(language(grammar)).parse(source).root_node

@@ -70,9 +70,10 @@ def _check_range(workspace: Workspace, selection: Selection, scope: Scope) -> Ve
 
 def _untracked_config(workspace: Workspace) -> list[str]:
     """The npm tool openlore has git ignore its config, and so hides it from every gate."""
+    last = snapshots.of_commit(workspace.objects, workspace.objects.commit("HEAD"))
     paths = (posixpath.join(root, config.PATH) for root in config.folders_on_disk(workspace.repo))
     return [
         f"{path} is ignored by git, so it does not count. Run: openlore init"
         for path in paths
-        if workspace.repo.is_ignored(path)
+        if not last.entry(path) and workspace.repo.is_ignored(path)
     ]

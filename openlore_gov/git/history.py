@@ -31,20 +31,23 @@ def is_shallow(repo: Repository) -> bool:
 
 def remotes(repo: Repository) -> list[str]:
     """The remotes' names, `origin` first."""
-    return sorted(repo.run("remote").text.split(), key=lambda name: name != "origin")
+    names = [
+        key[7:-4] for key in repo.settings if key.startswith("remote.") and key.endswith(".url")
+    ]
+    return sorted(names, key=lambda name: name != "origin")
 
 
 def default_branch(objects: Objects, remote: str | None = None) -> str | None:
     """The name of the branch that work is merged into."""
     repo = objects.repo
-    if chosen := repo.setting("openlore.defaultBranch"):
+    if chosen := repo.settings.get("openlore.defaultbranch"):
         return chosen
     prefixes = [f"refs/remotes/{name}/" for name in ([remote] if remote else []) + remotes(repo)]
     for prefix in prefixes:
         head = repo.attempt("symbolic-ref", "--quiet", prefix + "HEAD")
         if not head.code and objects.commit(head.text):
             return head.text.removeprefix(prefix)
-    for name in (*_USUAL_DEFAULTS, repo.setting("init.defaultBranch")):
+    for name in (*_USUAL_DEFAULTS, repo.settings.get("init.defaultbranch")):
         if name and any(objects.commit(prefix + name) for prefix in [*prefixes, "refs/heads/"]):
             return name
     return None
@@ -52,6 +55,8 @@ def default_branch(objects: Objects, remote: str | None = None) -> str | None:
 
 def merge_base(objects: Objects, tip: Commit, others: dict[str, Commit]) -> Commit | None:
     """The latest commit that `tip` shares with any of the others. None if they share none."""
+    if tip in others.values():
+        return tip
     found = objects.repo.attempt("merge-base", tip.oid, *(other.oid for other in others.values()))
     if not found.code:
         return require_commit(objects, found.text)

@@ -3,6 +3,7 @@
 import os
 import subprocess
 from collections.abc import Mapping
+from functools import cached_property
 from typing import IO
 
 from msgspec import Struct
@@ -32,7 +33,7 @@ class Output(Struct, frozen=True):
         return self.stderr.decode(errors="replace").strip().removeprefix("fatal: ")
 
 
-class Repository(Struct, frozen=True):
+class Repository(Struct, frozen=True, dict=True):
     root: str
     git_dir: str
     common_dir: str  # What all worktrees share.
@@ -74,9 +75,19 @@ class Repository(Struct, frozen=True):
     def converse(self, *args: str, env: Mapping[str, str]) -> "Conversation":
         return Conversation(["git", *args], self.root, self._environment(env))
 
-    def setting(self, name: str) -> str | None:
-        found = self.attempt("config", "--get", name)
-        return None if found.code else found.text
+    @cached_property
+    def settings(self) -> dict[str, str]:
+        """Git's config, read once. As git lists them, sections and keys are in lower case."""
+        entries = os.fsdecode(self.run("config", "--list", "-z").stdout).split("\0")[:-1]
+        return {name: value for name, _, value in (entry.partition("\n") for entry in entries)}
+
+    def configure(self, name: str, value: str | None) -> None:
+        """Set one of this repository's own settings, or with None remove it."""
+        if value is not None:
+            self.run("config", "--local", "--replace-all", name, value)
+        elif name.lower() in map(str.lower, self.settings):
+            self.attempt("config", "--local", "--unset-all", name)
+        self.__dict__.pop("settings", None)
 
     def is_ignored(self, path: str) -> bool:
         """Whether `git add` would pass over a path. A tracked file never is."""

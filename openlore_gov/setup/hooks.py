@@ -67,7 +67,7 @@ def install(repo: Repository) -> list[str]:
     folder, shared, done = git_hooks.folder(repo), git_hooks.is_shared(repo), []
     if os.path.lexists(folder) and not os.path.isdir(folder):
         raise OpenloreError(f"git runs no hooks here, because core.hooksPath is {folder}")
-    repo.run("config", "--local", _PYTHON, sys.executable)
+    repo.configure(_PYTHON, sys.executable)
     for hook in (_Hook(repo, folder, name) for name in HOOKS):
         text = hook.text or scripts.SHEBANG
         if hook.is_listed:
@@ -87,7 +87,8 @@ def install(repo: Repository) -> list[str]:
 
 
 def uninstall(repo: Repository) -> list[str]:
-    was_on = repo.attempt("config", "--local", "--unset-all", _PYTHON).code == 0
+    was_on = _PYTHON in repo.settings
+    repo.configure(_PYTHON, None)
     folder = git_hooks.folder(repo)
     if git_hooks.is_shared(repo):
         return [f"Switched the gates off here. Other repositories share {folder}."] * was_on
@@ -118,7 +119,7 @@ def _status(repo: Repository, hook: _Hook, shared: bool) -> Status:
     def broken(why: str) -> Status:
         return Status(hook.name, hook.path, f"git does not run the gate: {why}", is_broken=True)
 
-    is_off = shared and not repo.setting(_PYTHON)
+    is_off = shared and _PYTHON not in repo.settings
     if not hook.is_listed and (is_off or not scripts.has_gate(hook.text)):
         state = (
             "it has the npm tool's lines" if scripts.has_openlores(hook.text) else "not installed"

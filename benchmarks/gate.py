@@ -1,0 +1,98 @@
+"""The commit gate on a one-function change in Django with 15 linked specs."""
+
+import itertools
+from collections.abc import Callable
+from pathlib import Path
+
+from benchmarks import setting
+from benchmarks.measure import Job, compare, verdict
+
+EDITED = "django/contrib/auth/hashers.py"
+LINKED = {
+    EDITED: "check_password make_password get_hasher",
+    "django/contrib/auth/__init__.py": "authenticate login logout",
+    "django/contrib/sessions/middleware.py": "SessionMiddleware.process_response",
+    "django/middleware/csrf.py": "CsrfViewMiddleware.process_view get_token",
+    "django/core/signing.py": "dumps loads Signer.unsign",
+    "django/core/paginator.py": "Paginator.page Paginator.validate_number",
+    "django/core/validators.py": "EmailValidator URLValidator",
+    "django/core/mail/message.py": "EmailMessage.send",
+    "django/db/transaction.py": "atomic Atomic",
+    "django/db/models/query.py": "QuerySet.get QuerySet.filter QuerySet.bulk_create",
+    "django/forms/forms.py": "BaseForm.full_clean",
+    "django/http/response.py": "HttpResponseBase.set_cookie",
+    "django/template/base.py": "Lexer.tokenize Parser.parse",
+    "django/urls/resolvers.py": "URLResolver.resolve",
+    "django/utils/html.py": "escape format_html",
+}
+_ANCHOR = "    if setter and is_correct and must_update:"
+_edits = itertools.count()
+
+
+def governed(name: str, files: int = 0) -> Path:
+    """Each spec has both kinds of link: openlore's for its file, and ours for its functions."""
+    folder = setting.django(name)
+    (folder / "openspec/links").mkdir(parents=True)
+    for number, (path, symbols) in enumerate(LINKED.items()):
+        spec = (
+            f"# Area {number}\n> Source files: {path}\n\n## Purpose\nAn area.\n\n## Requirements\n"
+        )
+        links = "requirements:\n"
+        for symbol in symbols.split():
+            spec += f"### Requirement: {symbol}\nIt SHALL work.\n\n#### Scenario: Use\n- It works\n"
+            links += f"  {symbol}: [{path}::{symbol}]\n"
+        (folder / f"openspec/specs/area{number}").mkdir(parents=True)
+        (folder / f"openspec/specs/area{number}/spec.md").write_text(spec)
+        (folder / f"openspec/links/area{number}.yaml").write_text(links)
+    present = sum(path.is_file() and ".git" not in path.parts for path in folder.rglob("*"))
+    for number in range(files - present):
+        module = folder / f"apps/app{number // 1000}/part{number // 50 % 20}/module{number}.py"
+        module.parent.mkdir(parents=True, exist_ok=True)
+        module.write_text(f"def function_{number}():\n    return {number}\n")
+    setting.commit(folder)
+    setting.run(folder, "git", "switch", "-qc", "work")
+    return folder
+
+
+def editing(folder: Path) -> Callable[[int], None]:
+    """Every run stages an edit that no cache has seen."""
+    original = (folder / EDITED).read_text()
+
+    def edit(run: int) -> None:
+        changed = _ANCHOR.replace(":", f" and len(password) > {next(_edits)}:")
+        (folder / EDITED).write_text(original.replace(_ANCHOR, changed, 1))
+        setting.run(folder, "git", "add", EDITED)
+
+    return edit
+
+
+def main() -> None:
+    small, large = governed("gate"), governed("gate-large", files=30_000)
+    openlore = setting.peer("openlore")
+    setting.run(small, openlore, "init")
+    setting.run(small, setting.OURS, "init")
+    setting.run(small, setting.OURS, "hooks", "install")
+    setting.run(small, "git", "add", ".openlore", ".gitignore")
+    setting.run(small, "git", "commit", "-qm", "Set up")
+    setting.run(small, "git", "branch", "--force", "main")
+    edit, gate, gap = editing(small), [setting.OURS, "drift", "--staged"], "check_password changed"
+
+    def without_cache(run: int) -> None:
+        edit(run)
+        (small / ".git/openlore/cache.sqlite").unlink()
+
+    peer = Job("openlore drift --json", [openlore, "drift", "--json"], small, edit, EDITED)
+    ours = Job("drift --staged", gate, small, edit, gap)
+    hook = Job("the same as git's pre-commit hook", [".git/hooks/pre-commit"], small, edit, gap)
+    scaled = Job("drift --staged, 30,000 files", gate, large, editing(large), gap)
+    tree = Job("drift (the work tree)", gate[:2], small, edit, gap)
+    cold = Job("drift --staged, no cache", gate, small, without_cache, gap)
+    compare([peer, cold, ours, hook, tree, scaled], runs=15)
+    ratio, growth = peer.seconds / ours.seconds, scaled.seconds / ours.seconds
+    verdict("Times faster than openlore (at least 5)", ratio, ratio >= 5)
+    verdict("Megabytes (under 80)", ours.megabytes, ours.megabytes < 80)
+    verdict("Times slower with 30,000 files (at most 1.5)", growth, growth <= 1.5)
+
+
+if __name__ == "__main__":
+    main()

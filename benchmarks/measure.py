@@ -1,0 +1,59 @@
+"""Timing whole commands, turn about, so that a busy spell falls on all of them."""
+
+import os
+import statistics
+import subprocess
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from benchmarks.setting import environment
+
+
+@dataclass
+class Job:
+    name: str
+    command: list[str]
+    folder: Path
+    before: Callable[[int], object] = lambda run: None
+    expect: str = ""  # Text that the command must print, so that a failure is not timed.
+    times: list[float] = field(default_factory=list)
+    megabytes: float = 0
+
+    @property
+    def seconds(self) -> float:
+        return statistics.median(self.times)
+
+    def run(self, number: int) -> float:
+        self.before(number)
+        started = time.perf_counter()
+        process = subprocess.Popen(
+            self.command,
+            cwd=self.folder,
+            env=environment(),
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+        )
+        output = process.stdout.read().decode()
+        usage = os.wait4(process.pid, 0)[2]
+        seconds = time.perf_counter() - started
+        if self.expect not in output:
+            raise SystemExit(f"{self.name} did not print {self.expect!r}:\n{output[-2000:]}")
+        self.megabytes = max(self.megabytes, usage.ru_maxrss / 1024)
+        return seconds
+
+
+def compare(jobs: list[Job], runs: int) -> None:
+    """One run of each is not counted. Memory is the peak of the largest process."""
+    for number in range(runs + 1):
+        for job in jobs:
+            seconds = job.run(number)
+            job.times += [seconds] if number else []
+    for job in jobs:
+        print(f"{job.name:<58}{job.seconds:8.3f} s {job.megabytes:6.0f} MB")
+
+
+def verdict(claim: str, figure: float, is_met: bool) -> None:
+    print(f"{claim:<58}{figure:8.2f}   {'met' if is_met else 'MISSED'}")
