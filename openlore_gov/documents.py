@@ -1,6 +1,8 @@
 """Reading and writing the files that users keep: text, YAML and JSON."""
 
+import functools
 import json
+import operator
 import os
 import shutil
 import stat
@@ -51,7 +53,10 @@ def compose_yaml(text: str, path: str, first_line: int = 1) -> "Node | None":
 
 
 def load_json(text: str, path: str, schema: str) -> Any:
-    """JSON that has been checked against one of the published schemas."""
+    """JSON that has been checked against one of the published schemas.
+
+    A choice from a fixed list may be in any letter case.
+    """
     try:
         value = json.loads(text)
     except json.JSONDecodeError as error:
@@ -61,7 +66,12 @@ def load_json(text: str, path: str, schema: str) -> Any:
     from jsonschema import Draft202012Validator
     from jsonschema.exceptions import best_match
 
-    if fault := best_match(Draft202012Validator(load_schema(schema)).iter_errors(value)):
+    validator = Draft202012Validator(load_schema(schema))
+    for each in list(validator.iter_errors(value)):
+        if each.validator == "enum" and str(each.instance).strip().lower() in each.validator_value:
+            *above, key = each.absolute_path
+            functools.reduce(operator.getitem, above, value)[key] = each.instance.strip().lower()
+    if fault := best_match(validator.iter_errors(value)):
         keys = [str(key) for key in fault.absolute_path]
         where = f"{'.'.join(keys)}: " if keys else ""
         if fault.validator == "additionalProperties":

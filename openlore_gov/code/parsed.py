@@ -19,6 +19,10 @@ class ParsedFile:
         self._source = source
         self._language = language
         self._root = grammars.parse(grammar, source)
+        if self._root.has_error and language.respellings:
+            for pattern, spelling in language.respellings.items():
+                source = re.sub(pattern, spelling, source)
+            self._root = grammars.parse(grammar, source)
         self._pieces: dict[str, list[Declaration]] = {}
         self._as_text = ""
         try:

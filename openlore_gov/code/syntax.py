@@ -55,6 +55,8 @@ class Language(Struct, frozen=True, kw_only=True):
     self_names: frozenset[str] = frozenset()
     implicit_self: bool = False  # Whether a bare name in a method may be a member of its class.
     constructors: frozenset[str] = frozenset()  # Besides a member that has its class's name.
+    # Valid code that the grammar cannot read, and a spelling of the same length that it can.
+    respellings: Mapping[bytes, bytes] = {}
     # Cuts text that does not parse into tokens, where that can be done without a grammar.
     lex: Callable[[str], list[str]] | None = None
     overloads: bool = False  # Whether functions that share a name may come in any order.

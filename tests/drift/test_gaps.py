@@ -95,7 +95,7 @@ def test_a_change_cannot_switch_off_its_own_gate(shop):
 
 
 def test_the_policy_sets_severity_and_threshold(shop):
-    shop.write({CONFIG: {"gate": {"policy": {"gap": "info"}, "failOn": "info"}}}).commit()
+    shop.write({CONFIG: {"gate": {"policy": {"gap": "Info"}, "failOn": "INFO"}}}).commit()
     assert shop.edit(LOGIN, ">= 5", "> 5").found() == ["info gap Lockout lock_out"]
     assert shop.verdict().blocking
     assert not shop.verdict(fail_on="warning").blocking

@@ -266,6 +266,12 @@ def _jsx_attribute(node: Node) -> Part:
 
 
 LANGUAGE = Language(
+    respellings={
+        rb"""(<\s*typeof) import\((\s*['"][^'"\n]*['"]\s*)\)(?=\s*>)""": rb"\1_import[\2]",
+        rb"\bexport type \*": rb"export      *",
+        rb"([<,]\s*)in out (?=\w+\s*[,>=e])": rb"\1in_out_",
+        rb"([<,]\s*)(in|out) (?=[A-Z_]\w*\s*(?:[,>=]|extends\b))": rb"\1\2_",
+    },
     declarations=declarations,
     rules={
         **dict.fromkeys(("program", "statement_block", "switch_case", "switch_default"), _block),

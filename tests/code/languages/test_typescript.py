@@ -201,3 +201,16 @@ def test_a_symbol_reaches_what_it_uses_and_no_namesake():
         *("Account.#retries", "Account.check"),
         *("Token", "Token.size", "Token.constructor", "Token.spend"),
     }
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "const real = await load<typeof import('./a')>();",
+        "export type * from './a';",
+        "interface Box<in out T, out U extends V, in W> { kind: './a' }",
+    ],
+)
+def test_valid_code_that_the_grammar_lacks_is_still_read_by_its_syntax(source):
+    assert not changed("a.ts", source, source.replace("'", '"').replace(";", ""))
+    assert changed("a.ts", source, source.replace("./a", "./b"))
