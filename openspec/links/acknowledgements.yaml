@@ -1,0 +1,5 @@
+requirements:
+  One command:
+    - openlore_gov/authoring/ack.py::acknowledge
+  It lapses at the next edit:
+    - openlore_gov/drift/gaps.py::settle
