@@ -3,12 +3,33 @@
 - id: openlore-drift
   name: openlore drift
   description: Stop a commit whose code contradicts its spec.
-  entry: openlore-gov hooks run --framework pre-commit
+  entry: openlore-gov hooks run --framework --only drift pre-commit
   language: python
   stages: [pre-commit, pre-merge-commit]
   always_run: true
   pass_filenames: false
   verbose: true
+  minimum_pre_commit_version: 3.2.0
+
+- id: openlore-decisions
+  name: openlore decisions
+  description: Stop a commit whose decisions are not reviewed and written back.
+  entry: openlore-gov hooks run --framework --only decisions pre-commit
+  language: python
+  stages: [pre-commit]
+  always_run: true
+  pass_filenames: false
+  verbose: true
+  minimum_pre_commit_version: 3.2.0
+
+- id: openlore-notes
+  name: openlore notes
+  description: Note the gate's verdict on each commit.
+  entry: openlore-gov hooks run --framework post-commit
+  language: python
+  stages: [post-commit, post-merge, post-rewrite]
+  always_run: true
+  pass_filenames: false
   minimum_pre_commit_version: 3.2.0
 
 - id: openlore-push

@@ -1,1 +1,1 @@
-openlore_gov @HOOK@ -- "$@" || exit
+openlore_gov @HOOK@ -- "$@" || @STOP@

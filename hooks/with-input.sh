@@ -7,4 +7,4 @@ done
 [ -z "$openlore_input" ] || exec <<OPENLORE_INPUT
 $openlore_input
 OPENLORE_INPUT
-printf '%s\n' "$openlore_input" | openlore_gov @HOOK@ -- "$@" || exit
+printf '%s\n' "$openlore_input" | openlore_gov @HOOK@ -- "$@" || @STOP@

@@ -15,7 +15,7 @@ T = TypeVar("T")
 FILE_NAME = "cache.sqlite"
 _PACKAGE = os.path.dirname(__file__)
 # The code whose results are stored here. Any edit to it starts a fresh set of keys.
-_PRODUCERS = ("code", "code/languages", "specs", "schemas", "")
+_PRODUCERS = ("code", "code/languages", "specs", "log", "decisions", "schemas", "")
 
 
 def digest(data: bytes) -> str:
@@ -33,6 +33,10 @@ def code_version() -> str:
     return digest(b"".join(sources))
 
 
+def _slot(kind: str, key: str) -> bytes:
+    return hashlib.blake2b(os.fsencode(f"{kind}\0{code_version()}\0{key}"), digest_size=16).digest()
+
+
 class Cache:
     """Maps (kind, code version, key) to a typed value.
 
@@ -43,20 +47,28 @@ class Cache:
     def __init__(self, folder: str | None = None) -> None:
         self._path = os.path.join(folder, FILE_NAME) if folder else None
         self._values: dict[bytes, object] = {}
-        self._unsaved: list[tuple[bytes, bytes]] = []
+        self._unsaved: dict[bytes, bytes] = {}
 
-    def remember(self, kind: str, key: str, type_: type[T], compute: Callable[[], T]) -> T:
-        slot = hashlib.blake2b(
-            os.fsencode(f"{kind}\0{code_version()}\0{key}"), digest_size=16
-        ).digest()
-        if slot not in self._values:
-            stored = self._load(slot, type_)
+    def remember(
+        self,
+        kind: str,
+        key: str,
+        type_: type[T],
+        compute: Callable[[], T],
+        *,
+        replacing: bool = False,
+    ) -> T:
+        """With `replacing`, a kind keeps only its latest value, as suits one that is large."""
+        name = _slot(kind, key)
+        if name not in self._values:
+            slot = _slot(kind, "") if replacing else name
+            stored = self._load(slot, name, type_)
             if stored is None:
                 stored = compute()
                 with contextlib.suppress(UnicodeEncodeError):  # A path that is not UTF-8.
-                    self._unsaved.append((slot, msgspec.msgpack.encode(stored)))
-            self._values[slot] = stored
-        return self._values[slot]  # type: ignore[return-value]
+                    self._unsaved[slot] = name + msgspec.msgpack.encode(stored)
+            self._values[name] = stored
+        return self._values[name]  # type: ignore[return-value]
 
     def close(self) -> None:
         """Write what was computed, in one transaction."""
@@ -64,7 +76,9 @@ class Cache:
             return
         try:
             with self._database:
-                self._database.executemany("REPLACE INTO results VALUES (?, ?)", self._unsaved)
+                self._database.executemany(
+                    "REPLACE INTO results VALUES (?, ?)", self._unsaved.items()
+                )
         except sqlite3.Error as error:
             self._discard_if_damaged(error)
         self._database.close()
@@ -87,13 +101,15 @@ class Cache:
             return None
         return database
 
-    def _load(self, slot: bytes, type_: type[T]) -> T | None:
+    def _load(self, slot: bytes, name: bytes, type_: type[T]) -> T | None:
         if self._database is None:
             return None
         try:
             query = self._database.execute("SELECT value FROM results WHERE key = ?", (slot,))
             row = query.fetchone()
-            return msgspec.msgpack.decode(row[0], type=type_) if row else None
+            if not (row and row[0].startswith(name)):
+                return None
+            return msgspec.msgpack.decode(memoryview(row[0])[len(name) :], type=type_)
         except (sqlite3.Error, msgspec.DecodeError, UnicodeDecodeError) as error:
             self._discard_if_damaged(error)
             return None

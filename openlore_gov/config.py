@@ -7,7 +7,7 @@ import msgspec
 from msgspec import Struct
 
 from openlore_gov import documents
-from openlore_gov.cache import Cache
+from openlore_gov.cache import Cache, digest
 from openlore_gov.findings import Severity
 from openlore_gov.git.repository import Repository
 from openlore_gov.git.snapshots import Blob
@@ -33,12 +33,32 @@ class Analysis(Struct, frozen=True, rename="camel"):
     exclude_patterns: tuple[str, ...] = ()
 
 
+class Decisions(Struct, frozen=True, rename="camel"):
+    require_for: tuple[str, ...] = ()
+
+
+class Sync(Struct, frozen=True, rename="camel"):
+    on_push: bool = False
+
+
+class Trust(Struct, frozen=True, rename="camel"):
+    allowed_signers: str | None = None
+
+
 class Config(Struct, frozen=True, rename="camel"):
     openspec_path: str = "openspec"
     gate: Gate = Gate()
     ack: Ack = Ack()
     adr: Adr = Adr()
     analysis: Analysis = Analysis()
+    decisions: Decisions = Decisions()
+    sync: Sync = Sync()
+    trust: Trust = Trust()
+
+    @property
+    def policy(self) -> tuple[Struct, ...]:
+        """The parts that decide what blocks."""
+        return self.gate, self.ack, self.decisions, self.trust
 
 
 def parse(text: str, path: str) -> Config:
@@ -58,6 +78,17 @@ def folders_on_disk(repo: Repository) -> list[str]:
     names = repo.prefix.split("/") if repo.prefix else []
     folders = ("/".join(names[:depth]) for depth in range(len(names) + 1))
     return [each for each in folders if os.path.isfile(os.path.join(repo.root, each, PATH))]
+
+
+def on_disk(repo: Repository, root: str, cache: Cache) -> Config:
+    """For settings that are about this clone's behaviour, and no part of a verdict."""
+    path = os.path.join(root, PATH)
+    data = documents.read_if_there(repo.path(path))
+    if not data:
+        return Config()
+    return cache.remember(
+        "config", digest(data), Config, lambda: parse(documents.decode(data, path), path)
+    )
 
 
 def from_file(path: str) -> Config:

@@ -119,7 +119,7 @@ def write_atomically(path: str, data: bytes, *, executable: bool = False) -> Non
     os.makedirs(os.path.dirname(path), exist_ok=True)
     mode = stat.S_IMODE(os.stat(path).st_mode) if os.path.exists(path) else 0o644
     with tempfile.TemporaryDirectory(dir=os.path.dirname(path), prefix=".openlore-") as folder:
-        draft = os.path.join(folder, "draft")
+        draft = os.path.join(folder, ".git")  # Git never adds this name, should a kill leave it.
         with open(draft, "wb") as file:
             file.write(data)
             file.flush()

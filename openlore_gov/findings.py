@@ -6,8 +6,10 @@ from msgspec import Struct
 
 Severity = Literal["error", "warning", "info"]
 Kind = Literal[
-    "gap", "stale", "uncovered", "orphaned-spec", "adr-gap", "adr-duplicate", "adr-orphaned"
-]
+    "gap", "stale", "uncovered", "orphaned-spec", "adr-gap", "adr-duplicate", "adr-orphaned",
+    "decision-pending", "decision-missing",
+]  # fmt: skip
+DECISION_KINDS: tuple[Kind, ...] = ("decision-pending", "decision-missing")
 SEVERITIES: tuple[Severity, ...] = get_args(Severity)
 KINDS: tuple[Kind, ...] = get_args(Kind)
 
@@ -41,6 +43,7 @@ class Finding(Struct, frozen=True, kw_only=True):
     symbol: str = ""
     spec: str = ""
     requirement: str = ""
+    decision: str = ""
     # The requirement or decision that is at stake, and where it stands.
     quote: str = ""
     source: str = ""
@@ -72,11 +75,23 @@ class Finding(Struct, frozen=True, kw_only=True):
         return SEVERITIES.index(self.severity) <= SEVERITIES.index(level)
 
 
+class Carried(Struct, frozen=True):
+    """A decision that goes with a change."""
+
+    id: str
+    title: str
+    status: str
+    rationale: str
+
+
 class Verdict(Struct, frozen=True, kw_only=True):
     base: str
     head: str
+    tree: str = ""  # The id of the head's tree.
     findings: tuple[Finding, ...] = ()
     cleared: tuple[Finding, ...] = ()  # What would be findings, had nobody dealt with them.
+    decisions: tuple[Carried, ...] = ()
+    kinds: tuple[Kind, ...] = ()  # Those that were looked for, if not all.
     fail_on: Severity = "warning"
     changed_files: int = 0
     linked_files: int = 0  # Of those that changed.

@@ -42,6 +42,14 @@ def hooked(shop):
 
 
 @pytest.fixture
+def teammate(published, tmp_path):
+    """A second clone, with hooks, of the remote that `published` pushes to."""
+    clone = published.clone("teammate", source=tmp_path / "origin.git")
+    clone.sh("git config user.name Teammate && openlore hooks install")
+    return clone
+
+
+@pytest.fixture
 def published(hooked, tmp_path):
     hooked.sh(f"git init -q --bare {tmp_path}/origin.git")
     hooked.sh(f"git remote add origin {tmp_path}/origin.git && git push -qu origin main")

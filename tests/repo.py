@@ -123,6 +123,18 @@ class Repo:
         self.sh(f"git add -A && git commit -q --no-verify --allow-empty -m '{message}'")
         return self
 
+    def record(self, *files, title="Greet briefly", flags=""):
+        """Record a decision and return its id."""
+        named = "".join(f" --file '{file}'" for file in files)
+        command = f"openlore decisions record --title '{title}' --rationale 'It is kinder.'"
+        return self.json(f"{command}{named} {flags}")["id"]
+
+    def statuses(self):
+        return {d["id"]: d["status"] for d in self.json("openlore decisions --list")["decisions"]}
+
+    def note(self, commit="HEAD"):
+        return self.sh(f"git log -1 --notes=openlore --format=%N {commit} 2>/dev/null").strip()
+
     def verdict(self, **options):
         return api.drift(str(self.path), **options)
 

@@ -15,7 +15,6 @@ from openlore_gov.errors import OpenloreError
 from openlore_gov.findings import Acknowledgement, Finding, Verdict
 from openlore_gov.gates.commit import judge_commit
 from openlore_gov.git import history, snapshots
-from openlore_gov.git.repository import GitError
 from openlore_gov.git.snapshots import Snapshot
 from openlore_gov.specs import acks, targets
 from openlore_gov.specs.project import Project
@@ -54,6 +53,9 @@ def acknowledge(
         return [each for each in verdict.findings if _can_acknowledge(each, target)]
 
     head, found = _find(workspace, scope, open_in, anywhere=debt or target is not None, debt=debt)
+    if scope.folder and not found:  # A hook reports on every project, wherever the user is.
+        everywhere = replace(scope, folder="")
+        return acknowledge(workspace, everywhere, reason, target, debt=debt, actor=actor)
     projects = open_projects(head, workspace.cache, scope)
     if target is not None and not found:
         _require_owner(projects, target)
@@ -107,10 +109,7 @@ def _bases(workspace: Workspace) -> Iterator[Snapshot]:
     """The last commit, the start of the branch, and what an amend would build on."""
     objects = workspace.objects
     tip = objects.commit("HEAD")
-    try:
-        start = history.branch_start(objects, tip)[0] if tip else None
-    except GitError:  # A shallow clone does not reach it.
-        start = None
+    start = history.known_start(objects, tip) if tip else None
     for commit in (tip, start, objects.commit("HEAD^")):
         yield snapshots.of_commit(objects, commit or tip)
 

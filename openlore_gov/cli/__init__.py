@@ -11,7 +11,19 @@ from openlore_gov import __version__
 from openlore_gov.cli.console import Console, shared_options
 
 # A command is the function `command` in the module of its name.
-COMMANDS = ("ack", "demo", "doctor", "drift", "hooks", "init", "link")
+COMMANDS = (
+    "ack",
+    "adr",
+    "decisions",
+    "demo",
+    "doctor",
+    "drift",
+    "hooks",
+    "init",
+    "link",
+    "sync",
+    "why",
+)
 
 
 class _Commands(click.Group):
@@ -55,6 +67,6 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     try:
-        cli()
+        cli(obj=Console())
     finally:
         gc.freeze()  # The same search, at exit.

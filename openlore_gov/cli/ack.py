@@ -29,7 +29,10 @@ def command(console: Console, target: str | None, reason: str, debt: bool) -> No
         if finding.is_still_linked:
             console.say(f"  The link to {subject} has still to be removed.")
     if not written and (target or debt):
-        console.say(f"Nothing to acknowledge: {target or 'the work tree'} has no open gap.")
+        console.say(
+            f"Nothing to acknowledge: {target or 'the work tree'} has no open gap.",
+            "If a commit of named paths is still blocked, name openspec/acks among them.",
+        )
     elif not written:
         console.say(
             "Nothing to acknowledge: the staged change has no open gap. "

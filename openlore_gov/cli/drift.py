@@ -1,5 +1,3 @@
-import os
-import posixpath
 import sys
 import time
 
@@ -88,6 +86,7 @@ def command(
         kinds=kinds,
         fail_on=fail_on,
         max_files=max_files,
+        decisions="report",
     )
     verdict = check(workspace, selection, scope)
     seconds = time.monotonic() - started
@@ -100,9 +99,5 @@ def command(
 
 
 def _prefix(repo: Repository, path: str) -> str:
-    """A path as the user gave it from their folder, relative to the repository."""
-    inside = os.path.relpath(os.path.join(repo.root, repo.prefix, path), repo.root)
-    inside = inside.replace(os.sep, posixpath.sep)
-    if inside.split("/")[0] == "..":
-        raise OpenloreError(f"--files: {path} is outside the repository")
-    return "" if inside == "." else inside + "/" * path.endswith("/")
+    inside = repo.locate(path)
+    return inside + "/" * bool(inside and path.endswith("/"))

@@ -22,11 +22,13 @@ def command() -> None:
 @pass_console
 def install(console: Console) -> None:
     """Add the gates to this repository's hooks. Hooks that are there keep running."""
+    from openlore_gov.decisions.desk import Desk
+    from openlore_gov.decisions.importing import import_pending
     from openlore_gov.setup import hooks
 
-    repo = console.open().repo
-    console.say(*hooks.install(repo))
-    _report(console, hooks.statuses(repo), failure=2)
+    workspace = console.open()
+    console.say(*hooks.install(workspace.repo), *import_pending(Desk(workspace)))
+    _report(console, hooks.statuses(workspace.repo), failure=2)
 
 
 @command.command()
@@ -55,19 +57,25 @@ def status(console: Console) -> None:
 @click.argument("hook", type=click.Choice(gates.HOOKS))
 @click.argument("arguments", nargs=-1)
 @click.option("--framework", is_flag=True, help="Read the pre-commit framework's variables.")
+@click.option("--only", type=click.Choice(["drift", "decisions"]), help="Run one of the two gates.")
 @shared_options
 @pass_console
-def run(console: Console, hook: str, arguments: tuple[str, ...], framework: bool) -> None:
+def run(
+    console: Console, hook: str, arguments: tuple[str, ...], framework: bool, only: str | None
+) -> None:
     """Run one hook's gate, with the arguments and input that git gave the hook."""
     if token := os.environ.get(gates.PROBE):
         click.echo(token)
         sys.exit(1)  # Whatever else is in the hook must not run.
     workspace = console.open()
-    call = gates.Call(hook, arguments, framework)
+    call = gates.Call(hook, arguments, framework, only)
     is_closed = False
     for verdict in gates.run(workspace, call, console.scope(workspace)):
-        click.echo(reports.render(verdict, "text", console.options()), nl=False)
-        is_closed |= bool(verdict.blocking)
+        if isinstance(verdict, str):
+            console.say(f"openlore: {verdict}")
+        else:
+            click.echo(reports.render(verdict, "text", console.options()), nl=False)
+            is_closed |= bool(verdict.blocking)
     sys.exit(1 if is_closed else 0)
 
 

@@ -34,7 +34,11 @@ def uses(file: SourceFile, name: str) -> set[str]:
             named.update(
                 (found, symbols[found].scope) if "." in chain.removeprefix("self.") else (found,)
             )
-    # `user.save()` is taken for `User.save` only where the symbol also names `User`.
+    # `user.save()` is taken for `User.save` only where the symbol names `User`, or calls a
+    # function that does.
+    for helper in [found for found in used - {name} if symbols[found].kind == "function"]:
+        chains = file.shape(helper).mentions if loose_members else ()
+        named.update(_follow(file, helper, chain)[0] for chain in chains)
     for owner in named & symbols.keys():
         if symbols[owner].kind not in ("class", "type"):
             continue

@@ -25,7 +25,7 @@ def adr_gaps(comparison: Comparison, edits: list[Edit], touches: list[Touch]) ->
             continue
         governed = _governed(comparison, adr, edits)
         for touch in touches:
-            if any(_in_domain(touch.links[0].spec, domain) for domain in adr.domains):
+            if any(in_domain(touch.links[0].spec, domain) for domain in adr.domains):
                 governed.setdefault(touch.path, list(touch.units.values()))
         if not governed:
             continue
@@ -54,16 +54,15 @@ def adr_gaps(comparison: Comparison, edits: list[Edit], touches: list[Touch]) ->
 
 def duplicates(head: Project, base: Project | None = None) -> Iterator[Finding]:
     """ADRs that share a number, unless they did so in the base already."""
-    before = _by_number(base) if base else {}
-    for key, group in _by_number(head).items():
+    before = by_number(base.adrs) if base else {}
+    for key, group in by_number(head.adrs).items():
         old = {adr.path for adr in before.get(key, ())}
         if len(group) > max(1, len(old)):
             first, *rest = sorted(group, key=lambda adr: (adr.path not in old, adr.path))
-            free = max(number for (*place, number) in _by_number(head) if [*key[:2]] == place) + 1
-            for number, adr in enumerate(rest, free):
+            for adr in rest:
                 if adr.path not in old:
                     message = f"{adr.label} is also the number of {first.path}"
-                    suggestion = f"Give this one the next free number, {number}"
+                    suggestion = "Run: openlore adr renumber"
                     yield _about(head, adr, "adr-duplicate", "error", message, suggestion)
 
 
@@ -72,7 +71,7 @@ def orphans(project: Project) -> Iterator[Finding]:
         missing = [
             f"the domain {domain!r}, which has no spec"
             for domain in adr.domains
-            if not any(_in_domain(spec, domain) for spec in project.spec_paths)
+            if not any(in_domain(spec, domain) for spec in project.spec_paths)
         ]
         missing += [
             f"{pattern}, which matches no file"
@@ -107,13 +106,13 @@ def _governed(comparison: Comparison, adr: Adr, edits: list[Edit]) -> dict[str, 
     return governed
 
 
-def _in_domain(spec: str, domain: str) -> bool:
+def in_domain(spec: str, domain: str) -> bool:
     return globs.matches(domain.lower(), spec.lower())
 
 
-def _by_number(project: Project) -> dict[tuple[str, str, int], list[Adr]]:
+def by_number(adrs: list[Adr]) -> dict[tuple[str, str, int], list[Adr]]:
     groups: dict[tuple[str, str, int], dict[str, Adr]] = {}
-    for adr in project.adrs:
+    for adr in adrs:
         if adr.number is not None:
             folder, name = posixpath.split(adr.path)
             # A translation, such as `0001-title.fr.md`, is the same ADR.

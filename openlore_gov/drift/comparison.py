@@ -38,6 +38,8 @@ class Comparison:
 
     def is_incidental(self, edit: Edit) -> bool:
         """Whether a file counts only when a link names it exactly."""
+        if any(blob and blob.is_submodule for blob in (edit.change.old, edit.change.new)):
+            return True
         if not all(map(self._is_incidental_path, edit.change.paths)):
             has_grammar = dialect_of(edit.change.path) is not None
             files = [file for file in (edit.old, edit.new) if file] if has_grammar else []
@@ -48,7 +50,9 @@ class Comparison:
         """Where the symbol of a base link went, if this change took it from its file."""
         key = (link.path, link.symbol)
         if key not in self._moves:
-            if not (gone := moves.vanished(edit, link.symbol)):
+            if not (
+                gone := moves.vanished(edit, link.symbol) or moves.displaced(edit, link.symbol)
+            ):
                 return None
             likely = {edit.change.path, *(new.path for new in self.new_links)}
             edits = sorted(self.edits, key=lambda other: other.change.path not in likely)
@@ -73,7 +77,7 @@ class Comparison:
         """How this change dealt with a requirement, or a whole spec. Empty if it did not."""
         noun = "requirement" if requirement else "spec"
         before, after = (side.words(spec, requirement) for side in (self.base, self.head))
-        if before != after:
+        if before != after and (before or after not in self._words_that_left):
             return f"the {noun} was {'removed' if not after else 'updated' if before else 'added'}"
         for folder, _, delta in self.head.deltas(spec):
             names_it = any(targets.same_name(requirement, name) for name in delta.names)
@@ -81,6 +85,16 @@ class Comparison:
             if is_touched and (names_it or (delta.names and not requirement)):
                 return f"the change {folder.rpartition('/')[2]} has a delta for it"
         return ""
+
+    @cached_property
+    def _words_that_left(self) -> set[str | None]:
+        """A requirement or spec that only has a new name says nothing new."""
+        return {
+            self.base.words(spec, name)
+            for spec in self.base.spec_paths
+            for name in ("", *self.base.requirement_names(spec))
+            if self.head.words(spec, name) is None
+        }
 
     def _is_incidental_path(self, path: str) -> bool:
         root = self.head.root

@@ -21,7 +21,8 @@ from openlore_gov.specs.project import Project
 def judge(base: Snapshot, head: Snapshot, cache: Cache, scope: Scope) -> Verdict:
     """What the change from `base` to `head` leaves out of step. The policy is the base's."""
     top = max((projects.nearest(side, scope.folder, cache) for side in (base, head)), key=len)
-    everything = [Edit(change, cache) for change in snapshots.changes(base, head)]
+    changes = snapshots.changes(base, head)
+    everything = [Edit(change, cache) for change in changes]
     edits = [
         edit
         for edit in everything
@@ -36,7 +37,7 @@ def judge(base: Snapshot, head: Snapshot, cache: Cache, scope: Scope) -> Verdict
     roots = projects.around([base, head], paths, top, cache)
     comparisons = [
         Comparison(
-            open_project(base, root, top, cache, scope),
+            open_project(base, projects.former_root(base, root, changes, cache), top, cache, scope),
             open_project(head, root, top, cache, scope),
             everything,
         )
@@ -60,6 +61,8 @@ def judge(base: Snapshot, head: Snapshot, cache: Cache, scope: Scope) -> Verdict
     return Verdict(
         base=base.label,
         head=head.label,
+        tree=head.tree,
+        kinds=scope.kinds,
         findings=in_order([finding for finding in findings if not finding.cleared]),
         cleared=in_order([finding for finding in findings if finding.cleared]),
         fail_on=scope.fail_on or comparisons[0].base.config.gate.fail_on,
@@ -141,6 +144,6 @@ def _notes(comparison: Comparison) -> Iterator[str]:
     for fault in base.faults:
         yield f"{fault.path} could not be read in {base.snapshot.label}, so it was left out there."
     yield from (f"{fault}. It was left out." for fault in head.skipped.values())
-    if (base.config.gate, base.config.ack) != (head.config.gate, head.config.ack):
+    if base.config.policy != head.config.policy:
         path = targets.place(head.root, config.PATH)
         yield f"This change alters the policy in {path}. It is judged by the earlier policy."

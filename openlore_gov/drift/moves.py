@@ -42,7 +42,13 @@ class Move(Struct, frozen=True):
 
     def rename(self, name: str) -> str:
         if not encloses(self.old.name, name):
-            return name
+            scope, new_scope = self.old.symbol.scope, self.new.symbol.scope
+            is_sibling = scope and new_scope and encloses(scope, name)
+            return (
+                new_scope + name[len(scope) :]
+                if is_sibling and name not in self.new.file.symbols
+                else name
+            )
         if name == f"{self.old.name}.{self.old.symbol.short_name}":  # A constructor.
             return f"{self.new.name}.{self.new.symbol.short_name}"
         return self.new.name + name[len(self.old.name) :]
@@ -57,6 +63,14 @@ def vanished(edit: Edit, name: str) -> list[str]:
     if edit.new and not any(is_import(edit.old, anchor) for anchor in before):
         after = [anchor for anchor in after if not is_import(edit.new, anchor)]
     return [] if after else before
+
+
+def displaced(edit: Edit, name: str) -> list[str]:
+    """The symbols that a short name stood for, where their class has been renamed."""
+    if not (edit.old and edit.new):
+        return []
+    gone = edit.old.symbols.keys() - edit.new.symbols.keys()
+    return [anchor for anchor in anchors(edit.old, name) if anchor in gone and anchor != name]
 
 
 def find(old: Version, edits: Iterable[Edit]) -> Move | None:

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from openlore_gov import config
 from openlore_gov.cache import Cache
 from openlore_gov.code import roles
-from openlore_gov.git.snapshots import Snapshot
+from openlore_gov.git.snapshots import Change, Snapshot
 from openlore_gov.specs.project import Project, ancestors
 
 _OPENSPEC_CONTENTS = {"specs", "changes", "links", "decisions", "config.yaml", "project.md"}
@@ -39,6 +39,17 @@ def every(snapshot: Snapshot, top: str, cache: Cache) -> list[str]:
     names = ("openspec", config.FOLDER)
     marks = [path for path in snapshot.folders() if posixpath.basename(path) in names]
     return around([snapshot], marks, top, cache)
+
+
+def former_root(base: Snapshot, root: str, changes: Iterable[Change], cache: Cache) -> str:
+    """Where a project was, if the change has moved it as a whole."""
+    for old, new in (each.paths for each in changes if len(each.paths) == 2):
+        inner = "/" + new.removeprefix(f"{root}/")
+        if is_inside(new, root) and inner.endswith("/spec.md") and f"/{old}".endswith(inner):
+            was = old[: max(0, len(old) - len(inner))]
+            if _is_project(base, was, cache) and not _is_project(base, root, cache):
+                return was
+    return root
 
 
 def is_inside(path: str, folder: str) -> bool:

@@ -1,6 +1,7 @@
 """What the user asked to have judged, and the policy that weighs the findings."""
 
 from collections.abc import Iterable, Iterator
+from typing import Literal
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -17,6 +18,7 @@ class Scope(Struct, frozen=True, kw_only=True):
     fail_on: Severity | None = None
     config: Config | None = None  # Stands in for the outermost project's own.
     max_files: int | None = None
+    decisions: Literal["ignore", "report", "block"] = "ignore"
 
     def has_path(self, path: str) -> bool:
         return not self.files or path.startswith(self.files)

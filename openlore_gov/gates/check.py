@@ -11,6 +11,7 @@ from openlore_gov.drift.scope import Scope
 from openlore_gov.errors import OpenloreError
 from openlore_gov.findings import Verdict
 from openlore_gov.gates.commit import judge_commit
+from openlore_gov.gates.span import Span, with_decisions
 from openlore_gov.git import history, snapshots
 from openlore_gov.git.objects import Commit, Objects
 from openlore_gov.git.snapshots import Snapshot
@@ -65,7 +66,9 @@ def _check_range(workspace: Workspace, selection: Selection, scope: Scope) -> Ve
         from openlore_gov.drift.debt import standing_debt
 
         return standing_debt(head, tip, workspace.cache, scope)
-    return judge(start_of(objects, tip, selection.base), head, workspace.cache, scope)
+    branch = None if selection.head is None else history.branch_named(objects.repo, selection.head)
+    span = Span(start_of(objects, tip, selection.base), head, branch)
+    return with_decisions(workspace, judge(span.base, head, workspace.cache, scope), span, scope)
 
 
 def _untracked_config(workspace: Workspace) -> list[str]:

@@ -10,33 +10,54 @@ from openlore_gov.drift.judge import judge
 from openlore_gov.drift.scope import Scope
 from openlore_gov.errors import FileError
 from openlore_gov.findings import Finding, Verdict, in_order
+from openlore_gov.gates.span import Span, with_decisions
 from openlore_gov.git import history, pending, snapshots
 from openlore_gov.git.objects import Commit
-from openlore_gov.git.repository import GitError
 from openlore_gov.git.snapshots import Snapshot
 from openlore_gov.specs.project import Project
 from openlore_gov.workspace import Workspace
 
 
 def judge_commit(workspace: Workspace, scope: Scope) -> Verdict:
+    """The commit that git is about to make."""
     objects = workspace.objects
     head, index = objects.commit("HEAD"), snapshots.of_index(objects)
-    if head and (merged := pending.merge_heads(objects)):
-        return _merge(workspace, [head, *merged], index, scope)
     if head and len(head.parents) < 2 and pending.is_amend(head):
-        verdict = _amend(workspace, head, index, scope)
-    else:
-        base = snapshots.of_commit(objects, head, "HEAD" if head else "")
-        verdict = judge(base, index, workspace.cache, scope)
-    return _in_view_of_branch(workspace, verdict, head, index, scope) if head else verdict
+        # The first commit brings its requirements with it, which would clear any later edit.
+        base = snapshots.of_commit(objects, objects.commit(f"{head.oid}^") or head)
+        return _complete(workspace, _amend(workspace, base, head, index, scope), base, index, scope)
+    return _judge(workspace, [head, *pending.merge_heads(objects)] if head else [], index, scope)
 
 
-def _amend(workspace: Workspace, head: Commit, index: Snapshot, scope: Scope) -> Verdict:
+def judge_made(workspace: Workspace, commit: Commit, scope: Scope) -> Verdict:
+    """What the gate would have said of a commit that has just been made."""
+    objects = workspace.objects
+    parents = [history.require_commit(objects, oid) for oid in commit.parents]
+    return _judge(workspace, parents, Snapshot(objects, commit.tree, commit.oid[:10]), scope)
+
+
+def _judge(workspace: Workspace, parents: list[Commit], index: Snapshot, scope: Scope) -> Verdict:
+    if len(parents) > 1:
+        return _merge(workspace, parents, index, scope)
+    base = snapshots.of_commit(
+        workspace.objects, next(iter(parents), None), "HEAD" if parents else ""
+    )
+    return _complete(workspace, judge(base, index, workspace.cache, scope), base, index, scope)
+
+
+def _complete(
+    workspace: Workspace, verdict: Verdict, base: Snapshot, index: Snapshot, scope: Scope
+) -> Verdict:
+    if base.commit:
+        verdict = _in_view_of_branch(workspace, verdict, base.commit, index, scope)
+    return with_decisions(workspace, verdict, Span(base, index), scope)
+
+
+def _amend(
+    workspace: Workspace, base: Snapshot, head: Commit, index: Snapshot, scope: Scope
+) -> Verdict:
     """The commit as it will stand, less what it was let through with before."""
     objects, cache = workspace.objects, workspace.cache
-    parent = objects.commit(f"{head.oid}^")
-    # The first commit brings its requirements with it, which would clear any later edit.
-    base = snapshots.of_commit(objects, parent or head)
     verdict = judge(base, index, cache, scope)
     if not verdict.findings:
         return verdict
@@ -95,11 +116,8 @@ def _in_view_of_branch(
 ) -> Verdict:
     """Lower a gap whose requirement the branch has dealt with: its pull request will pass."""
     gaps = [finding for finding in verdict.blocking if finding.kind == "gap"]
-    try:
-        start = history.branch_start(workspace.objects, head)[0] if gaps else None
-    except GitError:  # A shallow clone cannot tell, so the gaps stand.
-        start = None
-    if start is None or start == head:
+    start = history.known_start(workspace.objects, head) if gaps else head
+    if start == head:
         return verdict
     scope = replace(scope, files=tuple(gap.path for gap in gaps), max_files=None)
     branch = judge(snapshots.of_commit(workspace.objects, start), index, workspace.cache, scope)

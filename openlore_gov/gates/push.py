@@ -8,6 +8,7 @@ from openlore_gov.drift.judge import judge
 from openlore_gov.drift.scope import Scope
 from openlore_gov.errors import OpenloreError
 from openlore_gov.findings import Verdict
+from openlore_gov.gates.span import Span, with_decisions
 from openlore_gov.git import history, snapshots
 from openlore_gov.git.objects import Commit, Objects
 from openlore_gov.workspace import Workspace
@@ -19,6 +20,7 @@ class Update(Struct, frozen=True):
     ref: str  # As the remote names it.
     new: str
     old: str
+    source: str  # What the user named to push.
 
 
 def read_updates(text: str) -> list[Update]:
@@ -28,7 +30,7 @@ def read_updates(text: str) -> list[Update]:
         fields = line.rsplit(" ", 3)  # The local name can be any revision, spaces and all.
         if len(fields) != 4:
             raise OpenloreError(f"this is not what git gives a pre-push hook: {line!r}")
-        updates.append(Update(fields[2], fields[1], fields[3].strip()))
+        updates.append(Update(fields[2], fields[1], fields[3].strip(), fields[0]))
     return updates
 
 
@@ -36,7 +38,7 @@ def framework_updates(env: Mapping[str, str]) -> list[Update]:
     """The one ref that the pre-commit framework tells of. With a root commit it names no range."""
     local = env.get("PRE_COMMIT_LOCAL_BRANCH", "HEAD")
     new, old = env.get("PRE_COMMIT_TO_REF", local), env.get("PRE_COMMIT_FROM_REF", "")
-    return [Update(env.get("PRE_COMMIT_REMOTE_BRANCH", local), new, old)]
+    return [Update(env.get("PRE_COMMIT_REMOTE_BRANCH", local), new, old, local)]
 
 
 def judge_push(
@@ -60,7 +62,9 @@ def judge_push(
                 snapshots.of_commit(objects, start),
                 snapshots.of_commit(objects, tip, name),
             )
-            yield judge(base, head, workspace.cache, scope)
+            branch = history.branch_named(objects.repo, update.source) or name
+            verdict = judge(base, head, workspace.cache, scope)
+            yield with_decisions(workspace, verdict, Span(base, head, branch), scope)
 
 
 def _start(objects: Objects, update: Update, tip: Commit, default: str | None) -> Commit | None:

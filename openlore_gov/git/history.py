@@ -1,7 +1,10 @@
 """Where a branch began, and other questions about commits."""
 
 import os
+import re
+from collections.abc import Iterable
 
+from openlore_gov.git import pending
 from openlore_gov.git.objects import Commit, Objects
 from openlore_gov.git.repository import GitError, Repository
 
@@ -23,6 +26,30 @@ def require_commit(objects: Objects, revision: str) -> Commit:
 def current_branch(repo: Repository) -> str | None:
     found = repo.attempt("symbolic-ref", "--quiet", "HEAD")
     return None if found.code else found.text.removeprefix("refs/heads/")
+
+
+def working_branch(repo: Repository) -> str:
+    """The branch that is checked out or being rebased. Empty for any other detached HEAD."""
+    return current_branch(repo) or pending.rebased_branch(repo)
+
+
+def branch_named(repo: Repository, revision: str) -> str:
+    """The branch that a name such as `HEAD` or `origin/work` stands for. Empty if none."""
+    if revision.startswith("refs/heads/"):
+        return revision.removeprefix("refs/heads/")
+    ask = ("rev-parse", "--verify", "--quiet", "--symbolic-full-name", "--end-of-options", revision)
+    found = re.fullmatch(r"refs/(?:heads|remotes/[^/]+)/(.+)", repo.attempt(*ask).text)
+    return found[1] if found else ""
+
+
+def former_names(repo: Repository, branch: str) -> set[str]:
+    moves = repo.attempt("log", "-g", "--format=%gs", f"refs/heads/{branch}", "--").text
+    return set(re.findall(r"(?m)^Branch: renamed refs/heads/(\S+) to ", moves))
+
+
+def last_move(repo: Repository) -> str:
+    """What the reflog says of HEAD's latest move."""
+    return repo.attempt("log", "-g", "-1", "--format=%gs", "HEAD", "--").text
 
 
 def is_shallow(repo: Repository) -> bool:
@@ -76,6 +103,12 @@ def published_tips(objects: Objects, branch: str) -> dict[str, Commit]:
     return {name: tip for name in names if (tip := objects.commit(f"refs/remotes/{name}"))}
 
 
+def default_tips(objects: Objects, default: str) -> dict[str, Commit]:
+    """The default branch on each remote, and here."""
+    local = objects.commit(f"refs/heads/{default}")
+    return published_tips(objects, default) | ({default: local} if local else {})
+
+
 def is_published(objects: Objects, tip: Commit) -> bool:
     return not objects.repo.run("rev-list", "-1", tip.oid, "--not", "--remotes").stdout
 
@@ -87,12 +120,34 @@ def branch_start(objects: Objects, head: Commit) -> tuple[Commit | None, str]:
     """
     current = current_branch(objects.repo)
     default = default_branch(objects) or current
-    tips = published_tips(objects, default) if default else {}
-    if default and default != current and (local := objects.commit(f"refs/heads/{default}")):
-        tips[default] = local
+    find = published_tips if default == current else default_tips
+    tips = find(objects, default) if default else {}
     if not tips:
         return head, "HEAD"
     return merge_base(objects, head, tips), next(iter(tips))
+
+
+def known_start(objects: Objects, head: Commit) -> Commit:
+    """The branch's start, or `head` where it has none or a shallow clone does not reach it."""
+    try:
+        return branch_start(objects, head)[0] or head
+    except GitError:
+        return head
+
+
+def commits_between(objects: Objects, base: Commit | None, tip: Commit) -> list[str]:
+    return objects.run("rev-list", tip.oid, *([f"^{base.oid}"] if base else [])).text.split()
+
+
+def first_added(objects: Objects, path: str) -> int | None:
+    """When HEAD's history first had a file."""
+    times = objects.repo.attempt("log", "--format=%at", "--no-show-signature", "HEAD", "--", path)
+    return min(map(int, times.text.split()), default=None)
+
+
+def ever_held(objects: Objects, tip: Commit, text: str, paths: Iterable[str]) -> bool:
+    search = ("log", "-1", "--format=%H", "--no-textconv", f"-S{text}", tip.oid, "--", *paths)
+    return bool(objects.run(*search).stdout)
 
 
 def commits_touching(objects: Objects, tip: Commit, path: str) -> list[str]:

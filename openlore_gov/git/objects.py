@@ -36,6 +36,7 @@ class Objects:
         self._scratch = tempfile.TemporaryDirectory(prefix="openlore-")
         self.scratch_dir = self._scratch.name
         self._trees: dict[str, dict[str, Entry]] = {}
+        self._answers: dict[tuple[str, ...], Output] = {}
 
     def close(self) -> None:
         if "_reader" in self.__dict__:
@@ -43,7 +44,10 @@ class Objects:
         self._scratch.cleanup()
 
     def run(self, *args: str) -> Output:
-        return self.repo.run(*args, env=_with_alternate(self.scratch_dir))
+        """For questions about objects, whose answers never change."""
+        if args not in self._answers:
+            self._answers[args] = self.repo.run(*args, env=_with_alternate(self.scratch_dir))
+        return self._answers[args]
 
     @property
     def scratch_env(self) -> dict[str, str]:

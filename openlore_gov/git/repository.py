@@ -32,6 +32,10 @@ class Output(Struct, frozen=True):
     def complaint(self) -> str:
         return self.stderr.decode(errors="replace").strip().removeprefix("fatal: ")
 
+    @property
+    def first_complaint(self) -> str:
+        return self.complaint.split("\n")[0].removeprefix("error: ").rstrip(". ")
+
 
 class Repository(Struct, frozen=True, dict=True):
     root: str
@@ -60,10 +64,23 @@ class Repository(Struct, frozen=True, dict=True):
     def path(self, relative: str) -> str:
         return os.path.join(self.root, relative)
 
+    def locate(self, given: str) -> str:
+        """A path as the user gave it from their folder, relative to the root."""
+        file = os.path.join(self.root, self.prefix, given)
+        for each in (file, os.path.realpath(file)):
+            inside = os.path.relpath(each, self.root).replace(os.sep, "/")
+            if inside.split("/")[0] != "..":
+                return "" if inside == "." else inside
+        raise OpenloreError(f"{given} is outside the repository")
+
     def attempt(
-        self, *args: str, stdin: bytes = b"", env: Mapping[str, str] | None = None
+        self,
+        *args: str,
+        stdin: bytes = b"",
+        env: Mapping[str, str] | None = None,
+        timeout: float | None = None,
     ) -> Output:
-        return _run(list(args), self.root, self._environment(env), stdin)
+        return _run(list(args), self.root, self._environment(env), stdin, timeout)
 
     def run(self, *args: str, stdin: bytes = b"", env: Mapping[str, str] | None = None) -> Output:
         output = self.attempt(*args, stdin=stdin, env=env)
@@ -146,9 +163,19 @@ def _outside_any_repository() -> dict[str, str]:
     return {key: value for key, value in os.environ.items() if key not in _LOCATION_VARIABLES}
 
 
-def _run(args: list[str], folder: str | None, env: Mapping[str, str], stdin: bytes = b"") -> Output:
+def _run(
+    args: list[str],
+    folder: str | None,
+    env: Mapping[str, str],
+    stdin: bytes = b"",
+    timeout: float | None = None,
+) -> Output:
     try:
-        done = subprocess.run(["git", *args], cwd=folder, env=env, input=stdin, capture_output=True)
+        done = subprocess.run(
+            ["git", *args], cwd=folder, env=env, input=stdin, capture_output=True, timeout=timeout
+        )
+    except subprocess.TimeoutExpired:
+        raise GitError(f"git gave no answer in {timeout} seconds") from None
     except FileNotFoundError:
         raise GitError("git is not installed, or not on the PATH") from None
     return Output(done.returncode, done.stdout, done.stderr)

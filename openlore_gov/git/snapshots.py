@@ -20,13 +20,22 @@ class Blob(Struct, frozen=True):
     objects: Objects
     path: str
     oid: str
-    is_symlink: bool = False
+    mode: str  # Empty for a plain file, executable or not.
+
+    @property
+    def is_symlink(self) -> bool:
+        return self.mode == SYMLINK
+
+    @property
+    def is_submodule(self) -> bool:
+        """Its commit is in another repository, so the id stands for its content."""
+        return self.mode == SUBMODULE
 
     def size(self) -> int:
-        return self.objects.size(self.oid)
+        return len(self.oid) if self.is_submodule else self.objects.size(self.oid)
 
     def read(self) -> bytes:
-        return self.objects.read(self.oid)
+        return self.oid.encode() if self.is_submodule else self.objects.read(self.oid)
 
 
 class Change(Struct, frozen=True):
@@ -82,6 +91,11 @@ class Snapshot(Struct, frozen=True):
     def folders(self) -> list[str]:
         listed = self.objects.run("ls-tree", "-r", "-d", "-z", "--name-only", self.tree)
         return os.fsdecode(listed.stdout).split("\0")[:-1]
+
+    def containing(self, text: str) -> list[str]:
+        search = ("grep", "-I", "-l", "-z", "--no-color", "-F", "-e", text, self.tree, "--")
+        found = os.fsdecode(self.objects.repo.attempt(*search, env=self.objects.scratch_env).stdout)
+        return [name.partition(":")[2] for name in found.split("\0")[:-1]]
 
     def follow(self, path: str) -> str:
         """The path with symbolic links resolved, as far as they stay in the repository."""
@@ -145,12 +159,13 @@ def of_merge(objects: Objects, ours: Commit, theirs: Commit) -> Snapshot:
     return Snapshot(objects, merged.text.split("\n")[0], "the automatic merge")
 
 
-def changes(base: Snapshot, head: Snapshot) -> list[Change]:
-    """The files whose content or path differs. Submodules are not files."""
+def changes(base: Snapshot, head: Snapshot, *, renames: bool = True) -> list[Change]:
+    """The files whose content or path differs."""
     if base.tree == head.tree:
         return []
     objects = head.objects
-    raw = objects.run("diff-tree", "-r", "-z", "--raw", "--find-renames", base.tree, head.tree)
+    option = "--find-renames" if renames else "--no-renames"
+    raw = objects.run("diff-tree", "-r", "-z", "--raw", option, base.tree, head.tree)
     found, fields = [], iter(os.fsdecode(raw.stdout).split("\0")[:-1])
     for record in fields:
         old_mode, new_mode, old_oid, new_oid, status = record[1:].split()
@@ -163,10 +178,19 @@ def changes(base: Snapshot, head: Snapshot) -> list[Change]:
     return found
 
 
+def patch(base: Snapshot, head: Snapshot, paths: list[str]) -> list[str]:
+    lines: list[str] = []
+    for start in range(0, len(paths), 500):  # A command line has a limit.
+        chosen = paths[start : start + 500]
+        shown = head.objects.run("diff-tree", "-r", "-p", "-M", base.tree, head.tree, "--", *chosen)
+        lines += shown.stdout.decode(errors="replace").replace("\r\n", "\n").split("\n")[:-1]
+    return lines
+
+
 def _blob(objects: Objects, path: str, mode: str, oid: str) -> Blob | None:
-    if mode in (TREE, SUBMODULE, "000000"):
+    if mode in (TREE, "000000"):
         return None
-    return Blob(objects, path, oid, mode == SYMLINK)
+    return Blob(objects, path, oid, mode if mode in (SYMLINK, SUBMODULE) else "")
 
 
 @contextlib.contextmanager

@@ -5,6 +5,8 @@ import json
 from collections import Counter
 from typing import Any
 
+import msgspec
+
 from openlore_gov.findings import Acknowledgement, Finding, Verdict
 from openlore_gov.reports import Options
 
@@ -16,6 +18,8 @@ _TOTALS = {
     "adrGaps": "adr-gap",
     "adrOrphaned": "adr-orphaned",
     "adrDuplicates": "adr-duplicate",
+    "decisionsPending": "decision-pending",
+    "decisionsMissing": "decision-missing",
     "memoryDrifted": "memory-drifted",
     "memoryOrphaned": "memory-orphaned",
     "memoryOutOfScope": "memory-out-of-scope",
@@ -37,6 +41,7 @@ def report(verdict: Verdict, seconds: float) -> dict[str, Any]:
         "specRelevantFiles": verdict.linked_files,
         "issues": [issue(finding) for finding in verdict.findings],
         "cleared": [issue(finding) | {"clearedBy": finding.cleared} for finding in verdict.cleared],
+        "decisions": msgspec.to_builtins(verdict.decisions),
         "summary": {key: kinds[kind] for key, kind in _TOTALS.items()} | {"total": kinds.total()},
         "hasDrift": bool(verdict.blocking),
         "failOn": verdict.fail_on,
@@ -64,6 +69,7 @@ def issue(finding: Finding) -> dict[str, Any]:
         "changedLines": {"added": signs["+"], "removed": signs["-"]},
         "suggestion": finding.suggestion,
         "requirement": finding.requirement or None,
+        "decision": finding.decision or None,
         "symbol": finding.symbol or None,
         "line": finding.source_line if is_adr else finding.line,
         "location": dict(zip(("path", "line"), finding.place, strict=True)),

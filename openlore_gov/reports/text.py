@@ -4,7 +4,7 @@ import textwrap
 from collections import Counter
 from collections.abc import Iterator
 
-from openlore_gov.findings import SEVERITIES, Finding, Verdict, counted
+from openlore_gov.findings import DECISION_KINDS, SEVERITIES, Finding, Verdict, counted
 from openlore_gov.reports import Options
 from openlore_gov.reports.terminal import diff_line, safe, styled
 
@@ -36,6 +36,8 @@ def summary(verdict: Verdict) -> str:
         nouns = {"error": "error", "warning": "warning", "info": "info finding"}
         found = " and ".join(counted(counts[s], nouns[s]) for s in SEVERITIES if counts[s])
         return f"{found} to resolve in {verdict.head}."
+    if verdict.kinds == DECISION_KINDS:
+        return f"no decision holds up {verdict.head}."
     if not verdict.specs and not verdict.links:
         return (
             "nothing is guarded yet, because there are no specs. Write one as "
@@ -95,7 +97,7 @@ def _in_full(finding: Finding, options: Options) -> Iterator[str]:
     yield _headline(finding, options)
     source = styled(f"{finding.source}:{finding.source_line}", "dim", options.colour)
     if finding.quote:
-        yield f'    "{safe(fitted(finding.quote))}"   {source}'
+        yield f'    "{safe(fitted(finding.quote))}"' + f"   {source}" * bool(finding.source)
     elif finding.source and finding.source != finding.place[0]:
         yield f"    {source}"
     shown = finding.diff if options.verbose else finding.diff[:_MAX_DIFF_LINES]

@@ -8,6 +8,7 @@ from typing import Literal
 from msgspec import Struct
 
 from openlore_gov import config
+from openlore_gov.decisions.desk import Desk
 from openlore_gov.drift import adr_checks, stale
 from openlore_gov.drift.debt import broken_links
 from openlore_gov.drift.judge import open_projects
@@ -62,9 +63,16 @@ def _repository(workspace: Workspace, config_file: str | None) -> Iterator[Check
                 "Config", "fail", f"git ignores {path}, so no gate sees it", "Run: openlore init"
             )
     scope = Scope(folder=repo.prefix, config=config.from_file(config_file) if config_file else None)
-    for project in open_projects(snapshots.of_work_tree(workspace.objects), workspace.cache, scope):
+    found = open_projects(snapshots.of_work_tree(workspace.objects), workspace.cache, scope)
+    # The root of a monorepo needs no specs of its own.
+    for project in [
+        each for each in found if each.spec_paths or each.faults or each.links
+    ] or found:
         where = f" in {project.root}" if project.root else ""
         yield from (Check(c.name + where, c.status, c.detail, c.fix) for c in _project(project))
+    ledger = Desk(workspace).ledger
+    yield Check("Log", "ok", counted(sum(1 for _ in ledger), "decision"))
+    yield from (Check("Log", "warn", problem) for problem in ledger.problems)
     for status in hooks.statuses(repo):
         level: Literal["ok", "warn", "fail"] = "fail" if status.is_broken else "warn"
         yield Check(f"Hook {status.name}", "ok" if status.is_active else level, status.detail)

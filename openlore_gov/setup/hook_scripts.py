@@ -6,10 +6,11 @@ import re
 SHEBANG = "#!/bin/sh\n"
 
 _PACKAGES = os.path.dirname(os.path.dirname(os.path.dirname(__file__)))
-_WITH_INPUT = ("pre-push",)
+_WITH_INPUT = ("pre-push", "post-rewrite")
 _OURS = re.compile(r"^# >>> openlore-gov.*?^# <<< openlore-gov[^\n]*\n?", re.DOTALL | re.MULTILINE)
 _OPENLORES = re.compile(
-    r"(?:^\r?\n)?^# (openlore-drift-hook)\r?$.*?^# end-\1\r?$\n?", re.DOTALL | re.MULTILINE
+    r"(?:^\r?\n)?^# (openlore-(?:drift|decisions|decisions-post)-hook)\r?$.*?^# end-\1\r?$\n?",
+    re.DOTALL | re.MULTILINE,
 )
 _SHELL = re.compile(r"#![ \t]*(?:\S*/)?(?:env[ \t]+(?:-S[ \t]*)?)?(?:ba|da|k|z|a)?sh(?:\s|$)")
 # Husky 8 starts the hook afresh from this line, so what stands above it would run twice.
@@ -53,7 +54,16 @@ def without_gate(text: str) -> str:
 def with_gate(text: str, hook: str, *, shared: bool) -> str:
     """The gate goes first, where no `exit` or `exec` of the user's can pass it by."""
     text = without_gate(text)
-    call = script("with-input.sh" if hook in _WITH_INPUT else "plain.sh").replace("@HOOK@", hook)
+    name = (
+        "with-input.sh"
+        if hook in _WITH_INPUT
+        else "post-commit.sh"
+        if hook == "post-commit"
+        else "plain.sh"
+    )
+    # After the fact there is nothing to stop, and the user's own lines must run whatever happens.
+    stop = "exit" if hook.startswith("pre-") else '[ -z "${OPENLORE_HOOK_PROBE-}" ] || exit'
+    call = script(name).replace("@HOOK@", hook).replace("@STOP@", stop)
     block = re.sub("#shared: " if shared else r" *#shared: .*\n", "", script("gate.sh"))
     if text.startswith("#!") and "\n" not in text:
         text += "\n"

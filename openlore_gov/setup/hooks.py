@@ -20,6 +20,7 @@ _FRAMEWORK_IDS = {
     "pre-commit": "openlore-drift",
     "pre-merge-commit": "openlore-drift",
     "pre-push": "openlore-push",
+    **dict.fromkeys(("post-commit", "post-merge", "post-rewrite"), "openlore-notes"),
 }
 _REMEDY = "Run: openlore hooks install"
 

@@ -8,6 +8,8 @@ import re
 from msgspec import Struct
 
 from openlore_gov import config, documents
+from openlore_gov.decisions.desk import Desk
+from openlore_gov.decisions.importing import import_pending
 from openlore_gov.drift import projects
 from openlore_gov.errors import OpenloreError
 from openlore_gov.git import snapshots
@@ -34,11 +36,13 @@ def initialise(workspace: Workspace, openspec_path: str | None, *, force: bool) 
     path = posixpath.join(root, config.PATH)
     done = _write_config(repo, root, path, openspec_path, force)
     settings = config.from_file(repo.path(path))
+    done += _sync_on_push(repo, root)
     if repo.is_ignored(path):
         done.append(_stop_ignoring(repo, root, path))
     project = Project(snapshots.of_work_tree(workspace.objects), root, workspace.cache, settings)
     os.makedirs(repo.path(f"{project.openspec}/specs"), exist_ok=True)
     steps = [f"commit {path}"] if done else []
+    done += import_pending(Desk(workspace))
     if not project.spec_paths:
         steps.append(f"write a spec as {project.openspec}/specs/<name>/spec.md")
     if not project.links:
@@ -74,6 +78,19 @@ def _write_config(
         done.append(f"Kept the old config as {os.path.relpath(backup, repo.root)}")
     documents.write_atomically(file, json.dumps(fresh, indent=2).encode() + b"\n")
     return [*done, f"Wrote {path}"]
+
+
+def _sync_on_push(repo: Repository, root: str) -> list[str]:
+    """Add the one key, unless the user has decided."""
+    file = repo.path(posixpath.join(root, config.PATH))
+    old = documents.read_if_there(file)
+    if "sync" in (fields := json.loads(old)):
+        return []
+    start = re.search(rb"\{(\s*)", old)
+    assert start
+    entry = b'"sync": { "onPush": true }' + b"," * bool(fields) + start[1]
+    documents.write_atomically(file, old[: start.end()] + entry + old[start.end() :])
+    return ["Turned sync.onPush on: the push hook also shares the decision log with the remote"]
 
 
 def _stop_ignoring(repo: Repository, root: str, path: str) -> str:

@@ -27,19 +27,25 @@ USUAL = (
 )
 
 
-def folders(project: "Project") -> list[str]:
-    """The folders that exist, those that the project names first."""
-    named = list(project.config.adr.folders)
+def named(project: "Project") -> list[str]:
+    """The folders that the project's settings name, whether or not they exist."""
+    paths = list(project.config.adr.folders)
     try:
         if pointer := project.blob(".adr-dir"):
-            named.append(documents.read_text(pointer).strip())
+            paths.append(documents.read_text(pointer).strip())
         if settings := project.blob(".log4brains.yml"):
-            named += project.cache.remember(
+            paths += project.cache.remember(
                 "log4brains", settings.oid, list[str], lambda: _log4brains_folders(settings)
             )
     except FileError as fault:
         project.skipped[fault.path] = fault
-    found = [_in_any_case(project, targets.place(project.root, path)) for path in (*named, *USUAL)]
+    return [targets.place(project.root, path) for path in paths if path]
+
+
+def folders(project: "Project") -> list[str]:
+    """The folders that exist, those that the project names first."""
+    usual = (targets.place(project.root, path) for path in USUAL)
+    found = [_in_any_case(project, path) for path in (*named(project), *usual)]
     found.append(_in_any_case(project, f"{project.openspec}/decisions"))
     return list(dict.fromkeys(filter(None, found)))
 

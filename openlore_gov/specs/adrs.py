@@ -6,7 +6,7 @@ from ruamel.yaml.nodes import MappingNode, ScalarNode, SequenceNode
 
 from openlore_gov.documents import compose_yaml
 from openlore_gov.errors import FileError
-from openlore_gov.specs import targets
+from openlore_gov.specs import markers, targets
 from openlore_gov.specs.markdown import Markdown, without_comments
 from openlore_gov.specs.records import Adr
 
@@ -20,37 +20,54 @@ _STATUSES = {
 }
 
 
+def is_dated(name: str) -> bool:
+    return _DATED.match(re.sub(r"^adr[-_]?", "", name, flags=re.IGNORECASE)) is not None
+
+
+def numbering(name: str) -> tuple[str, str, int | None]:
+    """The label, series and number that a file's name gives. A date is not a number."""
+    stem = name.rpartition(".")[0] or name
+    if numbered := None if is_dated(stem) else _NUMBERED.match(stem):
+        series = (numbered[1] or "ADR").upper()
+        return f"{series}-{numbered[2]}", series, int(numbered[2])
+    return stem, "", None
+
+
+def is_template(name: str) -> bool:
+    stem = name.rpartition(".")[0].lower()
+    numbered = None if is_dated(stem) else _NUMBERED.match(stem)
+    slug = stem[numbered.end() if numbered else 0 :]
+    is_named = numbered or is_dated(stem)
+    return slug in ("readme", "index", "template", "adr-template") or (
+        "template" in slug and not is_named
+    )
+
+
 def parse(text: str, name: str) -> Adr | None:
     """The ADR in a file of this name. None for the templates and indexes that share its folder."""
-    stem = name.rpartition(".")[0]
-    dated = _DATED.match(re.sub(r"^adr[-_]?", "", stem, flags=re.IGNORECASE))
-    numbered = None if dated else _NUMBERED.match(stem)
-    slug = stem[numbered.end() if numbered else 0 :].lower()
-    is_named = bool(dated or numbered)
-    if slug in ("readme", "index", "template", "adr-template") or (
-        "template" in slug and not is_named
-    ):
+    if is_template(name):
         return None
+    label, series, number = numbering(name)
     document = Markdown(without_comments(text), underlined_headings=True)
     matter = _front_matter(document.front_matter)
     status = _status(document, matter)
     decision = document.section(r"(?:\d+\.\s*)?decisions?(?: outcome)?:?")
-    if not (is_named or (status and decision)):
+    if not (series or is_dated(name) or (status and decision)):
         return None
     line, summary = document.paragraph(decision, set()) if decision else (1, "")
-    series = (numbered[1] or "ADR").upper() if numbered else ""
     quoted = (code for _, line in document.unfenced() for code in re.findall(r"`([^`]+)`", line))
     return Adr(
-        label=f"{series}-{numbered[2]}" if numbered else stem,
+        label=label,
         series=series,
-        number=int(numbered[2]) if numbered else None,
-        title=_title(document, matter) or stem,
+        number=number,
+        title=_title(document, matter) or name.rpartition(".")[0],
         status=status,
         decision=summary,
         decision_line=line,
         domains=tuple(matter.get("domains") or _domains(document)),
         files=tuple(matter.get("files", ())),
         mentions=tuple(dict.fromkeys(filter(_may_be_path, quoted))),
+        decisions=markers.decision_ids(document),
     )
 
 

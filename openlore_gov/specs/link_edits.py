@@ -1,15 +1,12 @@
 """Edits to a links file or a spec's markers that leave every other byte as it is."""
 
-import json
 import re
 
 from ruamel.yaml.nodes import ScalarNode, SequenceNode
 
-from openlore_gov.specs import targets
+from openlore_gov.specs import targets, yaml_edits
 from openlore_gov.specs.links import LinksFile
 from openlore_gov.specs.records import Link
-
-_PLAIN = re.compile(r"[\w./](?:[\w./*@+()$-]|::(?=\S)| (?=\w))*")
 
 
 def retarget(text: str, link: Link, project: str, path: str, symbol: str) -> str:
@@ -24,6 +21,14 @@ def retarget(text: str, link: Link, project: str, path: str, symbol: str) -> str
     return _replace(text, same, f"{new}::{symbol}" if symbol else new)
 
 
+def add(text: str, path: str, requirement: str, target: str, *, section: str = "files") -> str:
+    """The text with one more target for a requirement, or with no requirement under `section`."""
+    keys = ["requirements", requirement] if requirement else [section]
+    return yaml_edits.add_item(
+        text, path, keys, target, lambda item: _target(item) == _target(target)
+    )
+
+
 def rename_requirement(text: str, link: Link, name: str) -> str:
     keys = [key for key, _ in LinksFile(text, link.source).requirements]
     if any(targets.same_name(key.value, name) for key in keys):
@@ -31,24 +36,17 @@ def rename_requirement(text: str, link: Link, name: str) -> str:
     return _replace(text, [k for k in keys if targets.same_name(k.value, link.requirement)], name)
 
 
-def remove_requirement(text: str, link: Link) -> str:
+def remove_requirement(text: str, path: str, requirement: str) -> str:
     """The text without a requirement's entry, if that has its lines to itself."""
-    for key, value in LinksFile(text, link.source).requirements:
+    for key, value in LinksFile(text, path).requirements:
         is_block = isinstance(value, SequenceNode) and not value.flow_style
         last = value.value[-1] if is_block else value
         start = text.rfind("\n", 0, key.start_mark.index) + 1
         end = text.find("\n", last.end_mark.index) + 1 or len(text)
         around = text[start : key.start_mark.index] + text[last.end_mark.index : end]
-        if targets.same_name(key.value, link.requirement) and not around.partition("#")[0].strip():
+        if targets.same_name(key.value, requirement) and not around.partition("#")[0].strip():
             return text[:start] + text[end:]
     return text
-
-
-def scalar(value: str, style: str | None = None) -> str:
-    if style == "'":
-        return "'" + value.replace("'", "''") + "'"
-    is_plain = not style and _PLAIN.fullmatch(value) and value.lower() != "null"
-    return value if is_plain else json.dumps(value, ensure_ascii=False)
 
 
 def _target(written: str) -> tuple[str, str]:
@@ -60,7 +58,7 @@ def _replace(text: str, nodes: list[ScalarNode], value: str) -> str:
     for node in sorted(set(nodes), key=lambda node: -node.start_mark.index):
         start, end = node.start_mark.index, node.end_mark.index
         anchor = f"&{node.anchor} " if node.anchor else ""
-        text = text[:start] + anchor + scalar(value, node.style) + text[end:]
+        text = text[:start] + anchor + yaml_edits.scalar(value, node.style) + text[end:]
     return text
 
 

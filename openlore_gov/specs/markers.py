@@ -12,6 +12,7 @@ _MARKER = re.compile(
     r"\s*(?:(?:>|<!--)\s*|(?:[-*+>]\s+)?\*\*)(source files?|implementation)(?:\*\*:|:\*\*|:)(.*)",
     re.IGNORECASE,
 )
+_DECISION = re.compile(r"(?:> Decision (?:recorded|pointer|ID):|\*\*ID:\*\*)\s*([\w-]+)\s*")
 _NAME_IN_FILE = re.compile(r"`([^`]+)`\s+in\s+`([^`]+)`")
 
 
@@ -36,6 +37,12 @@ def read(document: Markdown, requirements: Mapping[int, str]) -> tuple[list[Refe
             found += links
             lines.add(index)
     return found, lines
+
+
+def decision_ids(document: Markdown) -> tuple[str, ...]:
+    """The decisions that have been written back to a spec or an ADR."""
+    found = (_DECISION.fullmatch(line) for _, line in document.unfenced())
+    return tuple(dict.fromkeys(match[1] for match in found if match))
 
 
 def _only_code(text: str) -> bool:

@@ -28,6 +28,7 @@ def parse_spec(text: str) -> Spec:
         words=document.words(0, len(document.lines), marker_lines),
         requirements=_requirements(document, blocks, marker_lines),
         markers=tuple(found),
+        decisions=markers.decision_ids(document),
     )
 
 

@@ -22,6 +22,7 @@ class _Index(Struct, frozen=True):
     words: dict[str, dict[str, str]]  # By spec id and requirement; the empty name is the spec.
     links: list[Link]
     faults: list[Fault]
+    decisions: dict[str, list[str]]  # The specs' paths, by the ids of the decisions in them.
 
 
 class Project:
@@ -148,6 +149,28 @@ class Project:
             self.skipped.update((fault[0], FileError(*fault)) for fault in read.faults)
         return list(found.values())
 
+    @property
+    def loose_decisions(self) -> str:
+        """The file for decisions that have neither a spec nor an ADR."""
+        return f"{self.openspec}/decisions.md"
+
+    @cached_property
+    def decisions(self) -> dict[str, list[str]]:
+        """The files that hold each decision that has been written back."""
+        found = {name: list(paths) for name, paths in self._index.decisions.items()}
+        holders = [(adr.path, adr.decisions) for adr in self.adrs]
+        if loose := self.snapshot.blob(self.loose_decisions):
+            holders.append((loose.path, self.parse_spec(loose).decisions))
+        for path, names in holders:
+            for name in names:
+                found.setdefault(name, []).append(path)
+        return found
+
+    def links_path(self, spec: str) -> str:
+        """The spec's links file, whether or not it exists."""
+        stem = self.snapshot.follow(f"{self.openspec}/links") + f"/{spec}"
+        return f"{stem}.yml" if self.snapshot.blob(f"{stem}.yml") else f"{stem}.yaml"
+
     @cached_property
     def _links_by_folder(self) -> dict[str, list[Link]]:
         by_folder: dict[str, list[Link]] = {}
@@ -162,7 +185,7 @@ class Project:
         return self.cache.remember("index", key, _Index, lambda: self._build_index(*folders))
 
     def _build_index(self, specs: str, links: str) -> _Index:
-        index = _Index({}, {}, [], [])
+        index = _Index({}, {}, [], [], {})
         for blob in (*self.snapshot.walk(specs), *self.snapshot.walk(links)):
             try:
                 if blob.path.startswith(f"{specs}/"):
@@ -177,11 +200,13 @@ class Project:
     def _add_spec(self, index: _Index, blob: Blob, relative: str) -> None:
         spec, name = posixpath.split(relative)
         if spec and name.lower() == "spec.md" and "/." not in f"/{spec}":
-            if blob.is_symlink:
+            if blob.mode:
                 raise FileError(blob.path, 1, "a spec cannot be a symbolic link. Move it here")
             parsed = self.parse_spec(blob)
             index.paths[spec] = blob.path
             index.words[spec] = parsed.words_by_name
+            for decision in parsed.decisions:
+                index.decisions.setdefault(decision, []).append(blob.path)
             self._add_links(index, spec, blob.path, parsed.markers)
 
     def _add_links(

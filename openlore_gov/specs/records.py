@@ -28,6 +28,7 @@ class Spec(Struct, frozen=True):
     words: str
     requirements: dict[str, Requirement]
     markers: tuple[Reference, ...]
+    decisions: tuple[str, ...]
 
     @property
     def words_by_name(self) -> dict[str, str]:
@@ -86,6 +87,7 @@ class Adr(Struct, frozen=True, kw_only=True):
     domains: tuple[str, ...]
     files: tuple[str, ...]  # Globs from the front matter.
     mentions: tuple[str, ...]  # Backticked text that may be a path.
+    decisions: tuple[str, ...]  # The ids of those that it was written for.
 
     @property
     def is_in_force(self) -> bool:

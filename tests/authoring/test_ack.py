@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from tests.repo import CONFIG, LOGIN, SPEC
+from tests.repo import CONFIG, LOGIN, SHOP, SPEC
 
 LOCKOUT = ["warning gap Lockout lock_out"]
 ACK = "openlore ack --reason 'It counts from zero now'"
@@ -75,6 +75,13 @@ def test_an_agent_is_marked_and_can_be_ruled_out(shop):
 def test_an_old_one_does_not_cover_a_rewritten_requirement(acked):
     acked.edit(LOGIN, "> 5", "> 9").edit(SPEC, "five", "ten").commit().sh("git branch -M main")
     assert acked.edit(LOGIN, "> 9", "> 5").found() == LOCKOUT
+
+
+def test_it_works_from_a_sibling_project(repo):
+    repo.write({f"{root}/{name}": text for name, text in SHOP.items() for root in "ab"}).commit()
+    repo.edit(f"a/{LOGIN}", ">= 5", "> 5").stage().sh(f"cd b && {ACK} auth#Lockout")
+    assert repo.found() == []
+    assert "nothing is guarded" not in repo.sh("openlore doctor")
 
 
 def test_a_mistyped_target_is_an_error(shop):

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.repo import LINKS, LOGIN, SPEC, spec
+from tests.repo import LINKS, LOGIN, SHOP, SPEC, spec
 
 LOCK_OUT = "def lock_out(failures):\n    return failures >= 5\n"
 LINK = "  Lockout: [shop/login.py::lock_out]\n"
@@ -77,3 +77,28 @@ def test_debt_is_code_that_changed_since_its_requirement(shop):
     shop.sh("openlore ack --all --reason 'Counts from zero'")
     assert shop.commit().found(debt=True) == []
     assert shop.edit(LOGIN, "> 5", "> 7").found(debt=True) == ["warning gap Lockout lock_out"]
+
+
+@pytest.mark.parametrize(
+    ("move", "code"),
+    [
+        ("git mv one/openspec/specs/auth one/openspec/specs/login && openlore link --fix", "one"),
+        (f"sed -i.bak s/Lockout/Locking/ one/{SPEC} one/{LINKS} && git clean -qf", "one"),
+        ("git mv one two", "two"),
+    ],
+)
+def test_a_new_name_for_a_spec_requirement_or_project_clears_no_gap(repo, move, code):
+    repo.write({f"one/{name}": text for name, text in SHOP.items()}).commit().sh(move)
+    assert repo.found() == []
+    (gap,) = repo.edit(f"{code}/{LOGIN}", ">= 5", "> 5").verdict().findings
+    assert (gap.kind, gap.symbol) == ("gap", "lock_out")
+    repo.stage().sh("openlore ack --reason 'From zero' && openlore drift --staged")
+
+
+@pytest.mark.parametrize("name", ["Gate.locks", "locks"])
+def test_renaming_a_class_changes_nothing_in_its_linked_method(shop, name):
+    code = "class Gate:\n    LIMIT = 5\n\n    def locks(self, n):\n        return n >= self.LIMIT\n"
+    shop.write({"gate.py": code, LINKS: f"files: [gate.py::{name}]"}).commit()
+    shop.edit("gate.py", "Gate", "Door").sh("openlore link --fix")
+    assert shop.found() == []
+    assert shop.edit("gate.py", "5", "6").found() == ["warning gap auth Door.locks"]

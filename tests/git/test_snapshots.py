@@ -53,7 +53,10 @@ def test_submodules_and_symlinks(shop, tmp_path):
     shop.write({LINKS: "files: [shop/**, shop/alias.py]"}).commit()
     Repo(shop.path / "shop/inner").commit()
     assert shop.found() == []
-    shop.sh("ln -sf /etc/passwd shop/alias.py")
+    shop.write({LINKS: "files: [shop/inner, shop/alias.py]"}).commit()
+    Repo(shop.path / "shop/inner").commit()
+    assert shop.found() == ["warning gap auth shop/inner"]
+    shop.commit().sh("ln -sf /etc/passwd shop/alias.py")
     assert shop.found() == ["warning gap auth shop/alias.py"]
 
 

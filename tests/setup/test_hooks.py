@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 from ruamel.yaml import YAML
 
+from openlore_gov.gates.hooks import HOOKS
 from tests.repo import LOGIN, Repo
 
 HOOK = ".git/hooks/pre-commit"
@@ -121,7 +122,7 @@ def test_a_missing_installation_is_said_and_never_passes(hooked):
 
 def test_husky(shop):
     runner = '#!/bin/sh\ns=$(dirname "$(dirname "$0")")/$(basename "$0")\n'
-    for name in ("h", "pre-commit", "pre-merge-commit", "pre-push"):
+    for name in ("h", *HOOKS):
         own_hook(shop, f".husky/_/{name}", runner + '[ ! -f "$s" ] || sh -e "$s" "$@"\n')
     shop.write({".husky/pre-commit": "touch .git/ran\n", ".husky/_/.gitignore": "*"}).commit()
     shop.sh("git config core.hooksPath .husky/_ && openlore hooks install")
@@ -166,7 +167,7 @@ def framework(published):
     local = {"repo": "local", "hooks": [hook | {"language": "system"} for hook in hooks]}
     published.write({".pre-commit-config.yaml": {"repos": [local]}}).commit()
     published.sh("git push -q && openlore hooks uninstall")
-    published.sh("pre-commit install -t pre-commit -t pre-merge-commit -t pre-push")
+    published.sh("pre-commit install" + "".join(f" -t {hook}" for hook in HOOKS))
     return published
 
 
@@ -174,6 +175,25 @@ def test_the_framework_gates_commits_and_deletions(framework):
     assert "through the pre-commit framework" in framework.sh("openlore hooks install")
     assert is_gated(framework)
     assert "error[stale]" in framework.sh(f"git rm -q {LOGIN} && git commit -m x", code=1)
+
+
+def test_the_framework_gates_decisions_and_notes_commits(framework):
+    framework.sh("git switch -qc work")
+    name = framework.edit(LOGIN, "Hello", "Hi").record(LOGIN)
+    assert "awaits review" in framework.sh("git commit -am x", code=1)
+    framework.sh(f"openlore decisions --approve {name} --sync && git commit -am x")
+    note = framework.note()
+    assert note.startswith(f"Gate: passed\nDecision: {name}")
+    framework.sh("git commit --amend -m y && git switch -q main")
+    framework.commit().sh("git rebase -q main work")
+    assert framework.note() == note
+
+
+def test_openlores_decision_hooks_are_replaced(shop):
+    for hook, name in ((HOOK, "decisions"), (".git/hooks/post-commit", "decisions-post")):
+        own_hook(shop, hook, "#!/bin/sh\n" + OPENLORES.replace("drift-hook", f"{name}-hook"))
+        shop.sh("openlore hooks install")
+        assert "npx" not in shop.read(hook)
 
 
 def test_the_framework_gates_pushes_and_ranges(framework):

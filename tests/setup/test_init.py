@@ -36,7 +36,7 @@ def test_init_mends_a_repository_where_openlore_hid_the_config(shop, file, ignor
     shop.sh("openlore doctor", code=1)
     shop.sh("openlore init && openlore doctor")
     assert shop.sh("git status --short -uall") == f"?? .gitignore\n?? {CONFIG}\n"
-    assert json.loads(shop.read(CONFIG)) == OPENLORES
+    assert json.loads(shop.read(CONFIG)) == OPENLORES | {"sync": {"onPush": True}}
 
 
 def test_a_config_that_holds_a_key_stays_ignored(shop):

@@ -196,3 +196,11 @@ def test_a_symbol_reaches_what_it_uses_and_no_namesake():
     assert reached(PATH, USES, "Account.Lock") == {
         *("os", "limit", "helper", "Account.check", "Account.tries", "Token.Spend"),
     }
+
+
+def test_a_method_of_what_a_helper_returns_is_used():
+    source = (
+        "package a\ntype pairs []int\nfunc (p pairs) has() bool { return true }\n"
+        "func load() pairs { return nil }\nfunc Check() bool { p := load(); return p.has() }\n"
+    )
+    assert reached("a.go", source, "Check") >= {"load", "pairs.has"}

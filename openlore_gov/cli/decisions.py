@@ -1,0 +1,267 @@
+import json
+import sys
+from collections import Counter
+from typing import Any, Literal
+
+import click
+import msgspec
+
+from openlore_gov import reports
+from openlore_gov.cli.console import Console, listed, pass_console, reporting
+from openlore_gov.decisions import recording
+from openlore_gov.decisions.desk import Desk
+from openlore_gov.decisions.importing import import_pending
+from openlore_gov.decisions.records import SCOPES, STATUSES, Decision, Reach, Status
+from openlore_gov.findings import DECISION_KINDS
+from openlore_gov.log import store
+from openlore_gov.reports import decisions as shown
+
+
+def open_desk(console: Console, *, dry_run: bool = False) -> Desk:
+    if console.config:
+        raise click.UsageError("decisions follow the tracked config, so they take no --config")
+    desk = Desk(console.open())
+    console.notice(*([] if dry_run else import_pending(desk)), *desk.ledger.problems)
+    return desk
+
+
+@click.group("decisions", invoke_without_command=True)
+@click.option("--list", "list_", is_flag=True, help="List the decisions of all branches (default).")
+@click.option(
+    "--status", type=click.Choice(STATUSES, case_sensitive=False), help="List only these."
+)
+@click.option(
+    "--consolidate", is_flag=True, help="Show which drafts this branch's change bears out."
+)
+@click.option("--gate", is_flag=True, help="Run the decision gate on the staged change.")
+@click.option("--approve", metavar="ID", multiple=True, callback=listed, help="Approve a decision.")
+@click.option("--reject", metavar="ID", multiple=True, callback=listed, help="Reject a decision.")
+@click.option("--note", "--reason", default="", help="Why it is approved or rejected.")
+@click.option("--sync", is_flag=True, help="Write this branch's approved decisions back.")
+@click.option("--id", "ids", multiple=True, callback=listed, help="With --sync: write this one.")
+@click.option("--dry-run", is_flag=True, help="With --sync: show the changes and write nothing.")
+@click.option("--uninstall-hook", is_flag=True, help="The same as `hooks uninstall`.")
+@reporting
+@pass_console
+def command(
+    console: Console,
+    list_: bool,
+    status: Status | None,
+    consolidate: bool,
+    gate: bool,
+    approve: tuple[str, ...],
+    reject: tuple[str, ...],
+    note: str,
+    sync: bool,
+    ids: tuple[str, ...],
+    dry_run: bool,
+    uninstall_hook: bool,
+) -> None:
+    """Record, review and write back decisions. Several flags act in the order of the work."""
+    context = click.get_current_context()
+    acts = consolidate or gate or approve or reject or sync
+    if context.invoked_subcommand:
+        if acts or list_ or status or note or ids or dry_run or uninstall_hook:
+            raise click.UsageError(f"{context.invoked_subcommand} goes without those flags")
+        return
+    if uninstall_hook:
+        from openlore_gov.cli import hooks
+
+        context.invoke(hooks.uninstall)
+        return
+    if (ids and not sync) or (dry_run and (approve or reject or not (sync or consolidate))):
+        raise click.UsageError("--id and --dry-run go with --sync, and a review has no dry run")
+    if note and not (approve or reject):
+        raise click.UsageError("--note and --reason go with --approve or --reject")
+    desk = open_desk(console, dry_run=dry_run)
+    for name in (*approve, *reject):
+        desk.ledger.require(name)
+    result: dict[str, Any] = {}
+    if consolidate:
+        result |= _consolidate(console, desk)
+    for name in approve:
+        result |= give_review(
+            console, desk, desk.ledger.require(name), "approved", note, is_last=sync
+        )
+    for name in reject:
+        result |= give_review(console, desk, desk.ledger.require(name), "rejected", note)
+    if sync:
+        result |= write_back(console, desk, ids, dry_run=dry_run)
+    if gate:
+        result |= _gate(console, desk)
+    if list_ or status or not acts:
+        result |= _list(console, desk, status)
+    console.data(result)
+    sys.exit(1 if result.get("gated") else 0)
+
+
+@command.command()
+@click.option("--title", required=True)
+@click.option("--rationale", required=True, help="Why this, and not something else.")
+@click.option("--consequences", default="")
+@click.option("--requirement", default="", help="What the system SHALL do from now on.")
+@click.option("--file", "files", multiple=True, help="A file, folder, glob or path::symbol.")
+@click.option("--spec", "specs", multiple=True, help="The owning spec.  [default: by its links]")
+@click.option(
+    "--scope", type=click.Choice(SCOPES, case_sensitive=False), help="The last two get an ADR."
+)
+@click.option("--supersedes", metavar="ID", default="", help="A decision's id, or an ADR's label.")
+@reporting
+@pass_console
+def record(console: Console, /, scope: Reach | None, **fields: Any) -> None:
+    """Record a decision, before or while its code is written."""
+    desk = open_desk(console)
+    decision, is_new = recording.record(desk, scope=scope, **fields)
+    state = "Recorded" if is_new else f"Already recorded ({desk.status(decision)}) as"
+    message = f"{state} {decision.id}: {decision.content.title}"
+    console.say(message)
+    if desk.ledger.status(decision) == "draft":
+        console.say("It needs a review before its code is committed: openlore decisions review")
+    console.data(shown.as_json(desk, decision) | {"message": message})
+
+
+@command.command()
+@click.argument("ids", metavar="[ID]...", nargs=-1)
+@click.option("--all", "everywhere", is_flag=True, help="Those of other branches too.")
+@pass_console
+def review(console: Console, ids: tuple[str, ...], everywhere: bool) -> None:
+    """Go through the waiting decisions with their diffs: approve, edit, reject or skip."""
+    from openlore_gov.cli import review
+
+    review.go_through(console, open_desk(console), ids, everywhere=everywhere)
+
+
+@command.command()
+@click.argument("name", metavar="[ID]", required=False)
+@reporting
+@pass_console
+def log(console: Console, name: str | None) -> None:
+    """Show the events, oldest first, with who made each and how."""
+    desk = open_desk(console)
+    wanted = desk.ledger.require(name).ids if name else None
+    rows = []
+    for event in store.read(desk.workspace, store.snapshot(desk.workspace)).events:
+        data = json.loads(event.data)
+        if event.kind.startswith("decision.") and (not wanted or data.get("id") in wanted):
+            what = data.get("verdict") or event.kind.removeprefix("decision.")
+            console.say(f"{event.time}  {data.get('id')}  {what!s:<8}  {shown.who(event.actor)}")
+            row = {"id": event.id, "kind": event.kind, "clock": event.clock, "time": event.time}
+            actor = msgspec.to_builtins(event.actor)
+            rows.append(row | {"actor": actor, "signed": bool(event.signature), "data": data})
+    console.data({"events": rows})
+
+
+@command.command("status")
+@reporting
+@pass_console
+def count(console: Console) -> None:
+    """Count the decisions by status."""
+    desk = open_desk(console)
+    counts = Counter(map(desk.status, desk.ledger))
+    console.say(", ".join(f"{n} {status}" for status, n in counts.items()) or "No decisions yet.")
+    console.data({"total": counts.total(), "byStatus": counts})
+
+
+def give_review(
+    console: Console,
+    desk: Desk,
+    decision: Decision,
+    verdict: Literal["approved", "rejected"],
+    note: str,
+    *,
+    is_last: bool = False,
+) -> dict[str, Any]:
+    decision = recording.review(desk, decision, verdict, note)
+    console.say(f"{verdict.capitalize()} {decision.id}: {decision.content.title}")
+    if verdict == "rejected" and decision.written_to:
+        console.say(f"It was written to {', '.join(decision.written_to)}. Take it out by hand.")
+    elif verdict == "approved" and not (is_last or decision.written_at):
+        step = "decisions --sync" if desk.branch.has(decision) else "sync"
+        console.say(f"Next: openlore {step}")
+    return shown.as_json(desk, decision)
+
+
+def write_back(
+    console: Console, desk: Desk, ids: tuple[str, ...], *, dry_run: bool = False
+) -> dict[str, Any]:
+    from openlore_gov.decisions import writeback
+
+    outcome = writeback.write_back(desk, ids, dry_run=dry_run)
+    for decision, files in outcome.written:
+        console.say(f"{'Would write' if dry_run else 'Wrote'} {decision.id} to {', '.join(files)}")
+    if dry_run:
+        console.say(*outcome.patch)
+    elif outcome.changed:
+        lead = (
+            "Staged" if outcome.is_staged else "These had unstaged edits, so stage them yourself:"
+        )
+        console.say(f"{lead} {', '.join(outcome.changed)}")
+    console.say(
+        *["No approved decision waits on this branch."] * (not outcome.written), *outcome.notes
+    )
+    return {
+        "synced": [
+            shown.as_json(desk, desk.ledger.require(each.id)) for each, _ in outcome.written
+        ],
+        "errors": [],
+        "modifiedSpecs": outcome.changed,
+        "staged": outcome.is_staged and not dry_run,
+        "notes": outcome.notes,
+        "dryRun": dry_run,
+    }
+
+
+def _list(console: Console, desk: Desk, status: Status | None) -> dict[str, Any]:
+    found = [each for each in desk.ledger if not status or desk.has_status(each, status)]
+    for decision in found:
+        console.say(
+            *shown.in_full(desk, decision) if console.verbose else [shown.row(desk, decision)]
+        )
+    if not found:
+        console.say(
+            f"No {status or 'recorded'} decisions. Fetch your teammates' with: openlore sync"
+        )
+    rows = [shown.as_json(desk, each) for each in found] if console.as_json else []
+    return {"total": len(found), "decisions": rows, "problems": desk.ledger.problems}
+
+
+def _consolidate(console: Console, desk: Desk) -> dict[str, Any]:
+    """Repeats and `supersedes` were applied as each was recorded, so only the evidence is left."""
+    own = [each for each in desk.ledger if desk.branch.has(each)]
+    result: dict[str, list[Any]] = {
+        "verified": [],
+        "phantom": [],
+        "consolidated": [],
+        "missing": [],
+    }
+    for decision in own:
+        statuses: tuple[Status, ...] = ("verified", "phantom", "consolidated")
+        if status := next((each for each in statuses if desk.has_status(decision, each)), None):
+            console.say(f"{decision.id}  {status:<12}  {decision.content.title}")
+            result[status].append(shown.as_json(desk, decision) | {"status": status})
+    console.say(*["No decision on this branch awaits review."] * (not any(result.values())))
+    return result
+
+
+def _gate(console: Console, desk: Desk) -> dict[str, Any]:
+    from openlore_gov.gates.commit import judge_commit
+
+    scope = console.scope(desk.workspace, kinds=DECISION_KINDS, decisions="block")
+    verdict = judge_commit(desk.workspace, scope)
+    if not console.as_json:
+        click.echo(reports.render(verdict, "text", console.options()), nl=False)
+    waiting = {finding.decision for finding in verdict.blocking}
+    statuses = {each.id: each.status for each in verdict.decisions if each.id in waiting}
+    reason = "verified" if statuses else "no_decisions_recorded"
+    return {
+        "gated": bool(waiting),
+        "reason": ("approved_not_synced" if "approved" in statuses.values() else reason)
+        if waiting
+        else None,
+        "decisions": [
+            shown.as_json(desk, desk.ledger.require(name)) | {"status": status}
+            for name, status in statuses.items()
+        ],
+        "actions": [finding.suggestion for finding in verdict.blocking],
+        "notes": list(verdict.notes),
+    }

@@ -1,0 +1,44 @@
+import click
+import msgspec
+
+from openlore_gov import log
+from openlore_gov.cli.console import Console, pass_console, reporting
+from openlore_gov.decisions.desk import Desk
+from openlore_gov.findings import counted
+from openlore_gov.git.remotes import Remote
+from openlore_gov.log import notes
+from openlore_gov.log.sync import sync
+
+
+@click.command("sync")
+@click.argument("remote", required=False)
+@click.option("--no-push", is_flag=True, help="Only fetch and merge.")
+@reporting
+@pass_console
+def command(console: Console, remote: str | None, no_push: bool) -> None:
+    """Exchange the log and the notes with a remote: fetch, merge, push."""
+    workspace = console.open()
+    other = Remote(workspace.repo, remote)
+    tallies = sync(workspace.objects, other, push=not no_push)
+    events, noted = tallies[log.REF], tallies[notes.REF]
+    console.say(
+        f"Synced with {other.name}: sent {counted(events.sent, 'event')} and "
+        f"{counted(noted.sent, 'note')}, received {events.received:,} and {noted.received:,}."
+    )
+    ledger = Desk(workspace).ledger
+    conflicts = [each for each in ledger if ledger.status(each) == "conflict"]
+    console.notice(*ledger.problems)
+    for each in conflicts:
+        console.say(
+            f"Conflict: {each.id} was both approved and rejected: {each.content.title}. "
+            "Settle it with: openlore decisions review"
+        )
+    console.data(
+        {
+            "remote": other.name,
+            "events": msgspec.to_builtins(events),
+            "notes": msgspec.to_builtins(noted),
+            "conflicts": [each.id for each in conflicts],
+            "problems": ledger.problems,
+        }
+    )

@@ -1,0 +1,29 @@
+import click
+
+from openlore_gov.cli.console import Console, pass_console, reporting
+from openlore_gov.decisions.desk import Desk
+from openlore_gov.orient.why import why
+from openlore_gov.reports import decisions
+
+
+@click.command("why")
+@click.argument("target", metavar="PATH[::SYMBOL]")
+@reporting
+@pass_console
+def command(console: Console, target: str) -> None:
+    """Show the requirements, ADRs and decisions that govern a folder, file or symbol."""
+    desk = Desk(console.open())
+    reasons = why(desk, target)
+    for each in reasons.requirements:
+        advisory = ", advisory" * each.link.advisory
+        console.say(f"{each.path}:{each.line}  {each.link.owner} ({each.link.target}{advisory})")
+        console.say(*[f'    "{each.text}"'] * bool(each.text))
+    for adr in reasons.adrs:
+        console.say(f"{adr.path}:{adr.decision_line}  {adr.label}: {adr.title}")
+        console.say(*[f'    "{adr.decision}"'] * bool(adr.decision))
+    for decision in reasons.decisions:
+        console.say(f"decision {decisions.row(desk, decision)}")
+        console.say(f'    "{" ".join(decision.content.rationale.split())}"')
+    if not (reasons.requirements or reasons.adrs or reasons.decisions):
+        console.say(f"No requirement, ADR or decision governs {target}.")
+    console.data(decisions.reasons_json(desk, reasons))

@@ -1,0 +1,1 @@
+"""Decisions: recording, reviewing, and writing them back to specs and ADRs."""

@@ -1,0 +1,143 @@
+"""Writing an ADR in a repository's own dialect, and marking one as superseded."""
+
+import json
+import posixpath
+import re
+import unicodedata
+from typing import Literal
+
+from msgspec import Struct
+
+from openlore_gov.decisions import prose
+from openlore_gov.decisions.records import Decision
+from openlore_gov.specs import adrs, targets
+from openlore_gov.specs.lines import Lines
+from openlore_gov.specs.markdown import Markdown
+
+Dialect = Literal["madr", "madr2", "log4brains", "nygard", "openlore", "archgate"]
+
+_BULLETS = "# {title}\n\n{bullet} Status: accepted\n{bullet} Date: {date}\n{supersedes}\n"
+_MADR = "## Context and Problem Statement\n\n{context}\n\n## Decision Outcome\n\n{outcome}\n\n###"
+_NYGARD = "## Context\n\n{context}\n\n## Decision\n\n{outcome}\n\n##"
+_TEMPLATES: dict[Dialect, str] = {
+    "madr": "---\nstatus: accepted\ndate: {date}\n---\n\n# {title}\n\n{supersedes}\n\n" + _MADR,
+    "madr2": _BULLETS + "\n" + _MADR,
+    "log4brains": _BULLETS + "\n" + _MADR,
+    "nygard": "# {lead}{title}\n\nDate: {date}\n\n## Status\n\nAccepted\n\n{supersedes}\n\n"
+    + _NYGARD,
+    "openlore": "# {label}: {title}\n\n## Status\n\naccepted\n\n{supersedes}\n\n{domains}\n\n"
+    + _NYGARD,
+    "archgate": "---\nid: {label}\ntitle: {quoted}\ndomain: architecture\nrules: false\n"
+    "files: {globs}\n---\n\n# {title}\n\n{supersedes}\n\n" + _NYGARD,
+}
+_NUMBERED = re.compile(r"([a-zA-Z]+[-_]?)?(\d+)([-_. ]?)")
+
+
+class Style(Struct, frozen=True):
+    dialect: Dialect
+    example: str  # The name of a file in this style.
+
+    def name(self, number: int, title: str, date: str) -> str:
+        letters = unicodedata.normalize("NFKD", title).encode("ascii", "ignore").decode().lower()
+        slug = "-".join(re.findall(r"[a-z0-9]+", letters))[:50].rstrip("-") or "decision"
+        if self.dialect == "log4brains":
+            return f"{date if self.example[4:5] == '-' else date.replace('-', '')}-{slug}.md"
+        start = _NUMBERED.match(self.example) or _NUMBERED.match("0001-")
+        assert start
+        gap = "_" if start[3] == "_" else "-"
+        return f"{start[1] or ''}{number:0{len(start[2])}}{gap}{slug}.md"
+
+
+def style_of(name: str, text: str) -> Style:
+    """The style of an ADR that is there."""
+    document = Markdown(Lines(text).plain, underlined_headings=True)
+    dialect: Dialect = "madr"
+    if adrs.is_dated(name):
+        dialect = "log4brains"
+    elif re.search(r"(?m)^id:", document.front_matter) and "status:" not in document.front_matter:
+        dialect = "archgate"
+    elif document.section("status:?"):
+        dialect = "openlore" if document.section(r"adr[- ]?\d+:.*") else "nygard"
+    elif any(re.match(r"(?i)[*-] [*_]*status", line) for _, line in document.unfenced()):
+        dialect = "madr2"
+    return Style(dialect, name)
+
+
+def usual_style(folder: str, markers: set[str]) -> Style:
+    """The style for a folder with no ADR yet, going by its name and the files of ADR tools."""
+    if folder.endswith(".archgate/adrs"):
+        return Style("archgate", "ARCH-001-")
+    if folder.endswith("openspec/decisions"):
+        return Style("openlore", "adr-0001-")
+    if ".log4brains.yml" in markers:
+        return Style("log4brains", "20000101-")
+    return Style(
+        "nygard" if ".adr-dir" in markers or folder.endswith("doc/adr") else "madr", "0001-"
+    )
+
+
+def render(style: Style, path: str, decision: Decision, date: str, predecessor: str) -> str:
+    """`predecessor` is a link to the ADR that this one supersedes, if there is one."""
+    content = decision.content
+    files = [targets.relative(content.project, target) for target in content.files]
+    bullet = {"madr2": "*", "log4brains": "-"}.get(style.dialect, "")
+    label, _, number = adrs.numbering(posixpath.basename(path))
+    outcome = (
+        prose.statement(content.requirement, "")
+        if content.requirement
+        else prose.paragraphs(content.title)
+    )
+    outcome += f"\n\nIt applies to {', '.join(map(prose.code, files))}." * bool(files)
+    text = _TEMPLATES[style.dialect].format(
+        title=prose.heading(content.title),
+        quoted=json.dumps(content.title, ensure_ascii=False),
+        lead=f"{number}. ",
+        label=label,
+        date=date,
+        bullet=bullet,
+        supersedes=f"{bullet} Supersedes {predecessor}".lstrip() if predecessor else "",
+        domains=f"**Domains**: {prose.line(', '.join(content.domains))}" * bool(content.domains),
+        globs=json.dumps([targets.split(target)[0] for target in files], ensure_ascii=False),
+        context=prose.paragraphs(content.rationale),
+        outcome=outcome,
+    )
+    consequences = prose.paragraphs(content.consequences) or "None were recorded."
+    text += f" Consequences\n\n{consequences}\n\n> Decision ID: {decision.id}\n"
+    return re.sub(r"\n{3,}", "\n\n", text)
+
+
+def link(source: str, target: str) -> str:
+    from urllib.parse import quote
+
+    label = adrs.numbering(posixpath.basename(target))[0]
+    return f"[{label}]({quote(posixpath.relpath(f'/{target}', f'/{posixpath.dirname(source)}'))})"
+
+
+def superseded(text: str, name: str, successor: str) -> str:
+    """The ADR with its status replaced where it stands. `successor` is a link."""
+    if (adr := adrs.parse(Lines(text).plain, name)) is None or adr.status == "superseded":
+        return text
+    lines = Lines(text)
+    document = Markdown(lines.plain, underlined_headings=True)
+    section = document.section(r"(?:\d+\.\s*)?status:?")
+    header_end = next((s.start for s in document.sections[1:] if s.level > 1), len(lines.items))
+    matter_end = document.front_matter.count("\n") + 1 if document.front_matter else 0
+    stated = [(n, lines.items[n].rstrip()) for n in range(matter_end)] + [
+        *document.unfenced(matter_end, header_end)
+    ]
+    labelled = (
+        (index, found[0])
+        for index, line in stated
+        if (found := re.match(r"(?i)[\s>*+_-]*status[*_\s]*:[*_]*\s*", line))
+    )
+    body = document.unfenced(section.start + 1, section.body_end) if section else ()
+    if status := next(labelled, None):
+        words = f"superseded by {successor}"
+        lines.rewrite(
+            status[0], status[1] + (json.dumps(words) if status[0] < matter_end else words)
+        )
+    elif (index := next((n for n, line in body if re.search(r"\w", line)), None)) is not None:
+        lines.rewrite(index, f"Superseded by {successor}")
+    else:
+        lines.add_block(header_end, f"Superseded by {successor}")
+    return str(lines)

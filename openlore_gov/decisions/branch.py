@@ -1,0 +1,48 @@
+"""Which decisions belong to a branch."""
+
+from collections.abc import Iterable
+from functools import cached_property
+
+from openlore_gov import globs
+from openlore_gov.decisions.records import Decision
+from openlore_gov.git import history
+from openlore_gov.git.objects import Objects
+from openlore_gov.log import store
+from openlore_gov.specs import targets
+
+
+class Branch:
+    def __init__(self, objects: Objects, name: str | None = None) -> None:
+        """With no name, the one that is checked out. A detached HEAD has the empty name."""
+        self._objects = objects
+        self._given = name
+
+    @cached_property
+    def name(self) -> str:
+        return history.working_branch(self._objects.repo) if self._given is None else self._given
+
+    @cached_property
+    def clone(self) -> str:
+        return store.clone_id(self._objects.repo)
+
+    def has(self, decision: Decision) -> bool:
+        """Everybody has a default branch, and what a teammate does on theirs is not on this one."""
+        return any(
+            (name == self.name or name in self._former_names)
+            if clone == self.clone
+            else (name == self.name and self._is_shared)
+            for name, clone in decision.places
+        )
+
+    @cached_property
+    def _is_shared(self) -> bool:
+        return bool(self.name) and history.default_branch(self._objects) not in (self.name, None)
+
+    @cached_property
+    def _former_names(self) -> set[str]:
+        return history.former_names(self._objects.repo, self.name) if self.name else set()
+
+
+def touched(decision: Decision, paths: Iterable[str]) -> list[str]:
+    patterns = [targets.split(target)[0] for target in decision.content.files]
+    return [path for path in paths if any(globs.matches(pattern, path) for pattern in patterns)]

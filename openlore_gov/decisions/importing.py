@@ -1,0 +1,106 @@
+"""The decisions that the npm tool openlore left in `.openlore/decisions/pending.json`."""
+
+import json
+import os
+import posixpath
+from collections.abc import Iterator
+
+import msgspec
+from msgspec import Struct
+
+from openlore_gov import config, documents
+from openlore_gov.decisions import recording
+from openlore_gov.decisions.desk import Desk
+from openlore_gov.decisions.records import Content, Data, Id, Reach, Recorded, Reviewed, Written
+from openlore_gov.errors import OpenloreError
+from openlore_gov.findings import counted
+from openlore_gov.specs import targets
+from openlore_gov.specs.project import ancestors
+
+PATH = f"{config.FOLDER}/decisions/pending.json"
+
+
+class _Pending(Struct, frozen=True, rename="camel"):
+    id: Id
+    title: str
+    rationale: str
+    status: str = "draft"
+    scope: Reach | None = None
+    consequences: str | None = None
+    proposed_requirement: str | None = None
+    affected_domains: tuple[str, ...] = ()
+    affected_files: tuple[str, ...] = ()
+    supersedes: str | None = None
+    recorded_at: str | None = None
+    reviewed_at: str | None = None
+    review_note: str | None = None
+    synced_to_specs: tuple[str, ...] = ()
+
+
+def import_pending(desk: Desk) -> list[str]:
+    """Add those that the log lacks, to this branch, and say what happened. The file stays."""
+    repo, said = desk.workspace.repo, []
+    for root in (repo.prefix, *ancestors(repo.prefix)):
+        path = posixpath.join(root, PATH)
+        if not os.path.isfile(repo.path(path)):
+            continue
+        fresh: dict[str, list[Data]] = {}
+        try:
+            for number, fields in enumerate(_entries(repo.path(path), path), 1):
+                try:
+                    pending = msgspec.convert(fields, _Pending)
+                    if pending.id not in fresh and not desk.ledger.get(pending.id):
+                        fresh[pending.id] = list(_events(desk, root, pending))
+                except (msgspec.ValidationError, OpenloreError, UnicodeError) as error:
+                    said.append(f"Decision {number} in {path} was not imported: {error}")
+        except OpenloreError as error:
+            said.append(f"Nothing was imported: {error}")
+        if fresh:
+            desk.append(*(event for events in fresh.values() for event in events))
+            said.append(f"Imported {counted(len(fresh), 'decision')} from {path}, which is kept.")
+    return said
+
+
+def _entries(file: str, path: str) -> list[object]:
+    try:
+        store = json.loads(documents.decode(documents.read_if_there(file), path))
+    except (json.JSONDecodeError, RecursionError) as error:
+        raise OpenloreError(f"{path} is not valid JSON: {error}") from None
+    if not (isinstance(store, dict) and isinstance(store.get("decisions"), list)):
+        raise OpenloreError(f"{path} has no list of decisions")
+    return list(store["decisions"])
+
+
+def _events(desk: Desk, root: str, pending: _Pending) -> Iterator[Data]:
+    repo = desk.workspace.repo
+    content = recording.checked(
+        Content(
+            title=pending.title,
+            rationale=pending.rationale,
+            consequences=pending.consequences or "",
+            requirement=pending.proposed_requirement or "",
+            files=tuple(
+                repo.locate(os.path.join(repo.path(root), path.replace("\\", "/"))) or "**"
+                for path in pending.affected_files
+            ),
+            domains=pending.affected_domains,
+            scope=pending.scope or "component",
+            supersedes=pending.supersedes or "",
+            project=root,
+        )
+    )
+    digest, recorded = content.digest, pending.recorded_at or "unknown"
+    yield Recorded(id=pending.id, content=content, branch=desk.branch.name, imported=recorded)
+    # `auto-approved` means that no person looked, so such a decision is a draft again.
+    status = pending.status.strip().lower()
+    if status in ("approved", "synced", "rejected"):
+        yield Reviewed(
+            id=pending.id,
+            verdict="rejected" if status == "rejected" else "approved",
+            digest=digest,
+            note=pending.review_note or "",
+            imported=pending.reviewed_at or recorded,
+        )
+    if status == "synced":
+        files = tuple(targets.place(root, path) for path in pending.synced_to_specs)
+        yield Written(id=pending.id, files=files)

@@ -1,0 +1,129 @@
+"""The decisions as they stand: which there are, and each one's status."""
+
+import os
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+
+import msgspec
+
+from openlore_gov import documents, globs
+from openlore_gov.decisions.fold import Folded, fold
+from openlore_gov.decisions.records import Decision, Review, Status
+from openlore_gov.errors import OpenloreError
+from openlore_gov.git.snapshots import Snapshot
+from openlore_gov.log import store
+from openlore_gov.log.trust import Trust
+from openlore_gov.specs.project import Project, ancestors
+from openlore_gov.workspace import Workspace
+
+_MIN_PREFIX = 4
+_DECISION = msgspec.msgpack.Decoder(Decision)
+
+
+class Ledger:
+    def __init__(self, workspace: Workspace, *policies: Snapshot) -> None:
+        """The first snapshot says whose reviews count. The others may supply a file it lacks."""
+        self.workspace = workspace
+        self._policies = policies
+        self._trusts: dict[str, Trust] = {}
+        self._folded = Folded()
+        if log := store.snapshot(workspace):
+            self._folded = workspace.cache.remember(
+                "decisions",
+                log.tree,
+                Folded,
+                lambda: fold(store.read(workspace, log)),
+                replacing=True,
+            )
+
+    @property
+    def problems(self) -> list[str]:
+        return self._folded.problems
+
+    def __iter__(self) -> Iterator[Decision]:
+        return map(_DECISION.decode, self._folded.bodies)
+
+    def get(self, name: str) -> Decision | None:
+        position = self._positions.get(name)
+        return None if position is None else _DECISION.decode(self._folded.bodies[position])
+
+    def require(self, name: str) -> Decision:
+        """The decision with this id, or the only one whose id starts so."""
+        starting = [each for each in self._positions if each.startswith(name.lower())]
+        is_plain = len(starting) == 1 and len(name) >= _MIN_PREFIX
+        if decision := self.get(starting[0] if is_plain and name not in self._positions else name):
+            return decision
+        if len(starting) > 1 and len(name) >= _MIN_PREFIX:
+            raise OpenloreError(f"{name!r} could be any of {', '.join(starting)}")
+        raise OpenloreError(
+            f"there is no decision {name!r}. See `openlore decisions --list`, "
+            "or fetch your teammates' with `openlore sync`"
+        )
+
+    def touching(self, paths: Iterable[str]) -> list[Decision]:
+        """The decisions that name one of these paths, a folder or glob that holds one, or none."""
+        paths = list(paths)
+        named = {"", *paths, *(folder for path in paths for folder in ancestors(path))}
+        named.update(g for g in self._folded.patterns if any(globs.matches(g, p) for p in paths))
+        lists = (self._folded.by_path[name] for name in named & self._folded.by_path.keys())
+        positions = {n for each in lists for n in msgspec.msgpack.decode(each, type=list[int])}
+        return [_DECISION.decode(self._folded.bodies[n]) for n in sorted(positions)]
+
+    def status(self, decision: Decision) -> Status:
+        """An unreviewed decision is a draft here: whether it is verified depends on a change."""
+        return "superseded" if self.successor(decision) else self._own_status(decision)
+
+    def successor(self, decision: Decision) -> Decision | None:
+        """What is already in the specs stands until its successor is approved."""
+        if not decision.successors or (own := self._own_status(decision)) == "rejected":
+            return None
+        for successor in filter(None, map(self.get, decision.successors)):
+            status = self._own_status(successor)
+            if status in ("approved", "synced") or (status != "rejected" and own != "synced"):
+                return successor
+        return None
+
+    def reviews(self, decision: Decision) -> list[Review]:
+        """The reviews that count and that no later one has replaced."""
+        if not decision.reviews:
+            return []
+        trust = self.trust(decision.content.project)
+        counting = [each for each in decision.reviews if trust.counts(each.event, each.signature)]
+        replaced = {event for each in counting for event in each.data.replaces}
+        digest = decision.content.digest
+        return [
+            each
+            for each in counting
+            if each.event not in replaced
+            and (each.data.verdict == "rejected" or each.data.digest == digest)
+        ]
+
+    def trust(self, root: str) -> Trust:
+        """A project with no signers of its own has those of the nearest project above it."""
+        if root not in self._trusts:
+            found = (self._signers(folder) for folder in (root, *ancestors(root)))
+            signers = next((each for each in found if each is not None), None)
+            self._trusts[root] = Trust(self.workspace, signers)
+        return self._trusts[root]
+
+    def _own_status(self, decision: Decision) -> Status:
+        verdicts = {review.data.verdict for review in self.reviews(decision)}
+        if verdicts == {"approved"}:
+            return "synced" if decision.written_at else "approved"
+        return "conflict" if len(verdicts) > 1 else "rejected" if verdicts else "draft"
+
+    def _signers(self, root: str) -> bytes | None:
+        projects = [Project(each, root, self.workspace.cache) for each in self._policies]
+        path = projects[0].config.trust.allowed_signers
+        if path is None:
+            return None
+        if os.path.isabs(file := os.path.expanduser(path)):
+            with open(file, "rb") as signers:
+                return documents.decode(signers.read(), file).encode()
+        if blob := next(filter(None, (project.blob(path) for project in projects)), None):
+            return documents.read_text(blob).encode()
+        raise OpenloreError(f"trust.allowedSigners names {path}, which is not in the repository")
+
+    @cached_property
+    def _positions(self) -> dict[str, int]:
+        return msgspec.msgpack.decode(self._folded.by_id, type=dict[str, int])

@@ -1,0 +1,165 @@
+"""Recording a decision, and reviewing one."""
+
+import posixpath
+import re
+from collections import Counter
+from collections.abc import Iterable
+from typing import Literal
+
+from msgspec.structs import replace
+
+from openlore_gov import globs
+from openlore_gov.decisions.desk import Desk
+from openlore_gov.decisions.records import Content, Decision, Edited, Reach, Recorded, Reviewed
+from openlore_gov.drift import projects
+from openlore_gov.errors import OpenloreError
+from openlore_gov.specs import targets
+from openlore_gov.specs.project import Project
+
+MAX_TITLE, MAX_TEXT, MAX_FILES = 200, 20_000, 500
+
+_CONTRACT = "api|schema|contract|interface|protocol|auth|database|event|migration"
+_HOUSEKEEPING = "refactor|rename|extract|util|helper|constant|config|logging|test"
+
+
+def record(
+    desk: Desk,
+    *,
+    title: str,
+    rationale: str,
+    consequences: str = "",
+    requirement: str = "",
+    files: Iterable[str] = (),
+    specs: Iterable[str] = (),
+    scope: Reach | None = None,
+    supersedes: str = "",
+) -> tuple[Decision, bool]:
+    """The decision, and whether it is new. Its files are relative to the user's folder."""
+    repo = desk.workspace.repo
+    placed = tuple(dict.fromkeys(_placed(desk, target) for target in files))
+    folders = [globs.fixed_folder(targets.split(target)[0]) for target in placed]
+    folder = posixpath.commonpath(folders) if folders else repo.prefix
+    project = desk.project(projects.nearest(desk.tree, folder, desk.workspace.cache))
+    if unknown := [spec for spec in specs if spec not in project.spec_paths]:
+        known = ", ".join(project.spec_paths) or "none"
+        raise OpenloreError(f"there is no spec {unknown[0]!r}. The specs: {known}")
+    domains = tuple(dict.fromkeys([*specs, *domains_of(project, placed)]))
+    content = checked(
+        Content(
+            title=title,
+            rationale=rationale,
+            consequences=consequences,
+            requirement=requirement,
+            files=placed,
+            domains=domains,
+            scope=scope or likely_scope(project.root, placed, domains, rationale),
+            supersedes=_predecessor(desk, project, supersedes) if supersedes else "",
+            project=project.root,
+        )
+    )
+    # The id comes from the content, so a repeat has it too, in whichever clone it is made.
+    name = content.gist[:8]
+    known_already = desk.ledger.get(name)
+    if known_already and known_already.gist != content.gist:
+        name = content.gist[:16]
+        known_already = desk.ledger.get(name)
+    if not (known_already and desk.branch.has(known_already)):
+        desk.append(Recorded(id=name, content=content, branch=desk.branch.name))
+    return desk.ledger.require(name), known_already is None
+
+
+def review(
+    desk: Desk, decision: Decision, verdict: Literal["approved", "rejected"], note: str = ""
+) -> Decision:
+    """A review replaces all that its author could see, and so settles a conflict."""
+    if verdict == "approved" and (successor := desk.ledger.successor(decision)):
+        raise OpenloreError(f"{decision.id} is superseded by {successor.id}. Review that one")
+    data = Reviewed(
+        id=decision.id,
+        verdict=verdict,
+        digest=decision.content.digest,
+        note=_within(note.strip(), "the note", MAX_TEXT),
+        replaces=tuple(each.event for each in decision.reviews),
+    )
+    desk.append(data, trust=desk.ledger.trust(decision.content.project))
+    return desk.ledger.require(decision.id)
+
+
+def edit(desk: Desk, decision: Decision, content: Content) -> Decision:
+    """An approval is for the words that were read, so an edit needs a new one."""
+    if decision.written_at:
+        raise OpenloreError(f"{decision.id} is written back. Record a decision that supersedes it")
+    if (content := checked(content)) != decision.content:
+        desk.append(Edited(id=decision.id, content=content))
+    return desk.ledger.require(decision.id)
+
+
+def checked(content: Content) -> Content:
+    if not (content.title.strip() and content.rationale.strip()):
+        raise OpenloreError("a decision needs a title and a rationale")
+    if len(content.files) > MAX_FILES:
+        raise OpenloreError(f"a decision names at most {MAX_FILES} files. Name a folder or a glob")
+    return replace(
+        content,
+        title=_within(" ".join(content.title.split()), "the title", MAX_TITLE),
+        rationale=_within(content.rationale.strip(), "the rationale", MAX_TEXT),
+        consequences=_within(content.consequences.strip(), "the consequences", MAX_TEXT),
+        requirement=_within(content.requirement.strip(), "the requirement", MAX_TEXT),
+    )
+
+
+def domains_of(project: Project, files: Iterable[str]) -> list[str]:
+    """The specs that are linked to these files, or else named like them. The closest is first."""
+    weights: Counter[str] = Counter()
+    for path, symbol in map(targets.split, files):
+        paths = [blob.path for blob in project.matching(path)] or [path]
+        links = {link for each in paths for link in project.links_to(each)}
+        for spec in sorted({link.spec for link in links}):
+            own = [link for link in links if link.spec == spec]
+            is_named = any(symbol and link.symbol == symbol for link in own)
+            weights[spec] += 4 if is_named else 3 if any(x.path == path for x in own) else 2
+        names = posixpath.splitext(targets.relative(project.root, path).lower())[0].split("/")
+        weights.update(
+            s for s in project.spec_paths if not links and s.split("/")[-1].lower() in names
+        )
+    return [spec for spec, _ in weights.most_common() if spec in project.spec_paths]
+
+
+def likely_scope(
+    root: str, files: Iterable[str], domains: tuple[str, ...], rationale: str
+) -> Reach:
+    """The rule of the npm tool openlore, except that two files in one folder are one area."""
+    paths = (targets.relative(root, targets.split(target)[0]) for target in files)
+    areas = {tuple(path.split("/")[:-1][:2]) for path in paths}
+    says = {
+        words: re.search(rf"\b(?:{words})", rationale, re.IGNORECASE)
+        for words in (_CONTRACT, _HOUSEKEEPING)
+    }
+    is_contract = len(domains) > 1 and says[_CONTRACT] and not says[_HOUSEKEEPING]
+    return "cross-domain" if len(areas) > 1 or is_contract else "component"
+
+
+def _placed(desk: Desk, target: str) -> str:
+    path, symbol = targets.split(target)
+    if not path:
+        raise OpenloreError(f"{target!r} names no file")
+    return "::".join(filter(None, [desk.workspace.repo.locate(path) or "**", symbol]))
+
+
+def _predecessor(desk: Desk, project: Project, name: str) -> str:
+    adrs = [adr for adr in project.adrs if name.lower() in (adr.label.lower(), adr.path.lower())]
+    if len(adrs) > 1:
+        raise OpenloreError(
+            f"{name} could be {' or '.join(adr.path for adr in adrs)}. Give its path"
+        )
+    if adrs:
+        is_unique = sum(adr.label == adrs[0].label for adr in project.adrs) == 1
+        logged = next(filter(None, map(desk.ledger.get, adrs[0].decisions)), None)
+        return logged.id if logged else adrs[0].label if is_unique else adrs[0].path
+    return desk.ledger.require(name).id
+
+
+def _within(text: str, what: str, limit: int) -> str:
+    if len(text) > limit:
+        raise OpenloreError(f"{what} is over the limit of {limit:,} characters")
+    return text

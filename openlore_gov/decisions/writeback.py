@@ -1,0 +1,214 @@
+"""Writing approved decisions into tracked files. Doing it twice changes nothing."""
+
+import datetime
+import posixpath
+from functools import partial
+
+from msgspec import Struct
+
+from openlore_gov.decisions import adr_numbers, adr_text, recording, spec_text
+from openlore_gov.decisions.desk import Desk
+from openlore_gov.decisions.records import Decision, Written
+from openlore_gov.decisions.written import was_committed
+from openlore_gov.drafts import Drafts
+from openlore_gov.drift.anchors import target_exists
+from openlore_gov.drift.judge import require_readable
+from openlore_gov.errors import OpenloreError
+from openlore_gov.git import snapshots
+from openlore_gov.specs import adr_folders, adrs, link_edits, targets
+from openlore_gov.specs.project import Project
+from openlore_gov.specs.records import Link
+
+
+class Outcome(Struct):
+    written: list[tuple[Decision, list[str]]] = []
+    changed: list[str] = []
+    patch: list[str] = []
+    is_staged: bool = False
+    notes: list[str] = []
+
+
+def write_back(desk: Desk, names: tuple[str, ...] = (), *, dry_run: bool = False) -> Outcome:
+    """Those named, or else this branch's. A file is written whole, and the event comes last."""
+    outcome, drafts = Outcome(), Drafts(desk.tree)
+    due = [_approved(desk, name) for name in names] or _due(desk, outcome.notes)
+    projects = {root: desk.project(root) for root in {each.content.project for each in due}}
+    for decision in due:
+        writer = _Writer(desk, projects[decision.content.project], drafts, decision)
+        outcome.written.append((decision, writer.write()))
+        outcome.notes += writer.notes
+    outcome.changed, outcome.patch = drafts.paths, list(drafts.patch())
+    if dry_run:
+        return outcome
+    outcome.is_staged = drafts.can_stage()
+    drafts.write(stage=outcome.is_staged)
+    desk.forget_tree()
+    if fresh := [(each, files) for each, files in outcome.written if {*files} - {*each.written_to}]:
+        desk.append(*(Written(id=decision.id, files=(*files,)) for decision, files in fresh))
+    return outcome
+
+
+def _approved(desk: Desk, name: str) -> Decision:
+    decision = desk.ledger.require(name)
+    if (status := desk.ledger.status(decision)) not in ("approved", "synced"):
+        raise OpenloreError(f"{decision.id} is not approved: its status is {status}")
+    return decision
+
+
+def _due(desk: Desk, notes: list[str]) -> list[Decision]:
+    """Until its write-back is committed a decision stays due, so lost files are written again."""
+    objects, ledger, due = desk.workspace.objects, desk.ledger, []
+    head = snapshots.of_commit(objects, objects.commit("HEAD"))
+    for decision in ledger:
+        status = ledger.status(decision)
+        is_approved_here = decision.branch == desk.branch.name and any(
+            review.clone == desk.branch.clone for review in decision.reviews
+        )
+        if status == "approved" and not (desk.branch.has(decision) or is_approved_here):
+            notes.append(
+                f"{decision.id} is approved, but was recorded elsewhere ({decision.branch}). "
+                f"To write it here, add: --id {decision.id}"
+            )
+        elif status == "approved" or (
+            status == "synced"
+            and desk.branch.has(decision)
+            and not was_committed(
+                Project(head, decision.content.project, desk.workspace.cache), decision
+            )
+        ):
+            due.append(decision)
+    return due
+
+
+class _Writer:
+    def __init__(self, desk: Desk, project: Project, drafts: Drafts, decision: Decision) -> None:
+        require_readable(project)
+        self._desk, self._project, self._drafts, self._decision = desk, project, drafts, decision
+        self._date = datetime.date.today().isoformat()
+        self._predecessor = desk.ledger.get(decision.content.supersedes)
+        self.notes: list[str] = []
+
+    def write(self) -> list[str]:
+        """The files that hold the decision."""
+        project, content = self._project, self._decision.content
+        files = self._to_specs()
+        if old_adr := self._old_adr():
+            files.append(self._to_adr(old_adr))
+        elif content.scope in ("cross-domain", "system"):
+            files.append(self._to_adr(None))
+        if not files:
+            files.append(project.loose_decisions)
+            self._drafts.edit(
+                files[0], partial(spec_text.with_entry, decision=self._decision, date=self._date)
+            )
+        if self._predecessor:
+            self._retire(self._predecessor)
+        return files
+
+    def _to_specs(self) -> list[str]:
+        project, decision = self._project, self._decision
+        specs = [spec for spec in decision.content.domains if spec in project.spec_paths]
+        specs = specs or recording.domains_of(project, decision.content.files)
+        if not specs:
+            return []
+        owner, *others = specs
+        path = project.spec_paths[owner]
+        self._drafts.edit(
+            path, partial(spec_text.with_requirement, decision=decision, date=self._date)
+        )
+        pointer = partial(spec_text.with_pointer, decision=decision, owner=owner)
+        for spec in others:
+            self._drafts.edit(project.spec_paths[spec], pointer)
+        if name := spec_text.requirement_of(self._drafts.read(path), decision):
+            self._link(owner, name)
+        return [project.spec_paths[spec] for spec in specs]
+
+    def _link(self, spec: str, requirement: str) -> None:
+        project, source = self._project, self._project.links_path(spec)
+        for target in self._decision.content.files:
+            link = Link(spec, requirement, *targets.split(target), False, source, 1, target)
+            written = targets.relative(project.root, target)
+            if written.startswith("../") or not target_exists(project, link):
+                self.notes.append(
+                    f"{target} is not in the project yet, so it is not linked. Run this again "
+                    f"before you commit, or link it in {source}."
+                )
+            else:
+                self._drafts.edit(
+                    source,
+                    partial(link_edits.add, path=source, requirement=requirement, target=written),
+                )
+
+    def _retire(self, old: Decision) -> None:
+        project = self._project
+        specs = {path: spec for spec, path in project.spec_paths.items()}
+        held = {path for name in old.ids for path in project.decisions.get(name, ())}
+        for path in sorted(held & {*specs, project.loose_decisions}):
+            name = spec_text.requirement_of(self._drafts.read(path), old)
+            self._drafts.edit(
+                path, partial(spec_text.superseded, old=old, successor=self._decision.id)
+            )
+            if name and spec_text.requirement_of(self._drafts.read(path), old):
+                self.notes.append(
+                    f"{path} has no other requirement than the superseded "
+                    f"{name!r}. Remove it by hand."
+                )
+            elif name:
+                source = project.links_path(specs[path])
+                self._drafts.edit(
+                    source, partial(link_edits.remove_requirement, path=source, requirement=name)
+                )
+
+    def _old_adr(self) -> str | None:
+        named, ids = (
+            self._decision.content.supersedes,
+            self._predecessor.ids if self._predecessor else [],
+        )
+        found = (
+            a.path
+            for a in self._project.adrs
+            if named in (a.label, a.path) or {*ids} & {*a.decisions}
+        )
+        return next(found, None)
+
+    def _to_adr(self, old: str | None) -> str:
+        decision, drafts = self._decision, self._drafts
+        path = next((a.path for a in self._project.adrs if {*decision.ids} & {*a.decisions}), None)
+        if path is None:
+            folder, style = self._shelf(old)
+            settled = adr_numbers.on_default_branch(self._project)
+            taken = [*(adr.path for adr in (*self._project.adrs, *settled)), *drafts.texts]
+            number = adr_numbers.next_number(
+                taken, folder, adrs.numbering(style.example)[1] or "ADR"
+            )
+            path = f"{folder}/{style.name(number, decision.content.title, self._date)}"
+            if drafts.read(path) or adrs.is_template(posixpath.basename(path)):
+                path = f"{path.removesuffix('.md')}-{decision.id}.md"
+            link = adr_text.link(path, old) if old else ""
+            text = adr_text.render(style, path, decision, self._date, link)
+            drafts.edit(path, lambda _: text)
+        if old:
+            successor = adr_text.link(old, path)
+            drafts.edit(
+                old, partial(adr_text.superseded, name=posixpath.basename(old), successor=successor)
+            )
+        return path
+
+    def _shelf(self, old: str | None) -> tuple[str, adr_text.Style]:
+        """The folder for a new ADR, and the style of the latest ADR in its largest series."""
+        project = self._project
+        folders = [
+            posixpath.dirname(path) for path in filter(None, [old, *(a.path for a in project.adrs)])
+        ]
+        folder = next(
+            iter([*folders, *project.adr_folders, *adr_folders.named(project)]),
+            targets.place(project.root, "adr"),
+        )
+        beside = [adr for adr in project.adrs if posixpath.dirname(adr.path) == folder]
+        if not beside:
+            return folder, adr_text.usual_style(folder, set(project.snapshot.folder(project.root)))
+        series = [adr.series for adr in beside]
+        latest = max(beside, key=lambda adr: (series.count(adr.series), adr.number or 0, adr.path))
+        return folder, adr_text.style_of(
+            posixpath.basename(latest.path), self._drafts.read(latest.path)
+        )

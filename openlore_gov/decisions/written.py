@@ -1,0 +1,24 @@
+"""Whether a decision is in the tracked files. The log's word is not enough for a gate."""
+
+from openlore_gov.decisions.records import Decision
+from openlore_gov.git import history
+from openlore_gov.specs.project import Project
+
+
+def is_in(project: Project, decision: Decision) -> bool:
+    return any(name in project.decisions for name in decision.ids)
+
+
+def was_committed(project: Project, decision: Decision) -> bool:
+    """In this commit or an earlier one: a person may since have rewritten or removed it."""
+    commit = project.snapshot.commit
+    if is_in(project, decision) or commit is None or not decision.written_to:
+        return is_in(project, decision)
+    return project.cache.remember(
+        "was written",
+        f"{decision.id}{[project.snapshot.oid(path) for path in decision.written_to]}{commit.oid}",
+        bool,
+        lambda: history.ever_held(
+            project.snapshot.objects, commit, decision.id, decision.written_to
+        ),
+    )

@@ -1,0 +1,100 @@
+"""From the gate's verdict before a commit to the note on it afterwards."""
+
+import contextlib
+import os
+import re
+from collections.abc import Iterable
+
+import msgspec
+from msgspec import Struct
+
+from openlore_gov import documents
+from openlore_gov.findings import Verdict, counted
+from openlore_gov.git.objects import Commit, Objects
+from openlore_gov.git.repository import Repository
+from openlore_gov.log import notes
+
+_DECISION = re.compile(r"^Decision: (\S+)", re.MULTILINE)
+
+
+class Result(Struct, frozen=True):
+    blocking: int
+    acknowledged: int
+    is_guarded: bool
+    decisions: tuple[str, ...]
+
+    @classmethod
+    def of(cls, verdict: Verdict) -> "Result":
+        return cls(
+            len(verdict.blocking),
+            sum(bool(finding.acknowledgements) for finding in verdict.cleared),
+            verdict.links > 0,
+            tuple(
+                f"Decision: {d.id} {' '.join(d.title.split())} ({d.status})"
+                for d in verdict.decisions
+            ),
+        )
+
+
+class Receipt(Struct, frozen=True):
+    tree: str = ""
+    author_date: str = ""  # Git gives this to the hook, and so tells one attempt from another.
+    results: dict[str, Result] = {}  # By gate: the pre-commit framework runs each on its own.
+
+    def is_of(self, commit: Commit) -> bool:
+        is_passed = not any(result.blocking for result in self.results.values())
+        return is_passed and (
+            self.tree == commit.tree or self.author_date == f"@{commit.author_time}"
+        )
+
+
+def leave(repo: Repository, gate: str, verdict: Verdict) -> None:
+    """Failing to leave one must not fail the commit."""
+    earlier = _read(repo)
+    results = (earlier.results if earlier.tree == verdict.tree else {}) | {gate: Result.of(verdict)}
+    receipt = Receipt(verdict.tree, os.environ.get("GIT_AUTHOR_DATE", ""), results)
+    with contextlib.suppress(OSError), open(_path(repo), "wb") as file:
+        file.write(msgspec.json.encode(receipt))
+
+
+def take(repo: Repository) -> Receipt:
+    receipt = _read(repo)
+    with contextlib.suppress(FileNotFoundError):
+        os.unlink(_path(repo))
+    return receipt
+
+
+def note(results: list[Result], *, was_run: bool) -> str:
+    blocking = sum(result.blocking for result in results)
+    if was_run and not blocking:
+        gate = (
+            "passed" if any(each.is_guarded for each in results) else "passed, with nothing linked"
+        )
+    elif not results:
+        gate = "skipped"
+    else:
+        gate = (
+            f"skipped, and {counted(blocking, 'finding') if blocking else 'nothing'} "
+            f"would have blocked"
+        )
+    if acknowledged := sum(result.acknowledged for result in results):
+        gate += f" ({acknowledged} acknowledged)"
+    decisions = dict.fromkeys(line for result in results for line in result.decisions)
+    return "".join(f"{line}\n" for line in (f"Gate: {gate}", *decisions))
+
+
+def carried_by(objects: Objects, commits: Iterable[str]) -> set[str]:
+    return {
+        name for text in notes.read(objects, commits).values() for name in _DECISION.findall(text)
+    }
+
+
+def _path(repo: Repository) -> str:
+    return os.path.join(repo.git_dir, "openlore-receipt")
+
+
+def _read(repo: Repository) -> Receipt:
+    try:
+        return msgspec.json.decode(documents.read_if_there(_path(repo)), type=Receipt)
+    except msgspec.DecodeError:
+        return Receipt()

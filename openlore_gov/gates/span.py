@@ -1,0 +1,34 @@
+"""A change, and the step from its drift verdict to the whole one."""
+
+from msgspec import Struct
+
+from openlore_gov import log
+from openlore_gov.drift import projects
+from openlore_gov.drift.scope import Scope
+from openlore_gov.findings import Verdict
+from openlore_gov.git import snapshots
+from openlore_gov.git.snapshots import Snapshot
+from openlore_gov.specs.project import Project
+from openlore_gov.workspace import Workspace
+
+
+class Span(Struct, frozen=True):
+    base: Snapshot
+    head: Snapshot
+    branch: str | None = None  # None for the one that is checked out.
+
+
+def with_decisions(workspace: Workspace, verdict: Verdict, span: Span, scope: Scope) -> Verdict:
+    if scope.decisions == "ignore":
+        return verdict
+    paths = [path for change in snapshots.changes(span.base, span.head) for path in change.paths]
+    roots = projects.around([span.base], paths, "", workspace.cache)
+    policies = (
+        Project(span.base, root, workspace.cache, None if root else scope.config) for root in roots
+    )
+    required = [project for project in policies if project.config.decisions.require_for]
+    if not required and workspace.objects.commit(log.REF) is None:
+        return verdict
+    from openlore_gov.gates import decisions
+
+    return decisions.weigh(workspace, verdict, span, scope, required)

@@ -1,0 +1,1 @@
+"""Briefings: what governs a piece of code."""

@@ -1,0 +1,99 @@
+"""`why`: the requirements, ADRs and decisions that govern a path or a symbol."""
+
+import posixpath
+
+from msgspec import Struct
+
+from openlore_gov import globs
+from openlore_gov.code.source import SourceFile
+from openlore_gov.code.symbols import FILE, encloses
+from openlore_gov.decisions.desk import Desk
+from openlore_gov.decisions.records import Decision
+from openlore_gov.drift import adr_checks, projects
+from openlore_gov.drift.anchors import anchors, members
+from openlore_gov.drift.judge import require_readable
+from openlore_gov.drift.ownership import Ownership
+from openlore_gov.errors import OpenloreError
+from openlore_gov.specs import targets
+from openlore_gov.specs.project import Project
+from openlore_gov.specs.records import Adr, Link
+
+
+class Requirement(Struct, frozen=True):
+    link: Link
+    text: str
+    path: str
+    line: int
+
+
+class Reasons(Struct):
+    path: str
+    symbol: str
+    requirements: list[Requirement] = []
+    adrs: list[Adr] = []
+    decisions: list[Decision] = []
+
+
+def why(desk: Desk, target: str) -> Reasons:
+    """A file that does not exist yet can have reasons too, through a glob or a decision."""
+    given, symbol = targets.split(target)
+    path, cache = desk.workspace.repo.locate(given), desk.workspace.cache
+    blob = desk.tree.blob(path)
+    file = SourceFile(blob, cache) if blob and symbol else None
+    names = _symbols(file, path, symbol) if symbol else []
+    paths = [each.path for each in desk.tree.walk(path)] or [path]
+
+    def covers(written: str) -> bool:
+        pattern, named = targets.split(written)
+        if not any(globs.matches(pattern, each) for each in paths):
+            return False
+        own = anchors(file, named) if file and named else [FILE]
+        return FILE in own or any(encloses(anchor, name) for anchor in own for name in names)
+
+    reasons = Reasons(path, symbol)
+    for root in projects.around([desk.tree], [posixpath.join(path, "_"), *paths], "", cache):
+        project = desk.project(root)
+        require_readable(project)
+        links = list(dict.fromkeys(link for each in paths for link in project.links_to(each)))
+        if file:
+            ownership = Ownership(links, path, file)
+            links = list(dict.fromkeys(link for n in names for link, _ in ownership.owners(n)))
+        reasons.requirements += (_requirement(project, link) for link in links)
+        reasons.adrs += (
+            adr
+            for adr in project.adrs
+            if adr.is_in_force
+            and (
+                any(covers(targets.place(root, each)) for each in (*adr.files, *adr.mentions))
+                or any(adr_checks.in_domain(x.spec, name) for x in links for name in adr.domains)
+            )
+        )
+    reasons.decisions = [
+        decision
+        for decision in desk.ledger.touching(paths)
+        if any(map(covers, decision.content.files))
+        and desk.ledger.status(decision) not in ("rejected", "superseded")
+    ]
+    if not (desk.tree.entry(path) or reasons.requirements or reasons.adrs or reasons.decisions):
+        raise OpenloreError(f"there is no file {path}, and nothing names it")
+    return reasons
+
+
+def _symbols(file: SourceFile | None, path: str, symbol: str) -> list[str]:
+    if file is None:
+        raise OpenloreError(f"there is no file {path}")
+    if found := anchors(file, symbol):
+        return [name for anchor in found for name in members(file, anchor)] or found
+    import difflib
+
+    close = difflib.get_close_matches(symbol, file.symbols, n=3, cutoff=0.5)
+    raise OpenloreError(
+        f"{path} has no symbol {symbol!r}" + f". Did you mean {' or '.join(close)}?" * bool(close)
+    )
+
+
+def _requirement(project: Project, link: Link) -> Requirement:
+    if found := project.requirement(link.spec, link.requirement):
+        return Requirement(link, found[1].statement, found[0], found[1].line)
+    spec = project.spec(link.spec)
+    return Requirement(link, spec.purpose if spec else "", project.spec_paths.get(link.spec, ""), 1)

@@ -1,0 +1,120 @@
+"""Decisions for people and for programs. The JSON has the keys of the npm tool openlore."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import msgspec
+
+from openlore_gov.actors import Actor
+from openlore_gov.decisions.branch import touched
+from openlore_gov.decisions.desk import Desk
+from openlore_gov.decisions.records import Decision, Review
+from openlore_gov.orient.why import Reasons
+
+
+def as_json(desk: Desk, decision: Decision) -> dict[str, Any]:
+    content, ledger = decision.content, desk.ledger
+    reviews, successor, status = (
+        ledger.reviews(decision),
+        ledger.successor(decision),
+        desk.status(decision),
+    )
+    evidence = touched(decision, desk.changed_paths) if status == "verified" else []
+    return {
+        "id": decision.id,
+        "status": status,
+        "scope": content.scope,
+        "title": content.title,
+        "rationale": content.rationale,
+        "consequences": content.consequences,
+        "proposedRequirement": content.requirement or None,
+        "affectedDomains": list(content.domains),
+        "affectedFiles": list(content.files),
+        "supersedes": content.supersedes or None,
+        "supersededBy": successor.id if successor else None,
+        "mergedIds": decision.ids[1:],
+        "project": content.project,
+        "branch": decision.branch,
+        "onThisBranch": desk.branch.has(decision),
+        "sessionId": decision.places[0][1],
+        "recordedAt": decision.time,
+        "recordedBy": msgspec.to_builtins(decision.actor),
+        "confidence": "high" if evidence else "medium",
+        "evidenceFile": next(iter(evidence), None),
+        "reviewedAt": reviews[-1].time if reviews else None,
+        "reviewNote": reviews[-1].data.note or None if reviews else None,
+        "reviews": [_review(desk, decision, review) for review in reviews],
+        "syncedAt": decision.written_at or None,
+        "syncedToSpecs": list(decision.written_to),
+    }
+
+
+def reasons_json(desk: Desk, reasons: Reasons) -> dict[str, Any]:
+    return {
+        "path": reasons.path,
+        "symbol": reasons.symbol or None,
+        "requirements": [
+            {
+                "spec": each.link.spec,
+                "requirement": each.link.requirement or None,
+                "text": each.text,
+                "specPath": each.path,
+                "specLine": each.line,
+                "target": each.link.target,
+                "advisory": each.link.advisory,
+            }
+            for each in reasons.requirements
+        ],
+        "adrs": [
+            {"id": adr.label, "title": adr.title, "decision": adr.decision, "path": adr.path}
+            for adr in reasons.adrs
+        ],
+        "decisions": [as_json(desk, decision) for decision in reasons.decisions],
+    }
+
+
+def who(actor: Actor) -> str:
+    how = {"terminal": "at a terminal", "script": "by a script"}.get(actor.via)
+    return f"{actor.name}, {how or f'by an agent ({actor.agent})'}"
+
+
+def row(desk: Desk, decision: Decision) -> str:
+    place = "" if desk.branch.has(decision) else f"  [{decision.branch}, {decision.actor.name}]"
+    return f"{decision.id}  {desk.status(decision):<10}  {decision.content.title}{place}"
+
+
+def in_full(desk: Desk, decision: Decision) -> Iterator[str]:
+    content = decision.content
+    yield f"{decision.id}  {desk.status(decision)}, {content.scope}: {content.title}"
+    fields = {
+        "Recorded": (
+            f"{decision.time[:10]} on {decision.branch or 'no branch'}: {who(decision.actor)}"
+        ),
+        "Rationale": content.rationale,
+        "Consequences": content.consequences,
+        "Requirement": content.requirement,
+        "Files": ", ".join(content.files),
+        "Specs": ", ".join(content.domains),
+        "Supersedes": content.supersedes,
+        "Reviews": "\n".join(
+            f"{each.data.verdict}: {who(each.actor)}{' (imported)' * bool(each.data.imported)}"
+            + f": {each.data.note}" * bool(each.data.note)
+            for each in desk.ledger.reviews(decision)
+        ),
+        "Written to": ", ".join(decision.written_to),
+    }
+    for name, text in fields.items():
+        for number, line in enumerate(text.splitlines()):
+            yield f"  {'' if number else name:<14}{line}"
+
+
+def _review(desk: Desk, decision: Decision, review: Review) -> dict[str, Any]:
+    trust = desk.ledger.trust(decision.content.project)
+    return {
+        "verdict": review.data.verdict,
+        "note": review.data.note or None,
+        "at": review.time,
+        "by": msgspec.to_builtins(review.actor),
+        "imported": bool(review.data.imported),
+        "signer": trust.signer(review.event, review.signature) or None,
+    }
