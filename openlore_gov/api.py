@@ -1,12 +1,21 @@
 """The public Python surface. Every other module is internal and may change."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from openlore_gov.authoring import ack
 from openlore_gov.drift.scope import Scope
 from openlore_gov.errors import FileError, OpenloreError
 from openlore_gov.findings import Acknowledgement, Finding, Severity, Verdict
 from openlore_gov.gates.check import Selection, check
+from openlore_gov import log
+from openlore_gov.decisions import recording
+from openlore_gov.decisions.desk import Desk
+from openlore_gov.decisions.records import Reach
+from openlore_gov.git.remotes import Remote
+from openlore_gov.log import sync as syncing
+from openlore_gov.orient import why as reasons
+from openlore_gov.reports import decisions as shown
 from openlore_gov.workspace import Workspace
 
 __all__ = [
@@ -16,7 +25,11 @@ __all__ = [
     "OpenloreError",
     "Verdict",
     "acknowledge",
+    "decisions",
     "drift",
+    "record_decision",
+    "sync",
+    "why",
 ]
 
 
@@ -47,3 +60,49 @@ def acknowledge(
     with Workspace(directory) as workspace:
         written = ack.acknowledge(workspace, Scope(folder=workspace.repo.prefix), reason, target)
     return [each.acknowledgement for each in written]
+
+
+def record_decision(
+    directory: str = ".",
+    *,
+    title: str,
+    rationale: str,
+    consequences: str = "",
+    requirement: str = "",
+    files: Sequence[str] = (),
+    scope: Reach | None = None,
+    supersedes: str = "",
+) -> str:
+    """What `openlore decisions record` does. Returns the decision's id."""
+    with Workspace(directory) as workspace:
+        return recording.record(
+            Desk(workspace),
+            title=title,
+            rationale=rationale,
+            consequences=consequences,
+            requirement=requirement,
+            files=files,
+            scope=scope,
+            supersedes=supersedes,
+        )[0].id
+
+
+def decisions(directory: str = ".") -> list[dict[str, Any]]:
+    """The decisions of all branches, as `openlore decisions --list --json` gives them."""
+    with Workspace(directory) as workspace:
+        desk = Desk(workspace)
+        return [shown.as_json(desk, decision) for decision in desk.ledger]
+
+
+def why(directory: str = ".", *, target: str) -> dict[str, Any]:
+    """What governs `PATH[::SYMBOL]`, as `openlore why --json` gives it."""
+    with Workspace(directory) as workspace:
+        desk = Desk(workspace)
+        return shown.reasons_json(desk, reasons.why(desk, target))
+
+
+def sync(directory: str = ".", *, remote: str | None = None, push: bool = True) -> tuple[int, int]:
+    """What `openlore sync` does. Returns the numbers of events sent and received."""
+    with Workspace(directory) as workspace:
+        tally = syncing.sync(workspace.objects, Remote(workspace.repo, remote), push=push)[log.REF]
+    return tally.sent, tally.received

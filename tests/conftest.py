@@ -1,4 +1,5 @@
 import os
+import shutil
 import sys
 
 import pytest
@@ -36,21 +37,35 @@ def shop(repo):
 
 
 @pytest.fixture
-def hooked(shop):
-    shop.sh("openlore hooks install")
-    return shop
+def add_hooks(tmp_path_factory):
+    """`hooks install` tries each hook, so it runs once, and what it wrote is copied."""
+    model = tmp_path_factory.getbasetemp() / "hooked"
+    if not model.exists():
+        Repo.create(model).sh("openlore hooks install")
+
+    def add(repo):
+        shutil.copytree(model / ".git/hooks", repo.path / ".git/hooks", dirs_exist_ok=True)
+        repo.sh(f'git config openlore.python "$(git -C {model} config openlore.python)"')
+        return repo
+
+    return add
 
 
 @pytest.fixture
-def teammate(published, tmp_path):
+def hooked(shop, add_hooks):
+    return add_hooks(shop)
+
+
+@pytest.fixture
+def teammate(published, add_hooks, tmp_path):
     """A second clone, with hooks, of the remote that `published` pushes to."""
     clone = published.clone("teammate", source=tmp_path / "origin.git")
-    clone.sh("git config user.name Teammate && openlore hooks install")
-    return clone
+    clone.sh("git config user.name Teammate")
+    return add_hooks(clone)
 
 
 @pytest.fixture
 def published(hooked, tmp_path):
     hooked.sh(f"git init -q --bare {tmp_path}/origin.git")
-    hooked.sh(f"git remote add origin {tmp_path}/origin.git && git push -qu origin main")
+    hooked.sh(f"git remote add origin {tmp_path}/origin.git && git push -qu --no-verify origin main")
     return hooked

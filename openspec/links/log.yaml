@@ -1,0 +1,7 @@
+requirements:
+  No confirmed event is lost:
+    - openlore_gov/git/refs.py::advance
+    - openlore_gov/log/sync.py::sync
+  Unknown events are passed on:
+    - openlore_gov/log/events.py::parse
+    - openlore_gov/log/store.py::read
