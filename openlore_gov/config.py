@@ -56,9 +56,10 @@ class Config(Struct, frozen=True, rename="camel"):
     trust: Trust = Trust()
 
     @property
-    def policy(self) -> tuple[Struct, ...]:
-        """The parts that decide what blocks."""
-        return self.gate, self.ack, self.decisions, self.trust
+    def policy(self) -> "Config":
+        """The parts that decide what is judged and what blocks."""
+        path = os.path.normpath(self.openspec_path)
+        return msgspec.structs.replace(self, openspec_path=path, sync=Sync())
 
 
 def parse(text: str, path: str) -> Config:

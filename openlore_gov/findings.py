@@ -12,6 +12,18 @@ Kind = Literal[
 DECISION_KINDS: tuple[Kind, ...] = ("decision-pending", "decision-missing")
 SEVERITIES: tuple[Severity, ...] = get_args(Severity)
 KINDS: tuple[Kind, ...] = get_args(Kind)
+MEANINGS: dict[Kind, str] = {
+    "gap": "Linked code changed, and its requirement did not",
+    "stale": "Something linked was removed, moved or renamed",
+    "uncovered": "A new source file has no link",
+    "orphaned-spec": "A link is broken",
+    "adr-gap": "Code that an accepted ADR governs changed",
+    "adr-duplicate": "Two ADRs have one number",
+    "adr-orphaned": "An ADR names a missing spec or glob",
+    "decision-pending": "A decision is unreviewed or not written back",
+    "decision-missing": "A file that needs a decision changed without one",
+}
+POLICY_NOTE = "This change alters the policy"
 
 
 class Acknowledgement(Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -72,7 +84,8 @@ class Finding(Struct, frozen=True, kw_only=True):
         return (self.source, self.source_line) if self.at_source else (self.path, self.line)
 
     def reaches(self, level: Severity) -> bool:
-        return SEVERITIES.index(self.severity) <= SEVERITIES.index(level)
+        is_from_log = self.advisory and self.kind in DECISION_KINDS  # Only hooks block on those.
+        return not is_from_log and SEVERITIES.index(self.severity) <= SEVERITIES.index(level)
 
 
 class Carried(Struct, frozen=True):
@@ -82,6 +95,38 @@ class Carried(Struct, frozen=True):
     title: str
     status: str
     rationale: str
+
+
+class Checked(Struct, frozen=True):
+    """A requirement, a spec as a whole (with no name), or an ADR (with no spec)."""
+
+    project: str
+    spec: str
+    name: str
+    path: str
+    is_linked: bool
+
+
+class RuleChange(Struct, frozen=True):
+    """Something in a change that alters how later ones are judged."""
+
+    kind: Literal["policy", "link-removed", "link-advisory", "adr-retired"]
+    path: str
+    message: str
+
+
+class Survey(Struct, frozen=True):
+    requirements: tuple[Checked, ...]
+    adrs: tuple[Checked, ...]
+    rule_changes: tuple[RuleChange, ...]
+
+    @property
+    def coverage(self) -> tuple[int, int, int]:
+        """The requirements with links of their own, with only their spec's, and in all."""
+        wide = {each.path for each in self.requirements if not each.name}
+        named = [each for each in self.requirements if each.name]
+        linked = sum(each.is_linked for each in named)
+        return linked, sum(not x.is_linked and x.path in wide for x in named), len(named)
 
 
 class Verdict(Struct, frozen=True, kw_only=True):
@@ -98,6 +143,7 @@ class Verdict(Struct, frozen=True, kw_only=True):
     specs: int = 0
     links: int = 0
     notes: tuple[str, ...] = ()
+    survey: Survey | None = None  # Only if the scope asks for it.
 
     @property
     def blocking(self) -> list[Finding]:

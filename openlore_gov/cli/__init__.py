@@ -14,6 +14,7 @@ from openlore_gov.cli.console import Console, shared_options
 COMMANDS = (
     "ack",
     "adr",
+    "ci",
     "decisions",
     "demo",
     "doctor",

@@ -54,14 +54,7 @@ class Console:
             click.echo(json.dumps(value, indent=2))
 
     def fail(self, error: Exception) -> None:
-        if isinstance(error, OpenloreError):
-            cause = str(error)
-        elif isinstance(error, OSError):
-            cause = ": ".join(
-                str(part) for part in (error.filename, error.strerror or error) if part
-            )
-        else:
-            cause = f"internal error: {error!r}. Please report it, with the output of --verbose"
+        cause = cause_of(error)
         if self.verbose and not isinstance(error, OpenloreError):
             import traceback
 
@@ -71,6 +64,14 @@ class Console:
 
 
 pass_console = click.make_pass_decorator(Console, ensure=True)
+
+
+def cause_of(error: Exception) -> str:
+    if isinstance(error, OpenloreError):
+        return str(error)
+    if isinstance(error, OSError):
+        return ": ".join(str(part) for part in (error.filename, error.strerror or error) if part)
+    return f"internal error: {error!r}. Please report it, with the output of --verbose"
 
 
 def _write(lines: tuple[str, ...], *, err: bool) -> None:

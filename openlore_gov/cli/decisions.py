@@ -25,7 +25,14 @@ def open_desk(console: Console, *, dry_run: bool = False) -> Desk:
     return desk
 
 
-@click.group("decisions", invoke_without_command=True)
+class _Decisions(click.Group):
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if any(f"--{cmd_name}" in each.opts for each in self.params) and cmd_name not in self.commands:
+            raise click.UsageError(f"that is a flag: openlore decisions --{cmd_name}", ctx)
+        return super().get_command(ctx, cmd_name)
+
+
+@click.group("decisions", cls=_Decisions, invoke_without_command=True)
 @click.option("--list", "list_", is_flag=True, help="List the decisions of all branches (default).")
 @click.option(
     "--status", type=click.Choice(STATUSES, case_sensitive=False), help="List only these."
@@ -74,8 +81,9 @@ def command(
     if note and not (approve or reject):
         raise click.UsageError("--note and --reason go with --approve or --reject")
     desk = open_desk(console, dry_run=dry_run)
-    for name in (*approve, *reject):
-        desk.ledger.require(name)
+    approved, rejected = ({desk.ledger.require(x).id for x in names} for names in (approve, reject))
+    if both := approved & rejected:
+        raise click.UsageError(f"{min(both)} cannot be both approved and rejected")
     result: dict[str, Any] = {}
     if consolidate:
         result |= _consolidate(console, desk)
@@ -115,9 +123,23 @@ def record(console: Console, /, scope: Reach | None, **fields: Any) -> None:
     state = "Recorded" if is_new else f"Already recorded ({desk.status(decision)}) as"
     message = f"{state} {decision.id}: {decision.content.title}"
     console.say(message)
+    console.notice(*recording.unknown_targets(desk, decision))
     if desk.ledger.status(decision) == "draft":
         console.say("It needs a review before its code is committed: openlore decisions review")
     console.data(shown.as_json(desk, decision) | {"message": message})
+
+
+@command.command()
+@click.argument("name", metavar="ID")
+@reporting
+@pass_console
+def take(console: Console, name: str) -> None:
+    """Have a decision that was recorded on another branch count on this one too."""
+    desk = open_desk(console)
+    recording.take(desk, desk.ledger.require(name))
+    decision = desk.ledger.require(name)
+    console.say(f"{decision.id} counts on {desk.branch.name or 'a detached HEAD'}.")
+    console.data(shown.as_json(desk, decision))
 
 
 @command.command()
@@ -143,8 +165,9 @@ def log(console: Console, name: str | None) -> None:
     for event in store.read(desk.workspace, store.snapshot(desk.workspace)).events:
         data = json.loads(event.data)
         if event.kind.startswith("decision.") and (not wanted or data.get("id") in wanted):
+            signed = ", with a signature" * bool(event.signature)
             what = data.get("verdict") or event.kind.removeprefix("decision.")
-            console.say(f"{event.time}  {data.get('id')}  {what!s:<8}  {shown.who(event.actor)}")
+            console.say(f"{event.time}  {data.get('id')}  {what!s:<8}  {shown.who(event.actor)}{signed}")
             row = {"id": event.id, "kind": event.kind, "clock": event.clock, "time": event.time}
             actor = msgspec.to_builtins(event.actor)
             rows.append(row | {"actor": actor, "signed": bool(event.signature), "data": data})

@@ -87,6 +87,7 @@ def command(
         fail_on=fail_on,
         max_files=max_files,
         decisions="report",
+        survey=format_ != "text",
     )
     verdict = check(workspace, selection, scope)
     seconds = time.monotonic() - started

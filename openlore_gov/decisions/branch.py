@@ -12,10 +12,10 @@ from openlore_gov.specs import targets
 
 
 class Branch:
-    def __init__(self, objects: Objects, name: str | None = None) -> None:
+    def __init__(self, objects: Objects, name: str | None = None, default: str | None = None) -> None:
         """With no name, the one that is checked out. A detached HEAD has the empty name."""
         self._objects = objects
-        self._given = name
+        self._given, self._default = name, default
 
     @cached_property
     def name(self) -> str:
@@ -36,7 +36,8 @@ class Branch:
 
     @cached_property
     def _is_shared(self) -> bool:
-        return bool(self.name) and history.default_branch(self._objects) not in (self.name, None)
+        default = self._default or history.default_branch(self._objects)
+        return bool(self.name) and default not in (self.name, None)
 
     @cached_property
     def _former_names(self) -> set[str]:

@@ -4,7 +4,7 @@ import msgspec
 from msgspec import Raw, Struct
 
 from openlore_gov import globs
-from openlore_gov.decisions.records import KINDS, Decision, Edited, Recorded, Review, Reviewed
+from openlore_gov.decisions.records import KINDS, Decision, Edited, Recorded, Review, Reviewed, Taken
 from openlore_gov.log.events import Event
 from openlore_gov.log.store import Contents
 from openlore_gov.specs import targets
@@ -68,6 +68,8 @@ def _apply(event: Event, decisions: dict[str, Decision], by_gist: dict[str, Deci
     elif decision := decisions.get(data.id):
         if isinstance(data, Edited):
             decision.content = data.content
+        elif isinstance(data, Taken):
+            decision.places.append((data.branch, event.clone))
         elif isinstance(data, Reviewed):
             time = data.imported or event.time
             decision.reviews.append(

@@ -1,16 +1,20 @@
 """Recording a decision, and reviewing one."""
 
+import difflib
 import posixpath
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Literal
 
 from msgspec.structs import replace
 
 from openlore_gov import globs
 from openlore_gov.decisions.desk import Desk
-from openlore_gov.decisions.records import Content, Decision, Edited, Reach, Recorded, Reviewed
+from openlore_gov.decisions.records import Content, Decision, Edited, Reach, Recorded, Reviewed, Taken
+from openlore_gov.code.source import SourceFile
+from openlore_gov.drift.anchors import target_exists
+from openlore_gov.specs.records import Link
 from openlore_gov.drift import projects
 from openlore_gov.errors import OpenloreError
 from openlore_gov.specs import targets
@@ -66,6 +70,25 @@ def record(
     if not (known_already and desk.branch.has(known_already)):
         desk.append(Recorded(id=name, content=content, branch=desk.branch.name))
     return desk.ledger.require(name), known_already is None
+
+
+def take(desk: Desk, decision: Decision) -> None:
+    """Have a decision count on this branch too, as after branching late."""
+    if not desk.branch.has(decision):
+        desk.append(Taken(id=decision.id, branch=desk.branch.name))
+
+
+def unknown_targets(desk: Desk, decision: Decision) -> Iterator[str]:
+    """Code may be yet to come, but a typo would keep the gate from ever asking."""
+    project = desk.project(decision.content.project)
+    for target in decision.content.files:
+        path, symbol = targets.split(target)
+        if not target_exists(project, Link("", "", path, symbol, False, "", 1, target)):
+            blob, folder = desk.tree.blob(path), posixpath.dirname(path)
+            names = SourceFile(blob, project.cache).symbols if blob else desk.tree.folder(folder)
+            close = difflib.get_close_matches(symbol or posixpath.basename(path), names, 1, 0.8)
+            hint = f" Did you mean {close[0]}?" if close else ""
+            yield f"{target} does not exist yet. The gate asks when {path} changes.{hint}"
 
 
 def review(

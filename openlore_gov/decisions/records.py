@@ -50,6 +50,11 @@ class Recorded(Struct, frozen=True, kw_only=True, omit_defaults=True):
     imported: str = ""  # When the npm tool openlore recorded it.
 
 
+class Taken(Struct, frozen=True, kw_only=True):
+    id: Id
+    branch: str
+
+
 class Edited(Struct, frozen=True, kw_only=True):
     id: Id
     content: Content
@@ -70,9 +75,10 @@ class Written(Struct, frozen=True, kw_only=True):
     files: tuple[str, ...]
 
 
-Data = Recorded | Edited | Reviewed | Written
+Data = Recorded | Taken | Edited | Reviewed | Written
 KINDS: dict[str, type[Data]] = {
     "decision.recorded": Recorded,
+    "decision.taken": Taken,
     "decision.edited": Edited,
     "decision.reviewed": Reviewed,
     "decision.written": Written,

@@ -7,6 +7,7 @@ from openlore_gov.drift import adr_checks, gaps, judge, stale
 from openlore_gov.drift.anchors import target_exists
 from openlore_gov.drift.comparison import Comparison
 from openlore_gov.drift.scope import Scope
+from openlore_gov.drift.survey import survey
 from openlore_gov.drift.touches import touches
 from openlore_gov.errors import FileError
 from openlore_gov.findings import Finding, Verdict, in_order
@@ -45,6 +46,7 @@ def standing_debt(head: Snapshot, tip: Commit | None, cache: Cache, scope: Scope
         specs=sum(len(project.spec_paths) for project in found),
         links=sum(len(project.links) for project in found),
         notes=(*skipped, *judge.left_out_notes(head)),
+        survey=survey(found, [], scope) if scope.survey else None,
     )
 
 

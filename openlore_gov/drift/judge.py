@@ -9,9 +9,10 @@ from openlore_gov.drift import adr_checks, gaps, projects, stale
 from openlore_gov.drift.comparison import Comparison
 from openlore_gov.drift.edits import Edit
 from openlore_gov.drift.scope import Scope
+from openlore_gov.drift.survey import survey
 from openlore_gov.drift.touches import touches
 from openlore_gov.errors import OpenloreError
-from openlore_gov.findings import Finding, Verdict, counted, in_order
+from openlore_gov.findings import POLICY_NOTE, Finding, Verdict, counted, in_order
 from openlore_gov.git import snapshots
 from openlore_gov.git.snapshots import Snapshot
 from openlore_gov.specs import targets
@@ -55,7 +56,7 @@ def judge(base: Snapshot, head: Snapshot, cache: Cache, scope: Scope) -> Verdict
         findings += scope.weigh(_findings(comparison, own, inner), comparison.base.config)
         notes += _notes(comparison)
     heads = [comparison.head for comparison in comparisons]
-    if scope.domains or not any(project.links for project in heads):
+    if scope.domains or scope.survey or not any(project.links for project in heads):
         heads = open_projects(head, cache, scope)
     require_domains(scope, heads + [comparison.base for comparison in comparisons])
     return Verdict(
@@ -71,6 +72,7 @@ def judge(base: Snapshot, head: Snapshot, cache: Cache, scope: Scope) -> Verdict
         specs=sum(len(project.spec_paths) for project in heads),
         links=sum(len(project.links) for project in heads),
         notes=(*notes, *left_out_notes(head)),
+        survey=survey(heads, comparisons, scope) if scope.survey else None,
     )
 
 
@@ -146,4 +148,4 @@ def _notes(comparison: Comparison) -> Iterator[str]:
     yield from (f"{fault}. It was left out." for fault in head.skipped.values())
     if base.config.policy != head.config.policy:
         path = targets.place(head.root, config.PATH)
-        yield f"This change alters the policy in {path}. It is judged by the earlier policy."
+        yield f"{POLICY_NOTE} in {path}. It is judged by the earlier policy."

@@ -19,6 +19,7 @@ class Scope(Struct, frozen=True, kw_only=True):
     config: Config | None = None  # Stands in for the outermost project's own.
     max_files: int | None = None
     decisions: Literal["ignore", "report", "block"] = "ignore"
+    survey: bool = False  # It reads every project, which a gate need not.
 
     def has_path(self, path: str) -> bool:
         return not self.files or path.startswith(self.files)

@@ -11,6 +11,7 @@ from openlore_gov.decisions import written
 from openlore_gov.decisions.branch import Branch, touched
 from openlore_gov.decisions.ledger import Ledger
 from openlore_gov.decisions.records import Decision, Status
+from openlore_gov.drift import projects
 from openlore_gov.drift.edits import Edit
 from openlore_gov.drift.scope import Scope
 from openlore_gov.findings import Carried, Finding, Verdict, counted, in_order
@@ -31,8 +32,11 @@ def weigh(
     gate = _Gate(workspace, span, scope)
     findings: list[Finding] = []
     carried, elsewhere = [], []
-    for decision in gate.ledger.touching(gate.paths) if gate.paths else ():
-        if not gate.is_own(decision):
+    arriving = gate.arriving()
+    touching = {each.id: each for each in gate.ledger.touching(gate.paths)} if gate.paths else {}
+    for decision in (touching | arriving).values():
+        is_own = decision.id in touching and gate.is_own(decision)
+        if not (is_own or decision.id in arriving):
             if decision.content.files and not decision.reviews and not decision.successors:
                 elsewhere.append(decision)
         elif not written.was_committed(gate.project("base", decision), decision):
@@ -40,7 +44,9 @@ def weigh(
             if status not in ("rejected", "superseded"):
                 content = decision.content
                 carried.append(Carried(decision.id, content.title, status, content.rationale))
-            if finding := gate.pending(decision, status):
+            # A teammate's approval may not be fetched yet, but a rejection is certain.
+            is_asked = decision.id in arriving if status == "rejected" else is_own
+            if finding := is_asked and gate.pending(decision, status):
                 findings += scope.weigh([finding], gate.project("base", decision).config)
     for project in required:
         findings += scope.weigh(gate.missing(project), project.config)
@@ -50,14 +56,14 @@ def weigh(
         verdict,
         findings=in_order([*verdict.findings, *findings]),
         decisions=tuple(carried),
-        notes=(*verdict.notes, *_elsewhere(elsewhere, gate.paths)),
+        notes=(*verdict.notes, *_elsewhere(elsewhere, gate.paths, gate.branch.clone)),
     )
 
 
 class _Gate:
     def __init__(self, workspace: Workspace, span: Span, scope: Scope) -> None:
         self._workspace, self._span = workspace, span
-        self._branch = Branch(workspace.objects, span.branch)
+        self.branch = Branch(workspace.objects, span.branch, span.default)
         self._changes = [
             c for c in snapshots.changes(span.base, span.head) if scope.has_path(c.path)
         ]
@@ -71,8 +77,18 @@ class _Gate:
             self._projects[key] = Project(getattr(self._span, side), key[1], self._workspace.cache)
         return self._projects[key]
 
+    def arriving(self) -> dict[str, Decision]:
+        """The decisions that this change writes into specs or ADRs."""
+        span, cache = self._span, self._workspace.cache
+        texts = [path for path in self.paths if path.lower().endswith(".md")]
+        names: set[str] = set()
+        for root in projects.around([span.head], texts, "", cache) if texts else ():
+            before, after = (Project(side, root, cache).decisions for side in (span.base, span.head))
+            names |= after.keys() - before.keys()
+        return {each.id: each for each in filter(None, map(self.ledger.get, sorted(names)))}
+
     def is_own(self, decision: Decision) -> bool:
-        return not self._noted.isdisjoint(decision.ids) or self._branch.has(decision)
+        return not self._noted.isdisjoint(decision.ids) or self.branch.has(decision)
 
     def status(self, decision: Decision) -> Status:
         status, head = self.ledger.status(decision), self.project("head", decision)
@@ -87,6 +103,10 @@ class _Gate:
         answer = f"openlore decisions --approve {name} --sync, or --reject {name}"
         if status == "conflict":
             state, step = "was both approved and rejected", f"Settle it: {answer}"
+        elif status == "rejected":
+            files = ", ".join(self.project("head", decision).decisions.get(name, ()))
+            state = "was rejected, but this change writes it back"
+            step = f"Take it out of {files}, or run: openlore decisions --approve {name}"
         elif status in ("verified", "consolidated"):
             state = "awaits review"
             step = f"Have a person run: openlore decisions review. Or: {answer}"
@@ -179,12 +199,13 @@ class _Gate:
         )
 
 
-def _elsewhere(decisions: list[Decision], paths: list[str]) -> Iterator[str]:
+def _elsewhere(decisions: list[Decision], paths: list[str], clone: str) -> Iterator[str]:
     for decision in decisions[-_MAX_SHOWN:]:
+        is_yours = any(place[1] == clone for place in decision.places)
         yield (
             f"{decision.actor.name} has a draft on {decision.branch or 'a detached HEAD'} about "
             f"{touched(decision, paths)[0]}: {decision.content.title} "
             f"({decision.id}). It does not block."
-        )
+        ) + f" If it belongs here: openlore decisions take {decision.id}" * is_yours
     if more := len(decisions[:-_MAX_SHOWN]):
         yield f"{counted(more, 'earlier draft')} from elsewhere too. See: openlore decisions --list"

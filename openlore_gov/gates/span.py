@@ -16,6 +16,7 @@ class Span(Struct, frozen=True):
     base: Snapshot
     head: Snapshot
     branch: str | None = None  # None for the one that is checked out.
+    default: str | None = None  # The default branch, where the clone has no ref that tells.
 
 
 def with_decisions(workspace: Workspace, verdict: Verdict, span: Span, scope: Scope) -> Verdict:

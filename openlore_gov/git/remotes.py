@@ -7,10 +7,10 @@ from openlore_gov.git.repository import GitError, Output, Repository
 
 
 class Remote:
-    def __init__(self, repo: Repository, name: str | None, timeout: float | None = None) -> None:
+    def __init__(self, repo: Repository, name: str | None, timeout: float | None = None, env: Mapping[str, str] | None = None) -> None:
         """With no name: the current branch's remote, or else the first."""
         self._repo = repo
-        self._timeout = timeout
+        self._timeout, self._env = timeout, env
         known = history.remotes(repo)
         tracked = repo.settings.get(f"branch.{history.current_branch(repo)}.remote")
         self.name = name or (tracked if tracked in known else next(iter(known), "")) or ""
@@ -36,10 +36,10 @@ class Remote:
         settings = ("-c", f"{mirror}=false") if mirror in self._repo.settings else ()
         specs = (f"{'+' * force}{oid}:{ref}" for ref, oid in tips.items())
         push = ("push", "--quiet", *alone, "--", self.name, *specs)
-        return self._repo.attempt(*settings, *push, timeout=self._timeout)
+        return self._repo.attempt(*settings, *push, env=self._env, timeout=self._timeout)
 
     def _run(self, verb: str, *args: str) -> Output:
-        done = self._repo.attempt(*args, timeout=self._timeout)
+        done = self._repo.attempt(*args, env=self._env, timeout=self._timeout)
         if done.code:
             raise GitError(f"cannot {verb} {self.name}: {done.first_complaint}")
         return done

@@ -7,6 +7,7 @@ from msgspec import Struct
 from openlore_gov import globs
 from openlore_gov.code.source import SourceFile
 from openlore_gov.code.symbols import FILE, encloses
+from openlore_gov.decisions import written
 from openlore_gov.decisions.desk import Desk
 from openlore_gov.decisions.records import Decision
 from openlore_gov.drift import adr_checks, projects
@@ -71,12 +72,19 @@ def why(desk: Desk, target: str) -> Reasons:
     reasons.decisions = [
         decision
         for decision in desk.ledger.touching(paths)
-        if any(map(covers, decision.content.files))
-        and desk.ledger.status(decision) not in ("rejected", "superseded")
+        if any(map(covers, decision.content.files)) and _stands(desk, decision)
     ]
     if not (desk.tree.entry(path) or reasons.requirements or reasons.adrs or reasons.decisions):
         raise OpenloreError(f"there is no file {path}, and nothing names it")
     return reasons
+
+
+def _stands(desk: Desk, decision: Decision) -> bool:
+    """What these files hold stands until they hold its successor, which may not be merged yet."""
+    if successor := desk.ledger.successor(decision):
+        project = desk.project(decision.content.project)
+        return written.is_in(project, decision) and not written.is_in(project, successor)
+    return desk.ledger.status(decision) != "rejected"
 
 
 def _symbols(file: SourceFile | None, path: str, symbol: str) -> list[str]:

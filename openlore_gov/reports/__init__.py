@@ -1,12 +1,13 @@
 """One verdict, in each format. A format is a module here with a `render` function."""
 
 import importlib
+from collections.abc import Callable
 
 from msgspec import Struct
 
 from openlore_gov.findings import Verdict
 
-FORMATS = ("text", "json")
+FORMATS = ("text", "json", "markdown", "junit", "sarif")
 
 
 class Options(Struct, frozen=True, kw_only=True):
@@ -14,6 +15,8 @@ class Options(Struct, frozen=True, kw_only=True):
     quiet: bool = False
     colour: bool = False
     seconds: float = 0
+    max_bytes: int = 0  # For Markdown. With 0 there is no limit.
+    permalink: Callable[[str, int], str] | None = None  # Of a path and a line, which may be 0.
 
 
 def render(verdict: Verdict, format_: str, options: Options) -> str:

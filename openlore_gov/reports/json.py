@@ -24,6 +24,7 @@ _TOTALS = {
     "memoryOrphaned": "memory-orphaned",
     "memoryOutOfScope": "memory-out-of-scope",
 }
+_COVERAGE = ("linked", "linkedThroughSpec", "requirements")
 
 
 def render(verdict: Verdict, options: Options) -> str:
@@ -32,6 +33,7 @@ def render(verdict: Verdict, options: Options) -> str:
 
 def report(verdict: Verdict, seconds: float) -> dict[str, Any]:
     kinds: Counter[str] = Counter(finding.kind for finding in verdict.findings)
+    survey = verdict.survey
     now = datetime.datetime.now(datetime.UTC).isoformat(timespec="milliseconds")
     return {
         "timestamp": now.replace("+00:00", "Z"),
@@ -48,6 +50,8 @@ def report(verdict: Verdict, seconds: float) -> dict[str, Any]:
         "specs": verdict.specs,
         "links": verdict.links,
         "guarded": verdict.links > 0,
+        "coverage": dict(zip(_COVERAGE, survey.coverage, strict=True)) if survey else None,
+        "ruleChanges": msgspec.to_builtins(survey.rule_changes) if survey else [],
         "notes": list(verdict.notes),
         "duration": round(seconds * 1000),
         "mode": "static",

@@ -20,11 +20,11 @@ def render(verdict: Verdict, options: Options) -> str:
     passing = [each for each in verdict.findings if not each.reaches(verdict.fail_on)]
     lines: list[str] = []
     if not options.quiet:
-        lines += _cleared(verdict, options)
+        lines += (line for each in verdict.cleared for line in cleared(each, options))
         lines += _passing(passing, options)
         lines += [styled(f"note: {note}", "dim", options.colour) for note in verdict.notes]
     for finding in blocking:
-        lines += [*([""] if lines and lines[-1] else []), *_in_full(finding, options), ""]
+        lines += [*([""] if lines and lines[-1] else []), *in_full(finding, options), ""]
     if blocking or not options.quiet:
         lines.append(styled(f"openlore: {summary(verdict)}", "bold", options.colour))
     return "".join(f"{line}\n" for line in lines)
@@ -61,25 +61,22 @@ def summary(verdict: Verdict) -> str:
 def _passing(findings: list[Finding], options: Options) -> Iterator[str]:
     for finding in findings if options.verbose else findings[:_MAX_PASSING]:
         if options.verbose or finding.severity != "info":
-            yield from _in_full(finding, options)
+            yield from in_full(finding, options)
         else:
             yield _headline(finding, options) + safe(f". {finding.note}" if finding.note else "")
     if not options.verbose and (more := findings[_MAX_PASSING:]):
         yield f"... and {len(more):,} more that do not block. To see them, add --verbose."
 
 
-def _cleared(verdict: Verdict, options: Options) -> Iterator[str]:
-    for finding in verdict.cleared:
-        subject = f"{finding.path}:{finding.line}  {finding.symbol}".rstrip()
-        for ack in finding.acknowledgements:
-            who = f"an agent ({ack.agent or 'unnamed'}) for " if ack.by == "agent" else ""
-            line = (
-                f"{subject}  {finding.owner_name}: acknowledged by {who}{ack.author}: {ack.reason}"
-            )
-            yield styled(line, "dim", options.colour)
-        if options.verbose and not finding.acknowledgements:
-            line = f"{subject}  {finding.owner_name or finding.source}: {finding.cleared}"
-            yield styled(line, "dim", options.colour)
+def cleared(finding: Finding, options: Options) -> Iterator[str]:
+    subject = f"{finding.path}:{finding.line}  {finding.symbol}".rstrip()
+    for ack in finding.acknowledgements:
+        who = f"an agent ({ack.agent or 'unnamed'}) for " if ack.by == "agent" else ""
+        line = f"{subject}  {finding.owner_name}: acknowledged by {who}{ack.author}: {ack.reason}"
+        yield styled(line, "dim", options.colour)
+    if options.verbose and not finding.acknowledgements:
+        line = f"{subject}  {finding.owner_name or finding.source}: {finding.cleared}"
+        yield styled(line, "dim", options.colour)
 
 
 def _headline(finding: Finding, options: Options) -> str:
@@ -90,7 +87,7 @@ def _headline(finding: Finding, options: Options) -> str:
     return f"{place}  {label}  {safe(finding.message)}"
 
 
-def _in_full(finding: Finding, options: Options) -> Iterator[str]:
+def in_full(finding: Finding, options: Options) -> Iterator[str]:
     def fitted(text: str) -> str:
         return text if options.verbose or len(text) <= _MAX_WIDTH else f"{text[:_MAX_WIDTH]}..."
 

@@ -113,3 +113,23 @@ def test_paths_that_need_a_decision(published):
     published.edit(LOGIN, "Hi", "Hey").sh(f"{COMMIT} && git push origin work:main")
     published.sh("git switch -qc later")
     assert "needs a decision" in published.edit(LOGIN, "Hey", "Yo").sh(COMMIT, code=1)
+
+
+def test_a_draft_is_taken_along_after_branching_late(work):
+    name = work.record(LOGIN)
+    assert f"decisions take {name}" in work.sh("git switch -qc late && openlore drift")
+    assert "awaits review" in work.sh(f"openlore decisions take {name} && {COMMIT}", code=1)
+
+
+def test_a_write_back_is_noted_without_its_code_and_cannot_land_once_rejected(work):
+    name = work.record("README.md")
+    work.sh(f"openlore decisions --approve {name} --sync && {COMMIT}")
+    assert f"Decision: {name}" in work.note()
+    output = work.sh(f"openlore decisions --reject {name} && git push origin work", code=1)
+    assert "was rejected, but this change writes it back" in output
+
+
+def test_a_mistyped_file_is_pointed_out(work):
+    record = "openlore decisions record --title T --rationale R"
+    output = work.sh(f"{record} --file shop/logn.py --file {LOGIN}::gret --file {LOGIN}")
+    assert [line.split()[-1] for line in output.split("\n") if "not exist" in line] == ["login.py?", "greet?"]

@@ -26,3 +26,12 @@ def test_it_is_asked_from_any_folder_and_corrects_a_typo(shop):
     assert "lock after five failures" in shop.sh("cd shop && openlore why login.py::lock_out")
     assert "Did you mean lock_out" in shop.sh(f"openlore why {LOGIN}::lockout", code=2)
     assert "there is no file" in shop.sh("openlore why gone.py", code=2)
+
+
+def test_a_decision_stands_where_its_successor_is_not_merged(shop):
+    old = shop.record(LOGIN)
+    shop.sh(f"openlore decisions --approve {old} --sync && git commit -m a && git switch -qc work")
+    new = shop.record(LOGIN, title="Later", flags=f"--supersedes {old}")
+    shop.sh(f"openlore decisions --approve {new} --sync && git commit -m b")
+    assert old not in shop.sh(f"openlore why {LOGIN}")
+    assert old in shop.sh(f"git switch -q main && openlore why {LOGIN}")

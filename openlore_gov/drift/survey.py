@@ -1,0 +1,85 @@
+"""What a report tells besides the findings: all that was checked, and changes to the gate."""
+
+import json
+from collections.abc import Iterator
+
+import msgspec
+
+from openlore_gov import config
+from openlore_gov.drift.comparison import Comparison
+from openlore_gov.drift.scope import Scope
+from openlore_gov.findings import Checked, RuleChange, Survey
+from openlore_gov.specs import targets
+from openlore_gov.specs.project import Project
+
+
+def survey(heads: list[Project], comparisons: list[Comparison], scope: Scope) -> Survey:
+    return Survey(
+        requirements=tuple(each for head in heads for each in _requirements(head, scope)),
+        adrs=tuple(
+            Checked(head.root, "", adr.label, adr.path, bool(adr.files or adr.mentions or adr.domains))
+            for head in heads
+            for adr in head.adrs
+            if adr.is_in_force
+        ),
+        rule_changes=tuple(
+            change
+            for each in comparisons
+            for change in (*_policy(each), *_links(each), *_adrs(each))
+        ),
+    )
+
+
+def _requirements(project: Project, scope: Scope) -> Iterator[Checked]:
+    """A spec that is linked as a whole is checked as a whole, under the empty name."""
+    linked = {link.key[:2] for link in project.links}
+    for spec, path in project.spec_paths.items():
+        names = [""] * ((spec, "") in linked) + project.requirement_names(spec)
+        for name in names if scope.has_spec(spec) else ():
+            yield Checked(project.root, spec, name, path, (spec, name) in linked)
+
+
+def _policy(comparison: Comparison) -> Iterator[RuleChange]:
+    base, head = comparison.base, comparison.head
+    before, after = (dict(_settings(msgspec.to_builtins(each.config.policy))) for each in (base, head))
+    for key in sorted(before | after):
+        if before.get(key) != after.get(key):
+            old, new = (json.dumps(side.get(key), ensure_ascii=False) for side in (before, after))
+            path = targets.place(head.root, config.PATH)
+            yield RuleChange("policy", path, f"`{key}` goes from `{old}` to `{new}`")
+    if signers := base.config.trust.allowed_signers:
+        path = targets.place(head.root, signers)
+        if base.snapshot.oid(path) != head.snapshot.oid(path):
+            yield RuleChange("policy", path, "The allowed signers change")
+
+
+def _settings(fields: dict[str, object], prefix: str = "") -> Iterator[tuple[str, object]]:
+    for key, value in fields.items():
+        if isinstance(value, dict):
+            yield from _settings(value, f"{prefix}{key}.")
+        else:
+            yield prefix + key, value
+
+
+def _links(comparison: Comparison) -> Iterator[RuleChange]:
+    gained: dict[tuple[str, str], list[str]] = {}
+    for link in comparison.new_links:
+        gained.setdefault(link.key[:2], []).append(f"`{link.target}`")
+    for link in {each.key: each for each in comparison.base.links}.values():
+        kept = comparison.kept_links.get(link.key)
+        if kept is None:
+            new = gained.get(link.key[:2], [])
+            instead = f", and gains {new[0] if len(new) == 1 else f'{len(new)} others'}" if new else ""
+            message = f"{link.owner} loses its link to `{link.target}`{instead}"
+            yield RuleChange("link-removed", link.source, message)
+        elif kept.advisory and not link.advisory:
+            message = f"The link from {link.owner} to `{link.target}` no longer blocks"
+            yield RuleChange("link-advisory", kept.source, message)
+
+
+def _adrs(comparison: Comparison) -> Iterator[RuleChange]:
+    standing = [adr for adr in comparison.head.adrs if adr.is_in_force]
+    known = {name for adr in standing for name in (adr.path, adr.title)}
+    for adr in comparison.base.adrs:
+        if adr.is_in_force and known.isdisjoint((adr.path, adr.title)):
+            yield RuleChange("adr-retired", adr.path, f"{adr.label} is no longer in force: {adr.title}")
