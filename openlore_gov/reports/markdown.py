@@ -15,7 +15,7 @@ from openlore_gov.reports.text import summary
 _MAX_DIFF_LINES, _MAX_WIDTH, _MAX_TEXT = 20, 240, 2000
 _UNFOLDED = 10
 _FRAME_BYTES = 400  # What a section needs besides its items.
-_COMMAND = re.compile(r"""(?<=: )(openlore (?:'[^']*'|"'"|[^'])*?)(?=\. Or: |$)""")
+_COMMAND = re.compile(r"""(?<=: )(openlore (?:'[^']*'|"'"|[^'])*?)(?=\. Or: |, or --|$)""")
 
 
 class _Section(Struct, frozen=True):
@@ -124,7 +124,9 @@ def _in_full(findings: list[Finding], place: Callable[[str, int], str]) -> Itera
             source = place(each.source, each.source_line) if each.source else ""
             parts += [f"> “{_words(each.quote)}” {source}"] * bool(each.quote)
         label = f"**{each.severity}** ({each.kind})"
-        headline = f"{label} {place(*each.place)}: {_words(each.message)}"
+        owner = f" {each.owner_name} "  # The heading has it.
+        message = each.message.replace(owner, " the requirement ") if each.requirement else each.message
+        headline = f"{label} {place(*each.place)}: {_words(message)}"
         parts.insert(0 if each.kind == "adr-gap" else len(parts), headline)
         if each.diff:
             parts.append(block(_diff(each.diff), "diff"))
