@@ -3,15 +3,15 @@
 from collections.abc import Sequence
 from typing import Any
 
+from openlore_gov import log
 from openlore_gov.authoring import ack
+from openlore_gov.decisions import recording
+from openlore_gov.decisions.desk import Desk
+from openlore_gov.decisions.records import Reach
 from openlore_gov.drift.scope import Scope
 from openlore_gov.errors import FileError, OpenloreError
 from openlore_gov.findings import Acknowledgement, Finding, Severity, Verdict
 from openlore_gov.gates.check import Selection, check
-from openlore_gov import log
-from openlore_gov.decisions import recording
-from openlore_gov.decisions.desk import Desk
-from openlore_gov.decisions.records import Reach
 from openlore_gov.git.remotes import Remote
 from openlore_gov.log import sync as syncing
 from openlore_gov.orient import why as reasons

@@ -24,6 +24,7 @@ MEANINGS: dict[Kind, str] = {
     "decision-missing": "A file that needs a decision changed without one",
 }
 POLICY_NOTE = "This change alters the policy"
+IDLE_DELTA = ", which says nothing new"
 
 
 class Acknowledgement(Struct, frozen=True, kw_only=True, omit_defaults=True):

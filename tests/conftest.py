@@ -67,5 +67,7 @@ def teammate(published, add_hooks, tmp_path):
 @pytest.fixture
 def published(hooked, tmp_path):
     hooked.sh(f"git init -q --bare {tmp_path}/origin.git")
-    hooked.sh(f"git remote add origin {tmp_path}/origin.git && git push -qu --no-verify origin main")
+    hooked.sh(
+        f"git remote add origin {tmp_path}/origin.git && git push -qu --no-verify origin main"
+    )
     return hooked

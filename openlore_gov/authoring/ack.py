@@ -39,28 +39,36 @@ def acknowledge(
     target: str | None = None,
     *,
     debt: bool = False,
+    project: str | None = None,
     actor: Actor | None = None,
 ) -> list[Written]:
     """Write and stage an acknowledgement for each open gap.
 
     With no target, those of the staged change. With `SPEC` or `SPEC#REQUIREMENT`, that one's,
-    staged or else wherever they are. With `debt`, all that the work tree has.
+    staged or else wherever they are. With `debt`, all that the work tree has. `project` is
+    the root of the only project to look at.
     """
     reason = _checked(reason)
     actor = actor or current_actor(workspace.repo)
 
     def open_in(verdict: Verdict) -> list[Finding]:
-        return [each for each in verdict.findings if _can_acknowledge(each, target)]
+        own = [each for each in verdict.findings if project in (None, each.project)]
+        return [each for each in own if _can_acknowledge(each, target)]
 
     head, found = _find(workspace, scope, open_in, anywhere=debt or target is not None, debt=debt)
     if scope.folder and not found:  # A hook reports on every project, wherever the user is.
         everywhere = replace(scope, folder="")
-        return acknowledge(workspace, everywhere, reason, target, debt=debt, actor=actor)
+        return acknowledge(
+            workspace, everywhere, reason, target, debt=debt, project=project, actor=actor
+        )
     projects = open_projects(head, workspace.cache, scope)
+    if not found and project not in (None, *(roots := [each.root for each in projects])):
+        known = ", ".join(root or "." for root in roots)
+        raise OpenloreError(f"there is no project {project!r}. The projects: {known}")
     if target is not None and not found:
         _require_owner(projects, target)
     by_root = {each.project: Project(head, each.project, workspace.cache) for each in found}
-    by_root.update((project.root, project) for project in projects)
+    by_root.update((each.root, each) for each in projects)
     written = [_write(workspace, by_root[each.project], each, reason, actor) for each in found]
     if written:
         workspace.repo.stage([each.file for each in written])

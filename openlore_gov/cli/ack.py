@@ -1,3 +1,5 @@
+import posixpath
+
 import click
 
 from openlore_gov.authoring.ack import acknowledge
@@ -9,16 +11,23 @@ from openlore_gov.reports.json import acknowledgement
 @click.argument("target", metavar="[SPEC[#REQUIREMENT]]", required=False)
 @click.option("--reason", required=True, help="Why the requirement still holds.")
 @click.option("--all", "debt", is_flag=True, help="Every gap, staged or not, and standing debt.")
+@click.option(
+    "--project", metavar="PATH", help="Only this project, named from the repository's root."
+)
 @reporting
 @pass_console
-def command(console: Console, target: str | None, reason: str, debt: bool) -> None:
+def command(
+    console: Console, target: str | None, reason: str, debt: bool, project: str | None
+) -> None:
     """Say that a requirement is still true for code that changed.
 
     With no target, this covers every open gap in the staged change. It writes and stages a small
     file, which lapses when that code changes again.
     """
     workspace = console.open()
-    written = acknowledge(workspace, console.scope(workspace), reason, target, debt=debt)
+    root = project and posixpath.normpath(f"/{project}").lstrip("/")
+    scope = console.scope(workspace)
+    written = acknowledge(workspace, scope, reason, target, debt=debt, project=root)
     for each in written:
         finding = each.finding
         subject = "::".join(filter(None, [finding.path, finding.symbol]))

@@ -36,8 +36,12 @@ def renumber_command(console: Console, file: str | None, dry_run: bool) -> None:
     if not dry_run:
         drafts.write(stage=is_staged)
     mended = [path for path in drafts.texts if path not in moved]
-    console.say(*(f"{old} {'would be' if dry_run else 'is now'} {new}" for old, new in moved.items()))
-    console.say(*(f"{'Would mend' if dry_run else 'Mended'} the links in {path}" for path in mended))
+    console.say(
+        *(f"{old} {'would be' if dry_run else 'is now'} {new}" for old, new in moved.items())
+    )
+    console.say(
+        *(f"{'Would mend' if dry_run else 'Mended'} the links in {path}" for path in mended)
+    )
     if not moved:
         console.say("No two ADRs share a number.")
     elif not dry_run:

@@ -9,6 +9,7 @@ import click
 
 from openlore_gov import reports
 from openlore_gov.cli.console import Console, cause_of, pass_console, reporting
+from openlore_gov.errors import OpenloreError
 from openlore_gov.findings import SEVERITIES
 from openlore_gov.github import runner
 from openlore_gov.github.job import Inputs, Job
@@ -17,22 +18,34 @@ from openlore_gov.github.job import Inputs, Job
 @click.command("ci")
 @click.option(
     "--fail-on",
-    type=click.Choice(SEVERITIES, case_sensitive=False),
+    metavar=f"[{'|'.join(SEVERITIES)}]",
     help="The lowest severity that gives exit code 1.  [default: the base branch's config]",
 )
-@click.option("--comment", type=click.BOOL, default=True, help="Comment on a pull request.")
+@click.option("--comment", metavar="BOOLEAN", default="true", help="Comment on a pull request.")
 @click.option("--working-directory", metavar="PATH", default=".", help="The project to judge.")
 @click.option("--junit", metavar="FILE", default="", help="Write a JUnit report.")
 @click.option("--sarif", metavar="FILE", default="", help="Write a SARIF report.")
 @reporting
 @pass_console
-def command(console: Console, /, **inputs: Any) -> None:
+def command(console: Console, /, fail_on: str | None, comment: str, **inputs: Any) -> None:
     """Judge a pull request, push or merge group in GitHub Actions, and report on it."""
     if console.config:
         raise click.UsageError("ci follows the base branch's config, so it takes no --config")
     started = time.monotonic()
+    refusal = None
+    choices = {
+        "fail_on": (fail_on, click.Choice(SEVERITIES, False)),
+        "comment": (comment, click.BOOL),
+    }
+    for name, (value, kind) in choices.items():
+        try:
+            inputs[name] = kind(value)
+        except click.BadParameter as error:  # It must reach the summary and the outputs too.
+            refusal = OpenloreError(f"{name.replace('_', '-')}: {error.message}")
     job = Job(os.environ, Inputs(**inputs), lambda line: click.echo(line, err=console.as_json))
     try:
+        if refusal:
+            raise refusal
         verdict = job.run()
     except Exception as error:
         job.fail(cause_of(error))

@@ -27,7 +27,10 @@ def open_desk(console: Console, *, dry_run: bool = False) -> Desk:
 
 class _Decisions(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if any(f"--{cmd_name}" in each.opts for each in self.params) and cmd_name not in self.commands:
+        if (
+            any(f"--{cmd_name}" in each.opts for each in self.params)
+            and cmd_name not in self.commands
+        ):
             raise click.UsageError(f"that is a flag: openlore decisions --{cmd_name}", ctx)
         return super().get_command(ctx, cmd_name)
 
@@ -167,7 +170,9 @@ def log(console: Console, name: str | None) -> None:
         if event.kind.startswith("decision.") and (not wanted or data.get("id") in wanted):
             signed = ", with a signature" * bool(event.signature)
             what = data.get("verdict") or event.kind.removeprefix("decision.")
-            console.say(f"{event.time}  {data.get('id')}  {what!s:<8}  {shown.who(event.actor)}{signed}")
+            console.say(
+                f"{event.time}  {data.get('id')}  {what!s:<8}  {shown.who(event.actor)}{signed}"
+            )
             row = {"id": event.id, "kind": event.kind, "clock": event.clock, "time": event.time}
             actor = msgspec.to_builtins(event.actor)
             rows.append(row | {"actor": actor, "signed": bool(event.signature), "data": data})

@@ -1,3 +1,4 @@
+import os
 import sys
 import time
 
@@ -78,6 +79,8 @@ def command(
     selection = Selection(
         staged=staged, base=None if base == "auto" else base, head=head, debt=debt
     )
+    if output and os.path.isfile(output):
+        os.unlink(output)  # If this run fails, an earlier one's report must not speak for it.
     workspace = console.open()
     scope = console.scope(
         workspace,

@@ -12,7 +12,9 @@ from openlore_gov.specs import targets
 
 
 class Branch:
-    def __init__(self, objects: Objects, name: str | None = None, default: str | None = None) -> None:
+    def __init__(
+        self, objects: Objects, name: str | None = None, default: str | None = None
+    ) -> None:
         """With no name, the one that is checked out. A detached HEAD has the empty name."""
         self._objects = objects
         self._given, self._default = name, default

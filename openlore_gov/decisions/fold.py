@@ -4,7 +4,15 @@ import msgspec
 from msgspec import Raw, Struct
 
 from openlore_gov import globs
-from openlore_gov.decisions.records import KINDS, Decision, Edited, Recorded, Review, Reviewed, Taken
+from openlore_gov.decisions.records import (
+    KINDS,
+    Decision,
+    Edited,
+    Recorded,
+    Review,
+    Reviewed,
+    Taken,
+)
 from openlore_gov.log.events import Event
 from openlore_gov.log.store import Contents
 from openlore_gov.specs import targets

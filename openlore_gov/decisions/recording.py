@@ -10,15 +10,23 @@ from typing import Literal
 from msgspec.structs import replace
 
 from openlore_gov import globs
-from openlore_gov.decisions.desk import Desk
-from openlore_gov.decisions.records import Content, Decision, Edited, Reach, Recorded, Reviewed, Taken
 from openlore_gov.code.source import SourceFile
-from openlore_gov.drift.anchors import target_exists
-from openlore_gov.specs.records import Link
+from openlore_gov.decisions.desk import Desk
+from openlore_gov.decisions.records import (
+    Content,
+    Decision,
+    Edited,
+    Reach,
+    Recorded,
+    Reviewed,
+    Taken,
+)
 from openlore_gov.drift import projects
+from openlore_gov.drift.anchors import target_exists
 from openlore_gov.errors import OpenloreError
 from openlore_gov.specs import targets
 from openlore_gov.specs.project import Project
+from openlore_gov.specs.records import Link
 
 MAX_TITLE, MAX_TEXT, MAX_FILES = 200, 20_000, 500
 

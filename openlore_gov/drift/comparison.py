@@ -8,6 +8,7 @@ from openlore_gov.code.languages import dialect_of
 from openlore_gov.drift import moves
 from openlore_gov.drift.edits import Edit, Version
 from openlore_gov.drift.moves import Move
+from openlore_gov.findings import IDLE_DELTA
 from openlore_gov.git import snapshots
 from openlore_gov.specs import targets
 from openlore_gov.specs.project import Project
@@ -77,14 +78,28 @@ class Comparison:
         """How this change dealt with a requirement, or a whole spec. Empty if it did not."""
         noun = "requirement" if requirement else "spec"
         before, after = (side.words(spec, requirement) for side in (self.base, self.head))
+        if before and not after and self._is_out_of_sight(spec):
+            return ""
         if before != after and (before or after not in self._words_that_left):
             return f"the {noun} was {'removed' if not after else 'updated' if before else 'added'}"
         for folder, _, delta in self.head.deltas(spec):
             names_it = any(targets.same_name(requirement, name) for name in delta.names)
             is_touched = self.base.snapshot.oid(folder) != self.head.snapshot.oid(folder)
             if is_touched and (names_it or (delta.names and not requirement)):
-                return f"the change {folder.rpartition('/')[2]} has a delta for it"
+                written = delta.written.get(requirement)
+                is_idle = written and (written.words == after or not written.statement)
+                change = folder.rpartition("/")[2]
+                return f"the change {change} has a delta for it{IDLE_DELTA * bool(is_idle)}"
         return ""
+
+    def _is_out_of_sight(self, spec: str) -> bool:
+        """Whether a spec's file is still there, but no longer where a project looks for specs."""
+        was = self.base.spec_paths[spec]
+        renamed = (edit.change.path for edit in self.edits if edit.change.paths[:-1] == [was])
+        now = was if self.head.snapshot.blob(was) else next(renamed, "")
+        # A project that has moved as a whole is compared under its new root.
+        has_moved = now != was and f"/{now}".endswith("/" + targets.relative(self.base.root, was))
+        return bool(now) and not has_moved and now not in self.head.spec_paths.values()
 
     @cached_property
     def _words_that_left(self) -> set[str | None]:

@@ -46,7 +46,7 @@ def standing_debt(head: Snapshot, tip: Commit | None, cache: Cache, scope: Scope
         specs=sum(len(project.spec_paths) for project in found),
         links=sum(len(project.links) for project in found),
         notes=(*skipped, *judge.left_out_notes(head)),
-        survey=survey(found, [], scope) if scope.survey else None,
+        survey=survey(found, [], [], scope) if scope.survey else None,
     )
 
 

@@ -34,6 +34,7 @@ def gap(comparison: Comparison, touch: Touch, since: str = "") -> Finding:
     is_exact = any(each.path in paths and not each.advisory for each in touch.links)
     what, is_edit = _describe(touch, is_signature)
     what += f" since {since}" if since else ""
+    noun = "requirement" if link.requirement else "spec"
     finding = about(
         head if head.has_owner(link) else comparison.base,
         link,
@@ -42,7 +43,7 @@ def gap(comparison: Comparison, touch: Touch, since: str = "") -> Finding:
         path=touch.path,
         symbol=touch.subject,
         message=f"{what}, but {link.owner} did not{'' if is_edit else ' change'}",
-        suggestion=f"Update the {'requirement' if link.requirement else 'spec'}, or: {ack(link)}",
+        suggestion=f"Update the {noun}, or: {ack(head, link)}",
     )
     finding = replace(
         finding,
@@ -89,9 +90,10 @@ def about(
     )
 
 
-def ack(link: Link) -> str:
+def ack(project: Project, link: Link) -> str:
     owner = f"{link.spec}#{link.requirement}" if link.requirement else link.spec
-    return f"openlore ack {shlex.quote(owner)} --reason '...'"
+    where = f" --project {shlex.quote(project.root)}" * bool(project.root)
+    return f"openlore ack {shlex.quote(owner)}{where} --reason '...'"
 
 
 def settle(comparison: Comparison, finding: Finding, paths: set[str]) -> Finding:
@@ -100,14 +102,18 @@ def settle(comparison: Comparison, finding: Finding, paths: set[str]) -> Finding
         return replace(finding, cleared=how)
     base, head = comparison.base, comparison.head
     words = head.words(finding.spec, finding.requirement) or ""
-    matching = [
-        acknowledgement
+    own = [
+        (acknowledgement, base.snapshot.oid(blob.path) != blob.oid)
         for blob, acknowledgement in head.acknowledgements(finding.spec)
         if acknowledgement.requirement == finding.requirement
         and targets.place(head.root, acknowledgement.path) in paths
-        and acknowledgement.fingerprints.items() & finding.fingerprints.items()
+    ]
+    matching = [
+        acknowledgement
+        for acknowledgement, is_new in own
+        if acknowledgement.fingerprints.items() & finding.fingerprints.items()
         # An old one does not come back to life under a requirement that has since been rewritten.
-        and (acknowledgement.words == words or base.snapshot.oid(blob.path) != blob.oid)
+        and (is_new or acknowledgement.words == words)
     ]
     counting = [each for each in matching if each.by == "person" or base.config.ack.by == "anyone"]
     covered = {item for each in counting for item in each.fingerprints.items()}
@@ -115,8 +121,14 @@ def settle(comparison: Comparison, finding: Finding, paths: set[str]) -> Finding
         return replace(finding, cleared="it was acknowledged", acknowledgements=tuple(counting))
     if len(matching) > len(counting):
         note = "An agent acknowledged this, but the config asks for a person (ack.by)."
-        return replace(finding, note=f"{finding.note} {note}".strip())
-    return finding
+    elif any(is_new and each.symbol == finding.symbol for each, is_new in own):
+        note = (
+            "The code has changed since it was acknowledged. "
+            "If the base branch changed it, merge that in first."
+        )
+    else:
+        return finding
+    return replace(finding, note=f"{finding.note} {note}".strip())
 
 
 def _describe(touch: Touch, is_signature: bool) -> tuple[str, bool]:

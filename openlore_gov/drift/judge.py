@@ -72,7 +72,7 @@ def judge(base: Snapshot, head: Snapshot, cache: Cache, scope: Scope) -> Verdict
         specs=sum(len(project.spec_paths) for project in heads),
         links=sum(len(project.links) for project in heads),
         notes=(*notes, *left_out_notes(head)),
-        survey=survey(heads, comparisons, scope) if scope.survey else None,
+        survey=survey(heads, comparisons, findings, scope) if scope.survey else None,
     )
 
 

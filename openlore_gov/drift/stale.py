@@ -25,7 +25,8 @@ def stale_links(comparison: Comparison, edits: list[Edit]) -> Iterator[Finding]:
     base, head = comparison.base, comparison.head
     for link, found in breaks(comparison, edits):
         yield _stale(comparison, link, found)
-    if base.snapshot.oid(base.openspec) == head.snapshot.oid(head.openspec):
+    is_same = base.snapshot.oid(base.openspec) == head.snapshot.oid(head.openspec)
+    if is_same and base.root == head.root:
         return
     new = set(comparison.new_links)
     seen: set[tuple[str, ...]] = set()
@@ -110,11 +111,11 @@ def _stale(comparison: Comparison, link: Link, found: Place | None) -> Finding:
         suggestion = FIX if kept else f"Link {targets.relative(head.root, new_target)} in its place"
     else:
         what = "no longer matches a file" if globs.is_glob(link.path) else "was removed"
-        suggestion = f"Link what replaces it, or update the {noun}, or: {gaps.ack(link)}"
+        suggestion = f"Link what replaces it, or update the {noun}, or: {gaps.ack(head, link)}"
         if kept:
             suggestion = (
                 f"Retarget the link at {kept.source}:{kept.line}. Or remove it, "
-                f"and update the {noun} or run: {gaps.ack(link)}"
+                f"and update the {noun} or run: {gaps.ack(head, link)}"
             )
     state = "is still linked to it" if kept else "lost its link to it"
     finding = gaps.about(

@@ -8,16 +8,26 @@ import msgspec
 from openlore_gov import config
 from openlore_gov.drift.comparison import Comparison
 from openlore_gov.drift.scope import Scope
-from openlore_gov.findings import Checked, RuleChange, Survey
+from openlore_gov.findings import Checked, Finding, RuleChange, Survey
 from openlore_gov.specs import targets
 from openlore_gov.specs.project import Project
 
 
-def survey(heads: list[Project], comparisons: list[Comparison], scope: Scope) -> Survey:
+def survey(
+    heads: list[Project], comparisons: list[Comparison], findings: list[Finding], scope: Scope
+) -> Survey:
+    linked = {(*link.key[:2], link.target) for head in heads for link in head.links}
+    followed = {
+        (each.spec, each.requirement, each.path, each.symbol)
+        for each in findings
+        if (each.spec, each.requirement, each.new_target) in linked
+    }
     return Survey(
         requirements=tuple(each for head in heads for each in _requirements(head, scope)),
         adrs=tuple(
-            Checked(head.root, "", adr.label, adr.path, bool(adr.files or adr.mentions or adr.domains))
+            Checked(
+                head.root, "", adr.label, adr.path, bool(adr.files or adr.mentions or adr.domains)
+            )
             for head in heads
             for adr in head.adrs
             if adr.is_in_force
@@ -25,7 +35,7 @@ def survey(heads: list[Project], comparisons: list[Comparison], scope: Scope) ->
         rule_changes=tuple(
             change
             for each in comparisons
-            for change in (*_policy(each), *_links(each), *_adrs(each))
+            for change in (*_policy(each), *_links(each, followed), *_adrs(each))
         ),
     )
 
@@ -41,7 +51,9 @@ def _requirements(project: Project, scope: Scope) -> Iterator[Checked]:
 
 def _policy(comparison: Comparison) -> Iterator[RuleChange]:
     base, head = comparison.base, comparison.head
-    before, after = (dict(_settings(msgspec.to_builtins(each.config.policy))) for each in (base, head))
+    before, after = (
+        dict(_settings(msgspec.to_builtins(each.config.policy))) for each in (base, head)
+    )
     for key in sorted(before | after):
         if before.get(key) != after.get(key):
             old, new = (json.dumps(side.get(key), ensure_ascii=False) for side in (before, after))
@@ -61,15 +73,25 @@ def _settings(fields: dict[str, object], prefix: str = "") -> Iterator[tuple[str
             yield prefix + key, value
 
 
-def _links(comparison: Comparison) -> Iterator[RuleChange]:
+def _links(
+    comparison: Comparison, followed: set[tuple[str, str, str, str]]
+) -> Iterator[RuleChange]:
+    """A link that has only followed its target to a new place guards what it did."""
     gained: dict[tuple[str, str], list[str]] = {}
     for link in comparison.new_links:
         gained.setdefault(link.key[:2], []).append(f"`{link.target}`")
     for link in {each.key: each for each in comparison.base.links}.values():
         kept = comparison.kept_links.get(link.key)
-        if kept is None:
+        if kept is None and link.key in followed:
+            continue
+        if comparison.base.has_owner(link) and not comparison.head.has_owner(link):
+            message = f"{link.owner} is gone, and no longer guards `{link.target}`"
+            yield RuleChange("link-removed", link.source, message)
+        elif kept is None:
             new = gained.get(link.key[:2], [])
-            instead = f", and gains {new[0] if len(new) == 1 else f'{len(new)} others'}" if new else ""
+            instead = (
+                f", and gains {new[0] if len(new) == 1 else f'{len(new)} others'}" if new else ""
+            )
             message = f"{link.owner} loses its link to `{link.target}`{instead}"
             yield RuleChange("link-removed", link.source, message)
         elif kept.advisory and not link.advisory:
@@ -82,4 +104,6 @@ def _adrs(comparison: Comparison) -> Iterator[RuleChange]:
     known = {name for adr in standing for name in (adr.path, adr.title)}
     for adr in comparison.base.adrs:
         if adr.is_in_force and known.isdisjoint((adr.path, adr.title)):
-            yield RuleChange("adr-retired", adr.path, f"{adr.label} is no longer in force: {adr.title}")
+            yield RuleChange(
+                "adr-retired", adr.path, f"{adr.label} is no longer in force: {adr.title}"
+            )

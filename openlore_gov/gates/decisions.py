@@ -83,7 +83,9 @@ class _Gate:
         texts = [path for path in self.paths if path.lower().endswith(".md")]
         names: set[str] = set()
         for root in projects.around([span.head], texts, "", cache) if texts else ():
-            before, after = (Project(side, root, cache).decisions for side in (span.base, span.head))
+            before, after = (
+                Project(side, root, cache).decisions for side in (span.base, span.head)
+            )
             names |= after.keys() - before.keys()
         return {each.id: each for each in filter(None, map(self.ledger.get, sorted(names)))}
 

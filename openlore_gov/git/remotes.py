@@ -7,7 +7,13 @@ from openlore_gov.git.repository import GitError, Output, Repository
 
 
 class Remote:
-    def __init__(self, repo: Repository, name: str | None, timeout: float | None = None, env: Mapping[str, str] | None = None) -> None:
+    def __init__(
+        self,
+        repo: Repository,
+        name: str | None,
+        timeout: float | None = None,
+        env: Mapping[str, str] | None = None,
+    ) -> None:
         """With no name: the current branch's remote, or else the first."""
         self._repo = repo
         self._timeout, self._env = timeout, env

@@ -44,7 +44,7 @@ class Sticky:
         def once() -> str:
             comments = self._client.pages(f"{self._all}?per_page=100", list[_Comment])
             own = next(filter(self._is_ours, comments), None)
-            text = compose(own and own.body)
+            text = compose(own.body if own else None)
             body = f"{self._marker}\n{text}"
             if text is None or (own and (own.body or "").strip() == body.strip()):
                 return own.html_url if own else ""

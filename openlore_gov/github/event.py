@@ -78,7 +78,9 @@ class Run(Struct, frozen=True):
                 )
         name, path = env["GITHUB_EVENT_NAME"], env["GITHUB_EVENT_PATH"]
         if name not in _EVENTS:
-            raise OpenloreError(f"the event {name} has no change to judge. Use {', '.join(_EVENTS)}")
+            raise OpenloreError(
+                f"the event {name} has no change to judge. Use {', '.join(_EVENTS)}"
+            )
         try:
             with open(path, "rb") as file:
                 event = msgspec.json.decode(documents.decode(file.read(), path), type=_EVENTS[name])

@@ -29,7 +29,9 @@ def _pull_request(run: Run, event: PullRequestEvent, objects: Objects, remote: R
     if head.parents[1:] == (request.head.sha,):
         base = shallow.obtain(objects, remote, head.parents[0])
     else:  # A closed pull request has no test merge.
-        head, target = (shallow.obtain(objects, remote, x.sha) for x in (request.head, request.base))
+        head, target = (
+            shallow.obtain(objects, remote, x.sha) for x in (request.head, request.base)
+        )
         base = shallow.merge_base(objects, remote, head, target)
     # A fork's branch is not ours, though it may have the same name.
     is_ours = request.head.repo is None or request.head.repo.full_name == run.repository
@@ -49,7 +51,15 @@ def _push(run: Run, event: PushEvent, objects: Objects, remote: Remote) -> Span:
     start = event.before.strip("0") and event.before
     if event.ref != default:
         start = remote.tips([default]).get(default, start)
-    base = shallow.obtain(objects, remote, start) if start else None
+    try:
+        base = shallow.obtain(objects, remote, start) if start else None
+    except OpenloreError as error:
+        if event.forced and event.ref == default:
+            raise OpenloreError(
+                f"this push replaced {start[:12]}, which can no longer be fetched, "
+                f"so there is nothing to compare it with ({error})"
+            ) from error
+        raise
     if base and (event.forced or event.ref != default):
         base = shallow.merge_base(objects, remote, head, base)
     span = _span(objects, base, head, name)

@@ -16,7 +16,11 @@ def render(verdict: Verdict, options: Options) -> str:
     assert verdict.survey
     cases: dict[_Name, TestCase] = {}
     for each in (*verdict.survey.requirements, *verdict.survey.adrs):
-        name = _name(each.project, each.spec, each.name) if each.spec else _adr(each.project, each.path)
+        name = (
+            _name(each.project, each.spec, each.name)
+            if each.spec
+            else _adr(each.project, each.path)
+        )
         cases[name] = _case(name, each.path)
         if not each.is_linked:
             cases[name].add_skipped_info("no code is linked to it")
@@ -28,7 +32,9 @@ def render(verdict: Verdict, options: Options) -> str:
         blocking = [f for f in findings if not f.cleared and f.reaches(verdict.fail_on)]
         if blocking:
             more = f" (and {len(blocking) - 1:,} more)" * (len(blocking) > 1)
-            case.add_failure_info(safe(blocking[0].message) + more, _told(blocking), blocking[0].kind)
+            case.add_failure_info(
+                safe(blocking[0].message) + more, _told(blocking), blocking[0].kind
+            )
         case.stdout = _told([f for f in findings if f.cleared or not f.reaches(verdict.fail_on)])
     if not cases:  # Readers take a report without cases for a broken one.
         case = cases[_CHANGE, "drift"] = _case((_CHANGE, "drift"))

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 
 from msgspec import Struct
 
-from openlore_gov.findings import DECISION_KINDS, POLICY_NOTE, Finding, Verdict, counted
+from openlore_gov.findings import DECISION_KINDS, IDLE_DELTA, POLICY_NOTE, Finding, Verdict, counted
 from openlore_gov.reports import Options
 from openlore_gov.reports.escaping import block, code, text
 from openlore_gov.reports.text import summary
@@ -72,7 +72,7 @@ def is_news(verdict: Verdict) -> bool:
         or verdict.decisions
         or (verdict.survey and verdict.survey.rule_changes)
         or any(finding.kind != "uncovered" for finding in verdict.findings)
-        or any(finding.acknowledgements for finding in verdict.cleared)
+        or any(x.acknowledgements or x.cleared.endswith(IDLE_DELTA) for x in verdict.cleared)
     )
 
 
@@ -81,7 +81,9 @@ def _verdict(verdict: Verdict, earlier: str, project: str) -> str:
         title = f"❌ openlore: {counted(len(verdict.blocking), 'finding')} to resolve"
     elif not verdict.links:
         title = "⚠️ openlore: nothing is guarded yet"
-    elif re.search(r"(?m)^## (❌|✅ openlore: resolved)", earlier) or (earlier and not is_news(verdict)):
+    elif re.search(r"(?m)^## (❌|✅ openlore: resolved)", earlier) or (
+        earlier and not is_news(verdict)
+    ):
         title = "✅ openlore: resolved"
     else:
         title = f"✅ openlore: {'nothing blocks' if verdict.findings else 'no drift'}"
@@ -108,6 +110,12 @@ def _sections(verdict: Verdict, options: Options) -> Iterator[_Section]:
     yield _Section("Code under an ADR changed", list(_in_full(adrs, place)), "finding")
     yield _Section("Decisions", list(_decisions(verdict, passing)), "decision")
     yield _Section("Acknowledged", list(_acknowledged(verdict, place)), "acknowledgement")
+    by_delta = [each for each in verdict.cleared if each.cleared.endswith(IDLE_DELTA)]
+    yield _Section(
+        "Cleared by a delta alone",
+        [f"- {place(*x.place)}: {_words(f'{x.owner_name}: {x.cleared}')}" for x in by_delta],
+        "finding",
+    )
     rest = [each for each in passing if each.kind not in ("adr-gap", *DECISION_KINDS)]
     yield _Section("Not blocking", list(_in_full(rest, place)), "finding", unfolded=0)
     notes = [note for note in verdict.notes if not (changes and note.startswith(POLICY_NOTE))]
@@ -119,13 +127,20 @@ def _in_full(findings: list[Finding], place: Callable[[str, int], str]) -> Itera
     quoted = None
     for each in sorted(findings, key=_by_first_mention(findings)):
         parts = []
-        if quoted != (quoted := (each.owner, each.source, each.quote)) and (each.spec or each.quote):
-            parts += [f"#### {_words(each.owner_name)}"] * (each.kind != "adr-gap" and bool(each.spec))
+        if quoted != (quoted := (each.owner, each.source, each.quote)) and (
+            each.spec or each.quote
+        ):
+            where = f" in {code(_cut(each.project))}" * bool(each.project)
+            parts += [f"#### {_words(each.owner_name)}{where}"] * (
+                each.kind != "adr-gap" and bool(each.spec)
+            )
             source = place(each.source, each.source_line) if each.source else ""
             parts += [f"> “{_words(each.quote)}” {source}"] * bool(each.quote)
         label = f"**{each.severity}** ({each.kind})"
         owner = f" {each.owner_name} "  # The heading has it.
-        message = each.message.replace(owner, " the requirement ") if each.requirement else each.message
+        message = (
+            each.message.replace(owner, " the requirement ") if each.requirement else each.message
+        )
         headline = f"{label} {place(*each.place)}: {_words(message)}"
         parts.insert(0 if each.kind == "adr-gap" else len(parts), headline)
         if each.diff:
@@ -158,7 +173,9 @@ def _decisions(verdict: Verdict, passing: list[Finding]) -> Iterator[str]:
     waiting = {each.decision: each for each in passing if each.kind == "decision-pending"}
     states = {"synced": "approved and written back", "approved": "approved, not written back"}
     for each in verdict.decisions:
-        state = states.get(each.status, "in conflict" if each.status == "conflict" else "not reviewed")
+        state = states.get(
+            each.status, "in conflict" if each.status == "conflict" else "not reviewed"
+        )
         advice = f"\n\n  {_advice(waiting[each.id])}" if each.id in waiting else ""
         rationale = _words(" ".join(each.rationale.split()))
         yield f"- {code(each.id)} {_words(each.title)} (**{state}**): “{rationale}”{advice}"
@@ -170,7 +187,9 @@ def _decisions(verdict: Verdict, passing: list[Finding]) -> Iterator[str]:
 def _acknowledged(verdict: Verdict, place: Callable[[str, int], str]) -> Iterator[str]:
     for finding in verdict.cleared:
         for ack in finding.acknowledgements:
-            who = _words(re.sub(r"\s*<[^<>]*>$", "", ack.author))  # A comment is no place for an address.
+            who = _words(
+                re.sub(r"\s*<[^<>]*>$", "", ack.author)
+            )  # A comment is no place for an address.
             if ack.by == "agent":
                 who = f"🤖 **an agent** ({_words(ack.agent or 'unnamed')}) for {who}"
             subject = f"{place(finding.path, finding.line)} {code(_cut(finding.symbol))}".rstrip()

@@ -12,7 +12,9 @@ from openlore_gov.findings import KINDS, MEANINGS, Finding, Verdict
 from openlore_gov.reports import Options
 from openlore_gov.reports.terminal import safe
 
-_SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
+_SCHEMA = (
+    "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
+)
 
 
 def render(verdict: Verdict, options: Options) -> str:
@@ -43,7 +45,9 @@ def _result(finding: Finding) -> dict[str, Any]:
 
 def _location(path: str, line: int) -> dict[str, Any]:
     artifact = {"uri": quote(os.fsencode(path)), "uriBaseId": "%SRCROOT%"}
-    return {"physicalLocation": {"artifactLocation": artifact, "region": {"startLine": max(line, 1)}}}
+    return {
+        "physicalLocation": {"artifactLocation": artifact, "region": {"startLine": max(line, 1)}}
+    }
 
 
 def _message(words: str) -> dict[str, str]:

@@ -177,3 +177,27 @@ def test_each_project_of_a_monorepo_is_judged(repo):
         ("apps/one", f"apps/one/{LOGIN}")
     ]
     assert "nothing to check" not in repo.sh("cd apps/two && openlore drift")
+
+
+@pytest.mark.parametrize(
+    "hiding",
+    [
+        """mkdir .openlore && echo '{"openspecPath": "nowhere"}' > .openlore/config.json""",
+        "mkdir docs && git mv openspec docs/old",
+        "mkdir docs && git mv openspec docs/openspec",
+    ],
+)
+def test_a_spec_that_is_put_out_of_sight_is_not_removed(shop, hiding):
+    shop.edit(LOGIN, ">= 5", "> 5").sh(hiding)
+    assert shop.stage().verdict(staged=True).blocking
+
+
+def test_the_advice_acknowledges_one_project_only(repo):
+    for folder in ("one", "two"):
+        repo.write({f"{folder}/{name}": text for name, text in SHOP.items()})
+    repo.commit().edit(f"one/{LOGIN}", ">= 5", "> 5").edit(f"two/{LOGIN}", ">= 5", "> 5").stage()
+    command = repo.verdict().findings[0].suggestion.partition("or: ")[2]
+    repo.sh("cd two && " + command.replace("...", "The same."))
+    assert [each.project for each in repo.verdict().findings] == ["two"]
+    repo.edit(f"one/{LOGIN}", "> 5", "> 6")
+    assert "since it was acknowledged" in repo.verdict().findings[0].note

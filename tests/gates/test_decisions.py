@@ -132,4 +132,7 @@ def test_a_write_back_is_noted_without_its_code_and_cannot_land_once_rejected(wo
 def test_a_mistyped_file_is_pointed_out(work):
     record = "openlore decisions record --title T --rationale R"
     output = work.sh(f"{record} --file shop/logn.py --file {LOGIN}::gret --file {LOGIN}")
-    assert [line.split()[-1] for line in output.split("\n") if "not exist" in line] == ["login.py?", "greet?"]
+    assert [line.split()[-1] for line in output.split("\n") if "not exist" in line] == [
+        "login.py?",
+        "greet?",
+    ]

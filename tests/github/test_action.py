@@ -28,7 +28,9 @@ def test_a_drift_gets_one_comment_which_turns_to_resolved(shop, runner, github):
         assert f"({github.url}/team/shop/blob/{runner.oid('work')}/{LOGIN}#L11)" in text
         assert "`openlore ack 'auth#Lockout' --reason '...'`" in text
         assert "2 of 2 requirements linked" in text
-    assert run.commands[0].startswith(f"::warning file={LOGIN},line=11,title=openlore gap::lock_out")
+    assert run.commands[0].startswith(
+        f"::warning file={LOGIN},line=11,title=openlore gap::lock_out"
+    )
     assert JUnitXml.fromfile(run.outputs["junit"]).failures == 1
     assert len(json.loads(run.checkout.read("out/s.sarif"))["runs"][0]["results"]) == 2
     shop.edit(SPEC, "five", "six").commit()
@@ -49,7 +51,9 @@ def test_the_base_is_the_merges_parent_and_no_more_history_is_fetched(shop, runn
 
 def test_a_pull_request_cannot_switch_off_its_own_gate(shop, runner, github):
     shop.write({CONFIG: {"gate": {"policy": {"gap": "off"}}}})
-    shop.edit(LINKS, "  Lockout: [shop/login.py::lock_out]\n", "advisory: [shop/login.py::issue_cookie]")
+    shop.edit(
+        LINKS, "  Lockout: [shop/login.py::lock_out]\n", "advisory: [shop/login.py::issue_cookie]"
+    )
     drifting(shop)
     assert runner.pull_request().code == 1
     body = github.comments[0]["body"]

@@ -10,7 +10,7 @@ from openlore_gov import reports
 from openlore_gov.findings import Acknowledgement, Finding, Survey, Verdict
 from openlore_gov.reports import escaping
 from openlore_gov.reports.terminal import safe
-from tests.repo import LOGIN, SPEC
+from tests.repo import LINKS, LOGIN, SPEC, spec
 
 
 def cases(xml):
@@ -75,9 +75,26 @@ def test_five_thousand_findings_fit_a_comment_and_are_all_in_junit():
 
 
 @settings(derandomize=True, database=None, deadline=None, max_examples=300)
-@given(st.lists(st.sampled_from([*"a1 `*_[]()<>|~&$#@\\!:\n", "&amp;", "www.", "http://"])).map("".join))
+@given(
+    st.lists(st.sampled_from([*"a1 `*_[]()<>|~&$#@\\!:\n", "&amp;", "www.", "http://"])).map(
+        "".join
+    )
+)
 def test_text_in_markdown_reads_back_as_it_was(words):
     (line,) = MarkdownIt().enable("strikethrough").parseInline(f"“{escaping.text(words)}”")
     assert {token.type for token in line.children} <= {"text", "code_inline"}
     read = "".join(token.content for token in line.children)
     assert read.translate({32: "", 96: ""}) == f"“{safe(words)}”".translate({32: "", 96: ""})
+
+
+def test_a_way_round_the_gate_is_called_out_and_a_rename_is_not(shop):
+    shop.edit(LOGIN, "def lock_out", "def locked").edit(LINKS, "lock_out", "locked")
+    assert "gate itself" not in shop.sh("openlore drift --format markdown")
+    shop.commit().edit(LOGIN, ">= 5", "> 5").edit(LOGIN, "True", "False")
+    shop.write({SPEC: spec(Lockout="An account SHALL lock after five failures.")})
+    shop.edit(LINKS, "  Cookie: [shop/login.py::issue_cookie]\n", "")
+    delta = "## MODIFIED Requirements\n### Requirement: Lockout\n"
+    shop.write({"openspec/changes/idle/specs/auth/spec.md": delta})
+    report = shop.sh("openlore drift --format markdown")
+    assert "auth › Cookie is gone" in report
+    assert "the change idle has a delta for it, which says nothing new" in report
