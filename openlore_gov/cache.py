@@ -5,7 +5,7 @@ import functools
 import hashlib
 import os
 import sqlite3
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
 from typing import TypeVar
 
 import msgspec
@@ -22,15 +22,19 @@ def digest(data: bytes) -> str:
     return hashlib.blake2b(data, digest_size=16).hexdigest()
 
 
-@functools.cache
-def code_version() -> str:
+def digest_of_sources(*folders: str) -> str:
     sources = []
-    for folder in _PRODUCERS:
-        for name in sorted(os.listdir(os.path.join(_PACKAGE, folder))):
-            if name.endswith((".py", ".json")):
-                with open(os.path.join(_PACKAGE, folder, name), "rb") as source:
+    for folder in folders:
+        for name in sorted(os.listdir(folder)):
+            if name.endswith((".py", ".json", ".scm")):
+                with open(os.path.join(folder, name), "rb") as source:
                     sources.append(source.read())
     return digest(b"".join(sources))
+
+
+@functools.cache
+def code_version() -> str:
+    return digest_of_sources(*(os.path.join(_PACKAGE, folder) for folder in _PRODUCERS))
 
 
 def _slot(kind: str, key: str) -> bytes:
@@ -69,6 +73,19 @@ class Cache:
                     self._unsaved[slot] = name + msgspec.msgpack.encode(stored)
             self._values[name] = stored
         return self._values[name]  # type: ignore[return-value]
+
+    def load_many(self, kind: str, keys: Iterable[str]) -> dict[str, bytes]:
+        """For values that are many and large, which are not kept in memory."""
+        names = {key: _slot(kind, key) for key in keys}
+        found = ((key, self._load(name, name, bytes)) for key, name in names.items())
+        return {key: value for key, value in found if value is not None}
+
+    def store_many(self, kind: str, values: Mapping[str, bytes]) -> None:
+        for key, value in values.items():
+            name = _slot(kind, key)
+            self._unsaved[name] = name + msgspec.msgpack.encode(value)
+        if values and self._database:
+            self.close()
 
     def close(self) -> None:
         """Write what was computed, in one transaction."""

@@ -31,6 +31,8 @@ class Adr(Struct, frozen=True):
 
 class Analysis(Struct, frozen=True, rename="camel"):
     exclude_patterns: tuple[str, ...] = ()
+    include_patterns: tuple[str, ...] = ()
+    max_files: int = 100_000
 
 
 class Decisions(Struct, frozen=True, rename="camel"):
@@ -59,7 +61,9 @@ class Config(Struct, frozen=True, rename="camel"):
     def policy(self) -> "Config":
         """The parts that decide what is judged and what blocks."""
         path = os.path.normpath(self.openspec_path)
-        return msgspec.structs.replace(self, openspec_path=path, sync=Sync())
+        return msgspec.structs.replace(
+            self, openspec_path=path, sync=Sync(), analysis=Analysis(self.analysis.exclude_patterns)
+        )
 
 
 def parse(text: str, path: str) -> Config:

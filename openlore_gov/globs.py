@@ -26,6 +26,14 @@ def matches(pattern: str, path: str) -> bool:
     return _compiled(pattern).fullmatch(path) is not None
 
 
+def matches_anywhere(pattern: str, path: str) -> bool:
+    """As in `.gitignore`, a pattern without a slash may match in any folder."""
+    pattern = pattern.removeprefix("./").strip("/")
+    return matches(pattern, path) or (
+        "/" not in pattern and any(matches(pattern, name) for name in path.split("/"))
+    )
+
+
 @functools.cache
 def _compiled(pattern: str) -> re.Pattern[str]:
     return re.compile(_translate(pattern), re.DOTALL)

@@ -17,6 +17,9 @@ _GENERATED = re.compile(
     r"|(\.lock|-lock\.(json|yaml)|(^|/)go\.sum)$"
 )
 _GENERATED_HEADER = re.compile(rb"Code generated .* DO NOT EDIT|@generated\b")
+_EXAMPLE = re.compile(
+    r"^((?!src/)[^/]+/){0,2}_?(examples?|samples?|demos?|bench(es|marks?)?)/", re.I
+)
 _TOOLING = re.compile(r"(^|/)(\.|setup\.py$|noxfile\.py$|[^/]*\.conf(ig)?\.[cm]?[jt]s$)|^docs?/")
 
 
@@ -25,8 +28,31 @@ def is_incidental(path: str) -> bool:
     return any(pattern.search(path) for pattern in (_TEST, _VENDORED, _GENERATED))
 
 
+def is_test(path: str) -> bool:
+    return _TEST.search(path) is not None
+
+
+def is_example(path: str) -> bool:
+    return _EXAMPLE.search(path) is not None
+
+
+def is_tooling(path: str) -> bool:
+    return _TOOLING.search(path) is not None or path.startswith(("scripts/", "tools/"))
+
+
+def why_foreign(path: str) -> str:
+    """Why nobody here is thought to have written a file, if its path says so."""
+    if _VENDORED.search(path):
+        return "vendored"
+    return "minified" if ".min." in path else "generated" if _GENERATED.search(path) else ""
+
+
+def has_generated_header(content: bytes) -> bool:
+    return _GENERATED_HEADER.search(content[:500]) is not None
+
+
 def is_generated(file: SourceFile) -> bool:
-    return _GENERATED_HEADER.search((file.content or b"")[:500]) is not None
+    return has_generated_header(file.content or b"")
 
 
 def is_source(path: str) -> bool:

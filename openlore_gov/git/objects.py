@@ -43,6 +43,10 @@ class Objects:
             self._reader.close()
         self._scratch.cleanup()
 
+    def after_fork(self) -> None:
+        """The parent's reader is the parent's. It is kept from being closed, and never used."""
+        self._inherited = self.__dict__.pop("_reader", None)
+
     def run(self, *args: str) -> Output:
         """For questions about objects, whose answers never change."""
         if args not in self._answers:

@@ -20,7 +20,14 @@ class Existing(str):
 Files = Mapping[str, bytes | Existing | None]  # By path. None removes the file.
 
 
-def write_commit(repo: Repository, parents: Iterable[Commit], files: Files, message: str) -> str:
+def write_commit(
+    repo: Repository,
+    parents: Iterable[Commit],
+    files: Files,
+    message: str,
+    *,
+    compress: bool = True,
+) -> str:
     """A commit with the first parent's files and these. No ref moves."""
     identity = repo.attempt("var", "GIT_COMMITTER_IDENT").text
     draft = "refs/openlore-draft"
@@ -43,7 +50,9 @@ def write_commit(repo: Repository, parents: Iterable[Commit], files: Files, mess
             lines.append(b"M 100644 inline %s\n%s" % (name, _data(content)))
     # A branch that is reset to nothing is not written.
     lines.append(f"\nget-mark :1\nreset {draft}\n\ndone\n".encode())
-    return repo.run("fast-import", "--quiet", "--done", stdin=b"".join(lines)).text
+    plain = () if compress else ("-c", "pack.compression=0")
+    options = ("--quiet", "--done", *["--depth=0"] * (not compress))
+    return repo.run(*plain, "fast-import", *options, stdin=b"".join(lines)).text
 
 
 def advance(objects: Objects, ref: str, make: Callable[[Commit | None], str | None]) -> None:

@@ -88,6 +88,12 @@ class Snapshot(Struct, frozen=True):
             elif blob := _blob(self.objects, inner, entry.mode, entry.oid):
                 yield blob
 
+    def listing(self) -> dict[str, str]:
+        """The object id of every plain file, by path."""
+        listed = self.objects.run("ls-tree", "-r", "-z", self.tree)
+        entries = (line.partition("\t") for line in os.fsdecode(listed.stdout).split("\0"))
+        return {path: about[12:] for about, _, path in entries if about.startswith("100")}
+
     def folders(self) -> list[str]:
         listed = self.objects.run("ls-tree", "-r", "-d", "-z", "--name-only", self.tree)
         return os.fsdecode(listed.stdout).split("\0")[:-1]

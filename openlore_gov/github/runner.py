@@ -41,7 +41,7 @@ def annotations(verdict: Verdict, line_of: Callable[[str, int], int]) -> Iterato
                 title=f"openlore {each.kind}",
             )
     if left_out:
-        yield f"openlore: {left_out:,} more findings have no annotation, as GitHub keeps ten a level."
+        yield f"openlore: {left_out:,} more findings have no annotation: GitHub keeps ten a level."
 
 
 def summarise(env: Mapping[str, str], markdown: str) -> None:

@@ -1,0 +1,87 @@
+"""Facts from a blob."""
+
+import codecs
+import functools
+import os
+import zlib
+
+from tree_sitter import Query, QueryCursor
+
+from openlore_gov.code import facts, grammars, roles
+from openlore_gov.code.facts import Dialect
+from openlore_gov.code.facts.expressions import last_name
+from openlore_gov.code.facts.language import Language
+from openlore_gov.code.facts.reader import Reader
+from openlore_gov.code.facts.records import ABSTRACT, OPEN, Facts, Scope, Summary, space_of
+
+_MINIFIED_LINE = 500  # The mean length of a line, in bytes.
+
+
+def extract(dialect: Dialect, content: bytes) -> tuple[Summary, Facts]:
+    source = normalised(dialect, content)
+    if why := _reason_to_skip(source):
+        return skipped(why)
+    root = grammars.parse(dialect.grammar, source)
+    language = facts.load(dialect)
+    reader = language.reader(source)
+    reader.read(QueryCursor(_query(dialect)).captures(root))
+    lines = source.count(b"\n")
+    reader.module.span = (1, lines, 0, len(source))
+    summary = Summary("", lines, root.has_error, reader.package, digests=_digests(reader))
+    _add_declarations(summary, reader, language)
+    return summary, reader.facts
+
+
+def skipped(why: str) -> tuple[Summary, Facts]:
+    return Summary(why), Facts([Scope("module")], [], [])
+
+
+def normalised(dialect: Dialect, content: bytes) -> bytes:
+    """The bytes that spans count in."""
+    source = content.removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n")
+    mask = facts.load(dialect).mask
+    # Some grammars end a statement only at a line end.
+    return (mask(source) if mask and dialect.is_embedded else source).removesuffix(b"\n") + b"\n"
+
+
+def _reason_to_skip(source: bytes) -> str:
+    if b"\0" in source[:8000]:
+        return "binary"
+    if roles.has_generated_header(source):
+        return "generated"
+    return "minified" if len(source) > _MINIFIED_LINE * (source.count(b"\n") + 4) else ""
+
+
+@functools.cache
+def _query(dialect: Dialect) -> Query:
+    """A line that ends with `; only A B` is for those of the module's grammars alone."""
+    with open(os.path.join(os.path.dirname(__file__), f"{dialect.module}.scm")) as file:
+        lines = [line.partition("; only ") for line in file]
+    own = (line for line, mark, names in lines if not mark or dialect.grammar in names.split())
+    return Query(grammars.language(dialect.grammar), "\n".join(own))
+
+
+def _digests(reader: Reader) -> dict[str, int]:
+    scopes, source = reader.facts.scopes, reader.source
+    units = sorted((s for n, s in enumerate(scopes) if n and s.unit == n), key=lambda s: s.span[2])
+    digests, outline, position = {}, 0, 0
+    for unit in units:
+        start, end = unit.span[2:]
+        digests[unit.id] = zlib.crc32(source[start:end])
+        outline, position = zlib.crc32(source[position:start], outline), end
+    heads = [(unit.id, unit.traits, scopes[unit.parent].owner) for unit in units]
+    rest = source[position:] + repr((heads, reader.crossings)).encode()
+    return {"": zlib.crc32(rest, outline), **digests}
+
+
+def _add_declarations(summary: Summary, reader: Reader, language: Language) -> None:
+    for scope in reader.facts.scopes:
+        if language.space and scope.kind in ("module", "space"):
+            space = space_of(scope, reader.facts.scopes)
+            summary.declares.setdefault(space, []).extend(scope.binds)
+        elif scope.kind == "extension":
+            summary.extends.append(last_name(scope.owner))
+        elif scope.kind == "class" and scope.traits & OPEN:
+            summary.extends.append(scope.name)
+        elif scope.kind == "class" and scope.traits & ABSTRACT and language.structural:
+            summary.demands += scope.binds

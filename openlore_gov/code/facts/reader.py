@@ -1,0 +1,325 @@
+"""From a syntax tree to facts. A language supplies a query, and a handler for each capture."""
+
+import heapq
+from collections.abc import Callable, Iterable
+from typing import Any, ClassVar
+
+from tree_sitter import Node
+
+from openlore_gov.code.facts import expressions as x
+from openlore_gov.code.facts.expressions import Expr
+from openlore_gov.code.facts.records import (
+    UNLISTED,
+    Call,
+    CallKind,
+    Facts,
+    Import,
+    Scope,
+    ScopeKind,
+)
+
+MAX_NESTING = 40  # What lies deeper in one expression is unknown. Its calls are still found.
+MAX_TEXT = 300
+
+
+class Reader:
+    """Captures are handled in source order, outer nodes first: `@name` by `on_name(node)`.
+
+    `value(node)` goes to the method `value_<node type>`, and `type(node)` to `type_<node type>`.
+    A node with no such method is unknown. Handlers must expect any field to be missing, as the
+    tree may have errors.
+    """
+
+    # Node types that stand for their last named child, such as parentheses.
+    TRANSPARENT: ClassVar[tuple[str, ...]] = ()
+    # Node types whose value is the result of the call that a handler records for them.
+    CALLS: ClassVar[tuple[str, ...]] = ()
+    # Node types whose value is the scope that a handler opens for them.
+    DEFINITIONS: ClassVar[tuple[str, ...]] = ()
+    _values: ClassVar[dict[str, Callable[[Any, Node], Expr]]]
+    _types: ClassVar[dict[str, Callable[[Any, Node], Expr]]]
+
+    def __init_subclass__(cls) -> None:
+        def methods(prefix: str) -> dict[str, Callable[[Any, Node], Expr]]:
+            names = (name for name in dir(cls) if name.startswith(prefix))
+            return {name.removeprefix(prefix): getattr(cls, name) for name in names}
+
+        cls._values = {
+            **dict.fromkeys(cls.TRANSPARENT, lambda self, node: self.value(last(node))),
+            **dict.fromkeys(cls.CALLS, cls.result_of),
+            **dict.fromkeys(cls.DEFINITIONS, cls.definition_of),
+            **methods("value_"),
+        }
+        inner = dict.fromkeys(cls.TRANSPARENT, lambda self, node: self.type(last(node)))
+        cls._types = {**inner, **methods("type_")}
+
+    def __init__(self, source: bytes) -> None:
+        self.source = source
+        self.package = ""
+        self.module = self.scope = Scope("module")  # `scope` is the innermost at this capture.
+        self.facts = Facts([self.module], [], [])
+        self.numbers: dict[Scope, int] = {self.module: 0}
+        self.crossings: list[tuple[object, ...]] = []  # What functions bind outside themselves.
+        self._open: list[tuple[int, Scope]] = [(len(source) + 1, self.module)]
+        self._waiting: list[tuple[int, int, int]] = []
+        self._slots: dict[int, int] = {}
+        self._call_slots: dict[int, int] = {}
+        self._ids: dict[str, int] = {}
+        self._declared: set[tuple[Scope, str]] = set()
+        self._mentioned: set[tuple[Scope, Expr]] = set()
+        self._nesting = 0
+
+    def read(self, captures: dict[str, list[Node]]) -> None:
+        handlers = [getattr(self, f"on_{name}") for name in sorted(captures)]
+        events = [
+            (node.start_byte, -node.end_byte, number, position, node)
+            for number, name in enumerate(sorted(captures))
+            for position, node in enumerate(captures[name])
+        ]
+        events.sort()
+        stack, waiting = self._open, self._waiting
+        for start, _, number, _, node in events:
+            while waiting and waiting[0][0] <= start:
+                _, end, scope = heapq.heappop(waiting)
+                stack.append((-end, self.facts.scopes[scope]))
+            while stack[-1][0] <= start:
+                stack.pop()
+            self.scope = stack[-1][1]
+            handlers[number](node)
+
+    def on_branch(self, node: Node) -> None:
+        """A decision point, for McCabe's complexity."""
+        self.facts.scopes[self.scope.host].branches += 1
+
+    def on_mention(self, node: Node) -> None:
+        """A name or attribute that is read, and may be a function or a getter."""
+        self.mention(self.value(node), node)
+
+    def text(self, node: Node | None) -> str:
+        return self.source[node.start_byte : node.end_byte].decode(errors="replace") if node else ""
+
+    def field(self, node: Node, name: str) -> str:
+        return self.text(node.child_by_field_name(name))
+
+    def value(self, node: Node | None) -> Expr:
+        convert = self._values.get(node.type) if node else None
+        if node is None or convert is None or self._nesting > MAX_NESTING:
+            return None
+        self._nesting += 1
+        expr = convert(self, node)
+        self._nesting -= 1
+        return expr
+
+    def type(self, node: Node | None) -> Expr:
+        convert = self._types.get(node.type) if node else None
+        if node is None or convert is None or self._nesting > MAX_NESTING:
+            return None
+        self._nesting += 1
+        expr = convert(self, node)
+        self._nesting -= 1
+        return expr
+
+    def literal(self, text: str) -> Expr:
+        """Only a short one can be a route or a name, so a long one keeps just its type."""
+        return (x.TEXT, text if len(text) <= MAX_TEXT else "")
+
+    def result_of(self, node: Node) -> int:
+        """A call's number, which may be asked for before the call is recorded."""
+        number = self._call_slots.setdefault(node.id, len(self.facts.calls))
+        if number == len(self.facts.calls):
+            self.facts.calls.append(Call())
+        return number
+
+    def definition_of(self, node: Node) -> Expr:
+        """A scope as a value, which may be asked for before it is opened."""
+        number = self._slots.setdefault(node.id, len(self.facts.scopes))
+        if number == len(self.facts.scopes):
+            self.facts.scopes.append(Scope("block"))
+        return (x.DEFINITION, number)
+
+    def call(
+        self,
+        node: Node,
+        callee: Expr,
+        arguments: list[Expr],
+        *,
+        at: Node | None = None,
+        kind: CallKind = "calls",
+        subject: Node | None = None,
+    ) -> None:
+        """`at` gives the line. `subject` is the definition that a decorator stands on."""
+        on = self.definition_of(subject)[1] if subject else 0
+        line = (at or node).start_point[0] + 1
+        made = Call(self.numbers[self.scope], line, callee, arguments, kind, on)
+        self.facts.calls[self.result_of(node)] = made
+
+    def mention(self, expr: Expr, node: Node) -> None:
+        if expr is not None and (self.scope, expr) not in self._mentioned:
+            self._mentioned.add((self.scope, expr))
+            self.scope.mentions.append((expr, node.start_point[0] + 1))
+
+    def imports(
+        self, written: str, node: Node, names: Iterable[str] = (), *, type_only: bool = False
+    ) -> Expr:
+        self.facts.imports.append(Import(written, node.start_point[0] + 1, tuple(names), type_only))
+        return (x.IMPORT, written)
+
+    def open(
+        self,
+        kind: ScopeKind,
+        node: Node,
+        name: str = "",
+        *,
+        body: Node | None = None,
+        traits: int = 0,
+        generics: dict[str, Expr] | None = None,
+        parent: Scope | None = None,
+    ) -> Scope:
+        """A scope that holds what follows in `node`, from `body` on. Its name is not bound.
+
+        A named class or function is a node of the graph. `generics` are its type parameters, each
+        with its bound.
+        """
+        outer = parent or self.scope
+        if generics:
+            outer = self.detached("block", outer)
+            for variable, bound in generics.items():
+                outer.binds |= {variable: [(x.VARIABLE, variable)], f"<{variable}": [bound]}
+        number = self.definition_of(node)[1]
+        scope = Scope(kind, self.numbers[outer], outer.host, outer.unit, name=name, traits=traits)
+        scope.generics = list(generics or ())
+        self.facts.scopes[number], self.numbers[scope] = scope, number
+        start, end = node.start_byte, node.end_byte
+        inside = body.start_byte if body else start
+        scope.span = (node.start_point[0] + 1, node.end_point[0] + 1, start, end)
+        if name and kind in ("class", "function") and not traits & UNLISTED:
+            scope.id, scope.host = self._unique(self._qualified(scope)), number
+            scope.unit = outer.unit or (number if kind == "function" else 0)
+            self.sign(scope, body)
+        heapq.heappush(self._waiting, (inside, -end, number))
+        return scope
+
+    def define(
+        self, kind: ScopeKind, node: Node, name: str, *, private: bool = False, **options: Any
+    ) -> Scope:
+        """Open a scope, and bind its name where it stands."""
+        home = options.get("parent") or self.scope
+        self.bind(name, self.definition_of(node), home, source=home, private=private)
+        return self.open(kind, node, name, **options)
+
+    def sign(self, scope: Scope, body: Node | None, start: Node | None = None) -> None:
+        """Take the text before `body` as the signature."""
+        begin, end = (
+            start.start_byte if start else scope.span[2],
+            body.start_byte if body else scope.span[3],
+        )
+        head = self.source[begin : min(end, begin + 4 * MAX_TEXT)] if scope.id else b""
+        words = " ".join(head.decode(errors="replace").split()).rstrip(" :;")
+        scope.signature = words if len(words) <= MAX_TEXT else f"{words[:MAX_TEXT]}…"
+
+    def block(self, start: int, end: int) -> Scope:
+        """A scope for variables that are visible between these bytes only."""
+        scope = self.detached("block", self.scope)
+        heapq.heappush(self._waiting, (start, -end, self.numbers[scope]))
+        return scope
+
+    def detached(self, kind: ScopeKind, outer: Scope, name: str = "") -> Scope:
+        """A scope with no place in the source, such as the extension that gathers Go's methods."""
+        scope = Scope(kind, self.numbers[outer], outer.host, outer.unit, name=name)
+        self.numbers[scope] = len(self.facts.scopes)
+        self.facts.scopes.append(scope)
+        return scope
+
+    def bind(
+        self,
+        name: str,
+        expr: Expr,
+        scope: Scope | None = None,
+        *,
+        source: Scope | None = None,
+        declared: bool = False,
+        private: bool = False,
+    ) -> None:
+        """A name holds all that is bound to it, or only what is `declared` if anything is.
+
+        The expression is evaluated in `source`. Both scopes default to the present one.
+        """
+        scope, source = scope or self.scope, source or self.scope
+        if source.unit != scope.unit:
+            self.crossings.append((scope.id, name, self.facts.scopes[source.unit].id, declared))
+        values = (scope.private if private else scope.binds).setdefault(name, [])
+        if (scope, name) in self._declared:
+            if not declared:
+                return
+        elif declared:
+            self._declared.add((scope, name))
+            values.clear()
+        if expr is not None:
+            values.append(expr if source is scope else self.within(source, expr))
+
+    def within(self, scope: Scope, expr: Expr) -> Expr:
+        return None if expr is None else (x.WITHIN, self.numbers[scope], expr)
+
+    def parameter(
+        self, function: Scope, name: str, declared: Expr, *, optional: bool = False
+    ) -> Expr:
+        """Add a parameter, and bind its name if it has one. The result is its value in there."""
+        value = (x.PARAMETER, len(function.parameters))
+        function.parameters.append((name, declared))
+        function.required += not optional
+        if name:
+            self.bind(name, value, function, source=function, declared=declared is not None)
+        return value
+
+    def expected(self, node: Node, arguments: Node | None) -> Expr:
+        """The type that a callee declares for `node`, one of these arguments of a call."""
+        call = arguments.parent if arguments else None
+        if arguments is None or call is None or node not in (given := parts(arguments)):
+            return None
+        return (x.EXPECTED, self.result_of(call), given.index(node))
+
+    def returns(self, expr: Expr) -> None:
+        function = self.enclosing("function")
+        if function and function.result is None and expr is not None:
+            function.returns.append(
+                expr if function is self.scope else self.within(self.scope, expr)
+            )
+
+    def enclosing(self, *kinds: ScopeKind, start: Scope | None = None) -> Scope | None:
+        scope = start or self.scope
+        while scope.kind not in kinds:
+            if scope is self.module:
+                return None
+            scope = self.outer(scope)
+        return scope
+
+    def outer(self, scope: Scope) -> Scope:
+        return self.facts.scopes[scope.parent]
+
+    def _qualified(self, scope: Scope) -> str:
+        names = [scope.name]
+        while not (scope := self.outer(scope)).id and scope is not self.module:
+            names += [scope.name] * bool(scope.name and scope.kind != "space")
+        return ".".join(filter(None, [scope.id, *reversed(names)]))
+
+    def _unique(self, name: str) -> str:
+        count = self._ids[name] = self._ids.get(name, 0) + 1
+        return f"{name}#{count}" if count > 1 else name
+
+
+def parts(node: Node | None) -> list[Node]:
+    """A node's named children, without comments."""
+    return [child for child in node.named_children if not child.is_extra] if node else []
+
+
+def first(node: Node | None) -> Node | None:
+    return next(iter(parts(node)), None)
+
+
+def last(node: Node | None) -> Node | None:
+    return next(reversed(parts(node)), None)
+
+
+def child(node: Node | None, *types: str) -> Node | None:
+    """The first child of one of these types, named or not."""
+    return next((each for each in node.children if each.type in types), None) if node else None

@@ -1,0 +1,77 @@
+"""Remembering answers together with what they depend on.
+
+An answer must not depend on which files were resolved before, or an update would differ from a
+cold build. So one that met a cycle is kept only for the present file, and the limit on depth
+counts the depth of remembered answers too.
+"""
+
+from collections.abc import Callable, Hashable
+from typing import Any
+
+MAX_DEPTH = 200
+
+Reads = list[Any]  # Tokens, and the reads of other answers.
+
+
+class TooDeepError(Exception):
+    pass
+
+
+class Memo:
+    def __init__(self) -> None:
+        self.reads: Reads = []
+        self._settled: dict[Hashable, tuple[Any, Reads, int]] = {}
+        self._provisional: dict[Hashable, Any] = {}
+        self._depth = self._deepest = self._cycles = 0
+
+    def get(self, key: Hashable, compute: Callable[..., Any], *arguments: Any) -> Any:
+        """An answer that needs itself sees `()` in its place."""
+        if settled := self._settled.get(key):
+            value, reads, height = settled
+            self.reads.append(reads)
+            if self._depth + height > self._deepest:
+                self._reach(self._depth + height)
+            return value
+        if key in self._provisional:
+            self._cycles += 1
+            return self._provisional[key]
+        outer, deepest, cycles, depth = self.reads, self._deepest, self._cycles, self._depth
+        self._reach(depth + 1)
+        self.reads = reads = []
+        outer.append(reads)
+        self._provisional[key] = ()
+        self._depth = depth + 1
+        try:
+            value = compute(*arguments)
+        finally:
+            del self._provisional[key]
+            height = self._deepest - depth
+            self.reads, self._depth = outer, depth
+            if deepest > self._deepest:
+                self._deepest = deepest
+        if cycles == self._cycles:
+            self._settled[key] = value, reads, height
+        else:
+            self._provisional[key] = value
+        return value
+
+    def finish(self) -> set[str]:
+        """End a file. The result is every token that its answers depend on."""
+        tokens: set[str] = set()
+        seen: set[int] = set()
+        waiting = [self.reads]
+        for reads in waiting:
+            for each in reads:
+                if each.__class__ is str:
+                    tokens.add(each)
+                elif each and id(each) not in seen:
+                    seen.add(id(each))
+                    waiting.append(each)
+        self.reads = []
+        self._provisional.clear()
+        return tokens
+
+    def _reach(self, depth: int) -> None:
+        if depth > MAX_DEPTH:
+            raise TooDeepError
+        self._deepest = depth

@@ -1,0 +1,61 @@
+"""The graph as the rest of the program sees it."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+NodeKind = Literal["module", "class", "function", "method"]
+# Each leads from what depends to what it depends on.
+EdgeKind = Literal[
+    "calls",
+    "instantiates",  # To the class. Its constructor, if it has one, is called.
+    "reads",  # A getter.
+    "references",  # A function or class that is passed or stored, and not called here.
+    "decorates",  # From the definition to its decorator or annotation.
+    "renders",  # A component in JSX.
+    "inherits",
+    "overrides",
+]
+Role = Literal["product", "test", "example", "tooling"]
+EntryKind = Literal["route", "mount", "middleware", "schema", "component", "env", "package"]
+
+
+class Node(Struct, frozen=True):
+    key: int
+    file: str
+    symbol: str  # `Class.method`. Empty for the module.
+    name: str
+    kind: NodeKind
+    line: int
+    end_line: int
+    complexity: int
+    signature: str
+    traits: int
+    role: Role
+    language: str
+    fan_in: int  # Distinct callers in code of the same role, or for the product in the product.
+    fan_out: int
+
+    @property
+    def id(self) -> str:
+        return node_id(self.file, self.symbol)
+
+
+class Edge(Struct, frozen=True):
+    source: int
+    target: int
+    kind: EdgeKind
+    confidence: float
+    line: int
+
+
+class Entry(Struct, frozen=True, array_like=True):
+    """One file's contribution to an inventory."""
+
+    kind: EntryKind
+    line: int
+    fields: dict[str, object]
+
+
+def node_id(path: str, symbol: str) -> str:
+    return f"{path}::{symbol}" if symbol else path

@@ -1,0 +1,137 @@
+"""Arguments against parameters: choosing an overload, and inferring type parameters."""
+
+from typing import TYPE_CHECKING
+
+from openlore_gov.code.facts import expressions as x
+from openlore_gov.code.facts.expressions import Expr
+from openlore_gov.code.facts.records import UNLISTED, VARIADIC, Scope
+from openlore_gov.graph.resolve import values as v
+from openlore_gov.graph.resolve.names import nearest
+from openlore_gov.graph.resolve.values import Bindings, Value, Values, union
+
+if TYPE_CHECKING:
+    from openlore_gov.graph.resolve.evaluator import Evaluator
+
+
+def argument_for(function: Scope, position: int, arguments: list[Expr]) -> Expr:
+    name = function.parameters[position][0]
+    for each in arguments:
+        if x.code_of(each) == x.KEYWORD and each[1] == name:
+            return each
+    given = arguments[position] if position < len(arguments) else None
+    return None if x.code_of(given) == x.KEYWORD else given
+
+
+class Arguments:
+    def __init__(self, evaluator: "Evaluator") -> None:
+        self._evaluator = evaluator
+
+    def choose(self, callees: Values, arguments: list[Expr], scope: Scope) -> Values:
+        """Those of the functions that fit best, and all that is not a function."""
+        if len(callees) < 2:
+            return callees
+        functions = {each: found for each in callees if (found := v.function_in(each))}
+        language = scope.file.language
+        if language.overloads and len(functions) > 1:
+            fits = {
+                each: self._fit(function, arguments, scope) for each, function in functions.items()
+            }
+            best = max(fits.values())
+            chosen = [each for each, fit in fits.items() if fit == best]
+            if isinstance(first := chosen[0], v.Method):  # It hides those that it overrides.
+                chosen = [each for each in chosen if getattr(each, "owner", None) == first.owner]
+            functions = {each: functions[each] for each in chosen}
+        listed = [each for each, function in functions.items() if not function.traits & UNLISTED]
+        kept = tuple(
+            [each for each in callees if each in (listed or functions) or not v.function_in(each)]
+        )
+        return nearest(kept, scope.file, functions=True) if language.space else kept
+
+    def infer(
+        self,
+        function: Scope,
+        arguments: list[Expr],
+        scope: Scope,
+        wanted: list[v.Variable | v.Passed],
+    ) -> Bindings:
+        bindings: Bindings = {}
+        for position in range(len(function.parameters)) if wanted else ():
+            declared = self._evaluator.calls.parameter(function, position)
+            if any(each in wanted for each in v.unknowns(declared)):
+                given = self._evaluator.evaluate(argument_for(function, position, arguments), scope)
+                self.unify(declared, given, bindings, scope)
+        return bindings
+
+    def unify(
+        self, declared: Values, given: Values, bindings: Bindings, scope: Scope, depth: int = 4
+    ) -> None:
+        """Bind the type parameters in `declared` to what stands in their place in `given`."""
+
+        def pairwise(patterns: tuple[Values, ...], actual: tuple[Values, ...]) -> None:
+            for pattern, each in zip(patterns, actual, strict=False) if depth else ():
+                self.unify(pattern, each, bindings, scope, depth - 1)
+
+        for pattern in declared:
+            if isinstance(pattern, v.Passed) or (isinstance(pattern, v.Variable) and given):
+                bindings[pattern] = union([bindings.get(pattern, ()), given])
+            elif isinstance(pattern, v.ClassOf):
+                classes = [each for each in given if isinstance(each, Scope) and each.is_type]
+                pairwise(((pattern.variable,),), (tuple(map(v.Instance, classes)),))
+            elif isinstance(pattern, v.Signature) and v.unknowns(pattern.result):
+                pairwise((pattern.result,), (self._evaluator.calls.apply(given, [], scope),))
+            elif isinstance(pattern, v.Items | v.Instance):
+                for each in given:
+                    pairwise(v.groups_in(pattern), self._seen_as(pattern, each, scope))
+
+    def _seen_as(
+        self, pattern: v.Items | v.Instance, value: Value, scope: Scope
+    ) -> tuple[Values, ...]:
+        if isinstance(pattern, v.Items):
+            return value.each if isinstance(value, v.Items) else ()
+        classes = self._evaluator.classes
+        if isinstance(value, v.Instance):
+            for kind in classes.lineage(value.of):
+                if isinstance(kind, v.Instance) and kind.of is pattern.of:
+                    bindings = classes.bindings(value, value)
+                    return tuple([v.substitute(each, bindings) for each in kind.arguments])
+        is_collection = not pattern.of.file.path and x.ITEM in pattern.of.binds
+        if is_collection and not isinstance(value, v.External):
+            return (self._evaluator.attribute((value,), x.ITEM, scope),)
+        return ()
+
+    def _fit(self, function: Scope, arguments: list[Expr], scope: Scope) -> tuple[bool, int, bool]:
+        self._evaluator.program.enter(function)
+        count, is_variadic = len(function.parameters), bool(function.traits & VARIADIC)
+        names = {name for name, _ in function.parameters}
+        labels = [each[1] for each in arguments if x.code_of(each) == x.KEYWORD]
+        if len(arguments) < function.required or (len(arguments) > count and not is_variadic):
+            return False, 0, False
+        score = 0
+        for position in range(count):
+            expr = argument_for(function, position, arguments)
+            # A lambda's or a literal's own type may depend on the choice.
+            if expr is not None and x.code_of(expr) != x.DEFINITION:
+                declared = self._evaluator.calls.parameter(function, position)
+                given = self._evaluator.evaluate(expr, scope)
+                score += max([self._match(a, b) for a in declared for b in given], default=0)
+        return names.issuperset(labels), score, not is_variadic
+
+    def _match(self, declared: Value, given: Value) -> int:
+        classes = self._evaluator.classes
+        if isinstance(given, v.Variable):
+            given = next(iter(classes.bounds(given)), given)
+        if isinstance(declared, v.External) and isinstance(given, v.External):
+            return 20 * (
+                declared.name.rpartition(".")[2] == given.name.rpartition(".")[2].removesuffix("()")
+            )
+        if isinstance(given, v.Instance):
+            wanted = declared.of if isinstance(declared, v.Instance) else declared
+            line = [
+                each.of if isinstance(each, v.Instance) else each
+                for each in classes.lineage(given.of)
+            ]
+            if wanted in line:
+                return max(1, 20 - line.index(wanted))
+            return -20 if isinstance(declared, v.Instance) else 0
+        is_own = isinstance(declared, v.Instance) and declared.of.file.path
+        return -20 if is_own and isinstance(given, v.External) and given.name[-1:] != ")" else 0

@@ -1,0 +1,161 @@
+"""The edges that start in one file."""
+
+import contextlib
+from collections.abc import Iterator
+
+from openlore_gov.code.facts import expressions as x
+from openlore_gov.code.facts.expressions import Expr
+from openlore_gov.code.facts.records import ABSTRACT, CONSTRUCTOR, GETTER, Call, Scope
+from openlore_gov.code.memo import TooDeepError
+from openlore_gov.graph.records import EdgeKind
+from openlore_gov.graph.resolve import values as v
+from openlore_gov.graph.resolve.evaluator import Evaluator
+from openlore_gov.graph.resolve.program import File
+from openlore_gov.graph.resolve.values import Value, Values
+
+# How sure an edge is, by how its target was found.
+BY_NAME = 1.0  # Through scopes and imports, or on `self` or a class.
+BY_TYPE = 0.9  # On a receiver whose type is declared or inferred.
+BY_SHAPE = 0.8  # A type has all the methods of an interface that it does not name.
+BY_CALLERS = 0.7  # On a parameter without a type, from what the file's own calls pass.
+AMONG_SEVERAL = 0.7  # A factor, where the target may be any of several.
+
+
+class Edges:
+    def __init__(self, evaluator: Evaluator, file: File) -> None:
+        self._evaluator, self._file = evaluator, file
+        # The confidence and first line, by source, target and kind.
+        self.found: dict[tuple[Scope, Scope, EdgeKind], tuple[float, int]] = {}
+        for call in file.calls:
+            with contextlib.suppress(TooDeepError):
+                self._call(call)
+        for scope in file.scopes:
+            with contextlib.suppress(TooDeepError):
+                for expr, line in scope.mentions:
+                    self._mention(expr, scope, line)
+                if scope.is_type:
+                    self._inheritance(scope)
+
+    def _add(
+        self, scope: Scope, target: Scope, kind: EdgeKind, confidence: float, line: int
+    ) -> None:
+        if target.id and target.file.path:
+            key = (self._file.scopes[scope.host], target, kind)
+            sure, first = self.found.get(key, (0, line))
+            self.found[key] = max(sure, round(confidence, 2)), min(first, line)
+
+    def _call(self, call: Call) -> None:
+        scope, calls = self._file.scopes[call.scope], self._evaluator.calls
+        source = self._file.scopes[call.subject] if call.subject else scope
+        targets: dict[Scope, EdgeKind] = {}
+        for callee in calls.callees(self._file, call):
+            if cls := calls.class_in(callee):
+                targets[cls] = "instantiates" if call.kind == "calls" else call.kind
+            for each in calls.functions(callee, call.arguments, scope):
+                if (function := v.function_in(each)) and function.id:
+                    targets[function] = call.kind
+        if targets:
+            several = sum([target.kind == "function" for target in targets]) > 1
+            confidence = self._confidence(call.callee, scope) * (AMONG_SEVERAL if several else 1)
+            for target, kind in targets.items():
+                self._add(source, target, kind, confidence, call.line)
+        for argument in call.arguments:
+            self._handed_over(argument, scope, call.line)
+
+    def _confidence(self, expr: Expr, scope: Scope) -> float:
+        if x.code_of(expr) != x.ATTRIBUTE:
+            return BY_NAME
+        receivers = self._evaluator.evaluate(expr[1], scope)
+        if any(isinstance(each, v.Passed) for each in receivers):
+            return BY_CALLERS
+        is_typed = any(isinstance(each, v.Instance | v.External) or getattr(each, "name", v.SELF) != v.SELF
+            for each in receivers
+            if not isinstance(each, Scope | v.Space))  # fmt: skip
+        return BY_TYPE if is_typed else BY_NAME
+
+    def _handed_over(self, expr: Expr, scope: Scope, line: int) -> None:
+        code = x.code_of(expr)
+        if code == x.KEYWORD:
+            self._handed_over(expr[2], scope, line)
+        elif isinstance(expr, str) or code in (x.ATTRIBUTE, x.DEFINITION, x.FIRST):
+            self._mention(expr, scope, line)
+
+    def _mention(self, expr: Expr, scope: Scope, line: int) -> None:
+        evaluator = self._evaluator
+        if isinstance(expr, str):
+            found = evaluator.names.find(expr, scope)
+        elif x.code_of(expr) == x.ATTRIBUTE:
+            found = evaluator.members(evaluator.evaluate(expr[1], scope), expr[2], scope)
+        else:
+            found = evaluator.evaluate(expr, scope)
+        for value in found:
+            if function := v.function_in(value):
+                kind: EdgeKind = "reads" if function.traits & GETTER else "references"
+                self._add(scope, function, kind, self._confidence(expr, scope), line)
+            elif isinstance(value, Scope) and value.kind == "class":
+                self._add(scope, value, "references", BY_NAME, line)
+
+    def _inheritance(self, part: Scope) -> None:
+        classes = self._evaluator.classes
+        for base in part.bases if part.id else ():
+            for each in self._evaluator.evaluate(base, part.outer):
+                if isinstance(each, v.Instance):
+                    self._add(part, each.of, "inherits", BY_NAME, part.span[0])
+        selves = classes.self_in(part) if part.kind != "object" else (v.Variable(v.SELF, part),)
+        for cls in (each.scope for each in selves if isinstance(each, v.Variable)):
+            if len(classes.lineage(cls)) > 1 or self._file.language.structural:
+                for name, method in self._methods(part):
+                    for target, confidence in self._overridden(cls, name, method):
+                        self._add(method, target, "overrides", confidence, method.span[0])
+
+    def _methods(self, part: Scope) -> Iterator[tuple[str, Scope]]:
+        for name, exprs in part.binds.items():
+            for expr in exprs:
+                if x.code_of(expr) == x.DEFINITION:
+                    method = self._file.scopes[expr[1]]
+                    if method.kind == "function" and method.id and not method.traits & CONSTRUCTOR:
+                        yield name, method
+
+    def _overridden(self, cls: Scope, name: str, method: Scope) -> Iterator[tuple[Scope, float]]:
+        classes, language = self._evaluator.classes, self._file.language
+        for base in classes.bases(cls):
+            rivals = (
+                _functions(classes.find(base.of, name) or ())
+                if isinstance(base, v.Instance)
+                else []
+            )
+            if language.overloads:
+                for each in rivals:
+                    self._evaluator.program.enter(each)
+                rivals = [each for each in rivals if len(each.parameters) == len(method.parameters)]
+                rivals = ([each for each in rivals if _types(each) == _types(method)] or rivals)[:1]
+            yield from ((each, BY_NAME) for each in rivals if each is not method)
+        if language.structural and not cls.traits & ABSTRACT:
+            for file in self._evaluator.program.demanding(language.family, name):
+                for each in file.scopes:
+                    if each.kind == "class" and each.traits & ABSTRACT and name in each.binds:
+                        demanded = _functions(classes.find(each, name) or ())
+                        yield from ((one, BY_SHAPE) for one in demanded if self._fits(cls, each))
+
+    def _fits(self, cls: Scope, interface: Scope) -> bool:
+        classes = self._evaluator.classes
+
+        def shapes(owner: Scope, name: str) -> list[list[str]]:
+            functions = _functions(classes.find(owner, name) or ())
+            for each in functions:
+                self._evaluator.program.enter(each)
+            return [_types(each) for each in functions[:1]]
+
+        kinds = [each for each in classes.lineage(interface) if isinstance(each, v.Instance)]
+        return all(
+            shapes(cls, name) == shapes(interface, name) for kind in kinds for name in kind.of.binds
+        )
+
+
+def _functions(values: Values) -> list[Scope]:
+    found: list[Value | None] = [v.function_in(each) for each in values]
+    return [each for each in found if isinstance(each, Scope)]
+
+
+def _types(function: Scope) -> list[str]:
+    return [x.last_name(declared) for _, declared in function.parameters]

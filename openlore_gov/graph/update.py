@@ -1,0 +1,220 @@
+"""Bringing the index up to date with a snapshot. The result is that of a cold build."""
+
+import array
+import os
+import sqlite3
+from collections.abc import Iterator, Mapping
+
+import msgspec
+from msgspec import Struct
+
+from openlore_gov.code import facts, layout
+from openlore_gov.code.facts import stored
+from openlore_gov.code.facts.records import Summary
+from openlore_gov.config import Analysis
+from openlore_gov.errors import OpenloreError
+from openlore_gov.git import snapshots
+from openlore_gov.git.snapshots import Snapshot
+from openlore_gov.graph import inventory, shelf, store, workers
+from openlore_gov.graph.gather import MAX_BYTES, Gathered, Progress, gather, reason_to_skip
+from openlore_gov.graph.index import Index
+from openlore_gov.graph.resolve import program
+from openlore_gov.graph.resolve.evaluator import Evaluator
+from openlore_gov.graph.rows import RowMaker, hashes, key_of, role_of
+from openlore_gov.graph.store import Draft, State
+from openlore_gov.workspace import Workspace
+
+
+class Work(Struct):
+    """Numbers of files."""
+
+    parsed: int = 0
+    fetched: int = 0  # Whose facts came from the graph's ref.
+    resolved: int = 0
+
+
+def update(
+    workspace: Workspace,
+    snapshot: Snapshot,
+    settings: Analysis,
+    *,
+    force: bool = False,
+    progress: Progress = lambda label, total, steps: steps,
+) -> tuple[Index, Work]:
+    """With `force`, nothing that was stored or fetched is used."""
+    try:
+        return _Update(workspace, snapshot, settings, progress, force).run()
+    except (stored.DamagedError, LookupError, TypeError, AttributeError, ValueError):
+        if force:
+            raise
+        # Stored facts may be damaged, and fetched ones may be anything.
+        return _Update(workspace, snapshot, settings, progress, True).run()
+
+
+class _Update:
+    def __init__(
+        self,
+        workspace: Workspace,
+        snapshot: Snapshot,
+        settings: Analysis,
+        progress: Progress,
+        force: bool,
+    ) -> None:
+        self._workspace, self._snapshot, self._settings = workspace, snapshot, settings
+        self._progress, self._force = progress, force
+        self._path = store.path_of(workspace)
+        current = None if force else store.open_current(self._path)
+        self._database: sqlite3.Connection | None = current[0] if current else None
+        self._old = current[1] if current else State()
+        commit = snapshot.commit or workspace.objects.commit("HEAD")
+        self._committed = snapshots.of_commit(workspace.objects, commit)
+        self._new = State(
+            version=store.version(),
+            tree=snapshot.tree,
+            label=snapshot.label,
+            commit=snapshot.commit.oid if snapshot.commit else "",
+            shelved=self._committed.tree,
+            settings=msgspec.json.encode(settings),
+        )
+
+    def run(self) -> tuple[Index, Work]:
+        old, new = self._old, self._new
+        is_shelved = old.shelved == new.shelved and self._workspace.objects.commit(shelf.REF)
+        same = all(
+            getattr(old, x) == getattr(new, x) for x in ("tree", "label", "commit", "settings")
+        )
+        if self._database and same and is_shelved:
+            return Index(self._database, old), Work()
+        blobs = self._snapshot.listing()
+        sources = self._select(blobs)
+        gathered = gather(self._workspace, sources, self._progress, afresh=self._force)
+        with store.drafting(self._path, self._database) as draft:
+            resolved = self._apply(draft, blobs, sources, gathered)
+            if not is_shelved:
+                self._shelve(sources, gathered)
+            draft.finish(new)
+        if self._database:
+            self._database.close()
+        return Index(draft.database, new), Work(gathered.parsed, gathered.fetched, resolved)
+
+    def _select(self, blobs: dict[str, str]) -> dict[str, str]:
+        new, sources = self._new, {}
+        for path, oid in blobs.items():
+            if facts.dialect_of(path) or inventory.is_document(path):
+                if why := reason_to_skip(path, self._settings):
+                    new.skipped[os.fsencode(path)] = why
+                else:
+                    sources[path] = oid
+        new.skipped.update(
+            (os.fsencode(path), "oversized")
+            for path in self._snapshot.left_out
+            if facts.dialect_of(path)
+        )
+        if len(sources) > self._settings.max_files:
+            raise OpenloreError(
+                f"there are {len(sources):,} source files, over the limit of "
+                f"{self._settings.max_files:,}. Exclude some, or raise analysis.maxFiles"
+            )
+        new.blobs = {os.fsencode(path): oid for path, oid in blobs.items()}
+        new.sources = list(sources)
+        return sources
+
+    def _apply(
+        self, draft: Draft, blobs: dict[str, str], sources: dict[str, str], gathered: Gathered
+    ) -> int:
+        old, new, packed = self._old, self._new, gathered.packed
+        before = {path: old.blobs[path.encode()] for path in old.sources}
+        changed = {
+            path for path in before.keys() | sources.keys() if before.get(path) != sources.get(path)
+        }
+        summaries = {path: stored.summary_in(packed[path]) for path in changed if path in packed}
+        self._carry_over(summaries, changed)
+        directory = program.directory_of(new.keys)
+        stale = set(changed)
+        if self._database:
+            stale.update(self._readers(set(hashes(self._tokens(changed, summaries, directory)))))
+            draft.forget(map(key_of, stale), map(key_of, changed))
+        packed = {path: each for path, each in packed.items() if path.encode() not in new.skipped}
+        draft.insert(
+            "files",
+            [
+                _file_row(path, sources[path], summaries.get(path, Summary()))
+                for path in sorted(changed)
+                if path in sources and path.encode() not in new.skipped
+            ],
+        )
+        objects = self._workspace.objects
+
+        def read(path: str) -> bytes:
+            return objects.read(blobs[path]) if objects.size(blobs[path]) <= MAX_BYTES else b""
+
+        maker = RowMaker(Evaluator(program.Program(packed, directory, layout.Layout(blobs, read))))
+        waiting = [path for path in sources if path in stale and path.encode() not in new.skipped]
+        for rows in self._progress(
+            "Resolving", len(waiting), workers.each(maker.rows, waiting, objects)
+        ):
+            draft.insert("reads", [(key_of(rows.path), rows.path, rows.reads)])
+            for table in ("nodes", "edges", "imports", "entries"):
+                draft.insert(table, getattr(rows, table))
+        return len(waiting)
+
+    def _carry_over(self, summaries: Mapping[str, Summary], changed: set[str]) -> None:
+        """What follows from a file's content is known for those that have not changed."""
+        old, new = self._old, self._new
+        new.keys = {path: keys for path, keys in old.keys.items() if path not in changed}
+        for path in old.sources:
+            if path not in changed and (why := old.skipped.get(path.encode())):
+                new.skipped[path.encode()] = why
+        for path, summary in summaries.items():
+            dialect = facts.dialect_of(path)
+            if summary.skipped:
+                new.skipped[path.encode()] = summary.skipped
+            elif dialect and (keys := program.keys_of(path, dialect, summary)):
+                new.keys[path] = keys
+
+    def _tokens(
+        self, changed: set[str], summaries: Mapping[str, Summary], directory: program.Directory
+    ) -> Iterator[str]:
+        """All that reads differently now."""
+        assert self._database
+        old, new = self._old, self._new
+        for path in changed:
+            query = "SELECT digests FROM files WHERE key = ?"
+            row = self._database.execute(query, (key_of(path),)).fetchone()
+            before = msgspec.msgpack.decode(row[0]) if row else {}
+            yield from program.changed_tokens(path, before, summaries.get(path, Summary()).digests)
+        yield from (f"={os.fsdecode(path)}" for path, _ in old.blobs.items() ^ new.blobs.items())
+        if came_or_went := old.blobs.keys() ^ new.blobs.keys():
+            folders = [layout.folders_of(map(os.fsdecode, each.blobs)) for each in (old, new)]
+            yield from map(
+                layout.token, {*map(os.fsdecode, came_or_went), *(folders[0] ^ folders[1])}
+            )
+        if old.keys != new.keys:
+            earlier = program.directory_of(old.keys)
+            yield from (
+                key for key in earlier | directory if earlier.get(key) != directory.get(key)
+            )
+
+    def _readers(self, tokens: set[int]) -> Iterator[str]:
+        assert self._database
+        for path, reads in self._database.execute("SELECT path, hashes FROM reads"):
+            if not tokens.isdisjoint(array.array("I", reads)):
+                yield path
+
+    def _shelve(self, sources: dict[str, str], gathered: Gathered) -> None:
+        """Only the facts of committed blobs, as the ref may be pushed."""
+        same = self._committed.tree == self._snapshot.tree
+        committed = sources if same else self._committed.listing()
+        facts_by_blob = {
+            sources[path]: each
+            for path, each in gathered.packed.items()
+            if committed.get(path) == sources[path]
+        }
+        if facts_by_blob:
+            shelf.write(self._workspace.objects, facts_by_blob)
+
+
+def _file_row(path: str, oid: str, summary: Summary) -> tuple[object, ...]:
+    dialect = facts.dialect_of(path)
+    described = (dialect.name if dialect else "", role_of(path), summary.lines, summary.has_errors)
+    return key_of(path), path, oid, *described, msgspec.msgpack.encode(summary.digests)

@@ -1,0 +1,75 @@
+"""Spreading work over all cores."""
+
+import contextlib
+import gc
+import os
+import sys
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, TypeVar
+
+from openlore_gov.errors import OpenloreError
+from openlore_gov.git.objects import Objects
+
+T = TypeVar("T")
+
+_WORTH_A_POOL = 48
+_RECURSION = 20_000  # Enough for the memo's limit on depth.
+_work: Callable[[str], Any]  # In a worker.
+
+
+def each(work: Callable[[str], T], paths: Sequence[str], objects: Objects) -> Iterator[T]:
+    """In order. Neighbours go to the same worker, as they tend to need the same facts."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    count = min(cores or 1, 16, 2 * len(paths) // _WORTH_A_POOL)
+    with _unhindered():
+        # Forking hands the facts over for free, but is not safe beside other threads.
+        if count < 2 or not hasattr(os, "fork") or threading.active_count() > 1:
+            yield from map(work, paths)
+            return
+        import multiprocessing
+        from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
+
+        context = multiprocessing.get_context("fork")
+        pool = ProcessPoolExecutor(count, context, _start, (work, objects))
+        try:
+            yield from pool.map(_run, paths, chunksize=min(32, 1 + len(paths) // (8 * count)))
+        except BrokenProcessPool:
+            raise OpenloreError("a worker was killed, perhaps for lack of memory") from None
+        finally:
+            pool.shutdown(cancel_futures=True)
+
+
+@contextlib.contextmanager
+def _unhindered() -> Iterator[None]:
+    """Nearly all that is made here is kept to the end, so looking for garbage is wasted."""
+    limit, collects = sys.getrecursionlimit(), gc.isenabled()
+    sys.setrecursionlimit(max(limit, _RECURSION))
+    gc.disable()
+    try:
+        yield
+    finally:
+        sys.setrecursionlimit(limit)
+        if collects:
+            gc.enable()
+
+
+def _start(work: Callable[[str], Any], objects: Objects) -> None:
+    import multiprocessing
+    import signal
+
+    global _work
+    _work = work
+    objects.after_fork()
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+
+    def follow_parent() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    threading.Thread(target=follow_parent, daemon=True).start()
+
+
+def _run(path: str) -> Any:
+    return _work(path)
