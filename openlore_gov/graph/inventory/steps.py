@@ -1,0 +1,47 @@
+"""What one file does to a router. Whole paths and chains follow from all files' steps."""
+
+from typing import Literal
+
+import msgspec
+from msgspec import Struct
+
+from openlore_gov.graph.records import Entry, EntryKind, Role
+
+UNKNOWN = "{?}"  # A part of a path that is computed when the program runs.
+ANY = "ANY"
+VERBS = ("get", "post", "put", "patch", "delete", "head", "options")
+
+Mounting = Literal[
+    "under",  # The child's routes lie below `path`.
+    "instead",  # The same, and `path` takes the place of the child's own prefix.
+    "same",  # The child is another name for the router: a parameter that it is passed for.
+    "own",  # There is no child. `path` is the router's own prefix.
+]
+
+
+class Step(Struct, frozen=True, omit_defaults=True):
+    router: str  # Any key on which all files agree.
+    framework: str  # Empty on a parameter without a type: it counts if a router is passed for it.
+    path: str = ""
+    order: int = 0  # Within its file.
+    method: str = ""
+    name: str = ""  # The handler's or the middleware's.
+    handler_id: str = ""
+    middleware: tuple[str, ...] = ()
+    child: str = ""
+    how: Mounting = "under"
+    # The index adds these.
+    file: str = ""
+    line: int = 0
+    role: Role = "product"
+
+    def entry(self, kind: EntryKind, line: int) -> Entry:
+        return Entry(kind, line, msgspec.to_builtins(self))
+
+
+def joined(*paths: str) -> str:
+    """With one slash at each joint. A slash at the end stays."""
+    whole = ""
+    for path in filter(None, paths):
+        whole = f"{whole.rstrip('/')}/{path.lstrip('/')}"
+    return whole or "/"
