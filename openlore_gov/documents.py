@@ -113,6 +113,11 @@ def keep_copy(path: str) -> str:
     return shutil.copy2(path, copy)
 
 
+def write_if_changed(path: str, data: bytes) -> None:
+    if read_if_there(path) != data:
+        write_atomically(path, data)
+
+
 def write_atomically(path: str, data: bytes, *, executable: bool = False) -> None:
     """Replace a file whole or not at all, keeping its permissions and any link that leads to it."""
     path = os.path.realpath(path)

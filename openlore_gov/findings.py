@@ -7,7 +7,7 @@ from msgspec import Struct
 Severity = Literal["error", "warning", "info"]
 Kind = Literal[
     "gap", "stale", "uncovered", "orphaned-spec", "adr-gap", "adr-duplicate", "adr-orphaned",
-    "decision-pending", "decision-missing",
+    "adr-violation", "decision-pending", "decision-missing",
 ]  # fmt: skip
 DECISION_KINDS: tuple[Kind, ...] = ("decision-pending", "decision-missing")
 SEVERITIES: tuple[Severity, ...] = get_args(Severity)
@@ -18,6 +18,7 @@ MEANINGS: dict[Kind, str] = {
     "uncovered": "A new source file has no link",
     "orphaned-spec": "A link is broken",
     "adr-gap": "Code that an accepted ADR governs changed",
+    "adr-violation": "A new import breaks an ADR's rule",
     "adr-duplicate": "Two ADRs have one number",
     "adr-orphaned": "An ADR names a missing spec or glob",
     "decision-pending": "A decision is unreviewed or not written back",
@@ -70,6 +71,9 @@ class Finding(Struct, frozen=True, kw_only=True):
     fingerprints: dict[str, str] = {}  # What an acknowledgement of it would record.
     cleared: str = ""  # Why it needs no action, if it needs none.
     acknowledgements: tuple[Acknowledgement, ...] = ()
+    # Where there is an index, the ids of what uses the symbol and of the tests that reach it.
+    callers: tuple[str, ...] = ()
+    tests: tuple[str, ...] = ()
 
     @property
     def owner(self) -> tuple[str, str, str]:
@@ -83,6 +87,18 @@ class Finding(Struct, frozen=True, kw_only=True):
     def place(self) -> tuple[str, int]:
         """Where a reader should look."""
         return (self.source, self.source_line) if self.at_source else (self.path, self.line)
+
+    def surroundings(self, limit: int | None) -> list[tuple[str, tuple[str, ...], str]]:
+        """A label, the first names, and the words for the rest."""
+        return [
+            (
+                label,
+                names[:limit],
+                f" and {len(names[limit:]):,} more" if limit and names[limit:] else "",
+            )
+            for label, names in (("Callers", self.callers), ("Tests to run", self.tests))
+            if names
+        ]
 
     def reaches(self, level: Severity) -> bool:
         is_from_log = self.advisory and self.kind in DECISION_KINDS  # Only hooks block on those.
@@ -143,6 +159,7 @@ class Verdict(Struct, frozen=True, kw_only=True):
     linked_files: int = 0  # Of those that changed.
     specs: int = 0
     links: int = 0
+    rules: int = 0  # The ADRs whose rules on imports were checked.
     notes: tuple[str, ...] = ()
     survey: Survey | None = None  # Only if the scope asks for it.
 

@@ -13,6 +13,8 @@ class Workspace:
         self.repo = Repository.discover(folder)
         self.objects = Objects(self.repo)
         self.private_dir = os.path.join(self.repo.common_dir, "openlore")
+        # Each work tree has its own.
+        self.index_file = os.path.join(self.repo.git_dir, "openlore", "index.sqlite")
         self.cache = Cache(self.private_dir)
 
     def __enter__(self) -> Self:

@@ -13,7 +13,6 @@ from openlore_gov.git.repository import Repository
 
 _UNSUPPORTED = {
     "use_llm": "--use-llm is not supported: this is the verdict without a model",
-    "suggest_tests": "--suggest-tests is not supported: no tests are listed",
     "memory_scope": "--memory-scope has no effect: there are no memory findings",
 }
 
@@ -37,7 +36,9 @@ _UNSUPPORTED = {
 @click.option("--install-hook", is_flag=True, help="The same as `hooks install`.")
 @click.option("--uninstall-hook", is_flag=True, help="The same as `hooks uninstall`.")
 @click.option("--use-llm", is_flag=True, hidden=True)
-@click.option("--suggest-tests", is_flag=True, hidden=True)
+@click.option(
+    "--suggest-tests", is_flag=True, help="Update the graph first, for callers and tests."
+)
 @click.option("--memory-scope", hidden=True)
 @reporting
 @pass_console
@@ -57,6 +58,7 @@ def command(
     output: str | None,
     install_hook: bool,
     uninstall_hook: bool,
+    suggest_tests: bool,
     **unsupported: object,
 ) -> None:
     """Report linked code that changed while its requirement did not.
@@ -92,6 +94,10 @@ def command(
         decisions="report",
         survey=format_ != "text",
     )
+    if suggest_tests:
+        from openlore_gov.cli import indexing
+
+        indexing.current(console, workspace)
     verdict = check(workspace, selection, scope)
     seconds = time.monotonic() - started
     if output:

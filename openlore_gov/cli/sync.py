@@ -13,9 +13,10 @@ from openlore_gov.log.sync import sync
 @click.command("sync")
 @click.argument("remote", required=False)
 @click.option("--no-push", is_flag=True, help="Only fetch and merge.")
+@click.option("--graph", is_flag=True, help="Exchange the graph's facts too.")
 @reporting
 @pass_console
-def command(console: Console, remote: str | None, no_push: bool) -> None:
+def command(console: Console, remote: str | None, no_push: bool, graph: bool) -> None:
     """Exchange the log and the notes with a remote: fetch, merge, push."""
     workspace = console.open()
     other = Remote(workspace.repo, remote)
@@ -25,6 +26,14 @@ def command(console: Console, remote: str | None, no_push: bool) -> None:
         f"Synced with {other.name}: sent {counted(events.sent, 'event')} and "
         f"{counted(noted.sent, 'note')}, received {events.received:,} and {noted.received:,}."
     )
+    facts = None
+    if graph:
+        from openlore_gov.graph import shelf
+
+        facts = shelf.sync(workspace.objects, other, push=not no_push)
+        console.say(
+            f"Facts for the graph: sent {counted(facts.sent, 'file')}, received {facts.received:,}."
+        )
     ledger = Desk(workspace).ledger
     conflicts = [each for each in ledger if ledger.status(each) == "conflict"]
     console.notice(*ledger.problems)
@@ -38,6 +47,7 @@ def command(console: Console, remote: str | None, no_push: bool) -> None:
             "remote": other.name,
             "events": msgspec.to_builtins(events),
             "notes": msgspec.to_builtins(noted),
+            "graph": msgspec.to_builtins(facts),
             "conflicts": [each.id for each in conflicts],
             "problems": ledger.problems,
         }

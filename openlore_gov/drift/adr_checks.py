@@ -75,7 +75,11 @@ def orphans(project: Project) -> Iterator[Finding]:
         ]
         missing += [
             f"{pattern}, which matches no file"
-            for pattern in adr.files
+            for pattern in (
+                *adr.files,
+                *sum(adr.layers, ()),
+                *(x for ban in adr.bans for x in ban.sources),
+            )
             if not project.has_match(targets.place(project.root, pattern))
         ]
         if missing and adr.is_in_force:

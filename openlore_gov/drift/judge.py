@@ -71,6 +71,7 @@ def judge(base: Snapshot, head: Snapshot, cache: Cache, scope: Scope) -> Verdict
         linked_files=len(linked),
         specs=sum(len(project.spec_paths) for project in heads),
         links=sum(len(project.links) for project in heads),
+        rules=sum(adr.has_rules for each in comparisons for adr in each.head.adrs),
         notes=(*notes, *left_out_notes(head)),
         survey=survey(heads, comparisons, findings, scope) if scope.survey else None,
     )
@@ -114,6 +115,17 @@ def _findings(comparison: Comparison, edits: list[Edit], inner: list[str]) -> It
     yield from stale.stale_links(comparison, edits)
     yield from adr_checks.adr_gaps(comparison, edits, touched)
     yield from adr_checks.duplicates(comparison.head, comparison.base)
+    # A change is held to the rules that it found, and to those that it brings.
+    ruling = {
+        adr.path: adr
+        for side in (comparison.head, comparison.base)
+        for adr in side.adrs
+        if adr.has_rules
+    }
+    if ruling:
+        from openlore_gov.drift.violations import violations
+
+        yield from violations(comparison, edits, list(ruling.values()))
     moved_to = comparison.destinations()
     for edit in edits if comparison.head.spec_paths else ():
         path = edit.change.path
@@ -146,6 +158,9 @@ def _notes(comparison: Comparison) -> Iterator[str]:
     for fault in base.faults:
         yield f"{fault.path} could not be read in {base.snapshot.label}, so it was left out there."
     yield from (f"{fault}. It was left out." for fault in head.skipped.values())
+    for adr in head.adrs:
+        if adr.rule_fault and adr.is_in_force:
+            yield f"The rules in {adr.path} are not applied. {adr.rule_fault}."
     if base.config.policy != head.config.policy:
         path = targets.place(head.root, config.PATH)
         yield f"{POLICY_NOTE} in {path}. It is judged by the earlier policy."

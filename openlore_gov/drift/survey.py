@@ -26,7 +26,11 @@ def survey(
         requirements=tuple(each for head in heads for each in _requirements(head, scope)),
         adrs=tuple(
             Checked(
-                head.root, "", adr.label, adr.path, bool(adr.files or adr.mentions or adr.domains)
+                head.root,
+                "",
+                adr.label,
+                adr.path,
+                bool(adr.files or adr.mentions or adr.domains or adr.has_rules),
             )
             for head in heads
             for adr in head.adrs
@@ -102,7 +106,10 @@ def _links(
 def _adrs(comparison: Comparison) -> Iterator[RuleChange]:
     standing = [adr for adr in comparison.head.adrs if adr.is_in_force]
     known = {name for adr in standing for name in (adr.path, adr.title)}
+    now = {adr.path: (adr.layers, adr.bans) for adr in standing}
     for adr in comparison.base.adrs:
+        if adr.has_rules and now.get(adr.path) not in (None, (adr.layers, adr.bans)):
+            yield RuleChange("policy", adr.path, f"The rules of {adr.label} change")
         if adr.is_in_force and known.isdisjoint((adr.path, adr.title)):
             yield RuleChange(
                 "adr-retired", adr.path, f"{adr.label} is no longer in force: {adr.title}"

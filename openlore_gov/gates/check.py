@@ -11,6 +11,7 @@ from openlore_gov.drift.scope import Scope
 from openlore_gov.errors import OpenloreError
 from openlore_gov.findings import Verdict
 from openlore_gov.gates.commit import judge_commit
+from openlore_gov.gates.reach import with_reach
 from openlore_gov.gates.span import Span, with_decisions
 from openlore_gov.git import history, snapshots
 from openlore_gov.git.objects import Commit, Objects
@@ -38,6 +39,7 @@ def check(workspace: Workspace, selection: Selection, scope: Scope) -> Verdict:
         verdict = judge_commit(workspace, scope)
     else:
         verdict = _check_range(workspace, selection, scope)
+    verdict = with_reach(workspace, verdict)
     if scope.config or selection.head:
         return verdict
     return replace(verdict, notes=(*verdict.notes, *_untracked_config(workspace)))

@@ -14,6 +14,7 @@ from openlore_gov.drift.judge import judge
 from openlore_gov.drift.scope import Scope
 from openlore_gov.errors import OpenloreError
 from openlore_gov.findings import Severity, Verdict
+from openlore_gov.gates.reach import with_reach
 from openlore_gov.gates.span import Span, with_decisions
 from openlore_gov.git.remotes import Remote
 from openlore_gov.github import comment, runner, spans
@@ -88,6 +89,7 @@ class Job:
             verdict = with_decisions(workspace, verdict, span, own)
         except OpenloreError as error:  # The verdict depends on the commits alone.
             notes.append(f"Decisions are left out: {error}")
+        verdict = with_reach(workspace, verdict)
         return replace(verdict, notes=(*verdict.notes, *notes))
 
     def _publish(self, verdict: Verdict, options: Options, places: Places) -> None:

@@ -20,6 +20,10 @@ _NOT_UTF8 = re.compile("[\ud800-\udfff]")
 Progress = Callable[[str, int, Iterator[Any]], Iterable[Any]]
 
 
+def silent(label: str, total: int, steps: Iterator[Any]) -> Iterator[Any]:
+    return steps
+
+
 class Gathered(Struct):
     packed: dict[str, bytes]  # By path.
     parsed: int

@@ -17,7 +17,9 @@ EdgeKind = Literal[
     "overrides",
 ]
 Role = Literal["product", "test", "example", "tooling"]
-EntryKind = Literal["route", "mount", "middleware", "schema", "component", "env", "package"]
+EntryKind = Literal[
+    "route", "mount", "middleware", "schema", "component", "env", "package", "start"
+]
 
 
 class Node(Struct, frozen=True):

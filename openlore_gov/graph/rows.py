@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from openlore_gov.code import roles
 from openlore_gov.code.facts.records import TEST, Scope
-from openlore_gov.graph import inventory
+from openlore_gov.graph import inventory, starts
 from openlore_gov.graph.records import Entry, NodeKind, Role, node_id
 from openlore_gov.graph.resolve.edges import Edges
 from openlore_gov.graph.resolve.evaluator import Evaluator
@@ -58,6 +58,7 @@ class RowMaker:
         rows = Rows(path, b"")
         if file is None:
             entries = inventory.of_document(path, self._program.layout.text(path))
+            entries += starts.of_document(path, self._evaluator)
         else:
             role = role_of(path)
             rows.nodes = [
@@ -74,7 +75,7 @@ class RowMaker:
                     (own, each.written, target, each.line, names, each.is_type_only)
                     for target in targets or [None]  # type: ignore[list-item]
                 ]
-            entries = inventory.of_code(file, self._evaluator)
+            entries = [*inventory.of_code(file, self._evaluator), *starts.of_code(file)]
         rows.entries = [_entry(own, each) for each in entries]
         rows.reads = hashes(self._program.memo.finish()).tobytes()
         return rows

@@ -16,7 +16,6 @@ from msgspec import Struct
 
 from openlore_gov.cache import digest_of_sources
 from openlore_gov.code.facts import stored
-from openlore_gov.workspace import Workspace
 
 _TABLES = """
 CREATE TABLE state (value BLOB);
@@ -50,13 +49,22 @@ _PER_FILE = ("reads", "nodes", "edges", "imports", "entries")
 _ABANDONED_SECONDS = 3600
 
 
+class Request(Struct, frozen=True):
+    """What a user asked for, over and above the config."""
+
+    commit: str = ""  # Empty for the work tree.
+    include: tuple[str, ...] = ()
+    exclude: tuple[str, ...] = ()
+    max_files: int = 0
+
+
 class State(Struct):
     """What an index was built from."""
 
     version: str = ""
     tree: str = ""
     label: str = ""
-    commit: str = ""  # Only if a commit was asked for, and not the work tree.
+    request: Request = Request()
     shelved: str = ""  # The tree whose facts were last written to the graph's ref.
     settings: bytes = b""
     blobs: dict[bytes, str] = {}  # Of every file, by path.
@@ -75,11 +83,6 @@ def version() -> str:
         os.path.join(here, "../code"),
     )
     return stored.version() + digest_of_sources(*folders)
-
-
-def path_of(workspace: Workspace) -> str:
-    """Each work tree has its own."""
-    return os.path.join(workspace.repo.git_dir, "openlore", "index.sqlite")
 
 
 def open_current(path: str) -> tuple[sqlite3.Connection, State] | None:

@@ -16,12 +16,12 @@ from openlore_gov.errors import OpenloreError
 from openlore_gov.git import snapshots
 from openlore_gov.git.snapshots import Snapshot
 from openlore_gov.graph import inventory, shelf, store, workers
-from openlore_gov.graph.gather import MAX_BYTES, Gathered, Progress, gather, reason_to_skip
+from openlore_gov.graph.gather import MAX_BYTES, Gathered, Progress, gather, reason_to_skip, silent
 from openlore_gov.graph.index import Index
 from openlore_gov.graph.resolve import program
 from openlore_gov.graph.resolve.evaluator import Evaluator
 from openlore_gov.graph.rows import RowMaker, hashes, key_of, role_of
-from openlore_gov.graph.store import Draft, State
+from openlore_gov.graph.store import Draft, Request, State
 from openlore_gov.workspace import Workspace
 
 
@@ -37,18 +37,19 @@ def update(
     workspace: Workspace,
     snapshot: Snapshot,
     settings: Analysis,
+    request: Request,
     *,
     force: bool = False,
-    progress: Progress = lambda label, total, steps: steps,
+    progress: Progress = silent,
 ) -> tuple[Index, Work]:
     """With `force`, nothing that was stored or fetched is used."""
     try:
-        return _Update(workspace, snapshot, settings, progress, force).run()
+        return _Update(workspace, snapshot, settings, request, progress, force).run()
     except (stored.DamagedError, LookupError, TypeError, AttributeError, ValueError):
         if force:
             raise
         # Stored facts may be damaged, and fetched ones may be anything.
-        return _Update(workspace, snapshot, settings, progress, True).run()
+        return _Update(workspace, snapshot, settings, request, progress, True).run()
 
 
 class _Update:
@@ -57,12 +58,13 @@ class _Update:
         workspace: Workspace,
         snapshot: Snapshot,
         settings: Analysis,
+        request: Request,
         progress: Progress,
         force: bool,
     ) -> None:
         self._workspace, self._snapshot, self._settings = workspace, snapshot, settings
         self._progress, self._force = progress, force
-        self._path = store.path_of(workspace)
+        self._path = workspace.index_file
         current = None if force else store.open_current(self._path)
         self._database: sqlite3.Connection | None = current[0] if current else None
         self._old = current[1] if current else State()
@@ -72,7 +74,7 @@ class _Update:
             version=store.version(),
             tree=snapshot.tree,
             label=snapshot.label,
-            commit=snapshot.commit.oid if snapshot.commit else "",
+            request=request,
             shelved=self._committed.tree,
             settings=msgspec.json.encode(settings),
         )
@@ -81,7 +83,7 @@ class _Update:
         old, new = self._old, self._new
         is_shelved = old.shelved == new.shelved and self._workspace.objects.commit(shelf.REF)
         same = all(
-            getattr(old, x) == getattr(new, x) for x in ("tree", "label", "commit", "settings")
+            getattr(old, x) == getattr(new, x) for x in ("tree", "label", "request", "settings")
         )
         if self._database and same and is_shelved:
             return Index(self._database, old), Work()

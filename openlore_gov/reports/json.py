@@ -17,6 +17,7 @@ _TOTALS = {
     "orphanedSpecs": "orphaned-spec",
     "adrGaps": "adr-gap",
     "adrOrphaned": "adr-orphaned",
+    "adrViolations": "adr-violation",
     "adrDuplicates": "adr-duplicate",
     "decisionsPending": "decision-pending",
     "decisionsMissing": "decision-missing",
@@ -82,6 +83,8 @@ def issue(finding: Finding) -> dict[str, Any]:
         "quote": finding.quote or None,
         "diff": list(finding.diff),
         "note": finding.note or None,
+        "callers": list(finding.callers),
+        "tests": list(finding.tests),
         "newTarget": finding.new_target or None,
         "acknowledgements": [acknowledgement(each) for each in finding.acknowledgements],
     }

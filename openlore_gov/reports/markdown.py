@@ -79,7 +79,7 @@ def is_news(verdict: Verdict) -> bool:
 def _verdict(verdict: Verdict, earlier: str, project: str) -> str:
     if verdict.blocking:
         title = f"❌ openlore: {counted(len(verdict.blocking), 'finding')} to resolve"
-    elif not verdict.links:
+    elif not (verdict.links or verdict.rules):
         title = "⚠️ openlore: nothing is guarded yet"
     elif re.search(r"(?m)^## (❌|✅ openlore: resolved)", earlier) or (
         earlier and not is_news(verdict)
@@ -142,9 +142,11 @@ def _in_full(findings: list[Finding], place: Callable[[str, int], str]) -> Itera
             each.message.replace(owner, " the requirement ") if each.requirement else each.message
         )
         headline = f"{label} {place(*each.place)}: {_words(message)}"
-        parts.insert(0 if each.kind == "adr-gap" else len(parts), headline)
+        parts.insert(0 if each.kind.startswith("adr-") else len(parts), headline)
         if each.diff:
             parts.append(block(_diff(each.diff), "diff"))
+        for title, names, rest in each.surroundings(5):
+            parts.append(f"{title}: {', '.join(code(_cut(name)) for name in names)}{rest}")
         parts += [f"Note: {_words(each.note)}"] * bool(each.note)
         yield "\n\n".join([*parts, _advice(each)])
 

@@ -38,6 +38,8 @@ def summary(verdict: Verdict) -> str:
         return f"{found} to resolve in {verdict.head}."
     if verdict.kinds == DECISION_KINDS:
         return f"no decision holds up {verdict.head}."
+    if not verdict.links and verdict.rules:
+        return f"no import breaks an ADR's rule in {verdict.head}. No code is linked to a spec yet."
     if not verdict.specs and not verdict.links:
         return (
             "nothing is guarded yet, because there are no specs. Write one as "
@@ -103,6 +105,8 @@ def in_full(finding: Finding, options: Options) -> Iterator[str]:
         yield "  " + diff_line(f"{line[0]} {fitted(text)}", options.colour)
     if more := len(finding.diff) - len(shown):
         yield f"    ... {counted(more, 'more line')}"
+    for label, names, rest in finding.surroundings(None if options.verbose else 3):
+        yield styled(f"  {label}: {', '.join(names)}{rest}", "dim", options.colour)
     if finding.note:
         yield f"  {safe(finding.note)}"
     yield f"  {safe(finding.suggestion)}"

@@ -2,16 +2,18 @@
 
 import re
 
+from msgspec.structs import replace
 from ruamel.yaml.nodes import MappingNode, ScalarNode, SequenceNode
 
 from openlore_gov.documents import compose_yaml
 from openlore_gov.errors import FileError
-from openlore_gov.specs import markers, targets
+from openlore_gov.specs import markers, rule_text, targets
 from openlore_gov.specs.markdown import Markdown, without_comments
 from openlore_gov.specs.records import Adr
 
 _DATED = re.compile(r"(?:19|20)\d\d([-_.]?)[01]\d\1[0-3]\d")
 _NUMBERED = re.compile(r"(?:([a-z]+)[-_]?)?(\d{1,9})(?:[-_. ]+|$)", re.IGNORECASE)
+_ENTRY = re.compile(r"\n(?=[\w-]+:)")
 _STATUSES = {
     "accepted": "accepted|approved|adopted|active|implemented|decided|amended",
     "superseded": "super[sc]eded|replaced",
@@ -56,7 +58,7 @@ def parse(text: str, name: str) -> Adr | None:
         return None
     line, summary = document.paragraph(decision, set()) if decision else (1, "")
     quoted = (code for _, line in document.unfenced() for code in re.findall(r"`([^`]+)`", line))
-    return Adr(
+    adr = Adr(
         label=label,
         series=series,
         number=number,
@@ -69,6 +71,12 @@ def parse(text: str, name: str) -> Adr | None:
         mentions=tuple(dict.fromkeys(filter(_may_be_path, quoted))),
         decisions=markers.decision_ids(document),
     )
+    entries = {each.partition(":")[0].lower(): each for each in _ENTRY.split(document.front_matter)}
+    try:
+        layers, bans = rule_text.parse(entries)
+    except FileError as fault:
+        return replace(adr, rule_fault=f"{fault.path}: {fault.problem}")
+    return replace(adr, layers=layers, bans=bans)
 
 
 def _may_be_path(code: str) -> bool:
@@ -81,7 +89,7 @@ def _front_matter(text: str) -> dict[str, list[str]]:
         root = compose_yaml(text, "")
     except FileError:
         # `title: Use X: a study` is common, and must not cost the ADR its status or files.
-        entries = re.split(r"\n(?=[\w-]+:)", text)
+        entries = _ENTRY.split(text)
         parts = map(_front_matter, entries) if len(entries) > 1 else []
         key, _, value = text.partition(":")
         fallback = {key.lower(): [value.strip()]} if len(entries) == 1 else {}

@@ -75,6 +75,14 @@ class Link(Struct, frozen=True, array_like=True):
         return f"{self.path}::{self.symbol}" if self.symbol else self.path
 
 
+class Ban(Struct, frozen=True):
+    """Files that may not import these files or packages."""
+
+    sources: tuple[str, ...]
+    targets: tuple[str, ...]
+    exceptions: tuple[str, ...]
+
+
 class Adr(Struct, frozen=True, kw_only=True):
     path: str = ""
     label: str  # `ADR-0002`, `ARCH-001`, or the file's name if it has no number.
@@ -88,6 +96,13 @@ class Adr(Struct, frozen=True, kw_only=True):
     files: tuple[str, ...]  # Globs from the front matter.
     mentions: tuple[str, ...]  # Backticked text that may be a path.
     decisions: tuple[str, ...]  # The ids of those that it was written for.
+    layers: tuple[tuple[str, ...], ...] = ()  # From the top. None may import one above it.
+    bans: tuple[Ban, ...] = ()
+    rule_fault: str = ""  # Why its rules cannot be read.
+
+    @property
+    def has_rules(self) -> bool:
+        return self.is_in_force and bool(self.layers or self.bans)
 
     @property
     def is_in_force(self) -> bool:

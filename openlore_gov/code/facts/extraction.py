@@ -17,9 +17,9 @@ from openlore_gov.code.facts.records import ABSTRACT, OPEN, Facts, Scope, Summar
 _MINIFIED_LINE = 500  # The mean length of a line, in bytes.
 
 
-def extract(dialect: Dialect, content: bytes) -> tuple[Summary, Facts]:
+def extract(dialect: Dialect, content: bytes, *, skips: bool = True) -> tuple[Summary, Facts]:
     source = normalised(dialect, content)
-    if why := _reason_to_skip(source):
+    if skips and (why := _reason_to_skip(source)):
         return skipped(why)
     root = grammars.parse(dialect.grammar, source)
     language = facts.load(dialect)

@@ -34,6 +34,11 @@ def locate(written: str, path: str, layout: Layout) -> str | None:
     )
 
 
+def source_of(folder: str, built: str, layout: Layout) -> str | None:
+    """The source of a file that the manifest in this folder names."""
+    return next(filter(None, (_file(join(folder, x), layout) for x in _sources(built))), None)
+
+
 def _file(stem: str, layout: Layout) -> str | None:
     bare = _COMPILED.sub("", stem)
     candidates = (

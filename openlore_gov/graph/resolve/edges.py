@@ -68,10 +68,7 @@ class Edges:
         receivers = self._evaluator.evaluate(expr[1], scope)
         if any(isinstance(each, v.Passed) for each in receivers):
             return BY_CALLERS
-        is_typed = any(isinstance(each, v.Instance | v.External) or getattr(each, "name", v.SELF) != v.SELF
-            for each in receivers
-            if not isinstance(each, Scope | v.Space))  # fmt: skip
-        return BY_TYPE if is_typed else BY_NAME
+        return BY_TYPE if any(map(_is_known_by_type, receivers)) else BY_NAME
 
     def _handed_over(self, expr: Expr, scope: Scope, line: int) -> None:
         code = x.code_of(expr)
@@ -150,6 +147,12 @@ class Edges:
         return all(
             shapes(cls, name) == shapes(interface, name) for kind in kinds for name in kind.of.binds
         )
+
+
+def _is_known_by_type(receiver: Value) -> bool:
+    if isinstance(receiver, v.Variable):
+        return receiver.name != v.SELF
+    return isinstance(receiver, v.Instance | v.External)
 
 
 def _functions(values: Values) -> list[Scope]:

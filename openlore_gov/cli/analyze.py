@@ -1,0 +1,111 @@
+import os
+import time
+
+import click
+import msgspec
+
+from openlore_gov import config, documents
+from openlore_gov.cli import indexing
+from openlore_gov.cli.console import Console, pass_console, reporting
+from openlore_gov.drift.judge import open_projects
+from openlore_gov.findings import counted
+from openlore_gov.graph import structure
+from openlore_gov.graph.overview import overview
+from openlore_gov.graph.store import Request
+from openlore_gov.reports import codebase
+
+_UNSUPPORTED = {
+    "embed": "--embed has no effect: no embeddings are made",
+    "reindex_specs": "--reindex-specs has no effect: specs need no index",
+    "ai_configs": "--ai-configs is not supported: no agent's files are written",
+}
+
+
+@click.command("analyze")
+@click.option("--rev", metavar="REV", default="", help="This commit, in place of the work tree.")
+@click.option(
+    "--include",
+    metavar="GLOB",
+    multiple=True,
+    help="Read these though they look vendored or generated.",
+)
+@click.option("--exclude", metavar="GLOB", multiple=True, help="Leave these out.")
+@click.option(
+    "--max-files", type=click.IntRange(1), help="Refuse more source files.  [default: 100000]"
+)
+@click.option("--output", metavar="FOLDER", help="For CODEBASE.md.  [default: .openlore/analysis]")
+@click.option("--force", is_flag=True, help="Parse every file again.")
+@click.option("--embed/--no-embed", hidden=True)
+@click.option("--reindex-specs", is_flag=True, hidden=True)
+@click.option("--ai-configs", is_flag=True, hidden=True)
+@click.option("--reanalyze", "--wait", is_flag=True, hidden=True, expose_value=False)
+@reporting
+@pass_console
+def command(
+    console: Console,
+    /,
+    rev: str,
+    include: tuple[str, ...],
+    exclude: tuple[str, ...],
+    max_files: int | None,
+    output: str | None,
+    force: bool,
+    **unsupported: bool,
+) -> None:
+    """Build or update the call graph, and write CODEBASE.md."""
+    started = time.monotonic()
+    console.notice(*(f"openlore: {_UNSUPPORTED[key]}" for key in unsupported if unsupported[key]))
+    workspace = console.open()
+    request = Request(rev, include, exclude, max_files or 0)
+    index, snapshot, work = indexing.build(console, workspace, request, force=force)
+    projects = open_projects(snapshot, workspace.cache, console.scope(workspace))
+    seen = overview(index, projects)
+    folder = output or workspace.repo.path(
+        os.path.join(projects[0].root, config.FOLDER, "analysis")
+    )
+    if not output:
+        documents.write_if_changed(os.path.join(folder, ".gitignore"), b"*\n")
+    digest = os.path.join(folder, "CODEBASE.md")
+    documents.write_if_changed(digest, codebase.render(seen).encode(errors="replace"))
+    files = [each for each in index.files() if each.language]
+    damaged, skipped = [each.path for each in files if each.has_errors], index.skipped()
+    ((functions,),) = index.query("SELECT count(*) FROM nodes WHERE kind IN ('function', 'method')")
+    edges = dict(index.query("SELECT kind, count(*) FROM edges GROUP BY kind"))
+    seconds = time.monotonic() - started
+    console.say(
+        f"{counted(len(files), 'file')}, {counted(functions, 'function')} and "
+        f"{counted(sum(edges.values()), 'edge')} in {snapshot.label} "
+        f"({work.parsed:,} parsed, {work.resolved:,} resolved, {seconds:.1f} s)."
+    )
+    for why, paths in skipped.items():
+        console.say(f"Skipped as {why}: {_listed(paths, console)}")
+    if damaged:
+        console.say(f"Read around syntax errors: {_listed(damaged, console)}")
+    console.say(f"Wrote {os.path.relpath(digest)}")
+    console.data(
+        {
+            "snapshot": snapshot.label,
+            "tree": snapshot.tree,
+            "files": len(files),
+            "functions": functions,
+            "edges": edges,
+            **msgspec.to_builtins(work),
+            "skipped": skipped,
+            "syntaxErrors": damaged,
+            "languages": seen.languages,
+            "hubs": len(structure.hubs(seen.functions)),
+            "entryPoints": len(seen.entry_points),
+            "clusters": len(seen.clusters),
+            "importCycles": len(seen.import_cycles),
+            "layerViolations": len(seen.violations),
+            "inventories": seen.inventories,
+            "analysisPath": os.path.abspath(folder),
+            "duration": round(seconds * 1000),
+        }
+    )
+
+
+def _listed(paths: list[str], console: Console) -> str:
+    shown = paths if console.verbose else paths[:2]
+    more = f" and {len(paths) - len(shown):,} more" * (len(paths) > len(shown))
+    return f"{counted(len(paths), 'file')} ({', '.join(shown)}{more})"

@@ -1,0 +1,51 @@
+"""The index for a repository: of the work tree, or of the commit that was asked for."""
+
+from msgspec.structs import replace
+
+from openlore_gov import config
+from openlore_gov.config import Config
+from openlore_gov.git import history, snapshots
+from openlore_gov.git.snapshots import Snapshot
+from openlore_gov.graph import store
+from openlore_gov.graph.gather import Progress, silent
+from openlore_gov.graph.index import Index
+from openlore_gov.graph.store import Request
+from openlore_gov.graph.update import Work, update
+from openlore_gov.workspace import Workspace
+
+
+def build(
+    workspace: Workspace,
+    request: Request,
+    *,
+    settings: Config | None = None,
+    force: bool = False,
+    progress: Progress = silent,
+) -> tuple[Index, Snapshot, Work]:
+    objects, cache = workspace.objects, workspace.cache
+    if request.commit:
+        commit = history.require_commit(objects, request.commit)
+        snapshot, request = (
+            snapshots.of_commit(objects, commit),
+            replace(request, commit=commit.oid),
+        )
+        settings = settings or config.from_blob(snapshot.blob(config.PATH), cache)
+    else:
+        snapshot = snapshots.of_work_tree(objects)
+        settings = settings or config.on_disk(workspace.repo, "", cache)
+    own = settings.analysis
+    analysis = config.Analysis(
+        exclude_patterns=own.exclude_patterns + request.exclude,
+        include_patterns=own.include_patterns + request.include,
+        max_files=request.max_files or own.max_files,
+    )
+    index, work = update(workspace, snapshot, analysis, request, force=force, progress=progress)
+    return index, snapshot, work
+
+
+def last_request(workspace: Workspace) -> Request:
+    """What `analyze` was last asked for, which other commands go on with."""
+    if not (current := store.open_current(workspace.index_file)):
+        return Request()
+    current[0].close()
+    return current[1].request

@@ -1,0 +1,107 @@
+"""Groups of files that mostly use each other, by label propagation."""
+
+import math
+import posixpath
+from collections import Counter, defaultdict
+
+from msgspec import Struct
+
+from openlore_gov.code.layout import above
+from openlore_gov.graph.index import Index
+
+_ROUNDS = 20
+_NAMELESS = ("__init__", "index", "mod", "lib", "main")
+
+
+class Cluster(Struct, frozen=True, rename="camel"):
+    name: str
+    files: list[str]  # The most used first.
+    functions: int
+    depends_on: list[str]
+
+
+def clusters(index: Index) -> list[Cluster]:
+    """Of the product's files that hold a function. The largest come first."""
+    sizes = dict(
+        index.query(
+            "SELECT path, count(*) FROM nodes n JOIN files f ON f.key = n.file WHERE "
+            "n.role = 'product' AND n.kind IN ('function', 'method') GROUP BY path ORDER BY path"
+        )
+    )
+    uses = index.query(
+        "SELECT a.path, b.path, n FROM (SELECT file, target_file, count(*) AS n FROM edges "
+        "WHERE file != target_file GROUP BY 1, 2) JOIN files a ON a.key = file "
+        "JOIN files b ON b.key = target_file ORDER BY 1, 2"
+    )
+    links = [(a, b, count) for a, b, count in uses if a in sizes and b in sizes]
+    labels, used = _propagate(list(sizes), links), Counter(b for _, b, _ in links)
+    groups = defaultdict(list)
+    for path in sorted(sizes, key=lambda path: -used[path]):
+        groups[labels[path]].append(path)
+    ranked = sorted(groups.values(), key=lambda files: (-sum(map(sizes.__getitem__, files)), files))
+    names: dict[str, str] = {}
+    for files in ranked:
+        names[labels[files[0]]] = _name(files, sizes, set(names.values()))
+    needs: dict[str, Counter[str]] = defaultdict(Counter)
+    for a, b, count in links:
+        if labels[a] != labels[b]:
+            needs[labels[a]][names[labels[b]]] += count
+    return [
+        Cluster(
+            names[label],
+            files,
+            sum(sizes[x] for x in files),
+            [x for x, _ in needs[label].most_common()],
+        )
+        for files in ranked
+        for label in [labels[files[0]]]
+    ]
+
+
+def _propagate(paths: list[str], links: list[tuple[str, str, int]]) -> dict[str, str]:
+    """A label counts for what it has above chance, or one would swallow all the others."""
+    weights: dict[str, dict[str, float]] = {path: defaultdict(float) for path in paths}
+    for a, b, count in links:
+        weight = math.sqrt(count) * (2 if posixpath.dirname(a) == posixpath.dirname(b) else 1)
+        weights[a][b] += weight
+        weights[b][a] += weight
+    degree = {path: sum(weights[path].values()) for path in paths}
+    total = sum(degree.values())
+    labels = {path: path for path in paths}
+    # Files start in their folders, except in a folder that is most of the program.
+    crowd = Counter(map(posixpath.dirname, paths))
+    for path in paths:
+        if crowd[posixpath.dirname(path)] * 2 < len(paths) or not degree[path]:
+            labels[path] = posixpath.dirname(path)
+    volume: dict[str, float] = defaultdict(float)
+    for path in paths:
+        volume[labels[path]] += degree[path]
+    for _ in range(_ROUNDS):
+        before = dict(labels)
+        for path in (each for each in paths if degree[each]):
+            own = labels[path]
+            volume[own] -= degree[path]
+            votes = {own: 0.0}
+            for other, weight in weights[path].items():
+                votes[labels[other]] = votes.get(labels[other], 0) + weight
+            share = degree[path] / total
+            labels[path] = max(
+                votes, key=lambda label: round(votes[label] - share * volume[label], 6)
+            )
+            volume[labels[path]] += degree[path]
+        if labels == before:
+            break
+    return labels
+
+
+def _name(files: list[str], sizes: dict[str, int], taken: set[str]) -> str:
+    """The deepest folder that holds most of it, and if need be its chief file."""
+    held: Counter[str] = Counter()
+    for path in files:
+        held.update(dict.fromkeys(above(path), sizes[path]))
+    folder = max((each for each in held if held[each] * 2 > held[""]), key=len)
+    if folder and folder not in taken:
+        return folder
+    stems = (posixpath.splitext(path)[0] for path in sorted(files, key=lambda path: -sizes[path]))
+    telling = [stem for stem in stems if posixpath.basename(stem) not in _NAMELESS]
+    return next((stem for stem in telling if stem not in taken), files[0])

@@ -1,0 +1,60 @@
+"""What a newcomer should know of a project's code."""
+
+from collections import Counter
+
+from msgspec import Struct
+
+from openlore_gov.drift import projects
+from openlore_gov.graph import structure
+from openlore_gov.graph.clusters import Cluster, clusters
+from openlore_gov.graph.index import Index
+from openlore_gov.graph.inventory import listing
+from openlore_gov.graph.records import Node
+from openlore_gov.graph.structure import EntryPoint, Violation
+from openlore_gov.specs.project import Project
+
+
+class Overview(Struct, frozen=True, kw_only=True):
+    """Of the product's code, without its tests, examples and tooling."""
+
+    label: str
+    languages: dict[str, int]  # Numbers of files.
+    functions: list[Node]
+    entry_points: list[EntryPoint]
+    clusters: list[Cluster]
+    import_cycles: list[list[str]]
+    violations: list[Violation]
+    inventories: dict[str, int]
+    specs: list[str]
+
+
+def overview(index: Index, found: list[Project]) -> Overview:
+    """Of the first project, with those inside it."""
+
+    def is_own(path: str) -> bool:
+        return projects.is_inside(path, found[0].root)
+
+    files = [x for x in index.files() if x.language and x.role == "product" and is_own(x.path)]
+    placed = {
+        "routes": listing.routes(index),
+        "middleware": listing.middleware(index),
+        "schemas": listing.schemas(index),
+        "components": listing.components(index),
+    }
+    inventories = {
+        name: sum(x.role == "product" and is_own(x.file) for x in each)
+        for name, each in placed.items()
+    }  # type: ignore[attr-defined]
+    inventories["env"] = sum(any(map(is_own, each.files)) for each in listing.env_vars(index))
+    inventories["packages"] = len({x.name for x in listing.packages(index) if is_own(x.file)})
+    return Overview(
+        label=index.state.label,
+        languages=dict(Counter(each.language for each in files).most_common()),
+        functions=[each for each in structure.functions(index) if is_own(each.file)],
+        entry_points=[each for each in structure.entry_points(index) if is_own(each.node.file)],
+        clusters=[each for each in clusters(index) if is_own(each.files[0])],
+        import_cycles=[each for each in structure.import_cycles(index) if is_own(each[0])],
+        violations=[each for each in structure.violations(index, found) if is_own(each.file)],
+        inventories=inventories,
+        specs=sorted(found[0].spec_paths),
+    )

@@ -1,0 +1,85 @@
+"""What depends on a function, however indirectly."""
+
+import re
+from collections.abc import Iterable
+
+from openlore_gov.code.facts.records import TEST
+from openlore_gov.errors import OpenloreError
+from openlore_gov.graph.index import Index
+from openlore_gov.graph.records import Node
+
+# A call of a method may run any that overrides it, so that edge is followed forwards.
+_UPSTREAM = """
+WITH here AS (SELECT value FROM json_each(?))
+SELECT source FROM edges WHERE target IN here AND kind NOT IN ('overrides', 'inherits')
+"""
+_OVERRIDDEN = """
+WITH RECURSIVE up(key) AS (
+    SELECT value FROM json_each(?)
+    UNION SELECT target FROM edges JOIN up ON source = key WHERE kind = 'overrides'
+) SELECT key FROM up
+"""
+_TEST_NAME = re.compile(r"(?i:test)|Benchmark|Fuzz|Example")
+_TEST_FILE = re.compile(r"[._](test|spec)\.[^/]+$|(^|/)(__tests__|tests?)/.*\.[cm]?[jt]sx?$")
+
+
+def named(index: Index, path: str, symbol: str) -> list[Node]:
+    """A symbol with its overloads and all that is inside it. With no symbol, a file's nodes."""
+    nodes = index.nodes("f.path = ?", path)
+    return [x for x in nodes if not symbol or re.match(rf"{re.escape(symbol)}($|[.#])", x.symbol)]
+
+
+def find(index: Index, name: str) -> list[Node]:
+    """What `PATH`, `PATH::SYMBOL` or a symbol's end stands for, if that is in one place only."""
+    path, _, symbol = name.partition("::")
+    if found := named(index, path, symbol):
+        return found
+    wanted = symbol or name
+    candidates = index.nodes("n.name = ? COLLATE NOCASE", wanted.rpartition(".")[2])
+    candidates = [each for each in candidates if not symbol or each.file == path]
+    for fold in (str, str.casefold):
+        matching = [x for x in candidates if fold(f".{_plain(x)}").endswith(fold(f".{wanted}"))]
+        if len(places := sorted({(each.file, _plain(each)) for each in matching})) == 1:
+            return named(index, *places[0])
+        if places:
+            listed = ", ".join("::".join(each) for each in places[:10])
+            more = f" and {len(places) - 10:,} more" * (len(places) > 10)
+            raise OpenloreError(f"{name} may be any of {listed}{more}. Name one")
+    raise OpenloreError(f"the graph has no file or symbol {name!r}")
+
+
+def upstream(index: Index, start: Iterable[Node], depth: int = 12) -> dict[int, int]:
+    """The distance of each node that may lead to these, by key."""
+    level = [node.key for node in start]
+    seen, found = set(level), {}
+    for distance in range(1, depth + 1):
+        standing_in = [key for (key,) in index.query(_OVERRIDDEN, str(level))]
+        level = list({key for (key,) in index.query(_UPSTREAM, str(standing_in))} - seen)
+        if not level:
+            break
+        seen.update(level)
+        found.update(dict.fromkeys(level, distance))
+    return found
+
+
+def callers(index: Index, start: Iterable[Node]) -> list[Node]:
+    return index.by_keys(upstream(index, start, 1))
+
+
+def tests_reaching(index: Index, start: Iterable[Node], depth: int = 12) -> list[Node]:
+    """The nearest first. Where tests are anonymous functions, their file stands for them."""
+    distances = upstream(index, start, depth)
+    reached = index.nodes(
+        "n.role = 'test' AND n.key IN (SELECT value FROM json_each(?))", str([*distances])
+    )
+    return sorted(filter(_is_test, reached), key=lambda node: distances[node.key])
+
+
+def _is_test(node: Node) -> bool:
+    if node.kind == "module":
+        return _TEST_FILE.search(node.file) is not None
+    return node.kind != "class" and bool(node.traits & TEST or _TEST_NAME.match(node.name))
+
+
+def _plain(node: Node) -> str:
+    return re.sub(r"#\d+", "", node.symbol)

@@ -1,0 +1,114 @@
+"""Hubs, entry points, cycles and broken rules, in the product's own code."""
+
+from collections.abc import Hashable, Iterable, Iterator
+from typing import TypeVar
+
+from msgspec import Struct
+
+from openlore_gov.graph.index import Index
+from openlore_gov.graph.inventory import listing
+from openlore_gov.graph.records import Node
+from openlore_gov.graph.rows import key_of
+from openlore_gov.specs import rules
+from openlore_gov.specs.project import Project
+
+T = TypeVar("T", bound=Hashable)
+
+HUB_FAN_IN = 5
+_KINDS = ("script", "main", "route", "command", "task", "tool", "api")
+_ONLY_TESTS_CALL = """
+SELECT e.target FROM edges e JOIN nodes s ON s.key = e.source JOIN nodes t ON t.key = e.target
+WHERE t.role = 'product' AND t.kind != 'class' AND substr(t.name, 1, 1) != '_'
+GROUP BY e.target HAVING sum(s.role = 'product') = 0 AND sum(e.kind = 'calls') > 0
+ORDER BY count(*) DESC, t.symbol, e.target
+"""
+
+
+class EntryPoint(Struct, frozen=True):
+    node: Node
+    kind: str
+    detail: str = ""
+
+
+class Violation(Struct, frozen=True):
+    file: str
+    line: int
+    target: str
+    adr: str
+    rule: str
+
+
+def functions(index: Index) -> list[Node]:
+    return index.nodes("n.role = 'product' AND n.kind IN ('function', 'method')")
+
+
+def hubs(among: list[Node]) -> list[Node]:
+    return sorted((each for each in among if each.fan_in >= HUB_FAN_IN), key=lambda x: -x.fan_in)
+
+
+def entry_points(index: Index) -> list[EntryPoint]:
+    """What is declared as one. Last comes a library's API: what only tests and examples call."""
+    declared = [(each["node"], each["kind"], "") for each in index.entries("start")]
+    routes = [each for each in listing.routes(index) if each.role == "product"]
+    declared += [(each.handler_id, "route", f"{each.method} {each.path}") for each in routes]
+    found: dict[int, tuple[str, str]] = {}
+    for name, kind, detail in sorted(declared, key=lambda each: _KINDS.index(each[1])):
+        found.setdefault(key_of(name), (kind, detail))
+    for (key,) in index.query(_ONLY_TESTS_CALL):
+        found.setdefault(key, ("api", ""))
+    nodes = {each.key: each for each in index.by_keys(found) if each.role == "product"}
+    return [EntryPoint(nodes[key], *how) for key, how in found.items() if key in nodes]
+
+
+def call_cycles(index: Index) -> list[list[str]]:
+    """Functions that call each other in a ring. Plain recursion is no cycle."""
+    names = {each.key: each.id for each in functions(index)}
+    pairs = index.query("SELECT source, target FROM edges WHERE kind = 'calls'")
+    return _rings((names[a], names[b]) for a, b in pairs if a in names and b in names)
+
+
+def import_cycles(index: Index) -> list[list[str]]:
+    return _rings(
+        index.query(
+            "SELECT DISTINCT path, target FROM imports JOIN files ON key = file "
+            "WHERE role = 'product' AND target IS NOT NULL AND NOT is_type_only"
+        )
+    )
+
+
+def violations(index: Index, projects: list[Project]) -> list[Violation]:
+    ruling = [(each.root, adr) for each in projects for adr in each.adrs if adr.has_rules]
+    tests = {each.path for each in index.files() if each.role == "test"} if ruling else ()
+    return [
+        Violation(each.file, each.line, each.target or each.written, adr.label, rule)
+        for each in (index.imports() if ruling else ())
+        for root, adr in ruling
+        if each.file not in tests
+        if (rule := rules.broken(adr, root, each.file, each.target, each.written))
+    ]
+
+
+def _rings(pairs: Iterable[tuple[str, str]]) -> list[list[str]]:
+    """The strongly connected components of two or more, the largest first (Kosaraju)."""
+    forward: dict[str, list[str]] = {}
+    backward: dict[str, list[str]] = {}
+    for source, target in pairs:
+        forward.setdefault(source, []).append(target)
+        backward.setdefault(target, []).append(source)
+    seen: set[str] = set()
+    order = [node for start in forward for node in _finishing(start, forward, seen)]
+    seen.clear()
+    rings = (sorted(_finishing(start, backward, seen)) for start in reversed(order))
+    return sorted((ring for ring in rings if len(ring) > 1), key=lambda ring: (-len(ring), ring))
+
+
+def _finishing(start: T, successors: dict[T, list[T]], seen: set[T]) -> Iterator[T]:
+    stack = [] if start in seen else [(start, iter(successors.get(start, ())))]
+    seen.add(start)
+    while stack:
+        following = next((each for each in stack[-1][1] if each not in seen), None)
+        if following is None:
+            yield stack.pop()[0]
+        else:
+            seen.add(following)
+            stack.append((following, iter(successors.get(following, ()))))

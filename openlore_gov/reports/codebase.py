@@ -1,0 +1,64 @@
+"""`CODEBASE.md`: about 600 tokens, for an agent to read at the start of every session."""
+
+import re
+from collections.abc import Iterator
+
+from openlore_gov.findings import counted
+from openlore_gov.graph import structure
+from openlore_gov.graph.overview import Overview
+from openlore_gov.graph.records import Node
+from openlore_gov.reports.escaping import code
+
+MAX_CHARACTERS = 2100
+_HIGH_COMPLEXITY = 10
+
+
+def render(overview: Overview) -> str:
+    """Sections lose rows, the longest first, until it fits."""
+    sections = {title: rows for title, rows in _sections(overview) if rows}
+    shown = {title: min(len(rows), 6) for title, rows in sections.items()}
+    while len(text := _text(overview, sections, shown)) > MAX_CHARACTERS and any(shown.values()):
+        shown[max(reversed(shown), key=shown.__getitem__)] -= 1
+    return text
+
+
+def _text(overview: Overview, sections: dict[str, list[str]], shown: dict[str, int]) -> str:
+    languages = ", ".join(f"{name} {count:,}" for name, count in overview.languages.items())
+    held = ", ".join(f"{name} {count:,}" for name, count in overview.inventories.items() if count)
+    lines = [
+        "# Codebase — architecture digest",
+        f"Of {overview.label}, without tests and examples. `openlore analyze` writes this.",
+        "\n## Overview",
+        f"{counted(len(overview.functions), 'function')}. Files: {languages or 'none'}.",
+        *[f"Inventories: {held}."] * bool(held),
+    ]
+    for title, rows in sections.items():
+        share = f" ({shown[title]} of {len(rows):,})" * (shown[title] < len(rows))
+        lines += [f"\n## {title}{share}", *(f"- {row}" for row in rows[: shown[title]])]
+    lines.append("\nMore: `openlore graph --help`. Before an edit: `openlore why PATH`.\n")
+    return "\n".join(lines)
+
+
+def _sections(overview: Overview) -> Iterator[tuple[str, list[str]]]:
+    yield "Areas", [f"{code(x.name)} {counted(len(x.files), 'file')}" for x in overview.clusters]
+    starts = [x for x in overview.entry_points if x.kind != "api"]
+    starts = starts if len(starts) > 2 else overview.entry_points
+    yield (
+        "Entry points",
+        [f"{_name(x.node)} {code(x.detail) if x.detail else x.kind}" for x in starts],
+    )
+    hubs = structure.hubs(overview.functions)
+    yield "Critical hubs", [f"{_name(each)} {each.fan_in:,} callers" for each in hubs]
+    tangled = [each for each in overview.functions if each.complexity >= _HIGH_COMPLEXITY]
+    tangled.sort(key=lambda each: -each.complexity)
+    yield "Most complex", [f"{_name(each)} {each.complexity}" for each in tangled]
+    yield "Import cycles", [f"{len(x):,} files, with {code(x[0])}" for x in overview.import_cycles]
+    yield (
+        "Layer violations",
+        [f"{code(x.file)} imports {code(x.target)} ({x.adr})" for x in overview.violations],
+    )
+    yield "Spec domains", [code(each) for each in overview.specs]
+
+
+def _name(node: Node) -> str:
+    return code(re.sub(r"#\d+", "", node.id))

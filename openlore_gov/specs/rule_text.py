@@ -1,0 +1,40 @@
+"""`layers` and `forbid` in an ADR's front matter."""
+
+from ruamel.yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
+
+from openlore_gov.documents import compose_yaml
+from openlore_gov.errors import FileError
+from openlore_gov.specs.records import Ban
+
+Rules = tuple[tuple[tuple[str, ...], ...], tuple[Ban, ...]]
+_KEYS = ("from", "to", "except")
+
+
+def parse(entries: dict[str, str]) -> Rules:
+    """From the text of each top-level entry. A `FileError` says what is wrong, and in which."""
+    layers = tuple(_patterns(each, "layers") for each in _listed(entries, "layers"))
+    return layers, tuple(map(_ban, _listed(entries, "forbid")))
+
+
+def _listed(entries: dict[str, str], key: str) -> list[Node]:
+    root = compose_yaml(entries.get(key, ""), key)
+    if not isinstance(root, MappingNode):
+        return []
+    value = root.value[0][1]
+    return list(value.value) if isinstance(value, SequenceNode) else [value]
+
+
+def _ban(node: Node) -> Ban:
+    given = (
+        {str(k.value).lower(): v for k, v in node.value} if isinstance(node, MappingNode) else {}
+    )
+    if not {"from", "to"} <= given.keys() <= set(_KEYS):
+        raise FileError("forbid", 1, "each entry takes `from`, `to` and, if need be, `except`")
+    return Ban(*(_patterns(given[key], "forbid") if key in given else () for key in _KEYS))
+
+
+def _patterns(node: Node, key: str) -> tuple[str, ...]:
+    items = node.value if isinstance(node, SequenceNode) else [node]
+    if not all(isinstance(each, ScalarNode) and each.value.strip() for each in items):
+        raise FileError(key, 1, "a path, a glob or a list of them is needed")
+    return tuple(each.value.strip().replace("\\", "/") for each in items)

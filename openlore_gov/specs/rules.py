@@ -1,0 +1,41 @@
+"""An ADR's rules on what may import what."""
+
+import re
+
+from openlore_gov import globs
+from openlore_gov.specs import targets
+from openlore_gov.specs.records import Adr, Ban
+
+
+def broken(adr: Adr, root: str, source: str, target: str | None, written: str) -> str:
+    """The rule that an import breaks, in words. `target` is None for an outside package."""
+
+    def covers(patterns: tuple[str, ...], path: str | None) -> str:
+        placed = ((each, targets.place(root, each)) for each in patterns if path is not None)
+        # An import may lead to a folder.
+        return next(
+            (a for a, b in placed if globs.matches(b, f"{path}") or globs.matches(b, f"{path}/")),
+            "",
+        )
+
+    def banned(ban: Ban) -> str:
+        if target is not None:
+            return "" if covers(ban.sources, target) else covers(ban.targets, target)
+        return next(
+            (x for x in ban.targets if re.match(rf"{re.escape(x)}($|[./:\\])", written)), ""
+        )
+
+    for ban in adr.bans:
+        own = covers(ban.sources, source)
+        if own and not covers(ban.exceptions, source) and (other := banned(ban)):
+            return f"{own} may not import {other}"
+
+    def layer(path: str | None) -> tuple[int, str] | None:
+        """The most specific, as one layer's folder may lie inside another's."""
+        found = [(n, name) for n, each in enumerate(adr.layers) if (name := covers(each, path))]
+        return max(found, key=lambda each: len(globs.fixed_folder(each[1])), default=None)
+
+    lower, upper = layer(source), layer(target)
+    if lower and upper and upper[0] < lower[0]:
+        return f"{lower[1]} may not import {upper[1]}, a layer above it"
+    return ""
