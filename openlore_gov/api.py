@@ -13,9 +13,12 @@ from openlore_gov.errors import FileError, OpenloreError
 from openlore_gov.findings import Acknowledgement, Finding, Severity, Verdict
 from openlore_gov.gates.check import Selection, check
 from openlore_gov.git.remotes import Remote
+from openlore_gov.graph import building
+from openlore_gov.graph.store import Request
 from openlore_gov.log import sync as syncing
 from openlore_gov.orient import why as reasons
 from openlore_gov.reports import decisions as shown
+from openlore_gov.reports.graph import as_data
 from openlore_gov.workspace import Workspace
 
 __all__ = [
@@ -27,6 +30,7 @@ __all__ = [
     "acknowledge",
     "decisions",
     "drift",
+    "graph",
     "record_decision",
     "sync",
     "why",
@@ -106,3 +110,12 @@ def sync(directory: str = ".", *, remote: str | None = None, push: bool = True) 
     with Workspace(directory) as workspace:
         tally = syncing.sync(workspace.objects, Remote(workspace.repo, remote), push=push)[log.REF]
     return tally.sent, tally.received
+
+
+def graph(directory: str = ".", *, rev: str | None = None) -> dict[str, list[dict[str, Any]]]:
+    """The graph of the work tree or of a commit, as `openlore export --format json` gives it."""
+    with (
+        Workspace(directory) as workspace,
+        building.build(workspace, Request(rev or ""))[0] as index,
+    ):
+        return as_data(index.nodes(), index.edges())

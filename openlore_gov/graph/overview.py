@@ -1,6 +1,7 @@
 """What a newcomer should know of a project's code."""
 
 from collections import Counter
+from typing import Any
 
 from msgspec import Struct
 
@@ -35,7 +36,7 @@ def overview(index: Index, found: list[Project]) -> Overview:
         return projects.is_inside(path, found[0].root)
 
     files = [x for x in index.files() if x.language and x.role == "product" and is_own(x.path)]
-    placed = {
+    placed: dict[str, list[Any]] = {
         "routes": listing.routes(index),
         "middleware": listing.middleware(index),
         "schemas": listing.schemas(index),
@@ -44,7 +45,7 @@ def overview(index: Index, found: list[Project]) -> Overview:
     inventories = {
         name: sum(x.role == "product" and is_own(x.file) for x in each)
         for name, each in placed.items()
-    }  # type: ignore[attr-defined]
+    }
     inventories["env"] = sum(any(map(is_own, each.files)) for each in listing.env_vars(index))
     inventories["packages"] = len({x.name for x in listing.packages(index) if is_own(x.file)})
     return Overview(

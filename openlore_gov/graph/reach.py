@@ -66,9 +66,9 @@ def callers(index: Index, start: Iterable[Node]) -> list[Node]:
     return index.by_keys(upstream(index, start, 1))
 
 
-def tests_reaching(index: Index, start: Iterable[Node], depth: int = 12) -> list[Node]:
+def tests_reaching(index: Index, start: Iterable[Node]) -> list[Node]:
     """The nearest first. Where tests are anonymous functions, their file stands for them."""
-    distances = upstream(index, start, depth)
+    distances = upstream(index, start)
     reached = index.nodes(
         "n.role = 'test' AND n.key IN (SELECT value FROM json_each(?))", str([*distances])
     )

@@ -8,6 +8,7 @@ NodeKind = Literal["module", "class", "function", "method"]
 # Each leads from what depends to what it depends on.
 EdgeKind = Literal[
     "calls",
+    "invokes",  # Not by its name: as a callable object, a default, or an entry in a table.
     "instantiates",  # To the class. Its constructor, if it has one, is called.
     "reads",  # A getter.
     "references",  # A function or class that is passed or stored, and not called here.

@@ -39,6 +39,10 @@ RESULT = 24  # function: what calling it gives
 ITEM = "__item__"  # What iterating gives.
 TARGET = "__target__"  # What a pointer or wrapper hands unknown members on to.
 CALL = "__call__"  # What calling an instance runs.
+# Where a language has singletons:
+SINGLETON = "."  # Before the name of a member that the class has, and its instances do not.
+EXTENDED = "__extended__"  # Instances whose members the class has too.
+EXTENDING = "__extending__"  # The same, for each class that has this mixin among its bases.
 
 
 def either(alternatives: list[Expr]) -> Expr:

@@ -21,8 +21,8 @@ def extract(dialect: Dialect, content: bytes, *, skips: bool = True) -> tuple[Su
     source = normalised(dialect, content)
     if skips and (why := _reason_to_skip(source)):
         return skipped(why)
-    root = grammars.parse(dialect.grammar, source)
     language = facts.load(dialect)
+    root = language.parse(source) if language.parse else grammars.parse(dialect.grammar, source)
     reader = language.reader(source)
     reader.read(QueryCursor(_query(dialect)).captures(root))
     lines = source.count(b"\n")

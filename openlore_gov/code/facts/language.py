@@ -9,6 +9,8 @@ from openlore_gov.code.facts.records import Import
 from openlore_gov.code.layout import Layout
 
 if TYPE_CHECKING:
+    from tree_sitter import Node
+
     from openlore_gov.code.facts.reader import Reader
 
 
@@ -33,6 +35,10 @@ class Language(Struct, frozen=True, kw_only=True, eq=False):
     overloads: bool = False  # Arguments choose among functions of one name.
     structural: bool = False  # A type implements an interface by having its methods.
     untyped: bool = False  # A parameter without a type holds what calls in its file pass.
+    # A class is an object with members of its own, as in Ruby. See `expressions.SINGLETON`.
+    singletons: bool = False
+    # In place of the plain grammar. The tree's positions must hold for the source as it is.
+    parse: Callable[[bytes], "Node"] | None = None
     # Blanks out what is not code in a file that embeds it, keeping every byte's position.
     mask: Callable[[bytes], bytes] | None = None
 

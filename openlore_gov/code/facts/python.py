@@ -49,7 +49,8 @@ class PythonReader(Annotations):
             "function", node, name, body=body, traits=traits, generics=self.generics(node)
         )
         if not {"setter", "deleter"} & marks:
-            self.bind(name, self.definition_of(node), self._home(name))
+            home = self._home(name)  # It may stand in for a parameter that was not given.
+            self.bind(name, self.definition_of(node), home, declared=self.is_declared(home, name))
         listed = parts(node.child_by_field_name("parameters"))
         if is_method and listed and "staticmethod" not in marks and "splat" not in listed[0].type:
             receiver = listed.pop(0)
@@ -71,7 +72,8 @@ class PythonReader(Annotations):
 
     def on_class(self, node: Node) -> None:
         name = self.field(node, "name")
-        made = self.define("class", node, name, body=child(node, ":"), generics=self.generics(node))
+        made = self.open("class", node, name, body=child(node, ":"), generics=self.generics(node))
+        self.bind(name, self.definition_of(node), self._home(name))
         for base in parts(node.child_by_field_name("superclasses")):
             marker = (
                 self.field(base, "value").rpartition(".")[2] if base.type == "subscript" else ""
@@ -94,7 +96,9 @@ class PythonReader(Annotations):
         else:
             arguments = [value(listed)]
         if callee == "isinstance" and len(arguments) == 2 and isinstance(arguments[0], str):
-            self._narrow(arguments[0], arguments[1])
+            self._narrow(node, arguments[0], _instances(arguments[1]))
+        elif len(arguments) == 1 and x.last_name(callee) in ("append", "add"):
+            self._fill(function.child(0), collection("list", arguments[0]))
         parent = node.parent if self.source[node.start_byte - 1] == ord("@") else None
         if parent and parent.type == "decorator":
             self.call(node, callee, arguments, kind="decorates", subject=last(parent.parent))
@@ -173,11 +177,12 @@ class PythonReader(Annotations):
     def on_import(self, node: Node) -> None:
         for each in node.children_by_field_name("name"):
             if each.type == "aliased_import":
-                self.bind(self.field(each, "alias"), self.imports(self.field(each, "name"), node))
+                alias = self.field(each, "alias")
+                self.bind(alias, self.imports(self.field(each, "name"), node), self._home(alias))
             else:
                 self.imports(self.text(each), node)
                 top = self.text(each).partition(".")[0]
-                self.bind(top, (x.IMPORT, top))
+                self.bind(top, (x.IMPORT, top), self._home(top))
 
     def on_import_from(self, node: Node) -> None:
         pairs = [
@@ -196,9 +201,10 @@ class PythonReader(Annotations):
             self.module.wildcards.append(module)
 
     def on_outer_names(self, node: Node) -> None:
-        outer = self.enclosing("function", start=self.outer(self.scope))
+        own = self._home("")
+        outer = self.enclosing("function", start=self.outer(own))
         home = outer if outer and node.type == "nonlocal_statement" else self.module
-        self._homes.update(((self.scope, self.text(name)), home) for name in parts(node))
+        self._homes.update(((own, self.text(name)), home) for name in parts(node))
 
     def value_identifier(self, node: Node) -> Expr:
         return self.source[node.start_byte : node.end_byte].decode(errors="replace")
@@ -213,6 +219,10 @@ class PythonReader(Annotations):
             return (x.SUPER,)
         if name == "cast" or name.endswith(".cast"):
             return self.type(first(node.child(1))) or self.result_of(node)
+        if name in ("deque", "collections.deque"):
+            return collection("list", self._items(first(node.child(1))))
+        if name == "next" and (source := self.value(first(node.child(1)))) is not None:
+            return (x.FIRST, (x.INVOKE, source, "__next__"), self.result_of(node))
         if name == "type" and len(given := parts(node.child(1))) == 1:
             return (x.CLASS_OF, self.value(given[0]))
         return self.result_of(node)
@@ -311,9 +321,11 @@ class PythonReader(Annotations):
             self.bind(name, value, home or self._home(name), declared=declared)
         elif target.type == "attribute":
             self._handled.add(target.id)
-            if self._selves.get(self.scope) == self.text(target.child(0)):
+            if self._selves.get(self._home("")) == self.text(target.child(0)):
                 owner = self.enclosing("class")
                 self.bind(self.field(target, "attribute"), value, owner, declared=declared)
+        elif target.type == "subscript":
+            self._fill(target.child(0), collection("dict", None, value))
         elif target.type in _PATTERNS:
             for position, each in enumerate(parts(target)):
                 is_flat = each.type not in _PATTERNS or target.end_byte - target.start_byte < 200
@@ -326,9 +338,23 @@ class PythonReader(Annotations):
         value = self.value(node)
         return None if value is None else x.attribute((x.INVOKE, value, "__iter__"), x.ITEM)
 
-    def _narrow(self, name: str, classes: Expr) -> None:
-        if name in self.scope.binds and self.scope.kind in ("function", "block"):
-            self.scope.binds[name].append(_instances(classes))
+    def _fill(self, container: Node | None, holding: Expr) -> None:
+        """What is put into a collection says what it holds."""
+        is_local = container and self.text(container) in self._home("").binds
+        if holding[-1] is not None and container and (is_local or container.type == "attribute"):
+            self._assign(container, holding)
+
+    def _narrow(self, test: Node, name: str, instances: Expr) -> None:
+        """In the branch that the test guards, or else in the whole function."""
+        holder, home = test.parent, self._home(name)
+        while holder and self.field(holder, "operator") == "and":
+            holder = holder.parent
+        if holder and holder.type in ("if_statement", "elif_clause"):
+            end = (holder.child_by_field_name("consequence") or holder).end_byte
+            before = self.within(self.scope, name)
+            self.block(test.end_byte, end).binds[name] = [instances, before]
+        elif name in home.binds and home.kind == "function":
+            home.binds[name].append(instances)
 
 
 def _instances(classes: Expr) -> Expr:

@@ -257,6 +257,9 @@ class Reader:
         if expr is not None:
             values.append(expr if source is scope else self.within(source, expr))
 
+    def is_declared(self, scope: Scope, name: str) -> bool:
+        return (scope, name) in self._declared
+
     def within(self, scope: Scope, expr: Expr) -> Expr:
         return None if expr is None else (x.WITHIN, self.numbers[scope], expr)
 

@@ -24,10 +24,12 @@ STATIC = 4
 ABSTRACT = 8  # A function without a body, or an interface.
 VARIADIC = 16
 EXPLICIT_SELF = 32  # Called through its class, it takes the instance as its first argument.
-OPEN = 64  # A class that other declarations of its name add to, or an object that is `SELF`.
+# A class that other declarations of its name add to, or a function whose `SELF` may be an object.
+OPEN = 64
 MAIN = 128  # A program starts here.
 TEST = 256  # A test, in a file whose name may not say so.
 UNLISTED = 512  # It has a name and a type, but is no node: a prototype, or an overload's stub.
+YIELDING = 1024  # A function that any other of its name hides, as a trait's does in Rust.
 
 
 class Scope(Struct, array_like=True, omit_defaults=True, eq=False):

@@ -43,14 +43,11 @@ class TypeScriptReader(Exports):
         marks = {each.type for each in node.children[:4]}
         own, is_member = self._key(node.child_by_field_name("name")), "method" in node.type
         name = own or self._given_name(node) if is_value else own
-        is_stub = (
-            body is None
-            and node.type != "abstract_method_signature"
-            and not self.scope.traits & records.ABSTRACT
-        )
+        is_stub = body is None and self._is_overloaded(node, own)
         traits = (
             records.GETTER * ("get" in marks)
             | records.STATIC * ("static" in marks)
+            | records.OPEN * (node.type != "arrow_function")
             | records.CONSTRUCTOR * (is_member and name == "constructor")
             | (records.UNLISTED if is_stub else records.ABSTRACT * (body is None))
         )
@@ -121,16 +118,8 @@ class TypeScriptReader(Exports):
             made = self.open("object", node, name, traits=records.STATIC)
             self._blocks[(last(node) or node).id] = made
             return
-        members = parts(node)
-        has_methods = any(each.type == "method_definition" for each in members)
-        made = self.open(
-            "object",
-            node,
-            self._given_name(node),
-            body=node.child(0),
-            traits=records.OPEN * has_methods,
-        )
-        for each in members:
+        made = self.open("object", node, self._given_name(node), body=node.child(0))
+        for each in parts(node):
             if each.type == "pair":
                 value = self.value(each.child_by_field_name("value"))
                 self.bind(self._key(each.child(0)), value, made, source=made)
@@ -329,6 +318,15 @@ class TypeScriptReader(Exports):
     def value_template_string(self, node: Node) -> Expr:
         return None if child(node, "template_substitution") else self.value_string(node)
 
+    def _is_overloaded(self, node: Node, name: str) -> bool:
+        """The last of a function's declarations stands for them all."""
+        holder = node.parent if node.parent and node.parent.type == "export_statement" else node
+        after = holder.next_named_sibling
+        while after and (after.is_extra or after.type == "decorator"):
+            after = after.next_named_sibling
+        after = after and (after.child_by_field_name("declaration") or after)
+        return after is not None and self._key(after.child_by_field_name("name")) == name
+
     def _is_top(self) -> bool:
         """In a module or a namespace, where only what is exported is a member."""
         return self.scope is self.module or (
@@ -347,7 +345,7 @@ class TypeScriptReader(Exports):
             return ""
         if parent.type == "export_statement":
             return "default" * (node.type != "object")
-        if parent.type == "assignment_expression" and (left := parent.child(0)):
+        if parent.type.endswith("assignment_expression") and (left := parent.child(0)):
             name = self.field(left, "property") or self.text(left) * (left.type == "identifier")
             return "" if name == "exports" and node.type == "object" else name
         if parent.type in ("variable_declarator", "pair", *_FIELDS):
@@ -368,7 +366,6 @@ class TypeScriptReader(Exports):
             return None
         if owner not in self._extensions:
             made = self._extensions[owner] = self.detached("object", self.module, owner)
-            made.traits = records.OPEN
             itself = (x.DEFINITION, self.numbers[made])
             made.binds["prototype"] = [itself]
             self.module.private[owner].append(itself)

@@ -74,6 +74,8 @@ class Exports(Types):
         return module if name == "*" else (x.ATTRIBUTE, module, name)
 
     def _declared_names(self, declaration: Node) -> list[str]:
+        if declaration.type == "ambient_declaration":
+            declaration = first(declaration) or declaration
         if declaration.type not in ("lexical_declaration", "variable_declaration"):
             return [self.field(declaration, "name")]
         names, waiting = [], [first(each) for each in parts(declaration)]

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from openlore_gov.code.facts import expressions as x
 from openlore_gov.code.facts.expressions import Expr
-from openlore_gov.code.facts.records import UNLISTED, VARIADIC, Scope
+from openlore_gov.code.facts.records import UNLISTED, VARIADIC, YIELDING, Scope
 from openlore_gov.graph.resolve import values as v
 from openlore_gov.graph.resolve.names import nearest
 from openlore_gov.graph.resolve.values import Bindings, Value, Values, union
@@ -31,8 +31,9 @@ class Arguments:
         if len(callees) < 2:
             return callees
         functions = {each: found for each in callees if (found := v.function_in(each))}
-        language = scope.file.language
-        if language.overloads and len(functions) > 1:
+        firm = {each: found for each, found in functions.items() if not found.traits & YIELDING}
+        functions, language = firm or functions, scope.file.language
+        if (language.overloads or not firm) and len(functions) > 1:
             fits = {
                 each: self._fit(function, arguments, scope) for each, function in functions.items()
             }
@@ -40,6 +41,8 @@ class Arguments:
             chosen = [each for each, fit in fits.items() if fit == best]
             if isinstance(first := chosen[0], v.Method):  # It hides those that it overrides.
                 chosen = [each for each in chosen if getattr(each, "owner", None) == first.owner]
+            if not firm and len({repr(functions[each].parameters) for each in chosen}) > 1:
+                chosen = []  # One trait's implementations for several types, and none fits best.
             functions = {each: functions[each] for each in chosen}
         listed = [each for each, function in functions.items() if not function.traits & UNLISTED]
         kept = tuple(

@@ -93,7 +93,9 @@ class Calls:
             elif isinstance(value, v.Instance):
                 found.append(self.input(self._sole_method(value), position))
             elif (function := v.function_in(value)) and position < len(function.parameters):
-                declared = self.parameter(function, position)
+                declared = self._get(
+                    (function, position, "input"), self.parameter, function, position
+                )
                 found.append(v.substitute(declared, self._receiver_bindings(value)))
         return union(found)
 
@@ -184,7 +186,7 @@ class Calls:
         self._program.read_whole(file)
         names = [function.name]
         if function.name in file.language.constructors:
-            names.append(function.outer.name)
+            names.append("new" if file.language.singletons else function.outer.name)
         for call in [call for name in names if name for call in self._calls_of(file, name)][:8]:
             scope = file.scopes[call.scope]
             for callee in self.callees(file, call):

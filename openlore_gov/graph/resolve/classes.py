@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from openlore_gov.code.facts import expressions as x
-from openlore_gov.code.facts.records import EXPLICIT_SELF, GETTER, OPEN, Scope
+from openlore_gov.code.facts.records import ABSTRACT, EXPLICIT_SELF, GETTER, OPEN, Scope
 from openlore_gov.graph.resolve import values as v
 from openlore_gov.graph.resolve.values import Bindings, Value, Values, union
 
@@ -71,10 +71,26 @@ class Classes:
                 return found
         return self._evaluator.names.bound(scope, name) if name in scope.binds else None
 
+    def nested(self, cls: Scope, name: str) -> Values | None:
+        """What a class declares itself. Its bases are not needed, so they may be named in it."""
+        first = self._first_twin(cls)
+        kind, receiver, family = (
+            v.Instance(first),
+            v.Variable(v.SELF, first),
+            cls.file.language.family,
+        )
+        found: Values | None = self._get(
+            (first, name, "nested"), self._own, kind, receiver, name, family
+        )
+        return found
+
     def self_in(self, scope: Scope) -> Values:
-        while not scope.is_type or (scope.kind == "object" and not scope.traits & OPEN):
+        is_claimed = False
+        while not scope.is_type or (scope.kind == "object" and not is_claimed):
             if scope.outer is None:
                 return ()
+            if scope.kind != "block":
+                is_claimed = bool(scope.traits & OPEN)
             scope = scope.outer
         if scope.kind != "extension":
             return (v.Variable(v.SELF, self._first_twin(scope)),)
@@ -227,8 +243,28 @@ class Classes:
         return found
 
     def _static(self, cls: Scope, instance: Value, name: str) -> Values:
-        found = v.substitute(self.find(cls, name) or (), {v.Variable(v.SELF, cls): (instance,)})
+        if not cls.file.language.singletons:
+            found = self.find(cls, name)
+        elif name[:1].isupper():
+            found = self.nested(cls, name) or self.find(cls, name)
+        else:
+            found = self._get((cls, name, "singleton"), self._singleton, cls, name)
+        found = v.substitute(found or (), {v.Variable(v.SELF, cls): (instance,)})
         return tuple([_unbound(each) for each in found])
+
+    def _singleton(self, cls: Scope, name: str) -> Values:
+        receiver, family = v.Variable(v.SELF, cls), cls.file.language.family
+        for kind in self.lineage(cls):
+            is_mixin = (
+                isinstance(kind, v.Instance) and kind.of is not cls and kind.of.traits & ABSTRACT
+            )
+            if not is_mixin and (own := self._own(kind, receiver, x.SINGLETON + name, family)):
+                return own
+            added = self._own(kind, receiver, x.EXTENDING if is_mixin else x.EXTENDED, family)
+            for each in reversed(added or ()):
+                if not isinstance(each, v.External) and (found := self.member(each, name, cls)):
+                    return found
+        return (v.ClassOf(receiver),) if name == "new" else ()
 
     def _as(self, bound: Value, receiver: Value, name: str, scope: Scope, depth: int) -> Values:
         if isinstance(bound, v.Instance):

@@ -19,6 +19,7 @@ BY_TYPE = 0.9  # On a receiver whose type is declared or inferred.
 BY_SHAPE = 0.8  # A type has all the methods of an interface that it does not name.
 BY_CALLERS = 0.7  # On a parameter without a type, from what the file's own calls pass.
 AMONG_SEVERAL = 0.7  # A factor, where the target may be any of several.
+_FEW = 6
 
 
 class Edges:
@@ -48,12 +49,18 @@ class Edges:
         scope, calls = self._file.scopes[call.scope], self._evaluator.calls
         source = self._file.scopes[call.subject] if call.subject else scope
         targets: dict[Scope, EdgeKind] = {}
-        for callee in calls.callees(self._file, call):
+        callees, name = calls.callees(self._file, call), x.last_name(call.callee)
+        # A variable that may hold other things too, such as a table's entry or a default.
+        is_open = len(callees) > _FEW or not all(map(v.function_in, callees))
+        for callee in callees:
             if cls := calls.class_in(callee):
                 targets[cls] = "instantiates" if call.kind == "calls" else call.kind
             for each in calls.functions(callee, call.arguments, scope):
                 if (function := v.function_in(each)) and function.id:
-                    targets[function] = call.kind
+                    is_indirect = is_open and not cls and function.name != name
+                    targets[function] = (
+                        "invokes" if is_indirect and call.kind == "calls" else call.kind
+                    )
         if targets:
             several = sum([target.kind == "function" for target in targets]) > 1
             confidence = self._confidence(call.callee, scope) * (AMONG_SEVERAL if several else 1)

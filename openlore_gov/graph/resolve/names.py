@@ -28,7 +28,7 @@ class Names:
         """As `look_up`, but a getter is not read."""
         scope, is_in_function = start, False
         language = start.file.language
-        while scope.outer is not None or scope.space is not None:
+        while scope.kind != "module" or scope.space is not None:
             kind, found = scope.kind, None
             if scope.private and name in scope.private:
                 return self._private(scope, name)
@@ -40,6 +40,8 @@ class Names:
                 is_in_function = is_in_function or kind == "function"
             elif scope.space is not None:
                 found = self._get((scope, name, "visible"), self._in_spaces, scope, name)
+            elif language.singletons:
+                found = self._evaluator.classes.nested(scope, name)
             elif language.implicit_self and kind != "object":
                 found = self._evaluator.classes.visible(scope, name)
             elif language.open_class_bodies and not is_in_function and name in scope.binds:

@@ -55,6 +55,11 @@ CASES = {
     "with": using("def f(c: Cart):\n with c as d: d.add()  # => Cart.add"),
     "a context manager": using("def f():\n with borrowed() as i: i.pop()  # => borrowed, Item.pop"),
     "isinstance": using("def f(a):\n if isinstance(a, Item): a.pop()  # => Item.pop"),
+    "only in that branch": using("def f(a):\n if isinstance(a, Item): pass\n else: a.pop()"),
+    "what is appended": using(
+        "def f():\n a = []\n a.append(Item())\n a[0].price()  # => Item.price"
+    ),
+    "a default": using("def f(g=borrowed): g()  # => invokes:borrowed"),
     "a subclass keeps its type": using(
         "class Big(Cart):\n def more(self): ...\n"
         "def f(): Big.make().add().more()  # => Cart.make, Cart.add, Big.more"
