@@ -1,12 +1,16 @@
 """Timing whole commands, turn about, so that a busy spell falls on all of them."""
 
+import contextlib
 import os
 import statistics
 import subprocess
+import threading
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
+
+import psutil
 
 from benchmarks.setting import environment
 
@@ -25,7 +29,7 @@ class Job:
     def seconds(self) -> float:
         return statistics.median(self.times)
 
-    def run(self, number: int) -> float:
+    def run(self, number: int, whole_tree: bool) -> float:
         self.before(number)
         started = time.perf_counter()
         process = subprocess.Popen(
@@ -36,20 +40,32 @@ class Job:
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
         )
+        done = threading.Event()
+        if whole_tree:
+            threading.Thread(target=self._watch, args=(process.pid, done), daemon=True).start()
         output = process.stdout.read().decode()
         usage = os.wait4(process.pid, 0)[2]
         seconds = time.perf_counter() - started
+        done.set()
         if self.expect not in output:
             raise SystemExit(f"{self.name} did not print {self.expect!r}:\n{output[-2000:]}")
-        self.megabytes = max(self.megabytes, usage.ru_maxrss / 1024)
+        if not whole_tree:
+            self.megabytes = max(self.megabytes, usage.ru_maxrss / 1024)
         return seconds
 
+    def _watch(self, pid: int, done: threading.Event) -> None:
+        while not done.wait(0.1):
+            with contextlib.suppress(psutil.Error):
+                top = psutil.Process(pid)
+                held = sum(x.memory_info().rss for x in (top, *top.children(recursive=True)))
+                self.megabytes = max(self.megabytes, held / 2**20)
 
-def compare(jobs: list[Job], runs: int) -> None:
-    """One run of each is not counted. Memory is the peak of the largest process."""
+
+def compare(jobs: list[Job], runs: int, *, whole_tree: bool = False) -> None:
+    """One run of each is not counted. Memory is the largest process's peak, or their sum's."""
     for number in range(runs + 1):
         for job in jobs:
-            seconds = job.run(number)
+            seconds = job.run(number, whole_tree)
             job.times += [seconds] if number else []
     for job in jobs:
         print(f"{job.name:<58}{job.seconds:8.3f} s {job.megabytes:6.0f} MB")

@@ -75,4 +75,8 @@ def _parse(workspace: Workspace, dialect: Dialect, oid: str) -> bytes:
 
     if workspace.objects.size(oid) > MAX_BYTES:
         return stored.pack(dialect, *skipped("oversized"))
-    return stored.pack(dialect, *extract(dialect, workspace.objects.read(oid)))
+    content = workspace.objects.read(oid)
+    try:
+        return stored.pack(dialect, *extract(dialect, content))
+    except Exception:  # One odd file must not cost the rest their graph. The summary names it.
+        return stored.pack(dialect, *skipped("unreadable"))

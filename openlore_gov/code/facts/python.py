@@ -98,7 +98,7 @@ class PythonReader(Annotations):
         if callee == "isinstance" and len(arguments) == 2 and isinstance(arguments[0], str):
             self._narrow(node, arguments[0], _instances(arguments[1]))
         elif len(arguments) == 1 and x.last_name(callee) in ("append", "add"):
-            self._fill(function.child(0), collection("list", arguments[0]))
+            self._fill(first(function), collection("list", arguments[0]))
         parent = node.parent if self.source[node.start_byte - 1] == ord("@") else None
         if parent and parent.type == "decorator":
             self.call(node, callee, arguments, kind="decorates", subject=last(parent.parent))
@@ -340,8 +340,11 @@ class PythonReader(Annotations):
 
     def _fill(self, container: Node | None, holding: Expr) -> None:
         """What is put into a collection says what it holds."""
-        is_local = container and self.text(container) in self._home("").binds
-        if holding[-1] is not None and container and (is_local or container.type == "attribute"):
+        if container is None or holding[-1] is None:
+            return
+        is_field = container.type == "attribute"
+        home = self.enclosing("class") if is_field else self._home("")
+        if home and self.text(last(container) if is_field else container) in home.binds:
             self._assign(container, holding)
 
     def _narrow(self, test: Node, name: str, instances: Expr) -> None:
