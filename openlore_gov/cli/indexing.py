@@ -1,5 +1,6 @@
 """What the commands that read the graph share."""
 
+import gc
 import sys
 from collections.abc import Iterator
 from typing import Any
@@ -26,6 +27,7 @@ def build(
         ) as bar:
             yield from bar
 
+    gc.disable()  # The command ends soon, and would spend a tenth of its time looking for cycles.
     settings = console.scope(workspace).config
     built = building.build(workspace, request, settings=settings, force=force, progress=progress)
     click.get_current_context().with_resource(built[0])
