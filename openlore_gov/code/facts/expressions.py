@@ -44,6 +44,8 @@ SINGLETON = "."  # Before the name of a member that the class has, and its insta
 EXTENDED = "__extended__"  # Instances whose members the class has too.
 EXTENDING = "__extending__"  # The same, for each class that has this mixin among its bases.
 
+TRAILING = "{"  # The keyword of a closure that follows the parentheses without a label.
+
 
 def either(alternatives: list[Expr]) -> Expr:
     known = [each for each in alternatives if each is not None]

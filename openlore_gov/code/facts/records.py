@@ -55,6 +55,7 @@ class Scope(Struct, array_like=True, omit_defaults=True, eq=False):
     generics: list[str] = []
     private: dict[str, list[Expr]] = {}  # Names that only code inside can see, such as imports.
     wildcards: list[Expr] = []  # Modules, namespaces or classes whose members count as bound here.
+    optional: list[int] = []  # Where arguments have labels: the parameters that may be left out.
     # These are not stored. They are set when the facts are placed in a program.
     file: Any = None
     outer: Any = None

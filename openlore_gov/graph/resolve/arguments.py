@@ -14,6 +14,9 @@ if TYPE_CHECKING:
 
 
 def argument_for(function: Scope, position: int, arguments: list[Expr]) -> Expr:
+    if function.file.language.labels:
+        placed = places(function, arguments) or []
+        return arguments[placed.index(position)] if position in placed else None
     name = function.parameters[position][0]
     for each in arguments:
         if x.code_of(each) == x.KEYWORD and each[1] == name:
@@ -22,17 +25,55 @@ def argument_for(function: Scope, position: int, arguments: list[Expr]) -> Expr:
     return None if x.code_of(given) == x.KEYWORD else given
 
 
+def places(function: Scope, arguments: list[Expr]) -> list[int] | None:
+    """Each labelled argument's parameter, or None if they do not fit."""
+    parameters, found = function.parameters, [-1]
+    needed = [n for n in range(len(parameters)) if n not in function.optional]
+    for number, each in enumerate(arguments, 1):
+        label = each[1] if x.code_of(each) == x.KEYWORD else ""
+        rest = range(found[-1] + 1, len(parameters))
+        if label == x.TRAILING:
+            due = [n for n in rest if n in needed]
+            closures = [n for n in rest if x.code_of(parameters[n][1]) == x.SIGNATURE]
+            fitting = (
+                (due if number == len(arguments) else []) or closures or due or list(rest[-1:])
+            )
+        else:
+            fitting = [n for n in rest if parameters[n][0] == label]
+        if not fitting and (label or number == 1 or not function.traits & VARIADIC):
+            return None
+        found.append(fitting[0] if fitting else found[-1])
+    return found[1:] if set(found).issuperset(needed) else None
+
+
+def accepts(function: Scope, arguments: list[Expr]) -> bool:
+    if function.file.language.labels:
+        return places(function, arguments) is not None
+    is_within = len(arguments) <= len(function.parameters) or function.traits & VARIADIC
+    return len(arguments) >= function.required and bool(is_within)
+
+
+def types_of(function: Scope) -> list[str]:
+    return [x.last_name(declared) for _, declared in function.parameters]
+
+
 class Arguments:
     def __init__(self, evaluator: "Evaluator") -> None:
         self._evaluator = evaluator
 
     def choose(self, callees: Values, arguments: list[Expr], scope: Scope) -> Values:
         """Those of the functions that fit best, and all that is not a function."""
-        if len(callees) < 2:
+        language = scope.file.language
+        if len(callees) < 2 and not language.strict_arguments:
             return callees
         functions = {each: found for each in callees if (found := v.function_in(each))}
+        declared = functions
+        if language.strict_arguments:
+            for function in functions.values():
+                self._evaluator.program.enter(function)
+            functions = {each: one for each, one in functions.items() if accepts(one, arguments)}
         firm = {each: found for each, found in functions.items() if not found.traits & YIELDING}
-        functions, language = firm or functions, scope.file.language
+        functions = firm or functions
         if (language.overloads or not firm) and len(functions) > 1:
             fits = {
                 each: self._fit(function, arguments, scope) for each, function in functions.items()
@@ -44,6 +85,13 @@ class Arguments:
             if not firm and len({repr(functions[each].parameters) for each in chosen}) > 1:
                 chosen = []  # One trait's implementations for several types, and none fits best.
             functions = {each: functions[each] for each in chosen}
+        if language.strict_arguments:  # Default arguments are on the prototype alone.
+            shapes = [_shape(each, one) for each, one in functions.items() if one.traits & UNLISTED]
+            functions |= {
+                each: one
+                for each, one in declared.items()
+                if _shape(each, one) in shapes or (shapes and not one.file.language.overloads)
+            }
         listed = [each for each, function in functions.items() if not function.traits & UNLISTED]
         kept = tuple(
             [each for each in callees if each in (listed or functions) or not v.function_in(each)]
@@ -107,7 +155,8 @@ class Arguments:
         count, is_variadic = len(function.parameters), bool(function.traits & VARIADIC)
         names = {name for name, _ in function.parameters}
         labels = [each[1] for each in arguments if x.code_of(each) == x.KEYWORD]
-        if len(arguments) < function.required or (len(arguments) > count and not is_variadic):
+        names.add(x.TRAILING)
+        if not accepts(function, arguments):
             return False, 0, False
         score = 0
         for position in range(count):
@@ -123,6 +172,8 @@ class Arguments:
         classes = self._evaluator.classes
         if isinstance(given, v.Variable):
             given = next(iter(classes.bounds(given)), given)
+        if isinstance(declared, v.Signature) and v.function_in(given):
+            return 20
         if isinstance(declared, v.External) and isinstance(given, v.External):
             return 20 * (
                 declared.name.rpartition(".")[2] == given.name.rpartition(".")[2].removesuffix("()")
@@ -138,3 +189,7 @@ class Arguments:
             return -20 if isinstance(declared, v.Instance) else 0
         is_own = isinstance(declared, v.Instance) and declared.of.file.path
         return -20 if is_own and isinstance(given, v.External) and given.name[-1:] != ")" else 0
+
+
+def _shape(callee: Value, function: Scope) -> tuple[object, list[str]]:
+    return getattr(callee, "owner", None), types_of(function)

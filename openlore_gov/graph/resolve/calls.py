@@ -6,7 +6,7 @@ from openlore_gov.code.facts import expressions as x
 from openlore_gov.code.facts.expressions import Expr
 from openlore_gov.code.facts.records import ABSTRACT, EXPLICIT_SELF, GETTER, Call, Scope
 from openlore_gov.graph.resolve import values as v
-from openlore_gov.graph.resolve.arguments import Arguments, argument_for
+from openlore_gov.graph.resolve.arguments import Arguments, argument_for, places
 from openlore_gov.graph.resolve.program import File
 from openlore_gov.graph.resolve.values import Bindings, Value, Values, union
 
@@ -172,9 +172,10 @@ class Calls:
                 function = v.function_in(each)
                 if function and function.parameters:
                     shift = len(call.arguments) - len(_without_receiver(each, call.arguments))
-                    declared = self.parameter(
-                        function, max(0, min(position - shift, len(function.parameters) - 1))
-                    )
+                    place = max(0, min(position - shift, len(function.parameters) - 1))
+                    if file.language.labels and (placed := places(function, call.arguments)):
+                        place, earlier = placed[position], _before(position, call.arguments)
+                    declared = self.parameter(function, place)
                     bindings = self._receiver_bindings(each)
                     open_ = [one for one in v.unknowns(declared) if one not in bindings]
                     inferred = self._arguments.infer(function, earlier[shift:], scope, open_)
@@ -205,6 +206,13 @@ class Calls:
                 if call.arguments:
                     by_name.setdefault(x.last_name(call.callee), []).append(call)
         return self._by_name[file].get(name, [])
+
+
+def _before(position: int, arguments: list[Expr]) -> list[Expr]:
+    """The arguments with all their labels, but no values from this position on."""
+    later = arguments[position:]
+    blank = [(*each[:2], None) if x.code_of(each) == x.KEYWORD else None for each in later]
+    return [*arguments[:position], *blank]
 
 
 def _without_receiver(callee: Value, arguments: list[Expr]) -> list[Expr]:

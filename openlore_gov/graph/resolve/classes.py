@@ -222,7 +222,7 @@ class Classes:
             own = self._own(kind, receiver, name, language.family)
             if own is not None:
                 found = (found or ()) + own
-                if own and not (language.overloads and isinstance(own[0], v.Method)):
+                if own and not (language.overloads and _may_be_overloaded(own[0])):
                     break
         return found
 
@@ -285,6 +285,10 @@ def _is_method(value: Scope, cls: Scope) -> bool:
         return False
     outer = value.outer
     return outer is cls or outer.outer is cls or bool(value.traits & EXPLICIT_SELF)
+
+
+def _may_be_overloaded(value: Value) -> bool:
+    return isinstance(value, v.Method) and not value.function.traits & GETTER
 
 
 def _unbound(value: Value) -> Value:

@@ -9,6 +9,7 @@ from openlore_gov.code.facts.records import ABSTRACT, CONSTRUCTOR, GETTER, Call,
 from openlore_gov.code.memo import TooDeepError
 from openlore_gov.graph.records import EdgeKind
 from openlore_gov.graph.resolve import values as v
+from openlore_gov.graph.resolve.arguments import types_of
 from openlore_gov.graph.resolve.evaluator import Evaluator
 from openlore_gov.graph.resolve.program import File
 from openlore_gov.graph.resolve.values import Value, Values
@@ -57,7 +58,10 @@ class Edges:
                 targets[cls] = "instantiates" if call.kind == "calls" else call.kind
             for each in calls.functions(callee, call.arguments, scope):
                 if (function := v.function_in(each)) and function.id:
-                    is_indirect = is_open and not cls and function.name != name
+                    is_named = (
+                        function.name == name.removesuffix("()") or function.traits & CONSTRUCTOR
+                    )
+                    is_indirect = is_open and not cls and not is_named
                     targets[function] = (
                         "invokes" if is_indirect and call.kind == "calls" else call.kind
                     )
@@ -132,7 +136,10 @@ class Edges:
                 for each in rivals:
                     self._evaluator.program.enter(each)
                 rivals = [each for each in rivals if len(each.parameters) == len(method.parameters)]
-                rivals = ([each for each in rivals if _types(each) == _types(method)] or rivals)[:1]
+                rivals.sort(key=lambda each: not each.id)  # A definition before its prototype.
+                rivals = (
+                    [each for each in rivals if types_of(each) == types_of(method)] or rivals
+                )[:1]
             yield from ((each, BY_NAME) for each in rivals if each is not method)
         if language.structural and not cls.traits & ABSTRACT:
             for file in self._evaluator.program.demanding(language.family, name):
@@ -148,7 +155,7 @@ class Edges:
             functions = _functions(classes.find(owner, name) or ())
             for each in functions:
                 self._evaluator.program.enter(each)
-            return [_types(each) for each in functions[:1]]
+            return [types_of(each) for each in functions[:1]]
 
         kinds = [each for each in classes.lineage(interface) if isinstance(each, v.Instance)]
         return all(
@@ -165,7 +172,3 @@ def _is_known_by_type(receiver: Value) -> bool:
 def _functions(values: Values) -> list[Scope]:
     found: list[Value | None] = [v.function_in(each) for each in values]
     return [each for each in found if isinstance(each, Scope)]
-
-
-def _types(function: Scope) -> list[str]:
-    return [x.last_name(declared) for _, declared in function.parameters]
