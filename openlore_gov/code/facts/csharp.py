@@ -42,7 +42,8 @@ _QUERIES = "\n".join(
 )
 PRELUDE = f"""
 interface IEnumerable<T> {{
-  T __item__ {{ get; }} T Current {{ get; }} T this[int i] {{ get; }} IEnumerable<T> GetEnumerator();
+  T __item__ {{ get; }} T Current {{ get; }} T this[int i] {{ get; }}
+  IEnumerable<T> GetEnumerator();
   IEnumerable<R> Select<R>(Func<T, R> f);
   IEnumerable<R> SelectMany<R>(Func<T, IEnumerable<R>> f);
   IEnumerable<R> OfType<R>(); IEnumerable<R> Cast<R>();

@@ -593,7 +593,7 @@ class KotlinReader(Reader):
             value, label = self.value(last(each)), child(each, "=") and self._name(first(each))
             found.append((x.KEYWORD, f"{prefix}{label}", value) if label else value)
         if trailing := child(node, "annotated_lambda"):
-            found.append((x.KEYWORD, x.LAST, self.value(trailing)))
+            found.append((x.KEYWORD, x.TRAILING, self.value(trailing)))
         return found
 
 
