@@ -52,7 +52,7 @@ CASES = {
     "@template": "function f(Cart $c) { $c->make(I::class)->price(); } // => Cart.make, Item.price",
     "parent": "function price() { parent::price(); }  // => Item.price, overrides:Item.price",
     "a closure": "function f(Cart $c) { g(fn() => $c->count()); }  // => Counts.count",
-    "__invoke": "function f(Cart $c) { $c(); }  // => Cart.__invoke",
+    "__invoke": "function f(Cart $c) { $c(); }  // => invokes:Cart.__invoke",
     "instanceof": "function f($a) { if ($a instanceof I) { $a->price(); } }  // => Item.price",
     "an array callable": "function f() { g([$this, 'price']); }  // => references:Item.price",
     "a first-class callable": "function f() { $g = total(...); }  // => references:total",
