@@ -95,7 +95,8 @@ class RowMaker:
         outer = scope
         while outer and not outer.traits & TEST:
             outer = outer.outer
-        name = scope.name or scope.file.path.rpartition("/")[2]
+        # C# tells generic types apart by their arity, which is no part of the name.
+        name = scope.name.partition("`")[0] or scope.file.path.rpartition("/")[2]
         described = (scope.branches + 1, scope.signature, scope.traits, "test" if outer else role)
         return (self._key(scope), file, scope.id, name, kind, *scope.span[:2], *described)
 

@@ -146,11 +146,12 @@ class Reader:
         at: Node | None = None,
         kind: CallKind = "calls",
         subject: Node | None = None,
+        types: Iterable[Expr] = (),
     ) -> None:
         """`at` gives the line. `subject` is the definition that a decorator stands on."""
         on = self.definition_of(subject)[1] if subject else 0
         line = (at or node).start_point[0] + 1
-        made = Call(self.numbers[self.scope], line, callee, arguments, kind, on)
+        made = Call(self.numbers[self.scope], line, callee, arguments, kind, on, list(types))
         self.facts.calls[self.result_of(node)] = made
 
     def mention(self, expr: Expr, node: Node) -> None:

@@ -20,7 +20,7 @@ CallKind = Literal["calls", "decorates", "renders"]
 # A scope's traits.
 GETTER = 1  # Reading it runs it.
 CONSTRUCTOR = 2
-STATIC = 4
+STATIC = 4  # On an extension: a bare name in it is no member of the receiver.
 ABSTRACT = 8  # A function without a body, or an interface.
 VARIADIC = 16
 EXPLICIT_SELF = 32  # Called through its class, it takes the instance as its first argument.
@@ -73,6 +73,7 @@ class Call(Struct, array_like=True, omit_defaults=True, eq=False):
     arguments: list[Expr] = []
     kind: CallKind = "calls"
     subject: int = 0  # The scope that a decorator or annotation stands on.
+    types: list[Expr] = []  # Type arguments that are written out.
 
 
 class Import(Struct, array_like=True, omit_defaults=True, frozen=True):

@@ -11,6 +11,7 @@ from openlore_gov.code.facts.language import Language
 from openlore_gov.code.facts.reader import child, first, last, parts
 from openlore_gov.code.facts.records import Scope
 from openlore_gov.code.facts.typescript_exports import Exports
+from openlore_gov.code.facts.typescript_narrowing import Narrowing
 from openlore_gov.code.facts.typescript_paths import locate
 from openlore_gov.code.facts.typescript_types import AWAITED, ELEMENT, PRELUDE, builtin
 
@@ -21,7 +22,7 @@ _WRAPPERS = ("parenthesized_expression", "as_expression", "satisfies_expression"
 _SCRIPT = re.compile(rb"<script\b(?:\"[^\"]*\"|[^>\"])*>(.*?)</script", re.DOTALL)
 
 
-class TypeScriptReader(Exports):
+class TypeScriptReader(Exports, Narrowing):
     TRANSPARENT = (
         *("parenthesized_expression", "non_null_expression", "sequence_expression"),
         *("assignment_expression", "augmented_assignment_expression", "type_annotation"),
@@ -201,6 +202,7 @@ class TypeScriptReader(Exports):
         if right.type == "identifier":
             self.on_mention(right)
         value, of = self.value(right), self.field(left, "object")
+        self.widen(left, node.end_byte)
         if left.type == "identifier":
             name, scope = self.text(left), self.scope
             while scope is not self.module and (scope.is_type or name not in scope.binds):
@@ -224,13 +226,6 @@ class TypeScriptReader(Exports):
         if caught := node.child_by_field_name("parameter"):
             self._destructure(caught, None, self._block(node, caught.end_byte))
 
-    def on_instanceof(self, node: Node) -> None:
-        name, scope = self.text(node.child(0)), self.scope
-        while scope.kind in ("block", "function") and name not in scope.binds:
-            scope = self.outer(scope)
-        if scope.kind in ("block", "function"):
-            scope.binds[name].append((x.INSTANCE, self.value(last(node))))
-
     def on_return(self, node: Node) -> None:
         self._return(self.value(first(node)))
 
@@ -239,15 +234,17 @@ class TypeScriptReader(Exports):
         self.returns(value if child(node, "*") else builtin("Array", value))
 
     def value_identifier(self, node: Node) -> Expr:
-        return self.text(node)
+        return self.narrowed(node) or self.text(node)
 
     def value_this(self, node: Node) -> Expr:
-        return (x.SELF,)
+        return self.narrowed(node) or (x.SELF,)
 
     def value_super(self, node: Node) -> Expr:
         return (x.SUPER,)
 
     def value_member_expression(self, node: Node) -> Expr:
+        if known := self.narrowed(node):
+            return known
         of = self.value(node.child(0))
         return None if of is None else (x.ATTRIBUTE, of, self.field(node, "property"))
 
@@ -393,6 +390,8 @@ class TypeScriptReader(Exports):
         for each in listed:
             target = each.child_by_field_name("pattern") or each
             if target.type == "this":
+                declared = self.type(each.child_by_field_name("type"))
+                self.narrow(target, node.end_byte, self.within(self.outer(function), declared))
                 continue
             declared = self.type(each.child_by_field_name("type"))
             if declared is None and expected is not None:

@@ -108,6 +108,12 @@ class Types(Reader):
     def type_tuple_type(self, node: Node) -> Expr:
         return (x.TUPLE, *map(self.type, parts(node)))
 
+    def type_required_parameter(self, node: Node) -> Expr:
+        """A tuple's item with a label."""
+        return self.type(node.child_by_field_name("type"))
+
+    type_optional_parameter = type_required_parameter
+
     def type_union_type(self, node: Node) -> Expr:
         members, waiting = [], [node]
         while waiting:

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from openlore_gov.code.facts import expressions as x
 from openlore_gov.code.facts.expressions import Expr
-from openlore_gov.code.facts.records import UNLISTED, VARIADIC, YIELDING, Scope
+from openlore_gov.code.facts.records import EXPLICIT_SELF, UNLISTED, VARIADIC, YIELDING, Scope
 from openlore_gov.graph.resolve import values as v
 from openlore_gov.graph.resolve.names import nearest
 from openlore_gov.graph.resolve.values import Bindings, Value, Values, union
@@ -18,8 +18,9 @@ def argument_for(function: Scope, position: int, arguments: list[Expr]) -> Expr:
         placed = places(function, arguments) or []
         return arguments[placed.index(position)] if position in placed else None
     name = function.parameters[position][0]
+    names = (name, x.TRAILING) if position == len(function.parameters) - 1 else (name,)
     for each in arguments:
-        if x.code_of(each) == x.KEYWORD and each[1] == name:
+        if x.code_of(each) == x.KEYWORD and each[1] in names:
             return each
     given = arguments[position] if position < len(arguments) else None
     return None if x.code_of(given) == x.KEYWORD else given
@@ -57,6 +58,12 @@ def types_of(function: Scope) -> list[str]:
     return [x.last_name(declared) for _, declared in function.parameters]
 
 
+def without_receiver(callee: Value, arguments: list[Expr]) -> list[Expr]:
+    return (
+        arguments[1:] if isinstance(callee, Scope) and callee.traits & EXPLICIT_SELF else arguments
+    )
+
+
 class Arguments:
     def __init__(self, evaluator: "Evaluator") -> None:
         self._evaluator = evaluator
@@ -76,10 +83,13 @@ class Arguments:
         functions = firm or functions
         if (language.overloads or not firm) and len(functions) > 1:
             fits = {
-                each: self._fit(function, arguments, scope) for each, function in functions.items()
+                each: self._fit(function, without_receiver(each, arguments), scope)
+                for each, function in functions.items()
             }
             best = max(fits.values())
             chosen = [each for each, fit in fits.items() if fit == best]
+            # A member comes before an extension that fits no better.
+            chosen = [e for e in chosen if not functions[e].traits & EXPLICIT_SELF] or chosen
             if isinstance(first := chosen[0], v.Method):  # It hides those that it overrides.
                 chosen = [each for each in chosen if getattr(each, "owner", None) == first.owner]
             if not firm and len({repr(functions[each].parameters) for each in chosen}) > 1:
@@ -161,8 +171,14 @@ class Arguments:
         score = 0
         for position in range(count):
             expr = argument_for(function, position, arguments)
-            # A lambda's or a literal's own type may depend on the choice.
-            if expr is not None and x.code_of(expr) != x.DEFINITION:
+            expr = expr[2] if x.code_of(expr) == x.KEYWORD else expr
+            # A lambda's or a literal's own type may depend on the choice, so only its shape counts.
+            if x.code_of(expr) == x.DEFINITION:
+                inputs = len(scope.file.scopes[expr[1]].parameters)
+                for each in self._evaluator.calls.parameter(function, position):
+                    if isinstance(each, v.Signature):
+                        score += 10 if len(each.parameters) == inputs else 1
+            elif expr is not None:
                 declared = self._evaluator.calls.parameter(function, position)
                 given = self._evaluator.evaluate(expr, scope)
                 score += max([self._match(a, b) for a in declared for b in given], default=0)

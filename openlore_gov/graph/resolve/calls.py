@@ -4,9 +4,9 @@ from typing import TYPE_CHECKING
 
 from openlore_gov.code.facts import expressions as x
 from openlore_gov.code.facts.expressions import Expr
-from openlore_gov.code.facts.records import ABSTRACT, EXPLICIT_SELF, GETTER, Call, Scope
+from openlore_gov.code.facts.records import ABSTRACT, GETTER, Call, Scope
 from openlore_gov.graph.resolve import values as v
-from openlore_gov.graph.resolve.arguments import Arguments, argument_for, places
+from openlore_gov.graph.resolve.arguments import Arguments, argument_for, places, without_receiver
 from openlore_gov.graph.resolve.program import File
 from openlore_gov.graph.resolve.values import Bindings, Value, Values, union
 
@@ -104,11 +104,21 @@ class Calls:
         return self._arguments.choose(found, call.arguments, scope)
 
     def _result(self, file: File, call: Call) -> Values:
-        return self.apply(self.callees(file, call), call.arguments, file.scopes[call.scope])
+        scope, callees = file.scopes[call.scope], self.callees(file, call)
+        found = self.apply(callees, call.arguments, scope)
+        return v.substitute(found, self._written(callees, call, scope)) if call.types else found
+
+    def _written(self, callees: Values, call: Call, scope: Scope) -> Bindings:
+        return {
+            variable: self._evaluator.evaluate(written, scope)
+            for function in filter(None, map(v.function_in, callees))
+            for name, written in zip(function.generics, call.types, strict=False)
+            for variable in self._evaluator.evaluate(name, function.outer)
+        }
 
     def _apply(self, callee: Value, arguments: list[Expr], scope: Scope) -> Values:
         if function := v.function_in(callee):
-            given = _without_receiver(callee, arguments)
+            given = without_receiver(callee, arguments)
             returned: Values = self._get(function, self._returned, function)
             if not (open_ := v.unknowns(returned)):
                 return returned
@@ -167,16 +177,21 @@ class Calls:
     def _expected(self, file: File, call: Call, position: int) -> Values:
         scope, found = file.scopes[call.scope], []
         earlier = call.arguments[:position]
+        given = call.arguments[position] if position < len(call.arguments) else None
+        label = given[1] if given and x.code_of(given) == x.KEYWORD else None
         for callee in self.callees(file, call):
             for each in self.functions(callee, call.arguments, scope):
                 function = v.function_in(each)
                 if function and function.parameters:
-                    shift = len(call.arguments) - len(_without_receiver(each, call.arguments))
-                    place = max(0, min(position - shift, len(function.parameters) - 1))
+                    shift = len(call.arguments) - len(without_receiver(each, call.arguments))
+                    names = [name for name, _ in function.parameters]
+                    place = len(names) if label == x.TRAILING else position - shift
+                    place = names.index(label) if label and label in names else place
+                    place = max(0, min(place, len(names) - 1))
                     if file.language.labels and (placed := places(function, call.arguments)):
                         place, earlier = placed[position], _before(position, call.arguments)
                     declared = self.parameter(function, place)
-                    bindings = self._receiver_bindings(each)
+                    bindings = self._written((each,), call, scope) | self._receiver_bindings(each)
                     open_ = [one for one in v.unknowns(declared) if one not in bindings]
                     inferred = self._arguments.infer(function, earlier[shift:], scope, open_)
                     found.append(v.substitute(declared, inferred | bindings))
@@ -194,7 +209,7 @@ class Calls:
                 for each in self.functions(callee, call.arguments, scope):
                     if v.function_in(each) is function:
                         given = argument_for(
-                            function, position, _without_receiver(each, call.arguments)
+                            function, position, without_receiver(each, call.arguments)
                         )
                         found.append(self._evaluator.evaluate(given, scope))
         return union(found)
@@ -213,9 +228,3 @@ def _before(position: int, arguments: list[Expr]) -> list[Expr]:
     later = arguments[position:]
     blank = [(*each[:2], None) if x.code_of(each) == x.KEYWORD else None for each in later]
     return [*arguments[:position], *blank]
-
-
-def _without_receiver(callee: Value, arguments: list[Expr]) -> list[Expr]:
-    return (
-        arguments[1:] if isinstance(callee, Scope) and callee.traits & EXPLICIT_SELF else arguments
-    )

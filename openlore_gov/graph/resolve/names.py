@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from openlore_gov.code.facts.records import Scope
+from openlore_gov.code.facts.records import STATIC, Scope
 from openlore_gov.code.layout import closeness
 from openlore_gov.graph.resolve import values as v
 from openlore_gov.graph.resolve.program import File, dotted, outwards
@@ -42,7 +42,7 @@ class Names:
                 found = self._get((scope, name, "visible"), self._in_spaces, scope, name)
             elif language.singletons:
                 found = self._evaluator.classes.nested(scope, name)
-            elif language.implicit_self and kind != "object":
+            elif language.implicit_self and kind != "object" and not scope.traits & STATIC:
                 found = self._evaluator.classes.visible(scope, name)
             elif language.open_class_bodies and not is_in_function and name in scope.binds:
                 found = self.bound(scope, name) or None

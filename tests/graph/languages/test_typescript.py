@@ -52,6 +52,13 @@ CASES = {
     ),
     "destructuring": using("function f({ item }: Options) { item.pop() }  // => Item.pop"),
     "an object": using("function f() { api.get().pop() }  // => api.get, Item.pop"),
+    "instanceof": using(
+        "function f(a) { if (a.b instanceof Item) a.b.pop(); else a.b.price() }  // => Item.pop"
+    ),
+    "a guard": using("function f(a) { if (!(a instanceof Item)) return; a.pop() }  // => Item.pop"),
+    "this and labels": using(
+        "function f(this: { a: [one: Item] }) { this.a[0].pop() }  // => Item.pop"
+    ),
     "an overload": using("function f() { over('') }  // => over"),
     "blocks": using("function f() { { const over = 1; over() } for (const api of []) api.get() }"),
     "super": using(

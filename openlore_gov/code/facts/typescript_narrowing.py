@@ -1,0 +1,58 @@
+"""Stretches of TypeScript in which a name or a path is known to be of a narrower type."""
+
+from tree_sitter import Node
+
+from openlore_gov.code.facts import expressions as x
+from openlore_gov.code.facts.expressions import Expr
+from openlore_gov.code.facts.reader import Reader, first, last
+
+
+class Narrowing(Reader):
+    def __init__(self, source: bytes) -> None:
+        super().__init__(source)
+        self._stretches: dict[str, list[tuple[int, int, Expr]]] = {}  # By the subject's text.
+
+    def on_instanceof(self, node: Node) -> None:
+        subject, instance = first(node), (x.INSTANCE, self.value(last(node)))
+        test, holder = self._whole_test(node, "&&")
+        if holder and holder.child_by_field_name("condition") == test:
+            guarded = holder.child_by_field_name("consequence") or holder
+            self.narrow(subject, guarded.end_byte, instance)
+        elif holder and holder.type == "unary_expression":
+            test, holder = self._whole_test(holder, "||")
+            leaves = holder and holder.type == "if_statement" and _leaves(holder)
+            end = holder.parent.end_byte if leaves and holder and holder.parent else test.end_byte
+            self.narrow(subject, end, instance)
+        else:
+            self.narrow(subject, test.end_byte, instance)
+
+    def narrow(self, subject: Node | None, end: int, instance: Expr) -> None:
+        if subject and instance is not None:
+            self._stretches.setdefault(self.text(subject), []).append(
+                (subject.end_byte, end, instance)
+            )
+
+    def widen(self, assigned: Node, end: int) -> None:
+        if stretches := self._stretches.get(self.text(assigned)):
+            stretches[:] = [(start, min(until, end), each) for start, until, each in stretches]
+
+    def narrowed(self, node: Node) -> Expr:
+        if not self._stretches or node.end_byte - node.start_byte > 80:
+            return None
+        stretches = reversed(self._stretches.get(self.text(node), ()))
+        return next(
+            (each for start, end, each in stretches if start <= node.start_byte < end), None
+        )
+
+    def _whole_test(self, node: Node, operator: str) -> tuple[Node, Node | None]:
+        while (parent := node.parent) and (
+            parent.type == "parenthesized_expression" or self.field(parent, "operator") == operator
+        ):
+            node = parent
+        return node, parent
+
+
+def _leaves(statement: Node) -> bool:
+    body = statement.child_by_field_name("consequence")
+    final = last(body) if body and body.type == "statement_block" else body
+    return final is not None and final.type.startswith(("return", "throw", "continue", "break"))
