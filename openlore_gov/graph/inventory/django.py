@@ -1,0 +1,169 @@
+"""Django's URL patterns and middleware, and the routers of its REST framework."""
+
+import re
+from collections.abc import Iterator
+
+from openlore_gov.code.facts import expressions as x
+from openlore_gov.code.facts.expressions import Expr
+from openlore_gov.code.facts.records import Scope
+from openlore_gov.graph.inventory.origins import Origin
+from openlore_gov.graph.inventory.source import (
+    Source,
+    argument,
+    call_of,
+    id_of,
+    is_from,
+    receiver,
+)
+from openlore_gov.graph.inventory.steps import ANY, Step, joined
+from openlore_gov.graph.inventory.views import methods_of
+from openlore_gov.graph.records import Entry
+
+_PATTERNS = ("path", "re_path", "url")
+# Each action's method, whether it is on one object, and a word in the classes that provide it.
+_ACTIONS = {
+    "list": ("GET", False, "List"),
+    "create": ("POST", False, "Create"),
+    "retrieve": ("GET", True, "Retrieve"),
+    "update": ("PUT", True, "Update"),
+    "partial_update": ("PATCH", True, "Update"),
+    "destroy": ("DELETE", True, "Destroy"),
+}
+_PROVIDED = {
+    "ModelViewSet": "List Create Retrieve Update Destroy",
+    "ReadOnlyModelViewSet": "List Retrieve",
+}
+
+Handlers = dict[str, tuple[str, str]]  # A name and a node id, by method or action.
+
+
+def entries(source: Source) -> Iterator[Entry]:
+    if "MIDDLEWARE" in source.module.binds:
+        yield from _middleware(source)
+    if source.imports("django.urls", "django.conf.urls") or "urlpatterns" in source.module.binds:
+        yield from _patterns(source)
+    if source.imports("rest_framework"):
+        for at in source.calls(("register",)):
+            if router := _rest_router(source, receiver(call_of(at)), at.scope):
+                yield from _view_set(source, router, at)
+
+
+def _patterns(source: Source) -> Iterator[Entry]:
+    patterns = [at for at in source.calls(_PATTERNS) if _is_pattern(source, at)]
+    included = {at.expr: _included(source, at) for at in patterns}
+    homes = {
+        item.expr: child.key
+        for child in included.values()
+        if child and child.scope.file is source.file
+        for item in source.items(child.expr, child.scope)
+        if item.call
+    }
+    for at in patterns:
+        call, router = call_of(at), homes.get(at.expr, source.path)
+        path = "".join(source.paths(call, 0, "route")[:1])
+        path = path if x.last_name(call.callee) == "path" else re.sub(r"^\^|(\$|\\Z)$", "", path)
+        if child := included[at.expr]:
+            if key := _key_of(source, child):
+                yield Step(router, "django", path, child=key).entry("mount", call.line)
+        else:
+            for method, (name, node) in _handlers(source, argument(call, 1, "view"), at).items():
+                step = Step(router, "django", path, method=method, name=name, handler_id=node)
+                yield step.entry("route", call.line)
+
+
+def _is_pattern(source: Source, at: Origin) -> bool:
+    callee = call_of(at).callee
+    if is_from(source.names(callee, at.scope), "django", *_PATTERNS):
+        return True
+    # In Django's own repository they are partial applications.
+    return str(source.origin(callee, at.scope).scope.file.path) == "django/urls/conf.py"
+
+
+def _included(source: Source, at: Origin) -> Origin | None:
+    view = source.origin(argument(call_of(at), 1, "view"), at.scope)
+    if not (view.call and x.last_name(view.call.callee) == "include"):
+        return None
+    found = source.origin(argument(view.call, 0, "arg"), view.scope)
+    is_named = x.code_of(found.expr) == x.TUPLE and len(found.expr) == 3
+    found = source.origin(found.expr[1], found.scope) if is_named else found
+    if x.code_of(found.expr) == x.LIST and not found.name:
+        return Origin(found.expr, found.scope, at.key)
+    return found
+
+
+def _key_of(source: Source, child: Origin) -> str | None:
+    """A file's patterns go by its path, but for the lists that the file itself includes."""
+    expr, scope = child.expr, child.scope
+    if x.code_of(expr) == x.TEXT:
+        return source.file.language.locate(expr[1], source.path, source.layout)
+    if x.code_of(expr) == x.ATTRIBUTE and (router := _rest_router(source, expr[1], scope)):
+        return router.key
+    if x.code_of(expr) in (x.LIST, x.TUPLE):
+        return child.key if scope.file is source.file else str(scope.file.path)
+    modules = [each for each in source.evaluator.evaluate(expr, scope) if isinstance(each, Scope)]
+    return next((each.file.path for each in modules if each.kind == "module"), None)
+
+
+def _handlers(source: Source, expr: Expr, at: Origin) -> Handlers:
+    view = Origin(expr, at.scope)
+    while (call := view.call) and call.arguments and x.last_name(call.callee) != "as_view":
+        view = Origin(argument(call, 0), at.scope)  # As in `login_required(view)`.
+    given = receiver(call) if call and x.last_name(call.callee) == "as_view" else view.expr
+    cls = source.definition(given, at.scope)
+    if cls is None or cls.kind != "class":
+        return {ANY: source.label(expr if x.code_of(given) == x.TEXT else given, at.scope)}
+    found = {verb.upper(): handler for verb, handler in methods_of(cls, source).items()}
+    for action, handler in _actions(source, cls, "APIView").items():
+        found.setdefault(_ACTIONS[action][0], handler)
+    # Django's generic views answer methods of their own.
+    is_generic = any(
+        name.startswith("django.") and name.endswith("View") and not name.endswith(".View")
+        for name in source.ancestors(cls)
+    )
+    return found if found and not is_generic else {ANY: (cls.name, id_of(cls))}
+
+
+def _actions(source: Source, cls: Scope, *suffixes: str) -> Handlers:
+    """Those that the class has from the REST framework, each with its override if there is one."""
+    bases = [name for name in source.ancestors(cls) if name.startswith("rest_framework.")]
+    lasts = [name.rpartition(".")[2] for name in bases if name.endswith(suffixes)]
+    provided, own = " ".join(_PROVIDED.get(x, x) for x in lasts), methods_of(cls, source, _ACTIONS)
+    return {
+        action: own.get(action, (cls.name, id_of(cls)))
+        for action, (_, _, word) in _ACTIONS.items()
+        if word in provided
+    }
+
+
+def _rest_router(source: Source, expr: Expr, scope: Scope) -> Origin | None:
+    found = source.origin(expr, scope)
+    names = source.names(found.expr, found.scope) if found.call else []
+    return found if is_from(names, "rest_framework", "DefaultRouter()", "SimpleRouter()") else None
+
+
+def _view_set(source: Source, router: Origin, at: Origin) -> Iterator[Entry]:
+    call = call_of(at)
+    cls = source.definition(argument(call, 1, "viewset"), at.scope)
+    if cls is None or cls.kind != "class":
+        return
+    prefix = "".join(source.paths(call, 0, "prefix")[:1])
+    lookup = source.string(x.attribute(argument(call, 1, "viewset"), "lookup_field"), at.scope)
+    text = source.layout.text(router.scope.file.path).split("\n")[call_of(router).line - 1 :]
+    end = "" if re.match(r"[^)]*trailing_slash *= *False", "".join(text[:5])) else "/"
+    actions = _actions(source, cls, "Mixin", "ViewSet") | methods_of(cls, source, _ACTIONS)
+    for action, (name, node) in actions.items():
+        method, is_on_one, _ = _ACTIONS[action]
+        path = joined(prefix, f"<{lookup or 'pk'}>" * is_on_one, end)
+        step = Step(router.key, "django", path, method=method, name=name, handler_id=node)
+        yield step.entry("route", call.line)
+
+
+def _middleware(source: Source) -> Iterator[Entry]:
+    module, text = source.module, source.text
+    position = text.find("MIDDLEWARE")
+    for order, dotted in enumerate(source.strings("MIDDLEWARE", module)):
+        position = max(position, text.find(dotted, position))
+        home, _, name = dotted.rpartition(".")
+        node = source.label((x.ATTRIBUTE, (x.IMPORT, home), name), module)[1] if home else ""
+        step = Step(f"{source.path} settings", "django", order=order, name=name, handler_id=node)
+        yield step.entry("middleware", text.count("\n", 0, position) + 1)

@@ -1,0 +1,51 @@
+"""Spring's controllers, interceptors and filters."""
+
+from collections.abc import Iterator
+
+from openlore_gov.code.facts import expressions as x
+from openlore_gov.code.facts.records import Call
+from openlore_gov.graph.inventory.origins import Origin
+from openlore_gov.graph.inventory.routers import Router, Routers
+from openlore_gov.graph.inventory.source import Source, argument, call_of, id_of
+from openlore_gov.graph.inventory.steps import ANY, VERBS, Step, joined
+from openlore_gov.graph.records import Entry
+
+_MAPPINGS = {f"{verb.title()}Mapping": verb.upper() for verb in VERBS} | {"RequestMapping": ""}
+_ADDERS = ("addInterceptor", "addFilter", "addFilterBefore", "addFilterAfter", "addFilterAt")
+
+
+def entries(source: Source) -> Iterator[Entry]:
+    if source.imports("org.springframework.web.bind.annotation"):
+        for at in source.calls(_MAPPINGS):
+            yield from _routes(source, call_of(at))
+    if source.imports("org.springframework.web.servlet.config", "org.springframework.security"):
+        # Which requests these see is decided by matchers, so they are in no route's chain.
+        router = Router(source.path, "spring")
+        for at in source.calls(_ADDERS):
+            for used in call_of(at).arguments[:1]:
+                yield Routers(source).use(router, at, Origin(used, at.scope), 0)
+
+
+def _routes(source: Source, call: Call) -> Iterator[Entry]:
+    method = source.file.scopes[call.subject]
+    if method.kind != "function":
+        return
+    cls = method.outer.outer if method.outer.kind == "block" else method.outer
+    marks = {x.last_name(each.callee): each for each in source.decorators(cls)}
+    if "FeignClient" in marks:  # It sends these requests.
+        return
+    outer = marks.get("RequestMapping", Call())
+    for verb in _methods(source, call) or _methods(source, outer) or [ANY]:
+        for prefix in source.paths(outer, 0, "value", "path") or [""]:
+            for path in source.paths(call, 0, "value", "path") or [""]:
+                yield Step(
+                    "spring", "spring", joined(prefix, path),
+                    method=verb, name=method.name, handler_id=id_of(method),
+                ).entry("route", call.line)  # fmt: skip
+
+
+def _methods(source: Source, call: Call) -> list[str]:
+    if verb := _MAPPINGS.get(x.last_name(call.callee)):
+        return [verb]
+    listed = source.items(argument(call, None, "method"), source.file.scopes[call.scope])
+    return [name for each in listed if (name := x.last_name(each.expr))]
