@@ -91,6 +91,8 @@ def entries(source: Source) -> Iterator[Entry]:
             node = source.root.descendant_for_byte_range(match.start(), match.start() + 1)
             if not node or _NOT_CODE.search(node.type) or _ASSIGNED.match(text, match.end()):
                 continue
+            if language == "python" and not _is_of_os(source, written(node)):
+                continue
             if name := match["name"] or _constant(source, match["constant"], match.start()):
                 after = text[match.end() : match.end() + 200]
                 how = "required" if re.match(way.required, after) else "optional"
@@ -115,6 +117,12 @@ def _may_read(source: Source, language: str) -> bool:
         for scope in source.file.scopes
         for expr, _ in scope.mentions
     )
+
+
+def _is_of_os(source: Source, name: str) -> bool:
+    """A bare `environ` is more often a WSGI request's."""
+    imported = (each.names for each in source.file.imports if each.written == "os")
+    return name.lstrip("_") == "os" or any(name in names for names in imported)
 
 
 def _constant(source: Source, dotted: str, position: int) -> str:

@@ -184,6 +184,15 @@ def test_routes_have_whole_paths_handlers_and_chains(files, expected):
     ] == expected
 
 
+def test_middleware_is_numbered_in_the_order_in_which_it_runs():
+    found = listing.middleware(Entries(ROUTES["express"][0]))
+    assert [(x.path, x.order, x.name) for x in found] == [
+        ("/", 1, "cors"),
+        ("/", 2, "errors"),
+        ("/api", 2, "auth"),
+    ]
+
+
 SCHEMAS = {
     "a.py": "import sqlalchemy as s\nclass A(B):\n  __tablename__ = 't'\n  n = s.Column(s.Text)",
     "b.py": "from django.db import models\nclass A(models.Model):\n  n = models.TextField()\n"
@@ -221,6 +230,7 @@ def test_components_have_props(path):
     [
         ("a.py", "import os\nos.environ['A']  # os.getenv('B')\nos.environ['C'] = ''", False, True),
         ("a.py", "from os import getenv\nK = 'A'\ngetenv(K, 1)", True, False),
+        ("a.py", "import os\nos.environ.get('A', None)\nenviron['HTTP_HOST']", False, False),
         ("a.js", "process.env.A ?? 1; 'process.env.B'", True, False),
         ("a.js", "const {A = 1} = process.env", True, False),
         ("a.go", 'package a\nvar a = os.Getenv("A")', False, False),
@@ -257,3 +267,12 @@ def test_manifests_are_read_in_any_encoding_and_state(path):
         assert [found.fields[key] for key in ("name", "version", "is_dev")] == expected
     for broken in ("[]", "null", *(text[:cut] for cut in range(len(text)))):
         assert isinstance(inventory.of_document(path, broken), list)
+
+
+def test_code_that_is_cut_short_is_still_listed():
+    files = [each for case, _ in ROUTES.values() for each in case.items()]
+    for path, text in (*files, *SCHEMAS.items(), *COMPONENTS.items()):
+        for cut in range(0, len(text), 13):
+            for broken in (text[:cut], text[:cut] + text[cut + 9 :]):
+                found = Entries({path: broken})
+                assert listing.routes(found) + listing.schemas(found) is not None
