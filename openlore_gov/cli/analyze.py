@@ -9,7 +9,6 @@ from openlore_gov.cli import indexing
 from openlore_gov.cli.console import Console, pass_console, reporting
 from openlore_gov.drift.judge import open_projects
 from openlore_gov.findings import counted
-from openlore_gov.graph import structure
 from openlore_gov.graph.overview import overview
 from openlore_gov.graph.store import Request
 from openlore_gov.reports import codebase
@@ -93,7 +92,7 @@ def command(
             "skipped": skipped,
             "syntaxErrors": damaged,
             "languages": seen.languages,
-            "hubs": len(structure.hubs(seen.functions)),
+            "hubs": len(seen.hubs),
             "entryPoints": len(seen.entry_points),
             "clusters": len(seen.clusters),
             "importCycles": len(seen.import_cycles),

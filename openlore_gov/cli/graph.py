@@ -70,13 +70,13 @@ _VIEWS = {
     ),
     "hubs": _View(
         "Functions with five or more callers.",
-        lambda a: structure.hubs(structure.functions(a.index)),
+        lambda a: structure.hubs(a.index),
         lambda x: f"{_place(x)}  {x.fan_in:,} in, {x.fan_out:,} out",
         node_json,
     ),
     "complexity": _View(
         "Functions by McCabe complexity.",
-        lambda a: sorted(structure.functions(a.index), key=lambda x: -x.complexity),
+        lambda a: structure.functions(a.index),
         lambda x: f"{_place(x)}  {x.complexity}",
         node_json,
     ),

@@ -28,7 +28,8 @@ class Memo:
         """An answer that needs itself sees `()` in its place."""
         if settled := self._settled.get(key):
             value, reads, height = settled
-            self.reads.append(reads)
+            if reads:
+                self.reads.append(reads)
             if self._depth + height > self._deepest:
                 self._reach(self._depth + height)
             return value
@@ -38,13 +39,14 @@ class Memo:
         outer, deepest, cycles, depth = self.reads, self._deepest, self._cycles, self._depth
         self._reach(depth + 1)
         self.reads = reads = []
-        outer.append(reads)
         self._provisional[key] = ()
         self._depth = depth + 1
         try:
             value = compute(*arguments)
         finally:
             del self._provisional[key]
+            if reads:
+                outer.append(reads)
             height = self._deepest - depth
             self.reads, self._depth = outer, depth
             if deepest > self._deepest:
@@ -64,7 +66,7 @@ class Memo:
             for each in reads:
                 if each.__class__ is str:
                     tokens.add(each)
-                elif each and id(each) not in seen:
+                elif id(each) not in seen:
                     seen.add(id(each))
                     waiting.append(each)
         self.reads = []

@@ -65,6 +65,15 @@ class Objects:
         stream, size = self._require("contents", oid)
         return stream.read(size + 1)[:size]
 
+    def read_within(self, oid: str, limit: int) -> bytes | None:
+        """None if it is larger. One request is half the cost of asking for the size first."""
+        stream, size = self._require("contents", oid)
+        if size <= limit:
+            return stream.read(size + 1)[:size]
+        for left in range(size + 1, 0, -limit):
+            stream.read(min(left, limit))
+        return None
+
     def tree(self, oid: str) -> dict[str, Entry]:
         if oid not in self._trees:
             data, entries, position = self.read(oid), {}, 0

@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from openlore_gov.code.layout import above
 from openlore_gov.graph.index import Index
+from openlore_gov.graph.structure import function_counts
 
 _ROUNDS = 20
 _NAMELESS = ("__init__", "index", "mod", "lib", "main")
@@ -22,12 +23,7 @@ class Cluster(Struct, frozen=True, rename="camel"):
 
 def clusters(index: Index) -> list[Cluster]:
     """Of the product's files that hold a function. The largest come first."""
-    sizes = dict(
-        index.query(
-            "SELECT path, count(*) FROM nodes n JOIN files f ON f.key = n.file WHERE "
-            "n.role = 'product' AND n.kind IN ('function', 'method') GROUP BY path ORDER BY path"
-        )
-    )
+    sizes = function_counts(index)
     uses = index.query(
         "SELECT a.path, b.path, n FROM (SELECT file, target_file, count(*) AS n FROM edges "
         "WHERE file != target_file GROUP BY 1, 2) JOIN files a ON a.key = file "
@@ -85,9 +81,10 @@ def _propagate(paths: list[str], links: list[tuple[str, str, int]]) -> dict[str,
             for other, weight in weights[path].items():
                 votes[labels[other]] = votes.get(labels[other], 0) + weight
             share = degree[path] / total
-            labels[path] = max(
-                votes, key=lambda label: round(votes[label] - share * volume[label], 6)
-            )
+            best = votes[own] - share * volume[own]
+            for label, vote in votes.items():
+                if (score := vote - share * volume[label]) > best + 1e-6:
+                    labels[path], best = label, score
             volume[labels[path]] += degree[path]
         if labels == before:
             break

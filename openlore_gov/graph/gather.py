@@ -73,9 +73,9 @@ def gather(
 def _parse(workspace: Workspace, dialect: Dialect, oid: str) -> bytes:
     from openlore_gov.code.facts.extraction import extract, skipped
 
-    if workspace.objects.size(oid) > MAX_BYTES:
+    content = workspace.objects.read_within(oid, MAX_BYTES)
+    if content is None:
         return stored.pack(dialect, *skipped("oversized"))
-    content = workspace.objects.read(oid)
     try:
         return stored.pack(dialect, *extract(dialect, content))
     except Exception:  # One odd file must not cost the rest their graph. The summary names it.

@@ -14,14 +14,18 @@ from openlore_gov.graph.records import Node
 from openlore_gov.graph.structure import EntryPoint, Violation
 from openlore_gov.specs.project import Project
 
+_HIGH_COMPLEXITY = 10
+
 
 class Overview(Struct, frozen=True, kw_only=True):
     """Of the product's code, without its tests, examples and tooling."""
 
     label: str
     languages: dict[str, int]  # Numbers of files.
-    functions: list[Node]
-    entry_points: list[EntryPoint]
+    functions: int
+    hubs: list[Node]
+    complex: list[Node]
+    entry_points: list[EntryPoint]  # A library's API only where there are few others.
     clusters: list[Cluster]
     import_cycles: list[list[str]]
     violations: list[Violation]
@@ -34,6 +38,9 @@ def overview(index: Index, found: list[Project]) -> Overview:
 
     def is_own(path: str) -> bool:
         return projects.is_inside(path, found[0].root)
+
+    def starts(*, api: bool) -> list[EntryPoint]:
+        return [each for each in structure.entry_points(index, api=api) if is_own(each.node.file)]
 
     files = [x for x in index.files() if x.language and x.role == "product" and is_own(x.path)]
     placed: dict[str, list[Any]] = {
@@ -51,8 +58,10 @@ def overview(index: Index, found: list[Project]) -> Overview:
     return Overview(
         label=index.state.label,
         languages=dict(Counter(each.language for each in files).most_common()),
-        functions=[each for each in structure.functions(index) if is_own(each.file)],
-        entry_points=[each for each in structure.entry_points(index) if is_own(each.node.file)],
+        functions=sum(n for path, n in structure.function_counts(index).items() if is_own(path)),
+        hubs=[each for each in structure.hubs(index) if is_own(each.file)],
+        complex=[x for x in structure.functions(index, _HIGH_COMPLEXITY) if is_own(x.file)],
+        entry_points=declared if len(declared := starts(api=False)) > 2 else starts(api=True),
         clusters=[each for each in clusters(index) if is_own(each.files[0])],
         import_cycles=[each for each in structure.import_cycles(index) if is_own(each[0])],
         violations=[each for each in structure.violations(index, found) if is_own(each.file)],

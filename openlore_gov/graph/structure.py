@@ -15,6 +15,7 @@ from openlore_gov.specs.project import Project
 T = TypeVar("T", bound=Hashable)
 
 HUB_FAN_IN = 5
+_FUNCTIONS = "n.role = 'product' AND n.kind IN ('function', 'method')"
 _KINDS = ("script", "main", "route", "command", "task", "tool", "api")
 _ONLY_TESTS_CALL = """
 SELECT e.target FROM edges e JOIN nodes s ON s.key = e.source JOIN nodes t ON t.key = e.target
@@ -38,15 +39,27 @@ class Violation(Struct, frozen=True):
     rule: str
 
 
-def functions(index: Index) -> list[Node]:
-    return index.nodes("n.role = 'product' AND n.kind IN ('function', 'method')")
+def functions(index: Index, complexity: int = 1) -> list[Node]:
+    """The most complex first, down to this complexity."""
+    found = index.nodes(f"{_FUNCTIONS} AND n.complexity >= ?", complexity)
+    return sorted(found, key=lambda each: -each.complexity)
 
 
-def hubs(among: list[Node]) -> list[Node]:
-    return sorted((each for each in among if each.fan_in >= HUB_FAN_IN), key=lambda x: -x.fan_in)
+def function_counts(index: Index) -> dict[str, int]:
+    """By path."""
+    joined = "nodes n JOIN files f ON f.key = n.file"
+    return dict(
+        index.query(f"SELECT path, count(*) FROM {joined} WHERE {_FUNCTIONS} GROUP BY 1 ORDER BY 1")
+    )
 
 
-def entry_points(index: Index) -> list[EntryPoint]:
+def hubs(index: Index) -> list[Node]:
+    much_used = "SELECT target FROM edges GROUP BY target HAVING count(*) >= ?"
+    found = index.nodes(f"{_FUNCTIONS} AND n.key IN ({much_used})", HUB_FAN_IN)
+    return sorted((each for each in found if each.fan_in >= HUB_FAN_IN), key=lambda x: -x.fan_in)
+
+
+def entry_points(index: Index, *, api: bool = True) -> list[EntryPoint]:
     """What is declared as one. Last comes a library's API: what only tests and examples call."""
     declared = [(each["node"], each["kind"], "") for each in index.entries("start")]
     routes = [each for each in listing.routes(index) if each.role == "product"]
@@ -54,7 +67,7 @@ def entry_points(index: Index) -> list[EntryPoint]:
     found: dict[int, tuple[str, str]] = {}
     for name, kind, detail in sorted(declared, key=lambda each: _KINDS.index(each[1])):
         found.setdefault(key_of(name), (kind, detail))
-    for (key,) in index.query(_ONLY_TESTS_CALL):
+    for (key,) in index.query(_ONLY_TESTS_CALL) if api else ():
         found.setdefault(key, ("api", ""))
     nodes = {each.key: each for each in index.by_keys(found) if each.role == "product"}
     return [EntryPoint(nodes[key], *how) for key, how in found.items() if key in nodes]

@@ -148,7 +148,7 @@ class _Update:
         objects = self._workspace.objects
 
         def read(path: str) -> bytes:
-            return objects.read(blobs[path]) if objects.size(blobs[path]) <= MAX_BYTES else b""
+            return objects.read_within(blobs[path], MAX_BYTES) or b""
 
         maker = RowMaker(Evaluator(program.Program(packed, directory, layout.Layout(blobs, read))))
         waiting = [path for path in sources if path in stale and path.encode() not in new.skipped]

@@ -1,16 +1,13 @@
 """`CODEBASE.md`: about 600 tokens, for an agent to read at the start of every session."""
 
-import re
 from collections.abc import Iterator
 
 from openlore_gov.findings import counted
-from openlore_gov.graph import structure
 from openlore_gov.graph.overview import Overview
 from openlore_gov.graph.records import Node
 from openlore_gov.reports.escaping import code
 
 MAX_CHARACTERS = 2100
-_HIGH_COMPLEXITY = 10
 
 
 def render(overview: Overview) -> str:
@@ -29,7 +26,7 @@ def _text(overview: Overview, sections: dict[str, list[str]], shown: dict[str, i
         "# Codebase — architecture digest",
         f"Of {overview.label}, without tests and examples. `openlore analyze` writes this.",
         "\n## Overview",
-        f"{counted(len(overview.functions), 'function')}. Files: {languages or 'none'}.",
+        f"{counted(overview.functions, 'function')}. Files: {languages or 'none'}.",
         *[f"Inventories: {held}."] * bool(held),
     ]
     for title, rows in sections.items():
@@ -41,17 +38,13 @@ def _text(overview: Overview, sections: dict[str, list[str]], shown: dict[str, i
 
 def _sections(overview: Overview) -> Iterator[tuple[str, list[str]]]:
     yield "Areas", [f"{code(x.name)} {counted(len(x.files), 'file')}" for x in overview.clusters]
-    starts = [x for x in overview.entry_points if x.kind != "api"]
-    starts = starts if len(starts) > 2 else overview.entry_points
+    starts = overview.entry_points
     yield (
         "Entry points",
         [f"{_name(x.node)} {code(x.detail) if x.detail else x.kind}" for x in starts],
     )
-    hubs = structure.hubs(overview.functions)
-    yield "Critical hubs", [f"{_name(each)} {each.fan_in:,} callers" for each in hubs]
-    tangled = [each for each in overview.functions if each.complexity >= _HIGH_COMPLEXITY]
-    tangled.sort(key=lambda each: -each.complexity)
-    yield "Most complex", [f"{_name(each)} {each.complexity}" for each in tangled]
+    yield "Critical hubs", [f"{_name(each)} {each.fan_in:,} callers" for each in overview.hubs]
+    yield "Most complex", [f"{_name(each)} {each.complexity}" for each in overview.complex]
     yield "Import cycles", [f"{len(x):,} files, with {code(x[0])}" for x in overview.import_cycles]
     yield (
         "Layer violations",
@@ -61,4 +54,4 @@ def _sections(overview: Overview) -> Iterator[tuple[str, list[str]]]:
 
 
 def _name(node: Node) -> str:
-    return code(re.sub(r"#\d+", "", node.id))
+    return code(node.id)

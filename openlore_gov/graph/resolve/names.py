@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from openlore_gov.code.facts import expressions as x
 from openlore_gov.code.facts.records import STATIC, Scope
 from openlore_gov.code.layout import closeness
 from openlore_gov.graph.resolve import values as v
@@ -12,6 +13,7 @@ if TYPE_CHECKING:
     from openlore_gov.graph.resolve.evaluator import Evaluator
 
 _LOCAL = ("function", "block")
+_AT_HAND = (x.DEFINITION, x.SELF)  # These are quicker to evaluate than to remember.
 
 
 class Names:
@@ -55,7 +57,12 @@ class Names:
         return values
 
     def bound(self, scope: Scope, name: str) -> Values:
-        values: Values = self._get((scope, name), self._evaluator.each, scope.binds[name], scope)
+        exprs = scope.binds[name]
+        if len(exprs) == 1 and exprs[0].__class__ is list and exprs[0][0] in _AT_HAND:
+            return self._evaluator.evaluate(exprs[0], scope)
+        values: Values = (
+            self._get((scope, name), self._evaluator.each, exprs, scope) if exprs else ()
+        )
         return values
 
     def builtin(self, name: str, file: File) -> Values:
