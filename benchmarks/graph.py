@@ -52,7 +52,7 @@ def main() -> None:
     peer = Job("codegraph init", [codegraph, "init", "-y"], other, clearing(other), "nodes")
     cold = Job("analyze, cold", analyze, own, clearing(own), "Wrote")
     scaled = Job("analyze, cold, ten times the size", analyze, large, clearing(large), "Wrote")
-    compare([peer, cold, scaled], runs=3, whole_tree=True)
+    compare([peer, cold, scaled], runs=5, whole_tree=True)
     ratios = {"Cold": peer.seconds / cold.seconds}
     for name, *edit in (
         (
@@ -66,6 +66,12 @@ def main() -> None:
             "django/db/models/fields/__init__.py",
             "def _empty(",
             "def f{}(): ...\n",
+        ),
+        (
+            "A new method in a hub",
+            "django/db/models/base.py",
+            "    def __reduce__(",
+            "    def f{}(self): ...\n",
         ),
     ):
         theirs = Job(

@@ -127,6 +127,8 @@ def test_an_edit_reaches_as_far_as_its_effects_and_no_further(repo):
     assert ("c.py::use", "a.py::A.run") in calls(repo.write(CHAIN))
     work = content(repo.edit("a.py", "return 1", "return 2"))[1]
     assert (work.parsed, work.resolved) == (1, 1)
+    work = content(repo.edit("a.py", "def other", "import os\ndef added(): ...\ndef other"))[1]
+    assert (work.parsed, work.resolved) == (1, 1)
     after = calls(repo.edit("a.py", "return A()", "return B()"))
     assert ("c.py::use", "a.py::B.run") in after
     assert ("c.py::use", "a.py::A.run") not in after

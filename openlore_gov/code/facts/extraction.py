@@ -3,12 +3,12 @@
 import codecs
 import functools
 import os
-import zlib
 
 from tree_sitter import Query, QueryCursor
 
 from openlore_gov.code import facts, grammars, roles
 from openlore_gov.code.facts import Dialect
+from openlore_gov.code.facts.digests import digests
 from openlore_gov.code.facts.expressions import last_name
 from openlore_gov.code.facts.language import Language
 from openlore_gov.code.facts.reader import Reader
@@ -27,7 +27,8 @@ def extract(dialect: Dialect, content: bytes, *, skips: bool = True) -> tuple[Su
     reader.read(QueryCursor(_query(dialect)).captures(root))
     lines = source.count(b"\n")
     reader.module.span = (1, lines, 0, len(source))
-    summary = Summary("", lines, root.has_error, reader.package, digests=_digests(reader))
+    summary = Summary("", lines, root.has_error, reader.package)
+    summary.digests = digests(reader, root, by_name=language.by_name)
     _add_declarations(summary, reader, language)
     return summary, reader.facts
 
@@ -59,19 +60,6 @@ def _query(dialect: Dialect) -> Query:
         lines = [line.partition("; only ") for line in file]
     own = (line for line, mark, names in lines if not mark or dialect.grammar in names.split())
     return Query(grammars.language(dialect.grammar), "\n".join(own))
-
-
-def _digests(reader: Reader) -> dict[str, int]:
-    scopes, source = reader.facts.scopes, reader.source
-    units = sorted((s for n, s in enumerate(scopes) if n and s.unit == n), key=lambda s: s.span[2])
-    digests, outline, position = {}, 0, 0
-    for unit in units:
-        start, end = unit.span[2:]
-        digests[unit.id] = zlib.crc32(source[start:end])
-        outline, position = zlib.crc32(source[position:start], outline), end
-    heads = [(unit.id, unit.traits, scopes[unit.parent].owner) for unit in units]
-    rest = source[position:] + repr((heads, reader.crossings)).encode()
-    return {"": zlib.crc32(rest, outline), **digests}
 
 
 def _add_declarations(summary: Summary, reader: Reader, language: Language) -> None:

@@ -35,6 +35,7 @@ class Language(Struct, frozen=True, kw_only=True, eq=False):
     overloads: bool = False  # Arguments choose among functions of one name.
     strict_arguments: bool = False  # What they do not fit is not called, even if it is alone.
     labels: bool = False  # Arguments come in order, and repeat their parameters' names.
+    by_name: bool = False  # Other files reach a top-level statement only by a name that it binds.
     structural: bool = False  # A type implements an interface by having its methods.
     untyped: bool = False  # A parameter without a type holds what calls in its file pass.
     # A class is an object with members of its own, as in Ruby. See `expressions.SINGLETON`.

@@ -199,6 +199,7 @@ class PythonReader(Annotations):
             self.bind(alias, (x.ATTRIBUTE, module, name), self._home(alias))
         if not pairs and self.scope is self.module:
             self.module.wildcards.append(module)
+            self.affects()
 
     def on_outer_names(self, node: Node) -> None:
         own = self._home("")
@@ -415,5 +416,6 @@ LANGUAGE = Language(
     prelude=PRELUDE,
     constructors=("__init__", "__new__"),
     open_class_bodies=True,
+    by_name=True,
     untyped=True,
 )

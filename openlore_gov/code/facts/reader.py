@@ -59,7 +59,10 @@ class Reader:
         self.module = self.scope = Scope("module")  # `scope` is the innermost at this capture.
         self.facts = Facts([self.module], [], [])
         self.numbers: dict[Scope, int] = {self.module: 0}
-        self.crossings: list[tuple[object, ...]] = []  # What functions bind outside themselves.
+        self.position = 0  # Of this capture.
+        # By position: what functions bind outside themselves, and the module's names.
+        self.crossings: list[tuple[int, tuple[object, ...]]] = []
+        self.globals: list[tuple[int, str]] = []
         self._open: list[tuple[int, Scope]] = [(len(source) + 1, self.module)]
         self._waiting: list[tuple[int, int, int]] = []
         self._slots: dict[int, int] = {}
@@ -84,7 +87,7 @@ class Reader:
                 stack.append((-end, self.facts.scopes[scope]))
             while stack[-1][0] <= start:
                 stack.pop()
-            self.scope = stack[-1][1]
+            self.scope, self.position = stack[-1][1], start
             handlers[number](node)
 
     def on_branch(self, node: Node) -> None:
@@ -247,7 +250,10 @@ class Reader:
         """
         scope, source = scope or self.scope, source or self.scope
         if source.unit != scope.unit:
-            self.crossings.append((scope.id, name, self.facts.scopes[source.unit].id, declared))
+            crossing = (scope.id, name, self.facts.scopes[source.unit].id, declared)
+            self.crossings.append((self.position, crossing))
+        if scope is self.module:
+            self.affects(name)
         values = (scope.private if private else scope.binds).setdefault(name, [])
         if (scope, name) in self._declared:
             if not declared:
@@ -257,6 +263,10 @@ class Reader:
             values.clear()
         if expr is not None:
             values.append(expr if source is scope else self.within(source, expr))
+
+    def affects(self, name: str = "") -> None:
+        """Note that this statement bears on a top-level name, or with none on any."""
+        self.globals.append((self.position, name))
 
     def is_declared(self, scope: Scope, name: str) -> bool:
         return (scope, name) in self._declared

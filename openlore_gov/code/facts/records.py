@@ -31,6 +31,8 @@ TEST = 256  # A test, in a file whose name may not say so.
 UNLISTED = 512  # It has a name and a type, but is no node: a prototype, or an overload's stub.
 YIELDING = 1024  # A function that any other of its name hides, as a trait's does in Rust.
 
+OUTLINE = "*"
+
 
 class Scope(Struct, array_like=True, omit_defaults=True, eq=False):
     kind: ScopeKind
@@ -93,7 +95,9 @@ class Summary(Struct, array_like=True, omit_defaults=True):
     declares: dict[str, list[str]] = {}  # Names by namespace, relative to the package.
     extends: list[str] = []  # The last names of the types that it adds members to.
     demands: list[str] = []  # The methods of its interfaces, where types fit those by shape.
-    # Of each outermost function by id, and under the empty id of all the rest.
+    # By id, of each outermost function. Under `OUTLINE`, of all the rest. Under `.name`, of the
+    # statements that bind a top-level name. Under the empty key, of what concerns every user of
+    # the file: its outline or, in a language that goes `by_name`, its wildcards.
     digests: dict[str, int] = {}
 
 

@@ -361,6 +361,7 @@ class TypeScriptReader(Exports, Narrowing):
         owner = self.field(left, "object").removesuffix(".prototype") if left else ""
         if not (self.scope is self.module and owner in self.module.private):
             return None
+        self.affects(owner)
         if owner not in self._extensions:
             made = self._extensions[owner] = self.detached("object", self.module, owner)
             itself = (x.DEFINITION, self.numbers[made])
@@ -488,5 +489,6 @@ LANGUAGE = Language(
     prelude_grammar="typescript",
     list="Array",
     constructors=("constructor",),
+    by_name=True,
     mask=scripts_only,
 )

@@ -41,6 +41,7 @@ class Exports(Types):
                 self.bind(self._name(last(whole)), module)
             elif clause is None:
                 self.scope.wildcards.append(module)
+                self.affects()
             return
         for alias, name in pairs:
             self.bind(alias, name)
@@ -59,6 +60,7 @@ class Exports(Types):
         self.bind(WHOLE, value, self.module)
         if self.scope is self.module:
             self.module.wildcards.append(value)
+            self.affects()
 
     def required(self, node: Node) -> Expr:
         """The module, if this is `require("...")` or `import("...")`."""

@@ -28,6 +28,8 @@ class Narrowing(Reader):
 
     def narrow(self, subject: Node | None, end: int, instance: Expr) -> None:
         if subject and instance is not None:
+            if self.scope is self.module:
+                self.affects()
             self._stretches.setdefault(self.text(subject), []).append(
                 (subject.end_byte, end, instance)
             )

@@ -49,6 +49,7 @@ def origin_of(expr: Expr, scope: Scope, evaluator: Evaluator) -> Origin:
             break
         here = waiting.pop()
         evaluator.program.enter(here.scope)
+        evaluator.program.read_outline(here.scope.file)
         further = _further(here, evaluator)
         if further is None:
             return here
@@ -104,6 +105,7 @@ def _members(owner: v.Value, name: str, evaluator: Evaluator, depth: int = 0) ->
     if not isinstance(holder, Scope) or holder.kind == "function":
         return []
     evaluator.program.enter(holder)
+    evaluator.program.read_outline(holder.file)
     if name in holder.binds:
         return _bound(holder, name)
     if holder.is_type:

@@ -119,6 +119,8 @@ class Evaluator:
 
     def _unwrap(self, expr: Any, scope: Scope) -> Values:
         def unwrapped(value: Value) -> Values:
+            if isinstance(value, Scope):
+                self.program.read_name(value, expr[2])
             if (isinstance(value, v.Instance) and self.classes.has(value.of, expr[2])) or (
                 isinstance(value, Scope) and value.kind == "module" and expr[2] in value.binds
             ):

@@ -104,6 +104,7 @@ class Names:
 
     def _global(self, module: Scope, name: str) -> Values:
         if module.space is None:
+            self._program.read_name(module, name)
             if name in module.private:
                 return self._private(module, name)
             if name in module.binds:
@@ -127,6 +128,7 @@ class Names:
         return found
 
     def _in_module(self, module: Scope, name: str) -> Values | None:
+        self._program.read_name(module, name)
         if name in module.binds:
             # A package may bind the name by importing it from itself.
             return (

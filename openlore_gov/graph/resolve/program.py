@@ -8,7 +8,7 @@ from msgspec import Struct
 from openlore_gov.code import facts, roles
 from openlore_gov.code.facts import Dialect, stored
 from openlore_gov.code.facts.language import Language
-from openlore_gov.code.facts.records import Call, Facts, Import, Scope, Summary, space_of
+from openlore_gov.code.facts.records import OUTLINE, Call, Facts, Import, Scope, Summary, space_of
 from openlore_gov.code.layout import Layout
 
 Directory = dict[str, list[str]]  # Paths, by the key of something that they declare.
@@ -67,6 +67,13 @@ class Program:
         """Note that an answer depends on the text of the function that a scope lies in."""
         if scope.unit:
             self.memo.reads.append(f"{scope.file.path}::{scope.file.scopes[scope.unit].id}")
+
+    def read_name(self, module: Scope, name: str) -> None:
+        """Whether or not the module has it."""
+        self.memo.reads.append(f"{module.file.path}::.{name}")
+
+    def read_outline(self, file: File) -> None:
+        self.memo.reads.append(f"{file.path}::{OUTLINE}")
 
     def read_whole(self, file: File) -> None:
         self.memo.reads.append(f"={file.path}")
