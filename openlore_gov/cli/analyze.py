@@ -9,6 +9,7 @@ from openlore_gov.cli import indexing
 from openlore_gov.cli.console import Console, pass_console, reporting
 from openlore_gov.drift.judge import open_projects
 from openlore_gov.findings import counted
+from openlore_gov.graph import settings
 from openlore_gov.graph.overview import overview
 from openlore_gov.graph.store import Request
 from openlore_gov.reports import codebase
@@ -80,6 +81,8 @@ def command(
         console.say(f"Skipped as {why}: {_listed(paths, console)}")
     if damaged:
         console.say(f"Read around syntax errors: {_listed(damaged, console)}")
+    if ignored := settings.unreadable(index, workspace.objects):
+        console.say(f"Not valid, so edges or packages may be missing: {_listed(ignored, console)}")
     console.say(f"Wrote {os.path.relpath(digest)}")
     console.data(
         {
@@ -91,6 +94,7 @@ def command(
             **msgspec.to_builtins(work),
             "skipped": skipped,
             "syntaxErrors": damaged,
+            "invalidSettings": ignored,
             "languages": seen.languages,
             "hubs": len(seen.hubs),
             "entryPoints": len(seen.entry_points),

@@ -9,6 +9,8 @@ from msgspec import Struct
 from openlore_gov.cli import indexing
 from openlore_gov.cli.console import Console, pass_console, reporting
 from openlore_gov.drift.judge import open_projects
+from openlore_gov.errors import FileError
+from openlore_gov.findings import counted
 from openlore_gov.git.snapshots import Snapshot
 from openlore_gov.graph import reach, structure
 from openlore_gov.graph.clones import clones
@@ -46,11 +48,18 @@ def _place(node: Node) -> str:
     return f"{node.file}:{node.line}  {node.symbol}".rstrip()
 
 
+def _listed_at(entry: Any) -> str:
+    role = "" if entry.role == "product" else f" ({entry.role})"
+    return f"{entry.file}:{entry.line}{role}"
+
+
 def _violations(asked: _Asked) -> list[structure.Violation]:
     scope = asked.console.scope(asked.workspace)
-    return structure.violations(
-        asked.index, open_projects(asked.snapshot, asked.workspace.cache, scope)
-    )
+    projects = open_projects(asked.snapshot, asked.workspace.cache, scope)
+    for adr in (adr for project in projects for adr in project.adrs):
+        if adr.rule_fault and adr.is_in_force:
+            raise FileError(adr.path, 1, f"its rules cannot be read. {adr.rule_fault}")
+    return structure.violations(asked.index, projects)
 
 
 _VIEWS = {
@@ -62,7 +71,7 @@ _VIEWS = {
         True,
     ),
     "tests": _View(
-        "The tests that reach NAME, nearest first.",
+        "The tests whose calls reach NAME, nearest first. A request over HTTP is no call.",
         lambda a: reach.tests_reaching(a.index, a.nodes),
         _place,
         node_json,
@@ -99,7 +108,7 @@ _VIEWS = {
     "clusters": _View(
         "Groups of files that mostly use each other.",
         lambda a: clusters(a.index),
-        lambda x: f"{x.name}  {len(x.files):,} files, {x.functions:,} functions",
+        lambda x: f"{x.name}  {counted(len(x.files), 'file')}, {counted(x.functions, 'function')}",
     ),
     "clones": _View(
         "Copied functions.",
@@ -120,22 +129,22 @@ _VIEWS = {
     "routes": _View(
         "HTTP routes.",
         lambda a: listing.routes(a.index),
-        lambda x: f"{x.file}:{x.line}  {x.method} {x.path}  {x.handler_id or x.handler}",
+        lambda x: f"{_listed_at(x)}  {x.method} {x.path}  {x.handler_id or x.handler}",
     ),
     "middleware": _View(
         "Middleware, in its order.",
         lambda a: listing.middleware(a.index),
-        lambda x: f"{x.file}:{x.line}  {x.name}  {x.path}",
+        lambda x: f"{_listed_at(x)}  {x.name}  {x.path}",
     ),
     "schemas": _View(
         "Database models and tables.",
         lambda a: listing.schemas(a.index),
-        lambda x: f"{x.file}:{x.line}  {x.name}({', '.join(each.name for each in x.fields)})",
+        lambda x: f"{_listed_at(x)}  {x.name}({', '.join(each.name for each in x.fields)})",
     ),
     "components": _View(
         "UI components.",
         lambda a: listing.components(a.index),
-        lambda x: f"{x.file}:{x.line}  {x.name}  {x.framework}",
+        lambda x: f"{_listed_at(x)}  {x.name}  {x.framework}",
     ),
     "env": _View(
         "Environment variables.",

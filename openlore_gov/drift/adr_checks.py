@@ -79,12 +79,26 @@ def orphans(project: Project) -> Iterator[Finding]:
                 *adr.files,
                 *sum(adr.layers, ()),
                 *(x for ban in adr.bans for x in ban.sources),
+                *(x for ban in adr.bans for x in ban.targets if _is_path(project, x)),
             )
             if not project.has_match(targets.place(project.root, pattern))
         ]
-        if missing and adr.is_in_force:
+        if adr.rule_fault and adr.is_in_force:
+            yield unreadable_rules(project, adr, "adr-orphaned")
+        elif missing and adr.is_in_force:
             message = f"{adr.label} governs {' and '.join(missing)}"
             yield _about(project, adr, "adr-orphaned", "info", message, "Correct the ADR")
+
+
+def unreadable_rules(project: Project, adr: Adr, kind: Kind) -> Finding:
+    message = f"the rules of {adr.label} guard nothing. {adr.rule_fault}"
+    return _about(project, adr, kind, "warning", message, "Correct its front matter")
+
+
+def _is_path(project: Project, target: str) -> bool:
+    """What starts with none of the project's folders is taken for an outside package."""
+    top, slash, _ = target.partition("/")
+    return bool(slash and project.snapshot.folder(targets.place(project.root, top)))
 
 
 def _governed(comparison: Comparison, adr: Adr, edits: list[Edit]) -> dict[str, list[Unit]]:

@@ -115,6 +115,10 @@ def _findings(comparison: Comparison, edits: list[Edit], inner: list[str]) -> It
     yield from stale.stale_links(comparison, edits)
     yield from adr_checks.adr_gaps(comparison, edits, touched)
     yield from adr_checks.duplicates(comparison.head, comparison.base)
+    known = {(adr.path, adr.rule_fault) for adr in comparison.base.adrs}
+    for adr in comparison.head.adrs:
+        if adr.rule_fault and adr.is_in_force and (adr.path, adr.rule_fault) not in known:
+            yield adr_checks.unreadable_rules(comparison.head, adr, "adr-violation")
     # A change is held to the rules that it found, and to those that it brings.
     ruling = {
         adr.path: adr
@@ -158,7 +162,7 @@ def _notes(comparison: Comparison) -> Iterator[str]:
     for fault in base.faults:
         yield f"{fault.path} could not be read in {base.snapshot.label}, so it was left out there."
     yield from (f"{fault}. It was left out." for fault in head.skipped.values())
-    for adr in head.adrs:
+    for adr in base.adrs:
         if adr.rule_fault and adr.is_in_force:
             yield f"The rules in {adr.path} are not applied. {adr.rule_fault}."
     if base.config.policy != head.config.policy:

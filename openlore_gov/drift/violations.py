@@ -77,7 +77,7 @@ def violations(comparison: Comparison, edits: list[Edit], adrs: list[Adr]) -> It
                         note="A changed rule counts once it is on the base." * is_changed,
                         path=edit.change.path,
                         line=imported.line,
-                        diff=(f"+{edit.new.lines[imported.line - 1]}",),
+                        diff=tuple(f"+{x}" for x in edit.new.lines[imported.line - 1 :][:1]),
                         project=comparison.head.root,
                         quote=adr.decision or adr.title,
                         source=adr.path,

@@ -9,8 +9,8 @@ from typing import Literal
 import msgspec
 from msgspec import Struct
 
-from openlore_gov.code import facts, grammars
-from openlore_gov.code.facts.extraction import extract, normalised
+from openlore_gov.code import facts
+from openlore_gov.code.facts.extraction import extract, syntax
 from openlore_gov.graph import workers
 from openlore_gov.graph.index import Index
 from openlore_gov.graph.records import Node
@@ -109,9 +109,9 @@ def _prints(workspace: Workspace, index: Index) -> dict[str, list[_Print]]:
 def _read(path: str, content: bytes) -> list[_Print]:
     dialect = facts.dialect_of(path)
     assert dialect
-    source = normalised(dialect, content)
+    source, root = syntax(dialect, content)
     starts, kinds, texts = [], [], []
-    waiting = [grammars.parse(dialect.grammar, source)]
+    waiting = [root]
     while waiting:
         node = waiting.pop()
         if node.child_count and not node.type.endswith(("string", "string_literal")):

@@ -92,13 +92,12 @@ def _propagate(paths: list[str], links: list[tuple[str, str, int]]) -> dict[str,
 
 
 def _name(files: list[str], sizes: dict[str, int], taken: set[str]) -> str:
-    """The deepest folder that holds most of it, and if need be its chief file."""
+    """The deepest folder that holds most of it, or if that is taken its largest file."""
     held: Counter[str] = Counter()
     for path in files:
         held.update(dict.fromkeys(above(path), sizes[path]))
     folder = max((each for each in held if held[each] * 2 > held[""]), key=len)
     if folder and folder not in taken:
         return folder
-    stems = (posixpath.splitext(path)[0] for path in sorted(files, key=lambda path: -sizes[path]))
-    telling = [stem for stem in stems if posixpath.basename(stem) not in _NAMELESS]
-    return next((stem for stem in telling if stem not in taken), files[0])
+    telling = [path for path in files if posixpath.basename(path).split(".")[0] not in _NAMELESS]
+    return "around " * (len(files) > 1) + max(telling or files, key=sizes.__getitem__)

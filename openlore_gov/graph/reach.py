@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterable
 
+from msgspec.structs import replace
+
 from openlore_gov.code.facts.records import TEST
 from openlore_gov.errors import OpenloreError
 from openlore_gov.graph.index import Index
@@ -62,17 +64,27 @@ def upstream(index: Index, start: Iterable[Node], depth: int = 12) -> dict[int, 
     return found
 
 
-def callers(index: Index, start: Iterable[Node]) -> list[Node]:
-    return index.by_keys(upstream(index, start, 1))
+def callers(index: Index, start: list[Node]) -> list[Node]:
+    keys = [node.key for node in start]
+    return [_at_use(index, node, keys) for node in index.by_keys(upstream(index, start, 1))]
 
 
-def tests_reaching(index: Index, start: Iterable[Node]) -> list[Node]:
+def tests_reaching(index: Index, start: list[Node]) -> list[Node]:
     """The nearest first. Where tests are anonymous functions, their file stands for them."""
     distances = upstream(index, start)
     reached = index.nodes(
         "n.role = 'test' AND n.key IN (SELECT value FROM json_each(?))", str([*distances])
     )
-    return sorted(filter(_is_test, reached), key=lambda node: distances[node.key])
+    keys = [*distances, *(node.key for node in start)]
+    tests = (_at_use(index, node, keys) for node in reached if _is_test(node))
+    return sorted(tests, key=lambda node: distances[node.key])
+
+
+def _at_use(index: Index, node: Node, used: list[int]) -> Node:
+    """A file as a whole is shown at the first line that leads to one of these."""
+    edges = [] if node.symbol else index.edges_from(node.key)
+    wanted = set(used) if edges else ()
+    return replace(node, line=min((x.line for x in edges if x.target in wanted), default=node.line))
 
 
 def _is_test(node: Node) -> bool:

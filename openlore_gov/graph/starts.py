@@ -3,6 +3,7 @@
 import contextlib
 import json
 import posixpath
+import re
 import tomllib
 from collections.abc import Iterator
 
@@ -26,7 +27,7 @@ _DECORATORS = {
 
 def of_code(file: File) -> Iterator[Entry]:
     for scope in file.scopes:
-        if scope.traits & MAIN:
+        if scope.traits & MAIN and scope.name != "init":  # Go runs those before `main`.
             yield _entry("main", scope, scope.span[0])
     for call in file.calls:
         if call.subject and (kind := _DECORATORS.get(x.last_name(call.callee))):
@@ -61,8 +62,10 @@ def _console_scripts(path: str, evaluator: Evaluator) -> Iterator[Scope]:
 
 def _binaries(path: str, evaluator: Evaluator) -> Iterator[Scope]:
     program = evaluator.program
-    named = json.loads(program.layout.text(path)).get("bin", {})
-    for written in [named] if isinstance(named, str) else named.values():
+    manifest = json.loads(program.layout.text(path))
+    named, start = manifest.get("bin", {}), manifest.get("scripts", {}).get("start", "")
+    started = re.findall(r"\S+\.[cm]?[jt]s\b", start)
+    for written in [*([named] if isinstance(named, str) else named.values()), *started]:
         located = source_of(posixpath.dirname(path), written, program.layout)
         if file := located and program.file(located):
             yield file.scopes[0]

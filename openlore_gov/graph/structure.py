@@ -4,6 +4,7 @@ from collections.abc import Hashable, Iterable, Iterator
 from typing import TypeVar
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from openlore_gov.graph.index import Index
 from openlore_gov.graph.inventory import listing
@@ -61,16 +62,20 @@ def hubs(index: Index) -> list[Node]:
 
 def entry_points(index: Index, *, api: bool = True) -> list[EntryPoint]:
     """What is declared as one. Last comes a library's API: what only tests and examples call."""
-    declared = [(each["node"], each["kind"], "") for each in index.entries("start")]
+    starts = sorted(index.entries("start"), key=lambda each: _KINDS.index(each["kind"]))
+    kinds = {key_of(each["node"]): each["kind"] for each in reversed(starts)}
     routes = [each for each in listing.routes(index) if each.role == "product"]
-    declared += [(each.handler_id, "route", f"{each.method} {each.path}") for each in routes]
-    found: dict[int, tuple[str, str]] = {}
-    for name, kind, detail in sorted(declared, key=lambda each: _KINDS.index(each[1])):
-        found.setdefault(key_of(name), (kind, detail))
-    for (key,) in index.query(_ONLY_TESTS_CALL) if api else ():
-        found.setdefault(key, ("api", ""))
-    nodes = {each.key: each for each in index.by_keys(found) if each.role == "product"}
-    return [EntryPoint(nodes[key], *how) for key, how in found.items() if key in nodes]
+    handlers = [key_of(each.handler_id or each.file) for each in routes]
+    called = [key for (key,) in index.query(_ONLY_TESTS_CALL)] if api else []
+    nodes = {x.key: x for x in index.by_keys([*kinds, *handlers, *called]) if x.role == "product"}
+    found = [EntryPoint(node, kinds[key]) for key, node in nodes.items() if key in kinds]
+    for key, route in zip(handlers, routes, strict=True):
+        if node := nodes.get(key):  # A handler without a name is its file, at the route's line.
+            placed = node if route.handler_id else replace(node, line=route.line)
+            found.append(EntryPoint(placed, "route", f"{route.method} {route.path}"))
+    taken = {*kinds, *handlers}
+    found += (EntryPoint(nodes[key], "api") for key in called if key not in taken)
+    return sorted(found, key=lambda each: _KINDS.index(each.kind))
 
 
 def call_cycles(index: Index) -> list[list[str]]:

@@ -19,11 +19,12 @@ def broken(adr: Adr, root: str, source: str, target: str | None, written: str) -
         )
 
     def banned(ban: Ban) -> str:
-        if target is not None:
-            return "" if covers(ban.sources, target) else covers(ban.targets, target)
-        return next(
-            (x for x in ban.targets if re.match(rf"{re.escape(x)}($|[./:\\])", written)), ""
-        )
+        if target is None:
+            return next((each for each in ban.targets if _is_package(each, written)), "")
+        dotted = (each for each in ban.targets if covers((each.replace(".", "/"),), target))
+        named = (each for each in ban.targets if _is_package(each, written))
+        found = covers(ban.targets, target) or next(dotted, "") or next(named, "")
+        return "" if covers(ban.sources, target) else found
 
     for ban in adr.bans:
         own = covers(ban.sources, source)
@@ -39,3 +40,10 @@ def broken(adr: Adr, root: str, source: str, target: str | None, written: str) -
     if lower and upper and upper[0] < lower[0]:
         return f"{lower[1]} may not import {upper[1]}, a layer above it"
     return ""
+
+
+def _is_package(pattern: str, written: str) -> bool:
+    """Whether a pattern names what is imported, or a package that holds it."""
+    name = written.removeprefix("node:")
+    holders = [name, *(name[: cut.start()] for cut in re.finditer(r"[./:\\]", name))]
+    return any(globs.matches(pattern.removeprefix("node:"), each) for each in holders if each)

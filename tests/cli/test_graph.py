@@ -61,6 +61,7 @@ def test_what_is_skipped_is_counted(app):
             "old/a.py": "",
             os.fsdecode(b"\xff.py"): "",
             "bad.py": "def (",
+            "tsconfig.json": "{a}",
             CONFIG: {"analysis": {"excludePatterns": ["old"]}},
         }
     )
@@ -68,7 +69,7 @@ def test_what_is_skipped_is_counted(app):
     assert {why: len(paths) for why, paths in done["skipped"].items()} == {
         "excluded": 1, "generated": 1, "minified": 2, "misnamed": 1, "oversized": 1, "vendored": 1,
     }  # fmt: skip
-    assert done["syntaxErrors"] == ["bad.py"]
+    assert (done["syntaxErrors"], done["invalidSettings"]) == (["bad.py"], ["tsconfig.json"])
     assert "vendored" not in app.json("openlore analyze --include 'vendor/**'")["skipped"]
     assert "over the limit of 2" in app.json("openlore analyze --max-files 2", code=2)["error"]
 
@@ -129,3 +130,11 @@ def test_a_terminal_gets_a_progress_bar(repo):
     repo.sh(f"openlore analyze 2> {os.ttyname(writer)}")
     assert b"30/30" in os.read(reader, 1 << 16)
     os.close(reader), os.close(writer)
+
+
+def test_a_handler_without_a_name_is_an_entry_point_and_a_caller_at_its_line(repo):
+    server = "const app = require('express')()\nfunction f() {}\napp.get('/a', () => f())\n"
+    repo.write({"server.js": server, "package.json": {"scripts": {"start": "node server.js"}}})
+    found = [(each["line"], each["entry"], each["detail"]) for each in items(repo, "entry-points")]
+    assert found == [(1, "script", None), (3, "route", "GET /a")]
+    assert repo.sh("openlore graph callers f") == "server.js:3\n"

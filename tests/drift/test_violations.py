@@ -68,11 +68,15 @@ def test_a_change_cannot_lift_its_own_rule(layered):
         ({"core/a.ts": "import {a} from '../ui/b.js'", "ui/b.ts": ""}, "ui/b.ts"),
         ({"go.mod": "module m", "core/a.go": 'package a\nimport "m/ui"', "ui/b.go": ""}, "ui"),
         ({"core/A.java": "import ui.B;", "ui/B.java": ""}, "ui/B.java"),
+        ({"core/a.js": "require('node:fs')"}, "node:fs"),
+        ({"core/a.js": "import '@aws/s3/x'"}, "@aws/s3/x"),
+        ({"core/a.py": "from ..app.web import b", "app/web/b.py": ""}, "app/web/b.py"),
         ({"core/http.py": "import requests"}, None),
     ],
 )
 def test_a_ban_covers_files_and_packages(repo, files, expected):
-    matter = "Forbid:\n  - from: core/**\n    to: [ui/**, requests]\n    except: core/http.py"
+    matter = "Forbid:\n  - from: core/**\n    except: core/http.py\n"
+    matter += "    to: [ui/**, requests, fs, '@aws/*', app.web]"
     saved = b"\xef\xbb\xbf" + adr(matter).replace("\n", "\r\n").encode()
     found = messages(repo.write({ADR: saved}).commit().write(files))
     assert [each.split()[2].rstrip(",") for each in found] == [expected] * bool(expected)
@@ -80,7 +84,16 @@ def test_a_ban_covers_files_and_packages(repo, files, expected):
 
 def test_a_rule_that_cannot_be_read_is_reported(layered):
     layered.write({ADR: adr("forbid: [{from: a, too: b}]")})
-    assert "forbid: each entry takes `from`, `to`" in layered.sh("openlore drift")
+    assert "forbid: each entry takes `from`, `to`" in layered.sh("openlore drift", code=1)
+    layered.commit()
+    for command in ("drift", "doctor", "graph violations"):
+        assert "forbid: each entry" in layered.sh(f"openlore {command}", code=None)
+
+
+def test_a_mistyped_target_is_reported(layered):
+    layered.write({ADR: adr("forbid: [{from: app/db, to: [app/wbe, lodash/fp]}]")})
+    (found,) = layered.verdict(debt=True).findings
+    assert found.message == "ADR-0001 governs app/wbe, which matches no file"
 
 
 def test_the_graph_lists_old_violations(layered):

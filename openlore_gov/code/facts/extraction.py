@@ -4,13 +4,14 @@ import codecs
 import functools
 import os
 
-from tree_sitter import Query, QueryCursor
+from tree_sitter import Node, Query, QueryCursor
 
 from openlore_gov.code import facts, grammars, roles
 from openlore_gov.code.facts import Dialect
 from openlore_gov.code.facts.digests import digests
 from openlore_gov.code.facts.expressions import last_name
 from openlore_gov.code.facts.language import Language
+from openlore_gov.code.facts.mending import mended
 from openlore_gov.code.facts.reader import Reader
 from openlore_gov.code.facts.records import ABSTRACT, OPEN, Facts, Scope, Summary, space_of
 
@@ -18,16 +19,16 @@ _MINIFIED_LINE = 500  # The mean length of a line, in bytes.
 
 
 def extract(dialect: Dialect, content: bytes, *, skips: bool = True) -> tuple[Summary, Facts]:
-    source = normalised(dialect, content)
+    source = _normalised(dialect, content)
     if skips and (why := _reason_to_skip(source)):
         return skipped(why)
     language = facts.load(dialect)
-    root = language.parse(source) if language.parse else grammars.parse(dialect.grammar, source)
+    source, root, has_errors = _parsed(dialect, source)
     reader = language.reader(source)
     reader.read(QueryCursor(_query(dialect)).captures(root))
     lines = source.count(b"\n")
     reader.module.span = (1, lines, 0, len(source))
-    summary = Summary("", lines, root.has_error, reader.package)
+    summary = Summary("", lines, has_errors, reader.package)
     summary.digests = digests(reader, root, by_name=language.by_name)
     _add_declarations(summary, reader, language)
     return summary, reader.facts
@@ -37,9 +38,19 @@ def skipped(why: str) -> tuple[Summary, Facts]:
     return Summary(why), Facts([Scope("module")], [], [])
 
 
-def normalised(dialect: Dialect, content: bytes) -> bytes:
-    """The bytes that spans count in."""
-    source = content.removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n")
+def syntax(dialect: Dialect, content: bytes) -> tuple[bytes, Node]:
+    """The bytes that spans count in, and their tree."""
+    return _parsed(dialect, _normalised(dialect, content))[:2]
+
+
+def _parsed(dialect: Dialect, source: bytes) -> tuple[bytes, Node, bool]:
+    parse = facts.load(dialect).parse or functools.partial(grammars.parse, dialect.grammar)
+    root = parse(source)
+    return (*mended(source, root, parse), True) if root.has_error else (source, root, False)
+
+
+def _normalised(dialect: Dialect, content: bytes) -> bytes:
+    source = content.removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     mask = facts.load(dialect).mask
     # Some grammars end a statement only at a line end.
     return (mask(source) if mask and dialect.is_embedded else source).removesuffix(b"\n") + b"\n"

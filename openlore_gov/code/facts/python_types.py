@@ -53,7 +53,17 @@ _LIKE = {
 _PRELUDE_NAMES = {name: model for model, names in _LIKE.items() for name in names.split()}
 _FIRST_ARGUMENT = ("Annotated", "ClassVar", "Final", "Awaitable", "Required", "NotRequired")
 _SAY_NOTHING = ("Any", "object", "Final", "ClassVar")
-_SPECIAL = {*_PRELUDE_NAMES, "Optional", "Union", "type", "Type", "tuple", "Tuple", "Callable"}
+_SPECIAL = {
+    *_PRELUDE_NAMES,
+    "Optional",
+    "Union",
+    "type",
+    "Type",
+    "tuple",
+    "Tuple",
+    "Callable",
+    "Annotated",
+}
 
 
 def collection(name: str, *arguments: Expr) -> Expr:

@@ -97,6 +97,8 @@ class RubyReader(Values):
         elif home:  # A class often keeps a block, to run it on its instances.
             self.selves[function] = [CLASS, INSTANCE]
             self._homes[function] = (home[0], x.SINGLETON if name == "class_methods" else home[1])
+        elif call and self.enclosing("class") is None:
+            self._example_group(call, name, function)
         given = self.given(call, name, receiver) if call else []
         self._parameters(function, listed, given)
         if listed is None and given:
@@ -201,6 +203,18 @@ class RubyReader(Values):
                 self.bind(f"${self.text(first(each))}", None, private=self.scope is self.module)
             elif each and each.type != "expression_reference_pattern":
                 waiting += parts(each)
+
+    def _example_group(self, call: Node, name: str, block: Scope) -> None:
+        """The methods that RSpec's `describe`, `let` and `subject` define."""
+        given = first(call.child_by_field_name("arguments"))
+        if name == "describe" and given and given.type in ("constant", "scope_resolution"):
+            described = self.constant(given)
+            block.binds["described_class"] = [(x.SIGNATURE, described)]
+            block.binds["subject"] = [(x.SIGNATURE, (x.INSTANCE, described))]
+        elif name in ("let", "let!", "subject", "subject!") and self.scope.kind == "function":
+            names = [self.text(given).strip(":'\""), "subject" * name.startswith("subject")]
+            made = [(x.DEFINITION, self.numbers[block])]
+            self.scope.binds |= dict.fromkeys(filter(None, names), made)
 
     def _class(self, node: Node, named: Node | None, body: Node | None) -> Scope:
         home = parent = self.enclosing("class") or self.module
@@ -331,6 +345,8 @@ class RubyReader(Values):
             selves, cls = self.receivers(), self.enclosing("class")
             if cls and selves and selves[-1] in (CLASS, INSTANCE):
                 self.bind(x.SINGLETON * (selves[-1] == CLASS) + name, value, cls)
+            elif cls is None and not self.scope.id and self.outer(self.scope).kind == "function":
+                self.bind(name, value, self.outer(self.scope))  # As in RSpec's `before`.
         elif target.type == "class_variable":
             self.bind(name, value, self.enclosing("class"))
         elif "assignment" in target.type:

@@ -98,6 +98,8 @@ class Values(Reader):
         return x.attribute(self.value(scope) if scope else (x.ROOT,), self.field(node, "name"))
 
     def value_instance_variable(self, node: Node) -> Expr:
+        if self.enclosing("class") is None:
+            return self.text(node)
         return x.attribute(next(reversed(self.receivers()), None), self.text(node))
 
     def value_class_variable(self, node: Node) -> Expr:

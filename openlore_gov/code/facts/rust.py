@@ -408,7 +408,17 @@ class RustReader(Types):
         return (x.INSTANCE, value) if is_name and x.last_name(value)[:1].isupper() else value
 
     def _parameter(self, function: Scope, pattern: Node | None, declared: Expr) -> None:
-        self._match(pattern, self.parameter(function, "", declared), function, function)
+        value = self.parameter(function, "", declared)
+        self._match(pattern, value, function, function)
+        inner = parts(pattern) if pattern and pattern.type == "tuple_struct_pattern" else []
+        if len(inner) == 2 and x.code_of(declared) == x.INSTANCE and len(declared) == 3:
+            # In `Json(order): Json<Order>`, a library's wrapper can only hold its type argument.
+            held = (
+                x.FIRST,
+                x.attribute(value, ".0"),
+                self.within(self.outer(function), declared[2]),
+            )
+            self._match(inner[1], held, function, function)
 
     def _block(self, node: Node) -> Scope:
         """Where the variables of a pattern are seen. It may be asked for before it is reached."""

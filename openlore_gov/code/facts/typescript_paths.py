@@ -49,13 +49,20 @@ def _file(stem: str, layout: Layout) -> str | None:
     return next(filter(layout.has, candidates), None)
 
 
+def is_unreadable(text: str) -> bool:
+    return _parsed(text) is None
+
+
 def _settings(path: str, layout: Layout) -> dict[str, Any]:
-    """A file that cannot be read resolves nothing, as for the compiler."""
+    return _parsed(layout.text(path)) or {}
+
+
+def _parsed(text: str) -> dict[str, Any] | None:
     try:
-        value = json.loads(_NOT_JSON.sub(lambda match: match[1] or "", layout.text(path)))
+        value = json.loads(_NOT_JSON.sub(lambda match: match[1] or "", text))
     except (ValueError, RecursionError):
-        return {}
-    return value if isinstance(value, dict) else {}
+        return None
+    return value if isinstance(value, dict) else None
 
 
 def _aliases(path: str, layout: Layout) -> Aliases:

@@ -34,18 +34,20 @@ class Source:
     def text(self) -> str:
         return self.layout.text(self.path)
 
-    @cached_property
+    @property
     def content(self) -> bytes:
         """The bytes that spans and nodes count in."""
-        from openlore_gov.code.facts.extraction import normalised
+        return self._syntax[0]
 
-        return normalised(self.file.dialect, self.text.encode())
+    @property
+    def root(self) -> "Node":
+        return self._syntax[1]
 
     @cached_property
-    def root(self) -> "Node":
-        from openlore_gov.code import grammars
+    def _syntax(self) -> tuple[bytes, "Node"]:
+        from openlore_gov.code.facts.extraction import syntax
 
-        return grammars.parse(self.file.dialect.grammar, self.content)
+        return syntax(self.file.dialect, self.text.encode())
 
     def imports(self, *starts: str) -> bool:
         return any(each.written.startswith(starts) for each in self.file.imports)

@@ -46,6 +46,7 @@ CASES = {
         "def f(): Cart().add()  # => Cart.__init__, Cart.add, instantiates:Cart"
     ),
     "an annotation": using("def f(c: 'Optional[Cart]'): c.add()  # => Cart.add"),
+    "an alias": using("D = t.Annotated[Cart, 1]\ndef f(c: D): c.add()  # => Cart.add"),
     "a field": using("def f(c: Cart): c.spare.price()  # => Item.price"),
     "a getter": using("def f(c: Cart): c.first.price()  # => Item.price, reads:Cart.first"),
     "a list": using("def f(c: Cart): [i.price() for i in sorted(c.items)]  # => Item.price"),

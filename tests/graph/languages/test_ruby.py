@@ -91,3 +91,18 @@ def test_complexity_counts_decision_points():
 
 def test_damaged_source_is_read():
     assert_survives_damage({"a.rb": SHOP})
+
+
+def test_rspec_defines_its_subjects():
+    spec = """
+    RSpec.describe Cart do
+      let(:cart) { described_class.new }
+      before { @cart = Cart.new }
+      it { cart.a }  # => Cart.a
+      it { subject.b }  # => Cart.b
+      context("so") { it { @cart.c } }  # => Cart.c
+    end
+    """
+    assert_edges(
+        {"cart.rb": "class Cart\ndef a; end\ndef b; end\ndef c; end\nend", "cart_spec.rb": spec}
+    )

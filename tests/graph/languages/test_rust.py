@@ -101,3 +101,8 @@ def test_complexity_counts_decision_points():
 
 def test_damaged_source_is_read():
     assert_survives_damage({"a.rs": CART, "b.rs": CASES["patterns"]["app/src/main.rs"]})
+
+
+def test_an_extractor_holds_its_type_argument():
+    source = "struct A;\nimpl A { fn save(&self) {} }\nfn f(State(a): State<Arc<A>>) { a.save() }  // => A.save"
+    assert_edges({"src/lib.rs": source})
