@@ -8,6 +8,7 @@ that type: the annotation `Cart` is `(INSTANCE, "Cart")`.
 from typing import Any
 
 Expr = Any
+_SEQUENCES = (list, tuple)
 
 ATTRIBUTE = 0  # object, name
 DEFINITION = 1  # scope's number: that function, class or object
@@ -59,7 +60,7 @@ def attribute(of: Expr, *names: str) -> Expr:
 
 
 def code_of(expr: Expr) -> int | None:
-    return expr[0] if isinstance(expr, list | tuple) else None
+    return expr[0] if isinstance(expr, _SEQUENCES) else None
 
 
 def last_name(expr: Expr) -> str:

@@ -56,6 +56,26 @@ class Classes:
         found: Values | None = self._get((cls, name, "found"), self._search, cls, name, 0)
         return found
 
+    def may_define(self, value: Value, name: str) -> bool:
+        """False where a member is plainly a field, whose value is dear to work out."""
+        if isinstance(value, v.Instance):
+            cls = value.of
+        elif isinstance(value, v.Variable) and value.name == v.SELF:
+            cls = value.scope
+        else:
+            return not isinstance(value, v.Passed)
+        has_extensions = bool(cls.file.language.family)
+        return has_extensions or name in self._get((cls, None, "defined"), self._defined, cls)
+
+    def _defined(self, cls: Scope) -> set[str]:
+        return {
+            name
+            for kind in self.lineage(cls)
+            if isinstance(kind, v.Instance)
+            for name, exprs in kind.of.binds.items()
+            if kind.of.kind == "object" or any(x.code_of(each) == x.DEFINITION for each in exprs)
+        }
+
     def has(self, cls: Scope, name: str) -> bool:
         return self.find(cls, name) is not None
 

@@ -89,11 +89,14 @@ class Edges:
             self._mention(expr, scope, line)
 
     def _mention(self, expr: Expr, scope: Scope, line: int) -> None:
+        """What a variable or a field holds was mentioned where it was put there."""
         evaluator = self._evaluator
         if isinstance(expr, str):
-            found = evaluator.names.find(expr, scope)
+            found = () if _is_variable(expr, scope) else evaluator.names.find(expr, scope)
         elif x.code_of(expr) == x.ATTRIBUTE:
-            found = evaluator.members(evaluator.evaluate(expr[1], scope), expr[2], scope)
+            name, defines = expr[2], evaluator.classes.may_define
+            owners = [each for each in evaluator.evaluate(expr[1], scope) if defines(each, name)]
+            found = evaluator.members(tuple(owners), name, scope) if owners else ()
         else:
             found = evaluator.evaluate(expr, scope)
         for value in found:
@@ -161,6 +164,21 @@ class Edges:
         return all(
             shapes(cls, name) == shapes(interface, name) for kind in kinds for name in kind.of.binds
         )
+
+
+def _is_variable(name: str, scope: Scope) -> bool:
+    """Whether a name is local, and stands for no definition and nothing that is imported."""
+    while scope.kind in ("function", "block"):
+        if name in scope.binds:
+            return not any(map(_is_named_thing, scope.binds[name]))
+        scope = scope.outer
+    return False
+
+
+def _is_named_thing(expr: Expr) -> bool:
+    while (code := x.code_of(expr)) in (x.ATTRIBUTE, x.WITHIN, x.UNWRAP):
+        expr = expr[2 if code == x.WITHIN else 1]
+    return code in (x.DEFINITION, x.IMPORT)
 
 
 def _is_known_by_type(receiver: Value) -> bool:

@@ -58,8 +58,10 @@ class Names:
 
     def bound(self, scope: Scope, name: str) -> Values:
         exprs = scope.binds[name]
-        if len(exprs) == 1 and exprs[0].__class__ is list and exprs[0][0] in _AT_HAND:
-            return self._evaluator.evaluate(exprs[0], scope)
+        if len(exprs) == 1 and (expr := exprs[0]).__class__ is list:
+            is_untyped = expr[0] == x.PARAMETER and scope.parameters[expr[1]][1] is None
+            if is_untyped or expr[0] in _AT_HAND:
+                return self._evaluator.evaluate(expr, scope)
         values: Values = (
             self._get((scope, name), self._evaluator.each, exprs, scope) if exprs else ()
         )
