@@ -22,7 +22,7 @@ _AGENT_VARIABLES = {
 
 class Actor(Struct, frozen=True, omit_defaults=True):
     name: str  # As in a commit: `Name <address>`.
-    via: Literal["terminal", "script", "agent"]
+    via: Literal["terminal", "script", "client", "agent"]  # `client`: a person, asked through MCP.
     agent: str = ""
 
 

@@ -1,5 +1,6 @@
 """The public Python surface. Every other module is internal and may change."""
 
+import contextlib
 from collections.abc import Sequence
 from typing import Any
 
@@ -31,6 +32,7 @@ __all__ = [
     "decisions",
     "drift",
     "graph",
+    "orient",
     "record_decision",
     "sync",
     "why",
@@ -110,6 +112,15 @@ def sync(directory: str = ".", *, remote: str | None = None, push: bool = True) 
     with Workspace(directory) as workspace:
         tally = syncing.sync(workspace.objects, Remote(workspace.repo, remote), push=push)[log.REF]
     return tally.sent, tally.received
+
+
+def orient(directory: str = ".", *, task: str, limit: int = 5) -> dict[str, Any]:
+    """Where to start on a task, as `openlore orient --json` gives it."""
+    from openlore_gov.orient.study import Study
+    from openlore_gov.tools import orientation
+
+    with Workspace(directory) as workspace, contextlib.closing(Study(workspace)) as study:
+        return orientation.orient(study, task, limit)
 
 
 def graph(directory: str = ".", *, rev: str | None = None) -> dict[str, list[dict[str, Any]]]:

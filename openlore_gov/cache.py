@@ -37,8 +37,9 @@ def code_version() -> str:
     return digest_of_sources(*(os.path.join(_PACKAGE, folder) for folder in _PRODUCERS))
 
 
-def _slot(kind: str, key: str) -> bytes:
-    return hashlib.blake2b(os.fsencode(f"{kind}\0{code_version()}\0{key}"), digest_size=16).digest()
+def _slot(kind: str, key: str, lasting: bool = False) -> bytes:
+    version = "" if lasting else code_version()
+    return hashlib.blake2b(os.fsencode(f"{kind}\0{version}\0{key}"), digest_size=16).digest()
 
 
 class Cache:
@@ -74,15 +75,20 @@ class Cache:
             self._values[name] = stored
         return self._values[name]  # type: ignore[return-value]
 
-    def load_many(self, kind: str, keys: Iterable[str]) -> dict[str, bytes]:
-        """For values that are many and large, which are not kept in memory."""
-        names = {key: _slot(kind, key) for key in keys}
+    def load_many(
+        self, kind: str, keys: Iterable[str], *, lasting: bool = False
+    ) -> dict[str, bytes]:
+        """For values that are many and large, which are not kept in memory.
+
+        `lasting` ones owe nothing to this program's code, and so outlast its versions.
+        """
+        names = {key: _slot(kind, key, lasting) for key in keys}
         found = ((key, self._load(name, name, bytes)) for key, name in names.items())
         return {key: value for key, value in found if value is not None}
 
-    def store_many(self, kind: str, values: Mapping[str, bytes]) -> None:
+    def store_many(self, kind: str, values: Mapping[str, bytes], *, lasting: bool = False) -> None:
         for key, value in values.items():
-            name = _slot(kind, key)
+            name = _slot(kind, key, lasting)
             self._unsaved[name] = name + msgspec.msgpack.encode(value)
         if values and self._database:
             self.close()

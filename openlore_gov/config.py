@@ -37,6 +37,16 @@ class Analysis(Struct, frozen=True, rename="camel"):
 
 class Decisions(Struct, frozen=True, rename="camel"):
     require_for: tuple[str, ...] = ()
+    agent_approval: bool = False
+
+
+class Embedding(Struct, frozen=True, rename="camel"):
+    provider: str = "remote"
+    base_url: str = ""
+    model: str = ""
+    api_key: str = ""
+    batch_size: int = 64
+    skip_ssl_verify: bool = False
 
 
 class Sync(Struct, frozen=True, rename="camel"):
@@ -54,6 +64,7 @@ class Config(Struct, frozen=True, rename="camel"):
     adr: Adr = Adr()
     analysis: Analysis = Analysis()
     decisions: Decisions = Decisions()
+    embedding: Embedding = Embedding()
     sync: Sync = Sync()
     trust: Trust = Trust()
 
@@ -62,7 +73,11 @@ class Config(Struct, frozen=True, rename="camel"):
         """The parts that decide what is judged and what blocks."""
         path = os.path.normpath(self.openspec_path)
         return msgspec.structs.replace(
-            self, openspec_path=path, sync=Sync(), analysis=Analysis(self.analysis.exclude_patterns)
+            self,
+            openspec_path=path,
+            embedding=Embedding(),
+            sync=Sync(),
+            analysis=Analysis(self.analysis.exclude_patterns),
         )
 
 

@@ -13,3 +13,11 @@ class FileError(OpenloreError):
         self.path = path
         self.line = line
         self.problem = problem
+
+
+def cause_of(error: Exception) -> str:
+    if isinstance(error, OpenloreError):
+        return str(error)
+    if isinstance(error, OSError):
+        return ": ".join(str(part) for part in (error.filename, error.strerror or error) if part)
+    return f"internal error: {error!r}. Please report it, with the output of --verbose"

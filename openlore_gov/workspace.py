@@ -21,5 +21,8 @@ class Workspace:
         return self
 
     def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def close(self) -> None:
         self.cache.close()
         self.objects.close()

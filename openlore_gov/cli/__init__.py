@@ -15,6 +15,8 @@ COMMANDS = (
     "ack",
     "adr",
     "analyze",
+    "annotate",
+    "audit",
     "ci",
     "decisions",
     "demo",
@@ -25,7 +27,12 @@ COMMANDS = (
     "hooks",
     "init",
     "link",
+    "mcp",
+    "orient",
+    "propose",
     "sync",
+    "telemetry",
+    "test",
     "why",
 )
 

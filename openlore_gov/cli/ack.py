@@ -4,7 +4,7 @@ import click
 
 from openlore_gov.authoring.ack import acknowledge
 from openlore_gov.cli.console import Console, pass_console, reporting
-from openlore_gov.reports.json import acknowledgement
+from openlore_gov.reports.json import acknowledged
 
 
 @click.command("ack")
@@ -49,19 +49,5 @@ def command(
         )
     if not all(each.counts for each in written):
         console.notice("openlore: the config asks for a person (ack.by), so the gap stays open.")
-    console.data(
-        {
-            "acknowledged": [
-                {
-                    "file": each.file,
-                    "spec": each.finding.spec,
-                    "requirement": each.finding.requirement or None,
-                    "path": each.finding.path,
-                    "symbol": each.finding.symbol or None,
-                    "counts": each.counts,
-                    **acknowledgement(each.acknowledgement),
-                }
-                for each in written
-            ]
-        }
-    )
+    rows = [acknowledged(x.file, x.finding, x.acknowledgement, x.counts) for x in written]
+    console.data({"acknowledged": rows})

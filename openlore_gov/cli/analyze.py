@@ -4,7 +4,6 @@ import time
 import click
 import msgspec
 
-from openlore_gov import config, documents
 from openlore_gov.cli import indexing
 from openlore_gov.cli.console import Console, pass_console, reporting
 from openlore_gov.drift.judge import open_projects
@@ -15,7 +14,6 @@ from openlore_gov.graph.store import Request
 from openlore_gov.reports import codebase
 
 _UNSUPPORTED = {
-    "embed": "--embed has no effect: no embeddings are made",
     "reindex_specs": "--reindex-specs has no effect: specs need no index",
     "ai_configs": "--ai-configs is not supported: no agent's files are written",
 }
@@ -35,7 +33,7 @@ _UNSUPPORTED = {
 )
 @click.option("--output", metavar="FOLDER", help="For CODEBASE.md.  [default: .openlore/analysis]")
 @click.option("--force", is_flag=True, help="Parse every file again.")
-@click.option("--embed/--no-embed", hidden=True)
+@click.option("--embed/--no-embed", help="Also make the vectors for search, if a model is set up.")
 @click.option("--reindex-specs", is_flag=True, hidden=True)
 @click.option("--ai-configs", is_flag=True, hidden=True)
 @click.option("--reanalyze", "--wait", is_flag=True, hidden=True, expose_value=False)
@@ -50,23 +48,20 @@ def command(
     max_files: int | None,
     output: str | None,
     force: bool,
+    embed: bool,
     **unsupported: bool,
 ) -> None:
     """Build or update the call graph, and write CODEBASE.md."""
     started = time.monotonic()
     console.notice(*(f"openlore: {_UNSUPPORTED[key]}" for key in unsupported if unsupported[key]))
+    if embed and rev:
+        raise click.UsageError("--embed is for searching the work tree, so it takes no --rev")
     workspace = console.open()
     request = Request(rev, include, exclude, max_files or 0)
     index, snapshot, work = indexing.build(console, workspace, request, force=force)
     projects = open_projects(snapshot, workspace.cache, console.scope(workspace))
     seen = overview(index, projects)
-    folder = output or workspace.repo.path(
-        os.path.join(projects[0].root, config.FOLDER, "analysis")
-    )
-    if not output:
-        documents.write_if_changed(os.path.join(folder, ".gitignore"), b"*\n")
-    digest = os.path.join(folder, "CODEBASE.md")
-    documents.write_if_changed(digest, codebase.render(seen).encode(errors="replace"))
+    digest = codebase.write(workspace.repo.path(projects[0].root), seen, output)
     files = [each for each in index.files() if each.language]
     damaged, skipped = [each.path for each in files if each.has_errors], index.skipped()
     ((functions,),) = index.query("SELECT count(*) FROM nodes WHERE kind IN ('function', 'method')")
@@ -84,6 +79,8 @@ def command(
     if ignored := settings.unreadable(index, workspace.objects):
         console.say(f"Not valid, so edges or packages may be missing: {_listed(ignored, console)}")
     console.say(f"Wrote {os.path.relpath(digest)}")
+    if embed:
+        _embed(console)
     console.data(
         {
             "snapshot": snapshot.label,
@@ -102,10 +99,21 @@ def command(
             "importCycles": len(seen.import_cycles),
             "layerViolations": len(seen.violations),
             "inventories": seen.inventories,
-            "analysisPath": os.path.abspath(folder),
+            "analysisPath": os.path.abspath(os.path.dirname(digest)),
             "duration": round(seconds * 1000),
         }
     )
+
+
+def _embed(console: Console) -> None:
+    from openlore_gov.cli.asking import open_study
+    from openlore_gov.orient import searching
+
+    study = open_study(console)
+    if model := searching.model_of(study):
+        console.say(f"{counted(searching.embed(study, model), 'vector')} from {model.name}")
+    else:
+        console.notice("openlore: --embed needs EMBED_BASE_URL, or EMBED_PROVIDER=local")
 
 
 def _listed(paths: list[str], console: Console) -> str:

@@ -8,8 +8,8 @@ from typing import Any
 import click
 
 from openlore_gov import reports
-from openlore_gov.cli.console import Console, cause_of, pass_console, reporting
-from openlore_gov.errors import OpenloreError
+from openlore_gov.cli.console import Console, pass_console, reporting
+from openlore_gov.errors import OpenloreError, cause_of
 from openlore_gov.findings import SEVERITIES
 from openlore_gov.github import runner
 from openlore_gov.github.job import Inputs, Job

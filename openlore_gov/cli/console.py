@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
-from openlore_gov.errors import OpenloreError
+from openlore_gov.errors import OpenloreError, cause_of
 
 if TYPE_CHECKING:
     from openlore_gov.drift.scope import Scope
@@ -53,6 +53,13 @@ class Console:
         if self.as_json:
             click.echo(json.dumps(value, indent=2))
 
+    def line_of_data(self, value: object) -> None:
+        """One of a stream of results."""
+        if self.as_json:
+            import msgspec
+
+            click.echo(msgspec.json.encode(value))
+
     def fail(self, error: Exception) -> None:
         cause = cause_of(error)
         if self.verbose and not isinstance(error, OpenloreError):
@@ -64,14 +71,6 @@ class Console:
 
 
 pass_console = click.make_pass_decorator(Console, ensure=True)
-
-
-def cause_of(error: Exception) -> str:
-    if isinstance(error, OpenloreError):
-        return str(error)
-    if isinstance(error, OSError):
-        return ": ".join(str(part) for part in (error.filename, error.strerror or error) if part)
-    return f"internal error: {error!r}. Please report it, with the output of --verbose"
 
 
 def _write(lines: tuple[str, ...], *, err: bool) -> None:

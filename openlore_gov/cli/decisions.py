@@ -6,12 +6,13 @@ from typing import Any, Literal
 import click
 import msgspec
 
-from openlore_gov import reports
+from openlore_gov import reports, telemetry
 from openlore_gov.cli.console import Console, listed, pass_console, reporting
 from openlore_gov.decisions import recording
 from openlore_gov.decisions.desk import Desk
 from openlore_gov.decisions.importing import import_pending
 from openlore_gov.decisions.records import SCOPES, STATUSES, Decision, Reach, Status
+from openlore_gov.drift import projects
 from openlore_gov.findings import DECISION_KINDS
 from openlore_gov.log import store
 from openlore_gov.reports import decisions as shown
@@ -200,6 +201,7 @@ def give_review(
     is_last: bool = False,
 ) -> dict[str, Any]:
     decision = recording.review(desk, decision, verdict, note)
+    _record(desk, f"decision_{verdict}", id=decision.id, title=decision.content.title)
     console.say(f"{verdict.capitalize()} {decision.id}: {decision.content.title}")
     if verdict == "rejected" and decision.written_to:
         console.say(f"It was written to {', '.join(decision.written_to)}. Take it out by hand.")
@@ -227,16 +229,15 @@ def write_back(
     console.say(
         *["No approved decision waits on this branch."] * (not outcome.written), *outcome.notes
     )
-    return {
-        "synced": [
-            shown.as_json(desk, desk.ledger.require(each.id)) for each, _ in outcome.written
-        ],
-        "errors": [],
-        "modifiedSpecs": outcome.changed,
-        "staged": outcome.is_staged and not dry_run,
-        "notes": outcome.notes,
-        "dryRun": dry_run,
-    }
+    _record(desk, "decisions_synced", count=len(outcome.written), dry_run=dry_run)
+    return shown.outcome_json(desk, outcome, dry_run=dry_run)
+
+
+def _record(desk: Desk, event: str, **fields: object) -> None:
+    if telemetry.is_on():
+        repo = desk.workspace.repo
+        root = projects.nearest(desk.tree, repo.prefix, desk.workspace.cache)
+        telemetry.record(repo.path(root), "decisions", event, **fields, transport="cli")
 
 
 def _list(console: Console, desk: Desk, status: Status | None) -> dict[str, Any]:

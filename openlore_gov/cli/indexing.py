@@ -11,15 +11,14 @@ from msgspec.structs import replace
 from openlore_gov.cli.console import Console
 from openlore_gov.git.snapshots import Snapshot
 from openlore_gov.graph import building
+from openlore_gov.graph.gather import Progress
 from openlore_gov.graph.index import Index
 from openlore_gov.graph.store import Request
 from openlore_gov.graph.update import Work
 from openlore_gov.workspace import Workspace
 
 
-def build(
-    console: Console, workspace: Workspace, request: Request, *, force: bool = False
-) -> tuple[Index, Snapshot, Work]:
+def progress_bar(console: Console) -> Progress:
     def progress(label: str, total: int, steps: Iterator[Any]) -> Iterator[Any]:
         hidden = console.quiet or total < 20 or not sys.stderr.isatty()
         with click.progressbar(
@@ -27,8 +26,14 @@ def build(
         ) as bar:
             yield from bar
 
+    return progress
+
+
+def build(
+    console: Console, workspace: Workspace, request: Request, *, force: bool = False
+) -> tuple[Index, Snapshot, Work]:
     gc.disable()  # The command ends soon, and would spend a tenth of its time looking for cycles.
-    settings = console.scope(workspace).config
+    settings, progress = console.scope(workspace).config, progress_bar(console)
     built = building.build(workspace, request, settings=settings, force=force, progress=progress)
     click.get_current_context().with_resource(built[0])
     return built

@@ -16,10 +16,16 @@ from openlore_gov.workspace import Workspace
 
 
 class Desk:
-    def __init__(self, workspace: Workspace, actor: Actor | None = None) -> None:
+    def __init__(
+        self, workspace: Workspace, actor: Actor | None = None, tree: Snapshot | None = None
+    ) -> None:
+        """`tree` is the work tree's snapshot, where the caller has it already."""
         self.workspace = workspace
         self.branch = Branch(workspace.objects)
         self._actor = actor
+        self._projects: dict[tuple[str, str], Project] = {}
+        if tree:
+            self.tree = tree
 
     @cached_property
     def tree(self) -> Snapshot:
@@ -40,7 +46,9 @@ class Desk:
         return [path for each in snapshots.changes(self.start, self.tree) for path in each.paths]
 
     def project(self, root: str) -> Project:
-        return Project(self.tree, root, self.workspace.cache)
+        if (key := (self.tree.tree, root)) not in self._projects:
+            self._projects[key] = Project(self.tree, root, self.workspace.cache)
+        return self._projects[key]
 
     def status(self, decision: Decision) -> Status:
         """As the ledger has it, but a draft of this branch is verified once its files change."""

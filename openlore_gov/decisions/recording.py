@@ -103,8 +103,7 @@ def review(
     desk: Desk, decision: Decision, verdict: Literal["approved", "rejected"], note: str = ""
 ) -> Decision:
     """A review replaces all that its author could see, and so settles a conflict."""
-    if verdict == "approved" and (successor := desk.ledger.successor(decision)):
-        raise OpenloreError(f"{decision.id} is superseded by {successor.id}. Review that one")
+    require_reviewable(desk, decision, verdict)
     data = Reviewed(
         id=decision.id,
         verdict=verdict,
@@ -114,6 +113,11 @@ def review(
     )
     desk.append(data, trust=desk.ledger.trust(decision.content.project))
     return desk.ledger.require(decision.id)
+
+
+def require_reviewable(desk: Desk, decision: Decision, verdict: str) -> None:
+    if verdict == "approved" and (successor := desk.ledger.successor(decision)):
+        raise OpenloreError(f"{decision.id} is superseded by {successor.id}. Review that one")
 
 
 def edit(desk: Desk, decision: Decision, content: Content) -> Decision:

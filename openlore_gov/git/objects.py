@@ -37,6 +37,7 @@ class Objects:
         self.scratch_dir = self._scratch.name
         self._trees: dict[str, dict[str, Entry]] = {}
         self._answers: dict[tuple[str, ...], Output] = {}
+        self._held: dict[str, bytes] = {}
 
     def close(self) -> None:
         if "_reader" in self.__dict__:
@@ -58,10 +59,16 @@ class Objects:
         """The environment in which git writes its objects to the scratch folder."""
         return {"GIT_OBJECT_DIRECTORY": self.scratch_dir, **_with_alternate(self.repo.objects_dir)}
 
+    def hold(self, oid: str, content: bytes) -> None:
+        """Make a blob from an earlier scratch folder readable."""
+        self._held[oid] = content
+
     def size(self, oid: str) -> int:
-        return self._require("info", oid)[1]
+        return len(self._held[oid]) if oid in self._held else self._require("info", oid)[1]
 
     def read(self, oid: str) -> bytes:
+        if oid in self._held:
+            return self._held[oid]
         stream, size = self._require("contents", oid)
         return stream.read(size + 1)[:size]
 

@@ -98,8 +98,9 @@ class Snapshot(Struct, frozen=True):
         listed = self.objects.run("ls-tree", "-r", "-d", "-z", "--name-only", self.tree)
         return os.fsdecode(listed.stdout).split("\0")[:-1]
 
-    def containing(self, text: str) -> list[str]:
-        search = ("grep", "-I", "-l", "-z", "--no-color", "-F", "-e", text, self.tree, "--")
+    def containing(self, text: str, *, any_case: bool = False) -> list[str]:
+        flags = ("-I", "-l", "-z", "--no-color", "-Fi" if any_case else "-F")
+        search = ("grep", *flags, "-e", text, self.tree, "--")
         found = os.fsdecode(self.objects.repo.attempt(*search, env=self.objects.scratch_env).stdout)
         return [name.partition(":")[2] for name in found.split("\0")[:-1]]
 

@@ -20,7 +20,9 @@ def build(
     *,
     settings: Config | None = None,
     force: bool = False,
+    aside: bool = False,
     progress: Progress = silent,
+    work_tree: Snapshot | None = None,
 ) -> tuple[Index, Snapshot, Work]:
     objects, cache = workspace.objects, workspace.cache
     if request.commit:
@@ -31,7 +33,7 @@ def build(
         )
         settings = settings or config.from_blob(snapshot.blob(config.PATH), cache)
     else:
-        snapshot = snapshots.of_work_tree(objects)
+        snapshot = work_tree or snapshots.of_work_tree(objects)
         settings = settings or config.on_disk(workspace.repo, "", cache)
     own = settings.analysis
     analysis = config.Analysis(
@@ -39,7 +41,9 @@ def build(
         include_patterns=own.include_patterns + request.include,
         max_files=request.max_files or own.max_files,
     )
-    index, work = update(workspace, snapshot, analysis, request, force=force, progress=progress)
+    index, work = update(
+        workspace, snapshot, analysis, request, force=force, aside=aside, progress=progress
+    )
     return index, snapshot, work
 
 

@@ -53,6 +53,9 @@ class Index:
         return self
 
     def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def close(self) -> None:
         self._database.close()
 
     def query(self, sql: str, *values: object) -> Iterator[Any]:

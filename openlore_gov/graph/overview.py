@@ -6,15 +6,13 @@ from typing import Any
 from msgspec import Struct
 
 from openlore_gov.drift import projects
-from openlore_gov.graph import structure
+from openlore_gov.graph import risk, structure
 from openlore_gov.graph.clusters import Cluster, clusters
 from openlore_gov.graph.index import Index
 from openlore_gov.graph.inventory import listing
 from openlore_gov.graph.records import Node
 from openlore_gov.graph.structure import EntryPoint, Violation
 from openlore_gov.specs.project import Project
-
-_HIGH_COMPLEXITY = 10
 
 
 class Overview(Struct, frozen=True, kw_only=True):
@@ -60,7 +58,7 @@ def overview(index: Index, found: list[Project]) -> Overview:
         languages=dict(Counter(each.language for each in files).most_common()),
         functions=sum(n for path, n in structure.function_counts(index).items() if is_own(path)),
         hubs=[each for each in structure.hubs(index) if is_own(each.file)],
-        complex=[x for x in structure.functions(index, _HIGH_COMPLEXITY) if is_own(x.file)],
+        complex=[x for x in structure.functions(index, risk.HIGH_COMPLEXITY) if is_own(x.file)],
         entry_points=declared if len(declared := starts(api=False)) > 2 else starts(api=True),
         clusters=[each for each in clusters(index) if is_own(each.files[0])],
         import_cycles=[each for each in structure.import_cycles(index) if is_own(each[0])],

@@ -76,7 +76,7 @@ def tests_reaching(index: Index, start: list[Node]) -> list[Node]:
         "n.role = 'test' AND n.key IN (SELECT value FROM json_each(?))", str([*distances])
     )
     keys = [*distances, *(node.key for node in start)]
-    tests = (_at_use(index, node, keys) for node in reached if _is_test(node))
+    tests = (_at_use(index, node, keys) for node in reached if is_test(node))
     return sorted(tests, key=lambda node: distances[node.key])
 
 
@@ -87,7 +87,7 @@ def _at_use(index: Index, node: Node, used: list[int]) -> Node:
     return replace(node, line=min((x.line for x in edges if x.target in wanted), default=node.line))
 
 
-def _is_test(node: Node) -> bool:
+def is_test(node: Node) -> bool:
     if node.kind == "module":
         return _TEST_FILE.search(node.file) is not None
     return node.kind != "class" and bool(node.traits & TEST or _TEST_NAME.match(node.name))

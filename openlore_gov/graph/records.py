@@ -23,7 +23,7 @@ EntryKind = Literal[
 ]
 
 
-class Node(Struct, frozen=True):
+class Node(Struct, frozen=True, gc=False):
     key: int
     file: str
     symbol: str  # `Class.method`. Empty for the module.
@@ -43,8 +43,16 @@ class Node(Struct, frozen=True):
     def id(self) -> str:
         return node_id(self.file, self.symbol)
 
+    @property
+    def is_function(self) -> bool:
+        return self.kind in ("function", "method")
 
-class Edge(Struct, frozen=True):
+    @property
+    def class_name(self) -> str | None:
+        return self.symbol.split(".")[-2] if self.kind == "method" and "." in self.symbol else None
+
+
+class Edge(Struct, frozen=True, gc=False):
     source: int
     target: int
     kind: EdgeKind

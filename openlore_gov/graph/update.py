@@ -40,16 +40,20 @@ def update(
     request: Request,
     *,
     force: bool = False,
+    aside: bool = False,
     progress: Progress = silent,
 ) -> tuple[Index, Work]:
-    """With `force`, nothing that was stored or fetched is used."""
+    """With `force`, nothing that was stored or fetched is used.
+
+    An index `aside` is for one question: it replaces neither the index nor the graph's ref.
+    """
     try:
-        return _Update(workspace, snapshot, settings, request, progress, force).run()
+        return _Update(workspace, snapshot, settings, request, progress, force, aside).run()
     except (stored.DamagedError, LookupError, TypeError, AttributeError, ValueError):
         if force:
             raise
         # Stored facts may be damaged, and fetched ones may be anything.
-        return _Update(workspace, snapshot, settings, request, progress, True).run()
+        return _Update(workspace, snapshot, settings, request, progress, True, aside).run()
 
 
 class _Update:
@@ -61,9 +65,10 @@ class _Update:
         request: Request,
         progress: Progress,
         force: bool,
+        aside: bool,
     ) -> None:
         self._workspace, self._snapshot, self._settings = workspace, snapshot, settings
-        self._progress, self._force = progress, force
+        self._progress, self._force, self._aside = progress, force, aside
         self._path = workspace.index_file
         current = None if force else store.open_current(self._path)
         self._database: sqlite3.Connection | None = current[0] if current else None
@@ -90,9 +95,9 @@ class _Update:
         blobs = self._snapshot.listing()
         sources = self._select(blobs)
         gathered = gather(self._workspace, sources, self._progress, afresh=self._force)
-        with store.drafting(self._path, self._database) as draft:
+        with store.drafting(self._path + "-aside" * self._aside, self._database) as draft:
             resolved = self._apply(draft, blobs, sources, gathered)
-            if not is_shelved:
+            if not (is_shelved or self._aside):
                 self._shelve(sources, gathered)
             draft.finish(new)
         if self._database:

@@ -25,6 +25,7 @@ class Requirement(Struct, frozen=True):
     text: str
     path: str
     line: int
+    project: str
 
 
 class Reasons(Struct):
@@ -35,8 +36,11 @@ class Reasons(Struct):
     decisions: list[Decision] = []
 
 
-def why(desk: Desk, target: str) -> Reasons:
-    """A file that does not exist yet can have reasons too, through a glob or a decision."""
+def why(desk: Desk, target: str, *, strict: bool = True) -> Reasons:
+    """A file that does not exist yet can have reasons too, through a glob or a decision.
+
+    Unless `strict`, a spec or a links file that cannot be read counts as absent.
+    """
     given, symbol = targets.split(target)
     path, cache = desk.workspace.repo.locate(given), desk.workspace.cache
     blob = desk.tree.blob(path)
@@ -54,7 +58,8 @@ def why(desk: Desk, target: str) -> Reasons:
     reasons = Reasons(path, symbol)
     for root in projects.around([desk.tree], [posixpath.join(path, "_"), *paths], "", cache):
         project = desk.project(root)
-        require_readable(project)
+        if strict:
+            require_readable(project)
         links = list(dict.fromkeys(link for each in paths for link in project.links_to(each)))
         if file:
             ownership = Ownership(links, path, file)
@@ -102,6 +107,8 @@ def _symbols(file: SourceFile | None, path: str, symbol: str) -> list[str]:
 
 def _requirement(project: Project, link: Link) -> Requirement:
     if found := project.requirement(link.spec, link.requirement):
-        return Requirement(link, found[1].statement, found[0], found[1].line)
+        return Requirement(link, found[1].statement, found[0], found[1].line, project.root)
     spec = project.spec(link.spec)
-    return Requirement(link, spec.purpose if spec else "", project.spec_paths.get(link.spec, ""), 1)
+    return Requirement(
+        link, spec.purpose if spec else "", project.spec_paths.get(link.spec, ""), 1, project.root
+    )

@@ -1,13 +1,25 @@
 """`CODEBASE.md`: about 600 tokens, for an agent to read at the start of every session."""
 
+import os
 from collections.abc import Iterator
 
+from openlore_gov import config, documents
 from openlore_gov.findings import counted
 from openlore_gov.graph.overview import Overview
 from openlore_gov.graph.records import Node
 from openlore_gov.reports.escaping import code
 
 MAX_CHARACTERS = 2100
+
+
+def write(project: str, overview: Overview, folder: str | None = None) -> str:
+    """Returns the file's path. The usual folder ignores itself."""
+    if not folder:
+        folder = os.path.join(project, config.FOLDER, "analysis")
+        documents.write_if_changed(os.path.join(folder, ".gitignore"), b"*\n")
+    path = os.path.join(folder, "CODEBASE.md")
+    documents.write_if_changed(path, render(overview).encode(errors="replace"))
+    return path
 
 
 def render(overview: Overview) -> str:

@@ -1,7 +1,7 @@
 """Decisions for people and for programs. The JSON has the keys of the npm tool openlore."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import msgspec
 
@@ -10,6 +10,9 @@ from openlore_gov.decisions.branch import touched
 from openlore_gov.decisions.desk import Desk
 from openlore_gov.decisions.records import Decision, Review
 from openlore_gov.orient.why import Reasons
+
+if TYPE_CHECKING:
+    from openlore_gov.decisions.writeback import Outcome
 
 
 def as_json(desk: Desk, decision: Decision) -> dict[str, Any]:
@@ -73,8 +76,23 @@ def reasons_json(desk: Desk, reasons: Reasons) -> dict[str, Any]:
     }
 
 
+def outcome_json(desk: Desk, outcome: "Outcome", *, dry_run: bool) -> dict[str, Any]:
+    return {
+        "synced": [as_json(desk, desk.ledger.require(each.id)) for each, _ in outcome.written],
+        "errors": [],
+        "modifiedSpecs": outcome.changed,
+        "staged": outcome.is_staged and not dry_run,
+        "notes": outcome.notes,
+        "dryRun": dry_run,
+    }
+
+
 def who(actor: Actor) -> str:
-    how = {"terminal": "at a terminal", "script": "by a script"}.get(actor.via)
+    how = {
+        "terminal": "at a terminal",
+        "script": "by a script",
+        "client": f"asked in {actor.agent}",
+    }.get(actor.via)
     return f"{actor.name}, {how or f'by an agent ({actor.agent})'}"
 
 

@@ -98,3 +98,17 @@ def acknowledgement(ack: Acknowledgement) -> dict[str, Any]:
         "agent": ack.agent or None,
         "date": ack.date,
     }
+
+
+def acknowledged(
+    file: str, finding: Finding, made: Acknowledgement, counts: bool
+) -> dict[str, Any]:
+    return {
+        "file": file,
+        "spec": finding.spec,
+        "requirement": finding.requirement or None,
+        "path": finding.path,
+        "symbol": finding.symbol or None,
+        "counts": counts,
+        **acknowledgement(made),
+    }

@@ -19,8 +19,12 @@ _METADATA = re.compile(r"\s*(?:\*\*[^*]+\*\*:|<!--)")
 
 def parse_spec(text: str) -> Spec:
     document = Markdown(text)
-    blocks = _requirement_blocks(document)
-    names = {index: _name(block) for block in blocks for index in range(block.start, block.end)}
+    blocks = requirement_blocks(document)
+    names = {
+        index: requirement_name(block)
+        for block in blocks
+        for index in range(block.start, block.end)
+    }
     found, marker_lines = markers.read(document, names)
     purpose = document.section("purpose")
     return Spec(
@@ -56,7 +60,7 @@ def parse_delta(text: str) -> Delta:
     return Delta(_requirements(document, written, set()), tuple(removed), renamed)
 
 
-def _requirement_blocks(document: Markdown) -> list[Section]:
+def requirement_blocks(document: Markdown) -> list[Section]:
     """`Requirement:` headings, and like the validator, any third level under Requirements."""
     blocks, in_requirements = [], False
     for section in document.sections:
@@ -77,7 +81,10 @@ def _requirements(
         line, statement = document.paragraph(block, marker_lines | metadata)
         if not statement:
             line, statement = document.paragraph(block, marker_lines)
-        name, words = _name(block), document.words(block.start + 1, block.end, marker_lines)
+        name, words = (
+            requirement_name(block),
+            document.words(block.start + 1, block.end, marker_lines),
+        )
         if twin := requirements.get(name):
             requirements[name] = replace(twin, words=digest(f"{twin.words}{words}".encode()))
         else:
@@ -85,6 +92,6 @@ def _requirements(
     return requirements
 
 
-def _name(block: Section) -> str:
+def requirement_name(block: Section) -> str:
     prefix = _PREFIX.match(block.title)
     return block.title[prefix.end() :] if prefix else block.title

@@ -1,0 +1,137 @@
+"""Which scenarios have a test."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+import msgspec
+from msgspec import Struct
+
+from openlore_gov.code import facts, roles
+from openlore_gov.drift.judge import require_readable
+from openlore_gov.drift.projects import is_inside
+from openlore_gov.errors import OpenloreError
+from openlore_gov.graph import reach
+from openlore_gov.orient import governance
+from openlore_gov.orient.study import Study
+from openlore_gov.search import terms
+from openlore_gov.specs import parts
+from openlore_gov.specs.parts import Scenario
+from openlore_gov.specs.project import Project
+
+UNWRITTEN = "This test is still to be written"
+
+_TAG = re.compile(r"\s*(?:#|//)\s*openlore\s*:\s*(\{.*)", re.IGNORECASE)
+_TITLE = re.compile(r"""\b(?:it|test|scenario)\b\s*\(?\s*(["'`])(.+?)\1""")
+
+
+class Tag(Struct, frozen=True, rename="camel"):
+    domain: str
+    requirement: str
+    scenario: str
+    spec_file: str = ""
+
+
+class Case(Struct):
+    project: Project
+    spec: str
+    path: str
+    requirement: str
+    scenario: Scenario
+    test: str = ""  # A path and a line, as is `skeleton`.
+    is_tagged: bool = False
+    skeleton: str = ""
+
+    @property
+    def is_skipped(self) -> bool:
+        return "skip" in self.scenario.options
+
+
+class Coverage(Struct, frozen=True):
+    cases: list[Case]
+    problems: list[str]
+
+
+def coverage(
+    study: Study,
+    domains: Iterable[str] = (),
+    folders: Iterable[str] = (),
+    *,
+    discover: bool = False,
+) -> Coverage:
+    """A skeleton counts once its failing line is gone."""
+    chosen = [governance.require_spec(study, name) for name in domains]
+    places = [study.locate(folder) for folder in folders] or [study.root]
+    if not any(map(study.snapshot.entry, places)):
+        raise OpenloreError(f"there is no folder {' or '.join(places)}")
+
+    def is_searched(path: str) -> bool:
+        return any(is_inside(path, place) for place in places)
+
+    cases, problems = list(_cases(study)), list[str]()
+    by_name: dict[tuple[str, ...], list[Case]] = {}
+    for each in cases:
+        by_name.setdefault(_key(each.spec, each.requirement, each.scenario.name), []).append(each)
+    for path in filter(is_searched, study.snapshot.containing("openlore", any_case=True)):
+        for line, tag, is_written in _tags(study, path, problems):
+            named = by_name.get(_key(tag.domain, tag.requirement, tag.scenario), [])
+            if not named:
+                names = " › ".join((tag.domain, tag.requirement, tag.scenario))
+                problems.append(f"{path}:{line}: there is no scenario {names}")
+            for each in [x for x in named if is_inside(path, x.project.root)] or named:
+                if is_written:
+                    each.test, each.is_tagged = each.test or f"{path}:{line}", True
+                else:
+                    each.skeleton = f"{path}:{line}"
+    cases = [each for each in cases if not chosen or (each.project, each.spec) in chosen]
+    if discover:
+        _discover(cases, [each for each in _titles(study) if is_searched(each[0])])
+    return Coverage(cases, problems)
+
+
+def _cases(study: Study) -> Iterator[Case]:
+    for project in study.projects:
+        require_readable(project)
+        for spec, path in project.spec_paths.items():
+            for part in parts.of(project, path):
+                yield from (Case(project, spec, path, part.requirement, x) for x in part.scenarios)
+
+
+def _key(*names: str) -> tuple[str, ...]:
+    return tuple("".join(name.casefold().split()) for name in names)
+
+
+def _tags(study: Study, path: str, problems: list[str]) -> Iterator[tuple[int, Tag, bool]]:
+    if path.lower().endswith((".md", ".mdx", ".rst", ".txt")):
+        return
+    lines = study.lines(path)
+    found = [(at, match[1]) for at, line in enumerate(lines) if (match := _TAG.match(line))]
+    for (at, text), (end, _) in zip(found, [*found[1:], (len(lines), "")], strict=False):
+        try:
+            tag = msgspec.json.decode(text, type=Tag)
+        except msgspec.DecodeError as error:
+            problems.append(f"{path}:{at + 1}: the tag cannot be read: {error}")
+        else:
+            yield at + 1, tag, not any(UNWRITTEN in line for line in lines[at:end])
+
+
+def _titles(study: Study) -> Iterator[tuple[str, int, str]]:
+    for path, nodes in study.network.by_file.items():
+        is_test = roles.is_test(path) and facts.dialect_of(path)
+        lines = study.lines(path) if is_test else []
+        if not any(UNWRITTEN in line for line in lines):
+            named = (x for x in nodes if x.symbol and x.role == "test" and reach.is_test(x))
+            yield from ((path, node.line, node.symbol) for node in named)
+            yield from (
+                (path, at, x[2]) for at, line in enumerate(lines, 1) if (x := _TITLE.search(line))
+            )
+
+
+def _discover(cases: list[Case], titles: list[tuple[str, int, str]]) -> None:
+    """A test's name has every word of the scenario's, and it or its path a word of the owner's."""
+    tests = [
+        (f"{path}:{line}", terms.stems(title), terms.stems(path)) for path, line, title in titles
+    ]
+    for each in (each for each in cases if not each.test):
+        own, owner = terms.stems(each.scenario.name), terms.stems(f"{each.spec} {each.requirement}")
+        fitting = (x for x, title, path in tests if own and own <= title and owner & (title | path))
+        each.test = next(fitting, "")

@@ -1,0 +1,68 @@
+import gc
+import sys
+
+import click
+
+from openlore_gov.cli.console import Console, pass_console, reporting
+from openlore_gov.tools import table
+from openlore_gov.tools.session import Session
+
+
+@click.command("mcp")
+@click.option(
+    "--preset",
+    type=click.Choice(table.PRESETS, case_sensitive=False),
+    default="full",
+    help="Offer fewer tools.",
+)
+@click.option("--minimal", is_flag=True, help="The same as --preset minimal.")
+@click.option(
+    "--watch-auto/--no-watch-auto",
+    default=True,
+    help="Follow saves and branch switches.  [default: on]",
+)
+@click.option(
+    "--watch",
+    metavar="DIR",
+    type=click.Path(exists=True, file_okay=False),
+    help="Serve this folder.  [default: the current one]",
+)
+@click.option("--list-tools", is_flag=True, help="Print the tools and end.")
+@click.option("--all-tools", is_flag=True, hidden=True)
+@click.option("--watch-debounce", type=int, hidden=True, expose_value=False)
+@click.option("--watch-no-embed", "--daemon", is_flag=True, hidden=True, expose_value=False)
+@reporting
+@pass_console
+def command(
+    console: Console,
+    preset: str,
+    minimal: bool,
+    watch_auto: bool,
+    watch: str | None,
+    list_tools: bool,
+    all_tools: bool,
+) -> None:
+    """Serve the tools to an agent over stdio."""
+    preset = "full" if all_tools else "minimal" if minimal else preset
+    if console.config:
+        raise click.UsageError("the server follows the hooks' config, so it takes no --config")
+    if list_tools:
+        tools = table.of_preset(preset).values()
+        console.say(*(f"{each.name:<33} {each.description}" for each in tools))
+        rows = [
+            {
+                "name": x.name,
+                "description": x.description,
+                "inputSchema": x.schema,
+                "readOnly": not x.writes,
+            }
+            for x in tools
+        ]
+        console.data({"tools": rows})
+        return
+    if sys.stdin.isatty():
+        console.notice("openlore: waiting for an MCP client on stdin. Stop with Ctrl-D.")
+    from openlore_gov.mcp.server import serve
+
+    gc.freeze()  # What has been imported stays, and need not be searched again.
+    serve(Session(watch or ".", watches=watch_auto or bool(watch)), preset)

@@ -1,0 +1,110 @@
+"""Functions that nothing is seen to reach."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from typing import Literal
+
+from msgspec import Struct
+
+from openlore_gov.code import excerpts
+from openlore_gov.code.facts.records import ABSTRACT, CONSTRUCTOR
+from openlore_gov.graph.network import Network, walk
+from openlore_gov.graph.records import Node
+
+_WORD = re.compile(r"\w+")
+# The language calls these, and no edge shows it.
+_IMPLICIT = re.compile(r"__\w+__$|~|operator\b|(init|deinit|initialize|constructor)$")
+_HAS_BASE = re.compile(r"[(:<]|\b(extends|implements)\b")
+_PRIVATE = re.compile(r"\b(private|fileprivate)\b")
+
+
+class Dead(Struct, frozen=True):
+    node: Node
+    confidence: Literal["high", "medium", "low"]
+    reason: str
+
+
+class Liveness:
+    """Entry points, top-level code, and all that is not the product's own count as running."""
+
+    def __init__(
+        self, network: Network, entry_points: Iterable[int], lines: Callable[[str], list[str]]
+    ) -> None:
+        self._network, self._lines = network, lines
+        self.roots = {*entry_points} | {
+            key
+            for key, node in network.nodes.items()
+            if node.role != "product" or not node.is_function or _is_implicit(node)
+        }
+        self.alive = walk(self.roots, network.callees)
+        self._defined = Counter(node.name for node in network.nodes.values())
+        self._written: Counter[str] = Counter()
+        for path in network.by_file:
+            self._written.update(_WORD.findall("\n".join(lines(path))))
+
+    def dead(self) -> list[Dead]:
+        """The surest first."""
+        unreached = [x for key, x in self._network.nodes.items() if key not in self.alive]
+        doubts = {node.key: self._doubt(node) for node in unreached}
+        maybe_used = walk((key for key, why in doubts.items() if why), self._network.callees)
+        found = []
+        for node in unreached:
+            callers = self._network.callers(node.key)
+            reason = "only dead code uses it" if callers else "nothing uses it"
+            if node.key in maybe_used:
+                why = doubts[node.key] or "what uses it may be used in a way that is not seen"
+                found.append(Dead(node, "low", f"no call reaches it, but {why}"))
+            elif self._is_private(node):
+                found.append(Dead(node, "high", reason))
+            else:
+                found.append(Dead(node, "medium", f"{reason} here, but other projects could"))
+        return sorted(found, key=lambda each: ("high", "medium", "low").index(each.confidence))
+
+    def orphaned_by(self, deleted: list[Node]) -> list[Node]:
+        """What only these lead to."""
+        gone, callees = {node.key for node in deleted}, self._network.callees
+        below = walk(gone, callees)
+        others = (self.roots | (self._network.nodes.keys() - below.keys())) - gone
+        kept = walk(others, lambda key: callees(key).keys() - gone)
+        return [self._network.nodes[key] for key in below.beyond() if key not in kept]
+
+    def _doubt(self, node: Node) -> str:
+        name = node.name.strip("#?!=$")
+        if not _WORD.fullmatch(name) or self._written[name] > self._known_uses(node):
+            return "its name is written elsewhere"
+        if excerpts.is_decorated(self._lines(node.file), node.line):
+            return "its decorator may register it"
+        if node.kind == "method" and not self._is_private(node) and self._may_be_inherited(node):
+            return "a library may call it through a base class or an interface"
+        return ""
+
+    def _known_uses(self, node: Node) -> int:
+        recursive = any(edge.target == node.key for edge in self._network.edges_from(node.key))
+        return self._defined[node.name] + len(self._network.callers(node.key)) + recursive
+
+    def _may_be_inherited(self, node: Node) -> bool:
+        owner = next(self._owners(node), None)
+        by_shape = node.language in ("Go", "Rust")
+        return by_shape or not owner or bool(_HAS_BASE.search(owner.signature))
+
+    def _owners(self, node: Node) -> Iterator[Node]:
+        outer = node.symbol.rpartition(".")[0]
+        return (x for x in self._network.by_file[node.file] if outer and x.symbol == outer)
+
+    def _is_private(self, node: Node) -> bool:
+        line = self._lines(node.file)[node.line - 1]
+        if node.name.startswith(("_", "#")) or _PRIVATE.search(line):
+            return True
+        if node.language in ("TypeScript", "JavaScript"):
+            return node.kind == "function" and "export" not in line
+        by_language = {
+            "Go": node.name[0].islower(),
+            "Rust": node.kind == "function" and "pub" not in line.replace("(", " ").split(),
+            "C": "static" in line.split(),
+        }
+        return by_language.get(node.language, False)
+
+
+def _is_implicit(node: Node) -> bool:
+    return bool(node.traits & (CONSTRUCTOR | ABSTRACT) or _IMPLICIT.match(node.name))

@@ -1,0 +1,67 @@
+"""What it costs to change a function. The formulas are those of the npm tool openlore."""
+
+from msgspec import Struct
+
+from openlore_gov.graph.network import Network, walk
+from openlore_gov.graph.records import Node
+from openlore_gov.graph.structure import HUB_FAN_IN
+
+HIGH_FAN_OUT = 8
+HIGH_COMPLEXITY = 10
+LEVELS = ("low", "medium", "high", "critical")
+
+
+class Risk(Struct, frozen=True):
+    node: Node
+    upstream: dict[int, int]  # The distance of each node, by key.
+    downstream: dict[int, int]
+
+    @property
+    def score(self) -> int:
+        node, reached = self.node, len(self.upstream) + len(self.downstream)
+        return min(
+            100, round(4 * node.fan_in + 2 * node.fan_out + 20 * is_hub(node) + 1.5 * reached)
+        )
+
+    @property
+    def level(self) -> str:
+        return level_of(self.score)
+
+    @property
+    def strategy(self) -> tuple[str, str]:
+        """An approach, and the reason for it."""
+        node = self.node
+        if self.score <= 20:
+            return "refactor freely", "Little depends on it."
+        if self.score <= 45:
+            return "refactor with tests", "Pin down what its callers expect first."
+        if is_hub(node) and node.fan_out > 5:
+            return "split responsibility (SRP)", "It has many callers and does many things."
+        if is_hub(node):
+            return "introduce façade", "Keep its signature, and change what is behind it."
+        if node.fan_out > HIGH_FAN_OUT:
+            return "decompose fan-out", "Group its calls into steps."
+        return "incremental extraction", "Much is within reach, so move one piece at a time."
+
+
+def level_of(score: int) -> str:
+    return LEVELS[(score > 20) + (score > 45) + (score > 70)]
+
+
+def is_hub(node: Node) -> bool:
+    return node.fan_in >= HUB_FAN_IN
+
+
+def assess(network: Network, node: Node, depth: int = 2) -> Risk:
+    """A class stands for its members too. Tests add no risk to the code that they test."""
+    nodes = network.nodes
+    start = [node] if node.is_function else network.inside(node.file, node.symbol)
+
+    def callers(key: int) -> list[int]:
+        return [x for x in network.callers(key) if node.role == "test" or nodes[x].role != "test"]
+
+    up, down = (
+        {key: far for key, (far, _) in walk((x.key for x in start), step, depth).items() if far}
+        for step in (callers, network.functions_called)
+    )
+    return Risk(node, up, down)

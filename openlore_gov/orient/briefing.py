@@ -1,0 +1,55 @@
+"""What to know before starting on a task."""
+
+from msgspec import Struct
+
+from openlore_gov.decisions.records import Decision
+from openlore_gov.orient import governance, insertion
+from openlore_gov.orient.searching import Search, library
+from openlore_gov.orient.study import Study
+from openlore_gov.orient.why import Requirement
+from openlore_gov.search import bm25
+from openlore_gov.search.code import Hit
+from openlore_gov.search.prose import Passage
+from openlore_gov.specs.records import Adr
+
+MIN_FILES = 5
+_RELEVANT = 0.2  # A share of the best file's score.
+_AS_GOOD = 0.6  # A share of the score of its file's best node.
+
+
+class Briefing(Struct, frozen=True, kw_only=True):
+    search: Search
+    files: list[str]
+    hits: list[Hit]  # The best of each file first.
+    runners_up: dict[str, list[Hit]]  # By file.
+    points: list[insertion.Point]
+    requirements: list[Requirement]
+    adrs: list[Adr]
+    decisions: list[Decision]
+    passages: list[tuple[Passage, float]]  # They fit the words, whether or not they are linked.
+
+
+def brief(study: Study, task: str, limit: int = MIN_FILES) -> Briefing:
+    search = Search(study, task)
+    files = [x for x in search.files(max(limit, MIN_FILES)) if x[0].score >= _RELEVANT]
+    close = [[x for x in each[1:] if x.score >= _AS_GOOD * each[0].score] for each in files]
+    leaders = [each[0] for each in files]
+    further = sorted((x for each in close for x in each), key=lambda hit: -hit.score)
+    spread = leaders[:MIN_FILES]
+    hits = (spread + sorted(leaders[MIN_FILES:] + further, key=lambda hit: -hit.score))[:limit]
+    reasons = [governance.reasons(study, each.node.file, each.node.symbol) for each in hits]
+    passages, scores = library(study).passages, search.passages()
+    return Briefing(
+        search=search,
+        files=[each.node.file for each in leaders if each in spread or each in hits],
+        hits=hits,
+        runners_up={
+            a.node.file: [x for x in b if x not in hits]
+            for a, b in zip(leaders, close, strict=True)
+        },
+        points=insertion.points(study, leaders + further)[:3],
+        requirements=[*{x.link.owner: x for each in reasons for x in each.requirements}.values()],
+        adrs=[*{adr.path: adr for each in reasons for adr in each.adrs}.values()],
+        decisions=[*{x.id: x for each in reasons for x in each.decisions}.values()],
+        passages=[(passages[at], scores[at]) for at in bm25.best(scores, 2) if scores[at] >= 0.5],
+    )

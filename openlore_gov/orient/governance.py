@@ -1,0 +1,99 @@
+"""Requirements and code, each seen from the other."""
+
+import contextlib
+import re
+
+from msgspec import Struct
+
+from openlore_gov import globs
+from openlore_gov.drift.anchors import target_exists
+from openlore_gov.errors import OpenloreError
+from openlore_gov.graph.records import Node
+from openlore_gov.orient.study import Study, kept, kept_for_now
+from openlore_gov.orient.why import Reasons, why
+from openlore_gov.specs.project import Project
+from openlore_gov.specs.records import Link
+
+
+class Mapping(Struct, frozen=True):
+    """A requirement, or with no name a spec as a whole."""
+
+    project: Project
+    spec: str
+    requirement: str
+    links: list[Link]
+    broken: list[Link]
+    functions: list[Node]
+
+
+@kept_for_now
+def reasons(study: Study, path: str, symbol: str = "") -> Reasons:
+    """As `why` gives them. For a symbol that links cannot name, those of its file."""
+    file = study.workspace.repo.path(path)
+    if not symbol:
+        return why(study.desk, file, strict=False)
+    whole = reasons(study, path)
+    if whole.requirements or whole.adrs or whole.decisions:
+        with contextlib.suppress(OpenloreError):
+            return why(study.desk, f"{file}::{re.sub(r'#[0-9]+', '', symbol)}", strict=False)
+    return whole
+
+
+def faults(study: Study) -> list[str]:
+    return [f"Links may be missing: {fault}" for each in study.projects for fault in each.faults]
+
+
+@kept
+def mappings(study: Study) -> list[Mapping]:
+    """Every requirement, and every spec that has links of its own."""
+    found = []
+    for project in study.projects:
+        by_owner: dict[tuple[str, str], list[Link]] = {}
+        for link in project.links:
+            by_owner.setdefault((link.spec, link.requirement), []).append(link)
+        for spec in project.spec_paths:
+            for name in [""] * ((spec, "") in by_owner) + project.requirement_names(spec):
+                links = by_owner.get((spec, name), [])
+                nodes = {link: linked(study, link) for link in links}
+                broken = [x for x in links if not (nodes[x] or target_exists(project, x))]
+                functions = {x: None for each in nodes.values() for x in each if x.is_function}
+                found.append(Mapping(project, spec, name, links, broken, [*functions]))
+    return found
+
+
+def linked(study: Study, link: Link) -> list[Node]:
+    """As for the gate, tests count only where a link names them exactly."""
+    network = study.network
+    is_exact = link.path in network.by_file
+    paths = [link.path] if is_exact else _matching(study, link.path)
+    found = []
+    for path in paths:
+        named = network.inside(path, link.symbol)
+        ends = () if named else network.matching(link.symbol, path)
+        found += named or [x for end in ends for x in network.inside(path, end.symbol)]
+    return [node for node in found if is_exact or node.role != "test"]
+
+
+@kept
+def _matching(study: Study, pattern: str) -> list[str]:
+    folder = globs.fixed_folder(pattern)
+    return [x for x in study.network.by_file if x.startswith(folder) and globs.matches(pattern, x)]
+
+
+def require_spec(study: Study, given: str) -> tuple[Project, str]:
+    """A spec by its id in any letter case. In a monorepo, `PROJECT:ID` tells namesakes apart."""
+    every = [(project, spec) for project in study.projects for spec in project.spec_paths]
+    wanted = given.strip().casefold()
+    found = [x for x in every if wanted == spec_label(study, *x).casefold()]
+    found = found or [each for each in every if wanted == each[1].casefold()]
+    if len(found) != 1:
+        labels = ", ".join(spec_label(study, *each) for each in found or every) or "none"
+        lead = f"{given!r} could be any of" if found else f"there is no spec {given!r}. The specs"
+        raise OpenloreError(f"{lead}: {labels}")
+    return found[0]
+
+
+def spec_label(study: Study, project: Project, spec: str) -> str:
+    others = (each for each in study.projects if each.root != project.root)
+    is_shared = project.root != study.root and any(spec in each.spec_paths for each in others)
+    return f"{project.root}:{spec}" if is_shared else spec

@@ -1,0 +1,1 @@
+"""Finding code and prose by words, and by meaning where a model is set up."""

@@ -1,0 +1,144 @@
+"""The tools for decisions. Approving one is a person's act."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
+from openlore_gov import telemetry
+from openlore_gov.decisions import recording, writeback
+from openlore_gov.decisions.desk import Desk
+from openlore_gov.decisions.importing import import_pending
+from openlore_gov.decisions.records import Decision, Reach, Status
+from openlore_gov.git import snapshots
+from openlore_gov.orient.study import Shown, Study
+from openlore_gov.reports import decisions as shown
+from openlore_gov.reports.terminal import safe
+from openlore_gov.specs import targets
+from openlore_gov.specs.project import Project
+from openlore_gov.tools import shapes
+from openlore_gov.tools.tool import Caller, Json, Path, Query, Word
+
+_Requirement = Annotated[str, Meta(description="What the system SHALL do from now on")]
+_Target = Annotated[Path, Meta(description="A path, glob or path::symbol")]
+
+
+def record_decision(
+    study: Study,
+    caller: Caller,
+    title: str,
+    rationale: str,
+    consequences: str = "",
+    affected_files: tuple[_Target, ...] = (),
+    supersedes: Word = "",
+    scope: Literal["", Reach] = "",
+    requirement: _Requirement = "",
+) -> Json:
+    """Record a design decision before you write its code. A person reviews it before the commit."""
+    desk, files = _desk(study, caller), []
+    for path, symbol in map(targets.split, affected_files):
+        files.append(study.workspace.repo.path(study.locate(path)) + f"::{symbol}" * bool(symbol))
+    decision, is_new = recording.record(
+        desk,
+        title=title,
+        rationale=rationale,
+        consequences=consequences,
+        requirement=requirement,
+        files=files,
+        scope=scope or None,
+        supersedes=supersedes,
+    )
+    brief = _brief(study, desk, decision)
+    step = " It needs a review before its code is committed: call approve_decision."
+    message = f"{'Recorded' if is_new else 'Already recorded as'} {decision.id}."
+    message += step * (brief["status"] in ("draft", "verified"))
+    return brief | {"message": message, "notes": [*recording.unknown_targets(desk, decision)]}
+
+
+def list_decisions(study: Study, status: Literal["", Status] = "") -> Json:
+    """The decisions of all branches, newest first."""
+    desk = study.desk
+    if notes := import_pending(desk):
+        study.passing.clear()
+    every = list(desk.ledger)
+    found = [each for each in reversed(every) if not status or desk.has_status(each, status)]
+    times = [each.time for each in every] + [x.time for each in every for x in each.reviews]
+    study.shown += (Shown("decision", "", each.id) for each in found[:50])
+    return {
+        "total": len(found),
+        "sessionId": desk.branch.clone,
+        "updatedAt": max(times, default=None),
+        **shapes.listed("decisions", found, 50, lambda each: shown.as_json(desk, each)),
+        "problems": [*notes, *desk.ledger.problems],
+    }
+
+
+def approve_decision(study: Study, caller: Caller, id: Query, note: str = "") -> Json:
+    """Ask the person to approve a decision. You cannot approve it for them."""
+    return _review(study, caller, id, "approved", note)
+
+
+def reject_decision(study: Study, caller: Caller, id: Query, note: str = "") -> Json:
+    """Reject a decision. If it was approved, the person is asked."""
+    return _review(study, caller, id, "rejected", note)
+
+
+def _review(
+    study: Study, caller: Caller, name: str, verdict: Literal["approved", "rejected"], note: str
+) -> Json:
+    desk = _desk(study, caller)
+    decision = desk.ledger.require(name)
+    verdicts = {each.data.verdict for each in desk.ledger.reviews(decision)}
+    if verdicts == {verdict}:
+        return _brief(study, desk, decision) | {"message": f"It is {verdict} already."}
+    recording.require_reviewable(desk, decision, verdict)
+    if "approved" in (verdict, *verdicts) and not _agents_may_approve(study, decision):
+        verb = "approve" if verdict == "approved" else "reject"
+        if not caller.can_ask:
+            message = f"Nothing was {verdict}: that is for a person. "
+            message += "Show them this decision and the command. Do not run it yourself."
+            command = f"openlore decisions --{verb} {decision.id}"
+            return _brief(study, desk, decision) | {"message": message, "command": command}
+        lines = [f"{verb.capitalize()} this decision?", *shown.in_full(desk, decision)]
+        if not caller.confirms("\n".join(map(safe, lines + [f"Note: {note}"] * bool(note)))):
+            return _brief(study, desk, decision) | {"message": f"The person did not {verb} it."}
+        desk = Desk(study.workspace, caller.actor(study, is_person=True), study.snapshot)
+    decision = recording.review(desk, decision, verdict, note)
+    _record(study, f"decision_{verdict}", id=decision.id, title=decision.content.title)
+    step = " Write it back with sync_decisions." * (verdict == "approved")
+    return _brief(study, desk, decision) | {"message": f"{verdict.capitalize()}.{step}"}
+
+
+def _agents_may_approve(study: Study, decision: Decision) -> bool:
+    """By the committed config, so that an agent cannot grant it to itself with an edit."""
+    objects = study.workspace.objects
+    head = snapshots.of_commit(objects, objects.commit("HEAD"))
+    return Project(
+        head, decision.content.project, study.workspace.cache
+    ).config.decisions.agent_approval
+
+
+def sync_decisions(study: Study, caller: Caller, dry_run: bool = False, id: Word = "") -> Json:
+    """Write this branch's approved decisions into specs and ADRs, and stage them."""
+    desk = _desk(study, caller)
+    outcome = writeback.write_back(desk, (id,) if id else (), dry_run=dry_run)
+    study.shown += (Shown("decision", "", each.id) for each, _ in outcome.written)
+    _record(study, "decisions_synced", count=len(outcome.written), dry_run=dry_run)
+    answer = shown.outcome_json(desk, outcome, dry_run=dry_run)
+    return answer | {"patch": "\n".join(outcome.patch)} if dry_run else answer
+
+
+def _desk(study: Study, caller: Caller) -> Desk:
+    desk = Desk(study.workspace, caller.actor(study), study.snapshot)
+    import_pending(desk)
+    return desk
+
+
+def _brief(study: Study, desk: Desk, decision: Decision) -> Json:
+    study.shown.append(Shown("decision", "", decision.id))
+    return {"id": decision.id, "status": desk.status(decision), "title": decision.content.title}
+
+
+def _record(study: Study, event: str, **fields: object) -> None:
+    telemetry.record(
+        study.workspace.repo.path(study.root), "decisions", event, **fields, transport="mcp"
+    )

@@ -1,0 +1,282 @@
+"""The tools about what has changed."""
+
+from openlore_gov.code import facts
+from openlore_gov.drift.projects import is_inside
+from openlore_gov.findings import Finding, counted
+from openlore_gov.gates.check import Selection, check
+from openlore_gov.git import history, snapshots
+from openlore_gov.git.churn import MAX_FILES
+from openlore_gov.graph import risk
+from openlore_gov.graph.delta import Delta
+from openlore_gov.graph.network import Network
+from openlore_gov.graph.records import Node
+from openlore_gov.orient import bearings, changes
+from openlore_gov.orient.study import Study
+from openlore_gov.reports import json as drift_report
+from openlore_gov.tools import governing, shapes
+from openlore_gov.tools.shapes import listed
+from openlore_gov.tools.tool import Count, Json, Name, Word
+
+
+def detect_changes(study: Study, base: Word = "HEAD") -> Json:
+    """The functions changed since a commit, riskiest first. A reformat is no change."""
+    found = changes.since(study, base or "HEAD")
+    scored = sorted(((changes.score(study, x), x) for x in found.changed), key=lambda x: -x[0])
+
+    def shown(pair: tuple[float, changes.Changed]) -> Json:
+        node, tests = pair[1].node, bearings.nearest_tests(study, pair[1].node)
+        reason = f"{pair[1].what}; {counted(node.fan_in, 'caller')}" + "; no test reaches it" * (
+            not tests
+        )
+        return {
+            **shapes.place(node),
+            "startLine": node.line,
+            "endLine": node.end_line,
+            "fanIn": node.fan_in,
+            "blastRadius": round(changes.reach(study, node), 2),
+            "changeType": pair[1].kind,
+            "riskScore": pair[0],
+            "reason": reason,
+            **listed("testedBy", tests, 3, shapes.place),
+        }
+
+    answer = {
+        "base": base,
+        "totalChanged": len(scored),
+        **listed("changedFunctions", scored, 50, shown),
+    }
+    answer |= listed("removedFunctions", found.removed, 50, "::".join) if found.removed else {}
+    answer |= listed("changedTopLevel", found.top_level, 50, str) if found.top_level else {}
+    if not (scored or found.removed):
+        answer["message"] = (
+            f"No function differs from {base}, in {counted(len(found.files), 'changed file')}."
+        )
+    return answer
+
+
+def select_tests(
+    study: Study, changed_symbols: tuple[Name, ...] = (), diff_ref: Word = "", max_depth: Count = 12
+) -> Json:
+    """The tests that reach these symbols or files, or what differs from diffRef (default HEAD)."""
+    seeds = [node for name in changed_symbols for node in study.code(name)]
+    if diff_ref or not changed_symbols:
+        seeds += _seeds(study, changes.since(study, diff_ref or "HEAD"))
+    return {
+        **listed("changed", seeds, 50, shapes.label),
+        **listed("seeds", seeds, 20, shapes.place),
+        **_tests(study, seeds, "selectedTests", 100, max_depth),
+    }
+
+
+def _seeds(study: Study, found: changes.Difference) -> list[Node]:
+    """Top-level code may matter to all of its file. What used a removed function has lost it."""
+    nodes = [each.node for each in found.changed]
+    nodes += (x for path in found.top_level for x in study.network.by_file[path])
+    if found.removed and found.base.commit:
+        with study.index_of(found.base.commit.oid) as index:
+            before = Network(index)
+        gone = (x for path, symbol in found.removed for x in before.inside(path, symbol))
+        nodes += filter(
+            None, (study.network.nodes.get(y) for x in gone for y in before.callers(x.key))
+        )
+    return list(dict.fromkeys(nodes))
+
+
+def _tests(study: Study, seeds: list[Node], key: str, limit: int, depth: int) -> Json:
+    found = bearings.paths_from_tests(study, seeds, depth)
+
+    def shown(path: list[Node]) -> Json:
+        confidence = "high" if len(path) <= 2 else "medium" if len(path) <= 5 else "low"
+        via = [node.name for node in path]
+        return {
+            "test": path[0].name,
+            "file": path[0].file,
+            "viaPath": via,
+            "confidence": confidence,
+        }
+
+    return {
+        "count": len(found),
+        "files": list(dict.fromkeys(path[0].file for path in found)),
+        **listed(key, found, limit, shown),
+        "note": shapes.UNSEEN_CALLS,
+    }
+
+
+def blast_radius(
+    study: Study, base_ref: Word = "HEAD", depth: Count = 2, max_symbols: Count = 12
+) -> Json:
+    """All that the present change touches: callers, tests to run, requirements and decisions."""
+    base_ref = base_ref or "HEAD"
+    found = changes.since(study, base_ref)
+    seeds = _seeds(study, found)
+    changed = [each.node for each in found.changed]
+    risks = [risk.assess(study.network, node, depth) for node in changed if node.role != "test"]
+    risks.sort(key=lambda each: -each.score)
+    callers = {key for each in risks for key in each.upstream}
+    selection = Selection(base=base_ref if found.base.commit else None)
+    findings = [
+        x
+        for x in check(study.workspace, selection, study.scope).findings
+        if x.kind in ("gap", "stale", "adr-violation")
+    ]
+    tests = _tests(study, seeds, "toRun", 20, bearings.TEST_DEPTH)
+    decisions = governing.over(study, changed)["governingDecisions"]
+
+    def symbol(each: risk.Risk) -> Json:
+        node = each.node
+        figures = {
+            "affectedCallers": len(each.upstream),
+            "fanIn": node.fan_in,
+            "isHub": risk.is_hub(node),
+        }
+        return {"symbol": node.symbol, "file": node.file, "riskLevel": each.level, **figures}
+
+    sizes = (
+        (len(changed) + len(found.removed), "changed function"),
+        (len(callers), "caller"),
+        (tests["count"], "test"),
+        (len(findings), "finding"),
+    )
+    return {
+        "baseRef": base_ref,
+        "headline": ", ".join(counted(*each) for each in sizes),
+        "changed": {
+            "files": len(found.files),
+            "symbols": len(changed),
+            **listed("symbolNames", changed, 40, shapes.label),
+            **listed("removed", found.removed, 40, "::".join),
+        },
+        "impact": {
+            "highestRiskLevel": risks[0].level if risks else "none",
+            "maxAffectedCallers": max((len(each.upstream) for each in risks), default=0),
+            "hubsTouched": [
+                {"symbol": x.symbol, "fanIn": x.fan_in} for x in changed if risk.is_hub(x)
+            ],
+            "governingDecisions": decisions,
+            **listed("topSymbols", risks, max_symbols, symbol),
+        },
+        "tests": tests,
+        "specs": {"willGoStale": len(findings), **listed("items", findings, 20, _finding)},
+        "decisions": {"affected": len(decisions), "items": [each["id"] for each in decisions]},
+    }
+
+
+def _finding(finding: Finding) -> Json:
+    issue = drift_report.issue(finding)
+    return {
+        key: issue[key]
+        for key in ("kind", "severity", "message", "domain", "specPath", "suggestion")
+    }
+
+
+def structural_diff(
+    study: Study,
+    base_ref: Word = "HEAD",
+    head_ref: Word = "",
+    max_results: Count = 200,
+    files: tuple[Word, ...] = (),
+) -> Json:
+    """The functions, signatures and calls that differ between a commit and the work tree, or
+    headRef, with the callers that were left behind."""
+    objects = study.workspace.objects
+    commits = [
+        history.require_commit(objects, each) for each in (base_ref or "HEAD", head_ref) if each
+    ]
+    networks, trees = [], [snapshots.of_commit(objects, each) for each in commits]
+    for commit in commits:
+        with study.index_of(commit.oid) as index:
+            networks.append(Network(index))
+    old, new = [*networks, study.network][:2]
+    wanted = [study.locate(each) for each in files] or [study.root]
+    edited = snapshots.changes(*[*trees, study.snapshot][:2], renames=False)
+    edited = [
+        x for x in edited if facts.dialect_of(x.path) and any(is_inside(x.path, y) for y in wanted)
+    ]
+    delta = Delta(old, new, {each.path for each in edited}, wanted)
+
+    def function(node: Node) -> Json:
+        return shapes.place(node) | {"signature": node.signature}
+
+    def left_behind(node: Node) -> Json:
+        return function(node) | listed("staleCallers", delta.stale_callers(node), 10, shapes.place)
+
+    def edge(pair: tuple[Node, Node]) -> Json:
+        return {
+            "caller": pair[0].name,
+            "callee": pair[1].name,
+            "file": pair[0].file,
+            "calleeFile": pair[1].file,
+        }
+
+    return {
+        "base": base_ref,
+        "head": head_ref or "working tree",
+        **listed(
+            "changedFiles",
+            edited,
+            max_results,
+            lambda x: {
+                "path": x.path,
+                "status": "modified" if x.old and x.new else "added" if x.new else "deleted",
+            },
+        ),
+        "summary": {
+            "addedFunctions": len(delta.added),
+            "removedFunctions": len(delta.removed),
+            "signatureChanges": len(delta.resigned),
+            "addedEdges": len(delta.added_calls),
+            "removedEdges": len(delta.removed_calls),
+            "staleCallers": sum(
+                len(delta.stale_callers(x)) for x in (*delta.removed, *delta.resigned)
+            ),
+            "renameCandidates": len(delta.renames),
+        },
+        **listed("added", delta.added, max_results, function),
+        **listed("removed", delta.removed, max_results, left_behind),
+        **listed(
+            "signatureChanged",
+            delta.resigned,
+            max_results,
+            lambda x: left_behind(x) | {"before": old.nodes[x.key].signature, "after": x.signature},
+        ),
+        **listed(
+            "renameCandidates",
+            delta.renames,
+            max_results,
+            lambda x: {"from": function(x[0]), "to": function(x[1])},
+        ),
+        "edges": listed("added", delta.added_calls, max_results, edge)
+        | listed("removed", delta.removed_calls, max_results, edge),
+    }
+
+
+def get_change_coupling(study: Study, file: Word = "", limit: Count = 20) -> Json:
+    """From git history: how often a file changes and what changes with it, or the busiest files."""
+    churn = bearings.churn(study)
+
+    def about(path: str, partners: int) -> Json:
+        count = churn.changes(path)
+        present = [each for each in churn.partners(path) if study.snapshot.entry(each[0])]
+        return {
+            "file": path,
+            "volatility": {
+                "level": "high" if count >= 12 else "medium" if count >= 5 else "low",
+                "changes": count,
+            },
+            **listed(
+                "frequentlyChangesWith",
+                present,
+                partners,
+                lambda x: {"file": x[0], "support": x[1], "confidence": round(x[2], 2)},
+            ),
+        }
+
+    note = f"From the last {counted(churn.commits, 'commit')}. "
+    note += f"One of over {MAX_FILES} files couples nothing."
+    if file:
+        path = study.locate(file)
+        return about(path if churn.changes(path) else study.file(file).path, limit) | {"note": note}
+    paths = [x for x in churn.by_path if study.holds(x) and study.snapshot.entry(x)]
+    paths.sort(key=lambda path: -churn.changes(path))
+    return listed("mostVolatile", paths, limit, lambda path: about(path, 2)) | {"note": note}

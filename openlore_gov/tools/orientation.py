@@ -1,0 +1,184 @@
+"""`orient`."""
+
+from collections.abc import Iterator
+
+from openlore_gov.graph import risk
+from openlore_gov.graph.records import Node
+from openlore_gov.orient import bearings, governance
+from openlore_gov.orient.briefing import MIN_FILES, Briefing, brief
+from openlore_gov.orient.study import Study
+from openlore_gov.search.code import Hit
+from openlore_gov.tools import governing, searches, shapes
+from openlore_gov.tools.shapes import listed
+from openlore_gov.tools.tool import Budget, Count, Json, Query
+
+_EXTRAS = ("provenance", "changeCoupling", "suggestedTools", "nextSteps", "matchingSpecs")
+_DETAILS = ("docstring", "language", "isHub", "isEntryPoint", "fanOut", "riskScore", "alsoInFile")
+_GOVERNING = 6
+_TOKENS_EACH = 300
+
+
+def orient(
+    study: Study, task: Query, limit: Count = 5, token_budget: Budget = 0, lean: bool = False
+) -> Json:
+    """Start every task here. Gives the relevant functions with risk, callers and tests, where to
+    add code, and the requirements, decisions and ADRs that govern it. Renews the lease."""
+    briefing = brief(study, task, min(limit, 100))
+    nodes = [each.node for each in briefing.hits]
+    specs = [each.link.spec for each in briefing.requirements]
+    answer = {
+        "task": task,
+        **searches.mode(briefing.search, *governance.faults(study)),
+        "relevantFiles": briefing.files,
+        "relevantFunctions": [_function(study, briefing, each) for each in briefing.hits],
+        "specDomains": [*dict.fromkeys(specs)],
+        **listed(
+            "requirements",
+            briefing.requirements,
+            _GOVERNING,
+            lambda x: governing.requirement(study, x),
+        ),
+        **listed(
+            "decisions", briefing.decisions, _GOVERNING, lambda x: governing.decision(study, x)
+        ),
+        **listed("adrs", briefing.adrs, _GOVERNING, lambda x: governing.adr(study, x)),
+        "callPaths": [
+            _call_path(study, x, 1 if at else 3) for at, x in enumerate(nodes) if x.symbol
+        ],
+    }
+    if limit > 100:
+        answer["truncated"] = "limit is at most 100."
+    if not lean:
+        answer |= _extras(study, briefing, nodes)
+    if token_budget:
+        return _within(answer, token_budget, _cuts(answer))
+    return _within(answer, _TOKENS_EACH * max(limit, MIN_FILES), _trims(answer))
+
+
+def _function(study: Study, briefing: Briefing, hit: Hit) -> Json:
+    node = hit.node
+    links = governance.reasons(study, node.file, node.symbol).requirements
+    score = bearings.risk_of(study, node)
+    shown = shapes.found(study, node) | {
+        "score": round(hit.score, 2),
+        "riskScore": score,
+        "riskLevel": risk.level_of(score),
+        "linkedSpecs": [
+            {"domain": x.link.spec, "requirement": x.link.requirement} for x in links[:_GOVERNING]
+        ],
+        **listed("tests", bearings.nearest_tests(study, node), 2, lambda test: test.id),
+    }
+    is_first = hit is next(each for each in briefing.hits if each.node.file == node.file)
+    if is_first and (others := [x.node for x in briefing.runners_up[node.file] if x.node.symbol]):
+        shown["alsoInFile"] = [each.symbol for each in others[:2]]
+    return shown
+
+
+def _call_path(study: Study, node: Node, limit: int) -> Json:
+    shown = {"function": node.name, "filePath": node.file, **shapes.neighbours(study, node, limit)}
+    if way := bearings.way_in(study, node):
+        start, path = way
+        shown["fromEntry"] = " → ".join([start, *map(shapes.label, path)])
+    return shown
+
+
+def _extras(study: Study, briefing: Briefing, nodes: list[Node]) -> Json:
+    churn, tools, steps = bearings.churn(study), [], []
+    known = [path for path in briefing.files[:1] if churn.changes(path)]
+    if not nodes:
+        tools.append("get_map")
+        steps.append("No code fits these words. Try others, or see the areas with get_map.")
+    else:
+        tools.append("get_minimal_context")
+        steps.append("Read a function with get_minimal_context, by its `expand`.")
+        if any(bearings.risk_of(study, node) > 45 for node in nodes):
+            tools.append("analyze_impact")
+        tools += ["record_decision", "check_spec_drift"]
+        steps.append(
+            "Record a design choice with record_decision. Before a commit: check_spec_drift."
+        )
+    return {
+        "insertionPoints": [
+            {
+                "rank": rank,
+                "name": each.node.name,
+                "filePath": each.node.file,
+                "line": each.line,
+                "role": each.role,
+                "strategy": each.strategy,
+                "score": round(each.score, 2),
+                "reason": each.reason,
+            }
+            for rank, each in enumerate(briefing.points, 1)
+        ],
+        "matchingSpecs": [searches.passage(study, x, score, 90) for x, score in briefing.passages],
+        "provenance": [
+            {"file": path, "lastAuthor": last.author, "lastDate": last.date}
+            for path in known
+            for last in churn.by_path[path][:1]
+        ],
+        "changeCoupling": [
+            {"file": path, "frequentlyChangesWith": often}
+            for path in known
+            if (
+                often := [
+                    {"file": x, "support": n}
+                    for x, n, share in churn.partners(path)[:2]
+                    if share >= 0.3
+                ]
+            )
+        ],
+        "suggestedTools": tools,
+        "nextSteps": steps,
+    }
+
+
+def _within(answer: Json, budget: int, cuts: Iterator[str]) -> Json:
+    left_out: list[str] = []
+    while len(shapes.encode(answer)) > 4 * budget and (name := next(cuts, None)):
+        left_out += [name] * (name not in left_out)
+        answer["truncated"] = f"Cut to a tokenBudget of {budget}: {', '.join(left_out)}"
+    return answer
+
+
+def _trims(answer: Json) -> Iterator[str]:
+    """What is least missed."""
+    for key in ("provenance", "changeCoupling", "suggestedTools"):
+        if answer.get(key):
+            answer[key] = []
+            yield key
+    for each in reversed(answer["callPaths"][1:]):
+        if _shorten(each, "callees", 0):
+            yield "callees"
+    for each in reversed(answer["relevantFunctions"][1:]):
+        if _shorten(each, "tests", 1):
+            yield "tests"
+    if _shorten(answer, "insertionPoints", 2):
+        yield "insertionPoints"
+
+
+def _cuts(answer: Json) -> Iterator[str]:
+    """What governs the code goes last, after all that can be asked for again."""
+    list(_trims(answer))
+    yield "details"
+    for key in _EXTRAS:
+        answer.pop(key, None)
+    for each in answer["relevantFunctions"]:
+        for key in _DETAILS:
+            each.pop(key, None)
+    yield "details"
+    floors = [("callPaths", 1), ("insertionPoints", 1), ("relevantFunctions", 3), ("callPaths", 0)]
+    floors += [("insertionPoints", 0), ("relevantFunctions", 1)]
+    floors += [(key, n) for n in (1, 0) for key in ("adrs", "decisions", "requirements")]
+    for key, floor in [*floors, ("relevantFunctions", 0), ("relevantFiles", 1)]:
+        while len(answer.get(key, ())) > floor:
+            answer[key].pop()
+            yield key
+    answer["truncated"] = "Cut as far as it can be. Raise tokenBudget"
+
+
+def _shorten(holder: Json, key: str, length: int) -> bool:
+    if (extra := len(holder.get(key, ())) - length) > 0:
+        del holder[key][length:]
+        holder[f"{key}Omitted"] = holder.get(f"{key}Omitted", 0) + extra
+    return extra > 0

@@ -1,0 +1,144 @@
+"""The tools that write from specs and plans: tests, change proposals and stories."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
+from openlore_gov.authoring import audit, plans, scenarios, skeletons
+from openlore_gov.authoring.scenarios import Case
+from openlore_gov.graph import risk
+from openlore_gov.orient.briefing import Briefing, brief
+from openlore_gov.orient.study import Study
+from openlore_gov.tools import shapes
+from openlore_gov.tools.tool import Json, Path, Query
+
+Percent = Annotated[float, Meta(ge=0, le=100)]
+
+
+def get_test_coverage(
+    study: Study,
+    domains: tuple[Query, ...] = (),
+    min_coverage: Percent = 0,
+    discover: bool = False,
+    test_dirs: tuple[Path, ...] = (),
+) -> Json:
+    """Which scenarios have a test with an `openlore:` tag. With discover, also a test named so."""
+    found = scenarios.coverage(study, domains, test_dirs, discover=discover)
+    cases = [each for each in found.cases if not each.is_skipped]
+    covered = [each for each in cases if each.test]
+    stale = audit.stale(study) if cases else {}
+
+    def case(each: Case) -> Json:
+        about = {
+            "domain": each.spec,
+            "requirement": each.requirement,
+            "scenarioName": each.scenario.name,
+        }
+        test = (
+            {"testFile": each.test, "discoveredBy": "tag" if each.is_tagged else "name"}
+            if each.test
+            else {}
+        )
+        return {
+            **about,
+            "specFile": each.path,
+            **test,
+            **({"skeleton": each.skeleton} if each.skeleton else {}),
+        }
+
+    def domain(spec: str) -> Json:
+        total, done = (sum(x.spec == spec for x in each) for each in (cases, covered))
+        return {
+            "total": total,
+            "covered": done,
+            "percent": _percent(done, total),
+            "hasDrift": spec in stale,
+        }
+
+    specs = dict.fromkeys(each.spec for each in cases)
+    return {
+        "timestamp": shapes.now(),
+        "totalScenarios": len(cases),
+        "taggedScenarios": sum(each.is_tagged for each in covered),
+        "discoveredScenarios": sum(not each.is_tagged for each in covered),
+        "coveredScenarios": len(covered),
+        "skippedScenarios": len(found.cases) - len(cases),
+        "coveragePercent": _percent(len(covered), len(cases)),
+        "byDomain": {spec: domain(spec) for spec in specs},
+        "covered": [case(each) for each in covered],
+        "uncovered": [case(each) for each in cases if not each.test],
+        "staleDomains": [spec for spec in stale if spec in specs],
+        "belowThreshold": 100 * len(covered) < min_coverage * (len(cases) or 1),
+        "problems": found.problems,
+    }
+
+
+def _percent(part: int, whole: int) -> float:
+    return round(100 * part / (whole or 1), 1)
+
+
+def generate_tests(
+    study: Study,
+    domains: tuple[Query, ...] = (),
+    framework: Literal["auto", skeletons.Framework] = "auto",
+    use_llm: bool = False,
+    dry_run: bool = True,
+) -> Json:
+    """A tagged test for each scenario that has none. It fails until it is written. Nothing is
+    written unless dryRun is false."""
+    chosen = skeletons.likely_framework(study) if framework == "auto" else framework
+    files = skeletons.generate(study, domains, chosen, dry_run=dry_run)
+    merged = 0 if dry_run else sum(not each.is_new for each in files)
+    return {
+        "framework": chosen,
+        "dryRun": dry_run,
+        "files": [
+            {"path": x.path, "domain": x.spec, "scenarioCount": x.count, "isNew": x.is_new}
+            | ({"content": x.added} if dry_run else {})
+            for x in files
+        ],
+        "summary": {
+            "scenarios": sum(each.count for each in files),
+            "written": 0 if dry_run else len(files) - merged,
+            "merged": merged,
+        },
+        **({"note": "useLlm is not supported: these are skeletons."} if use_llm else {}),
+    }
+
+
+def generate_change_proposal(
+    study: Study,
+    description: Query,
+    slug: Query,
+    story_content: Annotated[str, Meta(max_length=100_000)] = "",
+) -> Json:
+    """Write openspec/changes/<slug>/proposal.md with the code, risk and requirements at stake."""
+    briefing = brief(study, description)
+    path = plans.propose(study, briefing, description, slug, story_content)
+    return {
+        "slug": slug,
+        "proposalPath": path,
+        **_stakes(study, briefing),
+        "requirementsTouched": len(plans.requirements(briefing)),
+        "nextStep": f"Fill in What Changes, and add a delta under specs/ beside {path}.",
+        "specSearchErrors": [],
+    }
+
+
+def annotate_story(study: Study, story_file_path: Path, description: Query) -> Json:
+    """Write or renew a Risk Context section in a story's Markdown file."""
+    briefing = brief(study, description)
+    path = plans.annotate(study, briefing, story_file_path)
+    stakes = _stakes(study, briefing)
+    return {"storyFile": path, **stakes, "blocked": stakes["riskLevel"] == "critical"}
+
+
+def _stakes(study: Study, briefing: Briefing) -> Json:
+    score = plans.highest_risk(study, briefing)
+    return {
+        "domainsAffected": list(dict.fromkeys(spec for spec, _ in plans.requirements(briefing))),
+        "functionsFound": len(briefing.hits),
+        "maxRiskScore": score,
+        "riskLevel": risk.level_of(score),
+        "orientErrors": [briefing.search.note] * bool(briefing.search.note),
+    }

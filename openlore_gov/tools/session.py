@@ -1,0 +1,198 @@
+"""One client's calls: the repository as it is now, the lease, and telemetry."""
+
+import contextlib
+import gc
+import os
+import time
+import traceback
+from collections.abc import Callable
+
+from msgspec import Struct
+
+from openlore_gov import telemetry
+from openlore_gov.errors import OpenloreError, cause_of
+from openlore_gov.git import snapshots
+from openlore_gov.graph.gather import Progress, silent
+from openlore_gov.graph.network import AmbiguousError
+from openlore_gov.lease import signal
+from openlore_gov.lease.served import Served
+from openlore_gov.lease.tracker import Tracker
+from openlore_gov.orient.study import Study
+from openlore_gov.tools import shapes
+from openlore_gov.tools.tool import ArgumentError, Caller, Json, Question, Tool
+from openlore_gov.tools.watch import Watch
+from openlore_gov.workspace import Workspace
+
+_OPEN_AT_ONCE = 3
+_MAX_AGE = 6 * 3600  # A snapshot lies in a temporary folder, which the system may clean out.
+
+
+class Reply(Struct, frozen=True):
+    texts: list[str]
+    is_error: bool = False
+
+
+class _Place:
+    """A folder that has been asked about."""
+
+    def __init__(self, folder: str, *, watches: bool) -> None:
+        self._folder = folder
+        workspace = Workspace(folder)
+        self._watch = Watch(workspace.repo) if watches else None
+        self.study, self._opened = Study(workspace), time.time()
+        self.is_behind = False
+
+    def catch_up(self) -> None:
+        self.is_behind |= bool(self._watch and self._watch.has_news())
+        if not (self.is_behind or time.time() - self._opened >= _MAX_AGE):
+            return
+        earlier = self.study
+        is_recent = time.time() - self._opened < _MAX_AGE
+        if is_recent and snapshots.of_work_tree(earlier.workspace.objects) == earlier.snapshot:
+            earlier.look_again()
+        else:
+            self.study, self._opened = Study(Workspace(self._folder)), time.time()
+            self.study.heirlooms = earlier.heirlooms
+            _close(earlier)
+        self.is_behind = False
+
+    def close(self) -> None:
+        _close(self.study)
+        if self._watch:
+            self._watch.close()
+
+
+def _close(study: Study) -> None:
+    study.close()
+    study.workspace.close()
+
+
+class Session:
+    """To be used from one thread."""
+
+    def __init__(
+        self, folder: str, *, watches: bool = True, clock: Callable[[], float] = time.time
+    ) -> None:
+        self._folder, self._watches, self._clock = os.path.realpath(folder), watches, clock
+        self._places: dict[str, _Place] = {}
+        self._lease: tuple[_Place, Tracker, Served] | None = None
+
+    def close(self) -> None:
+        while self._places:
+            self._places.popitem()[1].close()
+
+    def call(self, tool: Tool, given: Json, caller: Caller, progress: Progress = silent) -> Reply:
+        """Raises `ArgumentError` and `Question`. Any other failure is a reply."""
+        started, place = time.perf_counter(), None
+
+        def record(event: str, **fields: object) -> None:
+            agent = {"agent": caller.name, "agent_version": caller.version}
+            ms = round((time.perf_counter() - started) * 1000, 2)
+            self._record(place, "mcp", event, tool=tool.name, ms=ms, **agent, **fields)
+
+        try:
+            arguments = tool.parse(given)
+        except ArgumentError as error:
+            place = self._lease and self._lease[0]
+            record("tool_error", code="INVALID_ARGS", error=str(error))
+            raise
+        try:
+            try:
+                place = self._place(given.get("directory") or "", tool)
+                answer = self._answer(place, tool, arguments, caller, progress)
+            except (OpenloreError, OSError) as error:
+                answer = {"error": cause_of(error)}
+                answer |= (
+                    {"candidates": error.candidates} if isinstance(error, AmbiguousError) else {}
+                )
+            text = shapes.within(answer, shapes.MAX_BYTES, "Ask for less.")
+            has_failed = isinstance(answer, dict) and "error" in answer
+            texts = self._with_lease(place, tool, arguments, text, has_failed) if place else [text]
+        except Question:
+            raise
+        except Exception as error:
+            traceback.print_exception(error)
+            record("tool_error", code="INTERNAL", error=repr(error))
+            return Reply([f"Tool error [INTERNAL]: {error!r}. Please report it."], is_error=True)
+        if telemetry.is_on():
+            is_cut = len(text) < len(shapes.encode(answer))
+            outcome = "error" if has_failed else "truncated" if is_cut else "ok"
+            record("tool_call", bytes=len(text.encode()), outcome=outcome)
+        return Reply(texts)
+
+    def _place(self, directory: str, tool: Tool) -> _Place:
+        folder = (
+            os.path.realpath(os.path.join(self._folder, directory)) if directory else self._folder
+        )
+        if place := self._places.pop(folder, None):
+            self._places[folder] = place
+            place.is_behind |= tool.writes or (tool.looks and not self._watches)
+            place.catch_up()
+            return place
+        self._places[folder] = _Place(folder, watches=self._watches)
+        if len(self._places) > _OPEN_AT_ONCE:
+            self._places.pop(next(iter(self._places))).close()
+        return self._places[folder]
+
+    def _answer(
+        self, place: _Place, tool: Tool, arguments: Json, caller: Caller, progress: Progress
+    ) -> Json | str:
+        study = place.study
+        was_ready, study.progress = study.has_index, progress
+        study.shown.clear()
+        try:
+            answer = tool.run(study, caller, arguments)
+        finally:
+            place.is_behind, study.progress = tool.writes, silent
+            study.workspace.cache.close()
+        if study.has_index:
+            self._record(place, "cache", "cache_read", hit=was_ready or not study.work.resolved)
+            if not was_ready and study.work.resolved > 100:
+                gc.collect()
+        if tool.name == "orient" and isinstance(answer, dict):
+            keys = ("relevantFunctions", "relevantFiles", "specDomains", "insertionPoints")
+            names = ("functions", "files", "spec_domains", "insertion_points")
+            counts = {name: len(answer.get(key, ())) for name, key in zip(names, keys, strict=True)}
+            self._record(place, "orient", "orient_call", agent=caller.name, **counts)
+        return answer
+
+    def _with_lease(
+        self, place: _Place, tool: Tool, arguments: Json, text: str, has_failed: bool
+    ) -> list[str]:
+        def head() -> str:
+            commit = place.study.workspace.objects.commit("HEAD")
+            return commit.oid if commit else ""
+
+        if not self._lease or self._lease[0] is not place:
+            self._lease = place, Tracker(self._clock, head), Served()
+        _, tracker, served = self._lease
+        if tool.name == "orient" and not has_failed:
+            events, served = tracker.renew(), Served()
+            self._lease = place, tracker, served
+        else:
+            events = tracker.charge(tool.weight, _module(place.study, arguments.get("file_path")))
+        changed: list[str] = []
+        with contextlib.suppress(OpenloreError):  # The lease never costs an answer.
+            shown = [] if has_failed else list(place.study.shown)
+            if tool.writes:
+                place.catch_up()
+            served.add(place.study, shown)
+            changed = served.changed(place.study)
+        for name, fields in events + (tracker.degrade("served") if changed else []):
+            self._record(place, "epistemic-lease", name, tool=tool.name, **fields)
+        if not (note := shapes.encode(signal.text(tracker, changed))):
+            return [text]
+        return [note, text] if tracker.state == "stale" else [text, note]
+
+    def _record(self, place: _Place | None, stream: str, event: str, /, **fields: object) -> None:
+        if place and telemetry.is_on():
+            project = place.study.workspace.repo.path(place.study.root)
+            telemetry.record(project, stream, event, **fields, session=os.getpid())
+
+
+def _module(study: Study, given: str | None) -> str | None:
+    """What follows a source file's first folder: `auth` for `src/auth/login.py`."""
+    with contextlib.suppress(OpenloreError):
+        if given and (path := study.locate(given)) in study.network.by_file:
+            return next(iter(path.removeprefix(f"{study.root}/").split("/")[1:]), None)
+    return None

@@ -1,0 +1,190 @@
+"""The tools that read specs and ADRs, and hold code against them."""
+
+import time
+from typing import Literal
+
+from msgspec.structs import replace
+
+from openlore_gov import documents
+from openlore_gov.authoring import ack, audit
+from openlore_gov.findings import Severity
+from openlore_gov.gates.check import Selection, check
+from openlore_gov.graph.records import Node
+from openlore_gov.orient import governance
+from openlore_gov.orient import why as reasons
+from openlore_gov.orient.governance import Mapping
+from openlore_gov.orient.study import Shown, Study
+from openlore_gov.reports import decisions as shown
+from openlore_gov.reports import json as drift_report
+from openlore_gov.search import terms
+from openlore_gov.specs import targets
+from openlore_gov.tools import governing, shapes
+from openlore_gov.tools.shapes import listed
+from openlore_gov.tools.tool import Caller, Count, Json, Least, Path, Query, Word
+
+
+def list_spec_domains(study: Study) -> Json:
+    """The ids of the specs."""
+    names = [governance.spec_label(study, x, spec) for x in study.projects for spec in x.spec_paths]
+    return {"domains": names, "count": len(names), **_problems(study)}
+
+
+def get_spec(study: Study, domain: Query) -> Json:
+    """One spec in full."""
+    project, spec = governance.require_spec(study, domain)
+    study.shown += (
+        Shown("requirement", project.root, x, spec) for x in project.requirement_names(spec)
+    )
+    path = project.spec_paths[spec]
+    return {
+        "domain": spec,
+        "specFile": path,
+        "content": documents.decode(study.content(path), path),
+    }
+
+
+def get_decisions(study: Study, query: Word = "") -> Json:
+    """The ADRs, or those that have all the words of a query."""
+    wanted, found = terms.stems(query), []
+    for adr in (adr for project in study.projects for adr in project.adrs):
+        content = documents.decode(study.content(adr.path), adr.path)
+        if wanted <= terms.counted(f"{adr.path} {adr.label} {content}").keys():
+            study.shown.append(Shown("ADR", adr.path, adr.label))
+            about = {"id": adr.label, "filename": adr.path.rpartition("/")[2], "path": adr.path}
+            found.append(about | {"title": adr.title, "status": adr.status, "content": content})
+    return {"count": len(found), "query": query or None, "decisions": found}
+
+
+def why(study: Study, target: Path) -> Json:
+    """The requirements, ADRs and decisions that govern a folder, a file or path::symbol."""
+    if (
+        "/" not in target
+        and not study.snapshot.entry(study.locate(targets.split(target)[0]))
+        and study.network.matching(target)
+    ):
+        target = study.symbol(target)[0].id
+    path, symbol = targets.split(target)
+    file = study.workspace.repo.path(study.locate(path))
+    found = reasons.why(study.desk, f"{file}::{symbol}")
+    for each in found.requirements:
+        governing.requirement(study, each)
+    study.shown += (Shown("ADR", each.path, each.label) for each in found.adrs)
+    study.shown += (Shown("decision", "", each.id) for each in found.decisions)
+    return shown.reasons_json(study.desk, found)
+
+
+def get_mapping(study: Study, domain: Word = "", orphans_only: bool = False) -> Json:
+    """Each requirement with the functions that are linked to it, and the functions with no link."""
+    every, orphans = governance.mappings(study), audit.unlinked(study)
+    chosen = governance.require_spec(study, domain) if domain else None
+    found = [each for each in every if chosen in (None, (each.project, each.spec))]
+    requirements = [each for each in found if each.requirement]
+
+    def function(node: Node) -> Json:
+        return shapes.place(node) | {"kind": node.kind}
+
+    def mapping(each: Mapping) -> Json:
+        return {
+            "requirement": each.requirement or None,
+            "domain": each.spec,
+            "specFile": each.project.spec_paths[each.spec],
+            "state": "stale" if each.broken else "linked" if each.links else "unmapped",
+            "links": [link.target for link in each.links],
+            **listed("functions", each.functions, 10, function),
+        }
+
+    return {
+        "generatedAt": shapes.now(),
+        "stats": {
+            "totalRequirements": len(requirements),
+            "mappedRequirements": sum(bool(each.links) for each in requirements),
+            "totalExportedFunctions": len(study.functions),
+            "orphanCount": len(orphans),
+        },
+        "mappings": [] if orphans_only else [mapping(each) for each in found],
+        **listed("orphanFunctions", orphans, 200 if orphans_only else 20, function),
+        **_problems(study),
+    }
+
+
+def audit_spec_coverage(study: Study, max_uncovered: Least = 50, hub_threshold: Count = 5) -> Json:
+    """Code that no spec is linked to, requirements with no code, and specs that lag their code."""
+    uncovered, orphans, stale = audit.unlinked(study), audit.orphans(study), audit.stale(study)
+    hubs, total = [node for node in uncovered if node.fan_in >= hub_threshold], len(study.functions)
+
+    def function(node: Node) -> Json:
+        return shapes.measured(node) | {"kind": node.kind, "isHub": node.fan_in >= hub_threshold}
+
+    def orphan(each: Mapping) -> Json:
+        about = {
+            "requirement": each.requirement,
+            "domain": each.spec,
+            "specFile": each.project.spec_paths[each.spec],
+        }
+        return about | {"reason": "its links are broken" if each.links else "it has no link"}
+
+    return {
+        "generatedAt": shapes.now(),
+        "summary": {
+            "totalFunctions": total,
+            "coveredFunctions": total - len(uncovered),
+            "coveragePct": round(100 * (total - len(uncovered)) / (total or 1)),
+            "uncoveredCount": len(uncovered),
+            "hubGapCount": len(hubs),
+            "orphanRequirementCount": len(orphans),
+            "staleDomainCount": len(stale),
+        },
+        **listed("uncoveredFunctions", uncovered, max_uncovered, function),
+        **listed("hubGaps", hubs, max_uncovered, function),
+        **listed("orphanRequirements", orphans, max_uncovered, orphan),
+        "staleDomains": [{"name": spec, "findings": found} for spec, found in stale.items()],
+    }
+
+
+def check_spec_drift(
+    study: Study,
+    base: Word = "auto",
+    files: tuple[Path, ...] = (),
+    domains: tuple[Query, ...] = (),
+    fail_on: Literal["", Severity] = "",
+    max_files: Least = 0,
+    staged: bool = False,
+) -> Json:
+    """The hooks' verdict on this branch's work, or with staged on the next commit: linked code that
+    changed while its requirement did not. Each issue says how to resolve it."""
+    started = time.monotonic()
+    scope = replace(
+        study.scope,
+        files=tuple(map(study.locate, files)),
+        domains=domains,
+        fail_on=fail_on or None,
+        max_files=max_files or None,
+        decisions="block" if staged else "report",
+        survey=True,
+    )
+    selection = Selection(staged=staged, base=None if base in ("", "auto") else base)
+    return drift_report.report(check(study.workspace, selection, scope), time.monotonic() - started)
+
+
+def acknowledge_drift(study: Study, caller: Caller, reason: str, target: Word = "") -> Json:
+    """Say why a requirement still holds for changed code. target is SPEC#REQUIREMENT or SPEC; with
+    none, every gap of the staged change. It is staged, and reviewers see that an agent made it."""
+    written = ack.acknowledge(
+        study.workspace, study.scope, reason, target or None, actor=caller.actor(study)
+    )
+    message = "Acknowledged and staged."
+    if not written:
+        message = "Nothing to acknowledge." + " For code that is not staged, give a target." * (
+            not target
+        )
+    elif not all(each.counts for each in written):
+        message = "It is written, but the config asks for a person (ack.by), so the gap stays open."
+    return {"acknowledged": [_acknowledged(each) for each in written], "message": message}
+
+
+def _acknowledged(each: ack.Written) -> Json:
+    return drift_report.acknowledged(each.file, each.finding, each.acknowledgement, each.counts)
+
+
+def _problems(study: Study) -> Json:
+    return {"problems": faults} if (faults := governance.faults(study)) else {}

@@ -1,0 +1,259 @@
+"""The tools that describe the code as a whole."""
+
+import os
+import posixpath
+from collections import Counter
+from collections.abc import Callable, Sequence
+from typing import Any, Literal, get_args
+
+import msgspec
+
+from openlore_gov.errors import OpenloreError
+from openlore_gov.graph import risk, structure
+from openlore_gov.graph.clusters import Cluster
+from openlore_gov.graph.inventory import listing
+from openlore_gov.graph.overview import overview
+from openlore_gov.graph.records import Node
+from openlore_gov.graph.structure import Violation
+from openlore_gov.orient import bearings, searching
+from openlore_gov.orient.study import Study
+from openlore_gov.reports import codebase
+from openlore_gov.specs import rules
+from openlore_gov.tools import refactoring, shapes
+from openlore_gov.tools.shapes import listed
+from openlore_gov.tools.tool import Count, Json, Name, Word
+
+Label = Literal["", "hub", "orchestrator", "chokepoint", "entrypoint", "volatile", "dead"]
+_VOLATILE = 12  # Commits.
+_PROJECT_TYPES = {"TypeScript": "nodejs", "JavaScript": "nodejs"} | {
+    name: name.lower() for name in ("Python", "Rust", "Go", "Java", "Ruby", "PHP")
+}
+
+
+def analyze_codebase(study: Study, force: bool = False) -> Json:
+    """Bring the index up to date and write CODEBASE.md. Other tools index by themselves."""
+    was_ready = study.has_index and not force
+    if force:
+        study.start_afresh()
+    seen, repo = overview(study.index, study.projects), study.workspace.repo
+    digest = codebase.write(repo.path(study.root), seen)
+    searching.finder(study)
+    graph = get_call_graph(study)
+    placed: list[Any] = [*listing.routes(study.index), *listing.components(study.index)]
+    return {
+        "cached": was_ready or not study.work.resolved,
+        "projectName": os.path.basename(os.path.normpath(repo.path(study.root))),
+        "projectType": _PROJECT_TYPES.get(next(iter(seen.languages), ""), "unknown"),
+        "frameworks": sorted({x.framework for x in placed if x.role == "product"}),
+        "architecture": listed("areas", seen.clusters, 20, lambda each: each.name),
+        "stats": {
+            "files": sum(seen.languages.values()),
+            "languages": seen.languages,
+            "skipped": {why: len(paths) for why, paths in study.index.skipped().items()},
+            **seen.inventories,
+        },
+        "callGraph": graph["stats"]
+        | {
+            "hubs": len(seen.hubs),
+            "entryPoints": len(_starts(study)),
+            "layerViolations": len(seen.violations),
+        },
+        "domains": seen.specs,
+        "topRefactorIssues": refactoring.priorities(study)[:5],
+        "analysisPath": os.path.relpath(os.path.dirname(digest), repo.root),
+    }
+
+
+def get_architecture_overview(study: Study) -> Json:
+    """The areas of the code, what each depends on, the entry points and the hubs."""
+    areas, starts, hubs = bearings.areas(study), _starts(study), _hubs(study)
+    needed = {name for each in areas for name in each.depends_on}
+
+    def area(each: Cluster) -> Json:
+        files = set(each.files)
+        entries = sum(x.node.file in files and x.kind != "api" for x in starts)
+        inner = "internal" if each.depends_on or each.name not in needed else "core_utilities"
+        return {
+            "id": each.name,
+            "name": each.name,
+            "fileCount": len(files),
+            "role": "entry_layer" if entries else inner,
+            "entryPointCount": entries,
+            "hubCount": sum(node.file in files for node in hubs),
+            **listed("dependsOn", each.depends_on, 5, str),
+            "keyFiles": each.files[:3],
+        }
+
+    return {
+        "summary": {
+            "totalFiles": sum(len(each.files) for each in areas),
+            "totalClusters": len(areas),
+            "totalEdges": sum(len(each.depends_on) for each in areas),
+            "cycles": sum(study.holds(ring[0]) for ring in structure.import_cycles(study.index)),
+            "layerViolations": len(bearings.violations(study)),
+        },
+        **listed("clusters", areas, 25, area),
+        **listed("globalEntryPoints", starts, 10, _start),
+        **listed("criticalHubs", hubs, 10, shapes.measured),
+    }
+
+
+def get_call_graph(study: Study) -> Json:
+    """The call graph in figures, with its hubs, entry points and broken layer rules."""
+    functions = study.functions
+    calls, count = sum(node.fan_out for node in functions), len(functions) or 1
+    return {
+        "stats": {
+            "totalNodes": len(functions),
+            "totalEdges": calls,
+            "avgFanIn": round(sum(node.fan_in for node in functions) / count, 2),
+            "avgFanOut": round(calls / count, 2),
+        },
+        **listed("hubFunctions", _hubs(study), 15, shapes.measured),
+        **listed("entryPoints", _starts(study), 15, _start),
+        **listed("layerViolations", bearings.violations(study), 15, msgspec.to_builtins),
+    }
+
+
+def get_map(study: Study, community_id: Word = "") -> Json:
+    """The areas of the code and the calls between them. With communityId, the inside of one."""
+    areas = bearings.areas(study)
+    if community_id:
+        if area := next((x for x in areas if x.name.casefold() == community_id.casefold()), None):
+            return _inside(study, area)
+        raise OpenloreError(
+            f"there is no area {community_id!r}. The areas: {', '.join(x.name for x in areas)}"
+        )
+    by_file, nodes, calls = (
+        bearings.area_by_file(study),
+        study.network.nodes,
+        Counter[tuple[str, str]](),
+    )
+    for node in study.functions:
+        for edge in study.network.edges_from(node.key):
+            a, b = by_file.get(node.file), by_file.get(nodes[edge.target].file)
+            if a and b and a is not b:
+                calls[a.name, b.name] += 1
+
+    def region(area: Cluster) -> Json:
+        counts = {"members": area.functions, "files": len(area.files)}
+        top = {"topFiles": area.files[:3], "topLandmark": _members(study, area)[0].name}
+        return {"communityId": area.name, "label": area.name, **counts, **top}
+
+    def connection(pair: tuple[tuple[str, str], int]) -> Json:
+        return {"fromCommunity": pair[0][0], "toCommunity": pair[0][1], "callCount": pair[1]}
+
+    return {
+        "regionCount": len(areas),
+        **listed("regions", areas, 40, region),
+        **listed("connections", calls.most_common(), 30, connection),
+    }
+
+
+def get_cluster(study: Study, function_name: Name) -> Json:
+    """The area that a function lies in: its files, chief functions and calls."""
+    node = study.symbol(function_name)[0]
+    if area := bearings.area_by_file(study).get(node.file):
+        return _inside(study, area)
+    raise OpenloreError(f"{node.id} is in no area: those are made of the product's functions")
+
+
+def _inside(study: Study, area: Cluster) -> Json:
+    members = {node.key: node for node in _members(study, area)}
+    calls = [(a, b) for a in members for b in study.network.callees(a) if b in members]
+    return {
+        "communityLabel": area.name,
+        "communityId": area.name,
+        "stats": {"members": len(members), "files": len(area.files), "internalEdges": len(calls)},
+        "dependsOn": area.depends_on,
+        **listed("files", area.files, 40, str),
+        **listed(
+            "internalCallGraph", calls, 30, lambda x: " → ".join(members[key].symbol for key in x)
+        ),
+        **listed("functions", [*members.values()], 20, shapes.measured),
+    }
+
+
+def get_landmarks(study: Study, limit: Count = 20, label: Label = "") -> Json:
+    """The functions that stand out, each with the signals that make it so."""
+    churn, starts = bearings.churn(study), {each.node.key for each in _starts(study)}
+    dead = {x.node.key for x in bearings.dead(study) if x.confidence != "low"}
+    tests: dict[str, Callable[[Node], bool]] = {
+        "hub": risk.is_hub,
+        "orchestrator": lambda x: x.fan_out >= risk.HIGH_FAN_OUT,
+        "chokepoint": lambda x: risk.is_hub(x) and x.fan_out >= 3,
+        "entrypoint": lambda x: x.key in starts,
+        "volatile": lambda x: churn.changes(x.file) >= _VOLATILE and x.complexity >= 5,
+        "dead": lambda x: x.key in dead,
+    }
+    assert set(tests) == set(get_args(Label)) - {""}
+    ranked = sorted(study.functions, key=lambda node: (-node.fan_in, -node.fan_out))
+    marked = [(node, [name for name, test in tests.items() if test(node)]) for node in ranked]
+    found = [(node, names) for node, names in marked if (label in names if label else names)]
+    return {
+        "total": len(found),
+        "returned": min(len(found), limit),
+        "labelCounts": Counter(name for _, names in marked for name in names),
+        **listed(
+            "landmarks",
+            found,
+            limit,
+            lambda x: {
+                "id": x[0].id,
+                **shapes.measured(x[0]),
+                "signals": [{"label": y} for y in x[1]],
+            },
+        ),
+    }
+
+
+def check_architecture(study: Study, from_: Word = "", to: Word = "") -> Json:
+    """Whether the ADRs' rules let the file `from` import the file or package `to`. With neither,
+    all imports that break a rule."""
+    adrs = [(x.root, adr) for x in study.projects for adr in x.adrs if adr.is_in_force]
+    for _, adr in adrs:
+        if adr.rule_fault:
+            raise OpenloreError(f"{adr.path}: its rules cannot be read. {adr.rule_fault}")
+    declared = {"rulesDeclared": any(adr.has_rules for _, adr in adrs)}
+    if bool(from_) != bool(to):
+        raise OpenloreError("give both `from` and `to`, or neither")
+    if not to:
+        found = bearings.violations(study)
+        return {
+            "mode": "scan",
+            **declared,
+            "violationCount": len(found),
+            **listed("violations", found, 100, msgspec.to_builtins),
+        }
+    source, target = study.locate(from_), study.locate(to)
+    is_own = study.snapshot.entry(target) or (
+        "/" in to and study.snapshot.entry(posixpath.dirname(target))
+    )
+    broken = [
+        Violation(source, 0, target if is_own else to, adr.label, rule)
+        for root, adr in adrs
+        if (rule := rules.broken(adr, root, source, target if is_own else None, to))
+    ]
+    fine = "No rule forbids it." if declared["rulesDeclared"] else "No ADR has rules on imports."
+    reason = " ".join(f"By {each.adr}, {each.rule}." for each in broken) or fine
+    return {"mode": "pre-edit", **declared, "allowed": not broken, "reason": reason}
+
+
+def _members(study: Study, area: Cluster) -> list[Node]:
+    nodes = (x for path in area.files for x in study.network.by_file[path] if x.is_function)
+    return sorted(nodes, key=lambda node: -node.fan_in - node.fan_out)
+
+
+def _hubs(study: Study) -> list[Node]:
+    return sorted(filter(risk.is_hub, study.functions), key=lambda node: -node.fan_in)
+
+
+def _starts(study: Study) -> Sequence[structure.EntryPoint]:
+    return [each for each in bearings.entry_points(study).values() if study.holds(each.node.file)]
+
+
+def _start(start: structure.EntryPoint) -> Json:
+    return shapes.place(start.node) | {
+        "language": start.node.language,
+        "entry": start.detail or start.kind,
+    }

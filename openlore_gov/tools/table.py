@@ -1,0 +1,95 @@
+"""Every tool, with its weight on the lease and the presets that have it."""
+
+from openlore_gov.tools import (
+    claims,
+    deciding,
+    diffs,
+    inventories,
+    orientation,
+    planning,
+    refactoring,
+    searches,
+    sources,
+    specs,
+    survey,
+    traversal,
+)
+from openlore_gov.tools.tool import Tool
+
+_NAVIGATION = "navigation substrate"
+# The last four are the npm tool openlore's, with those of their tools that exist here.
+PRESETS = (
+    "full",
+    "minimal",
+    "navigation",
+    "substrate",
+    "memory",
+    "verify",
+    "coordination",
+    "federation",
+)
+
+_ROWS = (
+    Tool(orientation.orient, 0, " ".join(PRESETS)),
+    Tool(searches.search_code, 1, f"minimal verify {_NAVIGATION}"),
+    Tool(searches.suggest_insertion_points, 1, _NAVIGATION),
+    Tool(searches.search_specs, 1),
+    Tool(searches.search_unified, 1),
+    Tool(sources.get_minimal_context, 3, looks=True),
+    Tool(sources.get_function_body, 2, looks=True),
+    Tool(sources.get_function_skeleton, 2, _NAVIGATION, looks=True),
+    Tool(sources.get_signatures, 2),
+    Tool(sources.get_file_dependencies, 3),
+    Tool(traversal.analyze_impact, 5, f"coordination federation {_NAVIGATION}"),
+    Tool(traversal.get_subgraph, 5, _NAVIGATION),
+    Tool(traversal.trace_execution_path, 8, _NAVIGATION),
+    Tool(traversal.find_path, 1, f"coordination federation {_NAVIGATION}"),
+    Tool(claims.verify_claim, 1, "verify substrate", looks=True),
+    Tool(diffs.detect_changes, 3, "minimal", looks=True),
+    Tool(diffs.blast_radius, 1, "substrate", looks=True),
+    Tool(diffs.select_tests, 1, "federation", looks=True),
+    Tool(diffs.structural_diff, 1, looks=True),
+    Tool(diffs.get_change_coupling, 1),
+    Tool(specs.check_spec_drift, 3, "minimal", looks=True),
+    Tool(specs.acknowledge_drift, 1, writes=True),
+    Tool(specs.why, 1, looks=True),
+    Tool(specs.list_spec_domains, 1, looks=True),
+    Tool(specs.get_spec, 2, looks=True),
+    Tool(specs.get_decisions, 3, looks=True),
+    Tool(specs.get_mapping, 2),
+    Tool(specs.audit_spec_coverage, 3, looks=True),
+    Tool(deciding.record_decision, 1, "minimal", writes=True),
+    Tool(deciding.list_decisions, 1, looks=True),
+    Tool(deciding.approve_decision, 1, writes=True),
+    Tool(deciding.reject_decision, 1, writes=True),
+    Tool(deciding.sync_decisions, 1, writes=True),
+    Tool(planning.get_test_coverage, 2, looks=True),
+    Tool(planning.generate_tests, 4, writes=True),
+    Tool(planning.generate_change_proposal, 5, writes=True),
+    Tool(planning.annotate_story, 5, writes=True),
+    Tool(survey.analyze_codebase, 0, writes=True),
+    Tool(survey.get_architecture_overview, 3),
+    Tool(survey.get_call_graph, 3),
+    Tool(survey.get_map, 1, _NAVIGATION),
+    Tool(survey.get_cluster, 4),
+    Tool(survey.get_landmarks, 1, _NAVIGATION),
+    Tool(survey.check_architecture, 1, looks=True),
+    Tool(refactoring.get_refactor_report, 3),
+    Tool(refactoring.get_duplicate_report, 3),
+    Tool(refactoring.get_low_risk_refactor_candidates, 4),
+    Tool(refactoring.get_leaf_functions, 3),
+    Tool(refactoring.get_critical_hubs, 3),
+    Tool(refactoring.get_god_functions, 3),
+    Tool(refactoring.find_dead_code, 1, "federation"),
+    Tool(inventories.get_route_inventory, 2),
+    Tool(inventories.get_middleware_inventory, 2),
+    Tool(inventories.get_schema_inventory, 2),
+    Tool(inventories.get_ui_components, 2),
+    Tool(inventories.get_env_vars, 1),
+    Tool(inventories.get_external_packages, 1),
+)
+ALIASES = {"get_ui_component_inventory": "get_ui_components"}
+
+
+def of_preset(preset: str = "full") -> dict[str, Tool]:
+    return {each.name: each for each in _ROWS if preset in ("full", *each.presets.split())}
