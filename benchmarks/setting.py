@@ -43,10 +43,14 @@ def peer(name: str) -> str:
 
 
 def django(name: str) -> Path:
-    """A new repository holding the files of Django's 5.2 wheel, not yet committed."""
-    wheel = WORK / "Django-5.2-py3-none-any.whl"
+    return unpacked("Django", "5.2", name)
+
+
+def unpacked(package: str, version: str, name: str) -> Path:
+    """A new repository holding the files of a wheel, not yet committed."""
+    wheel = WORK / f"{package}-{version}-py3-none-any.whl"
     if not wheel.exists():
-        download = ["download", "-q", "--no-deps", "-d", WORK, "django==5.2"]
+        download = ["download", "-q", "--no-deps", "-d", WORK, f"{package}=={version}"]
         subprocess.run([sys.executable, "-m", "pip", *download], check=True)
     folder = WORK / name
     shutil.rmtree(folder, ignore_errors=True)

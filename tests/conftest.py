@@ -5,6 +5,7 @@ import sys
 import pytest
 
 from tests.repo import Repo
+from tests.webshop import FILES, Agent
 
 
 @pytest.fixture(autouse=True)
@@ -71,3 +72,26 @@ def published(hooked, tmp_path):
         f"git remote add origin {tmp_path}/origin.git && git push -qu --no-verify origin main"
     )
     return hooked
+
+
+@pytest.fixture
+def webshop(repo):
+    return repo.write(FILES).commit()
+
+
+@pytest.fixture
+def agent_in():
+    agents = []
+
+    def start(folder, **options):
+        agents.append(Agent(folder, **options))
+        return agents[-1]
+
+    yield start
+    for each in agents:
+        each.session.close()
+
+
+@pytest.fixture
+def agent(repo, agent_in):
+    return agent_in(repo.path)

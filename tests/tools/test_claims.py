@@ -1,0 +1,70 @@
+import pytest
+
+from tests.webshop import names
+
+CODE = """\
+import lib
+
+def main(thing):
+    _helper()
+    thing.flush()
+def _helper(): _inner()
+def _inner(): ...
+def _unused(): _only_for_unused()
+def _only_for_unused(): ...
+def public(): ...
+@lib.register(
+    "x",
+)
+def registered(): ...
+class Buffer:
+    def flush(self): ...
+class Handler(lib.Base):
+    def on_event(self): ...
+main(None)
+"""
+
+
+def test_dead_code_is_sure_only_where_nothing_hints_at_a_use(repo, agent):
+    repo.write({"app.py": CODE})
+    assert {x["name"]: x["confidence"] for x in agent("find_dead_code")["candidateDead"]} == {
+        **dict.fromkeys(["_unused", "_only_for_unused"], "high"),
+        "public": "medium",
+        **dict.fromkeys(["registered", "flush", "on_event"], "low"),
+    }
+    assert names(agent("find_dead_code", ifDeleted="_helper")["becomesDeadIfDeleted"]) == ["_inner"]
+
+
+@pytest.mark.parametrize(
+    ("claim", "verdict"),
+    [
+        ("calls main _inner", "refuted"),
+        ("calls main flush", "unverifiable"),
+        ("reaches main _inner", "confirmed"),
+        ("reaches _inner main", "refuted"),
+        ("impacts _inner main", "confirmed"),
+        ("dead _unused", "confirmed"),
+        ("dead _inner", "refuted"),
+        ("dead flush", "unverifiable"),
+        ("safe-to-change _helper", "refuted"),
+        ("safe-to-change _unused", "confirmed"),
+        ("safe-to-change registered", "unverifiable"),
+    ],
+)
+def test_a_claim_is_settled_only_where_the_graph_can_tell(repo, agent, claim, verdict):
+    repo.write({"app.py": CODE})
+    arguments = dict(zip(("kind", "subject", "object"), claim.split(), strict=False))
+    assert agent("verify_claim", **arguments)["verdict"] == verdict
+
+
+def test_a_decision_is_current_from_its_approval_until_it_is_superseded(shop, agent):
+    name = shop.record()
+
+    def verdict():
+        return agent("verify_claim", kind="decision-current", subject=name)["verdict"]
+
+    assert verdict() == "unverifiable"
+    shop.sh(f"openlore decisions --approve {name}")
+    assert verdict() == "confirmed"
+    shop.record(title="Later", flags=f"--supersedes {name}")
+    assert verdict() == "refuted"

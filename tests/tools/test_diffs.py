@@ -1,0 +1,79 @@
+import pytest
+
+from tests.webshop import AUDIT, CART, LOGIN, names
+
+
+def changes(agent):
+    return {x["name"]: x["changeType"] for x in agent("detect_changes")["changedFunctions"]}
+
+
+def test_a_flipped_flag_in_a_hub_outranks_a_rewritten_leaf(webshop, agent):
+    webshop.edit(AUDIT, "True", "False")
+    webshop.edit(CART, "    total = 0\n", "    total = 1\n    rows = list(rows)\n    rows.sort()\n")
+    webshop.edit(LOGIN, 'record("cookie")', "record(\n        'cookie',\n    )  # Why not.")
+    flag, leaf = agent("detect_changes")["changedFunctions"]
+    assert (flag["name"], flag["changeType"], leaf["name"]) == ("record", "logic", "cart_sum")
+    assert flag["riskScore"] > 2 * leaf["riskScore"]
+
+
+@pytest.mark.parametrize(
+    ("path", "before", "after", "expected"),
+    [
+        ("a.py", "def f(a):\n    return 'x'\n", "def f(a):\n    return 'y'\n", "config"),
+        ("a.py", "def f(a):\n    return a > 5\n", "def f(a):\n    return a > 6\n", "logic"),
+        ("a.py", "def f(a):\n    return a\n", "def f(a, b=1):\n    return a\n", "signature"),
+        ("a.py", "def f(a):\n    g()\n", "@cache\ndef f(a):\n    g()\n", "logic"),
+        ("a.py", "def f(a):\n  if a:\n    g()\n  h()\n", "def f(a):\n  if a:\n    g()\n    h()\n", "logic"),
+        ("a.py", "ON = True\ndef f():\n  return ON\ndef g(): ...\n", "ON = False\ndef f():\n  return ON\ndef g(): ...\n", "logic"),
+        ("a.py", "def f(a):\n  return 0xff\n", 'def f(\n  a,\n):\n  """Doc."""\n  return (0xFF)\n', None),
+        ("a.py", "def f(): ...\ndef g(): ...\n", "def g(): ...\r\ndef f(): ...\r\n", None),
+        ("a.ts", "const f = a => { g('x'); }\n", 'const f = (a) => {\n  g("x")\n}\n', None),
+        ("a.ts", "const f = a => g(true)\n", "const f = a => g(false)\n", "logic"),
+        ("a.go", "package a\nfunc f() bool { return true }\n", "package a\nfunc f() bool { return false }\n", "logic"),
+        ("A.cs", "class A { int f() { return 1; } }", "class A\n{\n  // Hm.\n  int f()\n  { return 1; }\n}", None),
+        ("A.cs", "class A { bool f() { return true; } }", "class A { bool f() { return false; } }", "logic"),
+    ],
+)  # fmt: skip
+def test_changes_are_classified_by_syntax(repo, agent, path, before, after, expected):
+    repo.write({path: before}).commit().write({path: after})
+    assert changes(agent) == ({"f": expected} if expected else {})
+
+
+def test_a_removed_function_shows_its_stale_callers_and_their_tests(webshop, agent):
+    webshop.edit(AUDIT, "def record(", "def note(")
+    assert agent("detect_changes")["removedFunctions"] == [f"{AUDIT}::record"]
+    assert agent("select_tests")["files"] == ["tests/test_login.py"]
+    shelf = webshop.sh("git rev-parse refs/openlore/graph")
+    diff = agent("structural_diff")
+    assert len(diff["removed"][0]["staleCallers"]) == diff["summary"]["staleCallers"] == 5
+    assert [(x["from"]["name"], x["to"]["name"]) for x in diff["renameCandidates"]] == [
+        ("record", "note")
+    ]
+    assert webshop.sh("git rev-parse refs/openlore/graph") == shelf
+    assert webshop.json("openlore analyze")["resolved"] == 0
+    webshop.commit()
+    assert agent("structural_diff", baseRef="HEAD~", headRef="HEAD")["summary"] == diff["summary"]
+
+
+def test_a_call_through_a_base_class_selects_the_overrides_test(repo, agent):
+    repo.write(
+        {
+            "shapes.py": """\
+                class Shape:
+                    def area(self): ...
+                class Disc(Shape):
+                    def area(self): return super().area()
+                class Box(Shape):
+                    def area(self): ...
+                def measure(shape: Shape): return shape.area()
+                """,
+            "tests/test_a.py": """\
+                from shapes import Disc, measure
+                def test_measure(): measure(None)
+                def test_disc(): Disc().area()
+                """,
+        }
+    )
+    assert names(agent("select_tests", changedSymbols=["Box.area"])["selectedTests"], "test") == [
+        "test_measure"
+    ]

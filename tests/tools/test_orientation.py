@@ -1,0 +1,47 @@
+import pytest
+
+from tests.webshop import LOGIN, names
+
+
+@pytest.fixture
+def spread(repo):
+    many = "".join(f"def refund_step{n}(refund):\n    return refund\n" for n in range(10))
+    others = {f"pay/part{n}.py": f"def handle{n}():\n    return 'refund'\n" for n in range(6)}
+    return repo.write({"pay/refund.py": many, "pay/other.py": "def ship(): ...\n", **others})
+
+
+def test_orient_spreads_over_five_files_and_lists_none_that_does_not_fit(spread, agent):
+    answer = agent("orient", task="refunds")
+    assert answer["relevantFiles"][0] == "pay/refund.py"
+    assert names(answer["relevantFunctions"], "filePath") == answer["relevantFiles"]
+    assert (
+        len(answer["relevantFiles"])
+        == len(agent("orient", task="refunds", limit=1)["relevantFiles"])
+        == 5
+    )
+    assert len(agent("orient", task="refunds", limit=9)["relevantFunctions"]) == 9
+    assert agent("orient", task="shipping")["relevantFiles"] == ["pay/other.py"]
+
+
+@pytest.mark.parametrize("budget", [100, 200, 400, 700])
+def test_a_token_budget_is_kept_and_the_cut_is_named(webshop, agent, budget):
+    answer = agent("orient", task="record a cookie at checkout", tokenBudget=budget)
+    assert len(agent.text) <= 4 * budget
+    assert "tokenBudget" in answer["truncated"]
+    assert answer["relevantFiles"]
+    assert agent("search_code", query="record", tokenBudget=budget + 150)["count"]
+    assert len(agent.text) <= 4 * (budget + 150)
+
+
+def test_tests_lead_to_their_code_and_are_listed_only_when_asked_for(webshop, agent):
+    webshop.edit("tests/test_login.py", "test_locked", "test_brute_force")
+    assert agent("orient", task="brute force")["relevantFiles"] == [LOGIN]
+    assert "tests/test_login.py" in agent("orient", task="test brute force")["relevantFiles"]
+
+
+def test_the_command_gives_the_tools_answer(webshop, agent):
+    assert webshop.json("openlore orient --task 'lock out'") == agent("orient", task="lock out")
+    assert f"{LOGIN}:23  lock_out  (low risk, 1 caller)" in webshop.sh("openlore orient lock out")
+    assert "lock_out" in webshop.sh("openlore orient --inject", stdin='{"prompt": "lock out"}')
+    assert "could not run" in webshop.sh("openlore orient --inject", stdin="{")
+    assert webshop.json("openlore orient")["task"] is None
