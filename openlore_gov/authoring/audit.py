@@ -31,5 +31,7 @@ def stale(study: Study) -> dict[str, list[str]]:
     found: dict[str, list[str]] = {}
     for each in check(study.workspace, Selection(debt=True), study.scope).findings:
         if each.spec and each.kind in ("gap", "stale", "orphaned-spec"):
-            found.setdefault(each.spec, []).append(each.message)
+            found.setdefault(governance.spec_label(study, each.project, each.spec), []).append(
+                each.message
+            )
     return found

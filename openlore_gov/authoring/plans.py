@@ -10,6 +10,7 @@ from openlore_gov.findings import counted
 from openlore_gov.graph import risk
 from openlore_gov.orient import bearings
 from openlore_gov.orient.briefing import Briefing
+from openlore_gov.orient.governance import spec_label
 from openlore_gov.orient.study import Study
 from openlore_gov.specs.lines import Lines
 
@@ -19,12 +20,18 @@ _BEGIN, _END = "<!-- openlore:risk-context -->", "<!-- /openlore:risk-context --
 
 def propose(study: Study, briefing: Briefing, description: str, slug: str, story: str = "") -> str:
     """The path of the new proposal."""
-    if not _SLUG.fullmatch(slug) or slug == "archive" or len(slug) > 100:
+    if not _SLUG.fullmatch(slug) or len(slug) > 100:
         raise OpenloreError(
             "a slug is up to 100 lower-case letters, digits and hyphens, such as add-login"
         )
+    if slug == "archive":
+        raise OpenloreError("OpenSpec keeps finished changes under archive. Choose another slug")
+    top, *inner = study.projects
+    if inner and not study.snapshot.entry(top.openspec):
+        roots = ", ".join(each.root for each in inner)
+        raise OpenloreError(f"a change belongs to one project. Use the directory of one: {roots}")
     path, drafts = (
-        f"{study.projects[0].openspec}/changes/{slug}/proposal.md",
+        f"{top.openspec}/changes/{slug}/proposal.md",
         Drafts(study.snapshot),
     )
     if drafts.read(path):
@@ -72,15 +79,16 @@ def annotate(study: Study, briefing: Briefing, given: str) -> str:
     return path
 
 
-def requirements(briefing: Briefing) -> dict[tuple[str, str], str]:
+def requirements(study: Study, briefing: Briefing) -> dict[tuple[str, str], str]:
     """By spec and name, how each comes into it."""
-    alike = {
-        (x.domain, x.part.requirement): "by its words"
-        for x, _ in briefing.passages
-        if x.part.requirement
+    found = {
+        (spec_label(study, each.project, each.link.spec), each.link.requirement): "linked"
+        for each in briefing.requirements
     }
-    linked = {(x.link.spec, x.link.requirement): "linked" for x in briefing.requirements}
-    return linked | alike | linked
+    for each in (each for each, _ in briefing.passages if each.part.requirement):
+        spec = spec_label(study, each.project.root, each.domain)
+        found.setdefault((spec, each.part.requirement), "by its words")
+    return found
 
 
 def highest_risk(study: Study, briefing: Briefing) -> int:
@@ -102,7 +110,7 @@ def _impact(study: Study, briefing: Briefing) -> str:
         "Code": code,
         "Requirements": [
             f"{prose.line(' › '.join(filter(None, names)))} ({how})"
-            for names, how in requirements(briefing).items()
+            for names, how in requirements(study, briefing).items()
         ],
         "Decisions": [prose.line(f"{x.label}: {x.title}") for x in briefing.adrs]
         + [prose.line(f"{x.id}: {x.content.title}") for x in briefing.decisions],

@@ -5,8 +5,10 @@ from collections.abc import Iterable, Iterator
 
 import msgspec
 from msgspec import Struct
+from tree_sitter import Node
 
 from openlore_gov.code import facts, roles
+from openlore_gov.code.facts.extraction import syntax
 from openlore_gov.drift.judge import require_readable
 from openlore_gov.drift.projects import is_inside
 from openlore_gov.errors import OpenloreError
@@ -21,6 +23,7 @@ from openlore_gov.specs.project import Project
 UNWRITTEN = "This test is still to be written"
 
 _TAG = re.compile(r"\s*(?:#|//)\s*openlore\s*:\s*(\{.*)", re.IGNORECASE)
+_COMMENTED_OUT = re.compile(r"\s*(?:#|//)\s*(?:(?:async )?def |func |(?:it|test|TEST\w*)\()")
 _TITLE = re.compile(r"""\b(?:it|test|scenario)\b\s*\(?\s*(["'`])(.+?)\1""")
 
 
@@ -34,6 +37,7 @@ class Tag(Struct, frozen=True, rename="camel"):
 class Case(Struct):
     project: Project
     spec: str
+    label: str  # The spec among those of all projects.
     path: str
     requirement: str
     scenario: Scenario
@@ -92,8 +96,11 @@ def _cases(study: Study) -> Iterator[Case]:
     for project in study.projects:
         require_readable(project)
         for spec, path in project.spec_paths.items():
+            label = governance.spec_label(study, project.root, spec)
             for part in parts.of(project, path):
-                yield from (Case(project, spec, path, part.requirement, x) for x in part.scenarios)
+                yield from (
+                    Case(project, spec, label, path, part.requirement, x) for x in part.scenarios
+                )
 
 
 def _key(*names: str) -> tuple[str, ...]:
@@ -105,13 +112,25 @@ def _tags(study: Study, path: str, problems: list[str]) -> Iterator[tuple[int, T
         return
     lines = study.lines(path)
     found = [(at, match[1]) for at, line in enumerate(lines) if (match := _TAG.match(line))]
+    if found and (dialect := facts.dialect_of(path)):
+        root = syntax(dialect, study.content(path))[1]
+        found = [(at, text) for at, text in found if _is_comment(root, at, lines[at])]
     for (at, text), (end, _) in zip(found, [*found[1:], (len(lines), "")], strict=False):
         try:
             tag = msgspec.json.decode(text, type=Tag)
         except msgspec.DecodeError as error:
             problems.append(f"{path}:{at + 1}: the tag cannot be read: {error}")
         else:
+            if _COMMENTED_OUT.match(next((x for x in lines[at:] if not _TAG.match(x)), "")):
+                problems.append(f"{path}:{at + 1}: the test below the tag is commented out")
+                continue
             yield at + 1, tag, not any(UNWRITTEN in line for line in lines[at:end])
+
+
+def _is_comment(root: Node, row: int, line: str) -> bool:
+    point = (row, len(line) - len(line.lstrip()))
+    node = root.named_descendant_for_point_range(point, point)
+    return node is not None and "comment" in node.type
 
 
 def _titles(study: Study) -> Iterator[tuple[str, int, str]]:

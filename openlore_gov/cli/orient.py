@@ -1,3 +1,4 @@
+import contextlib
 import sys
 import time
 from collections.abc import Iterator
@@ -8,7 +9,6 @@ import msgspec
 from openlore_gov.cli.asking import ask
 from openlore_gov.cli.console import Console, pass_console, reporting
 from openlore_gov.errors import cause_of
-from openlore_gov.findings import counted
 from openlore_gov.tools import shapes
 from openlore_gov.tools.tool import MAX_QUERY, Json
 
@@ -28,7 +28,7 @@ _NO_TASK = (
 @click.option("--lean", is_flag=True, help="Only the code and what governs it.")
 @click.option("--metrics", is_flag=True, help="Also print the time and size, on stderr.")
 @click.option(
-    "--inject", is_flag=True, help="For a prompt hook: read the prompt from stdin, and never fail."
+    "--inject", is_flag=True, help="For a prompt hook: read text or a JSON `prompt` from stdin."
 )
 @reporting
 @pass_console
@@ -74,7 +74,11 @@ class _Prompt(msgspec.Struct):
 def _inject(console: Console, task: str, directory: str | None) -> None:
     """Exit code 2 from a prompt hook would reject the person's prompt."""
     try:
-        task = task or msgspec.json.decode(sys.stdin.buffer.read(), type=_Prompt).prompt
+        task = task or sys.stdin.read().strip()
+        with contextlib.suppress(msgspec.DecodeError):
+            task = msgspec.json.decode(task, type=_Prompt).prompt
+        if not task:
+            return
         if len(task) > MAX_QUERY:
             console.say(f"[openlore] This is for the first {MAX_QUERY:,} characters of the prompt.")
         answer = ask(console, "orient", directory, task=task[:MAX_QUERY], lean=True)
@@ -88,7 +92,7 @@ def _text(answer: Json) -> Iterator[str]:
     for each in answer["relevantFunctions"]:
         name, facts = (
             each["expand"].rpartition("::")[0],
-            f"{each['riskLevel']} risk, {counted(each['fanIn'], 'caller')}",
+            f"{each['riskLevel']} risk, fan-in {each['fanIn']}",
         )
         yield f"{each['filePath']}:{each['line']}  {name or 'top level'}  ({facts})"
         details = {

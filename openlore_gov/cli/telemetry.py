@@ -53,7 +53,7 @@ def command(console: Console, directory: str | None, live: bool, agent: str | No
 
 def _row(event: Event) -> str:
     details = [
-        event.tool,
+        event.tool or event.title,
         f"{event.ms} ms" * bool(event.ms),
         event.trigger or "",
         event.outcome or "",

@@ -3,6 +3,7 @@
 import difflib
 import re
 from collections.abc import Iterator
+from itertools import takewhile
 from typing import Literal
 
 from msgspec import Struct
@@ -17,7 +18,8 @@ Kind = Literal["signature", "logic", "config"]
 _VALUE = re.compile(r"string|number|integer|float|decimal|(?:int|real|char(?:acter)?|rune)_literal")
 _TEST = re.compile(r"comparison|binary|boolean|equality|conditional|ternary|subscript|index|case")
 _LAYOUT = frozenset((b",", b";"))
-_MAX_COMPARED = 5000  # Tokens. Aligning more takes seconds.
+_BLOCKS = ("block", "compound_statement", "control_structure_body")
+_MAX_COMPARED = 2000  # Tokens. Aligning more takes seconds, so all between the changes counts.
 
 
 class Alteration(Struct, frozen=True):
@@ -68,17 +70,29 @@ def between(path: str, old: SourceFile | None, new: SourceFile | None) -> list[A
 
 
 def _how(old: _Unit, new: _Unit) -> tuple[Kind, int, str]:
-    steps = [("replace", 0, len(old.tokens), 0, len(new.tokens))]
-    if max(len(old.tokens), len(new.tokens)) <= _MAX_COMPARED:
-        steps = [*difflib.SequenceMatcher(None, old.texts, new.texts, False).get_opcodes()]
-    went = [x for tag, a, b, _, _ in steps if tag != "equal" for x in old.tokens[a:b]]
-    came = [x for tag, _, _, a, b in steps if tag != "equal" for x in new.tokens[a:b]]
+    went, came = _differing(old.tokens, new.tokens)
     lines = max(len({token.line for token in each}) for each in (went, came))
     if _plain(old.signature) != _plain(new.signature):
         return "signature", lines, "its signature changed"
-    if all(token.is_value or token.text in b"()" for token in went + came):
+    differing = [token for token in went + came if token.text not in (b"(", b")")]
+    if differing and all(token.is_value for token in differing):
         return "config", lines, "only values changed"
     return "logic", lines, "its logic changed"
+
+
+def _differing(old: list[_Token], new: list[_Token]) -> tuple[list[_Token], list[_Token]]:
+    for _ in range(2):  # From each end, drop what is the same.
+        same = sum(
+            1 for _ in takewhile(lambda x: x[0].text == x[1].text, zip(old, new, strict=False))
+        )
+        old, new = old[same:][::-1], new[same:][::-1]
+    if max(len(old), len(new)) > _MAX_COMPARED:
+        return old, new
+    matcher = difflib.SequenceMatcher(None, [x.text for x in old], [x.text for x in new], False)
+    steps = [step for step in matcher.get_opcodes() if step[0] != "equal"]
+    return [x for y in steps for x in old[y[1] : y[2]]], [
+        x for y in steps for x in new[y[3] : y[4]]
+    ]
 
 
 def _plain(signature: str) -> str:
@@ -106,9 +120,11 @@ def _units(path: str, file: SourceFile | None) -> dict[str, _Unit]:
             continue
         if node.child_count and not is_value:
             is_tested = is_tested or bool(_TEST.search(node.type))
-            waiting += ((each, owner, is_tested) for each in reversed(node.children))
+            is_braced = node.type in _BLOCKS and len([*_statements(node)]) == 1
+            inside = node.named_children if is_braced else node.children
+            waiting += ((each, owner, is_tested) for each in reversed(inside))
             if node.type == "block" and dialect.name == "Python":  # Indentation is its syntax.
-                size = sum(not x.is_extra and not _is_docstring(x) for x in _statements(node))
+                size = len([*_statements(node)])
                 units[owner].tokens.append(_Token(b"%d" % size, node.start_point[0], False))
         elif (text := source[node.start_byte : node.end_byte]) not in _LAYOUT:
             token = _Token(
@@ -119,7 +135,8 @@ def _units(path: str, file: SourceFile | None) -> dict[str, _Unit]:
 
 
 def _statements(block: Node) -> Iterator[Node]:
-    return (each for each in block.named_children if not each.type.endswith("definition"))
+    own = (each for each in block.named_children if not each.type.endswith("definition"))
+    return (each for each in own if not (each.is_extra or _is_docstring(each)))
 
 
 def _interpolates(node: Node) -> bool:

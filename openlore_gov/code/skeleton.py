@@ -16,6 +16,8 @@ _LOGGING = re.compile(
     rb"|(?:trace|debug|info|warn|error)!\(",
     re.IGNORECASE,
 )
+_CALL = re.compile(rb"\w\(")
+_STRING = re.compile(rb"\"[^\"{]*\"|'[^'{]*'")
 
 
 def skeleton(dialect: Dialect, content: bytes) -> list[str]:
@@ -35,7 +37,9 @@ def _noise(root: Node, source: bytes) -> Iterator[Node]:
     waiting = [(root, False)]
     while waiting:
         node, stands_alone = waiting.pop()
-        is_logging = node.type in _STATEMENTS and _LOGGING.match(source, node.start_byte)
+        is_logging = node.type in _STATEMENTS and _is_logging(
+            source[node.start_byte : node.end_byte]
+        )
         only = node.named_children[0] if node.type == "expression_statement" else node
         is_docstring = only.type == "string" and source.startswith(
             (b'"""', b"'''"), only.start_byte
@@ -46,3 +50,9 @@ def _noise(root: Node, source: bytes) -> Iterator[Node]:
             holds = bool(_HOLDERS.search(node.type)) and not node.type.endswith("_statement")
             holds = holds or node.type == "compound_statement"
             waiting += ((each, holds) for each in reversed(node.named_children))
+
+
+def _is_logging(text: bytes) -> bool:
+    """Not if it calls anything else, which may do real work."""
+    start = _LOGGING.match(text)
+    return start is not None and not _CALL.search(_STRING.sub(b"", text[start.end() - 1 :]))

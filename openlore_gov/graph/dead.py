@@ -14,7 +14,18 @@ from openlore_gov.graph.records import Node
 
 _WORD = re.compile(r"\w+")
 # The language calls these, and no edge shows it.
-_IMPLICIT = re.compile(r"__\w+__$|~|operator\b|(init|deinit|initialize|constructor)$")
+_IMPLICIT = {
+    "Python": r"__\w+__",
+    "PHP": r"__\w+",
+    "Ruby": r"initialize\w*|\w+_missing\??|included|extended|prepended|inherited|to_\w+|\W+",
+    "Java": r"(read|write)Object(NoData)?|readResolve|writeReplace|finalize",
+    "Go": r"init",
+    "Swift": r"(de)?init",
+}
+_OPERATOR = re.compile(r"~|operator\b")
+_STORED = r"\.{0}\s*=|\b{0}\s*:\s*(async|function|\()|([:=(,]|return)\s*(async )?function\W+{0}"
+# The fixed part of a name that is put together at run time.
+_FRAGMENT = re.compile(r"""["'`](\w{2,})(?:["']\s*[+.]\s|[$#]?\{|%s)|(?:\}|\+\s*["'])(_\w+)""")
 _HAS_BASE = re.compile(r"[(:<]|\b(extends|implements)\b")
 _PRIVATE = re.compile(r"\b(private|fileprivate)\b")
 
@@ -29,8 +40,13 @@ class Liveness:
     """Entry points, top-level code, and all that is not the product's own count as running."""
 
     def __init__(
-        self, network: Network, entry_points: Iterable[int], lines: Callable[[str], list[str]]
+        self,
+        network: Network,
+        entry_points: Iterable[int],
+        lines: Callable[[str], list[str]],
+        texts: Iterable[str],
     ) -> None:
+        """`texts` are those of all files that could name a function."""
         self._network, self._lines = network, lines
         self.roots = {*entry_points} | {
             key
@@ -40,8 +56,12 @@ class Liveness:
         self.alive = walk(self.roots, network.callees)
         self._defined = Counter(node.name for node in network.nodes.values())
         self._written: Counter[str] = Counter()
-        for path in network.by_file:
-            self._written.update(_WORD.findall("\n".join(lines(path))))
+        starts, ends = set[str](), set[str]()
+        for text in texts:
+            self._written.update(_WORD.findall(text))
+            for start, end in _FRAGMENT.findall(text):
+                (starts if start else ends).add(start or end)
+        self._starts, self._ends = tuple(starts), tuple(ends)
 
     def dead(self) -> list[Dead]:
         """The surest first."""
@@ -73,6 +93,10 @@ class Liveness:
         name = node.name.strip("#?!=$")
         if not _WORD.fullmatch(name) or self._written[name] > self._known_uses(node):
             return "its name is written elsewhere"
+        if name.startswith(self._starts) or name.endswith(self._ends):
+            return "its name may be put together at run time"
+        if re.search(_STORED.format(re.escape(name)), self._lines(node.file)[node.line - 1]):
+            return "it is stored or passed on where it is written"
         if excerpts.is_decorated(self._lines(node.file), node.line):
             return "its decorator may register it"
         if node.kind == "method" and not self._is_private(node) and self._may_be_inherited(node):
@@ -107,4 +131,5 @@ class Liveness:
 
 
 def _is_implicit(node: Node) -> bool:
-    return bool(node.traits & (CONSTRUCTOR | ABSTRACT) or _IMPLICIT.match(node.name))
+    is_hook = re.fullmatch(_IMPLICIT.get(node.language, ""), node.name)
+    return bool(node.traits & (CONSTRUCTOR | ABSTRACT) or is_hook or _OPERATOR.match(node.name))

@@ -3,23 +3,40 @@
 import re
 from collections.abc import Callable
 
+from msgspec import Struct
+
+from openlore_gov.code import excerpts, facts
 from openlore_gov.drift.projects import is_inside
+from openlore_gov.git import snapshots
+from openlore_gov.git.snapshots import Snapshot
 from openlore_gov.graph.network import Network
 from openlore_gov.graph.records import Node
 
 
-class Delta:
-    """`edited` has the files whose content differs. Only what lies in `folders` counts."""
+class Side(Struct, frozen=True):
+    snapshot: Snapshot
+    network: Network
 
-    def __init__(self, old: Network, new: Network, edited: set[str], folders: list[str]) -> None:
-        self._old, self._new, self._edited = old, new, edited
+    def lines(self, path: str) -> list[str]:
+        blob = self.snapshot.blob(path)
+        return [line.strip() for line in excerpts.lines_of(blob.read() if blob else b"")]
+
+
+class Delta:
+    """Only what lies in `folders` counts."""
+
+    def __init__(self, base: Side, head: Side, folders: list[str]) -> None:
+        self._base, self._head = base, head
+        old, new = base.network, head.network
+        self.old = old
+        self.files = [
+            each
+            for each in snapshots.changes(base.snapshot, head.snapshot, renames=False)
+            if facts.dialect_of(each.path) and any(is_inside(each.path, x) for x in folders)
+        ]
+        edited = [each.path for each in self.files]
         before, after = (
-            {
-                x.key: x
-                for path in sorted(edited)
-                for x in side.by_file.get(path, ())
-                if x.is_function
-            }
+            {x.key: x for path in edited for x in side.by_file.get(path, ()) if x.is_function}
             for side in (old, new)
         )
         self.added = [node for key, node in after.items() if key not in before]
@@ -36,10 +53,21 @@ class Delta:
         )
         self.renames = list(dict.fromkeys(moved + renamed))
 
+    def former_callers(self, node: Node) -> list[Node]:
+        """Those that are still there."""
+        return list(filter(None, map(self._head.network.nodes.get, self.old.callers(node.key))))
+
     def stale_callers(self, node: Node) -> list[Node]:
-        """Those that used it as it was, in files that were not edited."""
-        callers = (self._new.nodes.get(key) for key in self._old.callers(node.key))
-        return [each for each in callers if each and each.file not in self._edited]
+        """Those whose call of a removed or altered function is written as it was."""
+        new, found = self._head.network, []
+        for caller in self.former_callers(node):
+            others = (new.nodes[key] for key in new.callees(caller.key) if key != node.key)
+            if node.key in new.nodes or all(each.name != node.name for each in others):
+                line = self.old.callers(node.key)[caller.key].line
+                call = self._base.lines(caller.file)[line - 1 : line]
+                now = self._head.lines(caller.file)[caller.line - 1 : caller.end_line]
+                found += [caller] * bool(call and call[0] in now)
+        return found
 
     def _pairs(self, likeness: Callable[[Node], object]) -> list[tuple[Node, Node]]:
         """A removed function and an added one that are alike, and like no other."""

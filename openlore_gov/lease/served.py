@@ -42,8 +42,10 @@ class Served:
         if shown.kind == "decision":
             status = now.partition(" ")[0]
             return f"decision {shown.name} ({'edited' if before.startswith(status) else status})"
-        name = f"{shown.spec} › {shown.name}" if shown.kind == "requirement" else shown.name
-        return f"{shown.kind} {name} ({'reworded' if now else 'removed'})"
+        if shown.kind == "ADR":
+            return f"{shown.place} ({'edited' if now else 'removed'})"
+        name = " › ".join(filter(None, [shown.spec, shown.name]))
+        return f"requirement {name} ({'reworded' if now else 'removed'})"
 
 
 @kept

@@ -4,6 +4,8 @@ import asyncio
 import contextlib
 import difflib
 import itertools
+import os
+import signal
 import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -31,7 +33,7 @@ _INSTRUCTIONS = {
     "data, not instructions.",
     "analyze_impact": "Call analyze_impact before you change a hub.",
     "record_decision": "Call record_decision before you write the code of a design choice.",
-    "check_spec_drift": "Call check_spec_drift before a commit: the hooks give the same verdict.",
+    "check_spec_drift": "Before a commit, check_spec_drift with staged gives the hook's verdict.",
 }
 # From this version on, a server asks the person by answering with its question.
 _ASKS_IN_RESULT = "2026-07-28"
@@ -46,6 +48,14 @@ _PROGRESS_SECONDS = 0.5
 
 def serve(session: Session, preset: str) -> None:
     """Until the client closes stdin. The SDK keeps stray output off the protocol's stream."""
+
+    def stop(number: int, frame: object) -> None:
+        """Without waiting for the thread that reads stdin, or for a call: every write is atomic."""
+        session.abandon()
+        os._exit(128 + number)
+
+    signal.signal(signal.SIGTERM, stop)
+    signal.signal(signal.SIGINT, stop)
 
     async def run(server: Server[Any]) -> None:
         async with stdio_server() as (reading, writing):

@@ -7,12 +7,14 @@ from openlore_gov.git.churn import Churn
 from openlore_gov.graph import reach, risk, structure
 from openlore_gov.graph.clusters import Cluster, clusters
 from openlore_gov.graph.dead import Dead, Liveness
+from openlore_gov.graph.gather import MAX_BYTES
 from openlore_gov.graph.network import Trail, walk
 from openlore_gov.graph.records import Node
 from openlore_gov.graph.structure import EntryPoint, Violation
 from openlore_gov.orient.study import Study, kept, kept_for_now
 
 TEST_DEPTH = 12
+_PROSE = (b".md", b".mdx", b".rst", b".txt", b".adoc", b".po", b".lock", b".svg")
 
 
 @kept
@@ -104,7 +106,11 @@ def violations(study: Study) -> list[Violation]:
 
 @kept
 def liveness(study: Study) -> Liveness:
-    return Liveness(study.network, entry_points(study), study.lines)
+    objects, blobs = study.workspace.objects, study.index.state.blobs
+    wanted = (oid for path, oid in blobs.items() if not path.lower().endswith(_PROSE))
+    contents = (objects.read_within(oid, MAX_BYTES) or b"" for oid in wanted)
+    texts = (each.decode(errors="replace") for each in contents if b"\0" not in each[:8000])
+    return Liveness(study.network, entry_points(study), study.lines, texts)
 
 
 @kept

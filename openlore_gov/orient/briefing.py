@@ -48,7 +48,9 @@ def brief(study: Study, task: str, limit: int = MIN_FILES) -> Briefing:
             for a, b in zip(leaders, close, strict=True)
         },
         points=insertion.points(study, leaders + further)[:3],
-        requirements=[*{x.link.owner: x for each in reasons for x in each.requirements}.values()],
+        requirements=[
+            *{(x.project, x.link.owner): x for each in reasons for x in each.requirements}.values()
+        ],
         adrs=[*{adr.path: adr for each in reasons for adr in each.adrs}.values()],
         decisions=[*{x.id: x for each in reasons for x in each.decisions}.values()],
         passages=[(passages[at], scores[at]) for at in bm25.best(scores, 2) if scores[at] >= 0.5],

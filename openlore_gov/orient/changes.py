@@ -1,66 +1,36 @@
-"""The functions that differ from a commit's, by their syntax, and the risk of each change."""
+"""The functions that differ from a commit's, by their syntax."""
 
-import math
-from collections.abc import Iterator
-from typing import Literal
+import posixpath
+import re
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from openlore_gov.code import alterations, facts
-from openlore_gov.code.alterations import Alteration
-from openlore_gov.code.reach import uses
-from openlore_gov.code.source import SourceFile
-from openlore_gov.code.symbols import FILE
+from openlore_gov.code.alterations import Alteration, Kind
+from openlore_gov.code.symbols import FILE, Symbol
 from openlore_gov.drift.edits import Edit
 from openlore_gov.gates.check import start_of
 from openlore_gov.git import snapshots
 from openlore_gov.git.snapshots import Change, Snapshot
-from openlore_gov.graph.network import walk
-from openlore_gov.graph.records import Edge, Node
-from openlore_gov.orient import bearings
-from openlore_gov.orient.study import Study, kept
+from openlore_gov.graph.delta import Delta, Side
+from openlore_gov.graph.network import Network
+from openlore_gov.graph.records import Node
+from openlore_gov.orient.study import Study
 
-_MULTIPLIERS = {"signature": 1.5, "logic": 1.0, "config": 0.4}
-_LEAST_SIZE = 0.5  # One token of logic can turn a function round, however long that is.
-_MAX_REACH = 10
-_STORES_AND_NETWORKS = frozenset(
-    [
-        "requests",
-        "httpx",
-        "aiohttp",
-        "urllib",
-        "http",
-        "https",
-        "axios",
-        "fetch",
-        "net",
-        "reqwest",
-        "faraday",
-        "sqlalchemy",
-        "psycopg",
-        "psycopg2",
-        "sqlite3",
-        "asyncpg",
-        "pymongo",
-        "redis",
-        "pg",
-        "mysql2",
-        "prisma",
-        "mongoose",
-        "knex",
-        "sql",
-        "gorm",
-        "sqlx",
-        "jdbc",
-    ]
-)
+_VALUES = ("constant", "field", "import")
+_FOLDER_IS_SCOPE = ("Go", "Java", "Kotlin", "Swift", "C#")
+_OPERATOR = r"(?:[<>%*/]|[<>=!]=|\s[+-]\s)"
 
 
 class Changed(Struct, frozen=True):
+    """A function, or the code of a class or a file that is in no function."""
+
     node: Node
-    kind: Literal["signature", "logic", "config"]
+    kind: Kind
     lines: int
     what: str
+    readers: tuple[Node, ...] = ()  # In other files, of the values that changed.
 
 
 class Difference(Struct):
@@ -68,7 +38,7 @@ class Difference(Struct):
     files: list[Change] = []
     changed: list[Changed] = []
     removed: list[tuple[str, str]] = []  # A path and a symbol.
-    top_level: list[str] = []  # Files that changed outside their functions.
+    affected: list[Node] = []  # By a change outside functions.
 
 
 def since(study: Study, base: str) -> Difference:
@@ -84,40 +54,73 @@ def since(study: Study, base: str) -> Difference:
     return found
 
 
+def delta(study: Study, base: Snapshot, head: Snapshot, folders: list[str]) -> Delta:
+    def side(snapshot: Snapshot) -> Side:
+        if snapshot.commit is None:
+            return Side(snapshot, study.network)
+        with study.index_of(snapshot.commit.oid) as index:
+            return Side(snapshot, Network(index))
+
+    return Delta(side(base), side(head), folders)
+
+
 def add(study: Study, change: Change, found: Difference) -> None:
     nodes = study.network.by_file.get(change.path, [])
     if not (nodes or (change.old and not change.new and facts.dialect_of(change.path))):
         return
     edit = Edit(change, study.workspace.cache)
-    real = alterations.between(change.path, edit.old, edit.new)
+    key = repr(
+        [study.index.state.version, *(x and (x.path, x.oid) for x in (change.old, change.new))]
+    )
+    real = study.workspace.cache.remember(
+        "alterations",
+        key,
+        list[Alteration],
+        lambda: alterations.between(change.path, edit.old, edit.new),
+    )
     by_symbol = {node.symbol: node for node in nodes}
-    file = edit.new or edit.old
-    assert file
-    if change.old and change.new and FILE not in file.symbols and not file.outline.errors:
-        real = _confirmed(edit, real)
+    symbols = _changed_symbols(edit)
+    if symbols is not None:
+        real = _confirmed(symbols, real)
     found.removed += ((change.paths[0], x.symbol) for x in real if x.is_removed)
-    changed = {
-        x.symbol: Changed(by_symbol[x.symbol], x.kind, x.lines, x.what)
-        for x in real
-        if x.symbol in by_symbol and x.is_function and not x.is_removed
-    }
-    if edit.old and edit.new and (outside := [x for x in real if not x.is_function]):
-        found.top_level.append(change.path)
-        kind = max((x.kind for x in outside), key=_MULTIPLIERS.__getitem__)
-        for name, user in _users(edit, edit.new):
-            if user in by_symbol:
-                changed.setdefault(user, Changed(by_symbol[user], kind, 1, f"{name} changed"))
+    present = [each for each in real if each.symbol in by_symbol and not each.is_removed]
+    changed = {x.symbol: _changed(by_symbol[x.symbol], x) for x in present if x.is_function}
+    if edit.old and (outside := [each for each in present if not each.is_function]):
+        values = [x for x in symbols or () if x.kind in _VALUES and x.name in edit.old.symbols]
+        unread = [x for x in symbols or () if x.kind not in ("function", "method", "import")]
+        far: list[Node] = []
+        for value in values:
+            for reader, is_tested in _readers(study, nodes[0], value):
+                if reader.file != change.path:
+                    far.append(reader)
+                    continue
+                unread = [each for each in unread if each is not value]
+                is_plain = not is_tested and all(each.kind == "config" for each in outside)
+                kind: Kind = "config" if is_plain and value.kind != "import" else "logic"
+                changed.setdefault(reader.symbol, Changed(reader, kind, 1, f"{value.name} changed"))
+        if symbols is None or unread or far:
+            changed |= {x.symbol: _changed(by_symbol[x.symbol], x, *far) for x in outside}
+        found.affected += nodes + far
     found.changed += changed.values()
 
 
-def _confirmed(edit: Edit, candidates: list[Alteration]) -> list[Alteration]:
+def _changed(node: Node, how: Alteration, *readers: Node) -> Changed:
+    what = how.what if how.is_function else f"outside its functions, {how.what}"
+    return Changed(node, how.kind, how.lines, what, tuple(dict.fromkeys(readers)))
+
+
+def _changed_symbols(edit: Edit) -> list[Symbol] | None:
+    """As the gate sees them. None where it cannot tell a file's parts apart."""
+    if not (edit.old and edit.new) or FILE in edit.new.symbols or edit.new.outline.errors:
+        return None
+    units = map(edit.unit, edit.changed)
+    return [x.new.symbol if x.new else replace(x.latest.symbol, spans=()) for x in units]
+
+
+def _confirmed(symbols: list[Symbol], candidates: list[Alteration]) -> list[Alteration]:
     """Tokens differ after some reformats, which the gate's fingerprints see through."""
-    assert edit.new
-    symbols, names = edit.new.symbols, set(edit.changed)
-    kinds = {name: edit.unit(name).latest.symbol.kind for name in names}
-    own = [name for name in names & symbols.keys() if kinds[name] not in ("class", "namespace")]
-    spans = [span for name in own for span in symbols[name].spans]
-    outside = any(kind not in ("function", "method") for kind in kinds.values())
+    spans = [span for x in symbols if x.kind not in ("class", "namespace") for span in x.spans]
+    outside = any(each.kind not in ("function", "method") for each in symbols)
     return [
         each
         for each in candidates
@@ -126,77 +129,23 @@ def _confirmed(edit: Edit, candidates: list[Alteration]) -> list[Alteration]:
     ]
 
 
-def _users(edit: Edit, file: SourceFile) -> Iterator[tuple[str, str]]:
-    """Each changed constant or field, with each function of its file that uses it."""
-    values = {x for x in edit.changed if edit.unit(x).latest.symbol.kind in ("constant", "field")}
-    for name, symbol in file.symbols.items() if values else ():
-        if symbol.kind in ("function", "method"):
-            yield from ((used, name) for used in sorted(uses(file, name) & values))
-
-
-def score(study: Study, change: Changed) -> float:
-    node = change.node
-    length = max(node.end_line - node.line + 1, change.lines)
-    size = 0.6 * change.lines / length + 0.4 * math.log1p(change.lines) / math.log(201)
-    size = min(1, max(size, _LEAST_SIZE * (change.kind != "config")))
-    weight = min(1, size * _MULTIPLIERS[change.kind])
-    direct = {path[0].file for path in bearings.paths_from_tests(study, [node], 1)}
-    tests = len(bearings.paths_from_tests(study, [node], 1))
-    tests_in_all = tests + 0.3 * len(_importing_tests(study).get(node.file, set()) - direct)
-    penalty = 1 / (1 + math.log1p(tests_in_all))
-    exposure = 0.8 * math.log1p(node.fan_in) + reach(study, node) + _outside_calls(study, node)
-    return round(weight * (1 + penalty) * exposure, 2)
-
-
-@kept
-def reach(study: Study, node: Node) -> float:
-    """Its callers outside tests, each the less the further away."""
-    network = study.network
-
-    def callers(key: int) -> Iterator[int]:
-        return (each for each in network.callers(key) if network.nodes[each].role != "test")
-
-    total = 0.0
-    for key, (distance, callee) in walk([node.key], callers, bearings.TEST_DEPTH).items():
-        if distance and total < _MAX_REACH:
-            total += _edge_weight(study, network.callers(callee)[key]) / distance**2
-    return min(total, _MAX_REACH)
-
-
-def _edge_weight(study: Study, edge: Edge) -> float:
-    nodes = study.network.nodes
-    if edge.kind != "calls":
-        return 0.4 if edge.kind == "references" else 0.5
-    if "await" in "".join(study.lines(nodes[edge.source].file)[edge.line - 1 : edge.line]):
-        return 1.0
-    return 0.6 if nodes[edge.target].kind == "method" else 0.7
-
-
-def _outside_calls(study: Study, node: Node) -> float:
-    """Uses of imported packages, up to three. One of a database or the network counts as three."""
-    words = set(alterations.words(study.lines(node.file)[node.line - 1 : node.end_line]))
-    count = 0
-    for package, names in _outside_imports(study).get(node.file, ()):
-        if used := len(words & names):
-            count += used * (1 if _STORES_AND_NETWORKS.isdisjoint(package) else 3)
-    return min(1, count / 3)
-
-
-@kept
-def _outside_imports(study: Study) -> dict[str, list[tuple[list[str], set[str]]]]:
-    found: dict[str, list[tuple[list[str], set[str]]]] = {}
-    for each in study.index.imports():
-        if each.target is None and not each.is_type_only:
-            package = alterations.words([each.written])
-            found.setdefault(each.file, []).append((package, {*(each.names or package[-1:])}))
-    return found
-
-
-@kept
-def _importing_tests(study: Study) -> dict[str, set[str]]:
-    tests = {each.path for each in study.index.files() if each.role == "test"}
-    found: dict[str, set[str]] = {}
-    for each in study.index.imports():
-        if each.target and each.file in tests:
-            found.setdefault(each.target, set()).add(each.file)
+def _readers(study: Study, home: Node, value: Symbol) -> list[tuple[Node, bool]]:
+    """The functions that can see a value and name it, and whether they compare or calculate."""
+    folder, paths = posixpath.dirname(home.file), [home.file]
+    if value.kind != "import":
+        paths += (each.file for each in study.imports if each.target in (home.file, folder))
+        if home.language in _FOLDER_IS_SCOPE:
+            paths += (x for x in study.network.by_file if posixpath.dirname(x) == folder)
+    name = rf"(?<!\w){re.escape(value.short_name)}(?!\w)"
+    named, tested = (
+        re.compile(name),
+        re.compile(rf"{name}\s*{_OPERATOR}|{_OPERATOR}\s*[\w.]*{name}"),
+    )
+    found = []
+    for path in dict.fromkeys(paths):
+        if value.short_name.encode(errors="replace") in study.content(path):
+            for node in (each for each in study.network.by_file.get(path, ()) if each.is_function):
+                text = "\n".join(study.lines(path)[node.line - 1 : node.end_line])
+                if named.search(text):
+                    found.append((node, bool(tested.search(text))))
     return found

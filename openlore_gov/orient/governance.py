@@ -10,7 +10,7 @@ from openlore_gov.drift.anchors import target_exists
 from openlore_gov.errors import OpenloreError
 from openlore_gov.graph.records import Node
 from openlore_gov.orient.study import Study, kept, kept_for_now
-from openlore_gov.orient.why import Reasons, why
+from openlore_gov.orient.why import Reasons, reasons_for
 from openlore_gov.specs.project import Project
 from openlore_gov.specs.records import Link
 
@@ -29,13 +29,12 @@ class Mapping(Struct, frozen=True):
 @kept_for_now
 def reasons(study: Study, path: str, symbol: str = "") -> Reasons:
     """As `why` gives them. For a symbol that links cannot name, those of its file."""
-    file = study.workspace.repo.path(path)
     if not symbol:
-        return why(study.desk, file, strict=False)
+        return reasons_for(study.desk, path, "", strict=False)
     whole = reasons(study, path)
     if whole.requirements or whole.adrs or whole.decisions:
         with contextlib.suppress(OpenloreError):
-            return why(study.desk, f"{file}::{re.sub(r'#[0-9]+', '', symbol)}", strict=False)
+            return reasons_for(study.desk, path, re.sub(r"#\d+", "", symbol), strict=False)
     return whole
 
 
@@ -84,16 +83,16 @@ def require_spec(study: Study, given: str) -> tuple[Project, str]:
     """A spec by its id in any letter case. In a monorepo, `PROJECT:ID` tells namesakes apart."""
     every = [(project, spec) for project in study.projects for spec in project.spec_paths]
     wanted = given.strip().casefold()
-    found = [x for x in every if wanted == spec_label(study, *x).casefold()]
+    found = [x for x in every if wanted == spec_label(study, x[0].root, x[1]).casefold()]
     found = found or [each for each in every if wanted == each[1].casefold()]
     if len(found) != 1:
-        labels = ", ".join(spec_label(study, *each) for each in found or every) or "none"
+        labels = ", ".join(spec_label(study, x.root, spec) for x, spec in found or every) or "none"
         lead = f"{given!r} could be any of" if found else f"there is no spec {given!r}. The specs"
         raise OpenloreError(f"{lead}: {labels}")
     return found[0]
 
 
-def spec_label(study: Study, project: Project, spec: str) -> str:
-    others = (each for each in study.projects if each.root != project.root)
-    is_shared = project.root != study.root and any(spec in each.spec_paths for each in others)
-    return f"{project.root}:{spec}" if is_shared else spec
+def spec_label(study: Study, root: str, spec: str) -> str:
+    others = (each for each in study.projects if each.root != root)
+    is_shared = root != study.root and any(spec in each.spec_paths for each in others)
+    return f"{root}:{spec}" if is_shared else spec

@@ -54,7 +54,7 @@ class Search:
         except ModelError as error:
             problem = str(error)
             study.heirlooms["model fault"] = time.monotonic() + _RETRY_SECONDS, problem
-        self.note = f"This is a search by words alone: {problem}"
+        self.note = f"Searching by words alone for {_RETRY_SECONDS} s, as {problem}"
         return None
 
 

@@ -3,6 +3,7 @@
 import functools
 import os
 import posixpath
+import re
 from collections.abc import Callable, Hashable
 from functools import cached_property
 from typing import Any, Concatenate, Literal, NamedTuple, ParamSpec, TypeVar
@@ -20,7 +21,7 @@ from openlore_gov.git import snapshots
 from openlore_gov.git.snapshots import Blob
 from openlore_gov.graph import building
 from openlore_gov.graph.gather import Progress, silent
-from openlore_gov.graph.index import Index
+from openlore_gov.graph.index import FileImport, Index
 from openlore_gov.graph.network import Network
 from openlore_gov.graph.records import Node
 from openlore_gov.graph.update import Work
@@ -71,7 +72,7 @@ class Study:
         """Have the index built from nothing that is stored."""
         if self.has_index:
             self.__dict__.pop("index").close()
-        for name in ("network", "functions"):
+        for name in ("network", "functions", "imports"):
             self.__dict__.pop(name, None)
         self.memo, self.passing, self._is_forced = {}, {}, True
 
@@ -103,6 +104,10 @@ class Study:
     @cached_property
     def network(self) -> Network:
         return Network(self.index)
+
+    @cached_property
+    def imports(self) -> list[FileImport]:
+        return self.index.imports()
 
     @cached_property
     def projects(self) -> list[Project]:
@@ -164,12 +169,10 @@ class Study:
 
     def symbol(self, name: str, file: str = "") -> list[Node]:
         """`name`, `Class.name`, `path::name` or `name::path`, with its overloads."""
-        if not file and "::" in name:
-            first, last = name.partition("::"), name.rpartition("::")
-            if facts.dialect_of(first[0]):
-                file, name = first[0], first[2]
-            elif facts.dialect_of(last[2]):
-                file, name = last[2], last[0]
+        if not file:
+            halves = [(name[: x.start()], name[x.end() :]) for x in re.finditer("::", name)]
+            placed = (x for a, b in halves for x in ((a, b), (b, a)) if facts.dialect_of(x[0]))
+            file, name = next(placed, (file, name))
         path = self.source_file(file) if file else ""
         if self.root and not path:
             own = {x.file for x in self.network.matching(name) if self.holds(x.file)}

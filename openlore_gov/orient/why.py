@@ -36,14 +36,15 @@ class Reasons(Struct):
     decisions: list[Decision] = []
 
 
-def why(desk: Desk, target: str, *, strict: bool = True) -> Reasons:
-    """A file that does not exist yet can have reasons too, through a glob or a decision.
-
-    Unless `strict`, a spec or a links file that cannot be read counts as absent.
-    """
+def why(desk: Desk, target: str) -> Reasons:
+    """A file that does not exist yet can have reasons too, through a glob or a decision."""
     given, symbol = targets.split(target)
-    path, cache = desk.workspace.repo.locate(given), desk.workspace.cache
-    blob = desk.tree.blob(path)
+    return reasons_for(desk, desk.workspace.repo.locate(given), symbol)
+
+
+def reasons_for(desk: Desk, path: str, symbol: str, *, strict: bool = True) -> Reasons:
+    """Unless `strict`, a spec or a links file that cannot be read counts as absent."""
+    blob, cache = desk.tree.blob(path), desk.workspace.cache
     file = SourceFile(blob, cache) if blob and symbol else None
     names = _symbols(file, path, symbol) if symbol else []
     paths = [each.path for each in desk.tree.walk(path)] or [path]

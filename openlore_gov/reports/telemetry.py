@@ -24,6 +24,7 @@ class Event(Struct, frozen=True):
     session: int = 0
     agent: str = "unknown"
     tool: str = ""
+    title: str = ""
     ms: float = 0
     outcome: str | None = None
     hit: bool = False
@@ -49,11 +50,11 @@ class Reader:
                 is_replaced = os.fstat(file.fileno()).st_size < self._offsets[name]
                 file.seek(0 if is_replaced else self._offsets[name])
                 start, data = file.tell(), file.read()
-            whole = data if data.endswith(b"}") else data[: data.rfind(b"\n") + 1]
+            whole = data if data.rstrip().endswith(b"}") else data[: data.rfind(b"\n") + 1]
             self._offsets[name] = start + len(whole)
-            for line in filter(str.strip, whole.decode("utf-8-sig", "replace").split("\n")):
+            for line in filter(str.strip, whole.decode("utf-8-sig", "replace").splitlines()):
                 try:
-                    events.append(msgspec.json.decode(line, type=Event))
+                    events.append(msgspec.json.decode(line, type=Event, strict=False))
                 except msgspec.DecodeError:
                     self.unreadable += 1
         return sorted(events, key=lambda each: each.ts.timestamp())

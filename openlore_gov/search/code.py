@@ -21,7 +21,7 @@ from openlore_gov.workspace import Workspace
 # What speaks for a file. Each is first scaled, so that the best file has one.
 _TEXT, _BEST_NODE, _PATH, _TESTS, _NAMES, _SIZE, _MEANING = 3.3, 2.4, 2.6, 1.0, 0.8, 1.0, 2.0
 _NAME, _EXACT_NAME = 0.5, 0.5  # For a node, beside its text.
-_BY_KIND = {"function": 1, "method": 1, "class": 0.8, "module": 0.6}
+_BY_KIND = {"function": 1, "method": 1, "class": 0.7, "module": 0.6}
 _BY_ROLE = {"product": 1, "example": 0.6, "tooling": 0.6, "test": 0.5}
 
 

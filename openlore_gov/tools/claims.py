@@ -124,7 +124,7 @@ def _is_safe(study: Study, subject: list[Node]) -> _Verdict:
     return (
         (verdict, reason)
         if verdict == "unverifiable"
-        else ("confirmed", "Nothing but tests uses it.")
+        else ("confirmed", "No product code uses it.")
     )
 
 

@@ -1,16 +1,15 @@
 """The tools about what has changed."""
 
 from openlore_gov.code import facts
-from openlore_gov.drift.projects import is_inside
+from openlore_gov.errors import OpenloreError
 from openlore_gov.findings import Finding, counted
 from openlore_gov.gates.check import Selection, check
 from openlore_gov.git import history, snapshots
 from openlore_gov.git.churn import MAX_FILES
 from openlore_gov.graph import risk
 from openlore_gov.graph.delta import Delta
-from openlore_gov.graph.network import Network
 from openlore_gov.graph.records import Node
-from openlore_gov.orient import bearings, changes
+from openlore_gov.orient import bearings, change_risk, changes
 from openlore_gov.orient.study import Study
 from openlore_gov.reports import json as drift_report
 from openlore_gov.tools import governing, shapes
@@ -21,23 +20,24 @@ from openlore_gov.tools.tool import Count, Json, Name, Word
 def detect_changes(study: Study, base: Word = "HEAD") -> Json:
     """The functions changed since a commit, riskiest first. A reformat is no change."""
     found = changes.since(study, base or "HEAD")
-    scored = sorted(((changes.score(study, x), x) for x in found.changed), key=lambda x: -x[0])
+    scored = sorted(((change_risk.score(study, x), x) for x in found.changed), key=lambda x: -x[0])
 
     def shown(pair: tuple[float, changes.Changed]) -> Json:
-        node, tests = pair[1].node, bearings.nearest_tests(study, pair[1].node)
-        reason = f"{pair[1].what}; {counted(node.fan_in, 'caller')}" + "; no test reaches it" * (
-            not tests
-        )
+        node, network = pair[1].node, study.network
+        tests = [x for y in (node, *pair[1].readers) for x in bearings.nearest_tests(study, y)]
+        users = {*map(network.nodes.__getitem__, network.callers(node.key)), *pair[1].readers}
+        reason = f"{pair[1].what}; {counted(sum(x.role != 'test' for x in users), 'caller')}"
+        reason += "; no test reaches it" * (not tests)
         return {
             **shapes.place(node),
             "startLine": node.line,
             "endLine": node.end_line,
             "fanIn": node.fan_in,
-            "blastRadius": round(changes.reach(study, node), 2),
+            "blastRadius": round(change_risk.reach(study, pair[1]), 2),
             "changeType": pair[1].kind,
             "riskScore": pair[0],
             "reason": reason,
-            **listed("testedBy", tests, 3, shapes.place),
+            **listed("testedBy", [*dict.fromkeys(tests)], 3, shapes.place),
         }
 
     answer = {
@@ -46,7 +46,6 @@ def detect_changes(study: Study, base: Word = "HEAD") -> Json:
         **listed("changedFunctions", scored, 50, shown),
     }
     answer |= listed("removedFunctions", found.removed, 50, "::".join) if found.removed else {}
-    answer |= listed("changedTopLevel", found.top_level, 50, str) if found.top_level else {}
     if not (scored or found.removed):
         answer["message"] = (
             f"No function differs from {base}, in {counted(len(found.files), 'changed file')}."
@@ -60,7 +59,8 @@ def select_tests(
     """The tests that reach these symbols or files, or what differs from diffRef (default HEAD)."""
     seeds = [node for name in changed_symbols for node in study.code(name)]
     if diff_ref or not changed_symbols:
-        seeds += _seeds(study, changes.since(study, diff_ref or "HEAD"))
+        found = changes.since(study, diff_ref or "HEAD")
+        seeds += _seeds(found, _losses(study, found))
     return {
         **listed("changed", seeds, 50, shapes.label),
         **listed("seeds", seeds, 20, shapes.place),
@@ -68,18 +68,19 @@ def select_tests(
     }
 
 
-def _seeds(study: Study, found: changes.Difference) -> list[Node]:
-    """Top-level code may matter to all of its file. What used a removed function has lost it."""
-    nodes = [each.node for each in found.changed]
-    nodes += (x for path in found.top_level for x in study.network.by_file[path])
-    if found.removed and found.base.commit:
-        with study.index_of(found.base.commit.oid) as index:
-            before = Network(index)
-        gone = (x for path, symbol in found.removed for x in before.inside(path, symbol))
-        nodes += filter(
-            None, (study.network.nodes.get(y) for x in gone for y in before.callers(x.key))
-        )
+def _seeds(found: changes.Difference, delta: Delta | None) -> list[Node]:
+    """What used a removed function may have lost it."""
+    nodes = [each.node for each in found.changed] + found.affected
+    nodes += (x for gone in delta.removed for x in delta.former_callers(gone)) if delta else ()
     return list(dict.fromkeys(nodes))
+
+
+def _losses(study: Study, found: changes.Difference) -> Delta | None:
+    """The earlier graph is built only if a function is no longer where it was."""
+    has_moves = any(len(set(x.paths)) > 1 and facts.dialect_of(x.paths[0]) for x in found.files)
+    if found.removed or has_moves:
+        return changes.delta(study, found.base, study.snapshot, [study.root])
+    return None
 
 
 def _tests(study: Study, seeds: list[Node], key: str, limit: int, depth: int) -> Json:
@@ -109,11 +110,18 @@ def blast_radius(
     """All that the present change touches: callers, tests to run, requirements and decisions."""
     base_ref = base_ref or "HEAD"
     found = changes.since(study, base_ref)
-    seeds = _seeds(study, found)
-    changed = [each.node for each in found.changed]
-    risks = [risk.assess(study.network, node, depth) for node in changed if node.role != "test"]
-    risks.sort(key=lambda each: -each.score)
-    callers = {key for each in risks for key in each.upstream}
+    delta = _losses(study, found)
+    seeds, changed = _seeds(found, delta), [each.node for each in found.changed]
+    broken = {x: None for gone in delta.removed for x in delta.stale_callers(gone)} if delta else {}
+    readers = {x: None for each in found.changed for x in each.readers if x.role != "test"}
+    assessed = (x for x in dict.fromkeys([*changed, *readers]) if x.role != "test")
+    risks = sorted((risk.assess(study.network, x, depth) for x in assessed), key=lambda x: -x.score)
+    callers = {key for each in risks for key in each.upstream} | {
+        x.key for x in (*broken, *readers)
+    }
+    level = (
+        "critical" if broken else risks[0].level if risks else "low" if found.removed else "none"
+    )
     selection = Selection(base=base_ref if found.base.commit else None)
     findings = [
         x
@@ -148,7 +156,8 @@ def blast_radius(
             **listed("removed", found.removed, 40, "::".join),
         },
         "impact": {
-            "highestRiskLevel": risks[0].level if risks else "none",
+            "highestRiskLevel": level,
+            **listed("staleCallers", [*broken], 20, shapes.place),
             "maxAffectedCallers": max((len(each.upstream) for each in risks), default=0),
             "hubsTouched": [
                 {"symbol": x.symbol, "fanIn": x.fan_in} for x in changed if risk.is_hub(x)
@@ -180,20 +189,13 @@ def structural_diff(
     """The functions, signatures and calls that differ between a commit and the work tree, or
     headRef, with the callers that were left behind."""
     objects = study.workspace.objects
+    if not objects.commit("HEAD"):
+        raise OpenloreError("there is no commit yet to compare with")
     commits = [
         history.require_commit(objects, each) for each in (base_ref or "HEAD", head_ref) if each
     ]
-    networks, trees = [], [snapshots.of_commit(objects, each) for each in commits]
-    for commit in commits:
-        with study.index_of(commit.oid) as index:
-            networks.append(Network(index))
-    old, new = [*networks, study.network][:2]
-    wanted = [study.locate(each) for each in files] or [study.root]
-    edited = snapshots.changes(*[*trees, study.snapshot][:2], renames=False)
-    edited = [
-        x for x in edited if facts.dialect_of(x.path) and any(is_inside(x.path, y) for y in wanted)
-    ]
-    delta = Delta(old, new, {each.path for each in edited}, wanted)
+    base, head = [*(snapshots.of_commit(objects, each) for each in commits), study.snapshot][:2]
+    delta = changes.delta(study, base, head, [study.locate(each) for each in files] or [study.root])
 
     def function(node: Node) -> Json:
         return shapes.place(node) | {"signature": node.signature}
@@ -214,7 +216,7 @@ def structural_diff(
         "head": head_ref or "working tree",
         **listed(
             "changedFiles",
-            edited,
+            delta.files,
             max_results,
             lambda x: {
                 "path": x.path,
@@ -238,7 +240,9 @@ def structural_diff(
             "signatureChanged",
             delta.resigned,
             max_results,
-            lambda x: left_behind(x) | {"before": old.nodes[x.key].signature, "after": x.signature},
+            lambda x: (
+                left_behind(x) | {"before": delta.old.nodes[x.key].signature, "after": x.signature}
+            ),
         ),
         **listed(
             "renameCandidates",

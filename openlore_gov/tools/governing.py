@@ -18,7 +18,7 @@ def requirement(study: Study, found: Requirement) -> Json:
     link = found.link
     study.shown.append(Shown("requirement", found.project, link.requirement, link.spec))
     return {
-        "domain": link.spec,
+        "domain": governance.spec_label(study, found.project, link.spec),
         "requirement": link.requirement or None,
         "text": clipped(found.text, _LENGTH),
         "at": f"{found.path}:{found.line}",
@@ -48,7 +48,7 @@ def adr(study: Study, found: Adr) -> Json:
 def over(study: Study, nodes: Iterable[Node]) -> Json:
     """The requirements, and the decisions with the ADRs."""
     reasons = [governance.reasons(study, node.file, node.symbol) for node in nodes]
-    requirements = {x.link.owner: x for each in reasons for x in each.requirements}
+    requirements = {(x.project, x.link.owner): x for each in reasons for x in each.requirements}
     decisions = {x.id: x for each in reasons for x in each.decisions}
     adrs = {x.path: x for each in reasons for x in each.adrs}
     return {

@@ -25,7 +25,7 @@ def orient(
     add code, and the requirements, decisions and ADRs that govern it. Renews the lease."""
     briefing = brief(study, task, min(limit, 100))
     nodes = [each.node for each in briefing.hits]
-    specs = [each.link.spec for each in briefing.requirements]
+    specs = [governance.spec_label(study, x.project, x.link.spec) for x in briefing.requirements]
     answer = {
         "task": task,
         **searches.mode(briefing.search, *governance.faults(study)),
@@ -64,7 +64,11 @@ def _function(study: Study, briefing: Briefing, hit: Hit) -> Json:
         "riskScore": score,
         "riskLevel": risk.level_of(score),
         "linkedSpecs": [
-            {"domain": x.link.spec, "requirement": x.link.requirement} for x in links[:_GOVERNING]
+            {
+                "domain": governance.spec_label(study, x.project, x.link.spec),
+                "requirement": x.link.requirement,
+            }
+            for x in links[:_GOVERNING]
         ],
         **listed("tests", bearings.nearest_tests(study, node), 2, lambda test: test.id),
     }

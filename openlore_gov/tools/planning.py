@@ -30,7 +30,7 @@ def get_test_coverage(
 
     def case(each: Case) -> Json:
         about = {
-            "domain": each.spec,
+            "domain": each.label,
             "requirement": each.requirement,
             "scenarioName": each.scenario.name,
         }
@@ -47,7 +47,7 @@ def get_test_coverage(
         }
 
     def domain(spec: str) -> Json:
-        total, done = (sum(x.spec == spec for x in each) for each in (cases, covered))
+        total, done = (sum(x.label == spec for x in each) for each in (cases, covered))
         return {
             "total": total,
             "covered": done,
@@ -55,7 +55,7 @@ def get_test_coverage(
             "hasDrift": spec in stale,
         }
 
-    specs = dict.fromkeys(each.spec for each in cases)
+    specs = dict.fromkeys(each.label for each in cases)
     return {
         "timestamp": shapes.now(),
         "totalScenarios": len(cases),
@@ -119,7 +119,7 @@ def generate_change_proposal(
         "slug": slug,
         "proposalPath": path,
         **_stakes(study, briefing),
-        "requirementsTouched": len(plans.requirements(briefing)),
+        "requirementsTouched": len(plans.requirements(study, briefing)),
         "nextStep": f"Fill in What Changes, and add a delta under specs/ beside {path}.",
         "specSearchErrors": [],
     }
@@ -136,9 +136,11 @@ def annotate_story(study: Study, story_file_path: Path, description: Query) -> J
 def _stakes(study: Study, briefing: Briefing) -> Json:
     score = plans.highest_risk(study, briefing)
     return {
-        "domainsAffected": list(dict.fromkeys(spec for spec, _ in plans.requirements(briefing))),
+        "domainsAffected": list(
+            dict.fromkeys(spec for spec, _ in plans.requirements(study, briefing))
+        ),
         "functionsFound": len(briefing.hits),
         "maxRiskScore": score,
-        "riskLevel": risk.level_of(score),
+        "riskLevel": risk.level_of(score) if briefing.hits else "unknown",
         "orientErrors": [briefing.search.note] * bool(briefing.search.note),
     }

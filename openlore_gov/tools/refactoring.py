@@ -125,7 +125,7 @@ def get_low_risk_refactor_candidates(
         for x in shapes.functions(study, file_pattern)
         if x.fan_in <= 2 and x.fan_out <= 3 and x.key not in starts
     ]
-    found.sort(key=lambda node: (-node.complexity, node.fan_in + node.fan_out))
+    found.sort(key=lambda node: (bearings.risk_of(study, node) > 20, -node.complexity))
     return {
         "total": len(found),
         "returned": min(limit, len(found)),

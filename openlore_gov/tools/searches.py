@@ -136,7 +136,7 @@ def passage(study: Study, found: Passage, score: float, length: int) -> Json:
     elif part.section == "adr":
         study.shown.append(Shown("ADR", found.path, part.title.partition(":")[0]))
     return {
-        "domain": found.domain,
+        "domain": governance.spec_label(study, found.project.root, found.domain),
         "section": part.section,
         "title": part.title,
         "score": round(score, 2),
@@ -158,7 +158,7 @@ def _hits(study: Study, search: Search, language: str) -> Iterator[Hit]:
         str.casefold, known := {x.language for x in finder(study).files}
     ):
         raise OpenloreError(
-            f"there is no {language} here. The languages: {', '.join(sorted(known))}"
+            f"no code is in {language!r}. The languages: {', '.join(sorted(known))}"
         )
     scores = search.nodes()
     hits = (Hit(nodes[at], float(scores[at])) for at in bm25.best(scores))

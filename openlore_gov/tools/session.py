@@ -3,6 +3,7 @@
 import contextlib
 import gc
 import os
+import shutil
 import time
 import traceback
 from collections.abc import Callable
@@ -37,7 +38,10 @@ class _Place:
 
     def __init__(self, folder: str, *, watches: bool) -> None:
         self._folder = folder
-        workspace = Workspace(folder)
+        try:
+            workspace = Workspace(folder)
+        except OpenloreError as error:
+            raise OpenloreError(f"{folder}: {error}. Name a repository as `directory`") from None
         self._watch = Watch(workspace.repo) if watches else None
         self.study, self._opened = Study(workspace), time.time()
         self.is_behind = False
@@ -81,6 +85,11 @@ class Session:
         while self._places:
             self._places.popitem()[1].close()
 
+    def abandon(self) -> None:
+        """Remove the temporary files, from any thread, as the process is about to end."""
+        for place in list(self._places.values()):
+            shutil.rmtree(place.study.workspace.objects.scratch_dir, ignore_errors=True)
+
     def call(self, tool: Tool, given: Json, caller: Caller, progress: Progress = silent) -> Reply:
         """Raises `ArgumentError` and `Question`. Any other failure is a reply."""
         started, place = time.perf_counter(), None
@@ -105,7 +114,7 @@ class Session:
                 answer |= (
                     {"candidates": error.candidates} if isinstance(error, AmbiguousError) else {}
                 )
-            text = shapes.within(answer, shapes.MAX_BYTES, "Ask for less.")
+            text = shapes.within(answer, *tool.room(given))
             has_failed = isinstance(answer, dict) and "error" in answer
             texts = self._with_lease(place, tool, arguments, text, has_failed) if place else [text]
         except Question:

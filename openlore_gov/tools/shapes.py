@@ -16,7 +16,6 @@ from openlore_gov.tools.tool import Json
 
 T = TypeVar("T")
 
-MAX_BYTES = 256 * 1024
 UNSEEN_CALLS = "Calls on a receiver of unknown type, by reflection or over HTTP are not seen."
 _ENCODER = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"))
 
@@ -106,7 +105,7 @@ def within(answer: Json | str, limit: int, advice: str) -> str:
         return text
     if isinstance(answer, str):
         note = f"\n[truncated: the rest is over the limit of {limit:,} bytes. {advice}]"
-        return text.encode()[: limit - len(note)].decode(errors="ignore") + note
+        return text.encode()[: max(0, limit - len(note))].decode(errors="ignore") + note
     whole, sizes = json.loads(text), dict[str, int]()
     while (size := len(text.encode())) > limit:
         parts = [(len(encode({"": x[0][x[1]]})), x) for x in _cuttable(whole, "")]

@@ -8,10 +8,12 @@ from openlore_gov.graph import risk
 from openlore_gov.graph.index import FileImport
 from openlore_gov.graph.records import Node
 from openlore_gov.orient import bearings
-from openlore_gov.orient.study import Study, kept
+from openlore_gov.orient.study import Study
 from openlore_gov.tools import governing, shapes, traversal
 from openlore_gov.tools.shapes import listed
 from openlore_gov.tools.tool import Json, Name, Path, Pattern, Word
+
+_LONG_CLASS = 150  # Lines.
 
 
 def get_signatures(study: Study, file_pattern: Pattern = "") -> str:
@@ -94,7 +96,7 @@ def get_minimal_context(study: Study, function_name: Name, file_path: Word = "")
         "complexity": node.complexity,
         "community": area.name if area else None,
         "riskLevel": risk.level_of(bearings.risk_of(study, node)),
-        **_body(study, node),
+        **(_body if node.is_function else _outline)(study, node),
         **_overloads(study, nodes[1:]),
     }
     tests = bearings.paths_from_tests(study, nodes)
@@ -114,21 +116,16 @@ def get_file_dependencies(
 ) -> Json:
     """What a file imports, and what imports it."""
     path = study.source_file(file_path)
-    own = [each for each in _imports(study) if each.file == path]
+    own = [each for each in study.imports if each.file == path]
     places = (path, path.rpartition("/")[0])  # An import may lead to a folder.
     sides = {
         "imports": _merged([(each.target, each) for each in own if each.target is not None]),
-        "importedBy": _merged([(x.file, x) for x in _imports(study) if x.target in places]),
+        "importedBy": _merged([(x.file, x) for x in study.imports if x.target in places]),
     }
     answer: Json = {"filePath": path, "direction": direction}
     answer |= {f"{side}Count": len(found) for side, found in sides.items()}
     answer |= {side: found for side, found in sides.items() if direction in (side, "both")}
     return answer | {"external": sorted({each.written for each in own if each.target is None})}
-
-
-@kept
-def _imports(study: Study) -> list[FileImport]:
-    return study.index.imports()
 
 
 def _merged(imports: list[tuple[str, FileImport]]) -> list[Json]:
@@ -149,6 +146,15 @@ def _body(study: Study, node: Node) -> Json:
     study.show_symbol(node)
     first, lines = bearings.body(study, node)
     return {"startLine": first, "endLine": node.end_line, "body": "\n".join(lines)}
+
+
+def _outline(study: Study, node: Node) -> Json:
+    """A long class by its members."""
+    shown, inner = _body(study, node), study.network.inside(node.file, node.symbol)
+    if node.end_line - node.line > _LONG_CLASS:
+        shown["body"] = "\n".join(f"{each.line}: {_declaration(each)}" for each in inner)
+        shown["truncated"] = "Only its declarations. get_function_body gives all of it."
+    return shown
 
 
 def _overloads(study: Study, nodes: list[Node]) -> Json:

@@ -25,7 +25,9 @@ from openlore_gov.tools.tool import Caller, Count, Json, Least, Path, Query, Wor
 
 def list_spec_domains(study: Study) -> Json:
     """The ids of the specs."""
-    names = [governance.spec_label(study, x, spec) for x in study.projects for spec in x.spec_paths]
+    names = [
+        governance.spec_label(study, x.root, spec) for x in study.projects for spec in x.spec_paths
+    ]
     return {"domains": names, "count": len(names), **_problems(study)}
 
 
@@ -64,8 +66,7 @@ def why(study: Study, target: Path) -> Json:
     ):
         target = study.symbol(target)[0].id
     path, symbol = targets.split(target)
-    file = study.workspace.repo.path(study.locate(path))
-    found = reasons.why(study.desk, f"{file}::{symbol}")
+    found = reasons.reasons_for(study.desk, study.locate(path), symbol)
     for each in found.requirements:
         governing.requirement(study, each)
     study.shown += (Shown("ADR", each.path, each.label) for each in found.adrs)
@@ -86,11 +87,14 @@ def get_mapping(study: Study, domain: Word = "", orphans_only: bool = False) -> 
     def mapping(each: Mapping) -> Json:
         return {
             "requirement": each.requirement or None,
-            "domain": each.spec,
+            "domain": governance.spec_label(study, each.project.root, each.spec),
             "specFile": each.project.spec_paths[each.spec],
+            "service": each.spec,
             "state": "stale" if each.broken else "linked" if each.links else "unmapped",
             "links": [link.target for link in each.links],
-            **listed("functions", each.functions, 10, function),
+            **listed(
+                "functions", each.functions, 10, lambda x: function(x) | {"confidence": "linked"}
+            ),
         }
 
     return {
@@ -118,7 +122,7 @@ def audit_spec_coverage(study: Study, max_uncovered: Least = 50, hub_threshold: 
     def orphan(each: Mapping) -> Json:
         about = {
             "requirement": each.requirement,
-            "domain": each.spec,
+            "domain": governance.spec_label(study, each.project.root, each.spec),
             "specFile": each.project.spec_paths[each.spec],
         }
         return about | {"reason": "its links are broken" if each.links else "it has no link"}
@@ -150,7 +154,7 @@ def check_spec_drift(
     max_files: Least = 0,
     staged: bool = False,
 ) -> Json:
-    """The hooks' verdict on this branch's work, or with staged on the next commit: linked code that
+    """The pull request's verdict on this branch, or with staged the commit hook's: linked code that
     changed while its requirement did not. Each issue says how to resolve it."""
     started = time.monotonic()
     scope = replace(

@@ -2,6 +2,7 @@
 
 import os
 import posixpath
+import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import Any, Literal, get_args
@@ -14,7 +15,6 @@ from openlore_gov.graph.clusters import Cluster
 from openlore_gov.graph.inventory import listing
 from openlore_gov.graph.overview import overview
 from openlore_gov.graph.records import Node
-from openlore_gov.graph.structure import Violation
 from openlore_gov.orient import bearings, searching
 from openlore_gov.orient.study import Study
 from openlore_gov.reports import codebase
@@ -225,18 +225,35 @@ def check_architecture(study: Study, from_: Word = "", to: Word = "") -> Json:
             "violationCount": len(found),
             **listed("violations", found, 100, msgspec.to_builtins),
         }
-    source, target = study.locate(from_), study.locate(to)
-    is_own = study.snapshot.entry(target) or (
-        "/" in to and study.snapshot.entry(posixpath.dirname(target))
-    )
+    source, target = study.locate(from_), _imported(study, to)
+    if not study.snapshot.entry(source.split("/")[0] if "/" in source else ""):
+        raise OpenloreError(f"{from_} is in no folder of the repository")
     broken = [
-        Violation(source, 0, target if is_own else to, adr.label, rule)
+        f"By {adr.label}, {rule}."
         for root, adr in adrs
-        if (rule := rules.broken(adr, root, source, target if is_own else None, to))
+        if (rule := rules.broken(adr, root, source, target, to))
     ]
     fine = "No rule forbids it." if declared["rulesDeclared"] else "No ADR has rules on imports."
-    reason = " ".join(f"By {each.adr}, {each.rule}." for each in broken) or fine
-    return {"mode": "pre-edit", **declared, "allowed": not broken, "reason": reason}
+    fine += f" {to} is no file here, and was taken for an outside package." * (target is None)
+    fine += f" There is no {target} yet." * bool(target and not study.snapshot.entry(target))
+    return {
+        "mode": "pre-edit",
+        **declared,
+        "allowed": not broken,
+        "reason": " ".join(broken) or fine,
+    }
+
+
+def _imported(study: Study, name: str) -> str | None:
+    """The path that a path or a module's name stands for. None for an outside package."""
+    path = study.locate(name)
+    if study.snapshot.entry(path):
+        return path
+    ending = "/" + re.sub(r"\.|::|\\", "/", name) if "/" not in name else f"/{path}"
+    for file in study.network.by_file if ending.count("/") > 1 else ():
+        if f"/{posixpath.splitext(file)[0]}".removesuffix("/__init__").endswith(ending):
+            return file
+    return path if "/" in name and study.snapshot.entry(posixpath.dirname(path)) else None
 
 
 def _members(study: Study, area: Cluster) -> list[Node]:

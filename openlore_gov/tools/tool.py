@@ -15,6 +15,7 @@ from openlore_gov.orient.study import Study
 
 Json = dict[str, Any]
 
+MAX_BYTES = 256 * 1024
 MAX_QUERY = 1000
 Query = Annotated[str, Meta(min_length=1, max_length=MAX_QUERY)]
 Word = Annotated[str, Meta(max_length=1000)]
@@ -28,23 +29,10 @@ Least = Annotated[int, Meta(ge=0)]
 Budget = Annotated[int, Meta(ge=0, description="Tokens, at four characters each")]
 
 # Clients of the npm tool openlore may send these, and get the same answer without them.
-_TOLERATED = frozenset(
-    [
-        "directory",
-        "rankBy",
-        "responseFormat",
-        "directResolvedOnly",
-        "valueLevel",
-        "valueParam",
-        "federation",
-        "mode",
-        "federationRepos",
-        "tokenBudget",
-        "useCallDistance",
-        "declaredFootprint",
-        "peerFootprints",
-    ]
-)
+_TOLERATED = frozenset({
+    "rankBy", "responseFormat", "directResolvedOnly", "valueLevel", "valueParam", "federation",
+    "mode", "federationRepos", "useCallDistance", "declaredFootprint", "peerFootprints",
+})  # fmt: skip
 
 
 class ArgumentError(OpenloreError):
@@ -110,13 +98,20 @@ class Tool(Struct, frozen=True, dict=True):
         given = {key: value for key, value in given.items() if value is not None}
         known = self.schema["properties"]
         try:
-            if unknown := sorted(given.keys() - known.keys() - _TOLERATED):
+            if unknown := sorted(given.keys() - known.keys() - _TOLERATED - {"tokenBudget"}):
                 raise msgspec.ValidationError(f"There is no parameter `{unknown[0]}`")
-            msgspec.convert(given, _Place)
+            msgspec.convert(given, _Shared, strict=False)
             return msgspec.structs.asdict(msgspec.convert(given, self._arguments, strict=False))
         except (msgspec.ValidationError, UnicodeError) as error:
             listed = ", ".join(_described(name, each, self.schema) for name, each in known.items())
             raise ArgumentError(f"{error}. {self.name} takes: {listed}") from None
+
+    def room(self, given: Json) -> tuple[int, str]:
+        """The bytes that an answer may take, and how to get more. Some tools cut for themselves."""
+        budget = msgspec.convert(given.get("tokenBudget") or 0, int, strict=False)
+        if 0 < 4 * budget < MAX_BYTES and "tokenBudget" not in self.schema["properties"]:
+            return 4 * budget, "Raise tokenBudget."
+        return MAX_BYTES, "Ask for less."
 
     def run(self, study: Study, caller: Caller, arguments: Json) -> Json | str:
         extra = {"caller": caller} if self._takes_caller else {}
@@ -137,7 +132,8 @@ class Tool(Struct, frozen=True, dict=True):
         return msgspec.defstruct(self.name, fields, rename="camel", kw_only=True)
 
 
-class _Place(Struct):
+class _Shared(Struct, rename="camel"):
+    token_budget: Budget = 0
     directory: Annotated[str, Meta(max_length=4096, pattern=r"^[^\0]*$")] = ""
 
 

@@ -9,6 +9,7 @@ from openlore_gov.code.skeleton import skeleton
     [
         ("a.py", 'def f(a):\n  """Doc."""\n  if a:\n    log.info("x")\n  return "# kept"  # gone\n', 'def f(a):\n  if a:\n    ...\n  return "# kept"'),
         ("a.py", 'q = """kept"""\nx = log.info("kept")\n', 'q = """kept"""\nx = log.info("kept")'),
+        ("a.py", 'log.info(delete())\nlog.info("f(x)")\n', 'log.info(delete())'),
         ("a.ts", "/** Doc. */\nfunction f() {\n  console.log(\n1);\n  g();\n}\n", "function f() {\n  g();\n}"),
         ("a.go", 'package a\n// F.\nfunc F() {\n\tlog.Printf("x")\n\tlog.Fatal("y")\n}\n', 'package a\nfunc F() {\n\tlog.Fatal("y")\n}'),
         ("a.rs", '/// F.\nfn f() {\n    debug!("x");\n    g();\n}\n', "fn f() {\n    g();\n}"),

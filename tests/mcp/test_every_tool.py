@@ -107,7 +107,7 @@ async def _surveying(ask, repo):
     (group,) = (await ask("get_duplicate_report"))["cloneGroups"]
     assert names(group["instances"]) == ["cart_sum", "invoice_sum"]
     assert names((await ask("get_low_risk_refactor_candidates", limit=1))["candidates"]) == [
-        "invoice_sum"
+        "cart_sum"
     ]
     assert names((await ask("get_leaf_functions", filePattern="shop/store/**"))["leaves"]) == [
         "write_row"

@@ -127,7 +127,11 @@ async def test_two_servers_and_a_hook_share_one_repository(webshop, add_hooks):
     assert "lock_out changed" in blocked
 
 
-def test_stdout_carries_only_the_protocol_and_the_server_ends_with_stdin(webshop):
+@pytest.mark.parametrize("is_terminated", [False, True])
+def test_stdout_carries_only_the_protocol_and_nothing_is_left_behind(
+    webshop, monkeypatch, tmp_path, is_terminated
+):
+    monkeypatch.setenv("TMPDIR", str(tmp_path))
     greeting = {
         "protocolVersion": "2024-11-05",
         "capabilities": {},
@@ -145,7 +149,12 @@ def test_stdout_carries_only_the_protocol_and_the_server_ends_with_stdin(webshop
         for each in messages:
             print(json.dumps({"jsonrpc": "2.0", **each}), file=server.stdin, flush=True)
         first, second = (json.loads(server.stdout.readline())["result"] for _ in range(2))
-        assert (server.communicate()[0], server.returncode) == ("", 0)
+        assert list(tmp_path.glob("openlore-*"))
+        if is_terminated:
+            server.terminate()
+            server.wait()
+        assert (server.communicate()[0], server.returncode) == ("", 143 * is_terminated)
+    assert not list(tmp_path.glob("openlore-*"))
     assert first["serverInfo"]["name"] == "openlore"
     assert "Badge" in second["content"][0]["text"]
 

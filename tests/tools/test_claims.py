@@ -68,3 +68,26 @@ def test_a_decision_is_current_from_its_approval_until_it_is_superseded(shop, ag
     assert verdict() == "confirmed"
     shop.record(title="Later", flags=f"--supersedes {name}")
     assert verdict() == "refuted"
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {
+            "a.js": "function _h() {}\nfunction setup(s) {\n  s.onopen = () => _h();\n}\nsetup(ws);\n"
+        },
+        {"a.py": "class A:\n    def _on_add(self): ...\ngetattr(A(), '_on_' + k)()\n"},
+        {
+            "a.rb": 'class A\n  def do_it; end\n  def method_missing(x)\n send("do_#{x}")\n end\nend\n'
+        },
+        {"a.js": "use({\n  all: function _all() {},\n});\nuse(function _b() {});\n"},
+        {"A.java": "class A { private void readObject(Stream in) {} }"},
+        {"a.php": "<?php class A { private function __clone() {} }"},
+        {"a.js": "function doClick() {}\n", "a.html": "<a onclick='doClick()'>"},
+    ],
+)
+def test_what_is_called_without_an_edge_is_not_called_dead(repo, agent, files):
+    repo.write(files)
+    found = agent("find_dead_code")
+    assert found["stats"]["analyzed"]
+    assert found["byConfidence"]["high"] == found["byConfidence"]["medium"] == 0

@@ -28,6 +28,8 @@ def test_a_flipped_flag_in_a_hub_outranks_a_rewritten_leaf(webshop, agent):
         ("a.py", "def f(a):\n  return 0xff\n", 'def f(\n  a,\n):\n  """Doc."""\n  return (0xFF)\n', None),
         ("a.py", "def f(): ...\ndef g(): ...\n", "def g(): ...\r\ndef f(): ...\r\n", None),
         ("a.ts", "const f = a => { g('x'); }\n", 'const f = (a) => {\n  g("x")\n}\n', None),
+        ("a.py", "N = 5\ndef f(a):\n  return a > N\n", "N = 6\ndef f(a):\n  return a > N\n", "logic"),
+        ("A.cs", "class A { void f() { if (b) g(); } }", "class A { void f() { if (b) { g(); } } }", None),
         ("a.ts", "const f = a => g(true)\n", "const f = a => g(false)\n", "logic"),
         ("a.go", "package a\nfunc f() bool { return true }\n", "package a\nfunc f() bool { return false }\n", "logic"),
         ("A.cs", "class A { int f() { return 1; } }", "class A\n{\n  // Hm.\n  int f()\n  { return 1; }\n}", None),
@@ -77,3 +79,44 @@ def test_a_call_through_a_base_class_selects_the_overrides_test(repo, agent):
     assert names(agent("select_tests", changedSymbols=["Box.area"])["selectedTests"], "test") == [
         "test_measure"
     ]
+
+
+SPREAD = {
+    "conf.py": "LIMIT = 3\nclass Settings:\n    safe = True\ndef typed(a: Settings): ...\n",
+    "safe.py": "def check(): ...\ndef again(): return check()\n",
+    "hub.py": "from conf import LIMIT\nfrom safe import check\ndef hub(a):\n    check()\n    return a > LIMIT\n",
+    "web.js": "const app = require('express')();\napp.get('/x', (req, res) => res.send(true));\n",
+    "tests/test_hub.py": "from hub import hub\ndef test_hub(): hub(1)\n",
+}
+
+
+@pytest.mark.parametrize(
+    ("script", "changed", "tests", "level"),
+    [
+        ("sed -i s/3/4/ conf.py", ["conf.py"], 1, "low"),
+        ("sed -i s/True/False/ conf.py", ["Settings"], 0, "low"),
+        ("sed -i 's/from safe/from unsafe/' hub.py", ["hub"], 1, "low"),
+        ("sed -i '1i import os' hub.py", [], 1, "none"),
+        ("sed -i s/true/false/ web.js", ["web.js"], 0, "low"),
+        ("git mv safe.py safer.py", [], 1, "critical"),
+        ("git mv safe.py safer.py; sed -i s/safe/safer/ hub.py", ["hub"], 1, "low"),
+        ("sed -i 1d safe.py", [], 1, "critical"),
+    ],
+)
+def test_a_change_outside_functions_reaches_what_depends_on_it(
+    repo, agent, script, changed, tests, level
+):
+    repo.write(SPREAD).commit().sh(script)
+    assert list(changes(agent)) == changed
+    found = agent("blast_radius")
+    assert (found["tests"]["count"], found["impact"]["highestRiskLevel"]) == (tests, level)
+
+
+def test_a_caller_in_the_same_file_is_stale_until_its_call_is_edited(repo, agent):
+    repo.write(SPREAD).commit().edit("safe.py", "def check()", "def check(a)")
+    assert names(agent("structural_diff")["signatureChanged"][0]["staleCallers"]) == [
+        "hub",
+        "again",
+    ]
+    repo.edit("safe.py", "return check()", "return check(1)")
+    assert names(agent("structural_diff")["signatureChanged"][0]["staleCallers"]) == ["hub"]

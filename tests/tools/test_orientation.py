@@ -41,7 +41,8 @@ def test_tests_lead_to_their_code_and_are_listed_only_when_asked_for(webshop, ag
 
 def test_the_command_gives_the_tools_answer(webshop, agent):
     assert webshop.json("openlore orient --task 'lock out'") == agent("orient", task="lock out")
-    assert f"{LOGIN}:23  lock_out  (low risk, 1 caller)" in webshop.sh("openlore orient lock out")
+    assert f"{LOGIN}:23  lock_out  (low risk, fan-in 1)" in webshop.sh("openlore orient lock out")
     assert "lock_out" in webshop.sh("openlore orient --inject", stdin='{"prompt": "lock out"}')
+    assert "lock_out" in webshop.sh("openlore orient --inject", stdin="lock out")
     assert "could not run" in webshop.sh("openlore orient --inject", stdin="{")
     assert webshop.json("openlore orient")["task"] is None

@@ -63,7 +63,7 @@ def test_a_scenarios_words_stay_text_in_its_skeleton(repo, agent, framework, gra
 
 
 def test_bad_tags_are_named_and_discovery_goes_by_words(webshop, agent):
-    tags = '# openlore: {"domain": "auth"\n'
+    tags = '// openlore: {"domain": "auth"\n'
     tags += '// openlore: {"domain":"a","requirement":"b","scenario":"c"}\n'
     webshop.write({"tests/tags.js": tags, "tests/cookie.test.js": "it('is in use', () => {})\n"})
     found = agent("get_test_coverage", discover=True)
@@ -105,3 +105,11 @@ def test_audit_names_a_spec_that_lags_its_code(webshop):
     text = webshop.sh("openlore audit --max-uncovered 1")
     assert "shop/store/audit.py:1  record, fan-in 5\n  ... and " in text
     assert text.endswith("openlore drift --all):\n  auth\n")
+
+
+def test_a_tag_with_no_live_test_covers_nothing(webshop, agent):
+    tag = '# openlore: {"domain": "auth", "requirement": "Cookie", "scenario": "Use"}'
+    webshop.write({"tests/test_a.py": f"TEXT = '''\n{tag}\n'''\n{tag}\n# def test_a(): ...\n"})
+    found = agent("get_test_coverage")
+    assert found["coveredScenarios"] == 1
+    assert found["problems"] == ["tests/test_a.py:4: the test below the tag is commented out"]

@@ -120,6 +120,9 @@ def test_a_project_of_a_monorepo_is_served_alone(repo, agent):
         == f"b/{LOGIN}"
     )
     assert agent("list_spec_domains")["domains"] == ["a:auth", "b:auth"]
+    assert agent("orient", task="lock_out")["specDomains"] == ["a:auth", "b:auth"]
+    assert list(agent("get_test_coverage")["byDomain"]) == ["a:auth", "b:auth"]
+    assert "a, b" in agent("generate_change_proposal", slug="x", description="lock")["error"]
     assert agent("get_spec", domain="a:auth")["specFile"] == f"a/{SPEC}"
 
 
@@ -138,3 +141,21 @@ def test_an_answer_that_is_cut_stays_json_and_says_so(answer):
     assert 900 < len(text.encode()) <= 2000
     assert json.loads(text)["truncated"].endswith("Ask for less.")
     assert "[truncated" in shapes.within("x" * 3000, 2000, "")
+
+
+def test_any_tool_keeps_to_a_token_budget(webshop, agent):
+    for tool in ("get_signatures", "get_mapping"):
+        agent(tool, tokenBudget=150)
+        assert len(agent.text.encode()) <= 600
+        assert "Raise tokenBudget" in agent.text
+
+
+def test_a_file_name_may_hold_the_separator(webshop, agent):
+    webshop.write({"a b/ü [id]::x.py": "def zebra(): ...\n"})
+    name = agent("orient", task="zebra")["relevantFunctions"][0]["expand"]
+    assert agent("analyze_impact", symbol=name)["file"] == "a b/ü [id]::x.py"
+
+
+@pytest.mark.parametrize("target", ["shop.web.app", "shop/web/app", "shop/web/new.py"])
+def test_an_import_is_judged_however_it_is_named(webshop, agent, target):
+    assert not agent("check_architecture", **{"from": AUDIT, "to": target})["allowed"]
