@@ -21,9 +21,9 @@ class Touch(Struct, frozen=True, array_like=True):
 class Churn:
     """Over the latest commits of HEAD."""
 
-    def __init__(self, objects: Objects, tip: str | None) -> None:
+    def __init__(self, objects: Objects, tip: str) -> None:
         options = ("--no-merges", "--no-renames", "--no-show-signature", "--name-only", "-z")
-        ask = ("log", f"-{COMMITS}", *options, "--format=%x00%x00%h%n%aN%n%as", tip or "", "--")
+        ask = ("log", f"-{COMMITS}", *options, "--format=%x00%x00%h%n%aN%n%as", tip, "--")
         self.by_path: dict[str, list[Touch]] = {}
         records = os.fsdecode(objects.repo.run(*ask).stdout).split("\0\0")[1:] if tip else []
         self.commits = len(records)

@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
+import anyio
 from mcp import MCPError, types
 from mcp.server.context import ServerRequestContext
 from mcp.server.lowlevel import Server
@@ -47,7 +48,7 @@ _PROGRESS_SECONDS = 0.5
 
 
 def serve(session: Session, preset: str) -> None:
-    """Until the client closes stdin. The SDK keeps stray output off the protocol's stream."""
+    """Until the client closes stdin."""
 
     def stop(number: int, frame: object) -> None:
         """Without waiting for the thread that reads stdin, or for a call: every write is atomic."""
@@ -58,7 +59,7 @@ def serve(session: Session, preset: str) -> None:
     signal.signal(signal.SIGINT, stop)
 
     async def run(server: Server[Any]) -> None:
-        async with stdio_server() as (reading, writing):
+        async with stdio_server(stdout=_Stdout.claimed()) as (reading, writing):
             await server.run(reading, writing, server.create_initialization_options())
 
     # One thread, so that calls take their turns while pings and cancellations are still heard.
@@ -69,6 +70,23 @@ def serve(session: Session, preset: str) -> None:
             worker.submit(session.close)
 
 
+class _Stdout(anyio.AsyncFile[str]):
+    """It writes at once. The SDK's goes to a thread and back twice, which takes a millisecond."""
+
+    @classmethod
+    def claimed(cls) -> "_Stdout":
+        """From now on, whatever else is printed goes to stderr."""
+        wire = os.fdopen(os.dup(1), "w", encoding="utf-8", newline="\n")
+        os.dup2(2, 1)
+        return cls(wire)
+
+    async def write(self, text: Any) -> int:
+        return self.wrapped.write(text)
+
+    async def flush(self) -> None:
+        self.wrapped.flush()
+
+
 class _Handlers:
     def __init__(
         self, session: Session, tools: dict[str, Tool], worker: ThreadPoolExecutor
@@ -76,13 +94,15 @@ class _Handlers:
         self._session, self._tools, self._worker = session, tools, worker
 
     def server(self) -> Server[Any]:
-        return Server(
+        server: Server[Any] = Server(
             "openlore",
             version=__version__,
             instructions=" ".join(x for name, x in _INSTRUCTIONS.items() if name in self._tools),
             on_list_tools=self._list,
             on_call_tool=self._call,
         )
+        server.middleware.clear()  # The SDK's only traces, which nothing here exports.
+        return server
 
     async def _list(self, context: _Context, params: object) -> types.ListToolsResult:
         return types.ListToolsResult(tools=[_described(each) for each in self._tools.values()])

@@ -118,11 +118,17 @@ def dead(study: Study) -> list[Dead]:
     return liveness(study).dead()
 
 
-@kept_for_now
+def head_now(study: Study) -> str:
+    commit = study.workspace.objects.commit("HEAD")
+    return commit.oid if commit else ""
+
+
+head = kept_for_now(head_now)
+
+
 def churn(study: Study) -> Churn:
-    head = study.workspace.objects.commit("HEAD")
-    tip = head.oid if head else None
-    if study.heirlooms.get("churn", [""])[0] != tip:
+    tip = head(study)
+    if study.heirlooms.get("churn", [None])[0] != tip:
         study.heirlooms["churn"] = tip, Churn(study.workspace.objects, tip)
     found: Churn = study.heirlooms["churn"][1]
     return found

@@ -18,6 +18,7 @@ from openlore_gov.graph.network import AmbiguousError
 from openlore_gov.lease import signal
 from openlore_gov.lease.served import Served
 from openlore_gov.lease.tracker import Tracker
+from openlore_gov.orient import bearings
 from openlore_gov.orient.study import Study
 from openlore_gov.tools import shapes
 from openlore_gov.tools.tool import ArgumentError, Caller, Json, Question, Tool
@@ -59,6 +60,9 @@ class _Place:
             self.study.heirlooms = earlier.heirlooms
             _close(earlier)
         self.is_behind = False
+
+    def head(self) -> str:
+        return (bearings.head if self._watch else bearings.head_now)(self.study)
 
     def close(self) -> None:
         _close(self.study)
@@ -168,12 +172,8 @@ class Session:
     def _with_lease(
         self, place: _Place, tool: Tool, arguments: Json, text: str, has_failed: bool
     ) -> list[str]:
-        def head() -> str:
-            commit = place.study.workspace.objects.commit("HEAD")
-            return commit.oid if commit else ""
-
         if not self._lease or self._lease[0] is not place:
-            self._lease = place, Tracker(self._clock, head), Served()
+            self._lease = place, Tracker(self._clock, place.head), Served()
         _, tracker, served = self._lease
         if tool.name == "orient" and not has_failed:
             events, served = tracker.renew(), Served()
