@@ -108,7 +108,8 @@ def within(answer: Json | str, limit: int, advice: str) -> str:
         return text.encode()[: max(0, limit - len(note))].decode(errors="ignore") + note
     whole, sizes = json.loads(text), dict[str, int]()
     while (size := len(text.encode())) > limit:
-        parts = [(len(encode({"": x[0][x[1]]})), x) for x in _cuttable(whole, "")]
+        cuttable = [*_cuttable(whole, "", 1)] or _cuttable(whole, "", 0)
+        parts = [(len(encode({"": x[0][x[1]]})), x) for x in cuttable]
         if not parts:
             break
         weight, (holder, key, name) = max(parts, key=lambda each: each[0])
@@ -123,12 +124,14 @@ def within(answer: Json | str, limit: int, advice: str) -> str:
     return text
 
 
-def _cuttable(holder: Any, name: str) -> Iterator[tuple[Any, Any, str]]:
-    """Lists of several items and long texts. A list's last item is cut inside."""
+def _cuttable(holder: Any, name: str, items: int) -> Iterator[tuple[Any, Any, str]]:
+    """Lists of more than so many items, and long texts."""
     for key, value in holder.items() if isinstance(holder, dict) else enumerate(holder):
         own = key if isinstance(key, str) else name
-        if isinstance(value, list | str) and len(value) > (1 if isinstance(value, list) else 400):
+        if isinstance(value, list | str) and len(value) > (
+            items if isinstance(value, list) else 400
+        ):
             if own != "truncated":
                 yield holder, key, own
         elif isinstance(value, list | dict):
-            yield from _cuttable(value, own)
+            yield from _cuttable(value, own, items)
