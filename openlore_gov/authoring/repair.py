@@ -49,7 +49,8 @@ def fix_links(workspace: Workspace, scope: Scope, *, dry_run: bool = False) -> O
         repairs: list[Repair] = []
         drafts = Drafts(project.snapshot)
         moved = dict(_moved_on_this_branch(project))
-        missing = list(broken_links(project))
+        missing = [replace(x, requirement=x.former) for x in project.links if x.former]
+        missing = [*{each.key[:2]: each for each in missing}.values(), *broken_links(project)]
         for link in dict.fromkeys([*(x for x in project.links if x.key in moved), *missing]):
             repair = _repair(project, link, moved.get(link.key))
             if repair and _apply(project, drafts, repair, repairs):

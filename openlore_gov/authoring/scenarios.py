@@ -41,9 +41,13 @@ class Case(Struct):
     path: str
     requirement: str
     scenario: Scenario
-    test: str = ""  # A path and a line, as is `skeleton`.
+    tests: list[str] = []  # Each is a path and a line, as is `skeleton`.
     is_tagged: bool = False
     skeleton: str = ""
+
+    @property
+    def test(self) -> str:
+        return self.tests[0] if self.tests else ""
 
     @property
     def is_skipped(self) -> bool:
@@ -83,7 +87,7 @@ def coverage(
                 problems.append(f"{path}:{line}: there is no scenario {names}")
             for each in [x for x in named if is_inside(path, x.project.root)] or named:
                 if is_written:
-                    each.test, each.is_tagged = each.test or f"{path}:{line}", True
+                    each.tests, each.is_tagged = [*each.tests, f"{path}:{line}"], True
                 else:
                     each.skeleton = f"{path}:{line}"
     cases = [each for each in cases if not chosen or (each.project, each.spec) in chosen]
@@ -153,4 +157,4 @@ def _discover(cases: list[Case], titles: list[tuple[str, int, str]]) -> None:
     for each in (each for each in cases if not each.test):
         own, owner = terms.stems(each.scenario.name), terms.stems(f"{each.spec} {each.requirement}")
         fitting = (x for x, title, path in tests if own and own <= title and owner & (title | path))
-        each.test = next(fitting, "")
+        each.tests = list(fitting)

@@ -6,10 +6,14 @@ import click
 
 from openlore_gov import documents, reports
 from openlore_gov.cli.console import Console, listed, pass_console, reporting
+from openlore_gov.drift.judge import open_projects, require_domains
+from openlore_gov.drift.scope import Scope
 from openlore_gov.errors import OpenloreError
 from openlore_gov.findings import KINDS, SEVERITIES, Severity
 from openlore_gov.gates.check import Selection, check
+from openlore_gov.git import snapshots
 from openlore_gov.git.repository import Repository
+from openlore_gov.workspace import Workspace
 
 _UNSUPPORTED = {
     "use_llm": "--use-llm is not supported: this is the verdict without a model",
@@ -22,6 +26,9 @@ _UNSUPPORTED = {
 @click.option("--base", metavar="REF", help="Judge what has changed since the merge base with REF.")
 @click.option("--head", metavar="REF", help="Judge this commit in place of the work tree.")
 @click.option("--all", "debt", is_flag=True, help="Report standing debt and broken links.")
+@click.option(
+    "--replay", metavar="N", type=click.IntRange(1), help="Try today's links on the last N commits."
+)
 @click.option("--files", multiple=True, callback=listed, help="Only these path prefixes.")
 @click.option("--domains", multiple=True, callback=listed, help="Only these specs.")
 @click.option("--kinds", multiple=True, callback=listed, help="Only these kinds of finding.")
@@ -49,6 +56,7 @@ def command(
     base: str | None,
     head: str | None,
     debt: bool,
+    replay: int | None,
     files: tuple[str, ...],
     domains: tuple[str, ...],
     kinds: tuple[str, ...],
@@ -81,6 +89,8 @@ def command(
     selection = Selection(
         staged=staged, base=None if base == "auto" else base, head=head, debt=debt
     )
+    if replay and (selection != Selection() or output or format_ not in ("text", "json")):
+        raise click.UsageError("--replay chooses its own commits, and prints text or JSON")
     if output and os.path.isfile(output):
         os.unlink(output)  # If this run fails, an earlier one's report must not speak for it.
     workspace = console.open()
@@ -94,6 +104,9 @@ def command(
         decisions="report",
         survey=format_ != "text",
     )
+    if replay:
+        _replay(console, workspace, scope, replay)
+        return
     if suggest_tests:
         from openlore_gov.cli import indexing
 
@@ -106,6 +119,18 @@ def command(
     shown = "text" if output else format_
     click.echo(reports.render(verdict, shown, console.options(seconds)), nl=False)
     sys.exit(1 if verdict.blocking else 0)
+
+
+def _replay(console: Console, workspace: Workspace, scope: Scope, count: int) -> None:
+    from openlore_gov.cli.indexing import progress_bar
+    from openlore_gov.linking.replay import replay
+    from openlore_gov.reports import links
+
+    found = open_projects(snapshots.of_work_tree(workspace.objects), workspace.cache, scope)
+    require_domains(scope, found)
+    past = replay(workspace, found, scope, count, progress=progress_bar(console))
+    console.say(*links.replay_text(past, in_full=console.verbose))
+    console.data(links.replay_json(past))
 
 
 def _prefix(repo: Repository, path: str) -> str:

@@ -1,19 +1,103 @@
+import os
+import sys
+from collections.abc import Callable
+
 import click
 
+from openlore_gov.cli import link_review
+from openlore_gov.cli.asking import open_study
 from openlore_gov.cli.console import Console, pass_console, reporting
-from openlore_gov.setup.init import initialise
+from openlore_gov.cli.prompts import agrees
+from openlore_gov.findings import counted
+from openlore_gov.git import snapshots
+from openlore_gov.git.repository import GitError
+from openlore_gov.linking import adoption, suggestions
+from openlore_gov.reports import links as shown
+from openlore_gov.setup import hooks, workflow
+from openlore_gov.setup.init import initialise, next_steps
 
 
 @click.command("init")
+@click.option("-y", "--yes", is_flag=True, help="Take every step without asking.")
+@click.option(
+    "--action", metavar="OWNER/NAME@REF", help="Where the workflow finds openlore-gov on GitHub."
+)
 @click.option("--openspec-path", metavar="PATH", help="The OpenSpec folder.  [default: ./openspec]")
 @click.option("--force", is_flag=True, help="Start the config afresh. The old one is kept beside.")
 @reporting
 @pass_console
-def command(console: Console, openspec_path: str | None, force: bool) -> None:
-    """Write a config and make sure that git tracks it. The gates work without one, too."""
+def command(
+    console: Console, yes: bool, action: str | None, openspec_path: str | None, force: bool
+) -> None:
+    """Guard this repository: a config, links, a replay, the hooks and a workflow.
+
+    With no terminal and no --yes, it writes only the config.
+    """
     if console.config:
         raise click.UsageError("init writes the project's own config, so it takes no --config")
-    outcome = initialise(console.open(), openspec_path, force=force)
-    console.say(*outcome.done or ["The config is in place, and git does not ignore it."])
-    console.say(*(f"Next: {step}" for step in outcome.next_steps))
-    console.data({"config": outcome.config, "done": outcome.done, "nextSteps": outcome.next_steps})
+    source, workspace = workflow.source(action), console.open()
+    before = snapshots.of_work_tree(workspace.objects)
+    outcome = initialise(workspace, openspec_path, force=force)
+    done = outcome.done
+    console.say(*done or ["The config is in place, and git does not ignore it."])
+    is_guided = yes or (sys.stdin.isatty() and not (console.as_json or console.quiet))
+
+    def wants(question: str) -> bool:
+        return yes or (is_guided and agrees(question))
+
+    def report(*lines: str) -> None:
+        console.say(*lines)
+        done.extend(lines)
+
+    repo, steps = workspace.repo, []
+    if is_guided:
+        _link(console, wants, report, reviews=not yes)
+    if not all(x.is_active for x in hooks.statuses(repo)) and wants("Install the git hooks?"):
+        report(*hooks.install(repo))
+    if (action or workflow.is_on_github(repo)) and workflow.is_missing(repo):
+        if source and (action or wants(f"Write {workflow.PATH}?")):
+            workflow.write(repo, source)
+            report(f"Wrote {workflow.PATH}")
+        elif not source:
+            steps.append(
+                "for a report on pull requests, run: openlore init --action OWNER/NAME@REF"
+            )
+    changed = snapshots.changes(before, snapshots.of_work_tree(workspace.objects))
+    if changed:
+        try:
+            index = snapshots.of_index(workspace.objects)
+            clean = [x.path for x in changed if index.oid(x.path) == before.oid(x.path)]
+        except GitError:  # It has conflicts.
+            clean = []
+        if is_guided and clean:  # The gate reads links from the index.
+            repo.stage(clean)
+            report(f"Staged {counted(len(clean), 'file')}.")
+        names = sorted(
+            {os.path.dirname(x.path) if "/links/" in x.path else x.path for x in changed}
+        )
+        steps.insert(0, f"review and commit {', '.join(names)}")
+    steps += next_steps(workspace)
+    console.say(*(f"Next: {step}" for step in steps))
+    console.data({"config": outcome.config, "done": done, "nextSteps": steps})
+
+
+def _link(
+    console: Console, wants: Callable[[str], bool], report: Callable[..., None], *, reviews: bool
+) -> None:
+    study = open_study(console)
+    specs = [(project, spec) for project in study.projects for spec in project.spec_paths]
+    sizes = {
+        "spec": len(specs),
+        "requirement": sum(len(project.requirement_names(spec)) for project, spec in specs),
+        "link": sum(len(project.links) for project in study.projects),
+        "ADR": sum(len(project.adrs) for project in study.projects),
+    }
+    report(f"Found {', '.join(counted(number, noun) for noun, number in sizes.items())}.")
+    found = suggestions.suggest(study) if specs or sizes["ADR"] else []
+    sure = sum(each.is_confident for each in found)
+    if sure and wants(f"Write the {counted(sure, 'link')} that the evidence is clear on?"):
+        report(*shown.adoption_text(adoption.adopt(study, found)))
+        study = open_study(console)
+        found = suggestions.suggest(study) if reviews else []
+    if found and reviews and wants(f"Review {counted(len(found), 'other suggestion')} now?"):
+        link_review.go_through(console, study, found)

@@ -8,6 +8,7 @@ import msgspec
 
 from openlore_gov.cli.console import Console
 from openlore_gov.cli.decisions import give_review, write_back
+from openlore_gov.cli.prompts import prompt
 from openlore_gov.decisions import evidence, recording
 from openlore_gov.decisions.desk import Desk
 from openlore_gov.decisions.records import Content, Decision
@@ -43,7 +44,7 @@ def go_through(console: Console, desk: Desk, ids: tuple[str, ...], *, everywhere
     elif not ids and (others := len(waiting) - len(queue)):
         console.say(f"{counted(others, 'decision')} from elsewhere can be reviewed with --all.")
     if approved and any(desk.branch.has(d) and desk.status(d) == "approved" for d in desk.ledger):
-        is_wanted = _prompt("Write the approved decisions back now? [Y/n]", "y", "n").lower() != "n"
+        is_wanted = prompt("Write the approved decisions back now? [Y/n]", "y", "n").lower() != "n"
         if is_wanted:
             write_back(console, desk, ())
         else:
@@ -63,7 +64,7 @@ def _ask(console: Console, desk: Desk, decision: Decision) -> str:
         console.say(*[f"... {counted(more, 'more line')}"] * bool(more))
         console.say(*["No change to its files can be seen from here yet."] * (not diff))
         choices = "[a]pprove, [e]dit, [r]eject, [s]kip, " + "whole [d]iff, " * bool(more) + "[q]uit"
-        while (answer := _prompt(choices, "", "q")[:1].lower()) not in tuple("aersdq"):
+        while (answer := prompt(choices, "", "q")[:1].lower()) not in tuple("aersdq"):
             pass
         if answer == "e":
             decision = _edit(console, desk, decision)
@@ -71,21 +72,13 @@ def _ask(console: Console, desk: Desk, decision: Decision) -> str:
             limit = None
         else:
             if answer in "ar":
-                note = _prompt("Why not", "", "") if answer == "r" else ""
+                note = prompt("Why not", "", "") if answer == "r" else ""
                 # The decision as it was shown: a sync in another window may have changed it since.
                 verdict: Literal["approved", "rejected"] = (
                     "approved" if answer == "a" else "rejected"
                 )
                 give_review(console, desk, decision, verdict, note, is_last=True)
             return answer
-
-
-def _prompt(question: str, default: str, at_end: str) -> str:
-    try:
-        return input(f"{question}: ").strip() or default
-    except EOFError:
-        click.echo()
-        return at_end
 
 
 def _edit(console: Console, desk: Desk, decision: Decision) -> Decision:
@@ -102,6 +95,6 @@ def _edit(console: Console, desk: Desk, decision: Decision) -> Decision:
             return recording.edit(desk, decision, msgspec.convert(fields, Content))
         except (msgspec.ValidationError, OpenloreError) as error:
             console.notice(f"That cannot be saved: {error}")
-            if _prompt("Edit it again? [Y/n]", "y", "n").lower() == "n":
+            if prompt("Edit it again? [Y/n]", "y", "n").lower() == "n":
                 break
     return decision

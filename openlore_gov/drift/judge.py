@@ -56,9 +56,10 @@ def judge(base: Snapshot, head: Snapshot, cache: Cache, scope: Scope) -> Verdict
         findings += scope.weigh(_findings(comparison, own, inner), comparison.base.config)
         notes += _notes(comparison)
     heads = [comparison.head for comparison in comparisons]
-    if scope.domains or scope.survey or not any(project.links for project in heads):
-        heads = open_projects(head, cache, scope)
-    require_domains(scope, heads + [comparison.base for comparison in comparisons])
+    if scope.links is None:
+        if scope.domains or scope.survey or not any(project.links for project in heads):
+            heads = open_projects(head, cache, scope)
+        require_domains(scope, heads + [comparison.base for comparison in comparisons])
     return Verdict(
         base=base.label,
         head=head.label,
@@ -78,7 +79,10 @@ def judge(base: Snapshot, head: Snapshot, cache: Cache, scope: Scope) -> Verdict
 
 
 def open_project(snapshot: Snapshot, root: str, top: str, cache: Cache, scope: Scope) -> Project:
-    return Project(snapshot, root, cache, scope.config if root == top else None)
+    project = Project(snapshot, root, cache, scope.config if root == top else None)
+    if scope.links is not None:
+        project.links = scope.links.get(root, [])
+    return project
 
 
 def open_projects(snapshot: Snapshot, cache: Cache, scope: Scope) -> list[Project]:

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from openlore_gov.config import Config
 from openlore_gov.findings import Finding, Kind, Severity
+from openlore_gov.specs.records import Link
 
 
 class Scope(Struct, frozen=True, kw_only=True):
@@ -17,6 +18,7 @@ class Scope(Struct, frozen=True, kw_only=True):
     kinds: tuple[Kind, ...] = ()
     fail_on: Severity | None = None
     config: Config | None = None  # Stands in for the outermost project's own.
+    links: dict[str, list[Link]] | None = None  # By project. They stand in for those it has.
     max_files: int | None = None
     decisions: Literal["ignore", "report", "block"] = "ignore"
     survey: bool = False  # It reads every project, which a gate need not.

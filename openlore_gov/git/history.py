@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from openlore_gov.git import pending
 from openlore_gov.git.objects import Commit, Objects
@@ -153,3 +154,25 @@ def ever_held(objects: Objects, tip: Commit, text: str, paths: Iterable[str]) ->
 def commits_touching(objects: Objects, tip: Commit, path: str) -> list[str]:
     """Newest first. A merged branch counts as one commit, as it was judged as one change."""
     return objects.repo.run("rev-list", "--first-parent", tip.oid, "--", path).text.split()
+
+
+class Landed(NamedTuple):
+    oid: str
+    subject: str
+    paths: list[str]
+
+
+def mainline(objects: Objects, count: int) -> list[Landed]:
+    """HEAD's last commits that have a parent here, newest first. A merged branch counts as one."""
+    if not objects.commit("HEAD"):
+        return []
+    options = ("--first-parent", "--min-parents=1", "--no-renames", "--no-show-signature", "-z")
+    log = objects.repo.run(
+        "log", f"-{count}", *options, "--name-only", "--format=%x01%H %s", "HEAD", "--"
+    )
+    records = (each.split("\0") for each in re.split(r"(?:^|\0)\x01", os.fsdecode(log.stdout))[1:])
+    return [
+        Landed(oid, subject, [path.removeprefix("\n") for path in paths if path])
+        for about, *paths in records
+        for oid, _, subject in [about.partition(" ")]
+    ]

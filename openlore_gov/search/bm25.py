@@ -1,7 +1,6 @@
 """BM25 over documents that come in groups, so that one file's can be counted once and kept."""
 
-import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -39,14 +38,47 @@ class Postings:
         self._gains = counts / (counts + damping[self._documents])
 
     def scores(self, query: Query) -> Scores:
-        terms = np.fromiter(query, np.uint32, len(query))
-        starts, ends = (self._terms.searchsorted(terms, x).tolist() for x in ("left", "right"))
-        found = np.zeros(self._size)
-        for start, end, weight in zip(starts, ends, query.values(), strict=True):
-            if held := end - start:
-                rarity = math.log(1 + (self._size - held + 0.5) / (held + 0.5))
-                found[self._documents[start:end]] += weight * rarity * self._gains[start:end]
+        starts, sizes = self._ranges(query)
+        weights = np.fromiter(query.values(), float, len(query)) * self._rarity(sizes)
+        rows = _rows(starts, sizes)
+        gains = self._gains[rows] * np.repeat(weights, sizes)
+        return np.asarray(np.bincount(self._documents[rows], gains, self._size), float)
+
+    def gains(self, query: Query, document: int) -> dict[int, float]:
+        """What each term adds to one document's score."""
+        starts, sizes = self._ranges(query)
+        rows = _rows(starts, sizes)
+        own = np.flatnonzero(self._documents[rows] == document)
+        rarities = self._rarity(sizes)[sizes.cumsum().searchsorted(own, "right")]
+        gains = zip(self._terms[rows[own]].tolist(), self._gains[rows[own]] * rarities, strict=True)
+        return {term: query[term] * gain for term, gain in gains}
+
+    def rarities(self, terms: Collection[int]) -> dict[int, float]:
+        """Of those that any document has."""
+        sizes = self._ranges(terms)[1]
+        found = zip(terms, self._rarity(sizes).tolist(), sizes.tolist(), strict=True)
+        return {term: rarity for term, rarity, size in found if size}
+
+    def holding(self, terms: Collection[int]) -> list[int]:
+        """The documents that have all of these."""
+        every = [self._documents[a : a + n] for a, n in zip(*self._ranges(terms), strict=True)]
+        counts = np.bincount(np.concatenate(every)) if every else np.zeros(0)
+        found: list[int] = np.flatnonzero(counts == len(every)).tolist()
         return found
+
+    def _ranges(self, terms: Collection[int]) -> tuple[Positions, Positions]:
+        wanted = np.fromiter(terms, np.uint32, len(terms))
+        starts = self._terms.searchsorted(wanted)
+        return starts, self._terms.searchsorted(wanted, "right") - starts
+
+    def _rarity(self, sizes: Positions) -> Scores:
+        rarity: Scores = np.log(1 + (self._size - sizes + 0.5) / (sizes + 0.5))
+        return rarity
+
+
+def _rows(starts: Positions, sizes: Positions) -> Positions:
+    rows: Positions = np.arange(sizes.sum()) + np.repeat(starts - sizes.cumsum() + sizes, sizes)
+    return rows
 
 
 def scaled(scores: Scores) -> Scores:

@@ -42,17 +42,17 @@ class Finder:
             x for x in index.files() if x.path in network.by_file and x.path.startswith(prefix)
         ]
         self.nodes = [node for each in self.files for node in network.by_file[each.path]]
-        self._positions = {node.key: at for at, node in enumerate(self.nodes)}
+        self.positions = {node.key: at for at, node in enumerate(self.nodes)}
         counts = _counts(workspace, index, network, self.files, progress)
         sizes, ones = [len(network.by_file[x.path]) for x in self.files], [1] * len(self.files)
-        self._bounds = np.cumsum([0, *sizes])
-        self._bodies = Postings([each.bodies for each in counts], sizes)
-        self._names = Postings([each.names for each in counts], sizes, 0.5)
-        self._file_bodies = Postings([each.file_body for each in counts], ones, 0.5)
-        self._file_names = Postings([each.file_names for each in counts], ones, 0.3)
+        self.bounds = np.cumsum([0, *sizes])
+        self.bodies = Postings([each.bodies for each in counts], sizes)
+        self.names = Postings([each.names for each in counts], sizes, 0.5)
+        self.file_bodies = Postings([each.file_body for each in counts], ones, 0.5)
+        self.file_names = Postings([each.file_names for each in counts], ones, 0.3)
         paths = (terms.counted(posixpath.splitext(each.path)[0]) for each in self.files)
-        self._paths = Postings([bm25.pack([each]) for each in paths], ones, 0.5)
-        self._sizes = scaled(np.log1p([each.lines for each in self.files]))
+        self.paths = Postings([bm25.pack([each]) for each in paths], ones, 0.5)
+        self.sizes = scaled(np.log1p([each.lines for each in self.files]))
         self._kinds = np.array([_BY_KIND[node.kind] for node in self.nodes], float)
         self._roles = np.array([_BY_ROLE[node.role] for node in self.nodes], float)
         self._is_test = np.array([node.role == "test" for node in self.nodes], bool)
@@ -72,41 +72,45 @@ class Finder:
         if not self.files:
             return []
         query = terms.query(text)
-        plain, starts = self._plain(query, text), self._bounds[:-1]
-        votes = np.zeros(len(self.files))
-        np.maximum.at(votes, self._tested, plain[self._tests] * self._shares)
+        plain, starts = self._plain(query, text), self.bounds[:-1]
         wants_tests = not query.keys().isdisjoint(terms.of_word("test"))
         counting = ~self._is_test_file | wants_tests
         own = plain * (~self._is_test | wants_tests)
         evidence = [
-            (_TEXT, self._file_bodies.scores(query)),
+            (_TEXT, self.file_bodies.scores(query)),
             (_BEST_NODE, np.maximum.reduceat(own, starts)),
-            (_PATH, self._paths.scores(query)),
-            (_NAMES, self._file_names.scores(query)),
-            (_TESTS, votes),
+            (_PATH, self.paths.scores(query)),
+            (_NAMES, self.file_names.scores(query)),
+            (_TESTS, self.votes_of_tests(plain)),
         ]
         if likeness is not None:
             evidence.append((_MEANING, np.maximum.reduceat(likeness, starts)))
             own = scaled(own) + likeness
         roles = self._file_roles * counting
         total = np.sum([weight * scaled(scores * roles) for weight, scores in evidence], axis=0)
-        total = scaled(total + _SIZE * self._sizes * roles * (total > 0))
+        total = scaled(total + _SIZE * self.sizes * roles * (total > 0))
         own = own * self._kinds
         return [self._hits(at, own, total[at]) for at in bm25.best(total, limit)]
 
+    def votes_of_tests(self, scores: Scores) -> Scores:
+        """For each file, from the scores of nodes."""
+        votes = np.zeros(len(self.files))
+        np.maximum.at(votes, self._tested, scores[self._tests] * self._shares)
+        return votes
+
     def _hits(self, file: int, scores: Scores, top: float) -> list[Hit]:
-        first, end = self._bounds[file : file + 2]
+        first, end = self.bounds[file : file + 2]
         own = scaled(scores[first:end])
         hits = [Hit(self.nodes[first + at], float(top * own[at])) for at in bm25.best(own, 8)]
         return hits or [Hit(self.nodes[first], float(top))]
 
     def _plain(self, query: terms.Query, text: str) -> Scores:
-        scores = self._bodies.scores(query) + _NAME * self._names.scores(query)
+        scores = self.bodies.scores(query) + _NAME * self.names.scores(query)
         bonus = _EXACT_NAME * scores.max(initial=0)
         for name in terms.identifiers(text):
             for node in self._network.matching(name):
-                if node.key in self._positions:
-                    scores[self._positions[node.key]] += bonus
+                if node.key in self.positions:
+                    scores[self.positions[node.key]] += bonus
         return scores
 
     def _test_links(self) -> tuple[bm25.Positions, bm25.Positions, Scores]:

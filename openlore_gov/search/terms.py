@@ -1,6 +1,7 @@
 """From text to search terms. A term is the hash of a stem."""
 
 import functools
+import math
 import re
 import zlib
 from collections import Counter
@@ -32,7 +33,8 @@ _CHORES = frozenset(
         "update use",
     )
 )
-_FAINT, _PAIR = 0.3, 0.5
+_KEYWORDS = frozenset(("shall", "must", "may", "not", "given", "scenario", "requirement", "system"))
+_FAINT, _PAIR, _TITLE = 0.3, 0.5, 4
 
 
 def counted(text: str) -> Counter[int]:
@@ -56,6 +58,10 @@ def stems(text: str) -> set[int]:
     return {_term(x) for part in _PART.findall(text) if (x := part.lower()) not in _FILLERS}
 
 
+def spellings(text: str) -> dict[int, str]:
+    return {_term(x): x for part in reversed(_PART.findall(text)) if len(x := part.lower()) > 2}
+
+
 def identifiers(text: str) -> list[str]:
     """The words that are written as code is, or the only word."""
     words = re.findall(r"\w+(?:\.\w+)*", text)
@@ -73,6 +79,19 @@ def query(text: str) -> Query:
     for part in [each for each in parts if each not in _FILLERS] or parts:
         weights[_term(part)] = _FAINT if _term(part) in _chores() else 1.0
     return weights
+
+
+def passage_query(text: str, title: str) -> Query:
+    """For a whole requirement or spec, in which a word that is repeated counts for more."""
+    counts = counted(text)
+    for term, count in counted(title).items():
+        counts[term] += _TITLE * count
+    return {term: 1 + math.log(n) for term, n in counts.items() if term not in _boilerplate()}
+
+
+@functools.cache
+def _boilerplate() -> frozenset[int]:
+    return frozenset(map(_term, _FILLERS | _KEYWORDS))
 
 
 @functools.lru_cache(200_000)

@@ -11,7 +11,10 @@ from openlore_gov import config, documents
 from openlore_gov.decisions.desk import Desk
 from openlore_gov.decisions.importing import import_pending
 from openlore_gov.drift import projects
+from openlore_gov.drift.judge import open_projects
+from openlore_gov.drift.scope import Scope
 from openlore_gov.errors import OpenloreError
+from openlore_gov.findings import counted
 from openlore_gov.git import snapshots
 from openlore_gov.git.repository import Repository
 from openlore_gov.setup import hooks
@@ -27,7 +30,6 @@ _IGNORED = re.compile(rb"^(\xef\xbb\xbf)?/?\.openlore(?:/\*{0,2})?[ \t]*(?=\r?$)
 class Outcome(Struct, frozen=True):
     config: str
     done: list[str]
-    next_steps: list[str]
 
 
 def initialise(workspace: Workspace, openspec_path: str | None, *, force: bool) -> Outcome:
@@ -41,15 +43,31 @@ def initialise(workspace: Workspace, openspec_path: str | None, *, force: bool) 
         done.append(_stop_ignoring(repo, root, path))
     project = Project(snapshots.of_work_tree(workspace.objects), root, workspace.cache, settings)
     os.makedirs(repo.path(f"{project.openspec}/specs"), exist_ok=True)
-    steps = [f"commit {path}"] if done else []
-    done += import_pending(Desk(workspace))
-    if not project.spec_paths:
-        steps.append(f"write a spec as {project.openspec}/specs/<name>/spec.md")
-    if not project.links:
-        steps.append(f"link code to a spec in {project.openspec}/links/<name>.yaml")
-    if not all(status.is_active for status in hooks.statuses(repo)):
+    return Outcome(path, done + import_pending(Desk(workspace)))
+
+
+def next_steps(workspace: Workspace) -> list[str]:
+    tree = snapshots.of_work_tree(workspace.objects)
+    found = open_projects(tree, workspace.cache, Scope(folder=workspace.repo.prefix))
+    linked = {(each.root, *link.key[:2]) for each in found for link in each.links}
+    every = [
+        (x.root, spec, name)
+        for x in found
+        for spec in x.spec_paths
+        for name in x.requirement_names(spec)
+    ]
+    steps = []
+    if not any(each.spec_paths for each in found):
+        steps.append(
+            f"write a spec as {found[0].openspec}/specs/<name>/spec.md, or run: openlore generate"
+        )
+    elif missing := sum(each not in linked for each in every):
+        steps.append(
+            f"for the {counted(missing, 'requirement')} with no link, run: openlore link --review"
+        )
+    if not all(status.is_active for status in hooks.statuses(workspace.repo)):
         steps.append("run: openlore hooks install")
-    return Outcome(path, done, steps)
+    return steps
 
 
 def project_root(workspace: Workspace) -> str:

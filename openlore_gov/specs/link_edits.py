@@ -16,7 +16,7 @@ def retarget(text: str, link: Link, project: str, path: str, symbol: str) -> str
         return _retarget_marker(text, link, old, new, symbol)
     file = LinksFile(text, link.source)
     # `advisory` repeats a target, and must follow it.
-    nodes = [node for _, node in file.linked] + file.advisory
+    nodes = [node for _, node in file.linked] + file.advisory + [node for _, node in file.rejected]
     same = [node for node in nodes if _target(node.value) == (old, link.symbol)]
     return _replace(text, same, f"{new}::{symbol}" if symbol else new)
 
@@ -29,8 +29,37 @@ def add(text: str, path: str, requirement: str, target: str, *, section: str = "
     )
 
 
+def remove(text: str, link: Link) -> str:
+    """The text without a link. A target's last link takes its place in `advisory` along."""
+    name, target = link.former or link.requirement, _target(link.written)
+    file = LinksFile(text, link.source)
+    same = [(each, node) for each, node in file.linked if _target(node.value) == target]
+    gone = [node for each, node in same if targets.same_name(each, name)]
+    if len(gone) == len(same):
+        gone += [node for node in file.advisory if _target(node.value) == target]
+    if gone and name and sum(targets.same_name(each, name) for each, _ in file.linked) == 1:
+        return _without(text, file, gone, name)
+    return _without(text, file, gone)
+
+
+def unreject(text: str, path: str, requirement: str, target: str) -> str:
+    file = LinksFile(text, path)
+    own = (node for name, node in file.rejected if targets.same_name(name, requirement))
+    return _without(text, file, [node for node in own if _target(node.value) == _target(target)])
+
+
+def _without(text: str, file: LinksFile, nodes: list[ScalarNode], emptied: str = "") -> str:
+    for node in sorted(nodes, key=lambda node: -node.start_mark.index):
+        holder = next(
+            x for x in file.lists if x is node or (isinstance(x, SequenceNode) and node in x.value)
+        )
+        text = yaml_edits.remove_item(text, holder, node)
+    return remove_requirement(text, file.path, emptied) if emptied else text
+
+
 def rename_requirement(text: str, link: Link, name: str) -> str:
-    keys = [key for key, _ in LinksFile(text, link.source).requirements]
+    file = LinksFile(text, link.source)
+    keys = [key for key, _ in file.requirements + file.rejections]
     if any(targets.same_name(key.value, name) for key in keys):
         return text
     return _replace(text, [k for k in keys if targets.same_name(k.value, link.requirement)], name)
@@ -40,11 +69,13 @@ def remove_requirement(text: str, path: str, requirement: str) -> str:
     """The text without a requirement's entry, if that has its lines to itself."""
     for key, value in LinksFile(text, path).requirements:
         is_block = isinstance(value, SequenceNode) and not value.flow_style
-        last = value.value[-1] if is_block else value
+        last = value.value[-1] if is_block else value if value.value != "" else key
         start = text.rfind("\n", 0, key.start_mark.index) + 1
         end = text.find("\n", last.end_mark.index) + 1 or len(text)
         around = text[start : key.start_mark.index] + text[last.end_mark.index : end]
-        if targets.same_name(key.value, requirement) and not around.partition("#")[0].strip():
+        if targets.same_name(key.value, requirement) and not around.partition("#")[0].strip(
+            ": \t\r\n"
+        ):
             return text[:start] + text[end:]
     return text
 

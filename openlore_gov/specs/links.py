@@ -10,17 +10,21 @@ from openlore_gov.errors import FileError
 from openlore_gov.specs import targets
 from openlore_gov.specs.records import Reference
 
-_KEYS = ("files", "requirements", "advisory")
+WHOLE_SPEC = "*"  # Under `rejected`, in the place of a requirement.
+
+_KEYS = ("files", "requirements", "advisory", "rejected")
 
 
 class LinksFile:
     """A links file's targets and requirement names, as YAML nodes that know their positions."""
 
     def __init__(self, text: str, path: str) -> None:
-        self._path = path
+        self.path = path
         self.linked: list[tuple[str, ScalarNode]] = []
         self.advisory: list[ScalarNode] = []
         self.requirements: list[tuple[ScalarNode, Node]] = []
+        self.rejections: list[tuple[ScalarNode, Node]] = []
+        self.lists: list[Node] = []  # All that hold targets.
         for key, value in self._entries(compose_yaml(text, path), f"the keys {', '.join(_KEYS)}"):
             section = key.value.lower()
             if section == "files":
@@ -29,12 +33,19 @@ class LinksFile:
                 self.advisory += self._targets(value)
             elif section == "requirements":
                 self.requirements += self._entries(value, "`Requirement name: [targets]` lines")
+            elif section == "rejected":
+                self.rejections += self._entries(value, "`Requirement name: [targets]` lines")
             else:
                 raise self._fault(
                     key, f"unknown key {key.value!r}; the keys are {', '.join(_KEYS)}"
                 )
         for name, value in self.requirements:
             self.linked += [(name.value, target) for target in self._targets(value)]
+        self.rejected = [
+            ("" if name.value == WHOLE_SPEC else name.value, target)
+            for name, value in self.rejections
+            for target in self._targets(value)
+        ]
 
     def references(self) -> tuple[Reference, ...]:
         """A target that stands under `advisory` alone is linked to the spec as a whole."""
@@ -68,6 +79,7 @@ class LinksFile:
             yield key, value
 
     def _targets(self, node: Node) -> Iterator[ScalarNode]:
+        self.lists.append(node)
         for item in node.value if isinstance(node, SequenceNode) else [node]:
             if not isinstance(item, ScalarNode):
                 raise self._fault(item, "expected a path, a glob or `path::symbol`")
@@ -75,7 +87,7 @@ class LinksFile:
                 yield item
 
     def _fault(self, node: Node, problem: str) -> FileError:
-        return FileError(self._path, node.start_mark.line + 1, problem)
+        return FileError(self.path, node.start_mark.line + 1, problem)
 
 
 def _is_empty(node: Node) -> bool:

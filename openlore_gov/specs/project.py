@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator
 from functools import cached_property, partial
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from openlore_gov import config, documents, globs
 from openlore_gov.cache import Cache
@@ -68,9 +69,28 @@ class Project:
     def spec_paths(self) -> dict[str, str]:
         return self._index.paths
 
-    @property
+    @cached_property
     def links(self) -> list[Link]:
-        return self._index.links
+        """One whose requirement an archived change has renamed goes by the new name."""
+        return [
+            link
+            if name == link.requirement
+            else replace(link, requirement=name, former=link.requirement)
+            for link in self._index.links
+            for name in [self.renamed(link.spec, link.requirement)]
+        ]
+
+    def renamed(self, spec: str, name: str) -> str:
+        """A requirement's name now, if the spec lacks this one and RENAMED deltas tell."""
+        names, latest = self._index.words.get(spec, {}), name
+        if name in names or not names:
+            return name
+        archive = f"{self.openspec}/changes/archive"
+        for change in sorted(self.snapshot.folder(archive)):  # They start with their dates.
+            if blob := self.snapshot.blob(f"{archive}/{change}/specs/{spec}/spec.md"):
+                renames = self.delta(blob).renamed
+                latest = renames.get(_as_spelled(latest, renames), latest)
+        return latest if latest in names else name
 
     def words(self, spec: str, requirement: str) -> str | None:
         """A digest of a requirement's words, or of the whole spec's. None if there is none."""

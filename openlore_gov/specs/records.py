@@ -57,6 +57,7 @@ class Link(Struct, frozen=True, array_like=True):
     source: str  # The file that declares it.
     line: int
     written: str
+    former: str = ""  # The requirement's name in `source`, if it has another now.
 
     @property
     def key(self) -> tuple[str, str, str, str]:

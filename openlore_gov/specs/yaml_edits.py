@@ -1,4 +1,4 @@
-"""Adding to a list in a YAML file by inserting text, so that its comments and layout stay."""
+"""Editing a list in a YAML file as text, so that its comments and layout stay."""
 
 import json
 import re
@@ -60,6 +60,23 @@ def add_item(
     return _add_lines(
         text, _end(node), _block(keys, item, len(line) - len(line.lstrip(" "))), newline
     )
+
+
+def remove_item(text: str, holder: Node, item: ScalarNode) -> str:
+    """The text without an item of a list, or without a lone value. Comments stay."""
+    start, end = item.start_mark.index, item.end_mark.index
+    before, after = text[:start], text[end:]
+    if holder is item:
+        return before.rstrip(" \t") + after
+    assert isinstance(holder, CollectionNode)
+    if holder.flow_style:
+        if following := re.match(r"[ \t]*,[ \t]*", after):
+            return before + after[following.end() :]
+        return re.sub(r",[ \t]*\Z", "", before) + after
+    before = re.sub(r"-\s*\Z", "", before)
+    if rest_of_line := re.match(r"[ \t]*(\r?\n|\Z)", after):
+        return before.rstrip(" \t") + after[rest_of_line.end() :]
+    return before + after.lstrip(" \t")
 
 
 def _end(node: Node, *, inside: bool = False) -> int:

@@ -1,4 +1,5 @@
 from tests.mcp.client import asynchronous, both_protocols, call, connect, person
+from tests.repo import LINKS
 from tests.webshop import AUDIT, CART, LOGIN, names
 
 
@@ -15,7 +16,7 @@ async def test_every_tool_does_its_job(webshop, mode):
         for part in (_searching, _reading, _following, _surveying, _specs, _changing, _deciding):
             await part(ask, webshop)
         assert called == {each.name for each in (await client.list_tools()).tools}
-        assert len(called) == 57
+        assert len(called) == 60
         assert client.protocol_version == ("2025-11-25" if mode == "legacy" else "2026-07-28")
 
 
@@ -154,6 +155,14 @@ async def _specs(ask, repo):
         ["record"],
         ["Reset"],
     )
+    repo.write({"shop/auth/reset.py": "def reset_password(mail):\n    return mail\n"})
+    best = (await ask("suggest_links", domains=["auth"], limit=1))["suggestions"][0]
+    assert (best["requirement"], best["target"]) == ("Reset", "shop/auth/reset.py::reset_password")
+    link = {"owner": "auth#Reset", "target": best["target"]}
+    await ask("add_link", **link)
+    assert f"Reset: [{best['target']}]" in repo.read(LINKS)
+    assert (await ask("remove_link", **link))["removed"]
+    repo.commit()
     found = await ask("get_test_coverage", minCoverage=50)
     assert (found["coveragePercent"], found["belowThreshold"]) == (33.3, True)
     found = await ask("generate_tests")

@@ -1,0 +1,55 @@
+"""`link --review`: one requirement and its suggestions at a time."""
+
+from msgspec.structs import replace
+
+from openlore_gov.cli.console import Console
+from openlore_gov.cli.prompts import prompt
+from openlore_gov.drafts import Drafts
+from openlore_gov.findings import counted
+from openlore_gov.linking import editing
+from openlore_gov.linking.editing import Suggestion
+from openlore_gov.orient.study import Study
+from openlore_gov.reports.links import suggestion_text
+
+_LINES = 12
+_CHOICES = "[y]es, [a]dvisory, [n]o and never again, [s]kip, [q]uit"
+
+
+def go_through(console: Console, study: Study, found: list[Suggestion]) -> list[str]:
+    """Each answer is saved at once. Returns the files that were changed."""
+    settled: set[tuple[str, str]] = set()
+    files: dict[str, None] = {}
+    counts = dict.fromkeys("yan", 0)
+    for number, each in enumerate(found, 1):
+        owner = (each.project.root, each.owner)
+        if (owner in settled and not each.adr) or not editing.existing([each]):
+            continue
+        console.say("", f"[{number}/{len(found)}]", *suggestion_text(each), *_context(study, each))
+        while (answer := prompt(_CHOICES, "", "q")[:1].lower()) not in tuple("yansq"):
+            pass
+        if answer == "q":
+            break
+        if answer != "s":
+            drafts = Drafts(study.snapshot)
+            if answer == "n":
+                editing.reject(drafts, each)
+            else:
+                editing.add(drafts, replace(each, advisory=each.advisory or answer == "a"))
+                settled.add(owner)
+            drafts.write(stage=False)
+            files.update(dict.fromkeys(drafts.paths))
+            counts[answer] += 1
+    console.say(f"Added {counted(counts['y'] + counts['a'], 'link')} and rejected {counts['n']:,}.")
+    return list(files)
+
+
+def _context(study: Study, each: Suggestion) -> list[str]:
+    found = each.project.requirement(each.spec, each.requirement) if each.requirement else None
+    lines = [f'      "{found[1].statement}"'] if found else []
+    for node in study.network.inside(each.path, each.symbol)[:1] if each.symbol else ():
+        last = min(node.end_line, node.line + _LINES - 1)
+        lines += (
+            f"{at:>8} | {study.lines(node.file)[at - 1]}" for at in range(node.line, last + 1)
+        )
+        lines += [f"         | ... to line {node.end_line}"] * (last < node.end_line)
+    return lines

@@ -1,0 +1,16 @@
+"""Asking the person at the terminal."""
+
+import click
+
+
+def prompt(question: str, default: str, at_end: str) -> str:
+    """`at_end` is the answer once the input has run out."""
+    try:
+        return input(f"{question}: ").strip() or default
+    except EOFError:
+        click.echo()
+        return at_end
+
+
+def agrees(question: str) -> bool:
+    return prompt(f"{question} [Y/n]", "y", "n")[0].lower() == "y"

@@ -1,0 +1,1 @@
+"""From specs with no links to a guarded project, with no model."""

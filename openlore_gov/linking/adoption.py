@@ -1,0 +1,86 @@
+"""Writing links: the confident ones at once, or one by hand."""
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from openlore_gov import globs
+from openlore_gov.drafts import Drafts
+from openlore_gov.drift.judge import require_readable
+from openlore_gov.errors import OpenloreError
+from openlore_gov.linking import editing
+from openlore_gov.linking.editing import Suggestion
+from openlore_gov.linking.replay import Replay, replay
+from openlore_gov.orient import governance
+from openlore_gov.orient.study import Study
+from openlore_gov.specs import targets
+
+REPLAYED = 200
+
+
+class Adoption(Struct, frozen=True):
+    written: list[Suggestion]
+    noisy: int  # Of those, the ones that the replay made advisory.
+    replay: Replay
+    files: list[str]
+
+
+def adopt(study: Study, found: list[Suggestion], *, dry_run: bool = False) -> Adoption:
+    """Write the confident suggestions. Those that would have stopped many commits only advise."""
+    chosen = editing.existing(each for each in found if each.is_confident)
+    extra = [(each.project, each.link) for each in chosen if not each.adr]
+    past = Replay([], [])
+    if extra:
+        past = replay(
+            study.workspace,
+            study.projects,
+            study.scope,
+            REPLAYED,
+            extra=extra,
+            only_source=True,
+            progress=study.progress,
+        )
+    settled = {(x.source, x.target) for project in study.projects for x in project.links}
+    noisy = set(past.too_noisy(x for _, x in extra if (x.source, x.target) not in settled))
+    written = [replace(each, advisory=True) if each.link in noisy else each for each in chosen]
+    drafts = Drafts(study.snapshot)
+    for each in sorted(written, key=_place_in_spec):
+        editing.add(drafts, each)
+    if not dry_run:
+        drafts.write(stage=False)
+    return Adoption(written, len(noisy), past.without(noisy), drafts.paths)
+
+
+def _place_in_spec(each: Suggestion) -> int:
+    return ["", *each.project.requirement_names(each.spec)].index(each.requirement)
+
+
+def by_hand(study: Study, owner: str, target: str, *, must_exist: bool) -> Suggestion:
+    """`owner` is `SPEC` or `SPEC#REQUIREMENT`. `target` is a path, a glob or a symbol."""
+    name, _, wanted = owner.partition("#")
+    project, spec = governance.require_spec(study, name)
+    require_readable(project)
+    names = project.requirement_names(spec) + [
+        x for _, _, d in project.deltas(spec) for x in d.written
+    ]
+    names += [link.requirement for link in project.links if link.spec == spec and not must_exist]
+    requirement = next((each for each in names if targets.same_name(each, wanted)), "")
+    if wanted.strip() and not requirement:
+        raise OpenloreError(f"{spec} has no requirement {wanted!r}. It has: {', '.join(names)}")
+    path, symbol = targets.split(target)
+    if not path:
+        raise OpenloreError("a target needs a path, as in src/app.py::name")
+    inside = targets.place(project.root, path)
+    if not project.has_match(inside):
+        is_name = "/" not in path and not globs.is_glob(path) and study.network.matching(target)
+        node = study.symbol(target)[0] if is_name else None
+        inside, symbol = (
+            (node.file, targets.split(node.id)[1]) if node else (study.locate(path), symbol)
+        )
+    if targets.relative(project.root, inside).startswith("../") or inside.startswith("../"):
+        raise OpenloreError(f"{target} is outside the project of {spec}")
+    made = Suggestion(
+        project=project, spec=spec, requirement=requirement, path=inside, symbol=symbol
+    )
+    if must_exist:
+        editing.require_target(made)
+    return made

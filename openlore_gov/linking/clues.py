@@ -1,0 +1,61 @@
+"""What history and tagged tests say about where a requirement's code is."""
+
+import re
+
+from openlore_gov.authoring import scenarios
+from openlore_gov.code import roles
+from openlore_gov.git import snapshots
+from openlore_gov.git.churn import Touch
+from openlore_gov.linking.weighing import Clues
+from openlore_gov.orient import bearings
+from openlore_gov.orient.study import Study
+from openlore_gov.specs.project import Project
+
+_MAX_SPECS, _MAX_SOURCES = 3, 15  # In a wider commit, one cannot tell what went with what.
+_ANONYMOUS_TEST_LINES = 40
+
+
+def gather(study: Study, project: Project) -> dict[tuple[str, str], Clues]:
+    """By spec and requirement. The empty name is the spec as a whole."""
+    found: dict[tuple[str, str], Clues] = {}
+    pattern = re.compile(rf"{re.escape(project.openspec)}/(changes/.+?/)?specs/(.+)/spec\.md")
+    by_path = bearings.churn(study).by_path
+    for touch in {
+        x.commit: x for path in by_path if pattern.fullmatch(path) for x in by_path[path]
+    }.values():
+        specs = [*filter(None, map(pattern.fullmatch, touch.paths))]
+        sources = [path for path in touch.paths if roles.is_source(path)]
+        if len({each[2] for each in specs}) <= _MAX_SPECS and 0 < len(sources) <= _MAX_SOURCES:
+            owners = {
+                (x[2], y)
+                for x in specs
+                for y in ["", *(_named(project, touch, x[0]) if x[1] else ())]
+            }
+            for owner in owners:
+                for path in sources:
+                    found.setdefault(owner, Clues()).commits.setdefault(path, []).append(
+                        touch.commit
+                    )
+    for case in scenarios.coverage(study).cases:
+        if case.project == project:
+            for test in case.tests:
+                clues = found.setdefault((case.spec, case.requirement), Clues())
+                clues.tested.update(dict.fromkeys(_called_by(study, test), test))
+    return found
+
+
+def _named(project: Project, touch: Touch, path: str) -> set[str]:
+    """The requirements of a delta, as it was in that commit."""
+    objects = project.snapshot.objects
+    blob = snapshots.of_commit(objects, objects.commit(touch.commit)).blob(path)
+    return project.delta(blob).names if blob else set()
+
+
+def _called_by(study: Study, place: str) -> list[int]:
+    path, _, number = place.rpartition(":")
+    line, network = int(number), study.network
+    nodes = network.by_file.get(path, [])
+    own = [x for x in nodes if x.is_function and x.line - 10 <= line <= x.end_line][:1]
+    last = own[0].end_line if own else line + _ANONYMOUS_TEST_LINES
+    edges = (edge for node in own or nodes[:1] for edge in network.edges_from(node.key))
+    return [edge.target for edge in edges if line <= edge.line <= last]

@@ -1,0 +1,91 @@
+"""What a text names in so many words: paths, symbols, and strings that few functions hold."""
+
+import functools
+import math
+import re
+from typing import Literal
+
+from msgspec import Struct
+
+from openlore_gov.graph.records import Node
+from openlore_gov.orient.searching import finder
+from openlore_gov.orient.study import Study
+from openlore_gov.search import terms, units
+
+_QUOTED = re.compile(r"`([^`\n]{2,200})`|\"([^\"\n]{4,200})\"|“([^”\n]{4,200})”")
+_BARE = re.compile(r"(?<![\w`/.-])(--[a-z][\w-]+|[\w./-]+/[\w.-]+\.\w+|\w+(?:_|[a-z][A-Z])\w+)")
+_PLACEHOLDER = re.compile(r"<[^>]*>|\$?\{[^}]*\}|\[[^]]*\]|:\w+|\.\.\.|[*|\"']")
+_FLAG = re.compile(r"--[a-z][\w-]+")
+_SYMBOL = re.compile(r"[A-Za-z_$][\w$]*(?:(?:\.|::|#)[A-Za-z_]\w*)*")
+_MAX_HOLDERS, _MAX_TRIED = 12, 150
+
+
+class Mention(Struct, frozen=True):
+    kind: Literal["path", "symbol", "string"]
+    text: str
+    nodes: tuple[Node, ...]  # For a path, its module.
+
+    @property
+    def weight(self) -> float:
+        """Less the more places it fits, and for a string the shorter it is."""
+        length = min(1, len(self.text) / 20) if self.kind == "string" else 1
+        return length / math.sqrt(len(self.nodes))
+
+
+class Mentions:
+    def __init__(self, study: Study) -> None:
+        self._study, self._finder = study, finder(study)
+        self._by_name: dict[str, list[Node]] = {}
+        for node in self._finder.nodes:
+            if not node.symbol and node.role != "test":
+                self._by_name.setdefault(node.name, []).append(node)
+        self._found = functools.cache(self._find)
+        self._texts = functools.cache(self._read)
+
+    def in_text(self, text: str) -> list[Mention]:
+        quoted = ("".join(each).strip() for each in _QUOTED.findall(text))
+        phrases = dict.fromkeys([*quoted, *_BARE.findall(text)])
+        return list(dict.fromkeys(each for phrase in phrases for each in self._found(phrase)))
+
+    def symbols(self, phrase: str) -> list[Node]:
+        """What a phrase that is written as code defines. A plain word is too often only a word."""
+        name, bracket, _ = phrase.partition("(")
+        if not (_SYMBOL.fullmatch(name) and (bracket or re.search(r"[_.#:]|[a-z][A-Z]", name))):
+            return []
+        found = self._study.network.matching(name.replace("#", "."))
+        return [
+            x
+            for x in found
+            if name.endswith(x.name) and x.role != "test" and self._study.holds(x.file)
+        ]
+
+    def _find(self, phrase: str) -> list[Mention]:
+        path, _, symbol = phrase.removeprefix("./").partition("::")
+        namesakes = self._by_name.get(path.rpartition("/")[2], ())
+        if files := [each for each in namesakes if f"/{each.file}".endswith(f"/{path}")]:
+            named = [
+                x
+                for each in files
+                if symbol
+                for x in self._study.network.matching(symbol, each.file)
+            ]
+            return [Mention("symbol" if named else "path", phrase, tuple(named or files))]
+        found = [Mention("symbol", phrase, tuple(nodes))] if (nodes := self.symbols(phrase)) else []
+        pieces = (each.strip() for each in (*_PLACEHOLDER.split(phrase), *_FLAG.findall(phrase)))
+        for piece in dict.fromkeys(each for each in pieces if len(each) >= 5):
+            if holders := self._holders(piece):
+                found.append(Mention("string", piece, holders))
+        return found
+
+    def _holders(self, piece: str) -> tuple[Node, ...]:
+        nodes = (self._finder.nodes[at] for at in self._finder.bodies.holding(terms.counted(piece)))
+        likely = [node for node in nodes if node.role != "test"]
+        if len(likely) > _MAX_TRIED:
+            return ()
+        found = tuple(node for node in likely if piece in self._texts(node.file)[node.key])
+        return found if len(found) <= _MAX_HOLDERS else ()
+
+    def _read(self, path: str) -> dict[int, str]:
+        nodes = self._study.network.by_file[path]
+        texts = units.texts(self._study.lines(path), nodes)
+        return {node.key: text for node, text in zip(nodes, texts, strict=True)}

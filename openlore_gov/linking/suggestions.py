@@ -1,0 +1,183 @@
+"""Links that a spec or a requirement could have, each with a score and its evidence."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+from msgspec.structs import replace
+
+from openlore_gov.drift.judge import require_readable
+from openlore_gov.findings import counted
+from openlore_gov.graph.records import Node
+from openlore_gov.linking import adr_symbols, clues, editing
+from openlore_gov.linking.editing import Suggestion
+from openlore_gov.linking.weighing import Clues, Odds, Scales
+from openlore_gov.orient import governance
+from openlore_gov.orient.study import Study
+from openlore_gov.search import bm25, terms
+from openlore_gov.specs import parts
+from openlore_gov.specs.parts import Part
+from openlore_gov.specs.project import Project
+
+_GOOD_FIT = 0.25  # Below this share of a text's vocabulary, the best match may be none at all.
+_RUNNER_UP = 0.3  # A share of the best score.
+
+
+def suggest(study: Study, domains: Iterable[str] = ()) -> list[Suggestion]:
+    """For what has no link yet, best first. What was rejected is not offered again."""
+    chosen = [governance.require_spec(study, name) for name in domains]
+    for project in study.projects:
+        require_readable(project)
+    if not study.functions:
+        return []
+    scales, found = Scales(study), []
+    for project in study.projects:
+        inner = [x.root for x in study.projects if len(x.root) > len(project.root)]
+        scales.keep_to(project.root, inner)
+        known = clues.gather(study, project) if project.spec_paths else {}
+        for spec in project.spec_paths:
+            if not chosen or (project, spec) in chosen:
+                found += _Spec(study, scales, project, spec, known).suggestions()
+        found += () if chosen else adr_symbols.suggest(study, project, scales.mentions)
+    return sorted(found, key=lambda each: -each.score)
+
+
+class _Spec:
+    def __init__(
+        self,
+        study: Study,
+        scales: Scales,
+        project: Project,
+        spec: str,
+        known: dict[tuple[str, str], Clues],
+    ) -> None:
+        self._study, self._scales, self._project, self._spec = study, scales, project, spec
+        self._known, self._nodes = known, scales.finder.nodes
+        self._parts = parts.of(project, project.spec_paths[spec])
+        self._rejected = editing.rejected(project, spec)
+        self._odds = scales.of_spec(spec, self._parts, self._clues("").commits)
+
+    def suggestions(self) -> list[Suggestion]:
+        linked = {link.requirement for link in self._project.links if link.spec == self._spec}
+        # After a person's no, the next best is for that person to judge too.
+        refused = {name for name, _, _ in self._rejected}
+        found = [] if linked else [*self._for_spec()]
+        for part in self._parts:
+            if part.requirement and part.requirement not in linked:
+                linked.add(part.requirement)
+                found += self._for_requirement(part)
+        return [
+            replace(each, score=min(each.score, editing.CONFIDENT - 0.01))
+            if each.requirement in refused
+            else each
+            for each in found
+            if (each.requirement, each.path, each.symbol) not in self._rejected
+        ]
+
+    def _for_spec(self) -> Iterator[Suggestion]:
+        odds, files = self._odds, self._scales.finder.files
+        whole = Part("", self._spec, 1, "\n".join(each.text for each in self._parts))
+        best = bm25.best(odds.shares, 3)
+        for at in (x for x in best if odds.shares[x] >= _RUNNER_UP * odds.shares[best[0]]):
+            nodes = self._study.network.by_file[files[at].path]
+            evidence = self._evidence(whole, odds, nodes)
+            yield self._made(
+                "", nodes[0].file, "", odds.shares[at] * _trust(odds.fit[at]), evidence
+            )
+
+    def _for_requirement(self, part: Part) -> Iterator[Suggestion]:
+        odds = self._scales.of_requirement(part, self._odds, self._clues(part.requirement))
+        groups: dict[tuple[str, str], list[int]] = {}
+        for at in bm25.best(odds.shares, 12):
+            groups.setdefault(self._target(self._nodes[at]), []).append(at)
+        scores = {target: self._score(odds, members) for target, members in groups.items()}
+        ranked = sorted(scores, key=lambda target: -scores[target])[:3]
+        if ranked and scores[ranked[0]] < editing.CONFIDENT:  # Its file may be plain to see.
+            first, path = groups[ranked[0]][0], ranked[0][0]
+            file = self._scales.file_of[first]
+            share = odds.shares[self._scales.file_of == file].sum()
+            backing = min(1, 2 * self._odds.shares[file]) * _trust(1.25 * odds.fit[first])
+            if (wide := 0.6 * share**4 * backing) >= editing.CONFIDENT:
+                scores[path, ""], groups[path, ""] = (
+                    wide,
+                    [x for y in groups if y[0] == path for x in groups[y]],
+                )
+                ranked = list(dict.fromkeys([(path, ""), *ranked]))
+        for target in (x for x in ranked if scores[x] >= _RUNNER_UP * scores[ranked[0]]):
+            evidence = self._evidence(part, odds, [self._nodes[at] for at in groups[target]])
+            if evidence:
+                yield self._made(part.requirement, *target, scores[target], evidence)
+
+    def _score(self, odds: Odds, members: list[int]) -> float:
+        """It counts against a function that it lies far from the rest of its spec's code."""
+        backing = min(1, 0.6 + 3 * self._odds.shares[self._scales.file_of[members[0]]])
+        width = 1 if self._nodes[members[0]].symbol else 0.7
+        return float(odds.shares[members].sum() * _trust(odds.fit[members].max()) * backing * width)
+
+    def _target(self, node: Node) -> tuple[str, str]:
+        """The gate knows a nested function as part of the outermost, and overloads as one."""
+        around = (x for x in self._study.network.by_file[node.file] if x.is_function)
+        outer = next((x for x in around if node.symbol.startswith(f"{x.symbol}.")), node)
+        return node.file, re.sub(r"#\d+|`\d+", "", outer.symbol)
+
+    def _evidence(self, part: Part, odds: Odds, nodes: list[Node]) -> list[str]:
+        keys, path, clue = (
+            {node.key for node in nodes},
+            nodes[0].file,
+            self._clues(part.requirement),
+        )
+        found = []
+        for kind, lead in (
+            ("path", "names the file"),
+            ("symbol", "names"),
+            ("string", "both have"),
+        ):
+            fitting = (
+                x
+                for x in odds.mentions
+                if x.kind == kind
+                and any(y.key in keys or (kind == "path" and y.file == path) for y in x.nodes)
+            )
+            texts = dict.fromkeys(each.text for each in sorted(fitting, key=lambda x: -x.weight))
+            found += [f"{lead} {', '.join(f'`{x}`' for x in [*texts][:3])}"] * bool(texts)
+        if tests := [clue.tested[key] for key in keys & clue.tested.keys()]:
+            found.append(f"the tagged test at {min(tests)} calls it")
+        if commits := clue.commits.get(path):
+            found.append(
+                f"changed together in {counted(len(commits), 'commit')}, such as {commits[0]}"
+            )
+        if words := self._shared_words(part, odds, nodes[0] if part.requirement else None, path):
+            found.append(f"shared words: {', '.join(words)}")
+        if part.requirement and self._scales.numbers[path] == np.argmax(self._odds.shares):
+            found += ["its file fits the whole spec best"] * bool(found)
+        return found or ["nothing fits better"] * (not part.requirement)
+
+    def _shared_words(self, part: Part, odds: Odds, node: Node | None, path: str) -> list[str]:
+        finder = self._scales.finder
+        postings = finder.bodies if node else finder.file_bodies
+        gains = postings.gains(
+            odds.query, finder.positions[node.key] if node else self._scales.numbers[path]
+        )
+        spelled = terms.spellings(f"{part.requirement or part.title}\n{part.text}")
+        return [spelled[x] for x in sorted(gains, key=lambda x: -gains[x]) if x in spelled][:5]
+
+    def _clues(self, requirement: str) -> Clues:
+        return self._known.get((self._spec, requirement)) or Clues()
+
+    def _made(
+        self, requirement: str, path: str, symbol: str, score: float, evidence: list[str]
+    ) -> Suggestion:
+        return Suggestion(
+            project=self._project,
+            spec=self._spec,
+            requirement=requirement,
+            path=path,
+            symbol=symbol,
+            score=round(float(score), 3),
+            evidence=tuple(evidence),
+            advisory=not symbol,  # A whole file would block on every edit to it.
+        )
+
+
+def _trust(fit: float) -> float:
+    return min(1, float(fit) / _GOOD_FIT)

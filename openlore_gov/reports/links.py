@@ -1,0 +1,130 @@
+"""Link suggestions and replays, for people and for programs."""
+
+import shlex
+from collections.abc import Iterator
+from typing import Any
+
+from openlore_gov.findings import counted
+from openlore_gov.linking.adoption import Adoption
+from openlore_gov.linking.editing import Suggestion
+from openlore_gov.linking.replay import CEILING, Replay
+from openlore_gov.reports import json as drift_report
+
+_ROWS = 10
+
+
+def suggestion_json(each: Suggestion) -> dict[str, Any]:
+    return {
+        "spec": each.spec or None,
+        "requirement": each.requirement or None,
+        "adr": each.adr or None,
+        "target": each.link.target,
+        "score": each.score,
+        "evidence": list(each.evidence),
+        "confident": each.is_confident,
+        "advisory": each.advisory,
+        "project": each.project.root,
+    }
+
+
+def suggestion_text(each: Suggestion) -> list[str]:
+    target = each.link.target + " (advisory)" * each.advisory
+    return [
+        f"{each.score:.2f}  {each.owner}",
+        f"      {target}",
+        f"      {'; '.join(each.evidence)}",
+    ]
+
+
+def suggestions_text(found: list[Suggestion], *, in_full: bool) -> Iterator[str]:
+    for each in found[: None if in_full else _ROWS]:
+        yield from suggestion_text(each)
+    yield from _more(len(found) - _ROWS, "", in_full)
+    sure = sum(each.is_confident for each in found)
+    yield (
+        f"{counted(len(found), 'suggestion')}, {sure:,} of them sure. "
+        "--write writes the sure ones, and --review asks about each."
+    )
+
+
+def adoption_text(done: Adoption, *, dry_run: bool = False) -> Iterator[str]:
+    if not done.written:
+        yield "No suggestion is sure enough to write."
+        return
+    linked = {(x.project.root, x.spec, x.requirement) for x in done.written if x.requirement}
+    wide = sum(each.advisory for each in done.written) - done.noisy
+    yield (
+        f"{'Would write' if dry_run else 'Wrote'} {counted(len(done.written), 'link')}, for "
+        f"{counted(len(linked), 'requirement')}, to {counted(len(done.files), 'file')}."
+    )
+    if wide or done.noisy:
+        kinds = {"to whole files": wide, "that proved noisy": done.noisy}
+        listing = " and ".join(f"{number:,} {kind}" for kind, number in kinds.items() if number)
+        yield f"Advisory, so that they never block: {listing}."
+    if done.replay.steps:
+        yield _headline(done.replay)
+
+
+def replay_text(past: Replay, *, in_full: bool) -> Iterator[str]:
+    limit = None if in_full else _ROWS
+    for step in past.blocked[:limit]:
+        yield f"{step.commit[:10]}  {step.subject}"
+        yield from (f"    {x.path}: {x.message}" for x in step.blocking[: None if in_full else 2])
+        yield from _more(len(step.blocking) - 2, "    ", in_full)
+    yield from _more(len(past.blocked) - _ROWS, "", in_full)
+    if noisiest := past.noisiest():
+        yield ""
+        yield "Noisiest links (commits blocked, and commits that kept the requirement in step):"
+        yield from (
+            f"{x.blocked:4} {x.kept_up:4}  {x.link.owner}  {x.link.target}"
+            for x in noisiest[:limit]
+        )
+        yield from _more(len(noisiest) - _ROWS, "", in_full)
+        yield ""
+    yield from (f"{x.commit[:10]} could not be judged: {x.error}" for x in past.steps if x.error)
+    yield _headline(past) if past.links else "Nothing is linked, so no commit would have had a gap."
+    if noisiest and len(past.blocked) > CEILING * past.source_commits:
+        yield "That is over one in five. Narrow the noisiest links, or make them advisory:"
+        worst = noisiest[0].link
+        yield shlex.join(["openlore", "link", "add", worst.owner, worst.written, "--advisory"])
+
+
+def replay_json(past: Replay) -> dict[str, Any]:
+    return {
+        "commits": len(past.steps),
+        "sourceCommits": past.source_commits,
+        "blocked": len(past.blocked),
+        "results": [
+            {
+                "commit": step.commit,
+                "subject": step.subject,
+                "blocked": bool(step.blocking),
+                "issues": [drift_report.issue(each) for each in step.blocking],
+                "error": step.error or None,
+            }
+            for step in past.steps
+        ],
+        "noisiest": [
+            {
+                "spec": each.link.spec,
+                "requirement": each.link.requirement or None,
+                "target": each.link.target,
+                "blocked": each.blocked,
+                "keptInStep": each.kept_up,
+            }
+            for each in past.noisiest()
+        ],
+    }
+
+
+def _headline(past: Replay) -> str:
+    commits = counted(len(past.steps), "commit")
+    if past.source_commits < len(past.steps):
+        commits += f", of which {past.source_commits:,} changed source files"
+    return f"The gate would have blocked {len(past.blocked):,} of the last {commits}."
+
+
+def _more(count: int, indent: str, in_full: bool) -> list[str]:
+    if count <= 0 or in_full:
+        return []
+    return [f"{indent}... and {count:,} more" + ("" if indent else ". To see them, add --verbose.")]
