@@ -38,6 +38,7 @@ class Analysis(Struct, frozen=True, rename="camel"):
 class Decisions(Struct, frozen=True, rename="camel"):
     require_for: tuple[str, ...] = ()
     agent_approval: bool = False
+    consolidate: bool = False
 
 
 class Embedding(Struct, frozen=True, rename="camel"):
@@ -47,6 +48,22 @@ class Embedding(Struct, frozen=True, rename="camel"):
     api_key: str = ""
     batch_size: int = 64
     skip_ssl_verify: bool = False
+
+
+class Generation(Struct, frozen=True, rename="camel"):
+    provider: str = ""
+    model: str = ""
+    domains: Literal["auto"] | tuple[str, ...] = "auto"
+    openai_compat_base_url: str = ""
+    skip_ssl_verify: bool = False
+    disable_response_format: bool = False
+    timeout: float = 0  # Milliseconds. Here and below, 0 means that it is not set.
+    chunk_max_chars: int = 0
+
+
+class Llm(Struct, frozen=True, rename="camel"):
+    api_base: str = ""
+    ssl_verify: bool = True
 
 
 class Sync(Struct, frozen=True, rename="camel"):
@@ -65,6 +82,8 @@ class Config(Struct, frozen=True, rename="camel"):
     analysis: Analysis = Analysis()
     decisions: Decisions = Decisions()
     embedding: Embedding = Embedding()
+    generation: Generation = Generation()
+    llm: Llm = Llm()
     sync: Sync = Sync()
     trust: Trust = Trust()
 
@@ -75,7 +94,10 @@ class Config(Struct, frozen=True, rename="camel"):
         return msgspec.structs.replace(
             self,
             openspec_path=path,
+            decisions=msgspec.structs.replace(self.decisions, consolidate=False),
             embedding=Embedding(),
+            generation=Generation(),
+            llm=Llm(),
             sync=Sync(),
             analysis=Analysis(self.analysis.exclude_patterns),
         )
