@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from openlore_gov import __version__
-from openlore_gov.cli.console import Console, shared_options
+from openlore_gov.cli.console import Console, model_options, shared_options
 
 # A command is the function `command` in the module of its name.
 COMMANDS = (
@@ -66,6 +66,7 @@ class _Commands(click.Group):
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(__version__, "-V", "--version", message="%(version)s")
 @shared_options
+@model_options
 def cli() -> None:
     """Keep code, specs and architectural decisions in step.
 

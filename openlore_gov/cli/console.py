@@ -11,6 +11,7 @@ import click
 from openlore_gov.errors import OpenloreError, cause_of
 
 if TYPE_CHECKING:
+    from openlore_gov import llm
     from openlore_gov.drift.scope import Scope
     from openlore_gov.reports import Options
     from openlore_gov.workspace import Workspace
@@ -19,8 +20,10 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 
 class Console:
-    quiet = verbose = no_color = as_json = False
+    quiet = verbose = no_color = as_json = insecure = False
     config: str | None = None
+    api_base = ""
+    timeout_ms = 0
 
     def open(self, folder: str | None = None) -> "Workspace":
         from openlore_gov.workspace import Workspace
@@ -39,6 +42,11 @@ class Console:
 
         colour = not (to_file or self.no_color or os.environ.get("NO_COLOR")) and os.isatty(1)
         return Options(verbose=self.verbose, quiet=self.quiet, colour=colour, seconds=seconds)
+
+    def llm_options(self, model: str = "") -> "llm.Options":
+        from openlore_gov import llm
+
+        return llm.Options(model, self.api_base, self.insecure, self.timeout_ms)
 
     def say(self, *lines: str) -> None:
         """A result, for a person."""
@@ -95,6 +103,23 @@ def shared_options(command: F) -> F:
         _kept("--no-color", is_flag=True, help="Print no colours."),
         _kept("-v", "--verbose", is_flag=True, help="Print everything in full."),
         _kept("-q", "--quiet", is_flag=True, help="Print only what blocks, and errors."),
+    ):
+        command = option(command)
+    return command
+
+
+def model_options(command: F) -> F:
+    """The options of a command that asks a model. They too may stand before its name."""
+    for option in (
+        _kept(
+            "--timeout",
+            "timeout_ms",
+            type=click.IntRange(min=1),
+            metavar="MS",
+            help="Wait this long for a model's reply.",
+        ),
+        _kept("--insecure", is_flag=True, help="Do not check the model server's certificate."),
+        _kept("--api-base", metavar="URL", help="Reach the model at this address."),
     ):
         command = option(command)
     return command

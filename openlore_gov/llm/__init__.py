@@ -1,0 +1,18 @@
+"""Language models behind one interface. A provider's library loads with its first request."""
+
+from openlore_gov.llm.choice import connect
+from openlore_gov.llm.errors import ModelError, NoModelError, ReplyError
+from openlore_gov.llm.model import Model
+from openlore_gov.llm.records import Options, Usage
+from openlore_gov.llm.redaction import redact
+
+__all__ = [
+    "Model",
+    "ModelError",
+    "NoModelError",
+    "Options",
+    "ReplyError",
+    "Usage",
+    "connect",
+    "redact",
+]

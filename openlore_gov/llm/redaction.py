@@ -1,0 +1,118 @@
+"""Taking secrets out of text, line for line, and leaving code as it is."""
+
+import os
+import re
+
+MARK = "[REDACTED]"
+
+_TOKENS = "|".join(
+    (
+        r"sk-(?=[\w-]{0,200}?[A-Za-z0-9]{16})(?=[\w-]{0,200}?\d)[\w-]{20,}",  # Anthropic, OpenAI
+        r"[sr]k_(?:live|test)_[A-Za-z0-9]{16,}|whsec_[A-Za-z0-9]{24,}",  # Stripe
+        r"gh[pousr]_[A-Za-z0-9]{30,}|github_pat_\w{40,}|glpat-[\w-]{20,}",
+        r"(?:AKIA|ASIA)[A-Z0-9]{16}\b",  # AWS
+        r"AIza[\w-]{35}|ya29\.[\w-]{30,}|GOCSPX-[\w-]{20,}",  # Google
+        r"xox[abeprs]-[A-Za-z0-9-]{10,}|hooks\.slack\.com/services/[\w/]{20,}",
+        r"(?:npm|hf|gsk)_[A-Za-z0-9]{30,}|pypi-AgE[\w-]{40,}",
+        r"SG\.[\w-]{20,}\.[\w-]{30,}",  # SendGrid
+        r"AGE-SECRET-KEY-1[A-Z0-9]{50,}",
+        r"eyJ[\w-]{8,}+\.eyJ[\w-]{8,}+\.[\w-]*",  # JWT
+    )
+)
+_TOKEN = rf"(?:(?<![\w-])|(?<=^-)|(?<=:-)|(?<=\\n))(?:{_TOKENS})"
+_BEGIN = r"(-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----)"
+_KEY_BLOCK = rf"(?s){_BEGIN}((?:(?!-----BEGIN ).){{0,20000}}?)(?=-----END )"
+_CUT_KEY_BLOCK = (
+    rf"{_BEGIN}((?:(?:\\[nr]|\s|[^A-Za-z0-9]|(?:Proc-Type|DEK-Info):.*){{1,40}}+"
+    r"[A-Za-z0-9+/=]{16,}+)+)"
+)
+_IN_URL = r"(://[^\s:/@\"']{0,200}:)([^\s/\"']{1,500})(?=@[\w\[])"
+_IN_HEADER = r"(\b(?:Bearer|Basic) )([\w.~+/-]{12,}=*)"
+_NAME = (
+    r"(?P<name>pass(?:word|wd|phrase)|(?<=[_;])(?:pwd|pass)|secret|token|credentials?"
+    r"|(?:api|access|account|auth|encryption|master|private|secret|signing)[_-]?key(?:_base)?)"
+)
+_QUOTED = (
+    rf"(?i){_NAME}[\"']?\]?(?: ?: ?[\w&|\[\]' ]{{1,30}}?(?==)| string)?[ \t]*(?::=|=>|[:=])[ \t]*"
+    r"[bru]?(?P<quote>[\"'`])(?P<value>(?:\\.|(?!(?P=quote))[^\\\n]){1,4000}+)(?P=quote)"
+)
+_BARE = (
+    rf"(?im){_NAME}(?P<sign>=|: +| += +)(?P<value>[^\s\"'`;&,()\[\]{{}}<>]{{1,4000}}+)"
+    r"(?=[ \t\r]*$|[;&\"']| +#| +-| +\\$)"
+)
+_PLACEHOLDER = r"[$%<{*].*|.*(?:\$\{|\{\w*\}).*|[A-Z]+(?:_[A-Z0-9]+)+|\W+|\[REDACTED\]"
+_REFERENCE = r"[A-Za-z_]\w*(?:(?:\??\.|->|::)[A-Za-z_]\w*)+!?|_*[a-z][a-z0-9]*(?:_[a-z0-9]+)+"
+_SECRET_VARIABLE = r"(?i)SECRET|PASSW(?:OR)?D|(?:TOKEN|APIKEY|_KEY|_PASS|_PAT|CREDENTIALS?)$"
+_HARMLESS_VALUE = r".{0,7}|[a-z]{0,11}|[~.]?/[\w.-]+/.*"
+
+
+def redact(text: str) -> str:
+    # Patterns are compiled here, on first use, so that importing this module costs nothing.
+    for value in sorted(_own_secrets(), key=len, reverse=True):
+        text = text.replace(value, MARK + "\n" * value.count("\n"))
+    for pattern in (_KEY_BLOCK, _CUT_KEY_BLOCK):
+        text = re.sub(pattern, _key_block, text)
+    text = re.sub(_TOKEN, MARK, text, flags=re.MULTILINE)
+    text = re.sub(_IN_URL, lambda x: x[0] if _is_placeholder(x[2]) else x[1] + MARK, text)
+    text = re.sub(_IN_HEADER, lambda x: x[1] + MARK if _is_random(x[2]) else x[0], text)
+    text = re.sub(_QUOTED, lambda x: _without_value(x) if _is_quoted_secret(x) else x[0], text)
+    return re.sub(_BARE, lambda x: _without_value(x) if _is_bare_secret(x) else x[0], text)
+
+
+def _own_secrets() -> set[str]:
+    """A common word or a path is left, even as a secret's value: code is full of them."""
+    values = (x.strip() for name, x in os.environ.items() if re.search(_SECRET_VARIABLE, name))
+    return {each for each in values if not re.fullmatch(_HARMLESS_VALUE, each)}
+
+
+def _key_block(match: re.Match[str]) -> str:
+    if not re.search(r"[A-Za-z0-9+/]{40}", match[2]):
+        return match[0]
+    return match[1] + MARK + "\n" * match[2].count("\n")
+
+
+def _without_value(match: re.Match[str]) -> str:
+    start, end = match.span("value")
+    return match.string[match.start() : start] + MARK + match.string[end : match.end()]
+
+
+def _is_placeholder(value: str) -> bool:
+    return bool(re.fullmatch(_PLACEHOLDER, value)) and not re.match(r"\$\d\w?\$", value)
+
+
+def _is_random(value: str) -> bool:
+    has_digit = any(map(str.isdigit, value))
+    humps = len(re.findall(r"[a-z][A-Z]", value))
+    return len(value) >= 8 and " " not in value and (has_digit or humps * 5 > len(value) >= 12)
+
+
+def _is_password(match: re.Match[str]) -> bool:
+    """People choose these, so unlike a token one need not look random."""
+    return match["name"].lower().startswith(("pass", "pwd", "secret"))
+
+
+def _is_quoted_secret(match: re.Match[str]) -> bool:
+    value = match["value"]
+    if _is_placeholder(value) or "://" in value:
+        return False
+    if _is_random(value):
+        return True
+    is_label = match["name"].lower() in value.lower()
+    is_prose = " " in value and match["name"].lower() != "passphrase"
+    return _is_password(match) and len(value) > 3 and not (is_label or is_prose)
+
+
+def _is_bare_secret(match: re.Match[str]) -> bool:
+    """Without quotes it may be a variable or a type, unless the line is from a shell or a .env."""
+    value = match["value"]
+    if _is_placeholder(value) or "://" in value:
+        return False
+    is_setting = match["sign"] == "=" and (match["name"].isupper() or match["name"].istitle())
+    if is_setting:
+        return _is_random(value) or (_is_password(match) and len(value) > 3)
+    if re.fullmatch(_REFERENCE, value) or not any(map(str.isdigit, value)):
+        return False
+    if _is_password(match) and "=" not in match["sign"]:
+        return len(value) > 5 and not re.fullmatch(r"(?:[A-Z][a-z]+\d*){2,}", value)
+    is_name = value.isidentifier() and len(re.findall(r"\d+", value)) < 2
+    return _is_random(value) and not is_name

@@ -1,0 +1,50 @@
+"""Finding the JSON in what a model wrote."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import TypeVar
+
+import msgspec
+from msgspec import Struct
+
+T = TypeVar("T", bound=Struct)
+
+_THOUGHTS = re.compile(r"\A\s*<think>.*?</think>", re.DOTALL)
+_FENCED = re.compile(r"^ *```\w*\s*?\n(.*?)^ *```", re.DOTALL | re.MULTILINE)
+_OPENING = re.compile(r'(?:\[\s*)?\{\s*"')
+
+
+class InvalidError(Exception):
+    """The message is for the model as much as for the user."""
+
+
+def parse(text: str, reply: type[T]) -> T:
+    text = _THOUGHTS.sub("", text).strip()
+    fields = {each.encode_name for each in msgspec.structs.fields(reply)}
+    faults = []
+    for part in (*_FENCED.findall(text), text):
+        for candidate in _candidates(part):
+            try:
+                value = msgspec.json.decode(candidate)
+                # Where every field has a default, any object at all would pass.
+                if isinstance(value, dict) and value and fields.isdisjoint(value):
+                    faults.append(f"the object has none of the fields {', '.join(sorted(fields))}")
+                else:
+                    return msgspec.json.decode(candidate, type=reply)
+            except (msgspec.DecodeError, RecursionError) as error:
+                faults.append(str(error))
+    raise InvalidError(faults[0] if faults else "the reply holds no JSON object")
+
+
+def _candidates(text: str) -> Iterator[str]:
+    """Outermost values only: a piece of a broken reply must not pass for the whole."""
+    if "".join(text.split()) == "{}":
+        yield text
+    end = 0
+    while opening := _OPENING.search(text, end):
+        try:
+            _, end = json.JSONDecoder().raw_decode(text, opening.start())
+        except (ValueError, RecursionError):
+            end = len(text)
+        yield text[opening.start() : end]
