@@ -4,6 +4,7 @@ import sys
 
 import pytest
 
+from tests.llm.server import KEY, ModelServer
 from tests.repo import Repo
 from tests.webshop import FILES, Agent
 
@@ -95,3 +96,12 @@ def agent_in():
 @pytest.fixture
 def agent(repo, agent_in):
     return agent_in(repo.path)
+
+
+@pytest.fixture
+def model_server(monkeypatch):
+    """The default provider, for this process and those that it starts."""
+    with ModelServer() as server:
+        monkeypatch.setenv("ANTHROPIC_API_KEY", KEY)
+        monkeypatch.setenv("ANTHROPIC_API_BASE", server.url)
+        yield server
