@@ -46,15 +46,19 @@ def run(
             Path(folder, name).parent.mkdir(exist_ok=True)
             Path(folder, name).write_text(text)
         inherited = {name: x for name, x in os.environ.items() if not _INHERITED.fullmatch(name)}
-        with subprocess.Popen(
-            command,
-            cwd=folder,
-            env={**inherited, "PWD": folder, **(variables or {})},
-            stdin=subprocess.PIPE,
-            stdout=stdout,
-            stderr=stderr,
-            start_new_session=True,
-        ) as child:
+        try:
+            child = subprocess.Popen(
+                command,
+                cwd=folder,
+                env={**inherited, "PWD": folder, **(variables or {})},
+                stdin=subprocess.PIPE,
+                stdout=stdout,
+                stderr=stderr,
+                start_new_session=True,
+            )
+        except OSError as error:
+            raise failure(command[0], str(error)) from None
+        with child:
             try:
                 child.communicate(_OUTSIDE_MENTION.sub(r"\\@", prompt).encode(), seconds)
             except subprocess.TimeoutExpired:

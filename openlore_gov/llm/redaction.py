@@ -38,9 +38,11 @@ _QUOTED = (
 )
 _BARE = (
     rf"(?im){_NAME}(?P<sign>=|: +| += +)(?P<value>[^\s\"'`;&,()\[\]{{}}<>]{{1,4000}}+)"
-    r"(?=[ \t\r]*$|[;&\"']| +#| +-| +\\$)"
+    r"(?![(\[{<])"
 )
-_PLACEHOLDER = r"[$%<{*].*|.*(?:\$\{|\{\w*\}).*|[A-Z]+(?:_[A-Z0-9]+)+|\W+|\[REDACTED\]"
+_PLACEHOLDER = (
+    r"[$%<{*].*|.*(?:\$\{|\{(?:[A-Za-z_][\w.]*)?\}).*|[A-Z]+(?:_[A-Z0-9]+)+|\W+|\[REDACTED\]"
+)
 _REFERENCE = r"[A-Za-z_]\w*(?:(?:\??\.|->|::)[A-Za-z_]\w*)+!?|_*[a-z][a-z0-9]*(?:_[a-z0-9]+)+"
 _SECRET_VARIABLE = r"(?i)SECRET|PASSW(?:OR)?D|(?:TOKEN|APIKEY|_KEY|_PASS|_PAT|CREDENTIALS?)$"
 _HARMLESS_VALUE = r".{0,7}|[a-z]{0,11}|[~.]?/[\w.-]+/.*"
@@ -108,7 +110,8 @@ def _is_bare_secret(match: re.Match[str]) -> bool:
     if _is_placeholder(value) or "://" in value:
         return False
     is_setting = match["sign"] == "=" and (match["name"].isupper() or match["name"].istitle())
-    if is_setting:
+    is_argument = match.string.startswith((",", ")"), match.end())
+    if is_setting and not is_argument:
         return _is_random(value) or (_is_password(match) and len(value) > 3)
     if re.fullmatch(_REFERENCE, value) or not any(map(str.isdigit, value)):
         return False
