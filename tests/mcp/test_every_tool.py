@@ -160,7 +160,7 @@ async def _specs(ask, repo):
     assert (best["requirement"], best["target"]) == ("Reset", "shop/auth/reset.py::reset_password")
     link = {"owner": "auth#Reset", "target": best["target"]}
     await ask("add_link", **link)
-    assert f"Reset: [{best['target']}]" in repo.read(LINKS)
+    assert f"Reset:\n    - {best['target']}\n" in repo.read(LINKS)
     assert (await ask("remove_link", **link))["removed"]
     repo.commit()
     found = await ask("get_test_coverage", minCoverage=50)
