@@ -1,6 +1,6 @@
 """Language models behind one interface. A provider's library loads with its first request."""
 
-from openlore_gov.llm.choice import connect
+from openlore_gov.llm.choice import connect, for_project
 from openlore_gov.llm.errors import ModelError, NoModelError, ReplyError
 from openlore_gov.llm.model import Model
 from openlore_gov.llm.records import Options, Usage
@@ -14,5 +14,6 @@ __all__ = [
     "ReplyError",
     "Usage",
     "connect",
+    "for_project",
     "redact",
 ]

@@ -2,15 +2,18 @@
 
 import functools
 import os
+import posixpath
 import re
 import shutil
 
+from openlore_gov import config
 from openlore_gov.config import Config, Generation
 from openlore_gov.llm import endpoints
 from openlore_gov.llm.errors import ModelError, NoModelError
 from openlore_gov.llm.model import Model
 from openlore_gov.llm.providers import PROVIDERS, Program, Server
 from openlore_gov.llm.records import Options
+from openlore_gov.workspace import Workspace
 
 _NO_FLAGS = Options()
 # A reply is not streamed, and a long one takes minutes.
@@ -19,6 +22,20 @@ _LONGEST_MS = 86_400_000
 _FOUND_BY_KEY = ("anthropic", "gemini", "openai-compat", "openai")
 # The npm tool's `init` writes this into every config, whatever the provider.
 _NPM_MODEL = "claude-sonnet-4-6"
+
+
+def for_project(
+    workspace: Workspace, root: str, options: Options = _NO_FLAGS, given: Config | None = None
+) -> Model:
+    """By the work tree's config for the project at `root`, or by the one `given` with `--config`.
+
+    Only a config that git ignores is the user's own: any other may have come with the repository.
+    """
+    if given is not None:
+        return connect(given, options, is_tracked=False)
+    repo = workspace.repo
+    is_own = repo.is_ignored(posixpath.join(root, config.PATH))
+    return connect(config.on_disk(repo, root, workspace.cache), options, is_tracked=not is_own)
 
 
 def connect(settings: Config, options: Options = _NO_FLAGS, *, is_tracked: bool) -> Model:

@@ -12,6 +12,7 @@ from cryptography.hazmat.primitives.asymmetric import ec
 
 from openlore_gov import config, llm
 from openlore_gov.cli.console import model_options, pass_console
+from openlore_gov.workspace import Workspace
 from tests.llm.asking import YES, ask, connect
 from tests.llm.server import KEY, OpenAiServer
 
@@ -121,6 +122,20 @@ def test_a_server_from_the_config_gets_a_key_only_if_the_config_is_untracked(set
     setenv(OPENAI_COMPAT_API_KEY=KEY)
     ask(settings, is_tracked=False)
     assert [each[1]["Authorization"] for each in local.received] == [None, f"Bearer {KEY}"]
+
+
+def test_a_projects_config_is_the_users_own_only_if_ignored_or_given(setenv, local, repo):
+    setenv(ANTHROPIC_API_KEY=KEY)
+    path = "shop/.openlore/config.json"
+    repo.write({path: {"llm": {"apiBase": local.url}, "generation": {"model": "m"}}})
+    with Workspace(str(repo.path)) as workspace:
+        repo.write({".gitignore": ".openlore/\n"})
+        assert llm.for_project(workspace, "shop").name == "anthropic/m"
+        repo.sh(f"git add -f {path}")
+        with pytest.raises(llm.ModelError, match="a tracked config cannot choose"):
+            llm.for_project(workspace, "shop")
+        given = config.from_file(str(repo.path / path))
+        assert llm.for_project(workspace, "", given=given).name == "anthropic/m"
 
 
 def test_the_users_address_beats_the_configs(model_server, local):
