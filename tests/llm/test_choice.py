@@ -53,7 +53,7 @@ def self_signed(tmp_path):
     ("variables", "generation", "name"),
     [
         ({"OPENAI_API_KEY": "k", "ANTHROPIC_API_KEY": "k"}, {}, "anthropic/claude-sonnet-4-6"),
-        ({"OPENAI_API_KEY": "k", "GEMINI_API_KEY": "k"}, NPM, "gemini/gemini-2.0-flash"),
+        ({"OPENAI_API_KEY": "k", "GEMINI_API_KEY": "k"}, NPM, "gemini/gemini-flash-latest"),
         ({"OPENAI_API_KEY": "k"}, {"model": "o3"}, "openai/o3"),
         ({"OPENAI_API_KEY": "k", "OPENLORE_MODEL": "o4"}, {"model": "o3"}, "openai/o4"),
         ({"ANTHROPIC_API_KEY": "k"}, {**NPM, "provider": "copilot"}, "copilot/claude-sonnet-4-6"),

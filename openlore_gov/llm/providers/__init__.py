@@ -62,7 +62,7 @@ PROVIDERS: dict[str, Server | Program] = {
     ),
     "gemini": Server(
         "gemini",
-        "gemini-2.0-flash",
+        "gemini-flash-latest",
         "https://generativelanguage.googleapis.com/v1beta",
         "GEMINI_API_KEY",
         ("GEMINI_API_BASE",),
