@@ -45,6 +45,24 @@ class Acknowledgement(Struct, frozen=True, kw_only=True, omit_defaults=True):
     fingerprints: dict[str, str]  # Of the symbols that had changed, by name.
 
 
+class Advice(Struct, frozen=True, kw_only=True, rename="camel"):
+    """A model's view of whether a change matters to its requirement."""
+
+    model: str
+    relevant: bool
+    confidence: Literal["high", "medium", "low"]
+    reason: str
+    saw_all: bool  # Nothing was cut or redacted.
+    lowered_from: Severity | None = None
+
+    @property
+    def in_words(self) -> str:
+        view = f"{'relevant' if self.relevant else 'irrelevant'}, with {self.confidence} confidence"
+        lead = f"Lowered from {self.lowered_from}. " if self.lowered_from else ""
+        lead += "The model saw only a part, so the severity stands. " * (not self.saw_all)
+        return f"{lead}{self.model} finds the change {view}: {self.reason}"
+
+
 class Finding(Struct, frozen=True, kw_only=True):
     id: str
     kind: Kind
@@ -65,6 +83,10 @@ class Finding(Struct, frozen=True, kw_only=True):
     at_source: bool = False  # Whether the place to look is the source, as `path` may not exist.
     advisory: bool = False  # It never blocks, whatever the policy.
     diff: tuple[str, ...] = ()  # Lines that start with `-` or `+`.
+    # Of a gap, the lines of the symbols that changed.
+    before: tuple[str, ...] = ()
+    after: tuple[str, ...] = ()
+    advice: Advice | None = None  # The note says it too.
     note: str = ""
     new_target: str = ""  # Where the target of a broken link has gone.
     is_still_linked: bool = False  # The link outlives its target.
@@ -161,6 +183,7 @@ class Verdict(Struct, frozen=True, kw_only=True):
     links: int = 0
     rules: int = 0  # The ADRs whose rules on imports were checked.
     notes: tuple[str, ...] = ()
+    model: str = ""  # The one that gave advice.
     survey: Survey | None = None  # Only if the scope asks for it.
 
     @property

@@ -23,7 +23,8 @@ def ask(console: Console, name: str, directory: str | None = None, /, **given: A
     """The tool's answer, which `--json` prints."""
     tool = table.of_preset()[name]
     arguments = tool.parse(given)
-    answer = tool.run(open_study(console, directory), Caller(), arguments)
+    caller = Caller(llm_options=console.llm_options())
+    answer = tool.run(open_study(console, directory), caller, arguments)
     assert isinstance(answer, dict)
     console.data(answer)
     return answer

@@ -5,7 +5,7 @@ import time
 import click
 
 from openlore_gov import documents, reports
-from openlore_gov.cli.console import Console, listed, pass_console, reporting
+from openlore_gov.cli.console import Console, listed, model_options, pass_console, reporting
 from openlore_gov.drift.judge import open_projects, require_domains
 from openlore_gov.drift.scope import Scope
 from openlore_gov.errors import OpenloreError
@@ -15,10 +15,7 @@ from openlore_gov.git import snapshots
 from openlore_gov.git.repository import Repository
 from openlore_gov.workspace import Workspace
 
-_UNSUPPORTED = {
-    "use_llm": "--use-llm is not supported: this is the verdict without a model",
-    "memory_scope": "--memory-scope has no effect: there are no memory findings",
-}
+_NO_MEMORY = "openlore: --memory-scope has no effect: there are no memory findings"
 
 
 @click.command("drift")
@@ -42,11 +39,12 @@ _UNSUPPORTED = {
 @click.option("--output", metavar="FILE", help="Write the report here, and print the text one.")
 @click.option("--install-hook", is_flag=True, help="The same as `hooks install`.")
 @click.option("--uninstall-hook", is_flag=True, help="The same as `hooks uninstall`.")
-@click.option("--use-llm", is_flag=True, hidden=True)
+@click.option("--use-llm", is_flag=True, help="Ask a model whether the worst gaps matter.")
 @click.option(
     "--suggest-tests", is_flag=True, help="Update the graph first, for callers and tests."
 )
 @click.option("--memory-scope", hidden=True)
+@model_options
 @reporting
 @pass_console
 def command(
@@ -67,7 +65,8 @@ def command(
     install_hook: bool,
     uninstall_hook: bool,
     suggest_tests: bool,
-    **unsupported: object,
+    use_llm: bool,
+    memory_scope: str | None,
 ) -> None:
     """Report linked code that changed while its requirement did not.
 
@@ -83,7 +82,7 @@ def command(
         raise click.UsageError(f"--json and --format {format_} ask for different things")
     format_ = format_ or ("json" if console.as_json else "text")
     console.as_json = format_ == "json" and not output
-    console.notice(*(f"openlore: {_UNSUPPORTED[key]}" for key in unsupported if unsupported[key]))
+    console.notice(*[_NO_MEMORY] * bool(memory_scope))
     if unknown := [kind for kind in kinds if kind not in KINDS]:
         raise OpenloreError(f"there is no kind {unknown[0]!r}. The kinds: {', '.join(KINDS)}")
     selection = Selection(
@@ -91,6 +90,8 @@ def command(
     )
     if replay and (selection != Selection() or output or format_ not in ("text", "json")):
         raise click.UsageError("--replay chooses its own commits, and prints text or JSON")
+    if replay and use_llm:
+        raise click.UsageError("--replay shows what hooks would say, so it takes no --use-llm")
     if output and os.path.isfile(output):
         os.unlink(output)  # If this run fails, an earlier one's report must not speak for it.
     workspace = console.open()
@@ -112,11 +113,17 @@ def command(
 
         indexing.current(console, workspace)
     verdict = check(workspace, selection, scope)
+    shown = "text" if output else format_
+    if use_llm:
+        from openlore_gov.gates.advice import with_advice
+
+        static, verdict = verdict, with_advice(workspace, verdict, scope, console.llm_options())
+        if console.quiet or shown != "text":
+            console.notice(*(f"openlore: {x}" for x in verdict.notes if x not in static.notes))
     seconds = time.monotonic() - started
     if output:
         report = reports.render(verdict, format_, console.options(seconds, to_file=True))
         documents.write_atomically(output, report.encode())
-    shown = "text" if output else format_
     click.echo(reports.render(verdict, shown, console.options(seconds)), nl=False)
     sys.exit(1 if verdict.blocking else 0)
 

@@ -40,6 +40,7 @@ def standing_debt(head: Snapshot, tip: Commit | None, cache: Cache, scope: Scope
     return Verdict(
         base="",
         head=head.label,
+        tree=head.tree,
         findings=in_order([finding for finding in findings if not finding.cleared]),
         cleared=in_order([finding for finding in findings if finding.cleared]),
         fail_on=scope.fail_on or found[0].config.gate.fail_on,

@@ -29,6 +29,12 @@ def changed_lines(units: Iterable[Unit]) -> tuple[int, tuple[str, ...]]:
     return first, tuple(diff)
 
 
+def texts(versions: Iterable[Version | None]) -> tuple[str, ...]:
+    """The lines of these symbols, each once."""
+    lines = dict.fromkeys(line for version in versions for line in _own_lines(version))
+    return tuple(text for _, text in lines)
+
+
 def _own_lines(version: Version | None) -> _Lines:
     if version is None:
         return []

@@ -49,6 +49,8 @@ def gap(comparison: Comparison, touch: Touch, since: str = "") -> Finding:
         finding,
         line=line,
         diff=diff,
+        before=evidence.texts(unit.old for unit in own_first),
+        after=evidence.texts(unit.new for unit in own_first),
         note=_text_note(touch),
         advisory=all(each.advisory for each in touch.links),
         fingerprints={unit.name: unit.fingerprint for unit in own_first},

@@ -2,11 +2,13 @@
 
 from openlore_gov.llm.choice import connect, for_project
 from openlore_gov.llm.errors import ModelError, NoModelError, ReplyError
+from openlore_gov.llm.inquiry import Inquiry, fitted
 from openlore_gov.llm.model import Model
 from openlore_gov.llm.records import Options, Usage
 from openlore_gov.llm.redaction import redact
 
 __all__ = [
+    "Inquiry",
     "Model",
     "ModelError",
     "NoModelError",
@@ -14,6 +16,7 @@ __all__ = [
     "ReplyError",
     "Usage",
     "connect",
+    "fitted",
     "for_project",
     "redact",
 ]

@@ -55,7 +55,7 @@ def report(verdict: Verdict, seconds: float) -> dict[str, Any]:
         "ruleChanges": msgspec.to_builtins(survey.rule_changes) if survey else [],
         "notes": list(verdict.notes),
         "duration": round(seconds * 1000),
-        "mode": "static",
+        "mode": "llm-enhanced" if verdict.model else "static",
     }
 
 
@@ -83,6 +83,7 @@ def issue(finding: Finding) -> dict[str, Any]:
         "quote": finding.quote or None,
         "diff": list(finding.diff),
         "note": finding.note or None,
+        "advice": msgspec.to_builtins(finding.advice),
         "callers": list(finding.callers),
         "tests": list(finding.tests),
         "newTarget": finding.new_target or None,

@@ -29,7 +29,8 @@ def render(verdict: Verdict, options: Options) -> str:
 
 
 def _result(finding: Finding) -> dict[str, Any]:
-    sentences = [f"{finding.message}.", finding.quote and f'"{finding.quote}"', finding.suggestion]
+    sentences = [f"{finding.message}.", finding.quote and f'"{finding.quote}"']
+    sentences += [finding.note if finding.advice else "", finding.suggestion]
     result = {
         "ruleId": finding.kind,
         "ruleIndex": KINDS.index(finding.kind),

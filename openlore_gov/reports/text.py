@@ -61,13 +61,14 @@ def summary(verdict: Verdict) -> str:
 
 
 def _passing(findings: list[Finding], options: Options) -> Iterator[str]:
-    for finding in findings if options.verbose else findings[:_MAX_PASSING]:
+    shown = [x for at, x in enumerate(findings) if options.verbose or at < _MAX_PASSING or x.advice]
+    for finding in shown:
         if options.verbose or finding.severity != "info":
             yield from in_full(finding, options)
         else:
             yield _headline(finding, options) + safe(f". {finding.note}" if finding.note else "")
-    if not options.verbose and (more := findings[_MAX_PASSING:]):
-        yield f"... and {len(more):,} more that do not block. To see them, add --verbose."
+    if more := len(findings) - len(shown):
+        yield f"... and {more:,} more that do not block. To see them, add --verbose."
 
 
 def cleared(finding: Finding, options: Options) -> Iterator[str]:

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from openlore_gov import documents
 from openlore_gov.authoring import ack, audit
 from openlore_gov.findings import Severity
+from openlore_gov.gates.advice import with_advice
 from openlore_gov.gates.check import Selection, check
 from openlore_gov.graph.records import Node
 from openlore_gov.orient import governance
@@ -147,15 +148,18 @@ def audit_spec_coverage(study: Study, max_uncovered: Least = 50, hub_threshold: 
 
 def check_spec_drift(
     study: Study,
+    caller: Caller,
     base: Word = "auto",
     files: tuple[Path, ...] = (),
     domains: tuple[Query, ...] = (),
     fail_on: Literal["", Severity] = "",
     max_files: Least = 0,
     staged: bool = False,
+    use_llm: bool = False,
 ) -> Json:
     """The pull request's verdict on this branch, or with staged the commit hook's: linked code that
-    changed while its requirement did not. Each issue says how to resolve it."""
+    changed while its requirement did not. Each issue says how to resolve it. useLlm adds a
+    model's advice, which hooks ignore."""
     started = time.monotonic()
     scope = replace(
         study.scope,
@@ -167,7 +171,10 @@ def check_spec_drift(
         survey=True,
     )
     selection = Selection(staged=staged, base=None if base in ("", "auto") else base)
-    return drift_report.report(check(study.workspace, selection, scope), time.monotonic() - started)
+    verdict = check(study.workspace, selection, scope)
+    if use_llm:
+        verdict = with_advice(study.workspace, verdict, scope, caller.llm_options)
+    return drift_report.report(verdict, time.monotonic() - started)
 
 
 def acknowledge_drift(study: Study, caller: Caller, reason: str, target: Word = "") -> Json:

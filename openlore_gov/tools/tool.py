@@ -8,6 +8,7 @@ from typing import Annotated, Any, get_type_hints
 import msgspec
 from msgspec import Meta, Struct
 
+from openlore_gov import llm
 from openlore_gov.actors import Actor, current_actor
 from openlore_gov.cache import digest
 from openlore_gov.errors import OpenloreError
@@ -51,6 +52,10 @@ class Caller(Struct, frozen=True):
     version: str = "unknown"
     can_ask: bool = False
     answers: Mapping[str, bool] = {}
+    llm_options: llm.Options = llm.Options()
+
+    def inquiry(self, study: Study) -> llm.Inquiry:
+        return llm.Inquiry(study.workspace, study.root, self.llm_options, study.scope.config)
 
     def actor(self, study: Study, *, is_person: bool = False) -> Actor:
         author = current_actor(study.workspace.repo).name

@@ -1,0 +1,119 @@
+"""A model's advice on the worst gaps, for whoever asks for it. No hook does."""
+
+import difflib
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+from msgspec.structs import replace
+
+from openlore_gov import documents, llm
+from openlore_gov.code.source import SourceFile
+from openlore_gov.drift import anchors, projects
+from openlore_gov.drift.scope import Scope
+from openlore_gov.findings import Advice, Finding, Verdict, counted, in_order
+from openlore_gov.git.snapshots import Snapshot
+from openlore_gov.specs import parts
+from openlore_gov.specs.project import Project
+from openlore_gov.workspace import Workspace
+
+MAX_GAPS = 10
+
+_CONTEXT_LINES = 20
+_TASK = """\
+Code that is linked to a requirement has changed, and the requirement has not. Judge whether the \
+change is relevant to the requirement: whether it alters behaviour that the requirement or its \
+scenarios describe, or adds behaviour that they should describe. Refactoring, logging and tuning \
+that keep all described behaviour are not relevant. Your confidence is high only if what you are \
+shown settles it. Give the reason in one sentence."""
+
+
+class Relevance(Struct):
+    reason: Annotated[str, Meta(pattern=r"\S")]
+    relevant: bool
+    confidence: Literal["high", "medium", "low"]
+
+
+def with_advice(
+    workspace: Workspace, verdict: Verdict, scope: Scope, options: llm.Options
+) -> Verdict:
+    """A gap that gets no answer stays as it is."""
+    head = Snapshot(workspace.objects, verdict.tree, verdict.head)
+    root = projects.nearest(head, scope.folder, workspace.cache)
+    inquiry = llm.Inquiry(workspace, root, options, scope.config)
+    gaps = [each for each in verdict.findings if each.kind == "gap"]
+    # A binary file has no lines to show.
+    asked = [each for each in gaps if each.before != each.after][:MAX_GAPS]
+    advised = {
+        (gap.project, gap.id): _advised(gap, advice)
+        for gap in asked
+        if (advice := _ask(inquiry, Project(head, gap.project, workspace.cache), gap))
+    }
+    notes = list(inquiry.failures)
+    if lowered := sum(bool(x.advice and x.advice.lowered_from) for x in advised.values()):
+        notes.append(
+            f"{inquiry.name} lowered {counted(lowered, 'gap')} to info. "
+            "Hooks and CI ask no model, so they still need a spec update or an ack."
+        )
+    if unanswered := len(asked) - len(advised):
+        notes.append(f"The verdict on {counted(unanswered, 'gap')} is the one without a model.")
+    if unasked := len(gaps) - len(asked):
+        notes.append(
+            f"The model was not asked about {counted(unasked, 'gap')}: it gets the {MAX_GAPS} "
+            "worst that have lines to show. Choose others with --files or --domains."
+        )
+    return replace(
+        verdict,
+        findings=in_order([advised.get((x.project, x.id), x) for x in verdict.findings]),
+        notes=(*verdict.notes, *notes),
+        model=inquiry.name if advised or not asked else "",
+    )
+
+
+def _ask(inquiry: llm.Inquiry, project: Project, gap: Finding) -> Advice | None:
+    lines = difflib.unified_diff(
+        gap.before, gap.after, gap.path, gap.path, n=_CONTEXT_LINES, lineterm=""
+    )
+    whole = {
+        "finding": gap.message,
+        "requirement": _requirement(project, gap),
+        "change": "\n".join(lines),
+        "linked-code": _unchanged_code(project, gap),
+    }
+    shown = {tag: llm.fitted(text, inquiry.room // 3) for tag, text in whole.items()}
+    if (reply := inquiry.ask(_TASK, shown, Relevance)) is None:
+        return None
+    return Advice(
+        model=inquiry.name,
+        relevant=reply.relevant,
+        confidence=reply.confidence,
+        reason=" ".join(reply.reason.split()),
+        saw_all=shown == whole and bool(whole["requirement"]),
+    )
+
+
+def _requirement(project: Project, gap: Finding) -> str:
+    """With its scenarios. Empty if this change has removed it."""
+    if gap.requirement:
+        found = (x for x in parts.of(project, gap.source) if x.requirement == gap.requirement)
+        return "\n".join(f"{each.title}\n{each.text}" for each in found)
+    blob = project.snapshot.blob(gap.source)
+    return documents.read_text(blob) if blob else ""
+
+
+def _unchanged_code(project: Project, gap: Finding) -> str:
+    """The linked symbol, where it changed through a constant or a helper."""
+    blob = project.snapshot.blob(gap.path)
+    if not (blob and gap.symbol) or gap.symbol in gap.fingerprints:
+        return ""
+    file = SourceFile(blob, project.cache)
+    spans = (span for x in anchors.members(file, gap.symbol) for span in file.symbols[x].spans)
+    numbers = {number for first, last in spans for number in range(first, last + 1)}
+    return "\n".join(line for number, line in enumerate(file.lines, 1) if number in numbers)
+
+
+def _advised(gap: Finding, advice: Advice) -> Finding:
+    is_dismissed = not advice.relevant and advice.confidence == "high"
+    if is_dismissed and advice.saw_all and gap.severity != "info":
+        advice = replace(advice, lowered_from=gap.severity)
+        gap = replace(gap, severity="info")
+    return replace(gap, advice=advice, note=f"{gap.note} {advice.in_words}".strip())
