@@ -1,7 +1,7 @@
 """Which scenarios have a test."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 import msgspec
 from msgspec import Struct
@@ -21,10 +21,10 @@ from openlore_gov.specs.parts import Scenario
 from openlore_gov.specs.project import Project
 
 UNWRITTEN = "This test is still to be written"
+TAG = re.compile(r"\s*(?:#|//)\s*openlore\s*:\s*(\{.*)", re.IGNORECASE)
 
-_TAG = re.compile(r"\s*(?:#|//)\s*openlore\s*:\s*(\{.*)", re.IGNORECASE)
 _COMMENTED_OUT = re.compile(r"\s*(?:#|//)\s*(?:(?:async )?def |func |(?:it|test|TEST\w*)\()")
-_TITLE = re.compile(r"""\b(?:it|test|scenario)\b\s*\(?\s*(["'`])(.+?)\1""")
+_TITLE = re.compile(r"""\b(?:it|test|scenario)(?:\s*\(\s*|\s+)(["'`])(.+?)\1""")
 
 
 class Tag(Struct, frozen=True, rename="camel"):
@@ -44,6 +44,16 @@ class Case(Struct):
     tests: list[str] = []  # Each is a path and a line, as is `skeleton`.
     is_tagged: bool = False
     skeleton: str = ""
+    model: str = ""  # The one that matched the tests, and why.
+    reason: str = ""
+
+    @property
+    def name(self) -> str:
+        return f"{self.label} › {self.requirement} › {self.scenario.name}"
+
+    @property
+    def text(self) -> str:
+        return "\n".join([self.scenario.name, *self.scenario.steps])
 
     @property
     def test(self) -> str:
@@ -68,13 +78,7 @@ def coverage(
 ) -> Coverage:
     """A skeleton counts once its failing line is gone."""
     chosen = [governance.require_spec(study, name) for name in domains]
-    places = [study.locate(folder) for folder in folders] or [study.root]
-    if not any(map(study.snapshot.entry, places)):
-        raise OpenloreError(f"there is no folder {' or '.join(places)}")
-
-    def is_searched(path: str) -> bool:
-        return any(is_inside(path, place) for place in places)
-
+    is_searched = _searching(study, folders)
     cases, problems = list(_cases(study)), list[str]()
     by_name: dict[tuple[str, ...], list[Case]] = {}
     for each in cases:
@@ -92,8 +96,20 @@ def coverage(
                     each.skeleton = f"{path}:{line}"
     cases = [each for each in cases if not chosen or (each.project, each.spec) in chosen]
     if discover:
-        _discover(cases, [each for each in _titles(study) if is_searched(each[0])])
+        _discover(cases, titles(study, folders))
     return Coverage(cases, problems)
+
+
+def requirement_text(case: Case) -> str:
+    found = case.project.requirement(case.spec, case.requirement)
+    return f"{case.requirement}\n{found[1].statement if found else ''}"
+
+
+def _searching(study: Study, folders: Iterable[str]) -> Callable[[str], bool]:
+    places = [study.locate(folder) for folder in folders] or [study.root]
+    if not any(map(study.snapshot.entry, places)):
+        raise OpenloreError(f"there is no folder {' or '.join(places)}")
+    return lambda path: any(is_inside(path, place) for place in places)
 
 
 def _cases(study: Study) -> Iterator[Case]:
@@ -115,7 +131,7 @@ def _tags(study: Study, path: str, problems: list[str]) -> Iterator[tuple[int, T
     if path.lower().endswith((".md", ".mdx", ".rst", ".txt")):
         return
     lines = study.lines(path)
-    found = [(at, match[1]) for at, line in enumerate(lines) if (match := _TAG.match(line))]
+    found = [(at, match[1]) for at, line in enumerate(lines) if (match := TAG.match(line))]
     if found and (dialect := facts.dialect_of(path)):
         root = syntax(dialect, study.content(path))[1]
         found = [(at, text) for at, text in found if _is_comment(root, at, lines[at])]
@@ -125,7 +141,7 @@ def _tags(study: Study, path: str, problems: list[str]) -> Iterator[tuple[int, T
         except msgspec.DecodeError as error:
             problems.append(f"{path}:{at + 1}: the tag cannot be read: {error}")
         else:
-            if _COMMENTED_OUT.match(next((x for x in lines[at:] if not _TAG.match(x)), "")):
+            if _COMMENTED_OUT.match(next((x for x in lines[at:] if not TAG.match(x)), "")):
                 problems.append(f"{path}:{at + 1}: the test below the tag is commented out")
                 continue
             yield at + 1, tag, not any(UNWRITTEN in line for line in lines[at:end])
@@ -137,8 +153,12 @@ def _is_comment(root: Node, row: int, line: str) -> bool:
     return node is not None and "comment" in node.type
 
 
-def _titles(study: Study) -> Iterator[tuple[str, int, str]]:
+def titles(study: Study, folders: Iterable[str]) -> Iterator[tuple[str, int, str]]:
+    """The path, line and name of each test."""
+    is_searched = _searching(study, folders)
     for path, nodes in study.network.by_file.items():
+        if not is_searched(path):
+            continue
         is_test = roles.is_test(path) and facts.dialect_of(path)
         lines = study.lines(path) if is_test else []
         if not any(UNWRITTEN in line for line in lines):
@@ -149,10 +169,10 @@ def _titles(study: Study) -> Iterator[tuple[str, int, str]]:
             )
 
 
-def _discover(cases: list[Case], titles: list[tuple[str, int, str]]) -> None:
+def _discover(cases: list[Case], named: Iterable[tuple[str, int, str]]) -> None:
     """A test's name has every word of the scenario's, and it or its path a word of the owner's."""
     tests = [
-        (f"{path}:{line}", terms.stems(title), terms.stems(path)) for path, line, title in titles
+        (f"{path}:{line}", terms.stems(title), terms.stems(path)) for path, line, title in named
     ]
     for each in (each for each in cases if not each.test):
         own, owner = terms.stems(each.scenario.name), terms.stems(f"{each.spec} {each.requirement}")

@@ -1,10 +1,10 @@
-"""A test for each scenario that has none. It fails until somebody writes it."""
+"""A test for each scenario that has none. Without a body, it fails until somebody writes one."""
 
 import json
 import posixpath
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Literal
 
 import msgspec
@@ -33,6 +33,7 @@ class _Style(Struct, frozen=True):
     closing: str
     comment: str = "//"
     indent: str = "  "
+    full_opening: str = ""  # For a test with a body, if that needs more in scope.
 
 
 _STYLES: dict[Framework, _Style] = {
@@ -52,6 +53,7 @@ _STYLES: dict[Framework, _Style] = {
         "test({title}, () => {{",
         "throw new Error({title});",
         "});",
+        full_opening="test({title}, async ({{ expect }}) => {{",
     ),
     "playwright": _Style(
         "{name}.spec.ts",
@@ -59,6 +61,7 @@ _STYLES: dict[Framework, _Style] = {
         "test({title}, async () => {{",
         "throw new Error({title});",
         "});",
+        full_opening="test({title}, async ({{ page, request }}) => {{",
     ),
     "gtest": _Style(
         "{name}_test.cpp",
@@ -83,6 +86,13 @@ class File(Struct, frozen=True):
     count: int
     added: str
     is_new: bool
+    bodies: int  # The tests that a model wrote.
+
+
+class Body(Struct, frozen=True):
+    model: str
+    lines: list[str]
+    preamble: list[str]  # Lines that stand above the tag.
 
 
 def likely_framework(study: Study) -> Framework:
@@ -106,7 +116,12 @@ def likely_framework(study: Study) -> Framework:
 
 
 def generate(
-    study: Study, domains: Iterable[str], framework: Framework, *, dry_run: bool
+    study: Study,
+    domains: Iterable[str],
+    framework: Framework,
+    *,
+    dry_run: bool,
+    writer: Callable[[Case, str], Body | None] | None = None,
 ) -> list[File]:
     """One file for each requirement. One that exists is added to, and never changed."""
     style, drafts = _STYLES[framework], Drafts(study.snapshot)
@@ -119,42 +134,55 @@ def generate(
             ).append(case)
     if not dry_run and (ignored := next(filter(study.workspace.repo.is_ignored, by_path), None)):
         raise OpenloreError(f"git ignores {ignored}, so its tests would never count")
+    # A model takes its time, so the files are read after it is done.
+    wanted = [(case, path) for path, cases in by_path.items() for case in cases] if writer else []
+    steps = study.progress("Writing", len(wanted), iter(wanted))
+    bodies = {(path, case.scenario.line): writer(case, path) for case, path in steps if writer}
     files = []
     for path, cases in by_path.items():
         before = drafts.read(path)
         lines, gap = Lines(before), "\n" * (framework == "pytest")
         blocks = [] if before else [style.head]
         for case in cases:
-            blocks.append(gap + _test(style, case, "\n".join([before, *blocks])))
+            body, earlier = bodies.get((path, case.scenario.line)), "\n".join([before, *blocks])
+            if preamble := [x for x in body.preamble if x not in earlier] if body else []:
+                blocks.append("\n".join(preamble))
+            blocks.append(gap + _test(style, case, earlier, body))
         lines.add_block(len(lines.items), added := "\n\n".join(blocks))
         drafts.texts[path] = str(lines)
-        files.append(File(path, cases[0].spec, len(cases), added + "\n", not before))
+        written = sum(bool(bodies.get((path, case.scenario.line))) for case in cases)
+        files.append(File(path, cases[0].spec, len(cases), added + "\n", not before, written))
     if not dry_run:
         drafts.write(stage=False)
     return files
 
 
-def _test(style: _Style, case: Case, earlier: str) -> str:
+def _test(style: _Style, case: Case, earlier: str, body: Body | None) -> str:
     scenario = case.scenario
     for number in range(1, len(earlier) + 2):
         suffix = f" {number}" * (number > 1)
         name = _snake(scenario.name + suffix)
-        opening = style.opening.format(
-            name=name,
-            pascal=_pascal(name),
-            suite=_pascal(_snake(f"{case.spec} {case.requirement}")),
-            title=_quoted(f"{case.spec}: {case.requirement}: {scenario.name}{suffix}"),
+        plain, full = (
+            template.format(
+                name=name,
+                pascal=_pascal(name),
+                suite=_pascal(_snake(f"{case.spec} {case.requirement}")),
+                title=_quoted(f"{case.spec}: {case.requirement}: {scenario.name}{suffix}"),
+            )
+            for template in (style.opening, style.full_opening or style.opening)
         )
-        if opening not in earlier:
+        if plain not in earlier and full not in earlier:
             break
     tag = Tag(
         case.spec, case.requirement, scenario.name, targets.relative(case.project.root, case.path)
     )
+    remarks = [*scenario.steps, *([f"Written by a model ({body.model})."] if body else [])]
     # In C++, a comment that ends with a backslash would swallow the next line.
-    steps = [f"{style.comment} {' '.join(step.split())}".rstrip("\\ ") for step in scenario.steps]
-    body = [*steps, style.failure.format(title=_quoted(UNWRITTEN))]
-    lines = [f"{style.comment} openlore: {_quoted(msgspec.to_builtins(tag))}", opening]
-    return "\n".join([*lines, *(style.indent + line for line in body), style.closing]).rstrip()
+    inside = [f"{style.comment} {' '.join(each.split())}".rstrip("\\ ") for each in remarks]
+    inside += body.lines if body else [style.failure.format(title=_quoted(UNWRITTEN))]
+    lines = [f"{style.comment} openlore: {_quoted(msgspec.to_builtins(tag))}"]
+    lines += [full if body else plain, *(line and style.indent + line for line in inside)]
+    return "\n".join([*lines, style.closing]).rstrip()
 
 
 def _quoted(value: object) -> str:

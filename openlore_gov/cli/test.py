@@ -5,7 +5,7 @@ import click
 
 from openlore_gov.authoring.skeletons import Framework
 from openlore_gov.cli.asking import ask
-from openlore_gov.cli.console import Console, listed, pass_console, reporting
+from openlore_gov.cli.console import Console, listed, model_options, pass_console, reporting
 from openlore_gov.findings import counted
 
 _SHOWN = 20
@@ -25,7 +25,12 @@ _SHOWN = 20
     help="For --generate.  [default: auto]",
 )
 @click.option("--dry-run", is_flag=True, help="With --generate: show the tests and write nothing.")
-@click.option("--use-llm", is_flag=True, hidden=True)
+@click.option(
+    "--use-llm",
+    is_flag=True,
+    help="Have a model match untagged tests, or with --generate write them.",
+)
+@model_options
 @reporting
 @pass_console
 def command(
@@ -41,13 +46,12 @@ def command(
     use_llm: bool,
 ) -> None:
     """Report which scenarios have a tagged test. It runs no tests."""
-    console.notice(*["openlore: --use-llm is not supported: no model is asked"] * use_llm)
     if generate and (test_dirs or discover or min_coverage):
         raise click.UsageError("--generate goes without --test-dirs, --discover and --min-coverage")
     if (framework or dry_run) and not generate:
         raise click.UsageError("--framework and --dry-run go with --generate")
     if generate:
-        _generate(console, domains, framework, dry_run)
+        _generate(console, domains, framework, dry_run, use_llm)
         return
     found = ask(
         console,
@@ -56,14 +60,18 @@ def command(
         testDirs=test_dirs,
         discover=discover,
         minCoverage=min_coverage,
+        useLlm=use_llm,
     )
     for name, each in found["byDomain"].items():
         lags = ", and the spec lags its code" * each["hasDrift"]
         console.say(f"{name}: {each['covered']:,} of {each['total']:,}{lags}")
+    for each in (each for each in found["covered"] if "model" in each):
+        match = f"{each['testFile']}, says {each['model']}: {each['reason']}"
+        console.say(f"  {_name(each)}: {match}")
     shown = found["uncovered"][: None if console.verbose else _SHOWN]
     for each in shown:
         state = f"unwritten at {each['skeleton']}" if "skeleton" in each else "no test"
-        console.say(f"  {each['domain']} › {each['requirement']} › {each['scenarioName']}: {state}")
+        console.say(f"  {_name(each)}: {state}")
     if more := len(found["uncovered"]) - len(shown):
         console.say(f"  ... and {more:,} more. To see them, add --verbose.")
     console.say(
@@ -79,16 +87,31 @@ def command(
     sys.exit(1 if found["belowThreshold"] else 0)
 
 
+def _name(case: dict[str, str]) -> str:
+    return f"{case['domain']} › {case['requirement']} › {case['scenarioName']}"
+
+
 def _generate(
-    console: Console, domains: tuple[str, ...], framework: str | None, dry_run: bool
+    console: Console, domains: tuple[str, ...], framework: str | None, dry_run: bool, use_llm: bool
 ) -> None:
-    files = ask(console, "generate_tests", domains=domains, framework=framework, dryRun=dry_run)[
-        "files"
-    ]
+    made = ask(
+        console,
+        "generate_tests",
+        domains=domains,
+        framework=framework,
+        dryRun=dry_run,
+        useLlm=use_llm,
+    )
+    files = made["files"]
     for each in files:
+        bodies = each.get("writtenByModel", 0)
+        kinds = f" ({bodies:,} by a model, {counted(each['scenarioCount'] - bodies, 'skeleton')})"
         console.say(
             f"{'Would write' if dry_run else 'Wrote'} {counted(each['scenarioCount'], 'test')} "
-            f"to {each['path']}"
+            f"to {each['path']}{kinds * use_llm}"
         )
         console.say(*each.get("content", "").splitlines())
     console.say(*["No scenario lacks a test or a skeleton."] * (not files))
+    if any(each.get("writtenByModel") for each in files):
+        console.say("Nothing has run the model's tests. Read them before you do.")
+    console.notice(*made.get("notes", ()))

@@ -4,27 +4,31 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from openlore_gov.authoring import audit, plans, scenarios, skeletons
+from openlore_gov.authoring import audit, bodies, matching, plans, scenarios, skeletons
 from openlore_gov.authoring.scenarios import Case
 from openlore_gov.graph import risk
 from openlore_gov.orient.briefing import Briefing, brief
 from openlore_gov.orient.study import Study
 from openlore_gov.tools import shapes
-from openlore_gov.tools.tool import Json, Path, Query
+from openlore_gov.tools.tool import Caller, Json, Path, Query
 
 Percent = Annotated[float, Meta(ge=0, le=100)]
 
 
 def get_test_coverage(
     study: Study,
+    caller: Caller,
     domains: tuple[Query, ...] = (),
     min_coverage: Percent = 0,
     discover: bool = False,
     test_dirs: tuple[Path, ...] = (),
+    use_llm: bool = False,
 ) -> Json:
-    """Which scenarios have a test with an `openlore:` tag. With discover, also a test named so."""
+    """Which scenarios have a test with an `openlore:` tag. With discover, also a test named so;
+    with useLlm, one that a model matches."""
     found = scenarios.coverage(study, domains, test_dirs, discover=discover)
     cases = [each for each in found.cases if not each.is_skipped]
+    notes = matching.match(study, caller.inquiry(study), cases, test_dirs) if use_llm else []
     covered = [each for each in cases if each.test]
     stale = audit.stale(study) if cases else {}
 
@@ -34,11 +38,9 @@ def get_test_coverage(
             "requirement": each.requirement,
             "scenarioName": each.scenario.name,
         }
-        test = (
-            {"testFile": each.test, "discoveredBy": "tag" if each.is_tagged else "name"}
-            if each.test
-            else {}
-        )
+        how = "tag" if each.is_tagged else "llm" if each.model else "name"
+        test = {"testFile": each.test, "discoveredBy": how} if each.test else {}
+        test |= {"model": each.model, "reason": each.reason} if each.model else {}
         return {
             **about,
             "specFile": each.path,
@@ -69,7 +71,7 @@ def get_test_coverage(
         "uncovered": [case(each) for each in cases if not each.test],
         "staleDomains": [spec for spec in stale if spec in specs],
         "belowThreshold": 100 * len(covered) < min_coverage * (len(cases) or 1),
-        "problems": found.problems,
+        "problems": found.problems + notes,
     }
 
 
@@ -79,21 +81,24 @@ def _percent(part: int, whole: int) -> float:
 
 def generate_tests(
     study: Study,
+    caller: Caller,
     domains: tuple[Query, ...] = (),
     framework: Literal["auto", skeletons.Framework] = "auto",
     use_llm: bool = False,
     dry_run: bool = True,
 ) -> Json:
-    """A tagged test for each scenario that has none. It fails until it is written. Nothing is
-    written unless dryRun is false."""
+    """A tagged test for each scenario that has none. It fails until it is written; with useLlm a
+    model writes it. Nothing is written unless dryRun is false."""
     chosen = skeletons.likely_framework(study) if framework == "auto" else framework
-    files = skeletons.generate(study, domains, chosen, dry_run=dry_run)
+    writer = bodies.Writer(study, caller.inquiry(study), chosen) if use_llm else None
+    files = skeletons.generate(study, domains, chosen, dry_run=dry_run, writer=writer)
     merged = 0 if dry_run else sum(not each.is_new for each in files)
     return {
         "framework": chosen,
         "dryRun": dry_run,
         "files": [
             {"path": x.path, "domain": x.spec, "scenarioCount": x.count, "isNew": x.is_new}
+            | ({"writtenByModel": x.bodies} if writer else {})
             | ({"content": x.added} if dry_run else {})
             for x in files
         ],
@@ -102,7 +107,7 @@ def generate_tests(
             "written": 0 if dry_run else len(files) - merged,
             "merged": merged,
         },
-        **({"note": "useLlm is not supported: these are skeletons."} if use_llm else {}),
+        **({"notes": writer.notes} if writer else {}),
     }
 
 
