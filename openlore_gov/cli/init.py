@@ -16,6 +16,8 @@ from openlore_gov.reports import links as shown
 from openlore_gov.setup import hooks, workflow
 from openlore_gov.setup.init import initialise, next_steps
 
+_INSTALLED = "Installed the hooks, which gate each commit, merge and push."
+
 
 @click.command("init")
 @click.option("-y", "--yes", is_flag=True, help="Take every step without asking.")
@@ -54,6 +56,8 @@ def command(
         _link(console, wants, report, reviews=not yes)
     if not all(x.is_active for x in hooks.statuses(repo)) and wants("Install the git hooks?"):
         report(*hooks.install(repo))
+        found = hooks.statuses(repo)
+        report(*[f"{x.name}: {x.detail}" for x in found if not x.is_active] or [_INSTALLED])
     if (action or workflow.is_on_github(repo)) and workflow.is_missing(repo):
         if source and (action or wants(f"Write {workflow.PATH}?")):
             workflow.write(repo, source)

@@ -3,10 +3,13 @@
 import functools
 import math
 import re
+from collections import Counter
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
+from openlore_gov import documents
 from openlore_gov.graph.records import Node
 from openlore_gov.orient.searching import finder
 from openlore_gov.orient.study import Study
@@ -24,12 +27,18 @@ class Mention(Struct, frozen=True):
     kind: Literal["path", "symbol", "string"]
     text: str
     nodes: tuple[Node, ...]  # For a path, its module.
+    specs: int = 1  # How many make it.
 
     @property
     def weight(self) -> float:
-        """Less the more places it fits, and for a string the shorter it is."""
+        """Less the more places it fits and specs make it, and for a string the shorter it is."""
         length = min(1, len(self.text) / 20) if self.kind == "string" else 1
-        return length / math.sqrt(len(self.nodes))
+        return length / math.sqrt(len(self.nodes) * self.specs)
+
+
+def _phrases(text: str) -> dict[str, None]:
+    quoted = ("".join(each).strip() for each in _QUOTED.findall(text))
+    return dict.fromkeys([*quoted, *_BARE.findall(text)])
 
 
 class Mentions:
@@ -41,11 +50,20 @@ class Mentions:
                 self._by_name.setdefault(node.name, []).append(node)
         self._found = functools.cache(self._find)
         self._texts = functools.cache(self._read)
+        self._specs = Counter(
+            phrase
+            for project in study.projects
+            for path in project.spec_paths.values()
+            for phrase in _phrases(documents.decode(study.content(path), path))
+        )
 
     def in_text(self, text: str) -> list[Mention]:
-        quoted = ("".join(each).strip() for each in _QUOTED.findall(text))
-        phrases = dict.fromkeys([*quoted, *_BARE.findall(text)])
-        return list(dict.fromkeys(each for phrase in phrases for each in self._found(phrase)))
+        found = (
+            replace(each, specs=self._specs[phrase] or 1)
+            for phrase in _phrases(text)
+            for each in self._found(phrase)
+        )
+        return list({(each.kind, each.text): each for each in found}.values())
 
     def symbols(self, phrase: str) -> list[Node]:
         """What a phrase that is written as code defines. A plain word is too often only a word."""

@@ -20,6 +20,7 @@ from openlore_gov.specs.parts import Part
 from openlore_gov.specs.project import Project
 
 _GOOD_FIT = 0.25  # Below this share of a text's vocabulary, the best match may be none at all.
+_CAUTION = 1.25  # Shares overstate how often a close call is right.
 _RUNNER_UP = 0.3  # A share of the best score.
 
 
@@ -90,7 +91,7 @@ class _Spec:
         groups: dict[tuple[str, str], list[int]] = {}
         for at in bm25.best(odds.shares, 12):
             groups.setdefault(self._target(self._nodes[at]), []).append(at)
-        scores = {target: self._score(odds, members) for target, members in groups.items()}
+        scores = {target: self._score(part, odds, members) for target, members in groups.items()}
         ranked = sorted(scores, key=lambda target: -scores[target])[:3]
         if ranked and scores[ranked[0]] < editing.CONFIDENT:  # Its file may be plain to see.
             first, path = groups[ranked[0]][0], ranked[0][0]
@@ -108,11 +109,15 @@ class _Spec:
             if evidence:
                 yield self._made(part.requirement, *target, scores[target], evidence)
 
-    def _score(self, odds: Odds, members: list[int]) -> float:
-        """It counts against a function that it lies far from the rest of its spec's code."""
+    def _score(self, part: Part, odds: Odds, members: list[int]) -> float:
+        """It counts against code that it lies far from the rest of its spec's, or does nothing."""
+        node = self._nodes[members[0]]
         backing = min(1, 0.6 + 3 * self._odds.shares[self._scales.file_of[members[0]]])
-        width = 1 if self._nodes[members[0]].symbol else 0.7
-        return float(odds.shares[members].sum() * _trust(odds.fit[members].max()) * backing * width)
+        acts = any(x.is_function for x in self._study.network.inside(node.file, node.symbol))
+        is_named = node.name in part.text.partition("Scenario:")[0]
+        form = 0.7 if not node.symbol else 1 if acts or is_named else 0.45
+        share = odds.shares[members].sum() * _trust(odds.fit[members].max())
+        return float((share * backing * form) ** _CAUTION)
 
     def _target(self, node: Node) -> tuple[str, str]:
         """The gate knows a nested function as part of the outermost, and overloads as one."""

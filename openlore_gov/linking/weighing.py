@@ -1,5 +1,6 @@
 """How much speaks for each file as a spec's code, and for each function as a requirement's."""
 
+import re
 from collections.abc import Iterable
 
 import numpy as np
@@ -19,6 +20,8 @@ _FOR_NODE = {
     "words": 7, "name": 2.5, "mentions": 4, "file": 4, "spec": 4, "tests": 3, "history": 1.5,
 }  # fmt: skip
 _NEIGHBOUR = 0.5
+_SUBJECT = 3  # In "`a` SHALL call `b`", the requirement is a's.
+_MODAL = re.compile(r"\b(?:SHALL|MUST)\b")
 _BY_ROLE = {"product": 0, "tooling": -2, "example": -3, "test": -np.inf}
 
 
@@ -86,8 +89,11 @@ class Scales:
         query = terms.passage_query(part.text, part.requirement)
         mentions = self.mentions.in_text(f"{part.requirement}\n{part.text}")
         named, tested = np.zeros(len(found.nodes)), np.zeros(len(found.nodes))
+        subject = _MODAL.split(part.text, 1)[0] if _MODAL.search(part.text) else ""
         for each in mentions:
-            named[[found.positions[node.key] for node in each.nodes]] += each.weight
+            is_subject = each.kind == "symbol" and each.text in subject
+            weight = each.weight * (_SUBJECT if is_subject else 1)
+            named[[found.positions[node.key] for node in each.nodes]] += weight
         tested[[found.positions[key] for key in clues.tested if key in found.positions]] = 2
         changed = self._by_file((path, len(each)) for path, each in clues.commits.items())
         evidence = {
