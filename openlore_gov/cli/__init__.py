@@ -20,9 +20,11 @@ COMMANDS = (
     "ci",
     "decisions",
     "demo",
+    "digest",
     "doctor",
     "drift",
     "export",
+    "generate",
     "graph",
     "hooks",
     "init",
@@ -30,9 +32,11 @@ COMMANDS = (
     "mcp",
     "orient",
     "propose",
+    "run",
     "sync",
     "telemetry",
     "test",
+    "verify",
     "why",
 )
 

@@ -1,15 +1,16 @@
-"""ADR numbers: the next free one, and mending two ADRs that were given the same."""
+"""ADR numbers: the place of the next ADR, and mending two ADRs that were given the same."""
 
 import posixpath
 import re
 from collections.abc import Iterable
 from functools import partial
 
+from openlore_gov.decisions import adr_text
 from openlore_gov.drafts import Drafts
 from openlore_gov.drift import adr_checks
 from openlore_gov.errors import OpenloreError
 from openlore_gov.git import history, snapshots
-from openlore_gov.specs import adrs
+from openlore_gov.specs import adr_folders, adrs, targets
 from openlore_gov.specs.lines import Lines
 from openlore_gov.specs.project import Project
 from openlore_gov.specs.records import Adr
@@ -28,6 +29,33 @@ def on_default_branch(project: Project) -> list[Adr]:
 def next_number(paths: Iterable[str], folder: str, series: str) -> int:
     names = (posixpath.basename(path) for path in paths if posixpath.dirname(path) == folder)
     return 1 + max((n or 0 for _, own, n in map(adrs.numbering, names) if own == series), default=0)
+
+
+def place(
+    project: Project, drafts: Drafts, title: str, date: str, old: str | None = None
+) -> tuple[adr_text.Style, str]:
+    """The style and the path of a new ADR. `old` is one that it supersedes."""
+    folder, style = _shelf(project, drafts, old)
+    taken = [*(adr.path for adr in (*project.adrs, *on_default_branch(project))), *drafts.texts]
+    number = next_number(taken, folder, adrs.numbering(style.example)[1] or "ADR")
+    return style, f"{folder}/{style.name(number, title, date)}"
+
+
+def _shelf(project: Project, drafts: Drafts, old: str | None) -> tuple[str, adr_text.Style]:
+    """The folder for a new ADR, and the style of the latest ADR in its largest series."""
+    folders = [
+        posixpath.dirname(path) for path in filter(None, [old, *(a.path for a in project.adrs)])
+    ]
+    folder = next(
+        iter([*folders, *project.adr_folders, *adr_folders.named(project)]),
+        targets.place(project.root, "adr"),
+    )
+    beside = [adr for adr in project.adrs if posixpath.dirname(adr.path) == folder]
+    if not beside:
+        return folder, adr_text.usual_style(folder, set(project.snapshot.folder(project.root)))
+    series = [adr.series for adr in beside]
+    latest = max(beside, key=lambda adr: (series.count(adr.series), adr.number or 0, adr.path))
+    return folder, adr_text.style_of(posixpath.basename(latest.path), drafts.read(latest.path))
 
 
 def renumber(project: Project, drafts: Drafts, chosen: str | None = None) -> dict[str, str]:

@@ -9,26 +9,26 @@ from typing import Literal
 from msgspec import Struct
 
 from openlore_gov.decisions import prose
-from openlore_gov.decisions.records import Decision
+from openlore_gov.decisions.records import Content
 from openlore_gov.specs import adrs, targets
 from openlore_gov.specs.lines import Lines
 from openlore_gov.specs.markdown import Markdown
 
 Dialect = Literal["madr", "madr2", "log4brains", "nygard", "openlore", "archgate"]
 
-_BULLETS = "# {title}\n\n{bullet} Status: accepted\n{bullet} Date: {date}\n{supersedes}\n"
+_BULLETS = "# {title}\n\n{bullet} Status: {status}\n{bullet} Date: {date}\n{supersedes}\n"
 _MADR = "## Context and Problem Statement\n\n{context}\n\n## Decision Outcome\n\n{outcome}\n\n###"
 _NYGARD = "## Context\n\n{context}\n\n## Decision\n\n{outcome}\n\n##"
 _TEMPLATES: dict[Dialect, str] = {
-    "madr": "---\nstatus: accepted\ndate: {date}\n---\n\n# {title}\n\n{supersedes}\n\n" + _MADR,
+    "madr": "---\nstatus: {status}\ndate: {date}\n---\n\n# {title}\n\n{supersedes}\n\n" + _MADR,
     "madr2": _BULLETS + "\n" + _MADR,
     "log4brains": _BULLETS + "\n" + _MADR,
-    "nygard": "# {lead}{title}\n\nDate: {date}\n\n## Status\n\nAccepted\n\n{supersedes}\n\n"
+    "nygard": "# {lead}{title}\n\nDate: {date}\n\n## Status\n\n{Status}\n\n{supersedes}\n\n"
     + _NYGARD,
-    "openlore": "# {label}: {title}\n\n## Status\n\naccepted\n\n{supersedes}\n\n{domains}\n\n"
+    "openlore": "# {label}: {title}\n\n## Status\n\n{status}\n\n{supersedes}\n\n{domains}\n\n"
     + _NYGARD,
     "archgate": "---\nid: {label}\ntitle: {quoted}\ndomain: architecture\nrules: false\n"
-    "files: {globs}\n---\n\n# {title}\n\n{supersedes}\n\n" + _NYGARD,
+    "files: {globs}\n{matter}---\n\n# {title}\n\n{supersedes}\n\n" + _NYGARD,
 }
 _NUMBERED = re.compile(r"([a-zA-Z]+[-_]?)?(\d+)([-_. ]?)")
 
@@ -76,9 +76,15 @@ def usual_style(folder: str, markers: set[str]) -> Style:
     )
 
 
-def render(style: Style, path: str, decision: Decision, date: str, predecessor: str) -> str:
+def render(
+    style: Style,
+    path: str,
+    content: Content,
+    date: str,
+    predecessor: str = "",
+    status: str = "accepted",
+) -> str:
     """`predecessor` is a link to the ADR that this one supersedes, if there is one."""
-    content = decision.content
     files = [targets.relative(content.project, target) for target in content.files]
     bullet = {"madr2": "*", "log4brains": "-"}.get(style.dialect, "")
     label, _, number = adrs.numbering(posixpath.basename(path))
@@ -94,6 +100,9 @@ def render(style: Style, path: str, decision: Decision, date: str, predecessor: 
         lead=f"{number}. ",
         label=label,
         date=date,
+        status=status,
+        Status=status.capitalize(),
+        matter=f"status: {status}\n" * (status != "accepted"),
         bullet=bullet,
         supersedes=f"{bullet} Supersedes {predecessor}".lstrip() if predecessor else "",
         domains=f"**Domains**: {prose.line(', '.join(content.domains))}" * bool(content.domains),
@@ -102,7 +111,7 @@ def render(style: Style, path: str, decision: Decision, date: str, predecessor: 
         outcome=outcome,
     )
     consequences = prose.paragraphs(content.consequences) or "None were recorded."
-    text += f" Consequences\n\n{consequences}\n\n> Decision ID: {decision.id}\n"
+    text += f" Consequences\n\n{consequences}\n"
     return re.sub(r"\n{3,}", "\n\n", text)
 
 

@@ -32,7 +32,7 @@ def with_requirement(text: str, decision: Decision, date: str) -> str:
         f"- **WHEN** {places}{' and others' * (len(content.files) > 5)} "
         f"{'are' if len(content.files) > 1 else 'is'} in use\n- **THEN** {statement}"
     )
-    _add_to_section(lines, "Requirements", block)
+    add_to_section(lines, "Requirements", block)
     return _with_entry(lines, _entry(decision, date, ""))
 
 
@@ -83,11 +83,11 @@ def _entry(decision: Decision, date: str, extra: str) -> str:
 
 
 def _with_entry(lines: Lines, block: str) -> str:
-    _add_to_section(lines, "Decisions", block)
+    add_to_section(lines, "Decisions", block)
     return str(lines)
 
 
-def _add_to_section(lines: Lines, title: str, block: str) -> None:
+def add_to_section(lines: Lines, title: str, block: str) -> None:
     sections = Markdown(lines.plain).sections
     found = next((s for s in sections if s.level == 2 and s.title.lower() == title.lower()), None)
     if found:

@@ -15,7 +15,7 @@ from openlore_gov.drift.anchors import target_exists
 from openlore_gov.drift.judge import require_readable
 from openlore_gov.errors import OpenloreError
 from openlore_gov.git import snapshots
-from openlore_gov.specs import adr_folders, adrs, link_edits, targets
+from openlore_gov.specs import adrs, link_edits, targets
 from openlore_gov.specs.project import Project
 from openlore_gov.specs.records import Link
 
@@ -175,17 +175,13 @@ class _Writer:
         decision, drafts = self._decision, self._drafts
         path = next((a.path for a in self._project.adrs if {*decision.ids} & {*a.decisions}), None)
         if path is None:
-            folder, style = self._shelf(old)
-            settled = adr_numbers.on_default_branch(self._project)
-            taken = [*(adr.path for adr in (*self._project.adrs, *settled)), *drafts.texts]
-            number = adr_numbers.next_number(
-                taken, folder, adrs.numbering(style.example)[1] or "ADR"
-            )
-            path = f"{folder}/{style.name(number, decision.content.title, self._date)}"
+            title = decision.content.title
+            style, path = adr_numbers.place(self._project, drafts, title, self._date, old)
             if drafts.read(path) or adrs.is_template(posixpath.basename(path)):
                 path = f"{path.removesuffix('.md')}-{decision.id}.md"
             link = adr_text.link(path, old) if old else ""
-            text = adr_text.render(style, path, decision, self._date, link)
+            text = adr_text.render(style, path, decision.content, self._date, link)
+            text += f"\n> Decision ID: {decision.id}\n"
             drafts.edit(path, lambda _: text)
         if old:
             successor = adr_text.link(old, path)
@@ -193,22 +189,3 @@ class _Writer:
                 old, partial(adr_text.superseded, name=posixpath.basename(old), successor=successor)
             )
         return path
-
-    def _shelf(self, old: str | None) -> tuple[str, adr_text.Style]:
-        """The folder for a new ADR, and the style of the latest ADR in its largest series."""
-        project = self._project
-        folders = [
-            posixpath.dirname(path) for path in filter(None, [old, *(a.path for a in project.adrs)])
-        ]
-        folder = next(
-            iter([*folders, *project.adr_folders, *adr_folders.named(project)]),
-            targets.place(project.root, "adr"),
-        )
-        beside = [adr for adr in project.adrs if posixpath.dirname(adr.path) == folder]
-        if not beside:
-            return folder, adr_text.usual_style(folder, set(project.snapshot.folder(project.root)))
-        series = [adr.series for adr in beside]
-        latest = max(beside, key=lambda adr: (series.count(adr.series), adr.number or 0, adr.path))
-        return folder, adr_text.style_of(
-            posixpath.basename(latest.path), self._drafts.read(latest.path)
-        )

@@ -11,6 +11,8 @@ from openlore_gov import documents, globs
 from openlore_gov.drafts import Drafts
 from openlore_gov.drift.anchors import target_exists
 from openlore_gov.errors import OpenloreError
+from openlore_gov.graph.network import Network
+from openlore_gov.graph.records import Node
 from openlore_gov.specs import link_edits, targets, yaml_edits
 from openlore_gov.specs.lines import Lines
 from openlore_gov.specs.links import WHOLE_SPEC, LinksFile
@@ -65,6 +67,15 @@ class Suggestion(Struct, frozen=True, kw_only=True):
     @property
     def owner(self) -> str:
         return self.adr or self.link.owner
+
+
+def linkable(network: Network, node: Node) -> str:
+    """The gate knows a nested function as part of the outermost, and overloads as one."""
+    symbol = node.symbol
+    if "." in symbol:
+        around = (x.symbol for x in network.by_file[node.file] if x.is_function)
+        symbol = next((x for x in around if symbol.startswith(f"{x}.")), symbol)
+    return re.sub(r"#\d+|`\d+", "", symbol)
 
 
 def add(drafts: Drafts, each: Suggestion) -> None:

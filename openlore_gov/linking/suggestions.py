@@ -1,6 +1,5 @@
 """Links that a spec or a requirement could have, each with a score and its evidence."""
 
-import re
 from collections.abc import Iterable, Iterator
 
 import numpy as np
@@ -90,7 +89,10 @@ class _Spec:
         odds = self._scales.of_requirement(part, self._odds, self._clues(part.requirement))
         groups: dict[tuple[str, str], list[int]] = {}
         for at in bm25.best(odds.shares, 12):
-            groups.setdefault(self._target(self._nodes[at]), []).append(at)
+            node = self._nodes[at]
+            groups.setdefault((node.file, editing.linkable(self._study.network, node)), []).append(
+                at
+            )
         scores = {target: self._score(part, odds, members) for target, members in groups.items()}
         ranked = sorted(scores, key=lambda target: -scores[target])[:3]
         if ranked and scores[ranked[0]] < editing.CONFIDENT:  # Its file may be plain to see.
@@ -118,12 +120,6 @@ class _Spec:
         form = 0.7 if not node.symbol else 1 if acts or is_named else 0.45
         share = odds.shares[members].sum() * _trust(odds.fit[members].max())
         return float((share * backing * form) ** _CAUTION)
-
-    def _target(self, node: Node) -> tuple[str, str]:
-        """The gate knows a nested function as part of the outermost, and overloads as one."""
-        around = (x for x in self._study.network.by_file[node.file] if x.is_function)
-        outer = next((x for x in around if node.symbol.startswith(f"{x.symbol}.")), node)
-        return node.file, re.sub(r"#\d+|`\d+", "", outer.symbol)
 
     def _evidence(self, part: Part, odds: Odds, nodes: list[Node]) -> list[str]:
         keys, path, clue = (

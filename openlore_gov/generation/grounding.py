@@ -1,0 +1,67 @@
+"""Holding what a model names against the graph. What is not there is not written."""
+
+from collections.abc import Iterable, Iterator
+
+from msgspec import Struct
+
+from openlore_gov.generation import material
+from openlore_gov.generation.replies import Requirement
+from openlore_gov.linking import editing
+from openlore_gov.orient.study import Study
+from openlore_gov.specs import targets
+
+Target = tuple[str, str]  # A path and a symbol.
+
+_MAX_LINKS = 5
+
+
+class Grounded(Struct, frozen=True):
+    requirement: Requirement
+    targets: tuple[Target, ...]
+
+
+class Ground:
+    """It reads no file, so threads may share it."""
+
+    def __init__(self, study: Study, shown: Iterable[str]) -> None:
+        self._network, self._shown = study.network, set(shown)
+        self._files = set(material.files(study))
+
+    def target(self, written: str) -> Target | None:
+        """A bare name or a shortened path counts if only one of the shown files fits it."""
+        path, symbol = targets.split(written.strip().strip("`"))
+        exact = {path} & self._files
+        paths = exact or {each for each in self._shown if each.endswith(f"/{path}")}
+        if paths and not symbol:
+            found = {(each, "") for each in paths}
+        else:
+            name = (symbol if paths else written).strip("` ").removesuffix("()").replace("::", ".")
+            nodes = [x for y in paths or self._shown for x in self._network.by_file.get(y, ())]
+            named = [(x.file, editing.linkable(self._network, x), x.symbol) for x in nodes]
+            fitting = [
+                x for x in named if x[2] and f".{x[2].partition('#')[0]}".endswith(f".{name}")
+            ]
+            found = {x[:2] for x in [x for x in fitting if x[2] == name] or fitting}
+        return found.pop() if len(found) == 1 else None
+
+    def problems(self, found: list[Requirement]) -> list[str]:
+        return [f"{each.name!r}: {fault}" for each in found for fault in self._faults(each)]
+
+    def sift(self, found: list[Requirement], notes: list[str]) -> Iterator[Grounded]:
+        """What can stand. `notes` gains what was left out, and why."""
+        for each in found:
+            real = tuple(dict.fromkeys(filter(None, map(self.target, each.code))))
+            faults = "; ".join(self._faults(each))
+            if real and not any(each.faults()):
+                notes += [f"Left out a link of {each.name!r}: {faults}"] * bool(faults)
+                yield Grounded(each, real[:_MAX_LINKS])
+            else:
+                notes.append(f"Left out {each.name!r}: {faults}")
+
+    def _faults(self, each: Requirement) -> Iterator[str]:
+        yield from each.faults()
+        if not each.code:
+            yield "it names no code"
+        if len(each.code) > _MAX_LINKS:
+            yield f"it names more than {_MAX_LINKS} places"
+        yield from (f"{x!r} is not in the code" for x in each.code if not self.target(x))

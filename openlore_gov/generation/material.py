@@ -1,0 +1,129 @@
+"""A project's code, sorted by the stage that reads it and cut to the size of a request."""
+
+from collections.abc import Iterable, Iterator
+from typing import Literal, get_args
+
+from msgspec import Struct
+
+from openlore_gov import llm
+from openlore_gov.code import excerpts
+from openlore_gov.graph.inventory import listing
+from openlore_gov.graph.records import Node
+from openlore_gov.linking import editing
+from openlore_gov.orient import bearings
+from openlore_gov.orient.study import Study, kept
+
+Kind = Literal["entities", "services", "APIs"]
+KINDS: tuple[Kind, ...] = get_args(Kind)
+
+_SHARED_CHARACTERS = 2000  # Imports and constants up to this size go with each stage's code.
+
+
+class Piece(Struct, frozen=True):
+    kind: Kind
+    path: str
+    symbols: tuple[str, ...]
+    code: str  # With no line numbers, so that an edit above it leaves it the same.
+
+    @property
+    def text(self) -> str:
+        listed = f"Symbols: {', '.join(self.symbols)}\n" * bool(self.symbols)
+        return f"=== {self.path} ===\n{listed}{self.code}"
+
+
+@kept
+def files(study: Study) -> list[str]:
+    """The product's, without those of projects inside this one."""
+    inner = tuple(f"{each.root}/" for each in study.projects[1:])
+    nodes = (x for x in study.network.nodes.values() if x.symbol and x.role == "product")
+    found = {x.file for x in nodes} | _models(study).keys() | _served(study).keys()
+    return sorted(path for path in found if study.holds(path) and not path.startswith(inner))
+
+
+def pieces(study: Study, path: str, room: int) -> Iterator[Piece]:
+    """Every line is in one of them."""
+    # Secrets go first, as half of one would not be known for one.
+    lines = llm.redact("\n".join(study.lines(path))).split("\n")
+    nodes = [each for each in study.network.by_file.get(path, []) if each.symbol]
+    kinds = _kinds(study, path, nodes)
+    owners: dict[int, Kind] = {}
+    starts = {}
+    for node in sorted(nodes, key=lambda each: each.line - each.end_line):  # The outermost first.
+        starts[node] = excerpts.first_line(lines, node.line) - 1
+        for at in range(starts[node], node.end_line):
+            owners.setdefault(at, kinds[node.symbol.partition(".")[0]])
+    rest = [at for at, line in enumerate(lines) if at not in owners and line.strip()]
+    is_shared = sum(len(lines[at]) for at in rest) <= min(_SHARED_CHARACTERS, room // 4)
+    present = set(owners.values())
+    main: Kind = (
+        "services" if "services" in present else "APIs" if "APIs" in present else "entities"
+    )
+    main = "APIs" if "" in _served(study).get(path, ()) else main
+    for kind in (each for each in KINDS if each in {*present, main}):
+        own = [at for at in range(len(lines)) if owners.get(at) == kind]
+        chosen = sorted(own + rest * (is_shared or kind == main))
+        for part in _parts(lines, chosen, set(starts.values()), room):
+            taken = set(part)
+            inside = (x for x in nodes if not taken.isdisjoint(range(x.line - 1, x.end_line)))
+            symbols = tuple(dict.fromkeys(editing.linkable(study.network, x) for x in inside))
+            code = "\n".join(lines[at] for at in part)
+            for start in range(0, len(code), room):  # One line can be longer than a request.
+                yield Piece(kind, path, symbols, code[start : start + room])
+
+
+def batches(found: Iterable[Piece], room: int) -> list[list[Piece]]:
+    packed: list[list[Piece]] = []
+    size = room
+    for piece in found:
+        if size + len(piece.text) > room:
+            packed.append([])
+            size = 0
+        packed[-1].append(piece)
+        size += len(piece.text)
+    return packed
+
+
+def _parts(lines: list[str], chosen: list[int], starts: set[int], room: int) -> Iterator[list[int]]:
+    """Where it must be cut, at the start of a definition if there is one."""
+    part: list[int] = []
+    size = 0
+    for at in chosen:
+        while part and size + len(lines[at]) > room:
+            breaks = (n for n in range(len(part), 0, -1) if [*part[n : n + 1], at][0] in starts)
+            cut = next(breaks, len(part))
+            yield part[:cut]
+            part = part[cut:]
+            size = sum(len(lines[each]) + 1 for each in part)
+        part.append(at)
+        size += len(lines[at]) + 1
+    yield part
+
+
+def _kinds(study: Study, path: str, nodes: list[Node]) -> dict[str, Kind]:
+    """By outermost name: a class stays together."""
+    acting = {each.symbol.partition(".")[0] for each in nodes if each.is_function}
+    served = {symbol.partition(".")[0] for symbol in _served(study).get(path, ())}
+    stored = _models(study).get(path, set())
+    return {
+        name: "APIs" if name in served else "services" if name in acting - stored else "entities"
+        for name in {each.symbol.partition(".")[0] for each in nodes}
+    }
+
+
+@kept
+def _models(study: Study) -> dict[str, set[str]]:
+    found: dict[str, set[str]] = {}
+    for each in listing.schemas(study.index):
+        if each.role == "product":
+            found.setdefault(each.file, set()).add(each.name)
+    return found
+
+
+@kept
+def _served(study: Study) -> dict[str, set[str]]:
+    """The handlers of routes and commands, by file. One with no name is its file."""
+    found: dict[str, set[str]] = {}
+    for each in bearings.entry_points(study).values():
+        if each.kind in ("route", "command"):
+            found.setdefault(each.node.file, set()).add(each.node.symbol)
+    return found

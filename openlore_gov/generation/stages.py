@@ -1,0 +1,101 @@
+"""The questions of the stages that follow the survey."""
+
+from openlore_gov import llm
+from openlore_gov.generation import material, replies
+from openlore_gov.generation.grounding import Ground
+from openlore_gov.generation.material import Kind, Piece
+from openlore_gov.generation.replies import listed
+from openlore_gov.generation.survey import Domain
+from openlore_gov.graph.inventory import listing
+from openlore_gov.orient import bearings
+from openlore_gov.orient.study import Study
+from openlore_gov.specs.project import Project
+
+RULES = """\
+A requirement has a short name in plain words, and a statement of one or two sentences with SHALL \
+or MUST in capitals, as in RFC 2119. It says what can be observed, with the code's real limits, \
+values and errors, and not how the code is arranged. It has one to four scenarios, each with \
+given, when and then. Its code is the one to three narrowest symbols that do it. State only what \
+the material shows: never guess, and never invent a symbol."""
+_TASKS: dict[Kind, str] = {
+    "entities": "Write the requirements on the data in this code: what each entity holds, its "
+    "constraints and its relations. Pass over types that only carry options or results.",
+    "services": "Write the requirements for the behaviour of this code: its operations, rules and "
+    "failures. Pass over trivial helpers.",
+    "APIs": "Write the requirements for the routes and commands in this code: what each takes, who "
+    "may use it, what it returns and how it fails.",
+}
+_ARCHITECTURE = """\
+Sum up this project's architecture in three to five sentences. Write one to six requirements that \
+hold across its domains, such as the way that dependencies run or where data is kept. Here the \
+code of a requirement is one or more of the listed files. Then list up to five architectural \
+decisions that the material shows and no existing ADR has, each with the files that show it best."""
+_ADR = """\
+Write an architecture decision record for this decision, as the code shows it: the context, the \
+decision as one sentence with SHALL, the usual alternatives, and the consequences. Nobody has told \
+you the authors' reasons, so do not state any as fact."""
+
+
+def requirements(study: Study, batch: list[Piece]) -> llm.Question[replies.Requirements]:
+    """It holds nothing of the survey, so a new survey leaves its reply good."""
+    kind, ground = batch[0].kind, Ground(study, (each.path for each in batch))
+    shown = {(each.path, symbol) for each in batch for symbol in ("", *each.symbols)}
+    routes = (
+        f"{x.method} {x.path}: {x.handler_id or x.file}"
+        for x in (listing.routes(study.index) if kind == "APIs" else ())
+        if (x.file, "") in shown and (not x.handler_id or ground.target(x.handler_id) in shown)
+    )
+    return llm.Question(
+        f"{_TASKS[kind]} If there are none, give an empty list. {RULES}",
+        {"routes": listed(routes), "code": "\n\n".join(each.text for each in batch)},
+        replies.Requirements,
+        lambda reply: ground.problems(reply.requirements),
+    )
+
+
+def architecture(
+    study: Study, project: Project, summary: str, domains: list[Domain], room: int
+) -> llm.Question[replies.Architecture]:
+    """It is asked again when domains, their dependencies or the packages change."""
+    owners = {path: each.name for each in domains for path in each.files}
+    pairs = {(owners.get(x.file), owners.get(x.target or "")) for x in study.imports}
+    uses = sorted(f"{a} imports {b}" for a, b in pairs if a and b and a != b)
+    declared = (x for x in listing.packages(study.index) if study.holds(x.file) and not x.is_dev)
+    packages = sorted({each.name for each in declared})
+    starts = (x for x in bearings.entry_points(study).values() if x.node.file in owners)
+
+    def described(domain: Domain) -> str:
+        nodes = study.network.by_file
+        ranked = sorted(domain.files, key=lambda x: -sum(y.fan_in for y in nodes.get(x, ())))
+        return f"{domain.name}: {domain.purpose} Files: {', '.join(ranked[:5])}"
+
+    given = {
+        "project": summary,
+        "domains": llm.fitted(listed(map(described, domains)), room // 2),
+        "dependencies": llm.fitted(listed(uses), room // 6),
+        "packages": llm.fitted(", ".join(packages), room // 12),
+        "entry-points": llm.fitted(
+            listed(f"{x.kind} {x.detail} in {x.node.file}" for x in starts if x.kind != "api"),
+            room // 6,
+        ),
+        "existing-adrs": llm.fitted(listed(each.title for each in project.adrs), room // 12),
+    }
+    ground, key = Ground(study, owners), ([each.name for each in domains], uses, packages)
+    return llm.Question(
+        f"{_ARCHITECTURE} {RULES}",
+        given,
+        replies.Architecture,
+        lambda reply: ground.problems(reply.requirements),
+        key,
+    )
+
+
+def adr(study: Study, title: str, paths: list[str], room: int) -> llm.Question[replies.Adr]:
+    share = room // len(paths)
+    code = (f"=== {x} ===\n{llm.fitted(chr(10).join(study.lines(x)), share)}" for x in paths)
+    return llm.Question(_ADR, {"decision": title, "code": "\n\n".join(code)}, replies.Adr)
+
+
+def of_domain(study: Study, domain: Domain, room: int) -> dict[Kind, list[list[Piece]]]:
+    found = [piece for path in domain.files for piece in material.pieces(study, path, room)]
+    return {x: material.batches((y for y in found if y.kind == x), room) for x in material.KINDS}
