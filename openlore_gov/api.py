@@ -81,8 +81,9 @@ def record_decision(
 ) -> str:
     """What `openlore decisions record` does. Returns the decision's id."""
     with Workspace(directory) as workspace:
-        return recording.record(
-            Desk(workspace),
+        desk = Desk(workspace)
+        content = recording.compose(
+            desk,
             title=title,
             rationale=rationale,
             consequences=consequences,
@@ -90,7 +91,8 @@ def record_decision(
             files=files,
             scope=scope,
             supersedes=supersedes,
-        )[0].id
+        )
+        return recording.record(desk, content)[0].id
 
 
 def decisions(directory: str = ".") -> list[dict[str, Any]]:

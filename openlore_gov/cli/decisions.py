@@ -7,7 +7,7 @@ import click
 import msgspec
 
 from openlore_gov import reports, telemetry
-from openlore_gov.cli.console import Console, listed, pass_console, reporting
+from openlore_gov.cli.console import Console, listed, model_options, pass_console, reporting
 from openlore_gov.decisions import recording
 from openlore_gov.decisions.desk import Desk
 from openlore_gov.decisions.importing import import_pending
@@ -44,14 +44,18 @@ class _Decisions(click.Group):
 @click.option(
     "--consolidate", is_flag=True, help="Show which drafts this branch's change bears out."
 )
+@click.option(
+    "--use-llm", is_flag=True, help="With --consolidate: have a model merge and add drafts."
+)
 @click.option("--gate", is_flag=True, help="Run the decision gate on the staged change.")
 @click.option("--approve", metavar="ID", multiple=True, callback=listed, help="Approve a decision.")
 @click.option("--reject", metavar="ID", multiple=True, callback=listed, help="Reject a decision.")
 @click.option("--note", "--reason", default="", help="Why it is approved or rejected.")
 @click.option("--sync", is_flag=True, help="Write this branch's approved decisions back.")
 @click.option("--id", "ids", multiple=True, callback=listed, help="With --sync: write this one.")
-@click.option("--dry-run", is_flag=True, help="With --sync: show the changes and write nothing.")
+@click.option("--dry-run", is_flag=True, help="With --sync or --consolidate: write nothing.")
 @click.option("--uninstall-hook", is_flag=True, help="The same as `hooks uninstall`.")
+@model_options
 @reporting
 @pass_console
 def command(
@@ -59,6 +63,7 @@ def command(
     list_: bool,
     status: Status | None,
     consolidate: bool,
+    use_llm: bool,
     gate: bool,
     approve: tuple[str, ...],
     reject: tuple[str, ...],
@@ -71,6 +76,8 @@ def command(
     """Record, review and write back decisions. Several flags act in the order of the work."""
     context = click.get_current_context()
     acts = consolidate or gate or approve or reject or sync
+    if use_llm and not consolidate:
+        raise click.UsageError("--use-llm goes with --consolidate")
     if context.invoked_subcommand:
         if acts or list_ or status or note or ids or dry_run or uninstall_hook:
             raise click.UsageError(f"{context.invoked_subcommand} goes without those flags")
@@ -90,7 +97,13 @@ def command(
         raise click.UsageError(f"{min(both)} cannot be both approved and rejected")
     result: dict[str, Any] = {}
     if consolidate:
-        result |= _consolidate(console, desk)
+        from openlore_gov.cli import consolidating
+
+        if use_llm:
+            result |= consolidating.with_model(console, desk, dry_run=dry_run)
+            desk = Desk(desk.workspace)
+        else:
+            result |= consolidating.evidence(console, desk)
     for name in approve:
         result |= give_review(
             console, desk, desk.ledger.require(name), "approved", note, is_last=sync
@@ -123,7 +136,7 @@ def command(
 def record(console: Console, /, scope: Reach | None, **fields: Any) -> None:
     """Record a decision, before or while its code is written."""
     desk = open_desk(console)
-    decision, is_new = recording.record(desk, scope=scope, **fields)
+    decision, is_new = recording.record(desk, recording.compose(desk, scope=scope, **fields))
     state = "Recorded" if is_new else f"Already recorded ({desk.status(decision)}) as"
     message = f"{state} {decision.id}: {decision.content.title}"
     console.say(message)
@@ -252,24 +265,6 @@ def _list(console: Console, desk: Desk, status: Status | None) -> dict[str, Any]
         )
     rows = [shown.as_json(desk, each) for each in found] if console.as_json else []
     return {"total": len(found), "decisions": rows, "problems": desk.ledger.problems}
-
-
-def _consolidate(console: Console, desk: Desk) -> dict[str, Any]:
-    """Repeats and `supersedes` were applied as each was recorded, so only the evidence is left."""
-    own = [each for each in desk.ledger if desk.branch.has(each)]
-    result: dict[str, list[Any]] = {
-        "verified": [],
-        "phantom": [],
-        "consolidated": [],
-        "missing": [],
-    }
-    for decision in own:
-        statuses: tuple[Status, ...] = ("verified", "phantom", "consolidated")
-        if status := next((each for each in statuses if desk.has_status(decision, each)), None):
-            console.say(f"{decision.id}  {status:<12}  {decision.content.title}")
-            result[status].append(shown.as_json(desk, decision) | {"status": status})
-    console.say(*["No decision on this branch awaits review."] * (not any(result.values())))
-    return result
 
 
 def _gate(console: Console, desk: Desk) -> dict[str, Any]:

@@ -1,9 +1,9 @@
 """The decisions, seen from the work tree: what the `decisions` commands work with."""
 
-from functools import cached_property
+from functools import cache, cached_property
 
 from openlore_gov.actors import Actor, current_actor
-from openlore_gov.decisions import records
+from openlore_gov.decisions import records, written
 from openlore_gov.decisions.branch import Branch, touched
 from openlore_gov.decisions.ledger import Ledger
 from openlore_gov.decisions.records import Decision, Status
@@ -49,6 +49,12 @@ class Desk:
         if (key := (self.tree.tree, root)) not in self._projects:
             self._projects[key] = Project(self.tree, root, self.workspace.cache)
         return self._projects[key]
+
+    def open_decisions(self) -> list[Decision]:
+        """This branch's, without those that were written back before it began."""
+        at_start = cache(lambda root: Project(self.start, root, self.workspace.cache))
+        own = filter(self.branch.has, self.ledger)
+        return [x for x in own if not written.was_committed(at_start(x.content.project), x)]
 
     def status(self, decision: Decision) -> Status:
         """As the ledger has it, but a draft of this branch is verified once its files change."""

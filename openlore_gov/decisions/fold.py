@@ -42,6 +42,7 @@ def fold(log: Contents) -> Folded:
     distinct = [decision for name, decision in decisions.items() if name == decision.id]
     by_path: dict[str, list[int]] = {}
     for position, decision in enumerate(distinct):
+        decision.successors += decision.merged_into
         if (older := decisions.get(decision.content.supersedes)) and older is not decision:
             older.successors.append(decision.id)
         for path in {targets.split(target)[0] for target in decision.content.files} or {""}:
@@ -63,7 +64,13 @@ def _apply(event: Event, decisions: dict[str, Decision], by_gist: dict[str, Deci
         if gist not in by_gist:
             time = data.imported or event.time
             by_gist[gist] = Decision(
-                ids=[], content=data.content, gist=gist, places=[], actor=event.actor, time=time
+                ids=[],
+                content=data.content,
+                gist=gist,
+                places=[],
+                actor=event.actor,
+                time=time,
+                model=data.model,
             )
         recorded = by_gist[gist]
         # Two clones may have given one short id to different decisions.
@@ -73,7 +80,10 @@ def _apply(event: Event, decisions: dict[str, Decision], by_gist: dict[str, Deci
             recorded.ids.append(name)
         if (data.branch, event.clone) not in recorded.places:
             recorded.places.append((data.branch, event.clone))
+        _merge(data, recorded, decisions)
     elif decision := decisions.get(data.id):
+        if isinstance(data, Edited | Reviewed):
+            decision.merged_into = []
         if isinstance(data, Edited):
             decision.content = data.content
         elif isinstance(data, Taken):
@@ -86,3 +96,15 @@ def _apply(event: Event, decisions: dict[str, Decision], by_gist: dict[str, Deci
         else:
             decision.written_to = tuple(dict.fromkeys(decision.written_to + data.files))
             decision.written_at = decision.written_at or event.time
+
+
+def _merge(data: Recorded, merged: Decision, decisions: dict[str, Decision]) -> None:
+    """A merge holds for the words that the model read, and only while nobody reviews them."""
+    if merged.merged_into:  # Two clones must not merge two drafts into each other.
+        return
+    for name, digest in data.merges.items():
+        older = decisions.get(name, merged)
+        if older is not merged and older.content.digest == digest and not older.reviews:
+            older.merged_into.append(merged.id)
+            merged.merges += [name] * (name not in merged.merges)
+            merged.places += [place for place in older.places if place not in merged.places]

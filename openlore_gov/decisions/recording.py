@@ -34,7 +34,15 @@ _CONTRACT = "api|schema|contract|interface|protocol|auth|database|event|migratio
 _HOUSEKEEPING = "refactor|rename|extract|util|helper|constant|config|logging|test"
 
 
-def record(
+def record(desk: Desk, content: Content) -> tuple[Decision, bool]:
+    """The decision, and whether it is new."""
+    name, known_already = identify(desk, content)
+    if not (known_already and desk.branch.has(known_already)):
+        desk.append(Recorded(id=name, content=content, branch=desk.branch.name))
+    return desk.ledger.require(name), known_already is None
+
+
+def compose(
     desk: Desk,
     *,
     title: str,
@@ -45,8 +53,8 @@ def record(
     specs: Iterable[str] = (),
     scope: Reach | None = None,
     supersedes: str = "",
-) -> tuple[Decision, bool]:
-    """The decision, and whether it is new. Its files are relative to the user's folder."""
+) -> Content:
+    """The files are relative to the user's folder."""
     repo = desk.workspace.repo
     placed = tuple(dict.fromkeys(_placed(desk, target) for target in files))
     folders = [globs.fixed_folder(targets.split(target)[0]) for target in placed]
@@ -56,7 +64,7 @@ def record(
         known = ", ".join(project.spec_paths) or "none"
         raise OpenloreError(f"there is no spec {unknown[0]!r}. The specs: {known}")
     domains = tuple(dict.fromkeys([*specs, *domains_of(project, placed)]))
-    content = checked(
+    return checked(
         Content(
             title=title,
             rationale=rationale,
@@ -69,15 +77,16 @@ def record(
             project=project.root,
         )
     )
-    # The id comes from the content, so a repeat has it too, in whichever clone it is made.
+
+
+def identify(desk: Desk, content: Content) -> tuple[str, Decision | None]:
+    """An id, and the decision that has it. It comes from the content, so a repeat has it too."""
     name = content.gist[:8]
     known_already = desk.ledger.get(name)
     if known_already and known_already.gist != content.gist:
         name = content.gist[:16]
         known_already = desk.ledger.get(name)
-    if not (known_already and desk.branch.has(known_already)):
-        desk.append(Recorded(id=name, content=content, branch=desk.branch.name))
-    return desk.ledger.require(name), known_already is None
+    return name, known_already
 
 
 def take(desk: Desk, decision: Decision) -> None:

@@ -48,6 +48,8 @@ class Recorded(Struct, frozen=True, kw_only=True, omit_defaults=True):
     content: Content
     branch: str
     imported: str = ""  # When the npm tool openlore recorded it.
+    model: str = ""  # The one that drafted it.
+    merges: dict[Id, str] = {}  # The drafts that it stands for, each with its content's digest.
 
 
 class Taken(Struct, frozen=True, kw_only=True):
@@ -109,6 +111,9 @@ class Decision(Struct, kw_only=True, array_like=True):
     written_to: tuple[str, ...] = ()
     written_at: str = ""
     successors: list[str] = []
+    model: str = ""
+    merges: list[str] = []
+    merged_into: list[str] = []  # These are among its successors.
 
     @property
     def id(self) -> str:

@@ -110,7 +110,7 @@ class _Gate:
             state = "was rejected, but this change writes it back"
             step = f"Take it out of {files}, or run: openlore decisions --approve {name}"
         elif status in ("verified", "consolidated"):
-            state = "awaits review"
+            state = "awaits review" + ", and a model drafted it" * bool(decision.model)
             step = f"Have a person run: openlore decisions review. Or: {answer}"
         elif status != "approved":
             return None

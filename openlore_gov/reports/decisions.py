@@ -36,6 +36,8 @@ def as_json(desk: Desk, decision: Decision) -> dict[str, Any]:
         "supersedes": content.supersedes or None,
         "supersededBy": successor.id if successor else None,
         "mergedIds": decision.ids[1:],
+        "model": decision.model or None,
+        "merges": decision.merges,
         "project": content.project,
         "branch": decision.branch,
         "onThisBranch": desk.branch.has(decision),
@@ -96,14 +98,18 @@ def who(actor: Actor) -> str:
     return f"{actor.name}, {how or f'by an agent ({actor.agent})'}"
 
 
+def titled(decision: Decision) -> str:
+    return decision.content.title + "  [drafted by a model]" * bool(decision.model)
+
+
 def row(desk: Desk, decision: Decision) -> str:
     place = "" if desk.branch.has(decision) else f"  [{decision.branch}, {decision.actor.name}]"
-    return f"{decision.id}  {desk.status(decision):<10}  {decision.content.title}{place}"
+    return f"{decision.id}  {desk.status(decision):<10}  {titled(decision)}{place}"
 
 
 def in_full(desk: Desk, decision: Decision) -> Iterator[str]:
     content = decision.content
-    yield f"{decision.id}  {desk.status(decision)}, {content.scope}: {content.title}"
+    yield f"{decision.id}  {desk.status(decision)}, {content.scope}: {titled(decision)}"
     fields = {
         "Recorded": (
             f"{decision.time[:10]} on {decision.branch or 'no branch'}: {who(decision.actor)}"
@@ -114,6 +120,10 @@ def in_full(desk: Desk, decision: Decision) -> Iterator[str]:
         "Files": ", ".join(content.files),
         "Specs": ", ".join(content.domains),
         "Supersedes": content.supersedes,
+        "Merges": "\n".join(
+            f"{each.id} {each.content.title}"
+            for each in filter(None, map(desk.ledger.get, decision.merges))
+        ),
         "Reviews": "\n".join(
             f"{each.data.verdict}: {who(each.actor)}{' (imported)' * bool(each.data.imported)}"
             + f": {each.data.note}" * bool(each.data.note)

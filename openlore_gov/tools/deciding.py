@@ -2,13 +2,17 @@
 
 from typing import Annotated, Literal
 
+import msgspec
 from msgspec import Meta
 
 from openlore_gov import telemetry
 from openlore_gov.decisions import recording, writeback
+from openlore_gov.decisions.consolidation import Outcome
 from openlore_gov.decisions.desk import Desk
 from openlore_gov.decisions.importing import import_pending
 from openlore_gov.decisions.records import Decision, Reach, Status
+from openlore_gov.decisions.runs import Runs
+from openlore_gov.errors import OpenloreError, cause_of
 from openlore_gov.git import snapshots
 from openlore_gov.orient.study import Shown, Study
 from openlore_gov.reports import decisions as shown
@@ -37,7 +41,7 @@ def record_decision(
     desk, files = _desk(study, caller), []
     for path, symbol in map(targets.split, affected_files):
         files.append(study.workspace.repo.path(study.locate(path)) + f"::{symbol}" * bool(symbol))
-    decision, is_new = recording.record(
+    content = recording.compose(
         desk,
         title=title,
         rationale=rationale,
@@ -47,11 +51,13 @@ def record_decision(
         scope=scope or None,
         supersedes=supersedes,
     )
+    decision, is_new = recording.record(desk, content)
     brief = _brief(study, desk, decision)
     step = " It needs a review before its code is committed: call approve_decision."
     message = f"{'Recorded' if is_new else 'Already recorded as'} {decision.id}."
     message += step * (brief["status"] in ("draft", "verified"))
-    return brief | {"message": message, "notes": [*recording.unknown_targets(desk, decision)]}
+    notes = [*recording.unknown_targets(desk, decision)]
+    return brief | {"message": message, "notes": notes, **_consolidation(study, start=caller)}
 
 
 def list_decisions(study: Study, status: Literal["", Status] = "") -> Json:
@@ -69,7 +75,26 @@ def list_decisions(study: Study, status: Literal["", Status] = "") -> Json:
         "updatedAt": max(times, default=None),
         **shapes.listed("decisions", found, 50, lambda each: shown.as_json(desk, each)),
         "problems": [*notes, *desk.ledger.problems],
+        **_consolidation(study),
     }
+
+
+def _consolidation(study: Study, start: Caller | None = None) -> Json:
+    """Where the config asks for it: how the last one went. `start` has the next one begin."""
+    try:
+        if not study.settings.decisions.consolidate:
+            return {}
+        runs = Runs(study.workspace)
+        is_running, last = runs.last()
+        if start:
+            runs.start(start.llm_options)
+    except (OpenloreError, OSError) as error:  # The decision is recorded all the same.
+        is_running, last, start = False, Outcome(error=cause_of(error)), None
+    last = last or Outcome()
+    checks = last.checks if last.tree == study.snapshot.tree else ()
+    said = {"lastError": last.error, "notes": last.notes, "checks": msgspec.to_builtins(checks)}
+    state = {"running": is_running or start is not None}
+    return {"consolidation": state | {key: value for key, value in said.items() if value}}
 
 
 def approve_decision(study: Study, caller: Caller, id: Query, note: str = "") -> Json:

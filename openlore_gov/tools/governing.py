@@ -32,6 +32,7 @@ def decision(study: Study, found: Decision) -> Json:
         "status": study.desk.status(found),
         "title": found.content.title,
         "rationale": clipped(found.content.rationale, _LENGTH),
+        **({"model": found.model} if found.model else {}),
     }
 
 

@@ -5,6 +5,7 @@ import pytest
 from click.testing import CliRunner
 
 from openlore_gov.cli import cli
+from openlore_gov.cli.console import Console
 from tests.llm.server import Raw
 from tests.repo import CONFIG, LINKS, LOGIN, SPEC, spec
 
@@ -18,7 +19,7 @@ def drift(shop, monkeypatch):
     shop.edit(LOGIN, "failures >= 5", "5 <= failures")
 
     def run(*flags, code=1):
-        result = CliRunner().invoke(cli, ["drift", "--use-llm", *flags])
+        result = CliRunner().invoke(cli, ["drift", "--use-llm", *flags], obj=Console())
         assert result.exit_code == code, result.output
         return json.loads(result.stdout) if "--json" in flags else result.output
 

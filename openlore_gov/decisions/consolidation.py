@@ -1,0 +1,169 @@
+"""A model merges this branch's drafts, holds them against its change, and proposes the missing.
+
+All that it can do is record drafts. What it may merge is settled by the fold, in every clone alike.
+"""
+
+from collections.abc import Iterable, Iterator
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from openlore_gov import llm
+from openlore_gov.actors import current_actor
+from openlore_gov.decisions import recording
+from openlore_gov.decisions.branch import touched
+from openlore_gov.decisions.desk import Desk
+from openlore_gov.decisions.dossier import MAX_PROPOSALS, Dossier, Findings, Merge, Proposal
+from openlore_gov.decisions.records import SCOPES, Content, Decision, Recorded
+from openlore_gov.drift import projects
+from openlore_gov.errors import OpenloreError
+from openlore_gov.workspace import Workspace
+
+
+class Check(Struct, frozen=True, rename="camel"):
+    """The model's word on whether the change bears a draft out. No gate reads it."""
+
+    id: str
+    is_borne_out: bool
+    reason: str
+
+
+class Outcome(Struct, frozen=True, kw_only=True):
+    model: str = ""
+    tree: str = ""  # The work tree that the checks are about.
+    drafts: tuple[Recorded, ...] = ()
+    checks: tuple[Check, ...] = ()
+    notes: tuple[str, ...] = ()
+    error: str = ""
+
+
+def consolidate(folder: str, options: llm.Options, *, dry_run: bool = False) -> Outcome:
+    """The repository is closed while the model thinks, and read afresh after it."""
+    with Workspace(folder) as workspace:
+        desk = Desk(workspace)
+        root = projects.nearest(desk.tree, workspace.repo.prefix, workspace.cache)
+        inquiry = llm.Inquiry(workspace, root, options)
+        dossier = Dossier(desk, root, inquiry.room)
+    if (findings := dossier.put_to(inquiry)) is None or inquiry.failures:
+        return Outcome(model=inquiry.name, error=" ".join(inquiry.failures))
+    with Workspace(folder) as workspace:
+        actor = replace(current_actor(workspace.repo), via="agent", agent=inquiry.name)
+        drafter = _Drafter(Desk(workspace, actor), dossier, inquiry.name)
+        drafter.take(findings)
+        if drafter.drafts and not dry_run:
+            drafter.desk.append(*drafter.drafts)
+        return Outcome(
+            model=inquiry.name,
+            tree=dossier.tree,
+            drafts=tuple(drafter.drafts),
+            checks=tuple(_checks(drafter.desk, dossier, findings)),
+            notes=(*dossier.notes, *drafter.notes),
+        )
+
+
+class _Drafter:
+    def __init__(self, desk: Desk, dossier: Dossier, model: str) -> None:
+        self.desk, self._dossier, self._model = desk, dossier, model
+        self._known = desk.open_decisions()
+        self.drafts: list[Recorded] = []
+        self.notes: list[str] = []
+
+    def take(self, findings: Findings) -> None:
+        offered: list[Merge | Proposal] = [*findings.merges, *findings.missing[:MAX_PROPOSALS]]
+        for each in offered:
+            try:
+                if isinstance(each, Merge):
+                    self._merge(each)
+                else:
+                    self._propose(each)
+            except OpenloreError as error:
+                self.notes.append(f"The model's draft {each.title[:80]!r} was dropped: {error}.")
+        if more := findings.missing[MAX_PROPOSALS:]:
+            self.notes.append(
+                f"Proposals past the first {MAX_PROPOSALS} were dropped: {len(more)}."
+            )
+
+    def _merge(self, merge: Merge) -> None:
+        ledger, names = self.desk.ledger, set(merge.ids)
+        if any(len(names & {each.id, *each.merges}) > 1 for each in self._known):
+            return  # It stands already, or a person has rejected it.
+        group = [each for name, each in self._dossier.drafts.items() if name in names]
+        taken = {name for each in self.drafts for name in each.merges}
+        now = [ledger.require(each.id) for each in group]
+        if len(names) < 2 or names & taken or len(group) < len(names):
+            raise OpenloreError("it does not name two or more drafts that are free to merge")
+        if any(
+            later.reviews or later.content != each.content or ledger.successor(later)
+            for each, later in zip(group, now, strict=True)
+        ):
+            raise OpenloreError("one of its drafts has since been reviewed, edited or superseded")
+        self._add(_merged(merge, [each.content for each in group]), group)
+
+    def _propose(self, proposal: Proposal) -> None:
+        if not (proposal.files and set(proposal.files) <= self._dossier.patches.keys()):
+            raise OpenloreError("it must name files of the change, and no others")
+        # A model words one thought anew each time, so it gets one say on a file.
+        by_model = (each for each in self._known if each.model and not each.merges)
+        said = {path for each in by_model for path in touched(each, proposal.files)}
+        contents = [x.content for x in self._known] + [x.content for x in self.drafts]
+        titles = {each.title.casefold() for each in contents}
+        content = recording.compose(
+            self.desk,
+            title=proposal.title,
+            rationale=proposal.rationale,
+            consequences=proposal.consequences,
+            requirement=proposal.requirement,
+            files=map(self.desk.workspace.repo.path, proposal.files),
+        )
+        if not (said >= set(proposal.files) or content.title.casefold() in titles):
+            self._add(content, [])
+
+    def _add(self, content: Content, group: Iterable[Decision]) -> None:
+        """Never with another decision's very words: it would share that one's reviews."""
+        name, known = recording.identify(self.desk, content)
+        merges = {each.id: each.content.digest for each in group}
+        if known is None or known.id in merges:
+            self.drafts.append(
+                Recorded(
+                    id=name,
+                    content=content,
+                    branch=self.desk.branch.name,
+                    model=self._model,
+                    merges=merges,
+                )
+            )
+
+
+def _merged(merge: Merge, contents: list[Content]) -> Content:
+    """The words are the model's. What a gate and write-back go by is the drafts' own."""
+    older = {each.supersedes for each in contents} - {""}
+    if len(older) > 1 or len({each.project for each in contents}) > 1:
+        raise OpenloreError("its drafts supersede different decisions, or lie in two projects")
+    return recording.checked(
+        Content(
+            title=merge.title,
+            rationale=merge.rationale,
+            consequences=merge.consequences.strip() or _all(x.consequences for x in contents),
+            requirement=merge.requirement.strip() or _all(x.requirement for x in contents),
+            files=tuple(dict.fromkeys(path for each in contents for path in each.files)),
+            domains=tuple(dict.fromkeys(spec for each in contents for spec in each.domains)),
+            scope=max((each.scope for each in contents), key=SCOPES.index),
+            supersedes=min(older, default=""),
+            project=contents[0].project,
+        )
+    )
+
+
+def _all(texts: Iterable[str]) -> str:
+    return " ".join(dict.fromkeys(filter(None, texts)))
+
+
+def _checks(desk: Desk, dossier: Dossier, findings: Findings) -> Iterator[Check]:
+    """A merged draft is borne out if one of its originals is."""
+    said = {each.id: each for each in findings.checks}
+    for decision in desk.ledger:
+        own = [said[name] for name in (decision.id, *decision.merges) if name in said]
+        if own and desk.ledger.status(decision) == "draft" and desk.branch.has(decision):
+            best = max(own, key=lambda each: each.borne_out)
+            if best.borne_out or dossier.shows_all_of(decision):
+                yield Check(decision.id, best.borne_out, " ".join(best.reason.split()))
