@@ -62,6 +62,8 @@ def record_decision(
 
 def list_decisions(study: Study, status: Literal["", Status] = "") -> Json:
     """The decisions of all branches, newest first."""
+    if consolidation := _consolidation(study):
+        study.look_again()  # One that has just ended may have added to the log.
     desk = study.desk
     if notes := import_pending(desk):
         study.passing.clear()
@@ -75,7 +77,7 @@ def list_decisions(study: Study, status: Literal["", Status] = "") -> Json:
         "updatedAt": max(times, default=None),
         **shapes.listed("decisions", found, 50, lambda each: shown.as_json(desk, each)),
         "problems": [*notes, *desk.ledger.problems],
-        **_consolidation(study),
+        **consolidation,
     }
 
 
