@@ -16,7 +16,7 @@ async def test_every_tool_does_its_job(webshop, mode):
         for part in (_searching, _reading, _following, _surveying, _specs, _changing, _deciding):
             await part(ask, webshop)
         assert called == {each.name for each in (await client.list_tools()).tools}
-        assert len(called) == 60
+        assert len(called) == 62
         assert client.protocol_version == ("2025-11-25" if mode == "legacy" else "2026-07-28")
 
 
@@ -155,6 +155,8 @@ async def _specs(ask, repo):
         ["record"],
         ["Reset"],
     )
+    assert (await ask("prepare_spec_generation", domain="cart"))["files"][0] == CART
+    assert (await ask("prepare_spec_repair", domain="auth"))["findings"] == 0
     repo.write({"shop/auth/reset.py": "def reset_password(mail):\n    return mail\n"})
     best = (await ask("suggest_links", domains=["auth"], limit=1))["suggestions"][0]
     assert (best["requirement"], best["target"]) == ("Reset", "shop/auth/reset.py::reset_password")
