@@ -1,5 +1,7 @@
 """Writing links: the confident ones at once, or one by hand."""
 
+import re
+
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -56,7 +58,7 @@ def _place_in_spec(each: Suggestion) -> int:
 
 def by_hand(study: Study, owner: str, target: str, *, must_exist: bool) -> Suggestion:
     """`owner` is `SPEC` or `SPEC#REQUIREMENT`. `target` is a path, a glob or a symbol."""
-    name, _, wanted = owner.partition("#")
+    name, wanted, *_ = (*re.split("[#›]", owner, maxsplit=1), "")  # Reports write the latter.
     project, spec = governance.require_spec(study, name)
     require_readable(project)
     names = project.requirement_names(spec) + [

@@ -86,7 +86,8 @@ def replay_text(past: Replay, *, in_full: bool) -> Iterator[str]:
     if noisiest and len(past.blocked) > CEILING * past.source_commits:
         yield "That is over one in five. Narrow the noisiest links, or make them advisory:"
         worst = noisiest[0].link
-        yield shlex.join(["openlore", "link", "add", worst.owner, worst.written, "--advisory"])
+        owner = worst.spec + f"#{worst.requirement}" * bool(worst.requirement)
+        yield shlex.join(["openlore", "link", "add", owner, worst.written, "--advisory"])
 
 
 def replay_json(past: Replay) -> dict[str, Any]:

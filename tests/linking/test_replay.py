@@ -1,0 +1,67 @@
+import os
+import pty
+import subprocess
+
+from tests.repo import LINKS, SPEC
+from tests.webshop import LOGIN
+
+WORKFLOW = ".github/workflows/openlore.yml"
+
+
+def churn(repo, count):
+    for n in range(5, 5 + count):
+        repo.edit(LOGIN, f">= {n}", f">= {n + 1}").commit(f"Allow {n + 1}")
+    return repo
+
+
+def test_todays_links_are_tried_on_commits_from_before_they_were_made(unlinked):
+    churn(unlinked, 2).edit(LOGIN, ">= 7", ">= 3").edit(SPEC, "five", "three").commit("In step")
+    unlinked.edit(LOGIN, ">= 3", ">=3").commit("Reformat")
+    assert "Nothing is linked" in unlinked.sh("openlore drift --replay 9")
+    unlinked.sh("openlore link add auth#Lockout lock_out")
+    found = unlinked.json("openlore drift --replay 9")
+    assert [(x["subject"], x["blocked"]) for x in found["results"]] == [
+        ("Reformat", False),
+        ("In step", False),
+        ("Allow 7", True),
+        ("Allow 6", True),
+    ]
+    assert [(x["requirement"], x["blocked"], x["keptInStep"]) for x in found["noisiest"]] == [
+        ("Lockout", 2, 1)
+    ]
+    *_, headline, _, remedy = unlinked.sh("openlore drift --replay 9").splitlines()
+    assert headline == "The gate would have blocked 2 of the last 4 commits."
+    assert unlinked.json(f"{remedy} -q; openlore drift --replay 9")["blocked"] == 0
+    assert "at most 5,000" in unlinked.sh("openlore drift --replay 5001", code=2)
+
+
+def test_a_link_that_would_have_nagged_is_written_as_advisory(unlinked):
+    found = churn(unlinked, 10).json("openlore link --write")
+    assert {x["requirement"]: x["advisory"] for x in found["written"]} == {
+        None: True,
+        "Lockout": True,
+        "Cookie": False,
+    }
+    assert (found["replay"]["commits"], found["replay"]["blocked"]) == (10, 0)
+
+
+def test_init_ends_with_a_gate_that_stops_a_change_and_passes_a_reformat(unlinked):
+    told = unlinked.sh("openlore init --yes --action team/openlore-gov@v1; git commit -qm Guard")
+    assert "Found 1 spec, 3 requirements, 0 links, 1 ADR." in told
+    assert "Installed the hooks" in told
+    assert "uses: team/openlore-gov/actions/openlore-drift@v1" in unlinked.read(WORKFLOW)
+    unlinked.sh(f"check-jsonschema --builtin-schema github-workflows {WORKFLOW}")
+    unlinked.edit(LOGIN, "failures >= 5", "(failures>=5)").sh("git commit -qam Reformat")
+    assert "auth › Lockout" in unlinked.edit(LOGIN, ">=5", ">=6").sh("git commit -am Six", code=1)
+    assert unlinked.sh("git checkout -q .; openlore init --yes -q; git status --short") == ""
+
+
+def test_init_takes_only_the_steps_that_are_agreed_to(unlinked):
+    unlinked.sh("openlore init")
+    assert unlinked.sh("git status --short") == "?? .openlore/\n"
+    keyboard, terminal = pty.openpty()
+    os.write(keyboard, b"\nn\nn\n")
+    subprocess.run(["openlore", "init"], cwd=unlinked.path, stdin=terminal, check=True)
+    os.close(keyboard), os.close(terminal)
+    assert "lock_out" in unlinked.read(LINKS)
+    unlinked.sh("openlore hooks status", code=1)

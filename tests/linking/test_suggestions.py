@@ -1,0 +1,97 @@
+import pytest
+
+from tests.repo import SPEC, spec
+from tests.webshop import AUDIT, CART, LOGIN
+
+TWINS = {
+    "shop/a.py": 'def first(x):\n    return x.pop("--dry-check")\n',
+    "shop/b.py": "def second(x):\n    return x.pop()\n",
+    "shop/c.py": "def third_step(x):\n    return x.pop()\n",
+}
+
+
+def best(repo, requirement, flags=""):
+    found = repo.json(f"openlore link {flags}")["suggestions"]
+    return next((each for each in found if each["requirement"] == requirement), None)
+
+
+def test_shared_words_lead_to_the_function_and_nothing_is_written(unlinked):
+    found = unlinked.json("openlore link")["suggestions"]
+    assert [x["score"] for x in found] == sorted((x["score"] for x in found), reverse=True)
+    firsts = {each["requirement"]: each for each in reversed(found)}
+    assert firsts["Lockout"]["target"] == f"{LOGIN}::lock_out"
+    assert firsts["Cookie"]["target"] == f"{LOGIN}::issue_cookie"
+    assert firsts[None]["target"] == LOGIN
+    assert "shared words: cookie" in firsts["Cookie"]["evidence"]
+    assert "Reset" not in firsts
+    assert unlinked.sh("git status --short") == ""
+
+
+@pytest.mark.parametrize(
+    ("text", "target", "evidence"),
+    [
+        ("It SHALL pop with `--dry-check`.", "shop/a.py::first", "both have `--dry-check`"),
+        ("`third_step` SHALL pop like `second()`.", "shop/c.py::third_step", "names `third_step`"),
+        ("`shop/b.py` SHALL pop.", "shop/b.py", "names the file `shop/b.py`"),
+    ],
+)
+def test_what_a_requirement_names_decides_between_twins(repo, text, target, evidence):
+    found = best(repo.write({**TWINS, SPEC: spec(Popping=text)}), "Popping")
+    assert found["target"].startswith(target)
+    assert evidence in found["evidence"]
+
+
+def test_a_tagged_test_points_to_what_it_calls(repo):
+    tag = '# openlore: {"domain": "auth", "requirement": "Popping", "scenario": "Use"}'
+    test = f"from shop.b import second\n{tag}\ndef test_it():\n    assert second([1])\n"
+    repo.write({**TWINS, "tests/test_b.py": test, SPEC: spec(Popping="It SHALL pop.")})
+    found = best(repo, "Popping")
+    assert found["target"] == "shop/b.py::second"
+    assert "the tagged test at tests/test_b.py:2 calls it" in found["evidence"]
+
+
+def test_history_decides_where_words_cannot(repo):
+    repo.write({**TWINS, SPEC: spec(Popping="It SHALL pop.")}).commit()
+    for n in range(2):
+        delta = f"## MODIFIED Requirements\n### Requirement: Popping\nIt SHALL pop {n}.\n"
+        repo.write({f"openspec/changes/c{n}/specs/auth/spec.md": delta})
+        repo.edit("shop/c.py", "\n", "\n\n").commit()
+    found = best(repo, "Popping")
+    assert found["target"].startswith("shop/c.py")
+    assert any(each.startswith("changed together in 2 commits") for each in found["evidence"])
+
+
+def test_a_close_call_is_listed_and_never_written(repo):
+    twins = {f"shop/{x}.py": f"def {x}_it(x):\n    return x.pop()\n" for x in "abc"}
+    found = repo.write({**twins, SPEC: spec(Popping="It SHALL pop.")}).json("openlore link --write")
+    assert (len(found["suggestions"]) > 1, found["written"], found["files"]) == (True, [], [])
+
+
+def test_an_adrs_bare_symbols_become_paths_that_it_governs(unlinked):
+    adr = "adr/0002-rows.md"
+    text = "\ufeff# Rows\r\n\r\n## Decision\r\n\r\nOnly `write_row()` writes, not `total()`.\r\n"
+    unlinked.write({adr: text.encode()})
+    found = unlinked.json("openlore link --write")
+    own = {x["target"]: x["confident"] for x in found["suggestions"] if x["adr"] == adr}
+    assert (own[f"{AUDIT}::write_row"], own[f"{CART}::Cart.total"]) == (True, False)
+    matter = f"\ufeff---\r\nfiles:\r\n  - {AUDIT}::write_row\r\n---\r\n\r\n"
+    assert unlinked.read(adr) == matter + text[1:]
+    unlinked.commit()
+    assert "info adr-gap" in "".join(unlinked.edit(AUDIT, "return (label,", "return (").found())
+
+
+def test_each_project_of_a_monorepo_links_its_own_code(repo):
+    for name in ("one", "two"):
+        code = "def lock_account(failures):\n    return failures > 4\n"
+        written = spec(Lockout="`lock_account` SHALL lock an account after failures.")
+        repo.write({f"{name}/app.py": code, f"{name}/{SPEC}": written})
+    found = repo.json("openlore link --write")["written"]
+    assert {(x["project"], x["target"]) for x in found if x["requirement"]} == {
+        (name, f"{name}/app.py::lock_account") for name in ("one", "two")
+    }
+    assert "- app.py::lock_account" in repo.read("two/openspec/links/auth.yaml")
+
+
+def test_with_no_specs_or_a_wrong_name_it_says_so(repo):
+    assert "There are no specs to link" in repo.sh("openlore link")
+    assert "there is no spec 'auht'" in repo.with_shop().sh("openlore link --domains auht", code=2)
