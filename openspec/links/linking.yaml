@@ -1,0 +1,5 @@
+requirements:
+  No guess is written:
+    - openlore_gov/linking/adoption.py::adopt
+  A rejection lasts:
+    - openlore_gov/linking/editing.py::rejected
