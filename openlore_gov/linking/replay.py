@@ -22,7 +22,7 @@ from openlore_gov.specs.records import Link
 from openlore_gov.workspace import Workspace
 
 CEILING = 0.2  # The share of commits to source files that a gate may stop and still be kept.
-_AIM = 0.15  # Lower, as links are chosen on the past and judged on the future.
+_AIM = 0.1  # Lower, as links are chosen on the past and judged on the future.
 _LEAST_COMMITS = 10  # Fewer tell nothing about noise.
 _MAX_COMMITS = 5000
 

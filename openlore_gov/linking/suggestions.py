@@ -20,6 +20,7 @@ from openlore_gov.specs.project import Project
 
 _GOOD_FIT = 0.25  # Below this share of a text's vocabulary, the best match may be none at all.
 _CAUTION = 1.25  # Shares overstate how often a close call is right.
+_LONG = 100  # Lines. Like a whole file, more than this is often edited for other reasons.
 _RUNNER_UP = 0.3  # A share of the best score.
 
 
@@ -168,6 +169,7 @@ class _Spec:
     def _made(
         self, requirement: str, path: str, symbol: str, score: float, evidence: list[str]
     ) -> Suggestion:
+        nodes = self._study.network.inside(path, symbol)
         return Suggestion(
             project=self._project,
             spec=self._spec,
@@ -176,7 +178,7 @@ class _Spec:
             symbol=symbol,
             score=round(float(score), 3),
             evidence=tuple(evidence),
-            advisory=not symbol,  # A whole file would block on every edit to it.
+            advisory=not symbol or any(x.end_line - x.line >= _LONG for x in nodes),
         )
 
 

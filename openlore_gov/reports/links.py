@@ -58,7 +58,7 @@ def adoption_text(done: Adoption, *, dry_run: bool = False) -> Iterator[str]:
         f"{counted(len(linked), 'requirement')}, to {counted(len(done.files), 'file')}."
     )
     if wide or done.noisy:
-        kinds = {"to whole files": wide, "that proved noisy": done.noisy}
+        kinds = {"to whole files or long symbols": wide, "that proved noisy": done.noisy}
         listing = " and ".join(f"{number:,} {kind}" for kind, number in kinds.items() if number)
         yield f"Advisory, so that they never block: {listing}."
     if done.replay.steps:

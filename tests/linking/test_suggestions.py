@@ -61,6 +61,13 @@ def test_history_decides_where_words_cannot(repo):
     assert any(each.startswith("changed together in 2 commits") for each in found["evidence"])
 
 
+@pytest.mark.parametrize(("lines", "is_advisory"), [(100, False), (101, True)])
+def test_a_link_to_a_long_function_only_advises(repo, lines, is_advisory):
+    code = "def third_step(x):\n" + "    x.pop()\n" * (lines - 1)
+    repo.write({**TWINS, "shop/c.py": code, SPEC: spec(Popping="`third_step` SHALL pop.")})
+    assert best(repo, "Popping")["advisory"] == is_advisory
+
+
 def test_a_close_call_is_listed_and_never_written(repo):
     twins = {f"shop/{x}.py": f"def {x}_it(x):\n    return x.pop()\n" for x in "abc"}
     found = repo.write({**twins, SPEC: spec(Popping="It SHALL pop.")}).json("openlore link --write")
