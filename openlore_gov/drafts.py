@@ -47,13 +47,13 @@ class Drafts:
             old = documents.read_if_there(self._on_disk(path)).decode().splitlines()
             yield from difflib.unified_diff(old, text.splitlines(), path, path, lineterm="")
 
-    def can_stage(self) -> bool:
+    def can_stage(self, paths: list[str] | None = None) -> bool:
         """Not if the user's own unstaged edits would go with ours."""
         try:
             index = snapshots.of_index(self._tree.objects)
         except GitError:  # It has conflicts.
             return False
-        return all(index.oid(path) == self._tree.oid(path) for path in self.paths)
+        return all(index.oid(path) == self._tree.oid(path) for path in paths or self.paths)
 
     def write(self, *, stage: bool) -> None:
         for path, text in self.texts.items():

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from openlore_gov.authoring import whereabouts
 from openlore_gov.drafts import Drafts
 from openlore_gov.drift import stale
+from openlore_gov.drift.adr_checks import symbol_links
 from openlore_gov.drift.anchors import target_exists
 from openlore_gov.drift.comparison import Comparison
 from openlore_gov.drift.debt import broken_links
@@ -16,10 +17,12 @@ from openlore_gov.drift.judge import open_projects, require_readable
 from openlore_gov.drift.scope import Scope
 from openlore_gov.drift.stale import Place
 from openlore_gov.git import history, snapshots
-from openlore_gov.specs import link_edits
+from openlore_gov.specs import front_matter, link_edits, targets
 from openlore_gov.specs.project import Project
 from openlore_gov.specs.records import Link
 from openlore_gov.workspace import Workspace
+
+_ROUNDS = 5
 
 
 class Repair(Struct, frozen=True):
@@ -43,26 +46,46 @@ class Outcome(Struct):
 
 
 def fix_links(workspace: Workspace, scope: Scope, *, dry_run: bool = False) -> Outcome:
-    outcome = Outcome()
-    for project in open_projects(snapshots.of_work_tree(workspace.objects), workspace.cache, scope):
-        require_readable(project)
-        repairs: list[Repair] = []
-        drafts = Drafts(project.snapshot)
-        moved = dict(_moved_on_this_branch(project))
-        missing = [replace(x, requirement=x.former) for x in project.links if x.former]
-        missing = [*{each.key[:2]: each for each in missing}.values(), *broken_links(project)]
-        for link in dict.fromkeys([*(x for x in project.links if x.key in moved), *missing]):
-            repair = _repair(project, link, moved.get(link.key))
-            if repair and _apply(project, drafts, repair, repairs):
-                repairs.append(repair)
-            else:
-                outcome.broken.append((project, link))
-        outcome.repairs += repairs
-        if repairs and not dry_run:
-            is_safe = drafts.can_stage() and _hold_in_index(project, repairs)
-            drafts.write(stage=is_safe)
-            (outcome.staged if is_safe else outcome.unstaged).extend(drafts.paths)
+    """A link's spec, its requirement and its target may all have moved. A round mends one."""
+    outcome, repairs = Outcome(), dict[str, list[Repair]]()
+    is_clean: dict[str, dict[str, bool]] = {}  # By project and file, from before our edits.
+    for _ in range(1 if dry_run else _ROUNDS):
+        tree, known = snapshots.of_work_tree(workspace.objects), len(outcome.repairs)
+        found, outcome.broken = open_projects(tree, workspace.cache, scope), []
+        for project in found:
+            require_readable(project)
+            drafts = Drafts(tree)
+            made = _round(project, drafts, outcome)
+            repairs.setdefault(project.root, []).extend(made)
+            outcome.repairs += made
+            if made and not dry_run:
+                own = is_clean.setdefault(project.root, {})
+                own |= {path: own.get(path, drafts.can_stage([path])) for path in drafts.paths}
+                drafts.write(stage=False)
+        if len(outcome.repairs) == known:
+            break
+    for project in (each for each in found if each.root in is_clean):
+        paths = is_clean[project.root]
+        if is_safe := all(paths.values()) and _hold_in_index(project, repairs[project.root]):
+            workspace.repo.stage(list(paths))
+        (outcome.staged if is_safe else outcome.unstaged).extend(paths)
     return outcome
+
+
+def _round(project: Project, drafts: Drafts, outcome: Outcome) -> list[Repair]:
+    repairs: list[Repair] = []
+    moved = dict(_moved_on_this_branch(project))
+    missing = [replace(x, requirement=x.former) for x in project.links if x.former]
+    missing = [*{each.key[:2]: each for each in missing}.values(), *broken_links(project)]
+    named = (x for adr in project.adrs if adr.is_in_force for x in symbol_links(project, adr))
+    missing += (link for link in named if not target_exists(project, link))
+    for link in dict.fromkeys([*(x for x in project.links if x.key in moved), *missing]):
+        repair = _repair(project, link, moved.get(link.key))
+        if repair and _apply(project, drafts, repair, repairs):
+            repairs.append(repair)
+        else:
+            outcome.broken.append((project, link))
+    return repairs
 
 
 def _moved_on_this_branch(project: Project) -> Iterator[tuple[tuple[str, ...], Place]]:
@@ -79,7 +102,7 @@ def _moved_on_this_branch(project: Project) -> Iterator[tuple[tuple[str, ...], P
 
 
 def _repair(project: Project, link: Link, place: Place | None) -> Repair | None:
-    if project.has_owner(link):
+    if project.has_owner(link) or not link.spec:
         place = place or whereabouts.new_place(project, link)
         return Repair(link, replace(link, path=place[0], symbol=place[1])) if place else None
     if link.spec not in project.spec_paths:
@@ -95,8 +118,12 @@ def _repair(project: Project, link: Link, place: Place | None) -> Repair | None:
 def _hold_in_index(project: Project, repairs: list[Repair]) -> bool:
     index = snapshots.of_index(project.snapshot.objects)
     staged = Project(index, project.root, project.cache, project.config)
+
+    def state(view: Project, link: Link) -> tuple[bool, bool]:
+        return view.has_owner(link), target_exists(view, link)
+
     return all(
-        staged.has_owner(each.fixed) and target_exists(staged, each.fixed)
+        state(staged, each.fixed) == state(project, each.fixed)
         if each.fixed
         else not staged.has_owner(each.link)
         for each in repairs
@@ -109,6 +136,12 @@ def _apply(project: Project, drafts: Drafts, repair: Repair, earlier: list[Repai
         return drafts.edit(
             link.source,
             lambda text: link_edits.remove_requirement(text, link.source, link.requirement),
+        )
+    if not link.spec:  # An ADR's.
+        new = f"{targets.relative(project.root, fixed.path)}::{fixed.symbol}"
+        drafts.edit(link.source, lambda x: front_matter.with_item(x, link.source, "files", new))
+        return drafts.edit(
+            link.source, lambda x: front_matter.without(x, link.source, "files", link.written)
         )
     if fixed.source != link.source:
         return drafts.move(link.source, fixed.source)

@@ -63,7 +63,8 @@ def new_requirement(project: Project, link: Link) -> str | None:
     for before, after in _steps(project, project.spec_paths[link.spec]):
         if words := before.words(link.spec, name):
             old = before.requirement_names(link.spec)
-            added = [each for each in after.requirement_names(link.spec) if each not in old]
+            known = {*old, *(new for former, new in renamed.items() if former in old)}
+            added = [each for each in after.requirement_names(link.spec) if each not in known]
             same = (each for each in added if after.words(link.spec, each) == words)
             return next((each for each in same if each in names), None if added else "")
     return None

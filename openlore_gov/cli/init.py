@@ -1,4 +1,5 @@
 import os
+import shlex
 import sys
 from collections.abc import Callable
 
@@ -10,11 +11,11 @@ from openlore_gov.cli.console import Console, pass_console, reporting
 from openlore_gov.cli.prompts import agrees
 from openlore_gov.findings import counted
 from openlore_gov.git import snapshots
-from openlore_gov.git.repository import GitError
 from openlore_gov.linking import adoption, suggestions
 from openlore_gov.reports import links as shown
 from openlore_gov.setup import hooks, workflow
 from openlore_gov.setup.init import initialise, next_steps
+from openlore_gov.setup.staging import uncommitted
 
 _INSTALLED = "Installed the hooks, which gate each commit, merge and push."
 
@@ -66,20 +67,15 @@ def command(
             steps.append(
                 "for a report on pull requests, run: openlore init --action OWNER/NAME@REF"
             )
-    changed = snapshots.changes(before, snapshots.of_work_tree(workspace.objects))
-    if changed:
-        try:
-            index = snapshots.of_index(workspace.objects)
-            clean = [x.path for x in changed if index.oid(x.path) == before.oid(x.path)]
-        except GitError:  # It has conflicts.
-            clean = []
-        if is_guided and clean:  # The gate reads links from the index.
-            repo.stage(clean)
-            report(f"Staged {counted(len(clean), 'file')}.")
-        names = sorted(
-            {os.path.dirname(x.path) if "/links/" in x.path else x.path for x in changed}
-        )
-        steps.insert(0, f"review and commit {', '.join(names)}")
+    due = uncommitted(workspace, before)
+    if is_guided and due.stageable:  # The gate reads links from the index.
+        repo.stage(due.stageable)
+        report(f"Staged {counted(len(due.stageable), 'file')}.")
+    if due.paths:
+        names = {os.path.dirname(x) if "/links/" in x else x for x in due.paths}
+        steps.insert(0, f"review and commit {', '.join(sorted(names))}")
+    if due.needed:
+        steps.insert(0, f"the links need these too: {shlex.join(['git', 'add', *due.needed])}")
     steps += next_steps(workspace)
     console.say(*(f"Next: {step}" for step in steps))
     console.data({"config": outcome.config, "done": done, "nextSteps": steps})

@@ -40,13 +40,15 @@ def command(
 @click.argument("owner", metavar="SPEC[#REQUIREMENT]")
 @click.argument("target")
 @click.option("--advisory", is_flag=True, help="Have it report, and never block.")
+@click.option("--blocking", is_flag=True, help="Have an advisory link block.")
 @reporting
 @pass_console
-def add(console: Console, owner: str, target: str, advisory: bool) -> None:
-    """Link a spec or a requirement to a symbol, a path or a glob."""
+def add(console: Console, owner: str, target: str, advisory: bool, blocking: bool) -> None:
+    """Link a spec, a requirement or an ADR to a symbol, a path or a glob."""
     from openlore_gov.cli.asking import ask
 
-    console.say(ask(console, "add_link", owner=owner, target=target, advisory=advisory)["message"])
+    flags = {"advisory": advisory, "blocking": blocking}
+    console.say(ask(console, "add_link", owner=owner, target=target, **flags)["message"])
 
 
 @command.command()
@@ -102,7 +104,7 @@ def _fix(console: Console, dry_run: bool) -> tuple[bool, dict[str, object]]:
     console.say(*(f"Staged {path}" for path in outcome.staged))
     console.say(*(f"Changed {path}. Stage it together with the move." for path in outcome.unstaged))
     for project, link in outcome.broken:
-        problem = stale.problem(project, link)
+        problem = stale.problem(project, link) if link.spec else f"{link.target} does not exist"
         console.say(f"{link.source}:{link.line}  {problem}. Correct or remove the link by hand.")
     if not (outcome.repairs or outcome.broken):
         console.say("Every link holds.")

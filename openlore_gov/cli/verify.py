@@ -51,8 +51,10 @@ def command(
             console.say(f"  {each.verdict}: {each.domain} › {each.requirement}. {each.reason}")
             console.say(*[f"    | {each.quote}"] * (each.verdict == "contradicted"))
         console.say(*(f"  not stated: {each}" for each in result.missing))
+    is_judged = any(x.verdict != "unclear" for each in report.results for x in each.requirements)
+    share = f"{report.score:.0%} of what the model could judge holds"
     console.say(
-        f"{report.verdict}: {report.score:.0%} of what the model could judge holds, in "
+        f"{report.verdict}: {share if is_judged else 'the model could judge nothing'}, in "
         f"{len(report.results):,} of {counted(report.linked_files, 'linked file')}.",
         usage_text(chosen),
     )

@@ -16,7 +16,7 @@ from openlore_gov.specs import targets
 
 MAX_PROPOSALS = 5
 
-_MAX_FILES = 200
+_MAX_FILES, _MAX_BYTES = 200, 1_000_000
 _TASK = f"""\
 You get the design decisions that were recorded on a branch, and the branch's diff.
 merges: where two or more drafts say the same thing, give their ids and one wording that keeps \
@@ -24,7 +24,7 @@ every reason that they give. Never merge drafts that differ or only touch one su
 checks: for each draft, whether the diff bears it out, and why in one sentence.
 missing: at most {MAX_PROPOSALS} lasting design choices that the diff plainly makes and that no \
 draft or other decision covers, even a rejected one. Fixes and refactoring are none, and most \
-diffs have none. Name files as the diff does, without a/ or b/. Invent no reasons.
+diffs have none. Name files as the diff does. Invent no reasons.
 A requirement is one sentence with SHALL, or empty."""
 
 
@@ -69,9 +69,7 @@ class Dossier:
         self.patches: dict[str, str] = {}
         self._left_out: list[str] = []
         for number, change in enumerate(_changes(desk, root, by_people)):
-            patch = ""
-            if number < _MAX_FILES:
-                patch = "\n".join(snapshots.patch(desk.start, desk.tree, change.paths))
+            patch = _patch(desk, change) if number < _MAX_FILES else ""
             if 0 < len(patch) <= room:
                 self.patches[change.path] = patch
                 room -= len(patch)
@@ -120,6 +118,17 @@ def _changes(desk: Desk, root: str, decisions: list[Decision]) -> list[snapshots
         or (is_inside(change.path, root) and roles.is_source(targets.relative(root, change.path)))
     )
     return sorted(chosen, key=lambda change: named.isdisjoint(change.paths))
+
+
+def _patch(desk: Desk, change: snapshots.Change) -> str:
+    """Empty for a file that is binary or very large."""
+    blobs = (desk.start.blob(change.paths[0]), desk.tree.blob(change.path))
+    sides = [blob.read() if blob else b"" for blob in blobs]
+    if any(b"\0" in each or len(each) > _MAX_BYTES for each in sides):
+        return ""
+    before, after = (each.decode(errors="replace") for each in sides)
+    moved = f"{change.paths[0]} is now {change.path}\n" * (change.paths[0] != change.path)
+    return moved + llm.redacted_diff(before, after, change.path)
 
 
 def _lines(decision: Decision) -> Iterator[str]:

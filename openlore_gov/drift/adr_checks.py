@@ -6,14 +6,14 @@ from collections.abc import Iterator
 from openlore_gov import globs
 from openlore_gov.code.symbols import FILE, encloses
 from openlore_gov.drift import evidence
-from openlore_gov.drift.anchors import anchors
+from openlore_gov.drift.anchors import anchors, target_exists
 from openlore_gov.drift.comparison import Comparison
 from openlore_gov.drift.edits import Edit, Unit
 from openlore_gov.drift.touches import Touch
 from openlore_gov.findings import Finding, Kind, Severity, counted
 from openlore_gov.specs import targets
 from openlore_gov.specs.project import Project
-from openlore_gov.specs.records import Adr
+from openlore_gov.specs.records import Adr, Link
 
 
 def adr_gaps(comparison: Comparison, edits: list[Edit], touches: list[Touch]) -> Iterator[Finding]:
@@ -76,18 +76,33 @@ def orphans(project: Project) -> Iterator[Finding]:
         missing += [
             f"{pattern}, which matches no file"
             for pattern in (
-                *adr.files,
+                *(targets.split(each)[0] for each in adr.files),
                 *sum(adr.layers, ()),
                 *(x for ban in adr.bans for x in ban.sources),
                 *(x for ban in adr.bans for x in ban.targets if _is_path(project, x)),
             )
             if not project.has_match(targets.place(project.root, pattern))
         ]
+        missing += [
+            f"{link.written}, which does not exist"
+            for link in symbol_links(project, adr)
+            if project.has_match(link.path) and not target_exists(project, link)
+        ]
         if adr.rule_fault and adr.is_in_force:
             yield unreadable_rules(project, adr, "adr-orphaned")
         elif missing and adr.is_in_force:
             message = f"{adr.label} governs {' and '.join(missing)}"
             yield _about(project, adr, "adr-orphaned", "info", message, "Correct the ADR")
+
+
+def symbol_links(project: Project, adr: Adr) -> Iterator[Link]:
+    """The symbols in an ADR's front matter."""
+    for written in adr.files:
+        path, symbol = targets.split(written)
+        if symbol:
+            yield Link(
+                "", "", targets.place(project.root, path), symbol, True, adr.path, 1, written
+            )
 
 
 def unreadable_rules(project: Project, adr: Adr, kind: Kind) -> Finding:

@@ -1,6 +1,5 @@
 """A model's advice on the worst gaps, for whoever asks for it. No hook does."""
 
-import difflib
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
@@ -70,16 +69,15 @@ def with_advice(
 
 
 def _ask(inquiry: llm.Inquiry, project: Project, gap: Finding) -> Advice | None:
-    lines = difflib.unified_diff(
-        gap.before, gap.after, gap.path, gap.path, n=_CONTEXT_LINES, lineterm=""
-    )
+    before, after = "\n".join(gap.before), "\n".join(gap.after)
     whole = {
         "finding": gap.message,
         "requirement": _requirement(project, gap),
-        "change": "\n".join(lines),
+        "change": llm.redacted_diff(before, after, gap.path, _CONTEXT_LINES),
         "linked-code": _unchanged_code(project, gap),
     }
     shown = {tag: llm.fitted(text, inquiry.room // 3) for tag, text in whole.items()}
+    has_secret = any(llm.redact(side) != side for side in (before, after))
     if (reply := inquiry.ask(_TASK, shown, Relevance)) is None:
         return None
     return Advice(
@@ -87,7 +85,7 @@ def _ask(inquiry: llm.Inquiry, project: Project, gap: Finding) -> Advice | None:
         relevant=reply.relevant,
         confidence=reply.confidence,
         reason=" ".join(reply.reason.split()),
-        saw_all=shown == whole and bool(whole["requirement"]),
+        saw_all=shown == whole and bool(whole["requirement"]) and not has_secret,
     )
 
 

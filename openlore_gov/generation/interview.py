@@ -86,6 +86,6 @@ class Interview:
                     self._progress(stage)
         if down:
             raise llm.ModelError(
-                f"{down[0]}. No spec was written. Replies so far are kept, so run it again to go on"
+                f"{down[0]}. Nothing was written. Replies so far are kept, so run it again to go on"
             )
         return answers

@@ -39,16 +39,18 @@ class Generation:
     ) -> None:
         require_readable(project)
         if not material.files(study):
-            raise OpenloreError("there is no source code here to write specs from")
+            inner = ", ".join(each.root for each in study.projects[1:])
+            hint = f". Run it inside a project: {inner}" * bool(inner)
+            raise OpenloreError(f"there is no source code here to write specs from{hint}")
         self._room = study.settings.generation.chunk_max_chars or llm.ROOM
         if self._room < _LEAST_ROOM:
             raise OpenloreError(f"generation.chunkMaxChars must be at least {_LEAST_ROOM:,}")
         self._study, self._project, self._interview = study, project, interview
-        self._wishes, self._way, self._writer = wishes, way, Writer(study, project)
+        self.notes: list[str] = []
+        self._wishes, self._way, self._writer = wishes, way, Writer(study, project, self.notes)
         self.drafts = self._writer.drafts
         self.specs: list[Written] = []
         self.adrs: list[str] = []
-        self.notes: list[str] = []
 
     def run(self) -> None:
         study, project, interview = self._study, self._project, self._interview
@@ -57,6 +59,9 @@ class Generation:
         if interview.failures:
             raise llm.ReplyError(interview.failures[0])
         domains = survey.domains(study, project, seen)
+        for name in project.spec_paths.keys() - {ARCHITECTURE, *(each.name for each in domains)}:
+            if not self._writer.is_a_persons(name):
+                self.notes.append(f"The code of {name} is gone. Delete its spec and its links")
         ways = self._ways(domains, is_guess=seen is None)
         results = self._domains([each for each in domains if each.name in ways])
         due = []
@@ -114,7 +119,9 @@ class Generation:
         failed = set()
         for kind in material.KINDS:
             due = [(name, batch) for name in batches for batch in batches[name][kind]]
-            asked = [(name, stages.requirements(study, batch)) for name, batch in due]
+            asked = [
+                (name, stages.requirements(study, self._project, batch)) for name, batch in due
+            ]
             for (name, batch), reply in zip(due, self._interview.ask(kind, asked), strict=True):
                 if reply is None:
                     failed.add(name)
@@ -133,13 +140,12 @@ class Generation:
     def _decisions(self, choices: list[replies.Choice]) -> dict[str, list[str]]:
         """The files of each that has no ADR yet, by title."""
         ground = Ground(self._study, material.files(self._study))
-        titles = [each.title for each in self._project.adrs]
         due: dict[str, list[str]] = {}
         for each in (x for x in choices if replies.has_words(x.title)):
             title = spec_text.title(each.title)
             paths = [*dict.fromkeys(x[0] for x in map(ground.target, each.paths) if x)][:5]
             if not paths:
                 self.notes.append(f"Left out the decision {title!r}: it names no real file")
-            elif not any(targets.same_name(title, other) for other in (*titles, *due)):
+            elif not (self._writer.has_adr(title) or any(targets.same_name(title, x) for x in due)):
                 due[title] = paths
         return due

@@ -36,7 +36,9 @@ decision as one sentence with SHALL, the usual alternatives, and the consequence
 you the authors' reasons, so do not state any as fact."""
 
 
-def requirements(study: Study, batch: list[Piece]) -> llm.Question[replies.Requirements]:
+def requirements(
+    study: Study, project: Project, batch: list[Piece]
+) -> llm.Question[replies.Requirements]:
     """It holds nothing of the survey, so a new survey leaves its reply good."""
     kind, ground = batch[0].kind, Ground(study, (each.path for each in batch))
     shown = {(each.path, symbol) for each in batch for symbol in ("", *each.symbols)}
@@ -45,11 +47,18 @@ def requirements(study: Study, batch: list[Piece]) -> llm.Question[replies.Requi
         for x in (listing.routes(study.index) if kind == "APIs" else ())
         if (x.file, "") in shown and (not x.handler_id or ground.target(x.handler_id) in shown)
     )
+    given = {"routes": listed(routes), "code": "\n\n".join(each.text for each in batch)}
+    links = (link for path in {each.path for each in batch} for link in project.links_to(path))
+    names = sorted(
+        {x.requirement for x in links if x.symbol and (x.path, x.symbol) in shown} - {""}
+    )
     return llm.Question(
-        f"{_TASKS[kind]} If there are none, give an empty list. {RULES}",
-        {"routes": listed(routes), "code": "\n\n".join(each.text for each in batch)},
+        f"{_TASKS[kind]} If there are none, give an empty list. Keep an earlier name wherever "
+        f"the requirement is the same. {RULES}",
+        {"earlier-names": listed(names), **given},
         replies.Requirements,
         lambda reply: ground.problems(reply.requirements),
+        key=given,
     )
 
 

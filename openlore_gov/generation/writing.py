@@ -10,6 +10,7 @@ from typing import Literal
 from msgspec import Struct
 
 from openlore_gov import globs
+from openlore_gov.cache import digest
 from openlore_gov.decisions import adr_numbers, adr_text
 from openlore_gov.decisions.records import Content
 from openlore_gov.drafts import Drafts
@@ -20,7 +21,7 @@ from openlore_gov.generation.survey import ARCHITECTURE, Domain
 from openlore_gov.linking import editing
 from openlore_gov.linking.editing import Suggestion
 from openlore_gov.orient.study import Study
-from openlore_gov.specs import link_edits, targets
+from openlore_gov.specs import targets
 from openlore_gov.specs.lines import Lines
 from openlore_gov.specs.openspec import parse_spec
 from openlore_gov.specs.project import Project
@@ -41,8 +42,8 @@ class Written(Struct, frozen=True):
 
 
 class Writer:
-    def __init__(self, study: Study, project: Project) -> None:
-        self._study, self._project = study, project
+    def __init__(self, study: Study, project: Project, notes: list[str]) -> None:
+        self._study, self._project, self._notes = study, project, notes
         self.drafts = Drafts(study.snapshot)
 
     def path(self, name: str) -> str:
@@ -86,6 +87,12 @@ class Writer:
             domain.name, path, action, len(named), sum(bool(x.requirement) for x in made)
         )
 
+    def has_adr(self, title: str) -> bool:
+        return any(
+            targets.same_name(title, each.title) or _mark(title) in self.drafts.read(each.path)
+            for each in self._project.adrs
+        )
+
     def adr(self, title: str, paths: list[str], reply: replies.Adr) -> str:
         """It is proposed: nobody has said that this was decided, or why."""
         project, date = self._project, datetime.date.today().isoformat()
@@ -101,7 +108,7 @@ class Writer:
         )
         style, path = adr_numbers.place(project, self.drafts, title, date)
         text = adr_text.render(style, path, content, date, status="proposed")
-        self.drafts.edit(path, lambda old: old or text)
+        self.drafts.edit(path, lambda old: old or f"{text}\n{_mark(title)}\n")
         return path
 
     def _is_specified(self, each: Grounded, spec: str, way: Way) -> bool:
@@ -117,11 +124,13 @@ class Writer:
 
     def _unlink(self, spec: str, named: dict[str, Grounded]) -> None:
         """Links of requirements that are gone, and links to code that is."""
-        for link in self._project.links:
-            is_own = link.spec == spec and not link.is_marker
-            is_orphan = link.requirement and not _among(link.requirement, named)
-            if is_own and (is_orphan or not target_exists(self._project, link)):
-                self.drafts.edit(link.source, partial(link_edits.remove, link=link))
+        covered = {target for each in named.values() for target in each.targets}
+        for link in (x for x in self._project.links if x.spec == spec and not x.is_marker):
+            exists = target_exists(self._project, link)
+            if not exists or (link.requirement and not _among(link.requirement, named)):
+                editing.unlink(self.drafts, link)
+                if exists and (link.path, link.symbol) not in covered:
+                    self._notes.append(f"{link.owner} is gone, and so is its link to {link.target}")
 
     def _links(self, domain: Domain, named: dict[str, Grounded]) -> Iterator[Suggestion]:
         made = partial(Suggestion, project=self._project, spec=domain.name)
@@ -147,6 +156,11 @@ class Writer:
                 is_whole = folder != self._project.root and own[folder] == every[folder]
                 found[f"{folder}/*" if is_whole else path] = None
         return list(found)
+
+
+def _mark(title: str) -> str:
+    """By this an inferred ADR is known again under another title."""
+    return f"<!-- openlore-inferred: {digest(title.casefold().encode(errors='replace'))[:16]} -->"
 
 
 def _among(title: str, named: dict[str, Grounded]) -> bool:

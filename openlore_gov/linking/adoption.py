@@ -57,18 +57,9 @@ def _place_in_spec(each: Suggestion) -> int:
 
 
 def by_hand(study: Study, owner: str, target: str, *, must_exist: bool) -> Suggestion:
-    """`owner` is `SPEC` or `SPEC#REQUIREMENT`. `target` is a path, a glob or a symbol."""
-    name, wanted, *_ = (*re.split("[#›]", owner, maxsplit=1), "")  # Reports write the latter.
-    project, spec = governance.require_spec(study, name)
-    require_readable(project)
-    names = project.requirement_names(spec) + [
-        x for _, _, d in project.deltas(spec) for x in d.written
-    ]
-    names += [link.requirement for link in project.links if link.spec == spec and not must_exist]
-    requirement = next((each for each in names if targets.same_name(each, wanted)), "")
-    if wanted.strip() and not requirement:
-        raise OpenloreError(f"{spec} has no requirement {wanted!r}. It has: {', '.join(names)}")
-    path, symbol = targets.split(target)
+    """`owner` is `SPEC`, `SPEC#REQUIREMENT` or an ADR. `target` is a path, a glob or a symbol."""
+    made = _owner(study, owner, must_exist)
+    project, (path, symbol) = made.project, targets.split(target)
     if not path:
         raise OpenloreError("a target needs a path, as in src/app.py::name")
     inside = targets.place(project.root, path)
@@ -76,13 +67,31 @@ def by_hand(study: Study, owner: str, target: str, *, must_exist: bool) -> Sugge
         is_name = "/" not in path and not globs.is_glob(path) and study.network.matching(target)
         node = study.symbol(target)[0] if is_name else None
         inside, symbol = (
-            (node.file, targets.split(node.id)[1]) if node else (study.locate(path), symbol)
+            (node.file, editing.linkable(study.network, node))
+            if node
+            else (study.locate(path), symbol)
         )
     if targets.relative(project.root, inside).startswith("../") or inside.startswith("../"):
-        raise OpenloreError(f"{target} is outside the project of {spec}")
-    made = Suggestion(
-        project=project, spec=spec, requirement=requirement, path=inside, symbol=symbol
-    )
+        raise OpenloreError(f"{target} is outside the project of {made.owner}")
+    made = replace(made, path=inside, symbol=symbol)
     if must_exist:
         editing.require_target(made)
     return made
+
+
+def _owner(study: Study, owner: str, must_exist: bool) -> Suggestion:
+    for project in study.projects:
+        adrs = [x.path for x in project.adrs if owner.lower() in (x.label.lower(), x.path.lower())]
+        if len(adrs) == 1:
+            return Suggestion(project=project, adr=adrs[0], path="", symbol="")
+    name, wanted, *_ = (*re.split("[#›]", owner, maxsplit=1), "")  # Reports write the latter.
+    project, spec = governance.require_spec(study, name)
+    require_readable(project)
+    names = project.requirement_names(spec)
+    names = names + [each for _, _, delta in project.deltas(spec) for each in delta.written]
+    gone = (x.requirement for x in project.links if x.spec == spec and not must_exist)
+    requirement = next((each for each in (*names, *gone) if targets.same_name(each, wanted)), "")
+    if wanted.strip() and not requirement:
+        listed = ", ".join(dict.fromkeys(names)) or "none"
+        raise OpenloreError(f"{spec} has no requirement {wanted.strip()!r}. It has: {listed}")
+    return Suggestion(project=project, spec=spec, requirement=requirement, path="", symbol="")

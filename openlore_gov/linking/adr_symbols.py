@@ -8,7 +8,7 @@ from openlore_gov.linking import editing
 from openlore_gov.linking.editing import Suggestion
 from openlore_gov.linking.mentions import Mentions
 from openlore_gov.orient.study import Study
-from openlore_gov.specs import targets
+from openlore_gov.specs import front_matter, targets
 from openlore_gov.specs.project import Project
 
 _CODE = re.compile(r"(?<!`)`([^`\n]+)`")
@@ -18,9 +18,10 @@ _MAX_NAMESAKES = 3
 def suggest(study: Study, project: Project, mentions: Mentions) -> Iterator[Suggestion]:
     for adr in (each for each in project.adrs if each.is_in_force):
         text = documents.decode(study.content(adr.path), adr.path)
+        rejected = front_matter.items(text, adr.path, editing.NOT_FILES)
         settled = [
             targets.split(x)
-            for x in (*adr.files, *adr.mentions, *editing.rejected_by_adr(text, adr.path))
+            for x in (*adr.files, *adr.mentions, *(each.value for each in rejected))
         ]
         seen = set()
         for phrase in dict.fromkeys(_CODE.findall(text)):

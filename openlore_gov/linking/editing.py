@@ -1,11 +1,10 @@
 """Adding, removing and rejecting links. Every other byte of a file stays."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import partial
 
 from msgspec import Struct
-from ruamel.yaml.nodes import MappingNode, SequenceNode
 
 from openlore_gov import documents, globs
 from openlore_gov.drafts import Drafts
@@ -13,17 +12,13 @@ from openlore_gov.drift.anchors import target_exists
 from openlore_gov.errors import OpenloreError
 from openlore_gov.graph.network import Network
 from openlore_gov.graph.records import Node
-from openlore_gov.specs import link_edits, targets, yaml_edits
-from openlore_gov.specs.lines import Lines
+from openlore_gov.specs import front_matter, link_edits, targets, yaml_edits
 from openlore_gov.specs.links import WHOLE_SPEC, LinksFile
 from openlore_gov.specs.project import Project
 from openlore_gov.specs.records import Link
 
 CONFIDENT = 0.5
-_NOT_FILES = "not-files"  # In an ADR's front matter.
-_FRONT_MATTER = re.compile(
-    r"(\ufeff?\s*---[ \t]*\r?\n)(.*?\n)??(?=(?:---|\.\.\.)[ \t]*\r?(?:\n|\Z))", re.DOTALL
-)
+NOT_FILES = "not-files"  # In an ADR's front matter.
 
 
 class Suggestion(Struct, frozen=True, kw_only=True):
@@ -79,50 +74,56 @@ def linkable(network: Network, node: Node) -> str:
 
 
 def add(drafts: Drafts, each: Suggestion) -> None:
-    source = each.link.source
+    link = each.link
     if each.adr:
-        drafts.edit(source, partial(_add_to_front_matter, each, "files"))
+        _edit(drafts, link, partial(_in_front_matter, each, "files", NOT_FILES))
         return
-    drafts.edit(
-        source, lambda text: link_edits.unreject(text, source, each.requirement, each.written)
-    )
-    drafts.edit(source, lambda text: link_edits.add(text, source, each.requirement, each.written))
-    # `advisory` holds for a target under every requirement, and somebody may rely on it to block.
-    blocks = (x for x in each.project.links if (x.source, x.target) == (source, each.link.target))
-    if each.advisory and all(x.advisory for x in blocks):
-        make_advisory(drafts, each.link)
+    entry = {"path": link.source, "requirement": link.requirement, "target": link.written}
+    _edit(drafts, link, partial(link_edits.unreject, **entry))
+    _edit(drafts, link, partial(link_edits.add, **entry))
+    if each.advisory and all(x.advisory for x in sharing(each)):
+        make_advisory(drafts, link)
+
+
+def sharing(each: Suggestion) -> list[Link]:
+    """`advisory` holds for a target under all of a spec's requirements: these are its links."""
+    link = each.link
+    return [x for x in each.project.links if (x.source, x.target) == (link.source, link.target)]
 
 
 def make_advisory(drafts: Drafts, link: Link) -> None:
-    drafts.edit(
-        link.source,
-        lambda text: link_edits.add(text, link.source, "", link.written, section="advisory"),
-    )
+    change = partial(link_edits.add, path=link.source, requirement="", section="advisory")
+    _edit(drafts, link, partial(change, target=link.written))
+
+
+def make_blocking(drafts: Drafts, link: Link) -> None:
+    _edit(drafts, link, partial(link_edits.promote, path=link.source, target=link.written))
 
 
 def reject(drafts: Drafts, each: Suggestion) -> None:
-    source = each.link.source
-    if each.adr:
-        drafts.edit(source, partial(_add_to_front_matter, each, _NOT_FILES))
-    else:
-        keys = ["rejected", each.requirement or WHOLE_SPEC]
-        drafts.edit(
-            source,
-            lambda text: yaml_edits.add_item(text, source, keys, each.written, each.written.__eq__),
+    link, keys = each.link, ["rejected", each.requirement or WHOLE_SPEC]
+    change = partial(yaml_edits.add_item, keys=keys, item=link.written, is_same=link.written.__eq__)
+    in_adr = partial(_in_front_matter, each, NOT_FILES, "files")
+    _edit(drafts, link, in_adr if each.adr else partial(change, path=link.source))
+
+
+def unlink(drafts: Drafts, link: Link) -> None:
+    if link.is_marker:
+        raise OpenloreError(
+            f"that link is written in the spec. Remove it at {link.source}:{link.line}"
         )
+    _edit(drafts, link, partial(link_edits.remove, link=link))
 
 
 def remove(drafts: Drafts, each: Suggestion) -> bool:
     """Whether there was such a link. Either way, it is not suggested again."""
     found = [link for link in each.project.links if link.key == each.link.key]
     for link in found:
-        if link.is_marker:
-            raise OpenloreError(
-                f"that link is written in the spec. Remove it at {link.source}:{link.line}"
-            )
-        drafts.edit(link.source, partial(link_edits.remove, link=link))
+        unlink(drafts, link)
     reject(drafts, each)
-    return bool(found)
+    return bool(found) or any(
+        each.written in x.files for x in each.project.adrs if x.path == each.adr
+    )
 
 
 def rejected(project: Project, spec: str) -> set[tuple[str, str, str]]:
@@ -141,24 +142,12 @@ def rejected(project: Project, spec: str) -> set[tuple[str, str, str]]:
     }
 
 
-def rejected_by_adr(text: str, path: str) -> list[str]:
-    matter = _FRONT_MATTER.match(text)
-    node = documents.compose_yaml(matter[2] or "", path) if matter else None
-    lists = (
-        (v for k, v in node.value if k.value == _NOT_FILES) if isinstance(node, MappingNode) else ()
-    )
-    return [
-        str(x.value)
-        for each in lists
-        for x in (each.value if isinstance(each, SequenceNode) else [each])
-    ]
-
-
 def require_target(each: Suggestion) -> None:
     """A glob may run ahead of its files, but a typo must not."""
     if not (globs.is_glob(each.path) or target_exists(each.project, each.link)):
         raise OpenloreError(
-            f"{each.link.target} does not exist. To find a name, run: openlore orient WORDS"
+            f"{each.link.target} does not exist. Write a constant as path::NAME. "
+            "To find a function, run: openlore orient WORDS"
         )
 
 
@@ -167,15 +156,19 @@ def existing(found: Iterable[Suggestion]) -> list[Suggestion]:
     return [each for each in found if target_exists(each.project, each.link)]
 
 
-def _add_to_front_matter(each: Suggestion, key: str, text: str) -> str:
-    if not _FRONT_MATTER.match(text):
-        lines = Lines(text)
-        lines.replace(0, 0, "---\n---\n")
-        text = str(lines)
-    matter = _FRONT_MATTER.match(text)
-    assert matter
-    inside = yaml_edits.add_item(
-        matter[2] or "", each.adr, [key], each.written, each.written.__eq__
-    )
-    inside = inside if matter[2] else inside.replace("\n", "\r\n" if "\r" in matter[1] else "\n")
-    return matter[1] + inside + text[matter.end() :]
+def _edit(drafts: Drafts, link: Link, change: Callable[[str], str]) -> None:
+    def changed(text: str) -> str:
+        ending = "\r" if "\r" in text and "\n" not in text else "\n"
+        before = text.replace(ending, "\n")
+        after = change(before)
+        if not link.is_marker:
+            name = link.former or link.requirement
+            link_edits.demand_only(before, after, link.source, name, link.written)
+        return after.replace("\n", ending)
+
+    drafts.edit(link.source, changed)
+
+
+def _in_front_matter(each: Suggestion, key: str, opposite: str, text: str) -> str:
+    text = front_matter.without(text, each.adr, opposite, each.written)
+    return front_matter.with_item(text, each.adr, key, each.written)

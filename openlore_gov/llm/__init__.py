@@ -6,7 +6,7 @@ from openlore_gov.llm.inquiry import Inquiry, fitted
 from openlore_gov.llm.model import Model
 from openlore_gov.llm.questions import ROOM, Question
 from openlore_gov.llm.records import Options, Usage
-from openlore_gov.llm.redaction import redact
+from openlore_gov.llm.redaction import redact, redacted_diff
 
 __all__ = [
     "ROOM",
@@ -22,4 +22,5 @@ __all__ = [
     "fitted",
     "for_project",
     "redact",
+    "redacted_diff",
 ]

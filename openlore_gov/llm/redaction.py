@@ -1,5 +1,6 @@
 """Taking secrets out of text, line for line, and leaving code as it is."""
 
+import difflib
 import os
 import re
 
@@ -32,10 +33,20 @@ _NAME = (
     r"(?P<name>pass(?:word|wd|phrase)|(?<=[_;])(?:pwd|pass)|secret|token|credentials?"
     r"|(?:api|access|account|auth|encryption|master|private|secret|signing)[_-]?key(?:_base)?)"
 )
-_QUOTED = (
-    rf"(?i){_NAME}[\"']?\]?(?: ?: ?[\w&|\[\]' ]{{1,30}}?(?==)| string)?[ \t]*(?::=|=>|[:=])[ \t]*"
-    r"[bru]?(?P<quote>[\"'`])(?P<value>(?:\\.|(?!(?P=quote))[^\\\n]){1,4000}+)(?P=quote)"
+_SIGN = r"""["']?\]?(?: ?: ?[\w&|\[\]' ]{1,30}?(?==)| string)?[ \t]*(?::=|=>|=\s{0,200}+|:)[ \t]*"""
+_LEAD = "|".join(
+    (
+        r"(?:\[\]byte|Buffer\.from|String::from|new String|SecretStr)?\(\s{0,200}+",
+        r"""[\w.\[\]"']{1,80}+(?:\([^()\n]{0,80}\))?\s{1,200}+(?:\|\||\?\?|\?:|or)\s{1,200}+""",
+        r"""[\w.]{1,40}+\(\s{0,200}+["'][\w.]{1,80}["'],\s{0,200}+(?:default=)?""",  # A fallback.
+    )
 )
+_LITERAL = (
+    r"[bru]?(?P<quote>\"{3}|'{3}|[\"'`])\s{0,200}+"
+    r"(?P<value>(?:\\.|(?!(?P=quote))[^\\\n]){1,4000}+)(?:\n\s{0,200}+)?(?P=quote)"
+)
+_QUOTED = rf"(?i){_NAME}{_SIGN}(?:{_LEAD})?{_LITERAL}"
+_SET = rf"(?i)\b(?:set|with)\w{{0,20}}?{_NAME}\(\s{{0,200}}+{_LITERAL}"
 _BARE = (
     rf"(?im){_NAME}(?P<sign>=|: +| += +)(?P<value>[^\s\"'`;&,()\[\]{{}}<>]{{1,4000}}+)"
     r"(?![(\[{<])"
@@ -57,8 +68,15 @@ def redact(text: str) -> str:
     text = re.sub(_TOKEN, MARK, text, flags=re.MULTILINE)
     text = re.sub(_IN_URL, lambda x: x[0] if _is_placeholder(x[2]) else x[1] + MARK, text)
     text = re.sub(_IN_HEADER, lambda x: x[1] + MARK if _is_random(x[2]) else x[0], text)
-    text = re.sub(_QUOTED, lambda x: _without_value(x) if _is_quoted_secret(x) else x[0], text)
+    for pattern in (_QUOTED, _SET):
+        text = re.sub(pattern, lambda x: _without_value(x) if _is_quoted_secret(x) else x[0], text)
     return re.sub(_BARE, lambda x: _without_value(x) if _is_bare_secret(x) else x[0], text)
+
+
+def redacted_diff(before: str, after: str, path: str, context: int = 3) -> str:
+    """Each side is redacted whole: a few lines from the middle of a key look like nothing."""
+    old, new = (redact(each).splitlines() for each in (before, after))
+    return "\n".join(difflib.unified_diff(old, new, path, path, n=context, lineterm=""))
 
 
 def _own_secrets() -> set[str]:
@@ -110,6 +128,8 @@ def _is_bare_secret(match: re.Match[str]) -> bool:
     if _is_placeholder(value) or "://" in value:
         return False
     is_setting = match["sign"] == "=" and (match["name"].isupper() or match["name"].istitle())
+    before = match.string[max(0, match.start() - 80) : match.start()]
+    is_setting |= match["sign"] == "=" and bool(re.search(r"\w=[^\s,]+ \Z", before))  # A DSN.
     is_argument = match.string.startswith((",", ")"), match.end())
     if is_setting and not is_argument:
         return _is_random(value) or (_is_password(match) and len(value) > 3)

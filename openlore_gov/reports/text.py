@@ -49,7 +49,7 @@ def summary(verdict: Verdict) -> str:
         return (
             f"nothing is guarded yet, because no code is linked to the "
             f"{counted(verdict.specs, 'spec')}. "
-            "Write openspec/links/<spec>.yaml with, for example: files: [src/app.py]"
+            "Run openlore link --write, and commit what it writes."
         )
     result = "nothing blocks" if verdict.findings else "no drift"
     if not verdict.base:

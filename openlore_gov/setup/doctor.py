@@ -109,7 +109,7 @@ def _project(project: Project) -> Iterator[Check]:
             "Links", "ok", f"{counted(len(project.links), 'link')}, in {len(specs)} of the specs"
         )
     elif project.spec_paths and not project.links:
-        fix = f"Link code in {project.openspec}/links/<spec>.yaml"
+        fix = "Run: openlore link --write"
         yield Check("Links", "warn", "there are none, so nothing is guarded yet", fix)
     folders = ", ".join(project.adr_folders)
     yield Check("ADRs", "ok", f"{len(project.adrs)} in {folders}" if folders else "there are none")

@@ -1,9 +1,12 @@
 """Edits to a links file or a spec's markers that leave every other byte as it is."""
 
+import contextlib
 import re
+from collections import Counter
 
 from ruamel.yaml.nodes import ScalarNode, SequenceNode
 
+from openlore_gov.errors import FileError
 from openlore_gov.specs import targets, yaml_edits
 from openlore_gov.specs.links import LinksFile
 from openlore_gov.specs.records import Link
@@ -42,10 +45,39 @@ def remove(text: str, link: Link) -> str:
     return _without(text, file, gone)
 
 
+def demand_only(before: str, after: str, path: str, requirement: str, target: str) -> None:
+    """Through an alias, one edit to the text can change several entries."""
+
+    def others(text: str) -> Counter[tuple[str, str, str]]:
+        file = LinksFile(text, path)
+        lists = {"linked": file.linked, "rejected": file.rejected}
+        entries = [(kind, name, x.value) for kind, each in lists.items() for name, x in each]
+        entries += [("advisory", requirement, each.value) for each in file.advisory]
+        return Counter(
+            each
+            for each in entries
+            if not (targets.same_name(each[1], requirement) and _target(each[2]) == _target(target))
+        )
+
+    if anchor := re.search(r"(?<![^\s\[,])&\S", before):
+        expected = others(before)
+        with contextlib.suppress(FileError):
+            if others(after) == expected:
+                return
+        line = before.count("\n", 0, anchor.start()) + 1
+        raise FileError(path, line, "an alias shares this entry with another. Edit it by hand")
+
+
 def unreject(text: str, path: str, requirement: str, target: str) -> str:
     file = LinksFile(text, path)
     own = (node for name, node in file.rejected if targets.same_name(name, requirement))
     return _without(text, file, [node for node in own if _target(node.value) == _target(target)])
+
+
+def promote(text: str, path: str, target: str) -> str:
+    """The text without a target's place in `advisory`."""
+    file = LinksFile(text, path)
+    return _without(text, file, [x for x in file.advisory if _target(x.value) == _target(target)])
 
 
 def _without(text: str, file: LinksFile, nodes: list[ScalarNode], emptied: str = "") -> str:

@@ -84,7 +84,8 @@ def _end(node: Node, *, inside: bool = False) -> int:
     if isinstance(node, CollectionNode) and (inside or not node.flow_style):
         last = node.value[-1]
         key, value = last if isinstance(node, MappingNode) else (last, last)
-        return _end(value if value.value != "" or value.style else key)
+        is_alias = value.start_mark.index < key.start_mark.index  # Its marks are the anchor's.
+        return _end(value if (value.value != "" or value.style) and not is_alias else key)
     return int(node.end_mark.index)
 
 

@@ -3,16 +3,16 @@
 from typing import Annotated
 
 from msgspec import Meta
-from msgspec.structs import replace
 
 from openlore_gov.drafts import Drafts
+from openlore_gov.errors import OpenloreError
 from openlore_gov.linking import adoption, editing, suggestions
 from openlore_gov.orient.study import Study
 from openlore_gov.reports.links import suggestion_json
 from openlore_gov.tools.shapes import listed
 from openlore_gov.tools.tool import Count, Json, Path, Query
 
-_Owner = Annotated[Query, Meta(description="SPEC or SPEC#REQUIREMENT")]
+_Owner = Annotated[Query, Meta(description="SPEC#REQUIREMENT, SPEC or an ADR")]
 _Target = Annotated[Path, Meta(description="path::symbol, a path or a glob")]
 
 
@@ -23,15 +23,31 @@ def suggest_links(study: Study, domains: tuple[Query, ...] = (), limit: Count = 
     return {"total": len(found), **listed("suggestions", found, limit, suggestion_json)}
 
 
-def add_link(study: Study, owner: _Owner, target: _Target, advisory: bool = False) -> Json:
+def add_link(
+    study: Study, owner: _Owner, target: _Target, advisory: bool = False, blocking: bool = False
+) -> Json:
     """Link a requirement to the narrowest code that does it, so that the gate guards it. An
-    advisory link reports and never blocks."""
+    advisory link reports and never blocks; blocking undoes that."""
     made, drafts = adoption.by_hand(study, owner, target, must_exist=True), Drafts(study.snapshot)
+    shared = editing.sharing(made)
+    others = [each.owner for each in shared if each.key != made.link.key]
+    was_advisory = any(each.advisory for each in shared)
+    if advisory and (blocking or (len(others) == len(shared) > 0 and not was_advisory)):
+        why = "it cannot be both" if blocking else f"that would switch off the gate of {others[0]}"
+        raise OpenloreError(f"{made.link.target} cannot be made advisory: {why}")
     editing.add(drafts, made)
-    if advisory:
-        editing.make_advisory(drafts, made.link)
+    if (advisory or blocking) and not made.adr:
+        (editing.make_advisory if advisory else editing.make_blocking)(drafts, made.link)
     drafts.write(stage=False)
-    return _answer(replace(made, advisory=advisory), "Linked" if drafts.paths else "Already linked")
+    answer = _answer(made, "Linked" if drafts.paths else "Already linked")
+    answer["advisory"] = advisory or (was_advisory and not blocking)
+    if answer["advisory"] != was_advisory and others:
+        answer["message"] += f". The change also holds for {', '.join(others)}"
+    elif was_advisory and not (advisory or blocking):
+        answer["message"] += ". It is advisory. To have it block, add --blocking"
+    elif not made.project.has_match(made.path):
+        answer["message"] += ". No file matches it yet"
+    return answer
 
 
 def remove_link(study: Study, owner: _Owner, target: _Target) -> Json:
@@ -47,9 +63,9 @@ def remove_link(study: Study, owner: _Owner, target: _Target) -> Json:
 def _answer(made: editing.Suggestion, done: str) -> Json:
     link = made.link
     return {
-        "spec": link.spec,
+        "spec": link.spec or None,
         "requirement": link.requirement or None,
         "target": link.target,
         "file": link.source,
-        "message": f"{done}: {link.owner}, {link.target}. See {link.source}",
+        "message": f"{done}: {made.owner}, {link.target}. See {link.source}",
     }

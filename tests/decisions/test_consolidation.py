@@ -47,6 +47,16 @@ def statuses(decisions):
     return {each["title"]: each["status"] for each in decisions("--list")["decisions"]}
 
 
+def test_the_end_of_a_key_is_not_sent_as_a_diffs_context(shop, decisions, model_server):
+    body = "".join(f"{n}{'aB3dE6gH9' * 7}\n" for n in range(9))
+    key = f'KEY = """-----BEGIN RSA PRIVATE {"KEY"}-----\n{body}-----END RSA PRIVATE KEY-----"""\n'
+    shop.write({"shop/keys.py": f"{key}X = 1\n"}).commit().edit("shop/keys.py", "X = 1", "X = 2")
+    decisions()
+    ((_, sent),) = model_server.requests
+    assert "+X = 2" in sent
+    assert "aB3dE6" not in sent
+
+
 def test_it_merges_checks_and_proposes_once(shop, decisions, twins, model_server):
     checks = [{"id": name, "borneOut": False, "reason": "No\nsign."} for name in twins]
     first = merging(twins, checks=checks, missing=[PROPOSAL])
@@ -120,7 +130,7 @@ def test_a_bad_reply_records_nothing_and_says_why(decisions, model_server, reply
 
 
 def test_a_draft_is_no_phantom_for_a_file_that_was_left_out(shop, decisions, twins, model_server):
-    shop.write({CONFIG: {"generation": {"chunkMaxChars": 200}}})
+    shop.write({CONFIG: {"generation": {"chunkMaxChars": 120}}})
     model_server.replies({"checks": [{"id": twins[0], "borneOut": False, "reason": "No sign."}]})
     result = decisions()
     assert (result["phantom"], len(result["verified"])) == ([], 2)

@@ -164,7 +164,7 @@ def test_a_provider_that_fails_leaves_nothing_and_the_next_run_resumes(bare, mod
     model.reply = answering("def checkout_view", reply)
     error = bare.json("openlore generate", code=2)["error"]
     assert said in error
-    assert "No spec was written" in error
+    assert "Nothing was written" in error
     assert bare.sh("git status --short") == ""
     model.reply = answer
     stages = bare.json("openlore generate")["stages"]
@@ -218,3 +218,14 @@ def test_large_code_is_sent_whole_in_small_parts_and_without_secrets(bare, model
     assert "<899>" in "".join(sent)
     assert secret[:20] not in "".join(sent)
     assert len(requirements(bare, CART_SPEC)) > 190
+
+
+def test_a_rerun_keeps_names_and_says_what_is_lost(bare, model):
+    bare.json("openlore generate --adr")
+    bare.edit("adr/0001-serve-with-flask.md", "# Serve with Flask", "# HTTP").sh("rm -r ui")
+    model.reply = answering("def lock_out", {"requirements": [requirement("Entry", "sign_in")]})
+    result = bare.json("openlore generate --adr --force")
+    assert any("<earlier-names>\n- _forgotten\n- issue_cookie" in x for _, x in model.requests)
+    assert f"auth › lock_out is gone, and so is its link to {LOGIN}::lock_out" in result["notes"]
+    assert "The code of ui is gone. Delete its spec and its links" in result["notes"]
+    assert result["adrs"] == []

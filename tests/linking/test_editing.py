@@ -2,7 +2,7 @@ import shutil
 
 import pytest
 
-from tests.repo import LINKS, SPEC
+from tests.repo import LINKS, SPEC, spec
 from tests.webshop import LOGIN
 
 LOCK, COOKIE = f"{LOGIN}::lock_out", f"{LOGIN}::issue_cookie"
@@ -82,3 +82,54 @@ def test_links_and_rejections_follow_a_rename_through_openspecs_archive(webshop)
     assert ("Session", COOKIE) not in offered(webshop)
     webshop.sh("openlore link --fix")
     assert f"Locking: [{LOCK}]" in webshop.read(LINKS)
+
+
+def test_an_edit_never_goes_through_an_alias(unlinked):
+    shared = f"requirements:\n  Lockout: &a [{LOCK}, {LOGIN}::sign_in]\n  Cookie: *a\n"
+    unlinked.write({LINKS: shared})
+    for edit in ("remove auth#Lockout sign_in", "add auth#Cookie issue_cookie"):
+        assert f"{LINKS}:2: an alias" in unlinked.sh(f"openlore link {edit}", code=2)
+    unlinked.sh("openlore link add auth#Reset sign_in")
+    assert unlinked.read(LINKS) == f"{shared}  Reset:\n    - {LOGIN}::sign_in\n"
+
+
+def test_old_mac_line_endings_stay(unlinked):
+    unlinked.write({LINKS: f"requirements:\r  Cookie: [{COOKIE}]\r".encode()})
+    unlinked.sh("openlore link add auth#Lockout lock_out")
+    assert unlinked.read(LINKS).endswith(f"]\r  Lockout:\r    - {LOCK}\r")
+
+
+def test_advisory_switches_off_no_other_gate_unsaid_and_can_be_undone(webshop):
+    told = webshop.sh("openlore link add auth#Cookie lock_out --advisory", code=2)
+    assert "switch off the gate of auth › Lockout" in told
+    add = "openlore link add auth#Lockout lock_out"
+    webshop.sh("openlore link add auth#Cookie lock_out")
+    assert "also holds for auth › Cookie" in webshop.sh(f"{add} --advisory")
+    assert "--blocking" in webshop.sh(add)
+    assert not webshop.json(f"{add} --blocking")["advisory"]
+    assert "warning gap Lockout lock_out" in webshop.commit().edit(LOGIN, ">= 5", ">= 6").found()
+
+
+def test_an_adrs_link_is_sound_follows_a_rename_and_can_be_removed(webshop):
+    adr = "adr/0001-layers.md"
+    webshop.sh("openlore link add ADR-0001 write_row")
+    assert webshop.commit().found(debt=True) == []
+    webshop.sh("sed -i s/write_row/put_row/ shop/store/audit.py")
+    assert f"info adr-orphaned {adr}" in webshop.commit().found(debt=True)
+    webshop.sh("openlore link --fix")
+    assert "files: [shop/auth/**, shop/store/audit.py::put_row]" in webshop.read(adr)
+    assert webshop.json(f"openlore link remove {adr} put_row")["removed"]
+    assert "files: [shop/auth/**]\n" in webshop.read(adr)
+    assert "not-files:\n  - shop/store/audit.py::put_row\n---" in webshop.read(adr)
+
+
+def test_one_fix_mends_a_rename_beside_a_removal_and_two_moves(webshop):
+    delta = "## RENAMED Requirements\n- FROM: `### Requirement: Lockout`\n"
+    delta += "- TO: `### Requirement: Locking`\n"
+    webshop.write({"openspec/changes/archive/2026-01-01-a/specs/auth/spec.md": delta})
+    webshop.write({SPEC: spec(Locking="An account SHALL lock.", Reset="It SHALL reset.")})
+    webshop.stage().sh("openlore link --fix")
+    assert webshop.read(LINKS) == f"requirements:\n  Locking: [{LOCK}]\n"
+    webshop.commit().sh("git mv shop store; git mv openspec/specs/auth openspec/specs/signin")
+    webshop.sh("openlore link --fix; git diff --quiet")
+    assert "[store/auth/login.py::lock_out]" in webshop.read("openspec/links/signin.yaml")

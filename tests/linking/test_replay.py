@@ -65,3 +65,15 @@ def test_init_takes_only_the_steps_that_are_agreed_to(unlinked):
     os.close(keyboard), os.close(terminal)
     assert "lock_out" in unlinked.read(LINKS)
     unlinked.sh("openlore hooks status", code=1)
+
+
+def test_init_stages_what_an_earlier_run_left_and_names_what_its_links_need(unlinked):
+    unlinked.edit(LOGIN, "def lock_out", "def lock_out_now").sh(
+        "openlore init; openlore link --write"
+    )
+    told = unlinked.sh("openlore init --yes")
+    assert f"the links need these too: git add {LOGIN}\n" in told
+    assert (
+        unlinked.sh(f"git add {LOGIN}; git diff --name-only; git ls-files -o --exclude-standard")
+        == ""
+    )
