@@ -96,7 +96,7 @@ def generate(
         is_done = stage.cached + stage.answered == stage.requests
         if not console.quiet and sys.stderr.isatty():
             click.echo(f"\r{shown.stage_text(stage)}\x1b[K", err=True, nl=is_done)
-        elif not console.quiet and (is_done or stage.answered % 10 == 0):
+        elif not console.quiet and (is_done or stage.answered % (1 + stage.requests // 10) == 0):
             console.notice(shown.stage_text(stage))
 
     interview = Interview(study.workspace.cache, chosen, jobs=jobs, afresh=force, progress=progress)
