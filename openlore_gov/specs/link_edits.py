@@ -69,6 +69,8 @@ def demand_only(before: str, after: str, path: str, requirement: str, target: st
 
 
 def unreject(text: str, path: str, requirement: str, target: str) -> str:
+    if "rejected" not in text.lower():  # Parsing is most of what adding a link costs.
+        return text
     file = LinksFile(text, path)
     own = (node for name, node in file.rejected if targets.same_name(name, requirement))
     return _without(text, file, [node for node in own if _target(node.value) == _target(target)])
