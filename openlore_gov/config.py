@@ -60,6 +60,11 @@ class Generation(Struct, frozen=True, rename="camel"):
     timeout: float = 0  # Milliseconds. Here and below, 0 means that it is not set.
     chunk_max_chars: int = 0
 
+    @property
+    def room(self) -> int:
+        """The most characters of source in one request."""
+        return self.chunk_max_chars or 30_000
+
 
 class Llm(Struct, frozen=True, rename="camel"):
     api_base: str = ""

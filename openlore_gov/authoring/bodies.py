@@ -11,8 +11,8 @@ from openlore_gov import llm
 from openlore_gov.authoring import scenarios
 from openlore_gov.authoring.scenarios import UNWRITTEN, Case
 from openlore_gov.authoring.skeletons import Body, Framework
-from openlore_gov.code import excerpts, grammars
-from openlore_gov.orient import governance
+from openlore_gov.code import grammars
+from openlore_gov.orient import bearings, governance
 from openlore_gov.orient.study import Study
 
 _TASK = """\
@@ -117,19 +117,14 @@ def _parses(code: str, grammar: str) -> bool:
 
 
 def _linked_code(study: Study, case: Case) -> str:
-    """The requirement's own links, or else its spec's. A symbol comes before its whole file."""
-    of_spec = [link for link in case.project.links if link.spec == case.spec]
-    own = [link for link in of_spec if link.requirement == case.requirement]
-    links = own or [link for link in of_spec if not link.requirement]
+    """A symbol comes before its whole file."""
     symbols: dict[str, list[str]] = {}
     files: dict[str, None] = {}
-    for link in links:
+    for link in case.project.links_of(case.spec, case.requirement):
         for node in governance.linked(study, link):
             files[node.file] = None
             if link.symbol and not any(node.id.startswith(f"{each}.") for each in symbols):
-                lines = study.lines(node.file)
-                first = excerpts.first_line(lines, node.line)
-                symbols[node.id] = lines[first - 1 : node.end_line]
+                symbols[node.id] = bearings.body(study, node)[1]
         if link.path in study.network.by_file:  # A constant is no node.
             files[link.path] = None
     texts = symbols | {path: study.lines(path) for path in files}

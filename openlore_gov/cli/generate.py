@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from openlore_gov import llm
 from openlore_gov.cli.asking import open_study
 from openlore_gov.cli.console import Console, listed, model_options, pass_console, reporting
-from openlore_gov.cli.prompts import agrees, prompt
+from openlore_gov.cli.prompts import agrees, choose
 from openlore_gov.generation.interview import Interview, Stage
 from openlore_gov.generation.pipeline import Generation, Wishes
 from openlore_gov.generation.writing import Way
@@ -86,11 +86,10 @@ def generate(
             return shown.estimate_json(estimate.stages, chosen)
 
     def way(path: str) -> Way:
-        answer = "" if asks and not (merge or overwrite or no_overwrite) else given[0]
-        while answer not in _ANSWERS:
-            question = f"{path} has a person's text. [m]erge, [o]verwrite or [s]kip"
-            answer = prompt(question, "s", "s")[0].lower()
-        return _ANSWERS[answer]
+        if not asks or merge or overwrite or no_overwrite:
+            return given
+        question = f"{path} has a person's text. [m]erge, [o]verwrite or [s]kip"
+        return _ANSWERS[choose(question, "mos", "s", "s")]
 
     def progress(stage: Stage) -> None:
         is_done = stage.cached + stage.answered == stage.requests

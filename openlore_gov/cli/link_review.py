@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from openlore_gov.cli.console import Console
-from openlore_gov.cli.prompts import prompt
+from openlore_gov.cli.prompts import choose
 from openlore_gov.drafts import Drafts
 from openlore_gov.findings import counted
 from openlore_gov.linking import editing
@@ -15,18 +15,16 @@ _LINES = 12
 _CHOICES = "[y]es, [a]dvisory, [n]o and never again, [s]kip, [q]uit"
 
 
-def go_through(console: Console, study: Study, found: list[Suggestion]) -> list[str]:
-    """Each answer is saved at once. Returns the files that were changed."""
+def go_through(console: Console, study: Study, found: list[Suggestion]) -> None:
+    """Each answer is saved at once."""
     settled: set[tuple[str, str]] = set()
-    files: dict[str, None] = {}
     counts = dict.fromkeys("yan", 0)
     for number, each in enumerate(found, 1):
         owner = (each.project.root, each.owner)
         if (owner in settled and not each.adr) or not editing.existing([each]):
             continue
         console.say("", f"[{number}/{len(found)}]", *suggestion_text(each), *_context(study, each))
-        while (answer := prompt(_CHOICES, "", "q")[:1].lower()) not in tuple("yansq"):
-            pass
+        answer = choose(_CHOICES, "yansq", "", "q")
         if answer == "q":
             break
         if answer != "s":
@@ -37,10 +35,8 @@ def go_through(console: Console, study: Study, found: list[Suggestion]) -> list[
                 editing.add(drafts, replace(each, advisory=each.advisory or answer == "a"))
                 settled.add(owner)
             drafts.write(stage=False)
-            files.update(dict.fromkeys(drafts.paths))
             counts[answer] += 1
     console.say(f"Added {counted(counts['y'] + counts['a'], 'link')} and rejected {counts['n']:,}.")
-    return list(files)
 
 
 def _context(study: Study, each: Suggestion) -> list[str]:

@@ -12,5 +12,12 @@ def prompt(question: str, default: str, at_end: str) -> str:
         return at_end
 
 
+def choose(question: str, letters: str, default: str, at_end: str) -> str:
+    """It asks again until the answer starts with one of the letters."""
+    while (answer := prompt(question, default, at_end)[:1].lower()) not in tuple(letters):
+        pass
+    return answer
+
+
 def agrees(question: str) -> bool:
     return prompt(f"{question} [Y/n]", "y", "n")[0].lower() == "y"

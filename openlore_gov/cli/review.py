@@ -8,7 +8,7 @@ import msgspec
 
 from openlore_gov.cli.console import Console
 from openlore_gov.cli.decisions import give_review, write_back
-from openlore_gov.cli.prompts import prompt
+from openlore_gov.cli.prompts import choose, prompt
 from openlore_gov.decisions import evidence, recording
 from openlore_gov.decisions.desk import Desk
 from openlore_gov.decisions.records import Content, Decision
@@ -64,8 +64,7 @@ def _ask(console: Console, desk: Desk, decision: Decision) -> str:
         console.say(*[f"... {counted(more, 'more line')}"] * bool(more))
         console.say(*["No change to its files can be seen from here yet."] * (not diff))
         choices = "[a]pprove, [e]dit, [r]eject, [s]kip, " + "whole [d]iff, " * bool(more) + "[q]uit"
-        while (answer := prompt(choices, "", "q")[:1].lower()) not in tuple("aersdq"):
-            pass
+        answer = choose(choices, "aersdq", "", "q")
         if answer == "e":
             decision = _edit(console, desk, decision)
         elif answer == "d":

@@ -72,7 +72,7 @@ def between(path: str, old: SourceFile | None, new: SourceFile | None) -> list[A
 def _how(old: _Unit, new: _Unit) -> tuple[Kind, int, str]:
     went, came = _differing(old.tokens, new.tokens)
     lines = max(len({token.line for token in each}) for each in (went, came))
-    if _plain(old.signature) != _plain(new.signature):
+    if shape_of(old.signature) != shape_of(new.signature):
         return "signature", lines, "its signature changed"
     differing = [token for token in went + came if token.text not in (b"(", b")")]
     if differing and all(token.is_value for token in differing):
@@ -95,7 +95,8 @@ def _differing(old: list[_Token], new: list[_Token]) -> tuple[list[_Token], list
     ]
 
 
-def _plain(signature: str) -> str:
+def shape_of(signature: str) -> str:
+    """What a formatter leaves of a signature."""
     return re.sub(r"""[\s,'"()]""", "", signature)
 
 

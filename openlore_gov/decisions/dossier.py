@@ -69,7 +69,7 @@ class Dossier:
         self.patches: dict[str, str] = {}
         self._left_out: list[str] = []
         for number, change in enumerate(_changes(desk, root, by_people)):
-            patch = _patch(desk, change) if number < _MAX_FILES else ""
+            patch = _patch(change) if number < _MAX_FILES else ""
             if 0 < len(patch) <= room:
                 self.patches[change.path] = patch
                 room -= len(patch)
@@ -120,10 +120,9 @@ def _changes(desk: Desk, root: str, decisions: list[Decision]) -> list[snapshots
     return sorted(chosen, key=lambda change: named.isdisjoint(change.paths))
 
 
-def _patch(desk: Desk, change: snapshots.Change) -> str:
+def _patch(change: snapshots.Change) -> str:
     """Empty for a file that is binary or very large."""
-    blobs = (desk.start.blob(change.paths[0]), desk.tree.blob(change.path))
-    sides = [blob.read() if blob else b"" for blob in blobs]
+    sides = [blob.read() if blob else b"" for blob in (change.old, change.new)]
     if any(b"\0" in each or len(each) > _MAX_BYTES for each in sides):
         return ""
     before, after = (each.decode(errors="replace") for each in sides)

@@ -1,6 +1,5 @@
 """Putting a stage's questions to the model, several at once. Each reply is kept as it comes."""
 
-import threading
 from collections.abc import Callable, Sequence
 from multiprocessing.pool import ThreadPool
 from typing import Any, TypeVar
@@ -58,15 +57,14 @@ class Interview:
             stage.output_tokens = _REPLY_TOKENS * len(due)
             return answers
         down: list[llm.ModelError] = []
-        stop, used = threading.Event(), (model.usage.input_tokens, model.usage.output_tokens)
+        used = model.usage.input_tokens, model.usage.output_tokens
 
         def put(at: int) -> tuple[int, Any]:
             try:
-                return at, None if stop.is_set() else questions[at][1].put_to(model)
+                return at, None if down else questions[at][1].put_to(model)
             except llm.ReplyError as error:
                 return at, error
             except llm.ModelError as error:
-                stop.set()
                 down.append(error)
                 return at, None
 

@@ -1,7 +1,7 @@
 """A project's code, sorted by the stage that reads it and cut to the size of a request."""
 
-from collections.abc import Iterable, Iterator
-from typing import Literal, get_args
+from collections.abc import Callable, Iterable, Iterator
+from typing import Literal, TypeVar, get_args
 
 from msgspec import Struct
 
@@ -13,6 +13,7 @@ from openlore_gov.linking import editing
 from openlore_gov.orient import bearings
 from openlore_gov.orient.study import Study, kept
 
+T = TypeVar("T")
 Kind = Literal["entities", "services", "APIs"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
 
@@ -71,16 +72,18 @@ def pieces(study: Study, path: str, room: int) -> Iterator[Piece]:
                 yield Piece(kind, path, symbols, code[start : start + room])
 
 
-def batches(found: Iterable[Piece], room: int) -> list[list[Piece]]:
-    packed: list[list[Piece]] = []
-    size = room
-    for piece in found:
-        if size + len(piece.text) > room:
-            packed.append([])
-            size = 0
-        packed[-1].append(piece)
-        size += len(piece.text)
-    return packed
+def packed(items: Iterable[T], size_of: Callable[[T], int], room: int) -> list[list[T]]:
+    """In their order, in groups that fit the room. One that is larger stands alone."""
+    groups: list[list[T]] = []
+    used = 0
+    for item in items:
+        size = size_of(item)
+        if not groups or used + size > room:
+            groups.append([])
+            used = 0
+        groups[-1].append(item)
+        used += size
+    return groups
 
 
 def _parts(lines: list[str], chosen: list[int], starts: set[int], room: int) -> Iterator[list[int]]:

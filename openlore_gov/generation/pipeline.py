@@ -42,7 +42,7 @@ class Generation:
             inner = ", ".join(each.root for each in study.projects[1:])
             hint = f". Run it inside a project: {inner}" * bool(inner)
             raise OpenloreError(f"there is no source code here to write specs from{hint}")
-        self._room = study.settings.generation.chunk_max_chars or llm.ROOM
+        self._room = study.settings.generation.room
         if self._room < _LEAST_ROOM:
             raise OpenloreError(f"generation.chunkMaxChars must be at least {_LEAST_ROOM:,}")
         self._study, self._project, self._interview = study, project, interview
@@ -101,7 +101,11 @@ class Generation:
         chosen = [x for x in names if unknown or not wanted or survey.slug(x) in wanted]
         ways: dict[str, Way] = {}
         for name in chosen if self._wishes.specs else ():
-            way = self._way(self._writer.path(name)) if self._writer.is_a_persons(name) else "write"
+            way = (
+                self._way(self._project.spec_path(name))
+                if self._writer.is_a_persons(name)
+                else "write"
+            )
             if way == "skip":
                 self.specs.append(self._skipped(name))
             else:
@@ -109,7 +113,7 @@ class Generation:
         return ways
 
     def _skipped(self, name: str) -> Written:
-        return Written(name, self._writer.path(name), "skipped")
+        return Written(name, self._project.spec_path(name), "skipped")
 
     def _domains(self, domains: list[Domain]) -> list[tuple[Domain, list[Grounded] | None]]:
         """A domain that lacks a reply has None: half a spec would pass for a whole one."""
@@ -132,7 +136,7 @@ class Generation:
 
     def _finish(self, domain: Domain, found: list[Grounded] | None, way: Way) -> Written:
         if found is None:
-            return Written(domain.name, self._writer.path(domain.name), "failed")
+            return Written(domain.name, self._project.spec_path(domain.name), "failed")
         if way == "write" and self._writer.is_a_persons(domain.name):  # Edited during the run.
             return self._skipped(domain.name)
         return self._writer.spec(domain, found, way)

@@ -8,12 +8,12 @@ from openlore_gov.generation.replies import Requirement, has_words
 from openlore_gov.specs.lines import Lines
 
 _SEAL = re.compile(r"<!-- openlore-generated: (\w+) -->")
-_LEAST_PURPOSE = 50  # Characters, for `openspec validate --strict`.
+LEAST_PURPOSE = 50  # Characters, for `openspec validate --strict`.
 
 
 def render(name: str, purpose: str, requirements: dict[str, Requirement]) -> str:
     said = _plain(purpose) if has_words(purpose) else ""
-    if len(said) < _LEAST_PURPOSE or re.match(r"(?i)\W*(tbd|todo)\b", said):
+    if len(said) < LEAST_PURPOSE or re.match(r"(?i)\W*(tbd|todo)\b", said):
         said = f"This spec describes what the code of {prose.code(name)} does today. {said}"
     head = f"# {prose.heading(name)} Specification\n\n"
     body = "\n\n".join(

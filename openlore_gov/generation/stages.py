@@ -107,4 +107,7 @@ def adr(study: Study, title: str, paths: list[str], room: int) -> llm.Question[r
 
 def of_domain(study: Study, domain: Domain, room: int) -> dict[Kind, list[list[Piece]]]:
     found = [piece for path in domain.files for piece in material.pieces(study, path, room)]
-    return {x: material.batches((y for y in found if y.kind == x), room) for x in material.KINDS}
+    return {
+        kind: material.packed((x for x in found if x.kind == kind), lambda x: len(x.text), room)
+        for kind in material.KINDS
+    }

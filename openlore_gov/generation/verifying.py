@@ -7,6 +7,7 @@ from msgspec import Meta, Struct
 
 from openlore_gov import llm
 from openlore_gov.errors import OpenloreError
+from openlore_gov.generation import material
 from openlore_gov.generation.interview import Interview
 from openlore_gov.graph.records import Node
 from openlore_gov.orient import bearings, governance
@@ -81,8 +82,12 @@ def verify(
         raise OpenloreError("no requirement is linked to code. Run: openlore link")
     # The same files each time, so that a rerun is free and two scores can be compared.
     chosen = named or sorted(claims, key=lambda path: random.Random(path).random())[:samples]
-    room = study.settings.generation.chunk_max_chars or llm.ROOM
-    due = [(path, group) for path in chosen for group in _groups(claims[path], room // 3)]
+    room = study.settings.generation.room
+    due = [
+        (path, group)
+        for path in chosen
+        for group in material.packed(claims[path], lambda each: len(each.text), room // 3)
+    ]
     asked = [(path, _question(study, path, group, room)) for path, group in due]
     results = {path: Result(path, [], []) for path in chosen}
     answers = interview.ask("verification", asked)
@@ -112,15 +117,6 @@ def _claims(study: Study, domains: tuple[str, ...]) -> dict[str, list[_Claim]]:
                 own = [node for node in nodes if node.file == path]
                 found.setdefault(path, []).append(_Claim(each.spec, each.requirement, text, own))
     return found
-
-
-def _groups(claims: list[_Claim], room: int) -> list[list[_Claim]]:
-    groups: list[list[_Claim]] = [[]]
-    for each in claims:
-        if groups[-1] and sum(len(x.text) for x in (*groups[-1], each)) > room:
-            groups.append([])
-        groups[-1].append(each)
-    return groups
 
 
 def _question(study: Study, path: str, claims: list[_Claim], room: int) -> llm.Question[Judgements]:

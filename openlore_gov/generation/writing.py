@@ -46,16 +46,12 @@ class Writer:
         self._study, self._project, self._notes = study, project, notes
         self.drafts = Drafts(study.snapshot)
 
-    def path(self, name: str) -> str:
-        project = self._project
-        return project.spec_paths.get(name) or f"{project.openspec}/specs/{name}/spec.md"
-
     def is_a_persons(self, name: str) -> bool:
-        text = self.drafts.read(self.path(name))
+        text = self.drafts.read(self._project.spec_path(name))
         return bool(text.strip()) and not spec_text.is_untouched(text)
 
     def spec(self, domain: Domain, found: list[Grounded], way: Way) -> Written:
-        path = self.path(domain.name)
+        path = self._project.spec_path(domain.name)
         old = self.drafts.read(path)
         before = parse_spec(Lines(old).plain)
         taken = list(before.requirements) if way == "merge" else []

@@ -1,11 +1,10 @@
 """What differs between two graphs."""
 
-import re
 from collections.abc import Callable
 
 from msgspec import Struct
 
-from openlore_gov.code import excerpts, facts
+from openlore_gov.code import alterations, excerpts, facts
 from openlore_gov.drift.projects import is_inside
 from openlore_gov.git import snapshots
 from openlore_gov.git.snapshots import Snapshot
@@ -79,7 +78,7 @@ class Delta:
 
 
 def _shape(node: Node) -> str:
-    return re.sub(r"""[\s,'"()]""", "", node.signature)
+    return alterations.shape_of(node.signature)
 
 
 def _calls(network: Network, folders: list[str]) -> dict[tuple[int, int], tuple[Node, Node]]:

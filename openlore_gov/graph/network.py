@@ -118,15 +118,15 @@ class Network:
     def matching(self, name: str, path: str = "") -> list[Node]:
         """What a symbol's end stands for: as it is spelled, or else in any letter case."""
         wanted = "." + name.replace("::", ".").strip().removesuffix("()")
-        named = self._by_name.get(_plain(wanted).rpartition(".")[2].casefold(), [])
+        named = self._by_name.get(plain(wanted).rpartition(".")[2].casefold(), [])
         named = [each for each in named if not path or each.file == path]
         whole = [each for each in named if path and f".{each.symbol}" == wanted]
-        if whole and (len(whole) == len(named) or wanted != _plain(wanted)):
+        if whole and (len(whole) == len(named) or wanted != plain(wanted)):
             return whole
         for fold in (str, str.casefold):
-            if found := [x for x in named if fold(f".{_plain(x.symbol)}").endswith(fold(wanted))]:
+            if found := [x for x in named if fold(f".{plain(x.symbol)}").endswith(fold(wanted))]:
                 return [
-                    each for each in found if whole and f".{_plain(each.symbol)}" == wanted
+                    each for each in found if whole and f".{plain(each.symbol)}" == wanted
                 ] or found
         return []
 
@@ -134,7 +134,7 @@ class Network:
         """One symbol, with its overloads. The product's own hides those of tests and examples."""
         found = self.matching(name, path)
         found = [each for each in found if each.role == "product"] or found
-        if len({(each.file, _plain(each.symbol)) for each in found}) > 1:
+        if len({(each.file, plain(each.symbol)) for each in found}) > 1:
             raise AmbiguousError(name, found)
         if not found:
             raise OpenloreError(self._unknown(name, path))
@@ -158,7 +158,7 @@ class Network:
         found = defaultdict(list)
         for node in self.nodes.values():
             if node.symbol:
-                found[_plain(node.symbol).rpartition(".")[2].casefold()].append(node)
+                found[plain(node.symbol).rpartition(".")[2].casefold()].append(node)
         return found
 
 
@@ -166,5 +166,6 @@ def _closure(steps: dict[int, list[int]], key: int) -> list[int]:
     return walk([key], lambda each: steps.get(each, ())).beyond() if key in steps else []
 
 
-def _plain(symbol: str) -> str:
+def plain(symbol: str) -> str:
+    """Without the numbers that tell overloads and generic twins apart."""
     return re.sub(r"#\d+|`\d+", "", symbol) if "#" in symbol or "`" in symbol else symbol

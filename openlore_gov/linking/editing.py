@@ -1,6 +1,5 @@
 """Adding, removing and rejecting links. Every other byte of a file stays."""
 
-import re
 from collections.abc import Callable, Iterable
 from functools import partial
 
@@ -10,7 +9,7 @@ from openlore_gov import documents, globs
 from openlore_gov.drafts import Drafts
 from openlore_gov.drift.anchors import target_exists
 from openlore_gov.errors import OpenloreError
-from openlore_gov.graph.network import Network
+from openlore_gov.graph.network import Network, plain
 from openlore_gov.graph.records import Node
 from openlore_gov.specs import front_matter, link_edits, targets, yaml_edits
 from openlore_gov.specs.links import WHOLE_SPEC, LinksFile
@@ -70,7 +69,7 @@ def linkable(network: Network, node: Node) -> str:
     if "." in symbol:
         around = (x.symbol for x in network.by_file[node.file] if x.is_function)
         symbol = next((x for x in around if symbol.startswith(f"{x}.")), symbol)
-    return re.sub(r"#\d+|`\d+", "", symbol)
+    return plain(symbol)
 
 
 def add(drafts: Drafts, each: Suggestion) -> None:

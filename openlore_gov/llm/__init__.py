@@ -4,12 +4,11 @@ from openlore_gov.llm.choice import connect, for_project
 from openlore_gov.llm.errors import ModelError, NoModelError, ReplyError
 from openlore_gov.llm.inquiry import Inquiry, fitted
 from openlore_gov.llm.model import Model
-from openlore_gov.llm.questions import ROOM, Question
+from openlore_gov.llm.questions import Question
 from openlore_gov.llm.records import Options, Usage
 from openlore_gov.llm.redaction import redact, redacted_diff
 
 __all__ = [
-    "ROOM",
     "Inquiry",
     "Model",
     "ModelError",

@@ -10,7 +10,7 @@ from openlore_gov.errors import OpenloreError
 from openlore_gov.llm.choice import for_project
 from openlore_gov.llm.errors import ModelError, ReplyError
 from openlore_gov.llm.model import Model
-from openlore_gov.llm.questions import ROOM, Question
+from openlore_gov.llm.questions import Question
 from openlore_gov.llm.records import Options
 from openlore_gov.llm.redaction import redact
 from openlore_gov.workspace import Workspace
@@ -27,11 +27,11 @@ class Inquiry:
         self._cache = workspace.cache
         self._model: Model | None = None
         self._is_down = False
-        self.room = ROOM  # The most characters of source in one request.
+        self.room = config.Generation().room
         self.failures: list[str] = []
         try:
             settings = given or config.on_disk(workspace.repo, root, workspace.cache)
-            self.room = settings.generation.chunk_max_chars or ROOM
+            self.room = settings.generation.room
             self._model = for_project(workspace, root, options, given)
         except OpenloreError as error:
             self._fail(error)

@@ -37,7 +37,7 @@ def brief(study: Study, task: str, limit: int = MIN_FILES) -> Briefing:
     further = sorted((x for each in close for x in each), key=lambda hit: -hit.score)
     spread = leaders[:MIN_FILES]
     hits = (spread + sorted(leaders[MIN_FILES:] + further, key=lambda hit: -hit.score))[:limit]
-    reasons = [governance.reasons(study, each.node.file, each.node.symbol) for each in hits]
+    requirements, adrs, decisions = governance.over(study, (each.node for each in hits))
     passages, scores = library(study).passages, search.passages()
     return Briefing(
         search=search,
@@ -48,10 +48,8 @@ def brief(study: Study, task: str, limit: int = MIN_FILES) -> Briefing:
             for a, b in zip(leaders, close, strict=True)
         },
         points=insertion.points(study, leaders + further)[:3],
-        requirements=[
-            *{(x.project, x.link.owner): x for each in reasons for x in each.requirements}.values()
-        ],
-        adrs=[*{adr.path: adr for each in reasons for adr in each.adrs}.values()],
-        decisions=[*{x.id: x for each in reasons for x in each.decisions}.values()],
+        requirements=requirements,
+        adrs=adrs,
+        decisions=decisions,
         passages=[(passages[at], scores[at]) for at in bm25.best(scores, 2) if scores[at] >= 0.5],
     )

@@ -2,17 +2,19 @@
 
 import contextlib
 import re
+from collections.abc import Iterable
 
 from msgspec import Struct
 
 from openlore_gov import globs
+from openlore_gov.decisions.records import Decision
 from openlore_gov.drift.anchors import target_exists
 from openlore_gov.errors import OpenloreError
 from openlore_gov.graph.records import Node
 from openlore_gov.orient.study import Study, kept, kept_for_now
-from openlore_gov.orient.why import Reasons, reasons_for
+from openlore_gov.orient.why import Reasons, Requirement, reasons_for
 from openlore_gov.specs.project import Project
-from openlore_gov.specs.records import Link
+from openlore_gov.specs.records import Adr, Link
 
 
 class Mapping(Struct, frozen=True):
@@ -36,6 +38,17 @@ def reasons(study: Study, path: str, symbol: str = "") -> Reasons:
         with contextlib.suppress(OpenloreError):
             return reasons_for(study.desk, path, re.sub(r"#\d+", "", symbol), strict=False)
     return whole
+
+
+def over(
+    study: Study, nodes: Iterable[Node]
+) -> tuple[list[Requirement], list[Adr], list[Decision]]:
+    """All that governs any of these, each once."""
+    found = [reasons(study, node.file, node.symbol) for node in nodes]
+    requirements = {(x.project, x.link.owner): x for each in found for x in each.requirements}
+    adrs = {x.path: x for each in found for x in each.adrs}
+    decisions = {x.id: x for each in found for x in each.decisions}
+    return [*requirements.values()], [*adrs.values()], [*decisions.values()]
 
 
 def faults(study: Study) -> list[str]:

@@ -40,9 +40,10 @@ def remove(text: str, link: Link) -> str:
     gone = [node for each, node in same if targets.same_name(each, name)]
     if len(gone) == len(same):
         gone += [node for node in file.advisory if _target(node.value) == target]
+    text = _without(text, file, gone)
     if gone and name and sum(targets.same_name(each, name) for each, _ in file.linked) == 1:
-        return _without(text, file, gone, name)
-    return _without(text, file, gone)
+        return remove_requirement(text, link.source, name)
+    return text
 
 
 def demand_only(before: str, after: str, path: str, requirement: str, target: str) -> None:
@@ -82,13 +83,13 @@ def promote(text: str, path: str, target: str) -> str:
     return _without(text, file, [x for x in file.advisory if _target(x.value) == _target(target)])
 
 
-def _without(text: str, file: LinksFile, nodes: list[ScalarNode], emptied: str = "") -> str:
+def _without(text: str, file: LinksFile, nodes: list[ScalarNode]) -> str:
     for node in sorted(nodes, key=lambda node: -node.start_mark.index):
         holder = next(
             x for x in file.lists if x is node or (isinstance(x, SequenceNode) and node in x.value)
         )
         text = yaml_edits.remove_item(text, holder, node)
-    return remove_requirement(text, file.path, emptied) if emptied else text
+    return text
 
 
 def rename_requirement(text: str, link: Link, name: str) -> str:

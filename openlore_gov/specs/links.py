@@ -19,7 +19,7 @@ class LinksFile:
     """A links file's targets and requirement names, as YAML nodes that know their positions."""
 
     def __init__(self, text: str, path: str) -> None:
-        self.path = path
+        self._path = path
         self.linked: list[tuple[str, ScalarNode]] = []
         self.advisory: list[ScalarNode] = []
         self.requirements: list[tuple[ScalarNode, Node]] = []
@@ -87,7 +87,7 @@ class LinksFile:
                 yield item
 
     def _fault(self, node: Node, problem: str) -> FileError:
-        return FileError(self.path, node.start_mark.line + 1, problem)
+        return FileError(self._path, node.start_mark.line + 1, problem)
 
 
 def _is_empty(node: Node) -> bool:

@@ -186,6 +186,16 @@ class Project:
                 found.setdefault(name, []).append(path)
         return found
 
+    def links_of(self, spec: str, requirement: str) -> list[Link]:
+        """A requirement's own, or else its spec's."""
+        of_spec = [link for link in self.links if link.spec == spec]
+        own = [link for link in of_spec if link.requirement == requirement]
+        return own or [link for link in of_spec if not link.requirement]
+
+    def spec_path(self, spec: str) -> str:
+        """The spec's file, whether or not it exists."""
+        return self.spec_paths.get(spec) or f"{self.openspec}/specs/{spec}/spec.md"
+
     def links_path(self, spec: str) -> str:
         """The spec's links file, whether or not it exists."""
         stem = self.snapshot.follow(f"{self.openspec}/links") + f"/{spec}"

@@ -48,12 +48,9 @@ def adr(study: Study, found: Adr) -> Json:
 
 def over(study: Study, nodes: Iterable[Node]) -> Json:
     """The requirements, and the decisions with the ADRs."""
-    reasons = [governance.reasons(study, node.file, node.symbol) for node in nodes]
-    requirements = {(x.project, x.link.owner): x for each in reasons for x in each.requirements}
-    decisions = {x.id: x for each in reasons for x in each.decisions}
-    adrs = {x.path: x for each in reasons for x in each.adrs}
+    requirements, adrs, decisions = governance.over(study, nodes)
     return {
-        "requirements": [requirement(study, each) for each in requirements.values()],
-        "governingDecisions": [decision(study, each) for each in decisions.values()]
-        + [adr(study, each) for each in adrs.values()],
+        "requirements": [requirement(study, each) for each in requirements],
+        "governingDecisions": [decision(study, each) for each in decisions]
+        + [adr(study, each) for each in adrs],
     }

@@ -12,7 +12,7 @@ from openlore_gov import documents
 from openlore_gov.cache import digest
 from openlore_gov.errors import OpenloreError
 from openlore_gov.gates.check import Selection, check
-from openlore_gov.generation import material, stages, survey
+from openlore_gov.generation import material, spec_text, stages, survey
 from openlore_gov.graph.inventory import listing
 from openlore_gov.linking import suggestions
 from openlore_gov.orient import bearings, governance
@@ -67,7 +67,7 @@ def prepare_spec_generation(study: Study, domain: _Domain, cursor: _Cursor = "")
     name = name or survey.slug(re.sub(r"\.\w+$", "", domain.rstrip("/").rpartition("/")[2]))
     head = {
         "domain": name,
-        "specFile": project.spec_paths.get(name) or f"{project.openspec}/specs/{name}/spec.md",
+        "specFile": project.spec_path(name),
         "filesChosenBy": how,
         **shapes.listed("files", paths, 200, str),
         "existingRequirements": project.requirement_names(name)
@@ -160,8 +160,8 @@ def _code(study: Study, paths: list[str]) -> Iterator[Json]:
 def _faults_of_form(project: Project, spec: str) -> Iterator[str]:
     """What `openspec validate --strict` refuses most often."""
     parsed = project.spec(spec)
-    if parsed and len(parsed.purpose) < 50:
-        yield "Purpose is missing, or under 50 characters."
+    if parsed and len(parsed.purpose) < spec_text.LEAST_PURPOSE:
+        yield f"Purpose is missing, or under {spec_text.LEAST_PURPOSE} characters."
     for part in (x for x in parts.of(project, project.spec_paths[spec]) if x.requirement):
         if not re.search(r"\b(SHALL|MUST)\b", part.text.partition("####")[0]):
             yield f"{part.requirement} has no SHALL or MUST."
@@ -171,14 +171,8 @@ def _faults_of_form(project: Project, spec: str) -> Iterator[str]:
 
 def _page(head: Json, items: list[Json], cursor: str) -> Json:
     """A cursor holds for these very items, so that no page is missed after an edit."""
-    pages: list[list[Json]] = [[]]
-    size, texts = 0, [shapes.encode(each) for each in items]
-    for each, text in zip(items, texts, strict=True):
-        if size and size + len(text) > _PAGE:
-            pages.append([])
-            size = 0
-        pages[-1].append(each)
-        size += len(text)
+    texts = [shapes.encode(each) for each in items]
+    pages = material.packed(range(len(items)), lambda at: len(texts[at]), _PAGE) or [[]]
     version = digest("".join(texts).encode())[:12]
     cursors = ["", *(f"{version}.{n}" for n in range(1, len(pages))), None]
     if cursor not in cursors:
@@ -188,5 +182,5 @@ def _page(head: Json, items: list[Json], cursor: str) -> Json:
         "page": at + 1,
         "pages": len(pages),
         "nextCursor": cursors[at + 1],
-        "evidence": pages[at],
+        "evidence": [items[number] for number in pages[at]],
     }

@@ -186,7 +186,4 @@ def _passages(
 
 
 def _links(found: Passage) -> list[Link]:
-    """A requirement's own, or else its spec's."""
-    own = [link for link in found.project.links if link.spec == found.domain]
-    exact = [link for link in own if link.requirement == found.part.requirement]
-    return exact or [link for link in own if not link.requirement]
+    return found.project.links_of(found.domain, found.part.requirement)
