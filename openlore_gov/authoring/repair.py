@@ -60,7 +60,8 @@ def fix_links(workspace: Workspace, scope: Scope, *, dry_run: bool = False) -> O
             outcome.repairs += made
             if made and not dry_run:
                 own = is_clean.setdefault(project.root, {})
-                own |= {path: own.get(path, drafts.can_stage([path])) for path in drafts.paths}
+                if new := [path for path in drafts.paths if path not in own]:
+                    own |= dict.fromkeys(new, drafts.can_stage(new))
                 drafts.write(stage=False)
         if len(outcome.repairs) == known:
             break

@@ -97,7 +97,8 @@ def _link(
     sure = sum(each.is_confident for each in found)
     if sure and wants(f"Write the {counted(sure, 'link')} that the evidence is clear on?"):
         report(*shown.adoption_text(adoption.adopt(study, found)))
-        study = open_study(console)
-        found = suggestions.suggest(study) if reviews else []
+        if reviews:
+            study = open_study(console)
+            found = suggestions.suggest(study)
     if found and reviews and wants(f"Review {counted(len(found), 'other suggestion')} now?"):
         link_review.go_through(console, study, found)

@@ -37,11 +37,13 @@ class Ground:
         else:
             name = (symbol if paths else written).strip("` ").removesuffix("()").replace("::", ".")
             nodes = [x for y in paths or self._shown for x in self._network.by_file.get(y, ())]
-            named = [(x.file, editing.linkable(self._network, x), x.symbol) for x in nodes]
             fitting = [
-                x for x in named if x[2] and f".{x[2].partition('#')[0]}".endswith(f".{name}")
+                x
+                for x in nodes
+                if x.symbol and f".{x.symbol.partition('#')[0]}".endswith(f".{name}")
             ]
-            found = {x[:2] for x in [x for x in fitting if x[2] == name] or fitting}
+            closest = [each for each in fitting if each.symbol == name] or fitting
+            found = {(each.file, editing.linkable(self._network, each)) for each in closest}
         return found.pop() if len(found) == 1 else None
 
     def problems(self, found: list[Requirement]) -> list[str]:

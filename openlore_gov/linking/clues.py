@@ -15,7 +15,9 @@ _MAX_SPECS, _MAX_SOURCES = 3, 15  # In a wider commit, one cannot tell what went
 _ANONYMOUS_TEST_LINES = 40
 
 
-def gather(study: Study, project: Project) -> dict[tuple[str, str], Clues]:
+def gather(
+    study: Study, project: Project, cases: list[scenarios.Case]
+) -> dict[tuple[str, str], Clues]:
     """By spec and requirement. The empty name is the spec as a whole."""
     found: dict[tuple[str, str], Clues] = {}
     pattern = re.compile(rf"{re.escape(project.openspec)}/(changes/.+?/)?specs/(.+)/spec\.md")
@@ -36,7 +38,7 @@ def gather(study: Study, project: Project) -> dict[tuple[str, str], Clues]:
                     found.setdefault(owner, Clues()).commits.setdefault(path, []).append(
                         touch.commit
                     )
-    for case in scenarios.coverage(study).cases:
+    for case in cases:
         if case.project == project:
             for test in case.tests:
                 clues = found.setdefault((case.spec, case.requirement), Clues())

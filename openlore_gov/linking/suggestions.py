@@ -1,10 +1,12 @@
 """Links that a spec or a requirement could have, each with a score and its evidence."""
 
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 
 import numpy as np
 from msgspec.structs import replace
 
+from openlore_gov.authoring import scenarios
 from openlore_gov.drift.judge import require_readable
 from openlore_gov.findings import counted
 from openlore_gov.graph.records import Node
@@ -32,10 +34,12 @@ def suggest(study: Study, domains: Iterable[str] = ()) -> list[Suggestion]:
     if not study.functions:
         return []
     scales, found = Scales(study), []
+    has_specs = any(project.spec_paths for project in study.projects)
+    cases = scenarios.coverage(study).cases if has_specs else []
     for project in study.projects:
         inner = [x.root for x in study.projects if len(x.root) > len(project.root)]
         scales.keep_to(project.root, inner)
-        known = clues.gather(study, project) if project.spec_paths else {}
+        known = clues.gather(study, project, cases) if project.spec_paths else {}
         for spec in project.spec_paths:
             if not chosen or (project, spec) in chosen:
                 found += _Spec(study, scales, project, spec, known).suggestions()
@@ -56,7 +60,11 @@ class _Spec:
         self._known, self._nodes = known, scales.finder.nodes
         self._parts = parts.of(project, project.spec_paths[spec])
         self._rejected = editing.rejected(project, spec)
-        self._odds = scales.of_spec(spec, self._parts, self._clues("").commits)
+
+    @cached_property
+    def _odds(self) -> Odds:
+        """A spec whose requirements all have links never needs these."""
+        return self._scales.of_spec(self._spec, self._parts, self._clues("").commits)
 
     def suggestions(self) -> list[Suggestion]:
         linked = {link.requirement for link in self._project.links if link.spec == self._spec}

@@ -47,10 +47,9 @@ class Scales:
         files = self.finder.files
         self.numbers = {each.path: at for at, each in enumerate(files)}
         self.file_of = np.repeat(np.arange(len(files)), np.diff(self.finder.bounds))
-        self.keep_to("", [])
 
     def keep_to(self, root: str, inner: list[str]) -> None:
-        """A project's links lead to its own code, and not to that of projects inside it."""
+        """Call it before weighing: links lead to a project's code, not to that of inner ones."""
 
         def is_own(path: str) -> bool:
             return is_inside(path, root) and not any(is_inside(path, each) for each in inner)
