@@ -11,6 +11,7 @@ from openlore_gov.git.repository import Repository
 # Set by agents in the shells that they start. `OPENLORE_AGENT` and `AI_AGENT` hold a name.
 AGENT_VARIABLES = {
     "OPENLORE_AGENT": "",
+    "CLAUDE_CODE_CHILD_SESSION": "claude-code",
     "CLAUDECODE": "claude-code",
     "OPENCODE": "opencode",
     "GEMINI_CLI": "gemini-cli",
@@ -37,13 +38,26 @@ def current_actor(repo: Repository) -> Actor:
 
 def current_agent() -> str:
     """Whose shell this is. Empty if it is a person's."""
-    names = (agent or os.environ[x] for x, agent in AGENT_VARIABLES.items() if os.environ.get(x))
-    return next(names, "")
+    for variable, agent in AGENT_VARIABLES.items():
+        if os.environ.get(variable) and not _is_set_for_a_person(variable):
+            return agent or os.environ[variable]
+    return ""
 
 
-def require_person(deed: str) -> None:
+def require_person(action: str) -> None:
     if agent := current_agent():
         raise OpenloreError(
-            f"{deed} is for a person, and this is an agent's shell ({agent}). "
+            f"{action} is for a person, and this is an agent's shell ({agent}). "
             "Run it in your own terminal"
         )
+
+
+def _is_set_for_a_person(variable: str) -> bool:
+    """Some of the agents' variables also turn up in a person's own terminal."""
+    if variable == "CLAUDECODE":
+        # Claude Code's IDE extensions set it in their terminals. Its own commands have no
+        # terminal, which matters before version 2.1.172 brought the exact variable.
+        return any(os.isatty(stream) for stream in (0, 1, 2))
+    if variable == "GEMINI_CLI":
+        return os.environ[variable] != "1"  # Any other value is our setting for its path.
+    return False

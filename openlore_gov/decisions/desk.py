@@ -28,6 +28,10 @@ class Desk:
             self.tree = tree
 
     @cached_property
+    def actor(self) -> Actor:
+        return self._actor or current_actor(self.workspace.repo)
+
+    @cached_property
     def tree(self) -> Snapshot:
         return snapshots.of_work_tree(self.workspace.objects)
 
@@ -71,8 +75,7 @@ class Desk:
 
     def append(self, *data: records.Data, trust: Trust | None = None) -> None:
         sign = trust.sign if trust and trust.needs_signatures else None
-        actor = self._actor or current_actor(self.workspace.repo)
-        store.append(self.workspace, map(records.entry, data), actor, sign)
+        store.append(self.workspace, map(records.entry, data), self.actor, sign)
         self.__dict__.pop("ledger", None)
         self.branch = Branch(self.workspace.objects)
 

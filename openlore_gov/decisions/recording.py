@@ -24,6 +24,7 @@ from openlore_gov.decisions.records import (
 from openlore_gov.drift import projects
 from openlore_gov.drift.anchors import target_exists
 from openlore_gov.errors import OpenloreError
+from openlore_gov.git import snapshots
 from openlore_gov.specs import targets
 from openlore_gov.specs.project import Project
 from openlore_gov.specs.records import Link
@@ -113,6 +114,13 @@ def review(
 ) -> Decision:
     """A review replaces all that its author could see, and so settles a conflict."""
     require_reviewable(desk, decision, verdict)
+    if desk.actor.via == "agent" and needs_person(desk, decision, verdict):
+        flag = "--approve" if verdict == "approved" else "--reject"
+        raise OpenloreError(
+            f"{decision.id} was not {verdict}: that is for a person, and this is an agent's shell "
+            f"({desk.actor.agent}). Ask a person to run, in their own terminal: "
+            f"openlore decisions {flag} {decision.id}"
+        )
     data = Reviewed(
         id=decision.id,
         verdict=verdict,
@@ -122,6 +130,20 @@ def review(
     )
     desk.append(data, trust=desk.ledger.trust(decision.content.project))
     return desk.ledger.require(decision.id)
+
+
+def needs_person(desk: Desk, decision: Decision, verdict: str) -> bool:
+    """An agent may reject a draft. To give or overturn an approval, it needs the config's leave.
+
+    Only the committed config counts, so that an agent cannot allow itself with an edit.
+    """
+    earlier = [each.data.verdict for each in desk.ledger.reviews(decision)]
+    if "approved" not in (verdict, *earlier):
+        return False
+    objects = desk.workspace.objects
+    head = snapshots.of_commit(objects, objects.commit("HEAD"))
+    project = Project(head, decision.content.project, desk.workspace.cache)
+    return not project.config.decisions.agent_approval
 
 
 def require_reviewable(desk: Desk, decision: Decision, verdict: str) -> None:

@@ -115,14 +115,16 @@ class _Gate:
         name = decision.id
         answer = f"openlore decisions --approve {name} --sync, or --reject {name}"
         if status == "conflict":
-            state, step = "was both approved and rejected", f"Settle it: {answer}"
+            state, step = "was both approved and rejected", f"Have a person settle it: {answer}"
         elif status == "rejected":
             files = ", ".join(self.project("head", decision).decisions.get(name, ()))
             state = "was rejected, but this change writes it back"
-            step = f"Take it out of {files}, or run: openlore decisions --approve {name}"
+            step = (
+                f"Take it out of {files}, or have a person run: openlore decisions --approve {name}"
+            )
         elif status in ("verified", "consolidated"):
             state = "awaits review" + ", and a model drafted it" * bool(decision.model)
-            step = f"Have a person run: openlore decisions review. Or: {answer}"
+            step = f"Have a person run: openlore decisions review, or {answer}"
         elif status != "approved":
             return None
         elif decision.written_at:

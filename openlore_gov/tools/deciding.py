@@ -13,12 +13,10 @@ from openlore_gov.decisions.importing import import_pending
 from openlore_gov.decisions.records import Decision, Reach, Status
 from openlore_gov.decisions.runs import Runs
 from openlore_gov.errors import OpenloreError, cause_of
-from openlore_gov.git import snapshots
 from openlore_gov.orient.study import Shown, Study
 from openlore_gov.reports import decisions as shown
 from openlore_gov.reports.terminal import safe
 from openlore_gov.specs import targets
-from openlore_gov.specs.project import Project
 from openlore_gov.tools import shapes
 from openlore_gov.tools.tool import Caller, Json, Path, Query, Word
 
@@ -118,7 +116,7 @@ def _review(
     if verdicts == {verdict}:
         return _brief(study, desk, decision) | {"message": f"It is {verdict} already."}
     recording.require_reviewable(desk, decision, verdict)
-    if "approved" in (verdict, *verdicts) and not _agents_may_approve(study, decision):
+    if recording.needs_person(desk, decision, verdict):
         verb = "approve" if verdict == "approved" else "reject"
         if not caller.can_ask:
             message = f"Nothing was {verdict}: that is for a person. "
@@ -133,15 +131,6 @@ def _review(
     _record(study, f"decision_{verdict}", id=decision.id, title=decision.content.title)
     step = " Write it back with sync_decisions." * (verdict == "approved")
     return _brief(study, desk, decision) | {"message": f"{verdict.capitalize()}.{step}"}
-
-
-def _agents_may_approve(study: Study, decision: Decision) -> bool:
-    """By the committed config, so that an agent cannot grant it to itself with an edit."""
-    objects = study.workspace.objects
-    head = snapshots.of_commit(objects, objects.commit("HEAD"))
-    return Project(
-        head, decision.content.project, study.workspace.cache
-    ).config.decisions.agent_approval
 
 
 def sync_decisions(study: Study, caller: Caller, dry_run: bool = False, id: Word = "") -> Json:

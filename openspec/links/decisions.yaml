@@ -6,3 +6,6 @@ requirements:
     - openlore_gov/decisions/ledger.py::Ledger.reviews
   Write-back is repeatable:
     - openlore_gov/decisions/writeback.py::write_back
+  Approval is a person's:
+    - openlore_gov/decisions/recording.py::review
+    - openlore_gov/actors.py::current_agent
