@@ -38,9 +38,9 @@ from openlore_gov.drift.scope import Scope
 from openlore_gov.errors import FileError, OpenloreError
 from openlore_gov.findings import Severity
 from openlore_gov.gates.check import Selection, check
-from openlore_gov.git.remotes import Remote
 from openlore_gov.graph import building
 from openlore_gov.graph.store import Request
+from openlore_gov.log import home
 from openlore_gov.log import sync as syncing
 from openlore_gov.orient import why as reasons
 from openlore_gov.reports import decisions as shown
@@ -173,10 +173,16 @@ def why(directory: str = ".", *, target: str) -> Reasons:
 
 
 @checked
-def sync(directory: str = ".", *, remote: str | None = None, push: bool = True) -> Tally:
-    """What `openlore sync` does. Returns the numbers of events sent and received."""
+def sync(
+    directory: str = ".", *, remote: str | None = None, push: bool = True, yes: bool = False
+) -> Tally:
+    """What `openlore sync` does. Returns the numbers of events sent and received.
+
+    Without `yes`, the log of an unrelated repository is refused.
+    """
     with Workspace(directory) as workspace:
-        tally = syncing.sync(workspace.objects, Remote(workspace.repo, remote), push=push)[log.REF]
+        other = home.remote_to_sync(workspace.objects, remote, lambda warning: yes)
+        tally = syncing.sync(workspace.objects, other, push=push)[log.REF]
     return Tally(sent=tally.sent, received=tally.received)
 
 

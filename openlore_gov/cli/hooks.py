@@ -73,6 +73,9 @@ def run(
     for verdict in gates.run(workspace, call, console.scope(workspace)):
         if isinstance(verdict, str):
             console.say(f"openlore: {verdict}")
+        elif isinstance(verdict, gates.Refusal):
+            console.notice(f"openlore: {verdict.lines[0]}", *verdict.lines[1:])
+            is_closed = True
         else:
             click.echo(reports.render(verdict, "text", console.options()), nl=False)
             is_closed |= bool(verdict.blocking)

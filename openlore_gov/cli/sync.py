@@ -5,15 +5,15 @@ import msgspec
 
 from openlore_gov import log
 from openlore_gov.cli.console import Console, pass_console, reporting
+from openlore_gov.cli.prompts import agrees
 from openlore_gov.decisions.desk import Desk
 from openlore_gov.errors import OpenloreError
 from openlore_gov.findings import counted
-from openlore_gov.git.remotes import Remote
 from openlore_gov.learnings import book
 from openlore_gov.learnings.conflicts import among
 from openlore_gov.learnings.policy import Policy
 from openlore_gov.learnings.records import Learning
-from openlore_gov.log import keeping, notes
+from openlore_gov.log import home, keeping, notes
 from openlore_gov.log.sync import sync
 from openlore_gov.workspace import Workspace
 
@@ -23,16 +23,25 @@ from openlore_gov.workspace import Workspace
 @click.option("--no-push", is_flag=True, help="Only fetch and merge.")
 @click.option("--graph", is_flag=True, help="Exchange the graph's facts too.")
 @click.option("--restore", is_flag=True, help="First drop a log that is damaged beyond repair.")
+@click.option("--yes", "-y", is_flag=True, help="Merge the log of an unrelated repository too.")
 @reporting
 @pass_console
 def command(
-    console: Console, remote: str | None, no_push: bool, graph: bool, restore: bool
+    console: Console, remote: str | None, no_push: bool, graph: bool, restore: bool, yes: bool
 ) -> None:
-    """Exchange the log and the notes with a remote: fetch, merge, push."""
+    """Exchange the log and the notes with a remote: fetch, merge, push.
+
+    With no REMOTE, it is this clone's log remote. All drafts are sent, those of unpushed branches
+    too.
+    """
+
+    def confirm(warning: str) -> bool:
+        return yes or (console.can_ask and agrees(f"{warning}. Go on?", by_default=False))
+
     workspace = console.open()
-    other = Remote(workspace.repo, remote)
     if restore:
         keeping.give_up_if_damaged(workspace.objects)
+    other = home.remote_to_sync(workspace.objects, remote, confirm)
     known = _learnings(workspace)
     tallies = sync(workspace.objects, other, push=not no_push)
     events, noted = tallies[log.REF], tallies[notes.REF]

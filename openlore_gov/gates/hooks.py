@@ -3,27 +3,20 @@
 import os
 import sys
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from openlore_gov import config
 from openlore_gov.drift.scope import Scope
-from openlore_gov.errors import OpenloreError
 from openlore_gov.findings import DECISION_KINDS, Verdict
 from openlore_gov.gates import receipts
-from openlore_gov.git import pending, snapshots
+from openlore_gov.git import pending
 from openlore_gov.workspace import Workspace
-
-if TYPE_CHECKING:
-    from openlore_gov.gates.push import Update
 
 GATES = ("pre-commit", "pre-merge-commit", "pre-push")
 HOOKS = (*GATES, "post-commit", "post-merge", "post-rewrite")
 # With this set, a hook prints its value and stops, which shows that git can reach the gate.
 PROBE = "OPENLORE_HOOK_PROBE"
-_SYNC_SECONDS = 30
 
 
 class Call(Struct, frozen=True):
@@ -33,8 +26,14 @@ class Call(Struct, frozen=True):
     only: str | None = None  # It also has a hook for drift, and another for decisions.
 
 
-def run(workspace: Workspace, call: Call, scope: Scope) -> Iterator[Verdict | str]:
-    """Verdicts, and lines that are only to be said."""
+class Refusal(Struct, frozen=True):
+    """What git is doing must stop, for a reason that is not in the code."""
+
+    lines: tuple[str, ...]
+
+
+def run(workspace: Workspace, call: Call, scope: Scope) -> Iterator[Verdict | Refusal | str]:
+    """Verdicts, refusals, and lines that are only to be said."""
     scope = replace(
         scope,
         decisions="ignore" if call.only == "drift" else "block",
@@ -60,8 +59,8 @@ def _commit(workspace: Workspace, call: Call, scope: Scope) -> Verdict:
     return verdict
 
 
-def _push(workspace: Workspace, call: Call, scope: Scope) -> Iterator[Verdict | str]:
-    from openlore_gov.gates import push
+def _push(workspace: Workspace, call: Call, scope: Scope) -> Iterator[Verdict | Refusal | str]:
+    from openlore_gov.gates import protected_refs, push, sharing
 
     if call.from_framework:
         remote, updates = (
@@ -70,41 +69,19 @@ def _push(workspace: Workspace, call: Call, scope: Scope) -> Iterator[Verdict | 
         )
     else:
         remote, updates = next(iter(call.arguments), None), push.read_updates(_input())
-    # First, so that the gate knows of a teammate's approval.
-    yield from _sync(workspace, remote, updates, scope)
-    yield from push.judge_push(workspace, remote, updates, scope)
-
-
-def _sync(
-    workspace: Workspace, remote: str | None, updates: "list[Update]", scope: Scope
-) -> Iterator[str]:
-    """Whatever goes wrong here, the user's push goes on."""
-    from openlore_gov.drift import projects
-
-    repo = workspace.repo
-    try:
-        tip = snapshots.of_commit(workspace.objects, workspace.objects.commit("HEAD"))
-        roots = {"", *projects.every(tip, "", workspace.cache)}
-        settings = (
-            scope.config or config.on_disk(repo, root, workspace.cache) for root in sorted(roots)
-        )
-        # A push that names our refs itself would be refused once we had moved them.
-        is_ours = any(update.ref.startswith("refs/openlore/") for update in updates)
-        if (
-            not (remote and any(each.sync.on_push for each in settings))
-            or is_ours
-            or pending.is_dry_run()
-        ):
-            return
-        from openlore_gov import log
-        from openlore_gov.git.remotes import Remote
-        from openlore_gov.log.sync import sync
-
-        events = sync(workspace.objects, Remote(repo, remote, _SYNC_SECONDS))[log.REF]
-        if events.sent or events.received:
-            yield f"synced the log with {remote}: {events.sent} sent, {events.received} received."
-    except (OpenloreError, OSError) as error:
-        yield f"the log was not synced, and the push goes on: {error}"
+    if lines := protected_refs.refusal(workspace.objects, remote, updates):
+        yield Refusal(tuple(lines))
+        return
+    verdicts = list(push.judge_push(workspace, remote, updates, scope))
+    # If the code is in step, a teammate's review may yet open the decision gate, or close it.
+    if remote and all(x.kind in DECISION_KINDS for each in verdicts for x in each.blocking):
+        sync = sharing.PushSync(workspace, remote, updates)
+        if sync.receive(scope.config):
+            verdicts = list(push.judge_push(workspace, remote, updates, scope))
+        if not any(each.blocking for each in verdicts):
+            sync.send()
+        yield from sync.report()
+    yield from verdicts
 
 
 def _note(workspace: Workspace, call: Call) -> Iterator[str]:

@@ -23,6 +23,10 @@ class Update(Struct, frozen=True):
     old: str
     source: str  # What the user named to push.
 
+    @property
+    def is_deletion(self) -> bool:
+        return not self.new.strip("0")
+
 
 def read_updates(text: str) -> list[Update]:
     """The lines that git gives a pre-push hook."""
@@ -50,7 +54,7 @@ def judge_push(
     default = history.default_branch(objects, remote)
     judged: set[tuple[Commit | None, Commit]] = set()
     for update in updates:
-        if update.ref.startswith(_NOT_CODE) or not update.new.strip("0"):  # That is a deletion.
+        if update.ref.startswith(_NOT_CODE) or update.is_deletion:
             continue
         if (tip := objects.commit(update.new)) is None:
             if update.ref.startswith("refs/heads/"):

@@ -114,6 +114,22 @@ def is_published(objects: Objects, tip: Commit) -> bool:
     return not objects.repo.run("rev-list", "-1", tip.oid, "--not", "--remotes").stdout
 
 
+def outside(objects: Objects, commits: Iterable[str], tips: list[str]) -> set[str]:
+    """Those of these commits that none of the tips leads to, or that are not in this clone."""
+    asked = set(commits)
+
+    def listed(revisions: Iterable[str], *options: str) -> set[str]:
+        lenient = ("--ignore-missing", "--missing=allow-any")  # A partial clone fetches nothing.
+        names = os.fsencode("\n".join(revisions))
+        found = objects.repo.run("rev-list", *lenient, *options, "--stdin", stdin=names)
+        return set(found.text.split())
+
+    if not asked:
+        return asked
+    reached = listed(asked, "--no-walk") - listed([*asked, *(f"^{tip}" for tip in tips)])
+    return asked - reached
+
+
 def branch_start(objects: Objects, head: Commit) -> tuple[Commit | None, str]:
     """Where the checked-out branch's own work begins, and the name that was compared with.
 

@@ -33,6 +33,14 @@ def is_dry_run() -> bool:
     )
 
 
+def is_mirror_push(repo: Repository, remote: str | None) -> bool:
+    """Whether this process runs under `git push --mirror`, or a push to a mirroring remote."""
+    setting = f"remote.{remote}.mirror"
+    if setting in repo.settings and repo.run("config", "--type=bool", setting).text == "true":
+        return True
+    return any(len(each) > 2 and "--mirror".startswith(each) for each in _options())
+
+
 def rebased_branch(repo: Repository) -> str:
     name = _state(repo, "rebase-merge/head-name", "rebase-apply/head-name")
     return name.strip().partition("refs/heads/")[2]

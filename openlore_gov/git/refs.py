@@ -98,5 +98,11 @@ def is_ancestor(repo: Repository, older: Commit, newer: Commit) -> bool:
     )
 
 
+def share_mainline(repo: Repository, one: Commit, other: Commit) -> bool:
+    """Whether their first parents meet. Those of a project and a subtree merged into it do not."""
+    first, second = (repo.run("rev-list", "--first-parent", x.oid).text for x in (one, other))
+    return not set(first.split()).isdisjoint(second.split())
+
+
 def _data(content: bytes) -> bytes:
     return b"data %d\n%s\n" % (len(content), content)

@@ -1,9 +1,12 @@
 """Exchanging refs with a remote, and nothing else that the user's settings would bring along."""
 
 from collections.abc import Iterable, Mapping
+from functools import cached_property
 
 from openlore_gov.git import history
 from openlore_gov.git.repository import GitError, Output, Repository
+
+_HEADS = "refs/heads/"
 
 
 class Remote:
@@ -17,17 +20,32 @@ class Remote:
         """With no name: the current branch's remote, or else the first."""
         self._repo = repo
         self._timeout, self._env = timeout, env
+        self.branches: set[str] = set()  # As `tips` last saw them.
         known = history.remotes(repo)
         tracked = repo.settings.get(f"branch.{history.current_branch(repo)}.remote")
         self.name = name or (tracked if tracked in known else next(iter(known), "")) or ""
         if not self.name:
             raise GitError("this repository has no remote. Add one, or give a URL")
 
+    @cached_property
+    def url(self) -> str:
+        return self._repo.run("ls-remote", "--get-url", "--", self.name).text
+
+    def push_targets(self) -> list["Remote"]:
+        """Where a push goes. That is this remote itself, unless it has other URLs for pushing."""
+        listed = self._repo.attempt("remote", "get-url", "--push", "--all", "--", self.name)
+        if listed.code or listed.text == self.url:
+            return [self]
+        urls = listed.text.split("\n")
+        return [Remote(self._repo, url, self._timeout, self._env) for url in urls]
+
     def tips(self, refs: Iterable[str]) -> dict[str, str]:
+        """This also notes its branches, which saves a connection."""
         wanted = list(refs)
-        listed = self._run("reach", "ls-remote", "--refs", "--", self.name, *wanted).text
-        found = (line.split("\t") for line in listed.split("\n") if line)
-        return {ref: oid for oid, ref in found if ref in wanted}
+        listed = self._run("reach", "ls-remote", "--", self.name, *wanted, f"{_HEADS}*").text
+        found = {ref: oid for oid, ref in (line.split("\t") for line in listed.split("\n") if line)}
+        self.branches = {ref.removeprefix(_HEADS) for ref in found if ref.startswith(_HEADS)}
+        return {ref: found[ref] for ref in wanted if ref in found}
 
     def fetch(self, revisions: Iterable[str], *options: str) -> None:
         """Bring the objects, and move no ref. A blobless clone gets their blobs too."""

@@ -6,7 +6,8 @@ from openlore_gov.git.repository import GitError
 from openlore_gov.log import REF
 
 # Outside refs/openlore/, where a forced or pruning fetch of that namespace cannot touch it.
-KEPT = "refs/openlore-kept/log"
+PRIVATE = "refs/openlore-kept/"
+KEPT = f"{PRIVATE}log"
 
 
 def tip(objects: Objects) -> Commit | None:

@@ -44,6 +44,10 @@ def path_of(oid: str) -> str:
     return f"{oid[:2]}/{oid[2:]}"
 
 
+def commit_of(path: str) -> str:
+    return path.replace("/", "")
+
+
 def _paths(notes: Snapshot, oid: str) -> Iterator[str]:
     """Git itself spreads notes over as many levels of folders as their number calls for."""
     for depth in range(3):

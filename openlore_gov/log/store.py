@@ -1,8 +1,6 @@
 """Reading the log and appending to it."""
 
-import contextlib
 import os
-import tempfile
 from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any
@@ -85,7 +83,8 @@ def append(
 
 def clone_id(repo: Repository) -> str:
     """Tells this clone's default branch from a teammate's. Empty until its first event."""
-    return documents.read_if_there(_clone_file(repo)).decode(errors="replace").strip()
+    text = documents.read_if_there(_clone_file(repo)).decode(errors="replace")
+    return next(iter(text.split()), "")
 
 
 def _clone_file(repo: Repository) -> str:
@@ -93,12 +92,9 @@ def _clone_file(repo: Repository) -> str:
 
 
 def _name_clone(repo: Repository) -> str:
-    # Writers that start together must agree, so the name is linked into place whole, or not at all.
-    with tempfile.NamedTemporaryFile("w", dir=repo.common_dir, prefix="tmp_openlore_") as draft:
-        print(os.urandom(6).hex(), file=draft, flush=True)
-        os.chmod(draft.name, 0o644)
-        with contextlib.suppress(FileExistsError):
-            os.link(draft.name, _clone_file(repo))
+    """Writers that start together must agree. Each adds a line, and the first line counts."""
+    with open(_clone_file(repo), "ab", buffering=0) as file:
+        file.write(os.urandom(6).hex().encode() + b"\n")
     return clone_id(repo)
 
 

@@ -32,17 +32,18 @@ def _all_lines(ours: Blob, theirs: Blob) -> bytes:
 
 REFS = {
     log.REF: _Shared(str, _true_to_its_name),
-    notes.REF: _Shared(lambda path: path.replace("/", ""), _all_lines),
+    notes.REF: _Shared(notes.commit_of, _all_lines),
 }
 
 
-def merge(objects: Objects, ref: str, theirs: Commit | None) -> tuple[int, int]:
-    """The numbers of files that only they had, and that only we have."""
-    shared, counts = REFS[ref], [0, 0]
+def merge(objects: Objects, ref: str, theirs: Commit, *, into: str = "") -> int:
+    """Merge their tip of a ref into ours, or into another. Returns the number of files gained."""
+    shared, gained = REFS[ref], 0
 
     def union(ours: Commit | None) -> str | None:
+        nonlocal gained
         if ours == theirs:
-            counts[:] = 0, 0
+            gained = 0
             return None
         sides = (snapshots.of_commit(objects, commit) for commit in (ours, theirs))
         changes = snapshots.changes(*sides, renames=False)
@@ -56,12 +57,12 @@ def merge(objects: Objects, ref: str, theirs: Commit | None) -> tuple[int, int]:
                 del mine[key]
             elif (joined := shared.join(own, blob)) != own.read():
                 files[own.path] = joined
-        counts[:] = len(files), len(mine)
-        if theirs is None or (ours and not files and refs.is_ancestor(objects.repo, theirs, ours)):
+        gained = len(files)
+        if ours and not files and refs.is_ancestor(objects.repo, theirs, ours):
             return None
         if ours is None or (not mine and refs.is_ancestor(objects.repo, ours, theirs)):
             return theirs.oid
         return refs.write_commit(objects.repo, [ours, theirs], files, "Merge by union")
 
-    refs.advance(objects, ref, union)
-    return counts[0], counts[1]
+    refs.advance(objects, into or ref, union)
+    return gained

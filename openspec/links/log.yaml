@@ -1,9 +1,16 @@
 requirements:
   No confirmed event is lost:
     - openlore_gov/git/refs.py::advance
-    - openlore_gov/log/sync.py::sync
+    - openlore_gov/log/sync.py::Exchange
   A lost log comes back:
     - openlore_gov/log/keeping.py::tip
   Unknown events are passed on:
     - openlore_gov/log/events.py::parse
     - openlore_gov/log/store.py::read
+  The log has one home:
+    - openlore_gov/log/home.py::remote_to_sync
+    - openlore_gov/gates/sharing.py::PushSync._is_due
+  Private drafts stay behind:
+    - openlore_gov/gates/sharing.py::PushSync._held_back
+  A push cannot destroy the log:
+    - openlore_gov/gates/protected_refs.py::refusal

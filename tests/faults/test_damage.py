@@ -74,7 +74,9 @@ def test_an_object_that_is_cut_short_is_no_pass(shop):
 def test_an_unreachable_remote_loses_nothing_and_stops_no_push(published, tmp_path):
     name = published.write({CONFIG: {"sync": {"onPush": True}}}).commit().record("README.md")
     assert "cannot reach ../gone" in published.sh("openlore sync ../gone", code=2)
-    assert "the push goes on" in published.sh("openlore hooks run pre-push ../gone ../gone")
+    published.sh("mv ../origin.git ../gone")
+    assert "the push goes on" in published.sh("openlore hooks run pre-push origin ../origin.git")
+    published.sh("mv ../gone ../origin.git")
     assert published.json("openlore sync")["events"]["sent"] == 1
     assert name in published.statuses()
 

@@ -6,6 +6,7 @@ import time
 
 import pytest
 
+from openlore_gov import api
 from tests.repo import CONFIG, LOGIN, Repo
 
 LOG = "refs/openlore/log"
@@ -116,3 +117,67 @@ def test_a_refused_sync_does_not_fail_the_push(published, remote):
     published.record("x.py")
     assert "no custom refs" in published.commit().sh("git push")
     assert "The events are safe here" in published.sh("openlore sync", code=2)
+
+
+def test_where_the_push_url_is_a_fork_both_logs_come_in_and_the_fork_gets_ours(published, teammate):
+    names = {teammate.record(title="Upstream")}
+    teammate.sh("openlore sync && git clone -q --bare ../origin.git ../fork.git")
+    elsewhere = published.clone("elsewhere", source=published.path.parent / "fork.git")
+    names |= {elsewhere.record(title="On the fork"), published.record(title="Here")}
+    elsewhere.sh("openlore sync")
+    published.sh("git remote set-url --push origin ../fork.git && openlore sync")
+    names.add(published.record(title="Later"))
+    published.sh("openlore sync")
+    assert published.json("openlore sync")["events"] == {"received": 0, "sent": 0}
+    for clone in (elsewhere, teammate):
+        clone.sh("openlore sync")
+    assert elsewhere.statuses().keys() == published.statuses().keys() == names
+    assert len(teammate.statuses()) == 1
+
+
+def test_a_remote_with_a_false_push_url_can_still_be_read(published, teammate):
+    name = teammate.record()
+    teammate.sh("openlore sync")
+    published.sh("git remote set-url --push origin no_push && openlore sync")
+    assert published.statuses().keys() == {name}
+    published.record(title="Another")
+    published.sh("openlore sync --no-push")
+    assert "no_push" in published.sh("openlore sync", code=2)
+
+
+@pytest.mark.parametrize("accept", ["at a terminal", "--yes"])
+def test_an_unrelated_log_is_merged_only_after_a_question(published, tmp_path, accept):
+    library = Repo.create(tmp_path / "library").write({"lib.py": "x = 1\n"}).commit()
+    name = library.record()
+    # Neither a branch of ours over there, nor their history merged in here, makes it this project.
+    published.sh("git push -q ../library main:ours && git fetch -q ../library main")
+    published.sh("git merge -q --allow-unrelated-histories --no-edit FETCH_HEAD")
+    assert "seems to be another project" in published.sh("openlore sync ../library", code=2)
+    published.at_terminal("openlore sync ../library", "\n", code=2)
+    assert published.statuses() == {}
+    if accept == "--yes":
+        published.sh("openlore sync ../library --yes")
+    else:
+        published.at_terminal("openlore sync ../library", "y\n")
+    assert published.statuses().keys() == {name}
+    published.sh("openlore sync ../library")
+
+
+def test_a_clone_of_the_same_project_needs_no_question(published, teammate):
+    name = teammate.commit().record()
+    published.sh("openlore sync ../teammate")
+    assert published.statuses().keys() == {name}
+
+
+def test_with_several_remotes_and_no_home_none_is_guessed(shop):
+    shop.sh("git remote add one ../one && git remote add two ../two")
+    assert "git config openlore.logRemote" in shop.sh("openlore sync", code=2)
+
+
+def test_a_clone_is_named_once_and_without_hard_links(repo, monkeypatch):
+    monkeypatch.delattr(os, "link")
+    api.record_decision(str(repo.path), title="One", rationale="Why")
+    first = repo.read(".git/openlore-clone").strip()
+    repo.sh("echo 0123456789ab >> .git/openlore-clone")  # A writer that started at the same time.
+    api.record_decision(str(repo.path), title="Two", rationale="Why")
+    assert repo.sh(f"git grep -h {first} {LOG}").count("\n") == 2

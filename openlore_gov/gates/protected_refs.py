@@ -1,0 +1,56 @@
+"""Stopping a push that would destroy the remote's log or notes, or publish our private refs."""
+
+import shlex
+
+from openlore_gov import log
+from openlore_gov.gates.push import Update
+from openlore_gov.git import pending, refs
+from openlore_gov.git.objects import Objects
+from openlore_gov.git.remotes import Remote
+from openlore_gov.log import keeping, notes
+
+_NAMES = {log.REF: "log", notes.REF: "notes"}
+
+
+def refusal(objects: Objects, remote: str | None, updates: list[Update]) -> list[str]:
+    """Why the push must not go on, and what to run in its place. Empty if it may."""
+    is_mirror = pending.is_mirror_push(objects.repo, remote)
+    if remote and is_mirror:
+        updates = [*updates, *_unlisted(objects, Remote(objects.repo, remote))]
+    harms = dict.fromkeys(filter(None, (_harm(objects, each) for each in updates)))
+    if not harms:
+        return []
+    name = shlex.quote(remote or "REMOTE")
+    git = "git"
+    if f"remote.{remote}.mirror" in objects.repo.settings:
+        git += " -c " + shlex.quote(f"remote.{remote}.mirror=false")
+    return [
+        f"this push is refused, because it would {' and '.join(harms)}.",
+        f"To push all branches and tags: {git} push {name} 'refs/heads/*' 'refs/tags/*'",
+        f"To share the log and the notes: openlore sync {name}",
+    ]
+
+
+def _unlisted(objects: Objects, remote: Remote) -> list[Update]:
+    """What a mirror does to our refs. Git does not show the hook its deletions."""
+    found = []
+    if kept := objects.commit(keeping.KEPT):
+        found.append(Update(keeping.KEPT, kept.oid, "", keeping.KEPT))
+    for target in remote.push_targets():
+        for ref, old in target.tips(_NAMES).items():
+            ours = objects.commit(ref)
+            found.append(Update(ref, ours.oid if ours else "", old, ref))
+    return found
+
+
+def _harm(objects: Objects, update: Update) -> str:
+    if any(name.startswith(keeping.PRIVATE) for name in (update.ref, update.source)):
+        return "" if update.is_deletion else "publish this clone's private copy of the log"
+    if update.ref not in _NAMES or not update.old.strip("0"):
+        return ""
+    if update.is_deletion:
+        return f"delete the remote's {_NAMES[update.ref]}"
+    old, new = objects.commit(update.old), objects.commit(update.new)
+    if old and new and refs.is_ancestor(objects.repo, old, new):
+        return ""
+    return f"rewind the remote's {_NAMES[update.ref]}"

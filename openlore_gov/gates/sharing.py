@@ -1,0 +1,113 @@
+"""The sync that goes with a push. It shares only what belongs to code that the remote has."""
+
+import contextlib
+from collections.abc import Iterator
+
+from openlore_gov import config, log
+from openlore_gov.config import Config
+from openlore_gov.decisions import privacy, written
+from openlore_gov.decisions.ledger import Ledger
+from openlore_gov.decisions.records import Decision
+from openlore_gov.drift import projects
+from openlore_gov.errors import OpenloreError, cause_of
+from openlore_gov.gates import receipts
+from openlore_gov.gates.push import Update
+from openlore_gov.git import history, pending, snapshots
+from openlore_gov.git.remotes import Remote
+from openlore_gov.git.snapshots import Blob
+from openlore_gov.log import home, notes
+from openlore_gov.log.sync import Exchange
+from openlore_gov.specs.project import Project
+from openlore_gov.workspace import Workspace
+
+_TIMEOUT_SECONDS = 30
+
+
+class PushSync:
+    """It does nothing for a push that does not sync, and no failure of its own stops the push."""
+
+    def __init__(self, workspace: Workspace, remote: str, updates: list[Update]) -> None:
+        self._workspace, self._objects = workspace, workspace.objects
+        self._remote = Remote(workspace.repo, remote, _TIMEOUT_SECONDS)
+        self._updates = updates
+        self._pushed = [
+            tip
+            for update in updates
+            if not update.is_deletion and (tip := self._objects.commit(update.new))
+        ]
+        self._head = snapshots.of_commit(self._objects, self._objects.commit("HEAD"))
+        self._exchange = Exchange(self._objects, self._remote, self._held_back)
+        self._failure = ""
+
+    def receive(self, given: Config | None) -> bool:
+        """Whether there were new events. `given` stands in for the config on disk."""
+        with self._noting_failure():
+            if self._is_due(given):
+                self._exchange.receive()
+        return self._exchange.tallies[log.REF].received > 0
+
+    def send(self) -> None:
+        """To wherever `receive` has been."""
+        with self._noting_failure():
+            self._exchange.send()
+
+    def report(self) -> Iterator[str]:
+        events = self._exchange.tallies[log.REF]
+        if self._failure:
+            yield f"the log was not synced, and the push goes on: {self._failure}"
+        elif events.sent or events.received:
+            counts = f"{events.sent} sent, {events.received} received"
+            yield f"synced the log with {self._remote.name}: {counts}."
+
+    @contextlib.contextmanager
+    def _noting_failure(self) -> Iterator[None]:
+        try:
+            yield
+        except (OpenloreError, OSError) as error:
+            self._failure = cause_of(error)
+
+    def _is_due(self, given: Config | None) -> bool:
+        repo, cache = self._workspace.repo, self._workspace.cache
+        if self._remote.name != home.log_remote(self._objects):
+            return False
+        # A push that names our refs itself would be refused once we had moved them.
+        if any(update.ref.startswith("refs/openlore/") for update in self._updates):
+            return False
+        roots = sorted({"", *projects.every(self._head, "", cache)})
+        settings = (given or config.on_disk(repo, root, cache) for root in roots)
+        return any(each.sync.on_push for each in settings) and not pending.is_dry_run()
+
+    def _held_back(self, target: Remote, unsent: dict[str, list[Blob]]) -> set[str]:
+        """A note names its commit's decisions, so it too waits until the remote has the commit."""
+        note_paths = {notes.commit_of(blob.path): blob.path for blob in unsent[notes.REF]}
+        fetched = [f"refs/remotes/{self._remote.name}/{name}" for name in target.branches]
+        tips = [*fetched, *(tip.oid for tip in self._pushed)]
+        waiting = history.outside(self._objects, note_paths, tips)
+        held = {note_paths[oid] for oid in waiting}
+        if unpublished := privacy.unpublished(self._objects, self._remote):
+            carried = receipts.carried_by(self._objects, note_paths.keys() - waiting)
+            branches = target.branches | self._pushed_branches()
+            ledger = Ledger(self._workspace, self._head)
+            for name, paths in unpublished.items():
+                decision = ledger.get(name)
+                if not (decision and self._is_public(decision, branches, carried)):
+                    held.update(paths)
+        return held
+
+    def _is_public(self, decision: Decision, branches: set[str], carried: set[str]) -> bool:
+        """The remote has its branch, or that branch was merged here into one that is pushed."""
+        if any(branch in branches for branch, _ in decision.places):
+            return True
+        if carried.intersection(decision.ids):
+            return True
+        root, cache = decision.content.project, self._workspace.cache
+        trees = (snapshots.of_commit(self._objects, tip) for tip in self._pushed)
+        return any(written.is_in(Project(tree, root, cache), decision) for tree in trees)
+
+    def _pushed_branches(self) -> set[str]:
+        """By their names here, and by any earlier ones."""
+        repo, names = self._workspace.repo, set()
+        for update in self._updates:
+            if branch := history.branch_named(repo, update.source):
+                names |= {branch, *history.former_names(repo, branch)}
+        return names
