@@ -49,13 +49,15 @@ def _options(ctx: click.Context, shared: set[str | None]) -> str:
 def tools() -> Iterator[str]:
     yield "# MCP tools"
     yield (
-        "Every tool of [the server](mcp.md) also takes `directory`. Parameters in bold are "
-        "required. The weight is its load on [the lease](mcp.md#the-lease)."
+        "Every tool of [the server](mcp.md) also takes `directory`, and `cursor` for "
+        "[a later page](mcp.md#long-answers). Parameters in bold are required. "
+        "The weight is its load on [the lease](mcp.md#the-lease)."
     )
     rows = ["| Tool | Parameters | Does | Weight | Presets |", "|---|---|---|---|---|"]
     for tool in table.of_preset().values():
         fields, required = tool.schema["properties"], tool.schema["required"]
-        listed = (_parameter(k, v, k in required) for k, v in fields.items() if k != "directory")
+        own = (name for name in fields if name not in ("directory", "cursor"))
+        listed = (_parameter(name, fields[name], name in required) for name in own)
         presets = [each for each in table.PRESETS[1:] if tool.name in table.of_preset(each)]
         cells = (f"`{tool.name}`", ", ".join(listed), _prose(tool.description), tool.weight)
         rows.append(f"| {' | '.join(map(str, cells))} | {', '.join(presets)} |")
@@ -63,7 +65,7 @@ def tools() -> Iterator[str]:
 
 
 def _parameter(name: str, schema: dict[str, typing.Any], is_required: bool) -> str:
-    kind = "/".join(filter(None, schema.get("enum", ()))) or schema.get("type", "string")
+    kind = "/".join(schema.get("enum", ())) or schema.get("type", "string")
     default = f", {str(schema['default']).lower()}" if "default" in schema else ""
     shown = f"**`{name}`**" if is_required else f"`{name}`"
     return shown if kind == "string" and not default else f"{shown} ({kind}{default})"

@@ -22,7 +22,7 @@ from openlore_gov import __version__, llm
 from openlore_gov.graph.gather import Progress
 from openlore_gov.tools import npm_tool, table
 from openlore_gov.tools.session import Session
-from openlore_gov.tools.tool import ArgumentError, Caller, Question, Tool
+from openlore_gov.tools.tool import Caller, Question, Tool
 
 _Context = ServerRequestContext[Any]
 
@@ -124,8 +124,6 @@ class _Handlers:
             try:
                 asked = (tool, params.arguments or {}, caller, progress)
                 reply = await loop.run_in_executor(self._worker, self._session.call, *asked)
-            except ArgumentError as error:
-                raise MCPError(types.INVALID_PARAMS, str(error)) from None
             except Question as question:
                 if context.protocol_version >= _ASKS_IN_RESULT:
                     form = types.ElicitRequestFormParams(

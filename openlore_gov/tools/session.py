@@ -2,6 +2,7 @@
 
 import contextlib
 import gc
+import json
 import os
 import time
 import traceback
@@ -17,11 +18,12 @@ from openlore_gov.lease import signal
 from openlore_gov.lease.served import Served
 from openlore_gov.lease.tracker import Tracker
 from openlore_gov.orient.study import Study
-from openlore_gov.tools import npm_tool, shapes
+from openlore_gov.tools import npm_tool, pages, shapes
 from openlore_gov.tools.place import Place
 from openlore_gov.tools.tool import ArgumentError, Caller, Json, Question, Tool
 
 _OPEN_AT_ONCE = 3
+_LONGEST_ERROR = 2000
 
 
 class Reply(Struct, frozen=True):
@@ -38,6 +40,7 @@ class Session:
         self._folder, self._watches, self._clock = os.path.realpath(folder), watches, clock
         self._places: dict[str, Place] = {}
         self._lease: tuple[Place, Tracker, Served] | None = None
+        self._pages = pages.Pages()
 
     def close(self) -> None:
         while self._places:
@@ -48,7 +51,7 @@ class Session:
             place.abandon()
 
     def call(self, tool: Tool, given: Json, caller: Caller, progress: Progress = silent) -> Reply:
-        """Raises `ArgumentError` and `Question`. Any other failure is a reply."""
+        """Raises `Question`. A failure is a reply, so that the model can read it."""
         started, place = time.perf_counter(), None
 
         def record(event: str, **fields: object) -> None:
@@ -58,10 +61,13 @@ class Session:
 
         try:
             arguments = tool.parse(given)
+            cursor = given.get("cursor")
+            if cursor and (pages.is_cursor(cursor) or "cursor" not in arguments):
+                return Reply([self._pages.at(cursor)])
         except ArgumentError as error:
             place = self._lease and self._lease[0]
             record("tool_error", code="INVALID_ARGS", error=str(error))
-            raise
+            return Reply([shapes.encode({"error": str(error)})], is_error=True)
         try:
             try:
                 place = self._place(given.get("directory") or "", tool)
@@ -73,7 +79,7 @@ class Session:
                 )
             if ignored := npm_tool.ignored(given):
                 answer = _beside(answer, {"ignoredParameters": ignored})
-            text = shapes.within(answer, *tool.room(given))
+            text = self._pages.first(_cut_to(answer, tool.budget(given)))
             has_failed = isinstance(answer, dict) and "error" in answer
             texts = self._with_lease(place, tool, arguments, text, has_failed) if place else [text]
         except Question:
@@ -81,7 +87,8 @@ class Session:
         except Exception as error:
             traceback.print_exception(error)
             record("tool_error", code="INTERNAL", error=repr(error))
-            return Reply([f"Tool error [INTERNAL]: {error!r}. Please report it."], is_error=True)
+            cause = shapes.clipped(repr(error), _LONGEST_ERROR)
+            return Reply([f"Tool error [INTERNAL]: {cause}. Please report it."], is_error=True)
         if telemetry.is_on():
             is_cut = len(text) < len(shapes.encode(answer))
             outcome = "error" if has_failed else "truncated" if is_cut else "ok"
@@ -152,6 +159,13 @@ class Session:
         if place and telemetry.is_on():
             project = place.study.workspace.repo.path(place.study.root)
             telemetry.record(project, stream, event, **fields, session=os.getpid())
+
+
+def _cut_to(answer: Json | str, budget: int) -> Json | str:
+    if not budget:
+        return answer
+    text = shapes.within(answer, budget, "Raise tokenBudget.")
+    return text if isinstance(answer, str) else dict(json.loads(text))
 
 
 def _beside(answer: Json | str, note: Json) -> Json | str:

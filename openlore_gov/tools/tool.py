@@ -2,6 +2,7 @@
 
 import functools
 import inspect
+import textwrap
 from collections.abc import Callable, Mapping
 from typing import Annotated, Any, get_type_hints
 
@@ -17,8 +18,8 @@ from openlore_gov.tools import npm_tool
 
 Json = dict[str, Any]
 
-MAX_BYTES = 256 * 1024
 MAX_QUERY = 1000
+_LONGEST_CAUSE = 500  # It quotes the argument, which may be of any length.
 Query = Annotated[str, Meta(min_length=1, max_length=MAX_QUERY)]
 Word = Annotated[str, Meta(max_length=1000)]
 Name = Annotated[
@@ -81,15 +82,8 @@ class Tool(Struct, frozen=True, dict=True):
     @functools.cached_property
     def schema(self) -> Json:
         ((_, schema),) = msgspec.json.schema_components([self._arguments])[1].items()
-        fields = {
-            name: {
-                key: value
-                for key, value in each.items()
-                if key not in ("minLength", "default") or (key == "default" and value)
-            }
-            | ({"type": "string"} if "enum" in each else {})
-            for name, each in schema["properties"].items()
-        }
+        fields = {name: _offered(each) for name, each in schema["properties"].items()}
+        fields.setdefault("cursor", {"type": "string"})
         fields["directory"] = {"type": "string"}
         return {"type": "object", "properties": fields, "required": schema["required"]}
 
@@ -106,14 +100,14 @@ class Tool(Struct, frozen=True, dict=True):
             return msgspec.structs.asdict(msgspec.convert(given, self._arguments, strict=False))
         except (msgspec.ValidationError, UnicodeError) as error:
             listed = ", ".join(_described(name, each, self.schema) for name, each in known.items())
-            raise ArgumentError(f"{error}. {self.name} takes: {listed}") from None
+            cause = textwrap.shorten(str(error), _LONGEST_CAUSE)
+            raise ArgumentError(f"{cause}. {self.name} takes: {listed}") from None
 
-    def room(self, given: Json) -> tuple[int, str]:
-        """The bytes that an answer may take, and how to get more. Some tools cut for themselves."""
-        budget = msgspec.convert(given.get("tokenBudget") or 0, int, strict=False)
-        if 0 < 4 * budget < MAX_BYTES and "tokenBudget" not in self.schema["properties"]:
-            return 4 * budget, "Raise tokenBudget."
-        return MAX_BYTES, "Ask for less."
+    def budget(self, given: Json) -> int:
+        """The bytes to cut the answer to. 0 with no tokenBudget, or if the tool cuts for itself."""
+        if "tokenBudget" in self.schema["properties"]:
+            return 0
+        return 4 * msgspec.convert(given.get("tokenBudget") or 0, int, strict=False)
 
     def run(self, study: Study, caller: Caller, arguments: Json) -> Json | str:
         extra = {"caller": caller} if self._takes_caller else {}
@@ -136,9 +130,24 @@ class Tool(Struct, frozen=True, dict=True):
 
 class _Shared(Struct, rename="camel"):
     token_budget: Budget = 0
+    cursor: Word = ""
     directory: Annotated[str, Meta(max_length=4096, pattern=r"^[^\0]*$")] = ""
 
 
+def _offered(field: Json) -> Json:
+    """A parameter as clients see it.
+
+    Gemini's API refuses a whole request over an enum that has no type or holds an empty string.
+    Where a tool takes the empty string, it means the same as leaving the parameter out.
+    """
+    offered = {key: value for key, value in field.items() if key != "minLength"}
+    if not offered.get("default"):
+        offered.pop("default", None)
+    if "enum" in field:
+        offered |= {"enum": [each for each in field["enum"] if each], "type": "string"}
+    return offered
+
+
 def _described(name: str, field: Json, schema: Json) -> str:
-    kind = "|".join(filter(None, field.get("enum", ()))) or field.get("type")
-    return f"{name} ({kind}{', required' * (name in schema['required'])})"
+    kind = "|".join(field.get("enum", ())) or field.get("type")
+    return f"{name} ({kind}, required)" if name in schema["required"] else f"{name} ({kind})"

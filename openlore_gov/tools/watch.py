@@ -6,16 +6,30 @@ starts sees every earlier save, which a watcher on another thread could not prom
 
 import contextlib
 import sys
+from pathlib import Path
 
 from openlore_gov import telemetry
 from openlore_gov.git import folders
 from openlore_gov.git.repository import Repository
 
 _MAKES_FOLDERS_MATTER = (".gitignore", "exclude", "index")
+# On any other, such as NFS or a folder shared with a container's host, files can change without
+# this kernel knowing.
+_LOCAL_FILE_SYSTEMS = (
+    "bcachefs",
+    "btrfs",
+    "ext3",
+    "ext4",
+    "f2fs",
+    "overlay",
+    "tmpfs",
+    "xfs",
+    "zfs",
+)
 
 
 class Watch:
-    """Without inotify, or past its limits, anything may always have changed."""
+    """Without inotify, past its limits or off a local disk, anything may always have changed."""
 
     def __init__(self, repo: Repository) -> None:
         self._repo, self._queue = repo, None
@@ -24,8 +38,9 @@ class Watch:
             from inotify_simple import INotify
 
             with contextlib.suppress(OSError):
-                self._queue = INotify()
-                self._spread()
+                if _is_on_local_disks(repo):
+                    self._queue = INotify()
+                    self._spread()
 
     def close(self) -> None:
         if self._queue:
@@ -65,3 +80,16 @@ class Watch:
         with contextlib.suppress(FileNotFoundError, NotADirectoryError, PermissionError):
             return int(self._queue.add_watch(folder, changes | moves))
         return 0
+
+
+def _is_on_local_disks(repo: Repository) -> bool:
+    """Judges the mounts that hold the work tree and git's folders, and those inside them."""
+    import psutil
+
+    kinds = {Path(each.mountpoint): each.fstype for each in psutil.disk_partitions(all=True)}
+    for folder in {Path(each).resolve() for each in (repo.root, repo.git_dir, repo.common_dir)}:
+        holder = next((kinds[each] for each in (folder, *folder.parents) if each in kinds), "")
+        inner = [kind for mount, kind in kinds.items() if mount.is_relative_to(folder)]
+        if any(kind not in _LOCAL_FILE_SYSTEMS for kind in (holder, *inner)):
+            return False
+    return True

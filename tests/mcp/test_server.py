@@ -1,5 +1,6 @@
 import asyncio
 import json
+import re
 import subprocess
 
 import pytest
@@ -77,6 +78,13 @@ async def test_the_first_call_reports_progress_and_bad_calls_say_what_to_do(webs
                 {"functionName": "x", "direction": "up"},
                 r"both\|downstream\|upstream",
             ),
+            ("orient", {"task": "x", "x" * 100_000: 1}, "^There is no parameter.{,200}$"),
+            ("orient", {"task": "x", "cursor": "2"}, "Start without one"),
+        ]:
+            result = await client.call_tool(tool, arguments)
+            assert result.is_error
+            assert re.search(advice, json.loads(result.content[0].text)["error"])
+        for tool, arguments, advice in [
             ("orinet", {}, "Did you mean orient"),
             ("get_spec", {}, "--preset full"),
         ]:

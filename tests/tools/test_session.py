@@ -1,9 +1,13 @@
 import json
 import sys
+from types import SimpleNamespace
 
+import psutil
 import pytest
 
-from openlore_gov.tools import shapes
+from openlore_gov.git.repository import Repository
+from openlore_gov.tools import shapes, table
+from openlore_gov.tools.watch import Watch
 from tests.repo import LINKS, SPEC, spec
 from tests.webshop import AUDIT, FILES, LOGIN, names
 
@@ -32,6 +36,27 @@ def test_the_next_answer_shows_every_kind_of_change(webshop, agent, monkeypatch,
     ]:
         webshop.sh(script)
         assert found(agent, "zebra") == expected, script
+
+
+@pytest.mark.parametrize(
+    ("mounts", "asks_git"),
+    [
+        ({"/": "ext4", "{repo}-other": "nfs4"}, False),
+        ({"/": "nfs4", "{repo}": "xfs"}, False),
+        ({"/": "ext4", "{repo}": "nfs4"}, True),
+        ({"/": "9p"}, True),
+        ({"/": "overlay", "{repo}/src": "virtiofs"}, True),
+    ],
+)
+def test_git_is_asked_where_the_kernel_may_not_see_an_edit(repo, monkeypatch, mounts, asks_git):
+    disks = [
+        SimpleNamespace(mountpoint=folder.format(repo=repo.path), fstype=kind)
+        for folder, kind in mounts.items()
+    ]
+    monkeypatch.setattr(psutil, "disk_partitions", lambda all: disks)
+    watch = Watch(Repository.discover(str(repo.path)))
+    assert watch.has_news() == asks_git
+    watch.close()
 
 
 def test_a_decision_from_the_command_line_shows_in_the_next_answer(webshop, agent):
@@ -159,3 +184,36 @@ def test_a_file_name_may_hold_the_separator(webshop, agent):
 @pytest.mark.parametrize("target", ["shop.web.app", "shop/web/app", "shop/web/new.py"])
 def test_an_import_is_judged_however_it_is_named(webshop, agent, target):
     assert not agent("check_architecture", **{"from": AUDIT, "to": target})["allowed"]
+
+
+def test_every_schema_keeps_to_what_geminis_api_takes():
+    keywords = {"type", "description", "default", "enum", "items", "properties", "required"}
+    keywords |= {"minimum", "maximum", "minLength", "maxLength"}
+    waiting = [tool.schema for tool in table.of_preset().values()]
+    while waiting:
+        schema = waiting.pop()
+        assert schema.keys() <= keywords
+        assert schema["type"] in ("object", "array", "string", "integer", "number", "boolean")
+        if "enum" in schema:
+            assert schema["type"] == "string"
+            assert all(each and isinstance(each, str) for each in schema["enum"])
+        if schema["type"] == "array":
+            waiting.append(schema["items"])
+        if schema["type"] == "object":
+            assert schema["properties"]
+            assert set(schema["required"]) <= schema["properties"].keys()
+            waiting += schema["properties"].values()
+
+
+@pytest.mark.parametrize(
+    ("name", "required", "choice"),
+    [
+        ("record_decision", {"title": "a", "rationale": "b"}, "scope"),
+        ("list_decisions", {}, "status"),
+        ("check_spec_drift", {}, "failOn"),
+        ("get_landmarks", {}, "label"),
+    ],
+)
+def test_an_empty_choice_counts_as_left_out(name, required, choice):
+    tool = table.of_preset()[name]
+    assert tool.parse(required | {choice: ""}) == tool.parse(required)
