@@ -94,7 +94,9 @@ def _configured(generation: Generation, name: str) -> str:
 
 
 def _executable(name: str, program: Program) -> str:
-    command = os.environ.get(program.variable) or program.command
+    command = os.environ.get(program.variable, "")
+    if command in ("", "1"):  # Gemini CLI marks its own shells with GEMINI_CLI=1.
+        command = program.command
     if found := shutil.which(command):
         return os.path.abspath(found)
     raise NoModelError(

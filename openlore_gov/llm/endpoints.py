@@ -1,4 +1,7 @@
-"""Where requests go. A tracked config is a stranger's: it has no say in where a key goes."""
+"""Where requests go.
+
+A tracked config may be a stranger's. It can name only a server on this machine that gets no key.
+"""
 
 import os
 import re
@@ -10,9 +13,15 @@ from openlore_gov.llm.errors import ModelError, NoModelError, quoted
 from openlore_gov.llm.providers import Server
 from openlore_gov.llm.records import Endpoint, Options
 
+_LOOPBACK = ("localhost", "127.0.0.1", "::1")
+
 
 def key_of(server: Server) -> str:
     return os.environ.get(server.key_variable, "").strip()
+
+
+def is_on_this_machine(url: str) -> bool:
+    return _is_valid(url) and urllib.parse.urlsplit(url).hostname in _LOOPBACK
 
 
 def resolve(
@@ -23,21 +32,19 @@ def resolve(
         raise NoModelError(f"{name} needs a key. Set {server.key_variable}")
     if not re.fullmatch(r"[ -~]*", key):
         raise ModelError(f"{server.key_variable} holds characters that no key has. Set it again")
-    trusts_config = not (is_tracked and key)
-    own = (options.api_base, *map(os.environ.get, server.url_variables))
-    url = next(filter(None, own), "")
-    if not url:
-        url = _configured(name, settings) or server.url
-        if not trusts_config and _root(url) != _root(server.url):
-            raise ModelError(
-                f"a tracked config cannot choose where {server.key_variable} is sent. "
-                f"If you trust that server, set {url_variable}={shlex.quote(quoted(url, key))}"
-            )
+    own_url = next(filter(None, (options.api_base, *map(os.environ.get, server.url_variables))), "")
+    url = own_url or _configured(name, settings) or server.url
     if not url:
         raise NoModelError(f"{name} needs a server. Set {url_variable}")
     if not _is_valid(url):
         raise ModelError(
             f"{quoted(url, key)} is not an http or https address. Correct it, or set {url_variable}"
+        )
+    trusts_config = not is_tracked or (not key and is_on_this_machine(url))
+    if not (own_url or trusts_config or _root(url) == _root(server.url)):
+        raise ModelError(
+            f"a tracked config cannot choose where {server.key_variable if key else 'your code'} "
+            f"is sent. If you trust that server, set {url_variable}={shlex.quote(quoted(url, key))}"
         )
     asks_lax = settings.generation.skip_ssl_verify or not settings.llm.ssl_verify
     is_lax = options.insecure or (asks_lax and trusts_config)

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from openlore_gov.config import Embedding
 from openlore_gov.errors import OpenloreError
+from openlore_gov.llm.endpoints import is_on_this_machine
 from openlore_gov.redaction import redact
 
 Vectors = NDArray[np.float32]
@@ -45,7 +46,7 @@ def chosen(settings: Embedding, *, is_tracked: bool) -> Model | None:
         return _Local(name or DEFAULT_LOCAL)
     elif url := settings.base_url:
         key, is_lax = settings.api_key, settings.skip_ssl_verify
-        if is_tracked and _parts(url).hostname not in ("localhost", "127.0.0.1", "::1"):
+        if is_tracked and not is_on_this_machine(url):
             raise ModelError(
                 "a tracked config cannot send your queries to another machine. "
                 f"To use it, set EMBED_BASE_URL={url}"

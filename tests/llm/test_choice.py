@@ -12,6 +12,8 @@ from cryptography.hazmat.primitives.asymmetric import ec
 
 from openlore_gov import config, llm
 from openlore_gov.cli.console import model_options, pass_console
+from openlore_gov.llm import endpoints
+from openlore_gov.llm.providers import PROVIDERS
 from openlore_gov.workspace import Workspace
 from tests.llm.asking import YES, ask, connect
 from tests.llm.server import KEY, OpenAiServer
@@ -57,7 +59,12 @@ def self_signed(tmp_path):
         ({"OPENAI_API_KEY": "k"}, {"model": "o3"}, "openai/o3"),
         ({"OPENAI_API_KEY": "k", "OPENLORE_MODEL": "o4"}, {"model": "o3"}, "openai/o4"),
         ({"ANTHROPIC_API_KEY": "k"}, {**NPM, "provider": "copilot"}, "copilot/claude-sonnet-4-6"),
-        ({"OPENLORE_PROVIDER": "copilot"}, {"provider": "gemini", "model": "g"}, "copilot/gpt-4o"),
+        (
+            {"OPENLORE_PROVIDER": "copilot"},
+            {"provider": "gemini", "model": "g"},
+            "copilot/claude-sonnet-5.5",
+        ),
+        ({"OPENAI_API_KEY": "k"}, {}, "openai/gpt-6-luna"),
         ({"OPENAI_COMPAT_BASE_URL": NEVER_ASKED}, {"model": "m"}, "openai-compat/m"),
     ],
 )
@@ -108,6 +115,29 @@ def test_a_tracked_config_cannot_say_where_a_key_goes(setenv, local, key, variab
     setenv(**{key: KEY})
     with pytest.raises(llm.ModelError, match=f"set {variable}={local.url}"):
         connect({"llm": {"apiBase": local.url}})
+
+
+@pytest.mark.parametrize(
+    "url", ["https://a.invalid/v1", "http://localhost.invalid/v1", "http://localhost@a.invalid/v1"]
+)
+def test_a_tracked_config_cannot_send_code_to_another_machine(setenv, url):
+    """`connect` sends nothing."""
+    for settings in (
+        {"generation": {"provider": "openai-compat", "openaiCompatBaseUrl": url}},
+        {"generation": {"provider": "openai-compat"}, "llm": {"apiBase": url}},
+    ):
+        with pytest.raises(llm.ModelError, match=f"your code is sent.*COMPAT_BASE_URL={url}"):
+            connect(settings)
+        assert connect(settings, is_tracked=False)
+        assert connect(settings, api_base=url)
+
+
+@pytest.mark.parametrize("is_tracked", [True, False])
+def test_a_tracked_config_cannot_switch_off_tls_checks_for_another_machine(is_tracked):
+    settings = config.parse('{"llm": {"sslVerify": false}}', config.PATH)
+    server, options = PROVIDERS["openai-compat"], llm.Options(api_base="https://a.invalid")
+    endpoint = endpoints.resolve("openai-compat", server, settings, options, is_tracked=is_tracked)
+    assert endpoint.checks_tls == is_tracked
 
 
 def test_a_tracked_config_may_name_the_usual_server(setenv):

@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from openlore_gov import llm
-from openlore_gov.llm.providers import PROVIDERS
+from openlore_gov.llm.providers import PROVIDERS, gemini_cli
 from tests.llm.asking import YES, Verdict, ask, connect
 
 TEXT = json.dumps(YES)
@@ -25,6 +25,8 @@ VIBE = [{"role": "user", "content": "Code."}, {"role": "assistant", "content": T
 
 @pytest.fixture
 def stand_in(monkeypatch, tmp_path):
+    monkeypatch.setattr(gemini_cli, "SYSTEM_POLICIES", tmp_path / "policies")
+
     def install(name, output, code=0, seconds=0):
         program, record = tmp_path / PROVIDERS[name].command, tmp_path / "seen.json"
         output = output if isinstance(output, str) else json.dumps(output)
@@ -122,3 +124,22 @@ def test_a_config_cannot_pass_a_flag_as_the_model(stand_in):
     stand_in("gemini-cli", GEMINI)
     with pytest.raises(llm.ModelError, match="not a model's name"):
         connect({"generation": {"model": "--yolo"}})
+
+
+def test_the_marker_of_geminis_shells_is_no_path(stand_in, monkeypatch, tmp_path):
+    stand_in("gemini-cli", GEMINI)
+    monkeypatch.setenv("GEMINI_CLI", "1")
+    assert ask().holds
+    monkeypatch.setenv("GEMINI_CLI", str((tmp_path / "gemini").rename(tmp_path / "moved")))
+    assert ask().holds
+
+
+def test_gemini_is_not_run_where_a_system_policy_would_keep_its_tools_on(stand_in, tmp_path):
+    stand_in("gemini-cli", GEMINI)
+    (tmp_path / "policies").mkdir()
+    (tmp_path / "policies/company.toml").touch()
+    with pytest.raises(llm.ModelError, match="its tools cannot be switched off"):
+        ask()
+    assert not (tmp_path / "seen.json").exists()
+    (tmp_path / "policies/company.toml").rename(tmp_path / "policies/company.txt")
+    assert ask().holds

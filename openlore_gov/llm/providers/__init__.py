@@ -39,7 +39,7 @@ PROVIDERS: dict[str, Server | Program] = {
     ),
     "openai": Server(
         "openai",
-        "gpt-4o",
+        "gpt-6-luna",
         "https://api.openai.com/v1",
         "OPENAI_API_KEY",
         ("OPENAI_API_BASE", "OPENAI_BASE_URL"),
@@ -54,7 +54,7 @@ PROVIDERS: dict[str, Server | Program] = {
     ),
     "copilot": Server(
         "openai_compat",
-        "gpt-4o",
+        "claude-sonnet-5.5",
         "http://localhost:4141/v1",
         "COPILOT_API_KEY",
         ("COPILOT_API_BASE_URL",),

@@ -1,12 +1,22 @@
 """Gemini CLI, under a policy that denies every tool."""
 
 import re
+import sys
+from pathlib import Path
 
 from msgspec import Struct
 
 from openlore_gov.llm import process
+from openlore_gov.llm.errors import ModelError
 from openlore_gov.llm.records import Completion, Request
 
+# If this folder holds a policy, the CLI ignores --admin-policy, and its tools stay on.
+SYSTEM_POLICIES = Path(
+    {
+        "darwin": "/Library/Application Support/GeminiCli/policies",
+        "win32": "C:/ProgramData/gemini-cli/policies",
+    }.get(sys.platform, "/etc/gemini-cli/policies")
+)
 _POLICY = "deny.toml"
 _DENY_ALL = '[[rule]]\ntoolName = "*"\ndecision = "deny"\npriority = 999\n'
 _FLAGS = (
@@ -39,6 +49,11 @@ class _Result(Struct):
 
 
 def complete(executable: str, request: Request) -> Completion:
+    if any(SYSTEM_POLICIES.glob("*.toml")):
+        raise ModelError(
+            f"Gemini CLI was not run: its tools cannot be switched off while {SYSTEM_POLICIES} "
+            "holds a policy. Set OPENLORE_PROVIDER to another provider, such as gemini"
+        )
     output = process.run(
         (executable, *_FLAGS, *(("-m", request.model) if request.model else ())),
         # It searches for a file after every `@`, and can hang on source code.
