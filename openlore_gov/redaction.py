@@ -2,6 +2,8 @@
 
 import os
 import re
+from collections.abc import Iterable, Sequence
+from typing import Any
 
 MARK = "[REDACTED]"
 
@@ -61,6 +63,18 @@ _IN_ARGUMENT = (
     r"""| (?:-u|--user) [\w.@-]{1,80}:(?!\d+\s))"""
     r"""([^\s"'-][^\s"']{3,500})"""
 )
+# As in "the --token flag is optional".
+_AFTER_AN_OPTIONS_NAME = (
+    r"(?:flag|option|argument|parameter|switch|value|with|without|from|when|then|must|should|shall"
+    r"|SHALL|MUST|also|only|instead|that|which|takes|accepts|sets|overrides)s?[.,;:)]?"
+)
+# What follows "password" or "token" in technical writing and in code: a call, a dotted name, a
+# format string, a size, or the name of an algorithm or an encoding.
+_NO_SECRET = (
+    r"(?i)[*&]?[a-z_][a-z_.]*+(?:\d?\.[a-z_][\w.]*+$|\(|=%)|\d+-?(?:bit|byte|char|digit)"
+    r"|base\d\d[a-z]*(?:-|$)|(?:sha|md|argon|pbkdf|aes|utf|oauth|ed|x|rsa|[herp]s|hmac-sha|blake|uuidv?|v)"
+    r"-?\d+(?:id|b)?(?:[-/(]|$)"
+)
 _PLACEHOLDER = (
     r"[$%<{*].*|.*(?:\$\{|\{(?:[A-Za-z_][\w.]*)?\}).*|[A-Z]+(?:_[A-Z0-9]+)+|\W+|\[REDACTED\]"
 )
@@ -70,27 +84,49 @@ _HARMLESS_VALUE = r".{0,7}|[a-z]{0,11}|[~.]?/[\w.-]+/.*"
 
 
 def redact(text: str) -> str:
-    # A pattern is compiled only if its words are there: all of them would take a tenth of a hook.
-    for value in sorted(_own_secrets(), key=len, reverse=True):
-        text = text.replace(value, MARK + "\n" * value.count("\n"))
-    for pattern in (_KEY_BLOCK, _CUT_KEY_BLOCK) if "PRIVATE KEY" in text else ():
-        text = re.sub(pattern, _key_block, text)
-    text = re.sub(_TOKEN, MARK, text, flags=re.MULTILINE)
-    if "://" in text:
-        text = re.sub(_IN_URL, lambda x: x[0] if _is_placeholder(x[2]) else x[1] + MARK, text)
-    text = re.sub(_IN_HEADER, lambda x: x[1] + MARK if _is_random(x[2]) else x[0], text)
-    if not _names_one(text):
-        return text
-    for pattern in (_QUOTED, _SET):
-        text = re.sub(pattern, lambda x: _without_value(x) if _is_quoted_secret(x) else x[0], text)
-    return re.sub(_BARE, lambda x: _without_value(x) if _is_bare_secret(x) else x[0], text)
+    """For code, prose and command lines alike."""
+    return Redactor().redact(text)
 
 
-def redact_prose(text: str) -> str:
-    """Also what a person would write in a sentence, or on a command line."""
-    if _names_one(text := redact(text)):
-        text = re.sub(_IN_PROSE, lambda x: _without_value(x) if _is_told(x) else x[0], text)
-    return re.sub(_IN_ARGUMENT, lambda x: x[0] if _is_placeholder(x[2]) else x[1] + MARK, text)
+redact_prose = redact
+
+
+def redact_lines(lines: Iterable[str]) -> list[str]:
+    """Together, since one line from the middle of a key looks like nothing."""
+    lines = list(lines)
+    return redact("\n".join(lines)).split("\n") if lines else []
+
+
+def redact_diff(lines: Sequence[str]) -> list[str]:
+    """Lines that each start with a sign, which would hide a key from the patterns."""
+    texts = redact_lines(line[1:] for line in lines)
+    return [line[:1] + text for line, text in zip(lines, texts, strict=True)]
+
+
+class Redactor:
+    """For many texts in a row. It looks through the environment only once."""
+
+    def __init__(self) -> None:
+        self._own_secrets = sorted(_own_secrets(), key=len, reverse=True)
+
+    def redact(self, text: str) -> str:
+        for value in self._own_secrets:
+            text = text.replace(value, MARK + "\n" * value.count("\n"))
+        text = _without_known_shapes(text)
+        # A pattern is compiled only if its words are there: all would take a tenth of a hook.
+        if _names_one(text):
+            text = _without_named_values(text)
+        return re.sub(_IN_ARGUMENT, _argument, text)
+
+    def redact_json(self, value: Any) -> Any:
+        """Every string in nested lists and dictionaries, the keys too."""
+        if isinstance(value, str):
+            return self.redact(value)
+        if isinstance(value, dict):
+            return {self.redact_json(key): self.redact_json(item) for key, item in value.items()}
+        if isinstance(value, list | tuple):
+            return [self.redact_json(item) for item in value]
+        return value
 
 
 def redacted_diff(before: str, after: str, path: str, context: int = 3) -> str:
@@ -99,6 +135,30 @@ def redacted_diff(before: str, after: str, path: str, context: int = 3) -> str:
 
     old, new = (redact(each).splitlines() for each in (before, after))
     return "\n".join(difflib.unified_diff(old, new, path, path, n=context, lineterm=""))
+
+
+def _without_known_shapes(text: str) -> str:
+    if "PRIVATE KEY" in text:
+        for pattern in (_KEY_BLOCK, _CUT_KEY_BLOCK):
+            text = re.sub(pattern, _key_block, text)
+    text = re.sub(_TOKEN, MARK, text, flags=re.MULTILINE)
+    if "://" in text:
+        text = re.sub(_IN_URL, lambda x: x[0] if _is_placeholder(x[2]) else x[1] + MARK, text)
+    return re.sub(_IN_HEADER, lambda x: x[1] + MARK if _is_random(x[2]) else x[0], text)
+
+
+def _without_named_values(text: str) -> str:
+    for pattern in (_QUOTED, _SET):
+        text = re.sub(pattern, lambda x: _without_value(x) if _is_quoted_secret(x) else x[0], text)
+    text = re.sub(_BARE, lambda x: _without_value(x) if _is_bare_secret(x) else x[0], text)
+    return re.sub(_IN_PROSE, lambda x: _without_value(x) if _is_told(x) else x[0], text)
+
+
+def _argument(match: re.Match[str]) -> str:
+    option, value = match[1], match[2]
+    is_sentence = option.endswith(" ") and re.fullmatch(_AFTER_AN_OPTIONS_NAME, value)
+    is_redacted = value.startswith(MARK)
+    return match[0] if is_sentence or is_redacted or _is_placeholder(value) else option + MARK
 
 
 def _names_one(text: str) -> bool:
@@ -141,6 +201,8 @@ def _is_password(match: re.Match[str]) -> bool:
 def _is_told(match: re.Match[str]) -> bool:
     value = match["value"]
     if _is_placeholder(value) or value.startswith(MARK[:-1]) or re.search(r"://|^[.~]?/", value):
+        return False
+    if not value.isascii() or re.match(_NO_SECRET, value):
         return False
     is_mixed = re.search(r"[A-Za-z]", value) and re.search(r"\d|[!@#$%^&*]\w", value)
     return bool(is_mixed) and (_is_password(match) or len(value) >= 12)

@@ -46,6 +46,7 @@ from openlore_gov.orient import why as reasons
 from openlore_gov.reports import decisions as shown
 from openlore_gov.reports import json as reported
 from openlore_gov.reports.graph import as_data
+from openlore_gov.reports.secrets import redacted
 from openlore_gov.workspace import Workspace
 
 __all__ = [
@@ -105,7 +106,7 @@ def drift(
             survey=True,
         )
         verdict = check(workspace, selection, scope)
-    return cast(Report, reported.report(verdict, time.monotonic() - started))
+    return cast(Report, reported.report(redacted(verdict), time.monotonic() - started))
 
 
 @checked

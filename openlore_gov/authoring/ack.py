@@ -16,6 +16,7 @@ from openlore_gov.findings import Acknowledgement, Finding, Verdict
 from openlore_gov.gates.commit import judge_commit
 from openlore_gov.git import history, snapshots
 from openlore_gov.git.snapshots import Snapshot
+from openlore_gov.redaction import redact
 from openlore_gov.specs import acks, required, targets
 from openlore_gov.specs.project import Project
 from openlore_gov.workspace import Workspace
@@ -133,7 +134,7 @@ def _checked(reason: str) -> str:
         raise OpenloreError("the reason must say why the requirement still holds")
     if len(reason) > MAX_REASON:
         raise OpenloreError(f"the reason is over the limit of {MAX_REASON:,} characters")
-    return reason.strip()
+    return redact(reason.strip())[:MAX_REASON]
 
 
 def _is_meant(finding: Finding, target: str | None) -> bool:

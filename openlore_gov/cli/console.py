@@ -99,7 +99,9 @@ class Console:
             click.echo(msgspec.json.encode(value))
 
     def fail(self, error: Exception) -> None:
-        cause = cause_of(error)
+        from openlore_gov.redaction import redact
+
+        cause = redact(cause_of(error))  # It may quote a remote's URL, or a line of a file.
         if self.verbose and not isinstance(error, OpenloreError):
             import traceback
 

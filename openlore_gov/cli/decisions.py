@@ -158,7 +158,7 @@ def record(console: Console, /, scope: Reach | None, **fields: Any) -> None:
     state = "Recorded" if is_new else f"Already recorded ({desk.status(decision)}) as"
     message = f"{state} {decision.id}: {decision.content.title}"
     console.say(message)
-    console.notice(*recording.unknown_targets(desk, decision))
+    console.notice(*recording.warnings(desk, decision))
     if desk.ledger.status(decision) == "draft":
         console.say("It needs a review before its code is committed: openlore decisions review")
     console.data(shown.as_json(desk, decision) | {"message": message})

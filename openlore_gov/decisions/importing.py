@@ -14,6 +14,7 @@ from openlore_gov.decisions.desk import Desk
 from openlore_gov.decisions.records import Content, Data, Id, Reach, Recorded, Reviewed, Written
 from openlore_gov.errors import OpenloreError
 from openlore_gov.findings import counted
+from openlore_gov.redaction import redact
 from openlore_gov.specs import targets
 from openlore_gov.specs.project import ancestors
 
@@ -98,7 +99,7 @@ def _events(desk: Desk, root: str, pending: _Pending) -> Iterator[Data]:
             id=pending.id,
             verdict="rejected" if status == "rejected" else "approved",
             digest=digest,
-            note=pending.review_note or "",
+            note=redact(pending.review_note or ""),
             imported=pending.reviewed_at or recorded,
         )
     if status == "synced":

@@ -25,6 +25,7 @@ from openlore_gov.drift import projects
 from openlore_gov.drift.anchors import target_exists
 from openlore_gov.errors import OpenloreError
 from openlore_gov.git import snapshots
+from openlore_gov.redaction import MARK, redact
 from openlore_gov.specs import targets
 from openlore_gov.specs.project import Project
 from openlore_gov.specs.records import Link
@@ -96,7 +97,14 @@ def take(desk: Desk, decision: Decision) -> None:
         desk.append(Taken(id=decision.id, branch=desk.branch.name))
 
 
-def unknown_targets(desk: Desk, decision: Decision) -> Iterator[str]:
+def warnings(desk: Desk, decision: Decision) -> Iterator[str]:
+    """What the author of a decision should know once it is recorded."""
+    if MARK in repr(decision.content):
+        yield f"What looked like a secret was recorded as {MARK}."
+    yield from _unknown_targets(desk, decision)
+
+
+def _unknown_targets(desk: Desk, decision: Decision) -> Iterator[str]:
     """Code may be yet to come, but a typo would keep the gate from ever asking."""
     project = desk.project(decision.content.project)
     for target in decision.content.files:
@@ -125,7 +133,7 @@ def review(
         id=decision.id,
         verdict=verdict,
         digest=decision.content.digest,
-        note=_within(note.strip(), "the note", MAX_TEXT),
+        note=_for_the_log(note.strip(), "the note", MAX_TEXT),
         replaces=tuple(each.event for each in decision.reviews),
     )
     desk.append(data, trust=desk.ledger.trust(decision.content.project))
@@ -165,12 +173,14 @@ def checked(content: Content) -> Content:
         raise OpenloreError("a decision needs a title and a rationale")
     if len(content.files) > MAX_FILES:
         raise OpenloreError(f"a decision names at most {MAX_FILES} files. Name a folder or a glob")
+    if redact(named := "\n".join(content.files + content.domains)) != named:
+        raise OpenloreError("a decision is shared for good, so its files cannot hold a secret")
     return replace(
         content,
-        title=_within(" ".join(content.title.split()), "the title", MAX_TITLE),
-        rationale=_within(content.rationale.strip(), "the rationale", MAX_TEXT),
-        consequences=_within(content.consequences.strip(), "the consequences", MAX_TEXT),
-        requirement=_within(content.requirement.strip(), "the requirement", MAX_TEXT),
+        title=_for_the_log(" ".join(content.title.split()), "the title", MAX_TITLE),
+        rationale=_for_the_log(content.rationale.strip(), "the rationale", MAX_TEXT),
+        consequences=_for_the_log(content.consequences.strip(), "the consequences", MAX_TEXT),
+        requirement=_for_the_log(content.requirement.strip(), "the requirement", MAX_TEXT),
     )
 
 
@@ -225,7 +235,10 @@ def _predecessor(desk: Desk, project: Project, name: str) -> str:
     return desk.ledger.require(name).id
 
 
-def _within(text: str, what: str, limit: int) -> str:
+def _for_the_log(text: str, what: str, limit: int) -> str:
+    """The log is shared and forgets nothing, so secrets go before it gets the text."""
+    if len(text) <= limit:
+        text = redact(text)
     if len(text) > limit:
         raise OpenloreError(f"{what} is over the limit of {limit:,} characters")
     return text

@@ -1,10 +1,11 @@
-"""The lines that show a change."""
+"""The lines that show a change. They are redacted here, where the lines around them are known."""
 
 import difflib
 from collections.abc import Iterable
 
 from openlore_gov.code.symbols import FILE, MODULE, encloses
 from openlore_gov.drift.edits import Unit, Version
+from openlore_gov.redaction import redact_lines
 
 _MAX_ALIGNED_LINES = 2000  # Aligning lines takes quadratic time.
 
@@ -20,10 +21,11 @@ def changed_lines(units: Iterable[Unit]) -> tuple[int, tuple[str, ...]]:
         old, new = _own_lines(unit.old), _own_lines(unit.new)
         # Indentation is shown only where it is all that changed.
         hunks = _hunks(old, new, strip=True) or _hunks(old, new, strip=False)
+        shown = {"-": _redacted(old), "+": _redacted(new)} if hunks else {}
         for removed, added, line in hunks:
             first = first or line
             for sign, lines in (("-", removed), ("+", added)):
-                diff += [sign + text for number, text in lines if (sign, number) not in seen]
+                diff += [sign + shown[sign][n] for n, _ in lines if (sign, n) not in seen]
                 seen.update((sign, number) for number, _ in lines)
         first = first or unit.latest.symbol.spans[0][0]
     return first, tuple(diff)
@@ -32,7 +34,12 @@ def changed_lines(units: Iterable[Unit]) -> tuple[int, tuple[str, ...]]:
 def texts(versions: Iterable[Version | None]) -> tuple[str, ...]:
     """The lines of these symbols, each once."""
     lines = dict.fromkeys(line for version in versions for line in _own_lines(version))
-    return tuple(text for _, text in lines)
+    return tuple(redact_lines(text for _, text in lines))
+
+
+def _redacted(lines: _Lines) -> dict[int, str]:
+    texts = redact_lines(text for _, text in lines)
+    return dict(zip((number for number, _ in lines), texts, strict=True))
 
 
 def _own_lines(version: Version | None) -> _Lines:

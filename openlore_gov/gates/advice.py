@@ -11,6 +11,7 @@ from openlore_gov.drift import anchors, projects
 from openlore_gov.drift.scope import Scope
 from openlore_gov.findings import Advice, Finding, Verdict, counted, in_order
 from openlore_gov.git.snapshots import Snapshot
+from openlore_gov.redaction import MARK
 from openlore_gov.specs import parts
 from openlore_gov.specs.project import Project
 from openlore_gov.workspace import Workspace
@@ -77,7 +78,7 @@ def _ask(inquiry: llm.Inquiry, project: Project, gap: Finding) -> Advice | None:
         "linked-code": _unchanged_code(project, gap),
     }
     shown = {tag: llm.fitted(text, inquiry.room // 3) for tag, text in whole.items()}
-    has_secret = any(llm.redact(side) != side for side in (before, after))
+    has_secret = MARK in before or MARK in after
     if (reply := inquiry.ask(_TASK, shown, Relevance)) is None:
         return None
     return Advice(

@@ -13,6 +13,7 @@ from openlore_gov.findings import Verdict, counted
 from openlore_gov.git.objects import Commit, Objects
 from openlore_gov.git.repository import Repository
 from openlore_gov.log import notes
+from openlore_gov.redaction import redact
 
 _DECISION = re.compile(r"^Decision: (\S+)", re.MULTILINE)
 _SKIPPED = re.compile(r"^Gate: (skipped.*)", re.MULTILINE)
@@ -31,7 +32,7 @@ class Result(Struct, frozen=True):
             sum(bool(finding.acknowledgements) for finding in verdict.cleared),
             bool(verdict.links or verdict.rules),
             tuple(
-                f"Decision: {d.id} {' '.join(d.title.split())} ({d.status})"
+                f"Decision: {d.id} {redact(' '.join(d.title.split()))} ({d.status})"
                 for d in verdict.decisions
             ),
         )

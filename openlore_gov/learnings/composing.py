@@ -12,7 +12,7 @@ from openlore_gov.errors import OpenloreError
 from openlore_gov.git.repository import Repository
 from openlore_gov.learnings.records import MAX_STATEMENT, Content
 from openlore_gov.learnings.wording import terms_of
-from openlore_gov.redaction import redact_prose
+from openlore_gov.redaction import redact
 from openlore_gov.specs import required
 from openlore_gov.specs.required import Matcher, Tool
 
@@ -72,7 +72,7 @@ def statement_of(text: str) -> str:
     if not re.search(r"\w", text):
         raise OpenloreError("a learning needs a statement")
     _require_printable(text)
-    return redact_prose(text)[:MAX_STATEMENT]
+    return redact(text)[:MAX_STATEMENT]
 
 
 def _placed(repo: Repository, project: str, written: Sequence[str]) -> tuple[str, ...]:
@@ -88,6 +88,8 @@ def _items(given: Iterable[str]) -> tuple[str, ...]:
             f"a scope or a matcher has at most {MAX_ITEMS} items of {MAX_STATEMENT} characters"
         )
     _require_printable("".join(items))
+    if any(redact(each) != each for each in items):
+        raise OpenloreError("a scope or a matcher is shared for good, so it cannot hold a secret")
     return items
 
 

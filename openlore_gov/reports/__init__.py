@@ -6,6 +6,7 @@ from collections.abc import Callable
 from msgspec import Struct
 
 from openlore_gov.findings import Verdict
+from openlore_gov.reports.secrets import redacted
 
 FORMATS = ("text", "json", "markdown", "junit", "sarif")
 
@@ -20,5 +21,6 @@ class Options(Struct, frozen=True, kw_only=True):
 
 
 def render(verdict: Verdict, format_: str, options: Options) -> str:
-    report: str = importlib.import_module(f"{__name__}.{format_}").render(verdict, options)
+    module = importlib.import_module(f"{__name__}.{format_}")
+    report: str = module.render(redacted(verdict), options)
     return report

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from openlore_gov.graph.records import Edge, Node
+from openlore_gov.redaction import redact
 from openlore_gov.reports.terminal import safe
 
 _Render = Callable[[list[Node], list[Edge]], str]
@@ -21,7 +22,7 @@ def node_json(node: Node) -> dict[str, Any]:
         "endLine": node.end_line,
         "language": node.language,
         "role": node.role,
-        "signature": node.signature,
+        "signature": redact(node.signature) if "=" in node.signature else node.signature,
         "complexity": node.complexity,
         "fanIn": node.fan_in,
         "fanOut": node.fan_out,

@@ -8,6 +8,7 @@ from openlore_gov.findings import counted
 from openlore_gov.linking.adoption import Adoption
 from openlore_gov.linking.editing import Suggestion
 from openlore_gov.linking.replay import CEILING, Replay
+from openlore_gov.redaction import Redactor, redact
 from openlore_gov.reports import json as drift_report
 
 _ROWS = 10
@@ -75,7 +76,7 @@ def adoption_text(done: Adoption, *, dry_run: bool = False) -> Iterator[str]:
 def replay_text(past: Replay, *, in_full: bool) -> Iterator[str]:
     limit = None if in_full else _ROWS
     for step in past.blocked[:limit]:
-        yield f"{step.commit[:10]}  {step.subject}"
+        yield f"{step.commit[:10]}  {redact(step.subject)}"
         yield from (f"    {x.path}: {x.message}" for x in step.blocking[: None if in_full else 2])
         yield from _more(len(step.blocking) - 2, "    ", in_full)
     yield from _more(len(past.blocked) - _ROWS, "", in_full)
@@ -103,7 +104,7 @@ def replay_text(past: Replay, *, in_full: bool) -> Iterator[str]:
 
 
 def replay_json(past: Replay) -> dict[str, Any]:
-    return {
+    report = {
         "commits": len(past.steps),
         "sourceCommits": past.source_commits,
         "blocked": len(past.blocked),
@@ -128,6 +129,7 @@ def replay_json(past: Replay) -> dict[str, Any]:
             for each in past.noisiest()
         ],
     }
+    return dict(Redactor().redact_json(report))
 
 
 def _headline(past: Replay) -> str:

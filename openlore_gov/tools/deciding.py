@@ -54,7 +54,7 @@ def record_decision(
     step = " It needs a review before its code is committed: call approve_decision."
     message = f"{'Recorded' if is_new else 'Already recorded as'} {decision.id}."
     message += step * (brief["status"] in ("draft", "verified"))
-    notes = [*recording.unknown_targets(desk, decision)]
+    notes = [*recording.warnings(desk, decision)]
     return brief | {"message": message, "notes": notes, **_consolidation(study, start=caller)}
 
 

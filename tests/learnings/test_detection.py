@@ -2,7 +2,7 @@ import pytest
 
 from benchmarks import detection as measured
 from openlore_gov.learnings import detection, scoping
-from openlore_gov.redaction import redact_prose
+from openlore_gov.redaction import redact
 from tests.agents.hosts import CATALOG, CORRECTION, STATEMENT
 from tests.learnings.desk import desk_of
 
@@ -65,9 +65,9 @@ def test_a_scope_is_a_folder_or_a_topic_and_in_doubt_everything(repo):
     ],
 )
 def test_a_secret_in_a_sentence_is_redacted(text):
-    assert redact_prose(text.replace("*", "Tr0ub4dor3xyz")) == text.replace("*", "[REDACTED]")
+    assert redact(text.replace("*", "Tr0ub4dor3xyz")) == text.replace("*", "[REDACTED]")
 
 
 def test_talk_about_secrets_is_left():
     text = "The password is hashed, the token is base64 and docker run -u 1000:1000 works."
-    assert redact_prose(text) == text
+    assert redact(text) == text

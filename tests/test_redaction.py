@@ -1,6 +1,6 @@
 import pytest
 
-from openlore_gov.llm import redact
+from openlore_gov.redaction import redact
 
 # Made of parts, so that no scanner takes this file for a leak.
 RANDOM = "aB3dE6gH9jK2mN5pQ8sT1vW4yZ7bC0eF3hJ6kL9n"
@@ -52,6 +52,10 @@ def test_a_secret_is_taken_out(place, secret):
         "login(password=password, token=token2)",
         "    password: str\n    secret: Base64Str\n    token = self.sha256\n",
         'token = "identifier"',
+        "password: z.string().min(1),",
+        "func refresh(token *oauth2.Token)",
+        "The secret is base64-encoded, and the password is Argon2id-hashed.",
+        "A secret is 256-bit. Add a --token option, and the --password flag.",
         'PASSWORD = "password"',
         'secret = "${APP_SECRET}"',
         'api_key = "OPENAI_API_KEY"',
