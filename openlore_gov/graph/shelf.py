@@ -2,8 +2,8 @@
 
 from collections.abc import Collection, Mapping
 
-from openlore_gov.git import refs, snapshots
-from openlore_gov.git.objects import Objects
+from openlore_gov.git import history, refs, snapshots
+from openlore_gov.git.objects import Commit, Objects
 from openlore_gov.git.refs import Existing
 from openlore_gov.git.remotes import Remote
 from openlore_gov.git.repository import GitError
@@ -33,23 +33,59 @@ def write(objects: Objects, facts: Mapping[str, bytes]) -> None:
 
 
 def sync(objects: Objects, remote: Remote, *, push: bool) -> Tally:
-    """Ours take the place of the remote's if we have any that it lacks. We keep both."""
-    tip, ours = remote.tips([REF]).get(REF), objects.commit(REF)
-    if tip and not (ours and ours.oid == tip):
-        remote.fetch([REF])
-    if (theirs := objects.commit(tip) if tip else None) is None and tip:
-        raise GitError(f"{REF} on {remote.name} is not a commit, or was just replaced")
-    own, other = _notes(objects), snapshots.of_commit(objects, theirs).listing()
+    """Keep the remote's facts beside ours, and send those of ours that are about its own code."""
+    own, theirs = _notes(objects), _fetched(objects, remote)
+    other = snapshots.of_commit(objects, theirs).listing()
     tally = Tally(received=len(other.keys() - own.keys()))
-    if push and ours and (unsent := own.items() - other.items()):
-        if (pushed := remote.push({REF: ours.oid}, force=True)).code:
-            raise GitError(f"{remote.name} refused {REF}: {' '.join(pushed.complaint.split())}")
-        tally.sent = len(unsent)
+    if push and own:
+        for target in remote.push_targets():
+            there = theirs if target is remote else _fetched(objects, target)
+            tally.sent = max(tally.sent, _send(objects, target, own, there))
     if theirs and tally.received:
-        union = {path: Existing(oid) for path, oid in (other | own).items()}
-        commit = refs.write_commit(objects.repo, [], union, _MESSAGE) if own else theirs.oid
-        objects.repo.run("update-ref", REF, commit)
+        union = _commit_of(objects, other | own) if own else theirs.oid
+        objects.repo.run("update-ref", REF, union)
     return tally
+
+
+def _fetched(objects: Objects, remote: Remote) -> Commit | None:
+    tip = remote.tips([REF]).get(REF)
+    if not tip:
+        return None
+    ours = objects.commit(REF)
+    if not (ours and ours.oid == tip):
+        remote.fetch([REF])
+    if theirs := objects.commit(tip):
+        return theirs
+    raise GitError(f"{REF} on {remote.name} is not a commit, or was just replaced")
+
+
+def _send(objects: Objects, remote: Remote, own: dict[str, str], theirs: Commit | None) -> int:
+    """Facts hold names and strings, so those of code that was not pushed stay here."""
+    other, published = snapshots.of_commit(objects, theirs).listing(), _published(objects, remote)
+    outgoing = {path: oid for path, oid in (other | own).items() if path in published}
+    unsent = outgoing.items() - other.items()
+    if unsent:
+        pushed = remote.push({REF: _commit_of(objects, outgoing)}, force=True)
+        if pushed.code:
+            raise GitError(f"{remote.name} refused {REF}: {' '.join(pushed.complaint.split())}")
+    return len(unsent)
+
+
+def _published(objects: Objects, remote: Remote) -> set[str]:
+    """The notes' paths for the files of the remote's default branch, and of its copy of ours."""
+    branches = (history.default_branch(objects), history.current_branch(objects.repo))
+    paths: set[str] = set()
+    for ref, tip in remote.tips(["HEAD", *(f"refs/heads/{x}" for x in branches if x)]).items():
+        if not objects.commit(tip):
+            remote.fetch([ref])
+        blobs = snapshots.of_commit(objects, objects.commit(tip)).listing().values()
+        paths.update(map(path_of, blobs))
+    return paths
+
+
+def _commit_of(objects: Objects, notes: Mapping[str, str]) -> str:
+    files = {path: Existing(oid) for path, oid in notes.items()}
+    return refs.write_commit(objects.repo, [], files, _MESSAGE)
 
 
 def _notes(objects: Objects) -> dict[str, str]:

@@ -23,6 +23,41 @@ def test_a_fresh_clone_parses_only_what_differs(shared, tmp_path):
     clone.sh("git fsck --strict")
 
 
+def noted_in(folder):
+    tree = pygit2.Repository(folder).revparse_single(REF).tree
+    return {each.name + note.name for each in tree for note in each}
+
+
+def blob(repo, revision):
+    return repo.sh(f"git rev-parse {revision}").strip()
+
+
+@pytest.mark.parametrize("branch", ["main", "work"])
+def test_facts_leave_only_once_their_code_is_pushed(shared, tmp_path, branch):
+    shared.sh(f"git switch -qC {branch}")
+    shared.commit().sh("openlore analyze")
+    secret = blob(shared, "HEAD:shop/secret.py")
+    assert shared.json("openlore sync --graph")["graph"]["sent"] == 3
+    assert secret not in noted_in(tmp_path / "origin.git")
+    shared.sh(f"git push -q origin {branch}")
+    assert shared.json("openlore sync --graph")["graph"]["sent"] == 1
+    assert secret in noted_in(tmp_path / "origin.git")
+
+
+def test_a_fork_gets_facts_only_of_its_own_code(shared, tmp_path):
+    shared.sh("git clone -q --bare . ../fork.git")
+    shared.commit().sh("git push -q origin main; git remote set-url --push origin ../fork.git")
+    shared.sh("openlore analyze && openlore sync --graph")
+    assert blob(shared, f"HEAD:{LOGIN}") in noted_in(tmp_path / "fork.git")
+    assert blob(shared, "HEAD:shop/secret.py") not in noted_in(tmp_path / "fork.git")
+
+
+def test_a_clone_that_is_behind_sends_the_facts_that_still_hold(shared, tmp_path):
+    other = shared.clone("other", source=tmp_path / "origin.git")
+    other.edit(LOGIN, "Hello", "Hi").commit().sh("git push -q")
+    assert shared.json("openlore sync --graph")["graph"]["sent"] == 2
+
+
 def test_the_ref_has_notes_on_committed_blobs_under_one_commit(shared):
     git = pygit2.Repository(shared.path)
     commit, head = git.revparse_single(REF), git.revparse_single("HEAD").tree
