@@ -21,7 +21,7 @@ inputs:
     description: The token for commenting and fetching.
     default: ${{ github.token }}
   python:
-    description: The Python that runs the tool, 3.11 or later.
+    description: The Python that runs the tool, 3.11 or later. If python3 is older, the runner is searched for another.
     default: python3
 
 outputs:
@@ -53,16 +53,7 @@ runs:
       shell: bash
       env:
         PYTHON: ${{ inputs.python }}
-      run: |
-        source="$GITHUB_ACTION_PATH/../.." venv="$RUNNER_TEMP/openlore-gov"
-        [ -x "$venv/bin/openlore-gov" ] || {
-          "$PYTHON" -I -m venv "$venv" &&
-            "$venv/bin/python" -I -m pip install --quiet --disable-pip-version-check \
-              --constraint "$source/requirements.lock" "$source"
-        } || {
-          echo "::error title=openlore could not run::It could not be installed. It needs Python 3.11 or later and PyPI."
-          exit 2
-        }
+      run: bash "$GITHUB_ACTION_PATH/install.sh"
     - name: Judge the change
       id: drift
       shell: bash

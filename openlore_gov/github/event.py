@@ -1,6 +1,7 @@
 """The run, as the `GITHUB_*` variables and the event's payload describe it."""
 
 import base64
+import os
 from collections.abc import Mapping
 from typing import Annotated
 
@@ -9,6 +10,7 @@ from msgspec import Meta, Struct
 
 from openlore_gov import documents
 from openlore_gov.errors import OpenloreError
+from openlore_gov.github import git_settings
 
 Oid = Annotated[str, Meta(pattern=r"^(?:[0-9a-f]{40}|[0-9a-f]{64})\Z")]
 
@@ -103,8 +105,5 @@ class Run(Struct, frozen=True):
         if not self.token or any(key.endswith(".extraheader") for key in settings):
             return {}
         secret = base64.b64encode(f"x-access-token:{self.token}".encode()).decode()
-        return {
-            "GIT_CONFIG_COUNT": "1",
-            "GIT_CONFIG_KEY_0": f"http.{self.server_url}/.extraheader",
-            "GIT_CONFIG_VALUE_0": f"Authorization: Basic {secret}",
-        }
+        key = f"http.{self.server_url}/.extraheader"
+        return git_settings.added(os.environ, key, f"Authorization: Basic {secret}")

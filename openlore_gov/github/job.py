@@ -17,7 +17,7 @@ from openlore_gov.findings import Severity, Verdict
 from openlore_gov.gates.reach import with_reach
 from openlore_gov.gates.span import Span, with_decisions
 from openlore_gov.git.remotes import Remote
-from openlore_gov.github import comment, runner, spans
+from openlore_gov.github import comment, git_settings, runner, spans
 from openlore_gov.github.event import PullRequestEvent, Run
 from openlore_gov.github.places import Places
 from openlore_gov.github.rest import ApiError
@@ -46,6 +46,7 @@ class Job:
         started = time.monotonic()
         run = self._run = Run.of(self._env)
         folder = self._inputs.working_directory
+        os.environ.update(git_settings.trusting_checkout(self._env, folder))
         with Workspace(folder if os.path.isdir(folder) else None) as workspace:
             repo = workspace.repo
             self._project = repo.prefix if os.path.isdir(folder) else repo.locate(folder)

@@ -5,3 +5,5 @@ requirements:
     - openlore_gov/github/comment.py::Sticky
   A failure is no verdict:
     - openlore_gov/github/job.py::Job.fail
+  "The job's checkout is trusted":
+    - openlore_gov/github/git_settings.py::trusting_checkout

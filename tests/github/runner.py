@@ -24,6 +24,7 @@ class Runner:
     def __init__(self, origin, github):
         self.origin, self.github = origin, github
         self.is_installed = True
+        self.variables = {}  # For the Action's steps alone.
 
     def oid(self, name):
         return self.origin.sh(f"git rev-parse {name}").strip()
@@ -59,6 +60,7 @@ class Runner:
             "SERVER_URL": self.github.url,
             "API_URL": f"{self.github.url}/api",
             "ACTION_PATH": ACTION,
+            "WORKSPACE": checkout.path,
         }
         env = os.environ | {f"GITHUB_{name}": str(value) for name, value in variables.items()}
         action = YAML(typ="safe").load(ACTION / "action.yml")
@@ -74,7 +76,7 @@ class Runner:
             done = subprocess.run(
                 [*shell, _expand(step["run"], values)],
                 cwd=checkout.path,
-                env=env | own | {"RUNNER_TEMP": str(temp)},
+                env=env | own | {"RUNNER_TEMP": str(temp)} | self.variables,
                 capture_output=True,
                 text=True,
             )

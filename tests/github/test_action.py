@@ -97,6 +97,26 @@ def test_a_checkout_that_kept_no_credentials_is_fetched_with_the_token(shop, run
     assert "extraheader" not in run.checkout.read(".git/config")
 
 
+def test_a_checkout_that_another_user_owns_is_judged_only_in_the_workspace(shop, runner, github):
+    drifting(shop)
+    url = f"{github.url}/repo/.git"
+    runner.variables = {"GIT_TEST_ASSUME_DIFFERENT_OWNER": "1"}
+    for folder in (".", "shop"):
+        assert runner.pull_request(url=url, working_directory=folder).outputs["result"] == "drift"
+    runner.variables["GITHUB_WORKSPACE"] = str(shop.path)
+    assert "dubious ownership" in runner.pull_request(url=url).log
+
+
+def test_the_jobs_own_git_settings_are_kept(shop, runner, github):
+    drifting(shop)
+    runner.variables = {
+        "GIT_CONFIG_COUNT": "1",
+        "GIT_CONFIG_KEY_0": f"url.{github.url}/repo/.git.insteadOf",
+        "GIT_CONFIG_VALUE_0": "file:///nowhere",
+    }
+    assert runner.pull_request(url="file:///nowhere").outputs["result"] == "drift"
+
+
 @pytest.mark.parametrize("depth", ["--depth 1", ""])
 def test_a_pushed_branch_is_judged_from_its_merge_base(shop, runner, depth):
     many = "for n in $(seq 20); do git commit -q --allow-empty -m $n; done"
