@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from openlore_gov.cache import digest
 
-_MAX_READ = 16 * 1024 * 1024
+MAX_READ = 16 * 1024 * 1024
 
 
 class Edit(Struct, frozen=True):
@@ -22,7 +22,7 @@ class Edit(Struct, frozen=True):
         before = ""
         if os.path.isfile(self.path):
             with open(self.path, encoding="utf-8-sig", errors="replace") as file:
-                before = file.read(_MAX_READ)
+                before = file.read(MAX_READ)
         new = self.new.replace("\r\n", "\n")
         if self.old is None:
             return before, new

@@ -2,14 +2,15 @@
 
 import os
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from openlore_gov import documents
 from openlore_gov.code.source import SourceFile
 from openlore_gov.git import folders, snapshots
-from openlore_gov.guard import built_in, calls, edits, kinds
+from openlore_gov.guard import built_in, calls, edits, git_commands, kinds, paths
 from openlore_gov.guard.calls import Call
 from openlore_gov.guard.deeds import Deed, Edit
 from openlore_gov.learnings.desk import Desk
@@ -30,7 +31,11 @@ class Case:
         self._calls: list[Call] = []
         if deed.command:
             self._calls += calls.in_line(deed.command, deed.folder, self._repo.settings)
-        planned = [*deed.edits, *(each for call in self._calls for each in edits.of_call(call))]
+        planned = [replace(each, path=paths.as_stored(each.path)) for each in deed.edits]
+        for call in self._calls:
+            planned += edits.of_call(call)
+            if call.program == "git" and not call.is_trial:
+                planned += git_commands.edits(call, desk.workspace)
         self._edits = [(path, each) for each in planned for path in self._places(each.path)]
 
     @property
@@ -70,7 +75,7 @@ class Case:
 
     def _is_on(self, rule: Rule, call: Call) -> bool:
         """Whether it runs in the rule's paths, or names one."""
-        named = [*map(call.command.path, call.operands)]
+        named = [paths.as_stored(call.command.path(each)) for each in call.operands]
         places = [x for path in filter(os.path.lexists, named) for x in self._places(path)]
         if not places:
             return any(_is_inside(x) and _holds(rule, x) for x in self._places(call.command.folder))
@@ -79,7 +84,7 @@ class Case:
     def _in_commit(self, rule: Rule) -> Iterator[str]:
         cache = self._desk.workspace.cache
         for change in self._committed:
-            if any(map(rule.covers, change.paths)):
+            if any(_covers(rule, path) for path in change.paths):
                 old, new = (
                     "\n".join(SourceFile(blob, cache).lines) if blob else ""
                     for blob in (change.old, change.new)
@@ -103,8 +108,10 @@ class Case:
     def _placed(self, file: str) -> str:
         root = folders.work_tree(file)
         is_ours = root and folders.common_dir(root) == os.path.realpath(self._repo.common_dir)
-        is_git = file == root or f"{file}/".startswith(f"{root}/.git/")
-        return os.path.relpath(file, root if root and is_ours and not is_git else self._repo.root)
+        is_git = file == root or os.path.join(file, "").startswith(
+            os.path.join(root or "", ".git", "")
+        )
+        return paths.relative(file, root if root and is_ours and not is_git else self._repo.root)
 
 
 def rules(desk: Desk, near: list[str]) -> list[Rule]:
@@ -128,13 +135,25 @@ def rules(desk: Desk, near: list[str]) -> list[Rule]:
 
 def _touches(rule: Rule, path: str, edit: Edit) -> bool:
     """Removing a folder removes what is in it."""
-    return _holds(rule, path, or_below=True) if edit.is_removal else rule.covers(path)
+    return _holds(rule, path, or_below=True) if edit.is_removal else _covers(rule, path)
+
+
+def _covers(rule: Rule, path: str) -> bool:
+    """In any letter case, as macOS and Windows read a path."""
+    return _in_lower_case(rule).covers(path.lower())
+
+
+@lru_cache(maxsize=1024)
+def _in_lower_case(rule: Rule) -> Rule:
+    matcher = replace(rule.matcher, exempt=tuple(map(str.lower, rule.matcher.exempt)))
+    covered = tuple(map(str.lower, rule.paths))
+    return replace(rule, paths=covered, matcher=matcher, project=rule.project.lower())
 
 
 def _holds(rule: Rule, path: str, *, or_below: bool = False) -> bool:
     """For a path that may be a folder. With `or_below`, the rule's paths may lie deeper in it."""
-    is_above = any(path == "." or each.startswith(f"{path}/") for each in rule.paths)
-    return rule.covers(path) or rule.covers(f"{path}/_") or (or_below and is_above)
+    is_above = any(path == "." or x.lower().startswith(f"{path.lower()}/") for x in rule.paths)
+    return _covers(rule, path) or _covers(rule, f"{path}/_") or (or_below and is_above)
 
 
 def _in_file(rule: Rule, path: str, texts: tuple[str, str] | None) -> list[str]:

@@ -5,15 +5,17 @@ import re
 import shlex
 
 from msgspec import Struct
+from msgspec.structs import replace
 from tree_sitter import Node
 
 from openlore_gov.code import grammars
 from openlore_gov.errors import OpenloreError
 from openlore_gov.git import folders
-from openlore_gov.guard import wrappers
+from openlore_gov.guard import launchers, programs, wrappers
 
 MAX_BYTES = 1024 * 1024
 _MAX_DEPTH = 12
+_MOST_ROUNDS = 200  # Of all loops in a line. Past that, a loop's first value stands for all.
 _HEREDOC = r"(?<!<)<<-?[ \t]*['\"\\]?(\w+)['\"]?"
 _WRITING = (">", ">>", ">|", "&>", "&>>")
 _SEPARATE = ("subshell", "command_substitution", "process_substitution")
@@ -25,10 +27,12 @@ class Command(Struct):
     environment: dict[str, str]  # What the line itself sets. An unset variable is empty.
     stdin: str = ""  # As far as the line tells.
     writes: dict[str, bool] = {}  # The files that it is redirected to, and whether it appends.
+    reads: str = ""  # The file that its input is redirected from.
+    lister: "Command | None" = None  # The command that lists the files for its `{}`.
 
     @property
     def program(self) -> str:
-        return os.path.basename(self.words[0]).removesuffix(".exe") if self.words else ""
+        return programs.name_of(self.words[0]) if self.words else ""
 
     @property
     def output(self) -> str:
@@ -52,13 +56,15 @@ class _Shell(Struct):
     variables: dict[str, str]
     exported: set[str]
     depth: int
+    lister: Command | None = None
+    is_guess: bool = False  # It reads a quoted word that may be no command at all.
 
     def copy(self) -> "_Shell":
-        return _Shell(self.folder, dict(self.variables), set(self.exported), self.depth)
+        return replace(self, variables=dict(self.variables), exported=set(self.exported))
 
 
 def commands(text: str, folder: str) -> list[Command]:
-    """With those that they start in turn, as `sudo` and `sh -c` do."""
+    """With those that they start in turn, as `sudo` and `sh -c` do, or that they may start."""
     if len(text) > MAX_BYTES:
         raise OpenloreError(f"the command is over the limit of {MAX_BYTES >> 20} MiB. Split it")
     reader = _Reader()
@@ -72,7 +78,8 @@ def commands(text: str, folder: str) -> list[Command]:
 class _Reader:
     def __init__(self) -> None:
         self.found: list[Command] = []
-        self._expanded = 0
+        self._expanded = self._rounds = 0
+        self._latest: Command | None = None  # What a pipe would come from.
 
     def script(self, text: str, shell: _Shell) -> None:
         if shell.depth > _MAX_DEPTH:
@@ -98,10 +105,8 @@ class _Reader:
         if node.type in ("variable_assignment", "declaration_command", "unset_command"):
             self._assign(node, shell)
             return ""
-        if node.type == "for_statement" and (values := node.children_by_field_name("value")):
-            shell.variables[_text(parts[0])] = self._word(
-                values[0], shell
-            )  # The first stands for all.
+        if node.type == "for_statement" and node.children_by_field_name("value"):
+            return self._loop(node, shell, stdin, redirects)
         if node.type in _SEPARATE:
             shell = shell.copy()
         is_chain, printed = node.type in ("list", "pipeline", "negated_command"), ""
@@ -112,6 +117,21 @@ class _Reader:
                 (output, output) if node.type == "pipeline" else (stdin, printed + output)
             )
         if redirects and not is_chain:
+            self._command(redirects, shell, printed, ["cat"])
+        return printed
+
+    def _loop(self, node: Node, shell: _Shell, stdin: str, redirects: list[Node]) -> str:
+        name, printed = _text(node.named_children[0]), ""
+        values = [self._word(each, shell) for each in node.children_by_field_name("value")]
+        if values[0].startswith("$(find "):
+            values, shell.lister = [wrappers.LISTED], self._latest
+        for at, value in enumerate(values):
+            self._rounds += 1
+            if at and self._rounds > _MOST_ROUNDS:
+                break
+            shell.variables[name] = value
+            printed += self._walk(node.named_children[-1], shell, stdin, [])
+        if redirects:
             self._command(redirects, shell, printed, ["cat"])
         return printed
 
@@ -135,6 +155,7 @@ class _Reader:
     ) -> str:
         exported = {name: x for name, x in shell.variables.items() if name in shell.exported}
         command = Command(words or [], shell.folder, exported, stdin, {})
+        command.lister, earlier = shell.lister, self._latest
         following: list[Node] = []  # The grammar files what follows `<<EOF` on its line under it.
         waiting, end = parts[::-1], -1
         while waiting:
@@ -147,6 +168,8 @@ class _Reader:
                 waiting += rest[::-1]
                 if sign := next((x.type for x in node.children if x.type in _WRITING), ""):
                     command.writes[command.path(self._word(target, shell))] = sign.endswith(">>")
+                elif node.children[0].type == "<":
+                    command.reads = command.path(self._word(target, shell))
             elif node.type == "herestring_redirect":
                 command.stdin = self._word(node.named_children[-1], shell)
             elif node.type == "heredoc_redirect":
@@ -163,13 +186,18 @@ class _Reader:
                         following.append(each)
             elif node.type != "comment":
                 word = self._word(node, shell)
-                is_variable = _text(node).startswith("$") and not _text(node).startswith("$'")
+                is_variable = re.match(r"""\$(?!')|"\$@"$""", _text(node))
                 if node.start_byte == end + 2 and _is_continued(node):
                     command.words[-1] += word
                 else:
                     command.words += word.split() if is_variable else _braced(word, _text(node))
                 end = node.end_byte
+        if "xargs" in command.words and not command.reads:
+            command.lister = earlier
+        elif command.program == "read" and earlier and earlier.program == "find":
+            shell.variables[command.words[-1]], shell.lister = wrappers.LISTED, earlier
         printed = self._run(command, shell)
+        self._latest = command
         for each in following:
             printed = self._walk(each, shell, printed, [])
         return printed
@@ -177,22 +205,45 @@ class _Reader:
     def _run(self, command: Command, shell: _Shell, depth: int = 0) -> str:
         if depth > _MAX_DEPTH:
             raise OpenloreError(f"the command is wrapped more than {_MAX_DEPTH} deep")
+        program, words = command.program, command.words
+        if shell.is_guess and not launchers.takes_text(program):
+            command.writes.clear()  # The `>` of `size > 3` writes nothing.
         self.found.append(command)
-        if command.program in ("cd", "pushd"):
-            target = next((x for x in command.words[1:] if not x.startswith("-")), "~")
+        if program in ("cd", "pushd"):
+            target = next((x for x in words[1:] if not x.startswith("-")), "~")
             shell.folder = shell.variables["PWD"] = command.path(target)
-        elif (
-            script := wrappers.script_of(command.program, command.words, command.stdin)
-        ) is not None:
-            variables = shell.variables | command.environment
-            inner = _Shell(command.folder, variables, set(command.environment), shell.depth + 1)
+        elif (script := wrappers.script_of(program, words, command.stdin)) is not None:
+            inner = _inner_shell(command, shell)
+            if script in words:
+                inner.variables |= _parameters(words[words.index(script) + 1 :])
             self.script(script, inner)
-        elif wrapped := wrappers.unwrapped(command.program, command.words):
-            environment = command.environment | wrapped.environment
-            folder, words = command.path(wrapped.folder), wrapped.words
-            started = Command(words, folder, environment, command.stdin, command.writes)
-            return self._run(started, shell, depth + 1)
+        elif started := wrappers.unwrapped(program, words):
+            printed = ""
+            for wrapped in started:
+                inner_command = replace(
+                    command,
+                    words=wrapped.words,
+                    folder=command.path(wrapped.folder),
+                    environment=command.environment | wrapped.environment,
+                    lister=command if program == "find" else command.lister,
+                )
+                printed += self._run(inner_command, shell, depth + 1)
+            return printed
+        elif words and (not shell.is_guess or launchers.has_marker(words)):
+            self._launch(command, shell, depth)
         return command.output
+
+    def _launch(self, launcher: Command, shell: _Shell, depth: int) -> None:
+        for each in launchers.launched_by(launcher.words, launcher.folder):
+            command = replace(launcher, environment=launcher.environment | each.environment)
+            if isinstance(each, launchers.Script):
+                inner = _inner_shell(command, shell)
+                inner.is_guess = not each.is_marked
+                self.script(each.text, inner)
+            elif each.is_final:
+                self._run(replace(command, words=each.words), shell.copy(), depth + 1)
+            else:
+                self.found.append(replace(command, words=each.words, writes={}))
 
     def _word(self, node: Node, shell: _Shell) -> str:
         """Without its quotes. What cannot be known stays as it was written."""
@@ -223,6 +274,18 @@ class _Reader:
         if named := re.fullmatch(r"(?:\$\(|`)(?:which|command -v) ([\w.-]+)[)`]", text):
             return named[1]
         return printed.rstrip("\n") if kind == "command_substitution" and printed else text
+
+
+def _inner_shell(command: Command, shell: _Shell) -> _Shell:
+    """The one in which a command runs its script."""
+    variables, exported = shell.variables | command.environment, set(command.environment)
+    depth = shell.depth + 1
+    return _Shell(command.folder, variables, exported, depth, command.lister, shell.is_guess)
+
+
+def _parameters(words: list[str]) -> dict[str, str]:
+    """`$0`, `$1` and `$@`, from the words after the script of `sh -c`."""
+    return {str(at): word for at, word in enumerate(words)} | {"@": " ".join(words[1:])}
 
 
 def _with_here_strings(text: str) -> str:

@@ -1,11 +1,18 @@
-"""Programs that start another: what `sudo`, `env` or `sh -c` would run."""
+"""Programs whose way of starting another is known exactly: `sudo`, `env`, `sh -c` and the like.
+
+They may also change the command's folder, variables or operands. `launchers` has all the others.
+"""
 
 import re
+from itertools import takewhile
 from typing import NamedTuple
 
 _SHELLS = ("sh", "bash", "zsh", "dash", "ksh", "ash", "fish")
 # Set in place of every variable, by `env -i`.
 CLEARED = "*"
+# Stands for the files that `find` or `xargs` hands to a command.
+LISTED = "{}"
+FIND_ACTIONS = ("-exec", "-execdir", "-ok", "-okdir")
 
 
 class _Wrapper(NamedTuple):
@@ -30,7 +37,7 @@ _WRAPPERS = {
     "timeout": _Wrapper("-s -k --signal --kill-after", operands=1),
     "flock": _Wrapper("-w -E", operands=1),
     "watch": _Wrapper("-n"),
-    "xargs": _Wrapper("-a -d -E -I -L -n -P -s"),
+    "xargs": _Wrapper("-a -d -E -I -J -L -n -P -s"),
     "uv": _Wrapper(_UV, "run tool"),
     "uvx": _Wrapper(_UV),
     "pipx": _Wrapper("--spec", "run"),
@@ -48,6 +55,8 @@ def script_of(program: str, words: list[str], stdin: str) -> str | None:
     """The text that it hands to a shell, if it does."""
     if program == "eval":
         return " ".join(words[1:])
+    if program == "ssh" and stdin and len([x for x in words if not x.startswith("-")]) == 2:
+        return stdin
     if program in (*_SHELLS, "su", "script", "flock", "env"):
         option = r"-S|--split-string" if program == "env" else r"-[a-z]*c[a-z]*|--command"
         is_shell = program in _SHELLS
@@ -59,17 +68,48 @@ def script_of(program: str, words: list[str], stdin: str) -> str | None:
     return None
 
 
-def unwrapped(program: str, words: list[str]) -> Wrapped | None:
-    if re.fullmatch(r"py(?:thon[\d.]*)?", program) and "-m" in words[:4]:
-        return Wrapped(words[words.index("-m") + 1 :], {})
-    if program == "find" and (start := next((x for x in words if x.startswith("-exec")), "")):
-        return Wrapped(words[words.index(start) + 1 :], {})
-    if program in _SHELLS:
-        return None if "-n" in words[:2] else _past(_Wrapper("-o"), program, words[1:])
-    if (wrapper := _WRAPPERS.get(program)) is None or words[:2] == ["command", "-v"]:
-        return None
+def is_known(program: str) -> bool:
+    is_wrapper = program in _WRAPPERS and not _WRAPPERS[program].verbs
+    return is_wrapper or program in (*_SHELLS, "eval", "find") or is_interpreter(program)
+
+
+def is_interpreter(program: str) -> bool:
+    return re.fullmatch(r"py|python[\d.]*|node|ruby|perl|php", program) is not None
+
+
+def unwrapped(program: str, words: list[str]) -> list[Wrapped]:
+    if program == "find":
+        starts = (at + 1 for at, word in enumerate(words) if word in FIND_ACTIONS)
+        actions = ([*takewhile(lambda x: x not in (";", "+"), words[at:])] for at in starts)
+        return [Wrapped(action, {}) for action in actions if action]
+    if (wrapped := _started(program, words)) is None:
+        return []
+    if program == "xargs":
+        own = " ".join(words[: -len(wrapped.words)])
+        named = re.search(r" (?:-I ?|-J |--replace=)(\S+)", own)
+        started = [x.replace(named[1], LISTED) for x in wrapped.words] if named else wrapped.words
+        if not any(LISTED in each for each in started):
+            started = [*started, LISTED]
+        return [wrapped._replace(words=started)]
+    return [wrapped]
+
+
+def _started(program: str, words: list[str]) -> Wrapped | None:
     rest = words[1:]
+    if is_interpreter(program):
+        if program.startswith("py") and "-m" in rest[:3] and rest[-1] != "-m":
+            return Wrapped(rest[rest.index("-m") + 1 :], {})
+        # After an option, a word may be code or that option's value.
+        return Wrapped(rest, {}) if rest and not rest[0].startswith("-") else None
+    if program in (*_SHELLS, "source", "."):
+        return None if "-n" in words[:2] else _past(_Wrapper("-o"), program, rest)
+    if (wrapper := _WRAPPERS.get(program)) is None:
+        return None
+    if program == "command" and rest[:1] in (["-v"], ["-V"]):
+        return None
     if wrapper.verbs and not set(rest[:1]) & set(wrapper.verbs.split()):
+        return None
+    if program == "uv" and rest[0] == "tool" and rest[1:2] != ["run"]:
         return None
     while rest and rest[0] in wrapper.verbs.split():
         rest = rest[1:]
@@ -93,6 +133,10 @@ def _past(wrapper: _Wrapper, program: str, words: list[str]) -> Wrapped | None:
             environment[name] = value
         elif operands:
             operands -= 1
+        elif (
+            program in ("watch", "npx", "npm", "pnpm") and " " in word
+        ):  # These hand it to a shell.
+            return Wrapped(["sh", "-c", " ".join([word, *remaining])], environment, folder)
         else:
             return Wrapped([word, *remaining], environment, folder)
     return None

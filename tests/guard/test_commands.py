@@ -168,6 +168,8 @@ def test_built_in_rules_see_what_runs_and_pass_over_prose(lines, rules):
         ),
         ("rm -rf", ["rm -fr a", "rm -r -f a", "rm --recursive --force a"], ["rm -r a"]),
         ("pip install", ["python3 -m pip install x", "pip3 install x"], ["uv pip install x"]),
+        ("git commit --amend", ["git commit --amen", "rtk Git.exe commit --amend"], ["git commit"]),
+        ("acme wipe", ["newtool -v acme wipe", "newtool 'acme wipe'"], ["man acme wipe"]),
         ("make deploy-*", ["make deploy-prod"], ["make build"]),
         (
             "kubectl delete --context prod",
@@ -191,7 +193,7 @@ def test_a_pattern_matches_whatever_the_order_and_spelling(pattern, matching, ot
 @pytest.mark.parametrize(
     ("kind", "lines"),
     [
-        ("commit", "git commit -m x|git -C a cherry-pick b"),
+        ("commit", "git commit -m x|git -C a cherry-pick b|rtk git commit|git merge --continue"),
         ("deploy", "terraform apply|npm run deploy:prod|npm publish|./deploy.sh|npx vercel --prod"),
         (
             "destructive",
@@ -202,6 +204,7 @@ def test_a_pattern_matches_whatever_the_order_and_spelling(pattern, matching, ot
             "",
             "ls|git status|terraform plan|npm test|cat deploy.sh|git restore --staged a"
             "|git clean -nf|psql -c 'select 1'|git checkout main"
+            "|git merge --abort|git cherry-pick -n a|git commit --dry|git merge --ff-only a"
             "|npm publish --dry-run|git branch -d a"
             '|pnpm test deploy|bash -n deploy.sh|d=$(mktemp -d); rm -rf "$d"',
         ),
