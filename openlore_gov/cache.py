@@ -111,6 +111,7 @@ class _File:
         self._path = os.path.join(folder, name) if folder else ""
         self._room = room
         self._unsaved: dict[bytes, bytes] = {}
+        self._is_damaged = False
 
     def load(self, slot: bytes, name: bytes, type_: type[T]) -> T | None:
         if self._database is None:
@@ -124,7 +125,7 @@ class _File:
                 return None
             return msgspec.msgpack.decode(body, type=type_)
         except (sqlite3.Error, msgspec.DecodeError, UnicodeDecodeError) as error:
-            self._discard_if_damaged(error)
+            self._is_damaged |= _shows_damage(error)
             return None
 
     def put(self, slot: bytes, name: bytes, value: object) -> None:
@@ -143,8 +144,8 @@ class _File:
                         "(SELECT (min(rowid) + max(rowid)) / 2 FROM results)"
                     )
         except (sqlite3.Error, UnicodeDecodeError) as error:
-            self._discard_if_damaged(error)
-        self._database.close()
+            self._is_damaged |= _shows_damage(error)
+        self._release(self._database)
         self._unsaved.clear()
         del self._database
 
@@ -167,18 +168,29 @@ class _File:
         try:
             os.makedirs(os.path.dirname(self._path), exist_ok=True)
             database = sqlite3.connect(self._path, timeout=0.2)
+        except (OSError, sqlite3.Error):
+            return None
+        try:
             database.execute("PRAGMA synchronous = OFF")
             database.execute(
                 "CREATE TABLE IF NOT EXISTS results (key BLOB PRIMARY KEY, value BLOB)"
             )
-        except (OSError, sqlite3.Error, UnicodeDecodeError) as error:
-            self._discard_if_damaged(error)
+        except (sqlite3.Error, UnicodeDecodeError) as error:
+            self._is_damaged = _shows_damage(error)
+            self._release(database)
             return None
         return database
 
-    def _discard_if_damaged(self, error: Exception) -> None:
-        code = getattr(error, "sqlite_errorcode", 0) & 0xFF
-        is_damaged = code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
-        if is_damaged or isinstance(error, UnicodeDecodeError):  # SQLite quoted the damage.
+    def _release(self, database: sqlite3.Connection) -> None:
+        """A damaged file is removed once it is closed, as Windows removes none that is open."""
+        database.close()
+        if self._is_damaged:
+            self._is_damaged = False
             with contextlib.suppress(OSError):
                 os.unlink(self._path)
+
+
+def _shows_damage(error: Exception) -> bool:
+    code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+    is_damaged = code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
+    return is_damaged or isinstance(error, UnicodeDecodeError)  # SQLite quoted the damage.

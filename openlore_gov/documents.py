@@ -1,5 +1,6 @@
 """Reading and writing the files that users keep: text, YAML and JSON."""
 
+import contextlib
 import functools
 import json
 import operator
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
     from ruamel.yaml.nodes import Node
 
 MAX_BYTES = 1024 * 1024
+_PAUSES = (0.01, 0.05, 0.2, 0.5)  # In seconds.
 
 
 def read_text(blob: Blob) -> str:
@@ -143,4 +145,13 @@ def _replace(path: str, data: bytes, executable: bool) -> None:
             file.flush()
             os.fsync(file.fileno())
         os.chmod(draft, mode | 0o111 if executable else mode)
-        os.replace(draft, path)
+        move_into_place(draft, path)
+
+
+def move_into_place(draft: str, path: str) -> None:
+    """Windows refuses to replace a file while another process reads it, so this waits a little."""
+    for pause in _PAUSES:
+        with contextlib.suppress(PermissionError):
+            return os.replace(draft, path)
+        time.sleep(pause)
+    return os.replace(draft, path)

@@ -1,11 +1,11 @@
 """One call of a hook, from the host's bytes to the answer. It never fails."""
 
+import functools
 import json
 import os
 import re
 import sys
 import time
-from collections.abc import Callable
 from typing import BinaryIO
 
 import msgspec
@@ -42,18 +42,22 @@ def _answer(name: str, stdin: BinaryIO) -> tuple[Json, str]:
         event = re.search(rb'"hook_event_name"\s*:\s*"(\w+)"', data)
         part = host.PARTS.get(event[1].decode()) if event else None
         payload = _payload(data)
+        if name == "claude-code" and "cursor_version" in payload:
+            # Cursor runs Claude Code's hooks too, beside its own, and wants its own reply.
+            is_tool = str(payload.get("hook_event_name")).lower() == "pretooluse"
+            return _no_objection(hosts.load("cursor"), "tool" if is_tool else None), ""
         part = host.PARTS.get(str(payload.get("hook_event_name")))
         folder = _home(str(payload.get("cwd") or folder))
         if (happening := host.read(payload)) is None:
             return {}, ""
         folder = _home(happening.folder)
         if (git_dir := folders.common_dir(folder)) is None:
-            return {}, ""
+            return _no_objection(host, part), ""
         invocations.note(os.path.join(git_dir, "openlore"), name, happening.part)
         if happening.part == "tool" and happening.deed is None:
-            return {}, ""
+            return _no_objection(host, part), ""
         limit = min(limit, happening.deadline or limit)
-        said = deadline.within(limit, lambda reply: _work(name, happening, folder, limit, reply))
+        said = deadline.within(limit, functools.partial(_work, name, happening, folder, limit))
         given = msgspec.json.decode(said, type=Answer | str)
         if isinstance(given, str):
             raise OpenloreError(given)
@@ -63,11 +67,15 @@ def _answer(name: str, stdin: BinaryIO) -> tuple[Json, str]:
         if isinstance(error, msgspec.DecodeError):
             cause = f"the hook's input cannot be read: {error}"
         if part != "tool" or (git_dir := folders.common_dir(folder)) is None:
-            return {}, cause
+            return _no_objection(host, part), cause
         ruling = Saved(os.path.join(git_dir, "openlore")).unverified(cause)
         is_block = ruling.decision == "block"
         failed = Answer(block=ruling.message) if is_block else Answer(warning=ruling.message)
         return host.write("tool", failed), cause
+
+
+def _no_objection(host: hosts.Host, part: str | None) -> Json:
+    return host.write(part, Answer()) if part else {}
 
 
 def _payload(data: bytes) -> Json:
@@ -92,7 +100,7 @@ def _home(folder: str) -> str:
 
 
 def _work(
-    host: str, happening: Happening, folder: str, limit: float, reply: Callable[[bytes], None]
+    host: str, happening: Happening, folder: str, limit: float, reply: deadline.Reply
 ) -> None:
     try:
         from openlore_gov.agents import handling

@@ -144,9 +144,13 @@ class _Visit:
         return {name for each in receipts for name in each.learnings}
 
     def _untold(self, paths: list[str]) -> list[Learning]:
-        """Those for these very files that this conversation has not been given."""
-        scoped = (x for x in self._desk.book.active if x.content.paths or x.content.topics)
-        found = delivery.governing(scoped, paths)
+        """Those for these very files that this conversation has not been given.
+
+        A subagent has had no prompt, so it also gets those for all work.
+        """
+        active = self._desk.book.active
+        scoped = (x for x in active if x.content.paths or x.content.topics)
+        found = delivery.governing(scoped if self._given.is_a_persons else active, paths)
         told = self._told() if found else ()
         return [each for each in found if each.id not in told]
 

@@ -75,11 +75,18 @@ class Common(Struct, kw_only=True):
             folder = _text(given, "workdir", "dir_path", "working_directory", "cwd") or ""
             command = msgspec.convert(given.get("command", ""), str | list[str])
             line = command if isinstance(command, str) else shlex.join(command)
+            if tool == "powershell" or (os.name == "nt" and tool != "bash"):
+                line = _from_powershell(line)
             return Deed(os.path.normpath(os.path.join(self.folder, folder)), line)
         if tool in _PATCHES:
             text = _text(given, "patchText", "command", "patch", "input") or ""
             return Deed(self.folder, edits=tuple(of_patch(text, self.folder)))
         return Deed(self.folder, edits=tuple(_edits(given, self.folder, tool == "delete")))
+
+
+def _from_powershell(line: str) -> str:
+    """The guard reads bash, where a backslash is an escape and variables are set in another way."""
+    return re.sub(r"(?i)\$env:(\w+)\s*=\s*", r"export \1=", line.replace("\\", "/"))
 
 
 def _edits(given: Json, folder: str, is_removal: bool) -> Iterator[Edit]:

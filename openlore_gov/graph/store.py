@@ -14,6 +14,7 @@ from collections.abc import Iterable, Iterator
 import msgspec
 from msgspec import Struct
 
+from openlore_gov import documents
 from openlore_gov.cache import digest_of_sources
 from openlore_gov.code.facts import stored
 
@@ -47,6 +48,8 @@ _INDEXES = (
 )
 _PER_FILE = ("reads", "nodes", "edges", "imports", "entries")
 _ABANDONED_SECONDS = 3600
+# On Windows, a reader that kept the file open would keep every other process from replacing it.
+_READS_A_COPY = os.name == "nt"
 
 
 class Request(Struct, frozen=True):
@@ -88,13 +91,14 @@ def version() -> str:
 def open_current(path: str) -> tuple[sqlite3.Connection, State] | None:
     """None if there is no index, or it is damaged, or another version of this program made it."""
     with contextlib.suppress(sqlite3.Error, OSError, zlib.error, msgspec.DecodeError, TypeError):
-        if _is_whole(path):
-            database = sqlite3.connect(path, check_same_thread=False)
+        database = _open_if_whole(path)
+        with contextlib.ExitStack() as unless_current:
+            unless_current.callback(database.close)
             packed = database.execute("SELECT value FROM state").fetchone()[0]
             state = msgspec.msgpack.decode(zlib.decompress(packed), type=State)
             if state.version == version():
+                unless_current.pop_all()
                 return database, state
-            database.close()
     return None
 
 
@@ -138,12 +142,25 @@ def drafting(path: str, start: sqlite3.Connection | None) -> Iterator[Draft]:
             start.backup(database)
         else:
             database.executescript(_TABLES)
-        yield Draft(database)
+        draft = Draft(database)
+        try:
+            yield draft
+        except BaseException:
+            database.close()  # Or Windows could not remove the draft.
+            raise
         with open(name, "r+b") as file:
             checksum = _checksum(file.read())
             file.seek(_CHECKSUM_AT)
             file.write(checksum)
-        os.replace(name, path)
+        try:
+            os.replace(name, path)
+        except PermissionError:  # Windows neither moves nor replaces a file that is open.
+            draft.database = _in_memory(documents.read_if_there(name))
+            database.close()
+            if start:
+                start.close()
+            with contextlib.suppress(PermissionError):  # The next run updates the old index.
+                documents.move_into_place(name, path)
 
 
 def remove_abandoned(folder: str) -> None:
@@ -161,8 +178,16 @@ def _checksum(content: bytes) -> bytes:
     return zlib.crc32(memoryview(content)[_CHECKSUM_AT + 4 :]).to_bytes(4)
 
 
-def _is_whole(path: str) -> bool:
+def _open_if_whole(path: str) -> sqlite3.Connection:
     """SQLite would notice damage only on the pages that a query happens to read, if then."""
     with open(path, "rb") as file:
         content = file.read()
-    return content[_CHECKSUM_AT : _CHECKSUM_AT + 4] == _checksum(content)
+    if content[_CHECKSUM_AT : _CHECKSUM_AT + 4] != _checksum(content):
+        raise sqlite3.DatabaseError("the checksum is wrong")
+    return _in_memory(content) if _READS_A_COPY else sqlite3.connect(path, check_same_thread=False)
+
+
+def _in_memory(content: bytes) -> sqlite3.Connection:
+    database = sqlite3.connect(":memory:", check_same_thread=False)
+    database.deserialize(content)
+    return database

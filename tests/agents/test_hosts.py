@@ -3,9 +3,10 @@ import json
 import pytest
 
 from openlore_gov.learnings import captures
-from tests.agents.hosts import CATALOG, STATEMENT, send
+from tests.agents.hosts import CATALOG, STATEMENT, Claude, send
 from tests.learnings.desk import desk_of, learn
 
+ALLOWED = {"permission": "allow"}
 SKIP = "git commit --no-verify"
 PATCH = "*** Begin Patch\n*** Update File: billing/tax.py\n@@\n RATE = 1\n+print(1)\n*** End Patch"
 EDIT = {"file_path": "billing/tax.py", "old_string": "RATE = 1", "new_string": "print(1)"}
@@ -85,10 +86,39 @@ def test_a_host_captures_delivers_and_blocks_on_its_documented_payloads(repo, ho
     for name, given in calls:
         expected = "keep-hooks" if SKIP in given.values() else rule
         assert f"Rule {expected}" in denial_of(ask(tool(tool_event, name, given)))
-    assert ask(tool(tool_event, calls[0][0], {"command": "git status"})) == {}
+    assert ask(tool(tool_event, calls[0][0], {"command": "git status"})) == (
+        ALLOWED if host == "cursor" else {}
+    )
 
 
 def test_cursor_running_claudes_hooks_doubles_nothing(repo):
     payload = {"hook_event_name": "UserPromptSubmit", "prompt": "Hi", "cursor_version": "3.20"}
     assert send(repo, "claude-code", payload) == {}
     assert not (repo.path / ".git/openlore").exists()
+
+
+def test_cursor_gets_a_permission_for_every_tool_call(repo, tmp_path):
+    """It blocks a call whose reply does not fit its schema, and one that is answered with `ask`."""
+    common = {"cursor_version": "3.20", "workspace_roots": [str(repo.path)]}
+    skipping = common | tool("preToolUse", "Shell", {"command": SKIP})
+    warned = send(repo, "cursor", skipping)
+    assert (warned["permission"], "keep-hooks" in warned["agent_message"]) == ("allow", True)
+    assert send(repo, "cursor", common | tool("preToolUse", "Read", {"path": "a"})) == ALLOWED
+    assert send(repo, "cursor", common | tool("preToolUse", "Write", 3))["permission"] == "allow"
+    assert send(repo, "claude-code", skipping) == ALLOWED
+    assert send(type(repo)(tmp_path / "home"), "cursor", skipping | {"cwd": "/"}) == ALLOWED
+
+
+def test_powershells_paths_and_variables_are_read(repo):
+    repo.sh("git config openlore.guard enforce")
+    for line in (r"Remove-Item .git\hooks\pre-commit", "$env:HUSKY = '0'; git.exe commit -m x"):
+        reply = Claude(repo).tool("PowerShell", command=line)
+        assert "keep-hooks" in reply["permissionDecisionReason"]
+
+
+def test_a_subagent_gets_the_learnings_for_all_work_at_its_first_edit(repo):
+    learn(repo.write(CATALOG).commit(), "Write short functions.")
+    payload = tool("PreToolUse", "Edit", EDIT) | {"session_id": "s", "agent_id": "a"}
+    first, second = (send(repo, "claude-code", payload | {"tool_use_id": n}) for n in "12")
+    assert "Write short functions." in specific(first)["additionalContext"]
+    assert second == {}

@@ -2,7 +2,10 @@
 
 import json
 import os
+import re
+import shlex
 import shutil
+import subprocess
 
 import pytest
 
@@ -74,6 +77,51 @@ def test_without_the_program_only_enforce_blocks_and_only_a_tool(repo, program):
             run, env = f'cd {folder}; sh -c "$HOOK"', {"CLAUDE_PROJECT_DIR": str(repo.path)}
             repo.sh(run, HOOK=prompt, **env)
             assert ("guard.json" in repo.sh(run, code, HOOK=tool, **env)) == bool(code)
+
+
+@pytest.mark.parametrize("name", ["gemini-cli", "cursor", "codex"])
+def test_a_hook_for_powershell_is_one_plain_command(repo, name):
+    """It runs with no shell around it, and Windows PowerShell would drop a double quote."""
+    connect(repo, name)
+    entry = [*json.loads(repo.read(HOOK_FILES[name]))["hooks"].values()][-1][0]
+    hook = entry.get("hooks", [entry])[0]
+    line = hook["commandWindows"] if name == "codex" else hook["command"]
+    line = line.removesuffix("; exit $LASTEXITCODE")
+    assert re.fullmatch(r"""git [\w =-]+'[^'"]+' [\w-]+""", line)
+    repo.write({".git/openlore/guard.json": {"mode": "enforce"}})
+    repo.sh("echo '[broken' >> .git/config")
+    event = {"gemini-cli": "BeforeTool", "cursor": "preToolUse", "codex": "PreToolUse"}[name]
+    payload = {"hook_event_name": event, "tool_name": "Bash", "tool_input": {"command": "ls"}}
+    done = subprocess.run(
+        shlex.split(line), cwd=repo.path, input=json.dumps(payload), capture_output=True, text=True
+    )
+    assert "cannot be verified" in done.stdout
+
+
+def test_without_the_program_an_override_lets_a_tool_run(repo):
+    connect(repo, "cursor")
+    repo.sh("openlore guard mode enforce; git config openlore.program /gone")
+    tool = commands(repo, "cursor")[-1]
+    repo.sh('sh -c "$HOOK"', 2, HOOK=tool)
+    repo.sh("openlore guard override --reason Outage")
+    assert repo.sh('sh -c "$HOOK" 2>/dev/null', HOOK=tool) == "{}\n"
+
+
+def test_claude_code_gets_the_same_hooks_in_the_file_that_it_reads_from_a_subfolder(repo):
+    connect(repo, "claude")
+    assert repo.read(".claude/settings.local.json") == repo.read(CLAUDES)
+    assert "local" not in repo.sh("git status --short -uall")
+
+
+def test_a_hook_of_an_earlier_release_is_replaced(repo):
+    old = '"$(git config openlore.program || echo openlore-gov)" agent cursor || true'
+    hooks = {"version": 1, "hooks": {"beforeSubmitPrompt": [{"command": old, "timeout": 10}]}}
+    repo.write({HOOK_FILES["cursor"]: hooks})
+    payload = json.dumps({"hook_event_name": "beforeSubmitPrompt", "prompt": "Hi"})
+    assert json.loads(repo.sh('sh -c "$HOOK"', stdin=payload, HOOK=old)) == {"continue": True}
+    connect(repo, "cursor")
+    assert len(commands(repo, "cursor")) == 4
+    assert old not in commands(repo, "cursor")
 
 
 def test_connect_takes_names_in_any_spelling_or_finds_the_hosts(repo):
@@ -187,7 +235,7 @@ def test_status_has_every_host_and_the_guard(repo):
 def test_what_keeps_a_host_from_calling_is_found(repo, name, damage, detail):
     connect(repo, name)
     repo.sh(damage)
-    (problem,) = health_of(repo, name).problems
+    problem = health_of(repo, name).problems[-1]
     assert detail in problem.detail
 
 

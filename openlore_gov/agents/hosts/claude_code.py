@@ -55,8 +55,6 @@ class _Line(Struct, rename="camel"):
 
 
 def read(payload: Json) -> Happening | None:
-    if "cursor_version" in payload:  # Cursor runs these hooks too, beside its own.
-        return None
     given = msgspec.convert(payload, _Payload)
     if (part := PARTS.get(given.hook_event_name)) is None:
         return None

@@ -42,13 +42,14 @@ def read(payload: Json) -> Happening | None:
 
 
 def write(part: str, answer: Answer) -> Json:
-    if answer.block:
-        return {"permission": "deny", "user_message": answer.block, "agent_message": answer.block}
+    """Cursor blocks a tool if the reply does not fit its schema, which asks for a permission.
+
+    Its `allow` only says that this hook does not object: Cursor's own approval still follows.
+    """
     if part == "tool":
-        return (
-            dict.fromkeys(("user_message", "agent_message"), answer.warning)
-            if answer.warning
-            else {}
-        )
+        reply = {"permission": "deny" if answer.block else "allow"}
+        if message := answer.block or answer.warning:
+            reply |= {"user_message": message, "agent_message": message}
+        return reply
     context = {"additional_context": answer.context} if answer.context else {}
     return {"continue": True, **context} if part == "prompt" else {}

@@ -1,5 +1,6 @@
 """OpenCode, through the plugin in `hooks/opencode.js`."""
 
+import functools
 import re
 
 import msgspec
@@ -31,7 +32,7 @@ def read(payload: Json) -> Happening | None:
         text=_unquoted(given.prompt or ""),
         is_a_persons=not given.subagent,
         images=given.pictures,
-        history=lambda: given.history,
+        history=functools.partial(tuple, given.history),
         deed=given.deed,
         deadline=given.deadline / 1000,
     )

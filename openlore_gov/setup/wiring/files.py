@@ -13,7 +13,7 @@ from openlore_gov import documents
 from openlore_gov.errors import FileError, OpenloreError
 from openlore_gov.setup.wiring import toml
 from openlore_gov.setup.wiring.jsonc import Document
-from openlore_gov.setup.wiring.parts import NAME, PROGRAM, Part, Site
+from openlore_gov.setup.wiring.parts import LOCAL_SETTINGS, NAME, PROGRAM, Part, Site
 
 _BACKUP = f".{'[0-9]' * 8}-{'[0-9]' * 6}.bak*"
 
@@ -85,10 +85,10 @@ def apply(site: Site, change: Change, exclude_file: str) -> str:
     backup = ""
     if change.needs_backup:
         # A backup may hold secrets, and under its new name no rule of the user's ignores it.
-        rules, rule = documents.read_if_there(exclude_file), f"*{_BACKUP}".encode()
-        if rule not in rules.splitlines():
-            documents.write_atomically(exclude_file, b"\n".join([*rules.splitlines(), rule, b""]))
+        _exclude(f"*{_BACKUP}", exclude_file)
         backup = documents.keep_copy(change.path)
+    if change.path == site.path(LOCAL_SETTINGS):
+        _exclude(f"/{LOCAL_SETTINGS}", exclude_file)
     if change.content is not None:
         documents.write_atomically(change.path, change.content)
     else:
@@ -100,6 +100,12 @@ def apply(site: Site, change: Change, exclude_file: str) -> str:
     if change.restores:
         os.unlink(change.restores)
     return backup
+
+
+def _exclude(pattern: str, exclude_file: str) -> None:
+    rules = documents.read_if_there(exclude_file).splitlines()
+    if pattern.encode() not in rules:
+        documents.write_atomically(exclude_file, b"\n".join([*rules, pattern.encode(), b""]))
 
 
 def _restoration(path: str, parts: list[Part], rest: str) -> Change | None:

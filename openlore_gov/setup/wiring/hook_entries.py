@@ -1,6 +1,7 @@
 """The entries that have a host call us at a session, a prompt, a reply and a tool."""
 
 import re
+from typing import Literal
 
 from msgspec import Struct
 
@@ -8,13 +9,17 @@ from openlore_gov.setup.wiring import npm_tool
 from openlore_gov.setup.wiring.jsonc import Document, Keys
 from openlore_gov.setup.wiring.parts import NAME, PROGRAM, PROGRAM_SETTING, Entry
 
+# A hook's script has no quotes, so that it can be passed on in single quotes by any shell. With an
+# empty IFS, a path with a space is still one word.
+_CALL = f"$(git config {PROGRAM_SETTING} || echo {PROGRAM}) agent"
 # Exit code 2 blocks, and any other failure lets the tool run.
 _IF_UNGUARDED = (
-    ' && exit; saved="$(git rev-parse --git-common-dir)/openlore/guard"; '
-    '[ ! -e "$saved.json" ] || grep -Eq \'"(off|assist)"\' "$saved.json" || '
-    'expr "$(cut -d\'"\' -f4 "$saved-override.json" 2>/dev/null)" \\> "$(date -u +%FT%TZ)" '
-    f'>/dev/null || {{ echo "{PROGRAM} could not run, so the guard blocks. '
-    'Install it, or have a person delete $saved.json" >&2; exit 2; }'
+    " && exit; saved=$(git rev-parse --git-common-dir)/openlore/guard; "
+    "[ ! -e $saved.json ] || grep -qw -e off -e assist $saved.json || "
+    "expr x$(grep -so 2...-..-..T..:..:..Z $saved-override.json | head -1) "
+    "\\> x$(date -u +%FT%TZ) >/dev/null || "
+    f"{{ echo {PROGRAM} could not run, so the guard blocks. "
+    "Install it, or have a person delete $saved.json >&2; exit 2; }; echo {}"
 )
 
 
@@ -26,6 +31,9 @@ class HookEntries(Struct, frozen=True):
     timeout: int = 10
     is_flat: bool = False  # Cursor's file has no groups, and needs a version.
     first: str = ""  # Shell that runs before the call.
+    # How the host runs a hook on Windows: with Git's bash, with PowerShell, or with PowerShell
+    # and from the field `commandWindows`.
+    on_windows: Literal["bash", "powershell", "own field"] = "bash"
 
     def add(self, text: str) -> str:
         document, wanted = Document(text), {}
@@ -44,9 +52,12 @@ class HookEntries(Struct, frozen=True):
         return "" if document.text != text and document.holds_nothing else document.text
 
     def _entry(self, *, is_tool: bool) -> Entry:
-        call = f'{self.first}"$(git config {PROGRAM_SETTING} || echo {PROGRAM})" agent {self.host}'
-        command = call + (_IF_UNGUARDED if is_tool else " || true")
+        ending = _IF_UNGUARDED if is_tool else " || true"
+        script = f"IFS=; {self.first}{_CALL} {self.host}{ending}"
+        command = _through_git(script) if self.on_windows == "powershell" else script
         hook = {"command": command, "timeout": self.timeout}
+        if self.on_windows == "own field":  # PowerShell would turn exit code 2 into 1.
+            hook["commandWindows"] = f"{_through_git(script)}; exit $LASTEXITCODE"
         if self.is_flat:
             return hook
         matcher = {"matcher": self.matcher} if is_tool else {}
@@ -74,3 +85,11 @@ class HookEntries(Struct, frozen=True):
             if ours.search(hook) or npm_tool.HOOK.search(hook)
         ]
         return [()] if found and len(found) == len(hooks) else found
+
+
+def _through_git(script: str) -> str:
+    """A line that PowerShell and POSIX shells read alike. Git runs an alias with its own shell.
+
+    Git is pointed away from the repository, so that a damaged config does not stop the hook.
+    """
+    return f"git --git-dir=none -c 'alias.hook-script=!unset GIT_DIR; {script}' hook-script"

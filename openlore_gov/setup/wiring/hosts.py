@@ -13,7 +13,7 @@ from openlore_gov.setup.wiring.files import holds_ours, setting
 from openlore_gov.setup.wiring.hook_entries import HookEntries
 from openlore_gov.setup.wiring.instructions import SHARED, Guidance, Import, without_block
 from openlore_gov.setup.wiring.npm_tool import Leftover
-from openlore_gov.setup.wiring.parts import Part, Site, WholeFile
+from openlore_gov.setup.wiring.parts import LOCAL_SETTINGS, Part, Site, WholeFile
 from openlore_gov.setup.wiring.server_entry import JsonServers, ServerEntry
 
 PLUGIN = ".opencode/plugins/openlore.js"
@@ -53,9 +53,13 @@ def _opencode(site: Site) -> list[Part]:
 
 def _claude_code(site: Site) -> list[Part]:
     tools = "Bash|PowerShell|Monitor|Edit|MultiEdit|Write|NotebookEdit"
-    first = 'cd "${CLAUDE_PROJECT_DIR:-.}"; '  # A hook starts wherever the agent has gone.
+    first = "cd ${CLAUDE_PROJECT_DIR:-.}; "  # A hook starts wherever the agent has gone.
+    # Started in a subfolder, Claude Code reads only the local settings of the repository's root.
+    # It runs a hook once if both files have it.
+    is_root = os.path.exists(site.path(".git"))
+    names = [".claude/settings.json", LOCAL_SETTINGS] if is_root else [".claude/settings.json"]
     return [
-        HookEntries(".claude/settings.json", "claude-code", _CLAUDES_EVENTS, tools, first=first),
+        *(HookEntries(name, "claude-code", _CLAUDES_EVENTS, tools, first=first) for name in names),
         ServerEntry(".mcp.json", site, "claude-code"),
         _skill(site, ".claude"),
     ]
@@ -64,13 +68,14 @@ def _claude_code(site: Site) -> list[Part]:
 def _gemini_cli(site: Site) -> list[Part]:
     path, tools = ".gemini/settings.json", "run_shell_command|write_file|replace"
     events = ("SessionStart", "BeforeAgent", "AfterAgent", "BeforeTool")
-    hooks = HookEntries(path, "gemini-cli", events, tools, timeout=10_000)
+    hooks = HookEntries(path, "gemini-cli", events, tools, timeout=10_000, on_windows="powershell")
     return [hooks, ServerEntry(path, site, "gemini-cli")]
 
 
 def _codex(site: Site) -> list[Part]:
+    tools = "Bash|apply_patch|Edit|Write"
     return [
-        HookEntries(".codex/hooks.json", "codex", _CLAUDES_EVENTS, "Bash|apply_patch|Edit|Write"),
+        HookEntries(".codex/hooks.json", "codex", _CLAUDES_EVENTS, tools, on_windows="own field"),
         ServerEntry(".codex/config.toml", site, "codex", toml.Servers(dict)),
     ]
 
@@ -78,7 +83,7 @@ def _codex(site: Site) -> list[Part]:
 def _cursor(site: Site) -> list[Part]:
     events = ("sessionStart", "beforeSubmitPrompt", "afterAgentResponse", "preToolUse")
     return [
-        HookEntries(".cursor/hooks.json", "cursor", events, is_flat=True),
+        HookEntries(".cursor/hooks.json", "cursor", events, is_flat=True, on_windows="powershell"),
         ServerEntry(".cursor/mcp.json", site, "cursor"),
         Leftover(".cursorrules", without_block),
         Leftover(".cursor/rules/openlore.mdc", npm_tool.without_rule),
@@ -86,7 +91,11 @@ def _cursor(site: Site) -> list[Part]:
 
 
 def _cline(site: Site) -> list[Part]:
-    editors = (user_folder("XDG_CONFIG_HOME", "~/.config"), "~/Library/Application Support")
+    editors = (
+        user_folder("XDG_CONFIG_HOME", "~/.config"),
+        "~/Library/Application Support",
+        user_folder("APPDATA", "~/AppData/Roaming"),
+    )
     storage = "Code/User/globalStorage/saoudrizwan.claude-dev"
     extensions = [os.path.expanduser(f"{each}/{storage}") for each in editors]
     paths = [user_folder("CLINE_MCP_SETTINGS_PATH", f"~/.cline/data/{_CLINES}")]
@@ -211,8 +220,7 @@ HOSTS = (
         ".vibe",
         _vibe,
         to_start="Restart Vibe in this folder, and trust the folder.",
-        caveat="Vibe reads .vibe/config.toml in place of ~/.vibe/config.toml. Copy over the "
-        "settings that you need, such as the model.",
+        caveat="Use Vibe 2.24 or later, which adds .vibe/config.toml to your own settings.",
     ),
     Host(
         "vscode",

@@ -10,6 +10,7 @@ from openlore_gov.errors import FileError
 NAME = "openlore"
 PROGRAM = "openlore-gov"  # All that we write has this word, and nothing of the npm tool's has.
 PROGRAM_SETTING = "openlore.program"
+LOCAL_SETTINGS = ".claude/settings.local.json"  # One clone's own, so git must not see it.
 Entry = dict[str, Any]
 
 
