@@ -7,6 +7,9 @@ import click
 from openlore_gov import reports
 from openlore_gov.cli.console import Console, pass_console, reporting, shared_options
 from openlore_gov.gates import hooks as gates
+from openlore_gov.gates.once import HookRun
+from openlore_gov.setup import hook_files
+from openlore_gov.workspace import Workspace
 
 if TYPE_CHECKING:
     from openlore_gov.setup.hooks import Status
@@ -21,7 +24,7 @@ def command() -> None:
 @reporting
 @pass_console
 def install(console: Console) -> None:
-    """Add the gates to this repository's hooks. Hooks that are there keep running."""
+    """Add the gates to the hooks, and to any hook manager. Hooks that are there keep running."""
     from openlore_gov.decisions.desk import Desk
     from openlore_gov.decisions.importing import import_pending
     from openlore_gov.setup import hooks
@@ -69,7 +72,30 @@ def run(
         sys.exit(1)  # Whatever else is in the hook must not run.
     workspace = console.open()
     call = gates.Call(hook, arguments, framework, only)
-    is_closed = False
+    if not framework and hook_files.is_only_caller(workspace.repo, hook):
+        is_blocked, _ = _judge(console, workspace, call)
+    elif framework and hook == "pre-push" and hook_files.gates_this_push(workspace.repo):
+        is_blocked = False  # The framework shows one ref, and the hook file gets them all.
+    else:
+        is_blocked = _judge_once(console, workspace, call)
+    sys.exit(1 if is_blocked else 0)
+
+
+def _judge_once(console: Console, workspace: Workspace, call: gates.Call) -> bool:
+    hook_run = HookRun(workspace, call)
+    if hook_run.was_blocked:
+        console.say("openlore: the gate has already stopped this, for the findings above.")
+    remaining = hook_run.remaining()
+    if remaining is None:
+        return hook_run.was_blocked
+    is_blocked, tree = _judge(console, workspace, remaining)
+    hook_run.record(tree, is_blocked=is_blocked)
+    return is_blocked or hook_run.was_blocked
+
+
+def _judge(console: Console, workspace: Workspace, call: gates.Call) -> tuple[bool, str]:
+    """Whether the gate blocks, and the tree that it judged."""
+    is_blocked, tree = False, ""
     for verdict in gates.run(workspace, call, console.scope(workspace)):
         if isinstance(verdict, str):
             console.say(f"openlore: {verdict}")
@@ -78,8 +104,9 @@ def run(
             is_closed = True
         else:
             click.echo(reports.render(verdict, "text", console.options()), nl=False)
-            is_closed |= bool(verdict.blocking)
-    sys.exit(1 if is_closed else 0)
+            is_blocked |= bool(verdict.blocking)
+            tree = verdict.tree
+    return is_blocked, tree
 
 
 def _report(console: Console, statuses: list["Status"], failure: int) -> None:

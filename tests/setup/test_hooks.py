@@ -120,7 +120,7 @@ def test_a_missing_installation_is_said_and_never_passes(hooked):
     assert "could not run" in hooked.sh("git commit --allow-empty -m x", code=1, PATH=git)
 
 
-def test_husky(shop):
+def test_husky_files_are_written_and_not_its_generated_ones(shop):
     runner = '#!/bin/sh\ns=$(dirname "$(dirname "$0")")/$(basename "$0")\n'
     for name in ("h", *HOOKS):
         own_hook(shop, f".husky/_/{name}", runner + '[ ! -f "$s" ] || sh -e "$s" "$@"\n')
