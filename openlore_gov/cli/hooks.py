@@ -101,7 +101,7 @@ def _judge(console: Console, workspace: Workspace, call: gates.Call) -> tuple[bo
             console.say(f"openlore: {verdict}")
         elif isinstance(verdict, gates.Refusal):
             console.notice(f"openlore: {verdict.lines[0]}", *verdict.lines[1:])
-            is_closed = True
+            is_blocked = True
         else:
             click.echo(reports.render(verdict, "text", console.options()), nl=False)
             is_blocked |= bool(verdict.blocking)

@@ -101,7 +101,8 @@ def _parts(call: Call) -> list[str]:
     gates = [call.only] if call.only else list(_BOTH_GATES)
     if call.hook == "pre-push":
         refs = _pushed_refs(call)
-        return [f"{gate} {ref!a}" for gate in gates for ref in refs]
+        # A push can be refused with no ref listed: git does not show what `--mirror` deletes.
+        return ["push", *(f"{gate} {ref!a}" for gate in gates for ref in refs)]
     if call.hook in GATES:
         return gates
     if call.hook == "post-rewrite" and not call.from_framework and not _peek_input().strip():
