@@ -19,6 +19,7 @@ OWN_TABLE = 'hooks = [{id = "a", name = "a", entry = "true", language = "system"
 CONFIGS = [
     ("lefthook.yml", f"# Ours.\n{OWN_JOB}\n# The end.\n"),
     ("lefthook.yml", OWN_JOB),
+    ("lefthook.yml", f"{OWN_JOB}\n".replace("\n", "\r")),
     ("lefthook.yml", "# Nothing yet.\n"),
     ("lefthook.yaml", f"\ufeff---\n{OWN_JOB}\n".replace("\n", "\r\n")),
     (".lefthook.yml", f"extends:\n- more.yml # Why.\n\n{OWN_JOB}\n"),

@@ -40,7 +40,10 @@ class ConfigFile:
         elif self._syntax == ".toml":
             self._save(_toml_with(self._text, key, item), key, expected)
         else:
-            self._save(_yaml_with(self._text, self.path, key, item), key, expected)
+            text = yaml_edits.in_own_endings(
+                self._text, lambda old: _yaml_with(old, self.path, key, item)
+            )
+            self._save(text, key, expected)
 
     def remove(self, key: str, item: object, *, keep_key: bool = False) -> None:
         expected = list(as_list(self.settings[key]))
@@ -53,7 +56,9 @@ class ConfigFile:
         elif self._syntax == ".toml":
             text = _toml_without(self._text, key, index, keep_key)
         else:
-            text = _yaml_without(self._text, self.path, key, index, keep_key)
+            text = yaml_edits.in_own_endings(
+                self._text, lambda old: _yaml_without(old, self.path, key, index, keep_key)
+            )
         self._save(text, key, expected)
 
     def _save(self, text: str, key: str, expected: list[object]) -> None:
