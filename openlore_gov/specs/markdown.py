@@ -13,6 +13,10 @@ from openlore_gov.cache import digest
 _BY_LINE = MarkdownIt("zero").enable(["fence", "heading", "lheading"])
 _PROSE = MarkdownIt("commonmark").enable("table")
 _FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(.*?\n)??(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.DOTALL)
+# What a spec is made of. After a leading `---`, one of these shows that to be a rule.
+_SPEC_HEADING = re.compile(r"^##\s+(\w+\s+)?requirements\s*$|^###\s*requirement:", re.I | re.M)
+_HEADING_START = re.compile(r"^(#{1,6})[^\S\n]+|^(###)(?=requirement:)", re.I | re.M)
+_INDENTED_FENCE = re.compile(r"^[^\S\n]+(?=```|~~~)", re.M)
 
 
 class Section(Struct, frozen=True):
@@ -26,6 +30,8 @@ class Section(Struct, frozen=True):
 class Markdown:
     def __init__(self, text: str, *, underlined_headings: bool = False) -> None:
         matter = _FRONT_MATTER.match(text)
+        if matter and _SPEC_HEADING.search(matter[0]):
+            matter = None
         self.front_matter = (matter[1] or "") if matter else ""
         if matter:
             text = "\n" * matter[0].count("\n") + text[matter.end() :]
@@ -33,7 +39,7 @@ class Markdown:
         self._fenced: set[int] = set()
         self.open_fence = 0  # The number of the line with a fence that is never closed.
         headings: list[tuple[int, str, int]] = []
-        tokens = _BY_LINE.parse(text)
+        tokens = _BY_LINE.parse(_as_commonmark(text))
         for token, following in zip(tokens, [*tokens[1:], None], strict=False):
             start, end = token.map or (0, 0)
             if token.type == "fence":
@@ -94,6 +100,12 @@ def without_comments(text: str) -> str:
         text,
         flags=re.DOTALL,
     )
+
+
+def _as_commonmark(text: str) -> str:
+    """Headings and fences that only OpenSpec would see, written so that CommonMark does too."""
+    text = _HEADING_START.sub(lambda match: f"{match[1] or match[2]} ", text)
+    return _INDENTED_FENCE.sub("", text)
 
 
 def _sections(headings: list[tuple[int, str, int]], length: int) -> list[Section]:

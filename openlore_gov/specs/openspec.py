@@ -14,6 +14,7 @@ _DELTA_SECTION = re.compile(r"(added|modified|removed|renamed)\s+requirements", 
 _LISTED_HEADING = re.compile(
     r"\s*(?:[-*+]\s*)?(?:(from|to)\s*:\s*)?(`?)#+\s*requirement\s*:(.*)", re.IGNORECASE
 )
+_CLOSING_MARKS = re.compile(r"(?<![ \t])[ \t]+#+$")
 _METADATA = re.compile(r"\s*(?:\*\*[^*]+\*\*:|<!--)")
 
 
@@ -44,6 +45,9 @@ def parse_delta(text: str) -> Delta:
     for section in document.sections:
         if not (kind := _DELTA_SECTION.fullmatch(section.title)):
             continue
+        if section.level == 2:  # A first-level heading does not end it.
+            later = (x.start for x in document.sections if x.level == 2 and x.start > section.start)
+            section = replace(section, end=next(later, len(document.lines)))
         if kind[1].lower() in ("added", "modified"):
             written += (each for each in document.within(section) if _PREFIX.match(each.title))
             continue
@@ -51,8 +55,9 @@ def parse_delta(text: str) -> Delta:
         for _, line in document.unfenced(section.start, section.end):
             if listed := _LISTED_HEADING.match(line):
                 name = listed[3].strip().removesuffix(listed[2]).strip()
+                name = _CLOSING_MARKS.sub("", name)
                 if kind[1].lower() == "removed":
-                    removed.append(re.sub(r" #+$", "", name).strip())
+                    removed.append(name)
                 elif (listed[1] or "").lower() == "to":
                     renamed[before] = name
                 before = name

@@ -1,3 +1,5 @@
+import shutil
+
 import pytest
 
 from openlore_gov.documents import decode
@@ -89,3 +91,45 @@ def test_every_section_of_a_delta():
     )
     assert list(delta.written) == ["New", "Changed"]
     assert (delta.removed, delta.renamed) == (("Gone", "Listed"), {"Old": "Fresh"})
+
+
+ONE, TWO = (
+    f"### Requirement: {name}\nIt SHALL work.\n\n#### Scenario: Use\n- **WHEN** so\n\n"
+    for name in ("One", "Two")
+)
+LAYOUTS = {
+    "no space": ONE + TWO.replace("### R", "###R"),
+    "no-break space": ONE + TWO.replace("### R", "###\u00a0R"),
+    "wide space": ONE + TWO.replace("### R", "###\u3000R"),
+    "first level": f"{ONE}# Later\n\n{TWO}",
+    "rules": f"{ONE}---\n\n{TWO}",
+    "fence in a list": f"{ONE}- a\n  - b\n    ```\n    x\n\n    ```\n\n{TWO}",
+    "fenced heading": f"{ONE}- a\n     ~~~\n### Requirement: No\n     ~~~\n\n{TWO}",
+}
+
+
+@pytest.mark.parametrize("start", ["", "---\n", "---\ntitle: A\n---\n"])
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_requirements_in_every_layout_that_openspec_reads(start, layout):
+    spec = parse_spec(f"{start}## Purpose\nWork.\n\n## Requirements\n{LAYOUTS[layout]}")
+    delta = parse_delta(f"{start}## ADDED Requirements\n{LAYOUTS[layout]}")
+    assert list(spec.requirements) == list(delta.written) == ["One", "Two"]
+
+
+@pytest.mark.skipif(not shutil.which("openspec"), reason="OpenSpec is not installed")
+def test_openspec_archives_the_same_requirements(repo):
+    for number, body in enumerate(LAYOUTS.values()):
+        delta = f"---\n## ADDED Requirements\n{body}"
+        repo.write({f"openspec/changes/all/specs/s{number}/spec.md": delta.encode()})
+    told = repo.sh("openspec archive all --yes --no-validate", OPENSPEC_TELEMETRY="0")
+    assert told.count("+ 2 added") == len(LAYOUTS)
+    for number in range(len(LAYOUTS)):
+        spec = parse_spec(repo.read(f"openspec/specs/s{number}/spec.md"))
+        assert list(spec.requirements) == ["One", "Two"]
+
+
+def test_closing_marks_are_no_part_of_a_new_name():
+    delta = parse_delta(
+        "## RENAMED Requirements\n- FROM: `### Requirement: C# ###`\n- TO: ###Requirement: F# #\n"
+    )
+    assert delta.renamed == {"C#": "F#"}
