@@ -27,13 +27,11 @@ def propose(study: Study, briefing: Briefing, description: str, slug: str, story
     if slug == "archive":
         raise OpenloreError("OpenSpec keeps finished changes under archive. Choose another slug")
     top, *inner = study.projects
-    if inner and not study.snapshot.entry(top.openspec):
+    if inner and not study.snapshot.entry(study.snapshot.follow(top.openspec)):
         roots = ", ".join(each.root for each in inner)
         raise OpenloreError(f"a change belongs to one project. Use the directory of one: {roots}")
-    path, drafts = (
-        f"{top.openspec}/changes/{slug}/proposal.md",
-        Drafts(study.snapshot),
-    )
+    top.require_local_specs()
+    path, drafts = top.in_openspec(f"changes/{slug}/proposal.md"), Drafts(study.snapshot)
     if drafts.read(path):
         raise OpenloreError(f"{path} exists. Edit it, or choose another slug")
     points = [

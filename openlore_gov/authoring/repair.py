@@ -114,7 +114,7 @@ def _repair(project: Project, link: Link, place: Place | None) -> Repair | None:
         spec = whereabouts.new_spec(project, link)
         if spec is None:
             return None
-        source = f"{project.openspec}/links/{spec}{posixpath.splitext(link.source)[1]}"
+        source = project.in_openspec(f"links/{spec}{posixpath.splitext(link.source)[1]}")
         return Repair(link, replace(link, spec=spec, source=source))
     name = whereabouts.new_requirement(project, link)
     return None if name is None else Repair(link, replace(link, requirement=name) if name else None)
@@ -157,7 +157,9 @@ def _apply(
 
         return drafts.edit(link.source, partial(yaml_edits.in_own_endings, change=change))
     if fixed.source != link.source:
-        return drafts.move(link.source, fixed.source)
+        # Moving the target of a symbolic link would break that link.
+        is_target = link.source in map(project.symlinks.resolve, project.symlinks.targets)
+        return not is_target and drafts.move(link.source, fixed.source)
     if fixed.requirement != link.requirement:
         return drafts.edit(
             link.source, lambda text: link_edits.rename_requirement(text, link, fixed.requirement)

@@ -159,7 +159,7 @@ def titles(study: Study, folders: Iterable[str]) -> Iterator[tuple[str, int, str
     for path, nodes in study.network.by_file.items():
         if not is_searched(path):
             continue
-        is_test = roles.is_test(path) and facts.dialect_of(path)
+        is_test = roles.is_test(study.inside_project(path)) and facts.dialect_of(path)
         lines = study.lines(path) if is_test else []
         if not any(UNWRITTEN in line for line in lines):
             named = (x for x in nodes if x.symbol and x.role == "test" and reach.is_test(x))

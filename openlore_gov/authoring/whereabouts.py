@@ -1,6 +1,5 @@
 """What became of a link's target or requirement, as the repository's history tells it."""
 
-import posixpath
 from collections.abc import Iterator
 
 from msgspec.structs import replace
@@ -20,6 +19,7 @@ _MAX_MOVES = 20
 
 def new_place(project: Project, link: Link) -> Place | None:
     """Where a missing target is now, through as many moves as it has made."""
+    link = replace(link, path=project.symlinks.resolve(link.path))
     for _ in range(_MAX_MOVES):
         steps = _steps(project, globs.fixed_folder(link.path))
         last = next((step for step in steps if target_exists(step[0], link)), None)
@@ -38,13 +38,13 @@ def new_place(project: Project, link: Link) -> Place | None:
 
 def new_spec(project: Project, link: Link) -> str | None:
     """The id that a spec has since its folder was renamed."""
-    specs = f"{project.openspec}/specs"
+    specs = project.in_openspec("specs")
     for before, after in _steps(project, f"{specs}/{link.spec}"):
         if path := before.spec_paths.get(link.spec):
             changes = snapshots.changes(before.snapshot, after.snapshot)
             moved = next((change.path for change in changes if change.paths[0] == path), path)
-            spec = posixpath.dirname(moved).removeprefix(f"{specs}/")
-            return spec if spec in project.spec_paths else None
+            now = (spec for spec, other in after.spec_paths.items() if other == moved)
+            return next((spec for spec in now if spec in project.spec_paths), None)
     return None
 
 
@@ -52,7 +52,7 @@ def new_requirement(project: Project, link: Link) -> str | None:
     """The name that a requirement has now: empty if it was plainly removed, None if unclear."""
     names = project.requirement_names(link.spec)
     renamed: dict[str, str] = {}
-    for blob in project.snapshot.walk(f"{project.openspec}/changes"):
+    for blob in project.snapshot.walk(project.in_openspec("changes")):
         if blob.path.endswith(f"/specs/{link.spec}/spec.md"):
             renamed |= project.delta(blob).renamed
     name = link.requirement

@@ -12,6 +12,7 @@ FILE = "<file>"  # The whole file, where it has no symbols of its own or is comp
 MODULE = "<module>"  # The statements that are left when every other symbol is taken out.
 IMPORTS = "<imports>"  # Imports that bind no known name: wildcards, includes, side effects.
 DIRECTIVES = "<directives>"  # What changes the meaning of the whole file, such as `//go:build`.
+MODE = "<mode>"  # No text, but whether the file is executable or a symbolic link.
 
 UNPARSED = "it does not parse"
 

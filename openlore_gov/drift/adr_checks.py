@@ -4,7 +4,7 @@ import posixpath
 from collections.abc import Iterator
 
 from openlore_gov import globs
-from openlore_gov.code.symbols import FILE, encloses
+from openlore_gov.code.symbols import FILE, MODE, encloses
 from openlore_gov.drift import evidence
 from openlore_gov.drift.anchors import anchors, target_exists
 from openlore_gov.drift.comparison import Comparison
@@ -134,6 +134,8 @@ def _governed(comparison: Comparison, adr: Adr, edits: list[Edit]) -> dict[str, 
                 for name in edit.changed
                 if FILE in named or any(encloses(anchor, name) for anchor in named)
             ]
+            if edit.mode_differs:
+                changed.append(MODE)
             if changed:
                 governed.setdefault(edit.change.path, []).extend(map(edit.unit, changed))
     return governed

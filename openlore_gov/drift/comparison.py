@@ -33,12 +33,17 @@ class Comparison:
         before, after = self.base.links_to(old_path), self.head.links_to(new_path)
         is_loose = any(link.path not in (old_path, new_path) for link in before + after)
         if is_loose and self.is_incidental(edit):
-            before = [link for link in before if link.path == old_path]
-            after = [link for link in after if link.path == new_path]
+            before = [x for x in before if x.path == old_path or self.aims_at_incidental(x.path)]
+            after = [x for x in after if x.path == new_path or self.aims_at_incidental(x.path)]
         return before, after
 
+    def aims_at_incidental(self, pattern: str) -> bool:
+        """Whether a glob or folder itself says tests, vendored or generated, as `e2e/**` does."""
+        written = targets.relative(self.head.root, pattern)
+        return roles.is_incidental(written) or roles.is_incidental(f"{written}/")
+
     def is_incidental(self, edit: Edit) -> bool:
-        """Whether a file counts only when a link names it exactly."""
+        """Whether a file counts only when a link names it, or aims at such files."""
         if any(blob and blob.is_submodule for blob in (edit.change.old, edit.change.new)):
             return True
         if not all(map(self._is_incidental_path, edit.change.paths)):
@@ -76,7 +81,7 @@ class Comparison:
 
     @cached_property
     def kept_links(self) -> dict[tuple[str, str, str, str], Link]:
-        return {link.key: link for link in self.head.links}
+        return {link.key: link for link in self.head.real_links}
 
     def spec_change(self, spec: str, requirement: str) -> str:
         """How this change dealt with a requirement, or a whole spec. Empty if it did not."""
@@ -86,9 +91,11 @@ class Comparison:
             return ""
         if before != after and (before or after not in self._words_that_left):
             return f"the {noun} was {'removed' if not after else 'updated' if before else 'added'}"
-        for folder, _, delta in self.head.deltas(spec):
+        for folder, path, delta in self.head.deltas(spec):
             names_it = any(targets.same_name(requirement, name) for name in delta.names)
-            is_touched = self.base.snapshot.oid(folder) != self.head.snapshot.oid(folder)
+            is_touched = any(
+                self.base.snapshot.oid(x) != self.head.snapshot.oid(x) for x in (folder, path)
+            )
             if is_touched and (names_it or (delta.names and not requirement)):
                 written = delta.written.get(requirement)
                 is_idle = written and (written.words == after or not written.statement)
@@ -116,11 +123,27 @@ class Comparison:
         }
 
     def _is_incidental_path(self, path: str) -> bool:
+        if path in self._spec_files:
+            return True
         root = self.head.root
-        own = [self.head.openspec, targets.place(root, config.FOLDER), *self.head.adr_folders]
         excluded = (
             targets.place(root, glob) for glob in self.base.config.analysis.exclude_patterns
         )
         return roles.is_incidental(targets.relative(root, path)) or any(
-            globs.matches(pattern, path) for pattern in (*own, *excluded)
+            globs.matches(pattern, path) for pattern in (*self._own_files, *excluded)
         )
+
+    @cached_property
+    def _spec_files(self) -> set[str]:
+        """Through a symbolic link, these can be anywhere."""
+        return {*self.head.spec_paths.values(), *(link.source for link in self.head.links)}
+
+    @cached_property
+    def _own_files(self) -> list[str]:
+        """Specs, links and the like. The OpenSpec folder may be the project's root."""
+        head = self.head
+        own = [targets.place(head.root, config.FOLDER), *head.adr_folders, head.loose_decisions]
+        own += [head.in_openspec(name) for name in ("specs", "changes", "links", "acks")]
+        if head.openspec != (head.root or "."):
+            own.append(head.openspec)
+        return own

@@ -15,7 +15,7 @@ from openlore_gov.drift.touches import touches
 from openlore_gov.errors import FileError
 from openlore_gov.findings import Finding, Verdict, in_order
 from openlore_gov.git import history, snapshots
-from openlore_gov.git.objects import Commit
+from openlore_gov.git.objects import Commit, Objects
 from openlore_gov.git.repository import GitError
 from openlore_gov.git.snapshots import Snapshot
 from openlore_gov.specs.project import Project
@@ -40,7 +40,7 @@ def standing_debt(head: Snapshot, tip: Commit | None, cache: Cache, scope: Scope
         if tip and (not scope.kinds or "gap" in scope.kinds):
             own += _gaps(project, tip, scope)
         findings += (each for each in scope.weigh(own, project.config) if scope.has_path(each.path))
-    skipped = [f"{fault}. It was left out." for each in found for fault in each.skipped.values()]
+    notes = [note for project in found for note in judge.project_notes(project)]
     return Verdict(
         base="",
         head=head.label,
@@ -50,7 +50,7 @@ def standing_debt(head: Snapshot, tip: Commit | None, cache: Cache, scope: Scope
         fail_on=scope.fail_on or found[0].config.gate.fail_on,
         specs=sum(len(project.spec_paths) for project in found),
         links=sum(len(project.links) for project in found),
-        notes=(*skipped, *judge.left_out_notes(head)),
+        notes=(*notes, *judge.left_out_notes(head)),
         survey=survey(found, [], [], scope) if scope.survey else None,
     )
 
@@ -72,23 +72,38 @@ def _gaps(head: Project, tip: Commit, scope: Scope) -> Iterator[Finding]:
     for link in head.links:
         if scope.has_spec(link.spec) and head.words(link.spec, link.requirement):
             names.setdefault(link.spec, set()).add(link.requirement)
-    folder = head.snapshot.follow(f"{head.openspec}/specs")
+    folder = head.in_openspec("specs")
     commits = history.commits_by_file(objects, tip, folder) if names else {}
     by_commit: dict[Commit, set[_Owner]] = {}
     for spec, own in names.items():
-        touching = commits.get(head.spec_paths[spec], [])
-        for name, commit in _last_edits(head, touching, spec, own).items():
+        path = f"{folder}/{spec}/spec.md"
+        trail = head.symlinks.trail(path)
+        if len(trail) > 1:
+            touching = _commits_touching_any(objects, tip, trail)
+        else:
+            path = head.spec_paths[spec]
+            touching = commits.get(path, [])
+        for name, commit in _last_edits(head, touching, path, spec, own).items():
             by_commit.setdefault(commit, set()).add((spec, name))
     for commit, owners in by_commit.items():
         base = Project(snapshots.of_commit(objects, commit), head.root, head.cache, head.config)
+        base.openspec = head.openspec
         base.links = [*base.links, *_former_places(base, head, owners)]
         yield from _since(base, head, owners)
 
 
+def _commits_touching_any(objects: Objects, tip: Commit, paths: list[str]) -> list[str]:
+    found = {oid for path in paths for oid in history.commits_touching(objects, tip, path)}
+    return [oid for oid in history.commits_touching(objects, tip, ".") if oid in found]
+
+
 def _since(base: Project, head: Project, owners: set[_Owner]) -> Iterator[Finding]:
     """An old commit differs nearly everywhere, so the owners' own files are tried first."""
-    own = (link for link in (*base.links, *head.links) if (link.spec, link.requirement) in owners)
-    places = tuple({globs.fixed_folder(link.path) for link in own})
+    own = (link for link in (*base.real_links, *head.real_links) if link.key[:2] in owners)
+    folders = {globs.fixed_folder(link.path) for link in own if not link.path.startswith("../")}
+    symlinks = (path for path in head.symlinks.targets if path.startswith(tuple(folders)))
+    targets = {head.symlinks.resolve(path) for path in symlinks}
+    places = tuple(folders | {path for path in targets if head.snapshot.entry(path)})
     is_narrow = all(places) and len(places) <= _MAX_PLACES
     for within in (places, ()) if is_narrow else ((),):
         comparison = Comparison.of(base, head, *within)
@@ -123,14 +138,15 @@ def _former_places(base: Project, head: Project, owners: set[_Owner]) -> Iterato
 
 
 def _last_edits(
-    head: Project, touching: list[str], spec: str, names: set[str]
+    head: Project, touching: list[str], path: str, spec: str, names: set[str]
 ) -> dict[str, Commit]:
     """The commit that gave each requirement its present words, unless they are not committed."""
-    objects, path = head.snapshot.objects, head.spec_paths[spec]
+    objects = head.snapshot.objects
     last: dict[str, Commit] = {}
     for oid in touching:
         commit = history.require_commit(objects, oid)
-        blob = snapshots.of_commit(objects, commit).blob(path)
+        snapshot = snapshots.of_commit(objects, commit)
+        blob = snapshot.blob(snapshot.follow(path))
         try:
             words = head.parse_spec(blob).words_by_name if blob else {}
         except FileError:

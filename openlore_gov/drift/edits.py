@@ -7,8 +7,8 @@ from msgspec import Struct
 
 from openlore_gov.cache import Cache
 from openlore_gov.code.source import SourceFile
-from openlore_gov.code.symbols import FILE, FINGERPRINT_VERSION, Origin, Shape, Symbol
-from openlore_gov.git.snapshots import Change
+from openlore_gov.code.symbols import FILE, FINGERPRINT_VERSION, MODE, Origin, Shape, Symbol
+from openlore_gov.git.snapshots import Blob, Change
 
 REMOVED = "removed"
 
@@ -38,6 +38,20 @@ class Version(Struct, frozen=True):
             else origin
             for origin in self.symbol.origins
         }
+
+
+class Mode(Version, frozen=True):
+    """A file's mode, which is compared and acknowledged like a symbol that has no lines."""
+
+    value: str
+
+    @property
+    def symbol(self) -> Symbol:
+        return Symbol(MODE, "module", ((1, 0),), self.value)
+
+    @property
+    def shape(self) -> Shape:
+        return Shape(self.value)
 
 
 class Unit(Struct, frozen=True):
@@ -95,6 +109,9 @@ class Edit:
         return self._files[1]
 
     def unit(self, name: str) -> Unit:
+        if name == MODE:
+            sides = zip(self._files, (self.change.old, self.change.new), strict=True)
+            return Unit(*(Mode(x, MODE, _mode(blob)) if x and blob else None for x, blob in sides))
         old, new = (
             Version(file, name) if file and (name == FILE or name in file.symbols) else None
             for file in self._files
@@ -105,6 +122,15 @@ class Edit:
     def changed(self) -> list[str]:
         names = dict.fromkeys(name for file in self._files if file for name in file.symbols)
         return [name for name in names if self.unit(name).differs]
+
+    @property
+    def mode_differs(self) -> bool:
+        old, new = self.change.old, self.change.new
+        if not (old and new):
+            return False
+        if old.mode != new.mode:  # Where the text differs too, that is the change.
+            return not self.changed
+        return old.is_executable != new.is_executable
 
     @cached_property
     def _files(self) -> tuple[SourceFile | None, SourceFile | None]:
@@ -117,3 +143,9 @@ class Edit:
         if old and new and (FILE in old.symbols) != (FILE in new.symbols):
             return old.as_text("its language changed"), new.as_text("its language changed")
         return old, new
+
+
+def _mode(blob: Blob) -> str:
+    if blob.is_symlink:
+        return "a symbolic link"
+    return "executable" if blob.is_executable else "a plain file"

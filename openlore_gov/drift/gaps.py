@@ -6,7 +6,7 @@ import shlex
 from msgspec.structs import replace
 
 from openlore_gov.code.source import NO_GRAMMAR
-from openlore_gov.code.symbols import DIRECTIVES, FILE, IMPORTS, MODULE, encloses
+from openlore_gov.code.symbols import DIRECTIVES, FILE, IMPORTS, MODE, MODULE, encloses
 from openlore_gov.drift import evidence
 from openlore_gov.drift.comparison import Comparison
 from openlore_gov.drift.touches import Touch
@@ -15,7 +15,12 @@ from openlore_gov.specs import targets
 from openlore_gov.specs.project import Project
 from openlore_gov.specs.records import Link
 
-_UNNAMED = {MODULE: "top-level code", IMPORTS: "an import", DIRECTIVES: "a file-wide directive"}
+_UNNAMED = {
+    MODULE: "top-level code",
+    IMPORTS: "an import",
+    DIRECTIVES: "a file-wide directive",
+    MODE: "the file's mode",
+}
 
 
 def gap(comparison: Comparison, touch: Touch, since: str = "") -> Finding:
@@ -139,6 +144,9 @@ def settle(comparison: Comparison, finding: Finding, paths: set[str]) -> Finding
 
 def _describe(touch: Touch, is_signature: bool) -> tuple[str, bool]:
     """What happened, and whether the word for it is "changed"."""
+    if list(touch.units) == [MODE]:
+        mode = touch.units[MODE].latest.shape.fingerprint
+        return f"{posixpath.basename(touch.path)} was made {mode}", False
     subject = _UNNAMED.get(touch.subject, touch.subject) or posixpath.basename(touch.path)
     unit = touch.units.get(touch.subject or MODULE) or touch.units.get(FILE)
     if unit and not (unit.old and unit.new):

@@ -1,6 +1,6 @@
 """The one function that every gate calls."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from openlore_gov import config
 from openlore_gov.cache import Cache
@@ -18,6 +18,7 @@ from openlore_gov.git.snapshots import Snapshot
 from openlore_gov.specs import targets
 from openlore_gov.specs.project import Project
 from openlore_gov.specs.records import Link
+from openlore_gov.specs.symlinks import Symlinks
 
 
 class _Replayed(Project):
@@ -32,18 +33,24 @@ def judge(base: Snapshot, head: Snapshot, cache: Cache, scope: Scope) -> Verdict
     top = max((projects.nearest(side, scope.folder, cache) for side in (base, head)), key=len)
     changes = snapshots.changes(base, head)
     everything = [Edit(change, cache) for change in changes]
+    before = Symlinks.of(base, cache)
+    symlinks = (before, before.after(changes, head, cache))
+    # A project may reach a file outside itself through a symbolic link.
+    names = {edit: _names(edit, symlinks) for edit in everything}
     edits = [
         edit
         for edit in everything
-        if any(projects.is_inside(path, top) and scope.has_path(path) for path in edit.change.paths)
+        if any(projects.is_inside(path, top) and scope.has_path(path) for path in names[edit])
     ]
     if scope.max_files is not None and len(edits) > scope.max_files:
         raise OpenloreError(
             f"{counted(len(edits), 'file')} changed, which is over --max-files {scope.max_files}. "
             "Raise the limit or leave it out: without it, every file is checked"
         )
-    paths = [path for edit in edits for path in edit.change.paths]
-    roots = projects.around([base, head], paths, top, cache)
+    paths = [path for edit in edits for path in names[edit]]
+    roots, fixtures = projects.with_fixtures([base, head], paths, top, cache)
+    if scope.links is not None:  # Today's projects count, even before they were set up.
+        roots = sorted([*roots, *(root for root in fixtures if root in scope.links)])
     comparisons = [
         Comparison(
             open_project(base, projects.former_root(base, root, changes, cache), top, cache, scope),
@@ -53,12 +60,12 @@ def judge(base: Snapshot, head: Snapshot, cache: Cache, scope: Scope) -> Verdict
         for root in roots
     ]
     findings: list[Finding] = []
-    notes: list[str] = []
+    notes = list(_fixture_notes(head, fixtures, paths, cache))
     linked: set[str] = set()
     for comparison in comparisons:
         require_readable(comparison.head)
         root = comparison.head.root
-        own = [e for e in edits if any(projects.is_inside(p, root) for p in e.change.paths)]
+        own = [e for e in edits if any(projects.is_inside(p, root) for p in names[e])]
         inner = [other for other in roots if other != root and projects.is_inside(other, root)]
         linked.update(edit.change.path for edit in own if any(comparison.links(edit)))
         findings += scope.weigh(_findings(comparison, own, inner, scope), comparison.base.config)
@@ -125,12 +132,39 @@ def left_out_notes(snapshot: Snapshot) -> list[str]:
     ]
 
 
+def project_notes(project: Project) -> Iterator[str]:
+    """What a project has that guards nothing."""
+    if project.store_notice:
+        yield project.store_notice
+    yield from (f"{fault}. It was left out." for fault in project.skipped.values())
+
+
+def _names(edit: Edit, symlinks: Iterable[Symlinks]) -> list[str]:
+    """A changed file's paths, and those that lead to it."""
+    paths = edit.change.paths
+    return paths + [alias for side in symlinks for path in paths for alias in side.aliases(path)]
+
+
+def _fixture_notes(
+    head: Snapshot, fixtures: list[str], paths: list[str], cache: Cache
+) -> Iterator[str]:
+    for root in fixtures:
+        if any(map(Project(head, root, cache).links_to, paths)):
+            yield f"{root} counts as test data or a copy, so its links were not judged."
+
+
 def _findings(
-    comparison: Comparison, edits: list[Edit], inner: list[str], scope: Scope
+    comparison: Comparison, reached: list[Edit], inner: list[str], scope: Scope
 ) -> Iterator[Finding]:
-    touched = touches(comparison, edits)
+    roots = (comparison.base.root, comparison.head.root)
+    edits = [
+        edit
+        for edit in reached
+        if any(projects.is_inside(path, root) for path in edit.change.paths for root in roots)
+    ]
+    touched = touches(comparison, reached)
     yield from (gaps.gap(comparison, touch) for touch in touched)
-    yield from stale.stale_links(comparison, edits)
+    yield from stale.stale_links(comparison, reached)
     if scope.has_kind("adr-gap"):  # ADRs govern by wide globs, so these cost the most.
         yield from adr_checks.adr_gaps(comparison, edits, touched)
     yield from adr_checks.duplicates(comparison.head, comparison.base)
@@ -163,7 +197,7 @@ def _findings(
                 kind="uncovered",
                 severity="info",
                 message=f"{path} is new, and no spec is linked to it",
-                suggestion=f"Link it in {comparison.head.openspec}/links/<spec>.yaml",
+                suggestion=f"Link it in {comparison.head.in_openspec('links')}/<spec>.yaml",
                 path=path,
                 project=comparison.head.root,
             )
@@ -184,7 +218,7 @@ def _notes(comparison: Comparison) -> Iterator[str]:
     base, head = comparison.base, comparison.head
     for fault in base.faults:
         yield f"{fault.path} could not be read in {base.snapshot.label}, so it was left out there."
-    yield from (f"{fault}. It was left out." for fault in head.skipped.values())
+    yield from project_notes(head)
     for adr in base.adrs:
         if adr.rule_fault and adr.is_in_force:
             yield f"The rules in {adr.path} are not applied. {adr.rule_fault}."

@@ -41,6 +41,13 @@ class Ownership:
         if not winners:
             yield from ((link, "") for link in _narrowest(self._whole))
 
+    def owners_of_mode(self) -> Iterator[tuple[Link, str]]:
+        """As `owners`. A file's mode concerns all that is linked in it."""
+        for anchor, links in self.by_anchor.items():
+            for link in _narrowest(links):
+                yield link, link.symbol if anchor == FILE else anchor
+        yield from ((link, "") for link in _narrowest(self._whole))
+
     def covered_by(self, anchor: str) -> set[str]:
         """A symbol, its members, and what they use, short of what is linked itself."""
 

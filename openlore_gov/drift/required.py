@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from openlore_gov import globs
 from openlore_gov.cache import digest
 from openlore_gov.code import source
+from openlore_gov.code.symbols import MODE
 from openlore_gov.drift.comparison import Comparison
 from openlore_gov.drift.edits import REMOVED, Edit
 from openlore_gov.findings import Finding
@@ -23,7 +24,7 @@ def violations(comparison: Comparison, edits: list[Edit]) -> Iterator[Finding]:
     found: dict[str, Finding] = {}
     for plain, rule in rules.items():
         for edit in edits if rule.is_on_files else ():
-            is_ack = globs.matches(f"{head.openspec}/acks", edit.change.path)
+            is_ack = globs.matches(head.in_openspec("acks"), edit.change.path)
             if not is_ack and (finding := _violation(rule, edit)):
                 note = "A changed rule counts once it is on the base." * (plain not in standing)
                 found[finding.id] = replace(finding, project=head.root, note=note)
@@ -51,6 +52,9 @@ def _violation(rule: Rule, edit: Edit) -> Finding | None:
         fingerprints={path: change.new.oid if change.new else REMOVED},
     )
     if not rule.matcher.reads_text:
+        if edit.mode_differs:
+            mode = {MODE: edit.unit(MODE).fingerprint}
+            return replace(finding, fingerprints=finding.fingerprints | mode)
         return None if _is_only_layout(edit) else finding
     if not (edit.new and change.new and rule.covers(change.path)):
         return None

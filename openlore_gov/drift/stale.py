@@ -1,6 +1,7 @@
 """Links that a change breaks."""
 
 import posixpath
+import shlex
 from collections.abc import Iterator
 
 from msgspec.structs import replace
@@ -25,9 +26,9 @@ def stale_links(comparison: Comparison, edits: list[Edit]) -> Iterator[Finding]:
     base, head = comparison.base, comparison.head
     for link, found in breaks(comparison, edits):
         yield _stale(comparison, link, found)
-    is_same = base.snapshot.oid(base.openspec) == head.snapshot.oid(head.openspec)
-    if is_same and base.root == head.root:
+    if base.version == head.version:
         return
+    yield from _dropped_markers(comparison)
     new = set(comparison.new_links)
     seen: set[tuple[str, ...]] = set()
     for link in head.links:
@@ -54,6 +55,8 @@ def breaks(comparison: Comparison, edits: list[Edit]) -> Iterator[tuple[Link, Pl
 def problem(project: Project, link: Link) -> str:
     if project.has_owner(link):
         missing = "matches no file" if globs.is_glob(link.path) else "does not exist"
+        if link.path in project.symlinks.targets and project.symlinks.leads_nowhere(link.path):
+            missing = "is a symbolic link to nothing that the repository holds"
         return f"{link.owner} is linked to {link.target}, which {missing}"
     if link.spec in project.spec_paths:
         return f"{link.spec} has no requirement {link.requirement!r}, but it has links"
@@ -89,6 +92,45 @@ def destination(comparison: Comparison, edit: Edit, link: Link) -> Place | None:
         if other.change.path.endswith(inner := other.change.paths[0][len(folder) :])
     }
     return (homes.pop() + link.path[len(folder) :], "") if len(homes) == 1 and folder else None
+
+
+def _dropped_markers(comparison: Comparison) -> Iterator[Finding]:
+    """OpenSpec replaces a modified requirement whole, and so drops the markers that it had."""
+    head = comparison.head
+    relinked = {link.key[:2] for link in comparison.new_links}
+    for link in comparison.base.links:
+        if not (link.is_marker and link.requirement) or link.key in comparison.kept_links:
+            continue
+        if link.key[:2] in relinked or not (head.has_owner(link) and target_exists(head, link)):
+            continue
+        if _was_replaced(comparison, link) and link.key[1:] not in head.rejected(link.spec):
+            owner = f"{link.spec}#{link.requirement}"
+            named = shlex.join([owner, targets.relative(head.root, link.target)])
+            where = f" in {head.root}" if head.root else ""
+            yield gaps.about(
+                head,
+                link,
+                kind="stale",
+                severity="warning",
+                path=link.path,
+                symbol=link.symbol,
+                message=f"{link.owner} lost its link to {link.target}: the delta that replaced "
+                "it does not repeat the marker",
+                suggestion=f"Run{where}: openlore link add {named}. "
+                "To let it go, run that with `link remove`",
+            )
+
+
+def _was_replaced(comparison: Comparison, link: Link) -> bool:
+    """Whether a delta that is open, or that this change archives, gave it the words it has."""
+    base, head = comparison.base, comparison.head
+    deltas = [delta for *_, delta in head.deltas(link.spec)]
+    archive = head.in_openspec("changes/archive")
+    for change in head.snapshot.folder(archive).keys() - base.snapshot.folder(archive).keys():
+        if blob := head.symlinks.blob(f"{archive}/{change}/specs/{link.spec}/spec.md"):
+            deltas.append(head.delta(blob))
+    written = (delta.written.get(link.requirement) for delta in deltas)
+    return any(each and each.words == head.words(*link.key[:2]) for each in written)
 
 
 def _is_broken_by(comparison: Comparison, edit: Edit, link: Link) -> bool:

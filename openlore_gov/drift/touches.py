@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from openlore_gov.code.symbols import FILE, IMPORTS, encloses
+from openlore_gov.code.symbols import FILE, IMPORTS, MODE, encloses
 from openlore_gov.drift import moves
 from openlore_gov.drift.anchors import is_import
 from openlore_gov.drift.comparison import Comparison
@@ -89,6 +89,10 @@ def _claims(
                 yield link, path, subject or _subject(edit, link, unit), unit
         for link, anchor in _in_doubt(edit, old, new):
             yield link, path, anchor, edit.unit(FILE)
+        if new and edit.mode_differs:
+            for link, subject in new.owners_of_mode():
+                if link not in gone and link not in moved:
+                    yield link, path, subject, edit.unit(MODE)
 
 
 def _is_gone(edit: Edit, link: Link) -> bool:

@@ -3,6 +3,9 @@
 from collections.abc import Iterator
 from functools import cached_property
 
+from msgspec.structs import replace
+
+from openlore_gov import globs
 from openlore_gov.code import facts
 from openlore_gov.code.facts import stored
 from openlore_gov.code.facts.records import Import
@@ -12,7 +15,7 @@ from openlore_gov.drift.comparison import Comparison
 from openlore_gov.drift.edits import Edit
 from openlore_gov.findings import Finding
 from openlore_gov.git.snapshots import Blob
-from openlore_gov.specs import rules
+from openlore_gov.specs import rules, targets
 from openlore_gov.specs.project import Project
 from openlore_gov.specs.records import Adr
 
@@ -55,19 +58,40 @@ class _Side:
         return Layout(blobs, lambda path: snapshot.objects.read(blobs[path]))
 
 
+def _aimed_at_incidental(comparison: Comparison, adr: Adr, path: str) -> Adr:
+    """Of an ADR's rules, what holds for tests and the like: `from: e2e/**`, but not `from: **`."""
+
+    def aimed(patterns: tuple[str, ...]) -> tuple[str, ...]:
+        placed = {x: targets.place(comparison.head.root, x) for x in patterns}
+        return tuple(
+            written
+            for written, pattern in placed.items()
+            if globs.matches(pattern, path) and comparison.aims_at_incidental(pattern)
+        )
+
+    bans = tuple(replace(ban, sources=aimed(ban.sources)) for ban in adr.bans if aimed(ban.sources))
+    return replace(adr, bans=bans, layers=adr.layers if any(map(aimed, adr.layers)) else ())
+
+
 def violations(comparison: Comparison, edits: list[Edit], adrs: list[Adr]) -> Iterator[Finding]:
     before, after = _Side(comparison.base), _Side(comparison.head)
     renamed = {edit.change.paths[0]: edit.change.path for edit in comparison.edits}
     standing = {(adr.layers, adr.bans) for adr in comparison.head.adrs if adr.is_in_force}
     for edit in edits:
-        for adr in adrs if edit.new and not comparison.is_incidental(edit) else ():
+        if not edit.new:
+            continue
+        is_incidental = comparison.is_incidental(edit)
+        for whole in adrs:
+            adr = _aimed_at_incidental(comparison, whole, edit.new.path) if is_incidental else whole
+            if not (adr.layers or adr.bans):
+                continue
             found = after.breaches(adr, edit.change.new)
             old = (
                 {renamed.get(x, x) for x in before.breaches(adr, edit.change.old)} if found else ()
             )
             for target, (imported, rule) in found.items():
-                if target not in old and edit.new:
-                    is_changed = (adr.layers, adr.bans) not in standing
+                if target not in old:
+                    is_changed = (whole.layers, whole.bans) not in standing
                     yield Finding(
                         id=f"adr-violation:{edit.change.path}:{adr.label}:{target}",
                         kind="adr-violation",

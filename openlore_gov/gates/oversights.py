@@ -42,6 +42,7 @@ def unstaged(workspace: Workspace, index: Snapshot, verdict: Verdict) -> Iterato
 def _untracked_links(project: Project) -> list[str]:
     """The links files on the disk that the project's snapshot lacks."""
     snapshot = project.snapshot
-    folder = snapshot.follow(f"{project.openspec}/links")
+    folder = project.in_openspec("links")
     found = glob.glob("**/*.y*ml", root_dir=snapshot.objects.repo.path(folder), recursive=True)
-    return [path for name in sorted(found) if not snapshot.entry(path := f"{folder}/{name}")]
+    paths = (f"{folder}/{name}" for name in sorted(found))
+    return [path for path in paths if not snapshot.entry(project.symlinks.resolve(path))]

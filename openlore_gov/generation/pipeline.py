@@ -38,6 +38,8 @@ class Generation:
         way: Callable[[str], Way],
     ) -> None:
         require_readable(project)
+        if wishes.specs:
+            project.require_local_specs()
         if not material.files(study):
             inner = ", ".join(each.root for each in study.projects[1:])
             hint = f". Run it inside a project: {inner}" * bool(inner)

@@ -130,7 +130,7 @@ class Writer:
 
     def _links(self, domain: Domain, named: dict[str, Grounded]) -> Iterator[Suggestion]:
         made = partial(Suggestion, project=self._project, spec=domain.name)
-        rejected = editing.rejected(self._project, domain.name)
+        rejected = self._project.rejected(domain.name)
         for path in (x for x in self._extent(domain) if ("", x, "") not in rejected):
             yield made(path=path, symbol="", advisory=not globs.is_glob(path))
         for title, each in named.items():

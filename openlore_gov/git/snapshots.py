@@ -3,8 +3,9 @@
 import contextlib
 import os
 import posixpath
+import re
 import shutil
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from msgspec import Struct
 
@@ -12,6 +13,9 @@ from openlore_gov.git.objects import SUBMODULE, SYMLINK, TREE, Commit, Entry, Ob
 from openlore_gov.git.repository import GitError
 
 MAX_UNTRACKED_BYTES = 16 * 1024 * 1024
+_MAX_SYMLINKS = 40  # In one path, as on Linux.
+_EXECUTABLE = "100755"
+_LISTED_SYMLINK = re.compile(rb"\x00120000 blob (\w+)\t([^\0]+)")
 # Keeps work on a copy of the index from touching the real one's shared file, and quick.
 _ON_A_COPY = ("-c", "core.splitIndex=false", "-c", "core.fsync=none", "-c", "core.compression=0")
 
@@ -21,6 +25,7 @@ class Blob(Struct, frozen=True):
     path: str
     oid: str
     mode: str  # Empty for a plain file, executable or not.
+    is_executable: bool = False
 
     @property
     def is_symlink(self) -> bool:
@@ -94,6 +99,11 @@ class Snapshot(Struct, frozen=True):
         entries = (line.partition("\t") for line in os.fsdecode(listed.stdout).split("\0"))
         return {path: about[12:] for about, _, path in entries if about.startswith("100")}
 
+    def symlinks(self) -> list[Blob]:
+        listed = self.objects.run("ls-tree", "-r", "-z", self.tree)
+        found = _LISTED_SYMLINK.findall(b"\0" + listed.stdout)
+        return [Blob(self.objects, os.fsdecode(path), oid.decode(), SYMLINK) for oid, path in found]
+
     def folders(self) -> list[str]:
         return self.objects.run("ls-tree", "-r", "-d", "-z", "--name-only", self.tree).fields
 
@@ -107,16 +117,32 @@ class Snapshot(Struct, frozen=True):
 
     def follow(self, path: str) -> str:
         """The path with symbolic links resolved, as far as they stay in the repository."""
-        done, waiting, hops = "", path.split("/"), 0
-        while waiting:
-            done = posixpath.join(done, waiting.pop(0))
-            blob = self.blob(done)
-            if blob and blob.is_symlink and hops < 40:
-                target = posixpath.join(posixpath.dirname(done), os.fsdecode(blob.read()))
-                done, waiting, hops = "", posixpath.normpath(target).split("/") + waiting, hops + 1
-                if target.startswith("/"):
-                    return path
-        return done
+        return trail(path, self._target_of)[-1]
+
+    def _target_of(self, path: str) -> str | None:
+        blob = self.blob(path)
+        return os.fsdecode(blob.read()) if blob and blob.is_symlink else None
+
+
+def trail(path: str, target_of: Callable[[str], str | None]) -> list[str]:
+    """Each symbolic link that a path passes through, and then the path that it ends at.
+
+    After an absolute link or a loop, that is the path as it was given.
+    """
+    passed: list[str] = []
+    done, waiting = "", path.split("/")
+    while waiting:
+        if (name := waiting.pop(0)) in ("", "."):
+            continue
+        done = posixpath.join(done, name)
+        if (target := target_of(done)) is None:
+            continue
+        passed.append(done)
+        if target.startswith("/") or len(passed) > _MAX_SYMLINKS:
+            return [*passed, path]
+        placed = posixpath.normpath(posixpath.join(posixpath.dirname(done), target))
+        done, waiting = "", placed.split("/") + waiting
+    return [*passed, done]
 
 
 def of_commit(objects: Objects, commit: Commit | None, label: str = "") -> Snapshot:
@@ -141,14 +167,19 @@ def of_work_tree(objects: Objects) -> Snapshot:
     """The work tree with its untracked files, as `git add --all` would stage it."""
     repo = objects.repo
     listed = repo.run("ls-files", "-z", "-t", "--modified", "--others", "--exclude-standard")
-    paths, left_out = [], []
+    paths, left_out, replaced = [], [], []
     for line in listed.stdout.split(b"\0")[:-1]:
         path = os.fsdecode(line[2:])
         if line.startswith(b"?") and os.lstat(repo.path(path)).st_size > MAX_UNTRACKED_BYTES:
             left_out.append(path)
+        elif not line.startswith(b"?") and _is_beyond_symlink(repo.root, path):
+            replaced.append(line[2:] + b"\0")
         elif not path.endswith("/"):  # Another repository.
             paths.append(line[2:] + b"\0")
     with _index_copy(objects) as env:
+        if replaced:
+            remove = ("update-index", "--force-remove", "-z", "--stdin")
+            repo.run(*_ON_A_COPY, *remove, stdin=b"".join(replaced), env=env)
         if paths:
             # Tracked paths go first: a file must leave before a folder can take its name.
             update = ("update-index", "--add", "--remove", "--replace", "-z", "--stdin")
@@ -170,7 +201,7 @@ def of_merge(objects: Objects, ours: Commit, theirs: Commit) -> Snapshot:
 def changes(
     base: Snapshot, head: Snapshot, *, within: tuple[str, ...] = (), renames: bool = True
 ) -> list[Change]:
-    """The files whose content or path differs, everywhere or within some paths."""
+    """The files whose content, mode or path differs, everywhere or within some paths."""
     if base.tree == head.tree:
         return []
     objects = head.objects
@@ -197,10 +228,19 @@ def patch(base: Snapshot, head: Snapshot, paths: list[str]) -> list[str]:
     return lines
 
 
+def _is_beyond_symlink(root: str, path: str) -> bool:
+    """Whether a symbolic link has taken the place of one of a tracked file's folders."""
+    while path := posixpath.dirname(path):
+        if os.path.islink(os.path.join(root, path)):
+            return True
+    return False
+
+
 def _blob(objects: Objects, path: str, mode: str, oid: str) -> Blob | None:
     if mode in (TREE, "000000"):
         return None
-    return Blob(objects, path, oid, mode if mode in (SYMLINK, SUBMODULE) else "")
+    kind = mode if mode in (SYMLINK, SUBMODULE) else ""
+    return Blob(objects, path, oid, kind, is_executable=mode == _EXECUTABLE)
 
 
 @contextlib.contextmanager

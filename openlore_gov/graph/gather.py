@@ -30,7 +30,7 @@ class Gathered(Struct):
     fetched: int
 
 
-def reason_to_skip(path: str, settings: Analysis) -> str:
+def reason_to_skip(path: str, settings: Analysis, roots: list[str]) -> str:
     """As far as a file's path tells."""
     if _NOT_UTF8.search(path):
         return "misnamed"
@@ -38,7 +38,7 @@ def reason_to_skip(path: str, settings: Analysis) -> str:
         return ""
     if any(globs.matches_anywhere(each, path) for each in settings.exclude_patterns):
         return "excluded"
-    return roles.why_foreign(path)
+    return roles.why_foreign(roles.inside_project(path, roots))
 
 
 def gather(

@@ -40,7 +40,8 @@ def hashes(tokens: Iterable[str]) -> "array.array[int]":
     return array.array("I", sorted({zlib.crc32(each.encode(errors="replace")) for each in tokens}))
 
 
-def role_of(path: str) -> Role:
+def role_of(path: str, roots: Iterable[str] = ()) -> Role:
+    path = roles.inside_project(path, roots)
     if roles.is_test(path):
         return "test"
     return (
@@ -49,7 +50,8 @@ def role_of(path: str) -> Role:
 
 
 class RowMaker:
-    def __init__(self, evaluator: Evaluator) -> None:
+    def __init__(self, evaluator: Evaluator, roots: list[str]) -> None:
+        self._roots = roots
         self._evaluator, self._program = evaluator, evaluator.program
         self._keys: dict[Scope, int] = {}
 
@@ -60,7 +62,7 @@ class RowMaker:
             entries = inventory.of_document(path, self._program.layout.text(path))
             entries += starts.of_document(path, self._evaluator)
         else:
-            role = role_of(path)
+            role = role_of(path, self._roots)
             rows.nodes = [
                 self._node(each, own, role) for each in file.scopes if each.id or each.outer is None
             ]

@@ -70,6 +70,7 @@ class State(Struct):
     request: Request = Request()
     shelved: str = ""  # The tree whose facts were last written to the graph's ref.
     settings: bytes = b""
+    roots: list[str] = []  # Of the projects whose own path says nothing about their files' roles.
     blobs: dict[bytes, str] = {}  # Of every file, by path.
     sources: list[str] = []  # The paths that have rows, or were tried.
     keys: dict[str, list[str]] = {}

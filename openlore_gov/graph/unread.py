@@ -11,7 +11,8 @@ from openlore_gov.graph.index import Index
 
 def sources(index: Index) -> list[str]:
     paths = map(os.fsdecode, index.state.blobs)
-    return [path for path in paths if not facts.dialect_of(path) and roles.is_source(path)]
+    others = (path for path in paths if not facts.dialect_of(path))
+    return [x for x in others if roles.is_source(roles.inside_project(x, index.state.roots))]
 
 
 def described(paths: Iterable[str]) -> str:

@@ -12,6 +12,7 @@ from openlore_gov.code import facts, layout
 from openlore_gov.code.facts import stored
 from openlore_gov.code.facts.records import Summary
 from openlore_gov.config import Analysis
+from openlore_gov.drift import projects
 from openlore_gov.errors import OpenloreError
 from openlore_gov.git import snapshots
 from openlore_gov.git.snapshots import Snapshot
@@ -92,6 +93,10 @@ class _Update:
         )
         if self._database and same and is_shelved:
             return Index(self._database, old), Work()
+        new.roots = projects.misleading_roots(self._snapshot, self._workspace.cache)
+        if self._database and new.roots != old.roots:  # Files that are unchanged have new roles.
+            self._database.close()
+            self._database, self._old = None, State()
         blobs = self._snapshot.listing()
         sources = self._select(blobs)
         gathered = gather(self._workspace, sources, self._progress, afresh=self._force)
@@ -109,7 +114,7 @@ class _Update:
         new, sources = self._new, {}
         for path, oid in blobs.items():
             if facts.dialect_of(path) or inventory.is_document(path):
-                if why := reason_to_skip(path, self._settings):
+                if why := reason_to_skip(path, self._settings, new.roots):
                     new.skipped[os.fsencode(path)] = why
                 else:
                     sources[path] = oid
@@ -146,7 +151,7 @@ class _Update:
         draft.insert(
             "files",
             [
-                _file_row(path, sources[path], summaries.get(path, Summary()))
+                _file_row(path, sources[path], summaries.get(path, Summary()), new.roots)
                 for path in sorted(changed)
                 if path in sources and path.encode() not in new.skipped
             ],
@@ -156,7 +161,8 @@ class _Update:
         def read(path: str) -> bytes:
             return objects.read_within(blobs[path], MAX_BYTES) or b""
 
-        maker = RowMaker(Evaluator(program.Program(packed, directory, layout.Layout(blobs, read))))
+        evaluator = Evaluator(program.Program(packed, directory, layout.Layout(blobs, read)))
+        maker = RowMaker(evaluator, new.roots)
         waiting = [path for path in sources if path in stale and path.encode() not in new.skipped]
         for rows in self._progress(
             "Resolving", len(waiting), workers.each(maker.rows, waiting, objects)
@@ -222,7 +228,7 @@ class _Update:
             shelf.write(self._workspace.objects, facts_by_blob)
 
 
-def _file_row(path: str, oid: str, summary: Summary) -> tuple[object, ...]:
-    dialect = facts.dialect_of(path)
-    described = (dialect.name if dialect else "", role_of(path), summary.lines, summary.has_errors)
+def _file_row(path: str, oid: str, summary: Summary, roots: list[str]) -> tuple[object, ...]:
+    dialect, role = facts.dialect_of(path), role_of(path, roots)
+    described = (dialect.name if dialect else "", role, summary.lines, summary.has_errors)
     return key_of(path), path, oid, *described, msgspec.msgpack.encode(summary.digests)

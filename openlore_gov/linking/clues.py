@@ -20,13 +20,14 @@ def gather(
 ) -> dict[tuple[str, str], Clues]:
     """By spec and requirement. The empty name is the spec as a whole."""
     found: dict[tuple[str, str], Clues] = {}
-    pattern = re.compile(rf"{re.escape(project.openspec)}/(changes/.+?/)?specs/(.+)/spec\.md")
+    start = "" if project.openspec == "." else re.escape(f"{project.openspec}/")
+    pattern = re.compile(rf"{start}(changes/.+?/)?specs/(.+)/spec\.md")
     by_path = bearings.churn(study).by_path
     for touch in {
         x.commit: x for path in by_path if pattern.fullmatch(path) for x in by_path[path]
     }.values():
         specs = [*filter(None, map(pattern.fullmatch, touch.paths))]
-        sources = [path for path in touch.paths if roles.is_source(path)]
+        sources = [path for path in touch.paths if roles.is_source(study.inside_project(path))]
         if len({each[2] for each in specs}) <= _MAX_SPECS and 0 < len(sources) <= _MAX_SOURCES:
             owners = {
                 (x[2], y)

@@ -5,14 +5,13 @@ from functools import partial
 
 from msgspec import Struct
 
-from openlore_gov import documents, globs
+from openlore_gov import globs
 from openlore_gov.drafts import Drafts
 from openlore_gov.drift.anchors import target_exists
 from openlore_gov.errors import OpenloreError
 from openlore_gov.graph.network import Network, plain
 from openlore_gov.graph.records import Node
 from openlore_gov.specs import front_matter, link_edits, targets, yaml_edits
-from openlore_gov.specs.links import LinksFile
 from openlore_gov.specs.project import Project
 from openlore_gov.specs.records import Link
 
@@ -128,22 +127,6 @@ def remove(drafts: Drafts, each: Suggestion) -> bool:
     return bool(found) or any(
         each.written in x.files for x in each.project.adrs if x.path == each.adr
     )
-
-
-def rejected(project: Project, spec: str) -> set[tuple[str, str, str]]:
-    """Each as a requirement, a path and a symbol."""
-    blob = project.snapshot.blob(project.links_path(spec))
-    if blob is None:
-        return set()
-    names = project.requirement_names(spec)
-    return {
-        (spelled, targets.place(project.root, path), symbol)
-        for name, node in LinksFile(documents.read_text(blob), blob.path).rejected
-        for spelled in [
-            next((x for x in names if targets.same_name(x, project.renamed(spec, name))), name)
-        ]
-        for path, symbol in [targets.split(node.value)]
-    }
 
 
 def require_target(each: Suggestion) -> None:

@@ -134,7 +134,8 @@ def replay(
         scope = replace(scope, kinds=tuple(kind for kind in KINDS if kind != "adr-gap"))
 
     def is_source(paths: list[str]) -> bool:
-        return any(roles.is_source(x) and projects.is_inside(x, found[0].root) for x in paths)
+        own = (path for path in paths if projects.is_inside(path, found[0].root))
+        return any(roles.is_source(roles.inside_project(path, links.keys())) for path in own)
 
     past = history.mainline(objects, count * (5 if only_source else 1))
     chosen = {x.oid: x for x in [x for x in past if not only_source or is_source(x.paths)][:count]}

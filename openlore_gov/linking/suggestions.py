@@ -55,7 +55,8 @@ def suggest(study: Study, domains: Iterable[str] = ()) -> list[Suggestion]:
 def _blind_spot(study: Study, scales: Scales) -> str:
     """Scores compare the code that is read, and the right code may not be among it."""
     others = [*filter(scales.is_own, unread.sources(study.index))]
-    read = sum(scales.is_own(x.path) and roles.is_source(x.path) for x in scales.finder.files)
+    own = (each.path for each in scales.finder.files if scales.is_own(each.path))
+    read = sum(roles.is_source(study.inside_project(path)) for path in own)
     return f"most of the code is not read ({unread.described(others)})" * (len(others) > read)
 
 
@@ -78,7 +79,7 @@ class _Spec:
         self._study, self._scales, self._project, self._spec = study, scales, project, spec
         self._known, self._nodes = known, scales.finder.nodes
         self._parts = parts.of(project, project.spec_paths[spec])
-        self._rejected = editing.rejected(project, spec)
+        self._rejected = project.rejected(spec)
 
     @cached_property
     def _odds(self) -> Odds:

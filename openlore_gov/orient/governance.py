@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from msgspec import Struct
 
 from openlore_gov import globs
+from openlore_gov.code import roles
 from openlore_gov.decisions.records import Decision
 from openlore_gov.drift.anchors import target_exists
 from openlore_gov.errors import OpenloreError
@@ -74,16 +75,19 @@ def mappings(study: Study) -> list[Mapping]:
 
 
 def linked(study: Study, link: Link) -> list[Node]:
-    """As for the gate, tests count only where a link names them exactly."""
+    """As for the gate, tests count only where a link names them or aims at them."""
     network = study.network
-    is_exact = link.path in network.by_file
-    paths = [link.path] if is_exact else _matching(study, link.path)
+    pattern = study.projects[0].symlinks.resolve(link.path)
+    is_exact = pattern in network.by_file
+    paths = [pattern] if is_exact else _matching(study, pattern)
     found = []
     for path in paths:
         named = network.inside(path, link.symbol)
         ends = () if named else network.matching(link.symbol, path)
         found += named or [x for end in ends for x in network.inside(path, end.symbol)]
-    return [node for node in found if is_exact or node.role != "test"]
+    inner = study.inside_project(pattern)
+    wants_tests = is_exact or roles.is_test(inner) or roles.is_test(f"{inner}/")
+    return [node for node in found if wants_tests or node.role != "test"]
 
 
 @kept

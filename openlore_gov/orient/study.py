@@ -11,7 +11,7 @@ from typing import Any, Concatenate, Literal, NamedTuple, ParamSpec, TypeVar
 from msgspec.structs import replace
 
 from openlore_gov import config
-from openlore_gov.code import excerpts, facts
+from openlore_gov.code import excerpts, facts, roles
 from openlore_gov.decisions.desk import Desk
 from openlore_gov.drift import projects
 from openlore_gov.drift.judge import open_projects
@@ -132,6 +132,10 @@ class Study:
 
     def holds(self, path: str) -> bool:
         return projects.is_inside(path, self.root)
+
+    def inside_project(self, path: str) -> str:
+        """The part of a path that gives a file its role."""
+        return roles.inside_project(path, self.index.state.roots)
 
     def locate(self, given: str) -> str:
         """A path from the user's folder, or else from the root. It need not exist."""

@@ -47,6 +47,8 @@ def why(desk: Desk, target: str) -> Reasons:
 
 
 def explain(desk: Desk, path: str, symbol: str) -> Reasons:
+    if desk.tree.entry(real := desk.tree.follow(path)):
+        path = real
     reasons = reasons_for(desk, path, symbol)
     if active := book.read(Policy(desk.workspace)).active:
         paths = [path, *(each.path for each in desk.tree.walk(path))]
@@ -79,7 +81,10 @@ def reasons_for(
         return FILE in own or any(encloses(anchor, name) for anchor in own for name in names)
 
     reasons = Reasons(path, symbol)
-    for root in projects.around([desk.tree], [posixpath.join(path, "_"), *paths], "", cache):
+    symlinks = desk.project("").symlinks
+    places = [posixpath.join(path, "_"), *paths]
+    places += [alias for each in paths for alias in symlinks.aliases(each)]
+    for root in projects.around([desk.tree], places, "", cache):
         project = desk.project(root)
         if strict:
             require_readable(project)

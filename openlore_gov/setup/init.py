@@ -20,7 +20,7 @@ from openlore_gov.git.repository import Repository
 from openlore_gov.setup import hooks
 from openlore_gov.setup.leftovers import leftovers
 from openlore_gov.setup.memories import import_memories
-from openlore_gov.specs import targets
+from openlore_gov.specs import location, targets
 from openlore_gov.specs.project import Project
 from openlore_gov.workspace import Workspace
 
@@ -39,13 +39,13 @@ def initialise(workspace: Workspace, openspec_path: str | None, *, force: bool) 
     root = project_root(workspace)
     path = posixpath.join(root, config.PATH)
     done = [] if force else _take_over_former(repo, root, path)
-    done += _write_config(repo, root, path, openspec_path, force)
-    settings = config.from_file(repo.path(path))
+    tree = snapshots.of_work_tree(workspace.objects)
+    usual = _usual_openspec_path(Project(tree, root, workspace.cache, config.Config()))
+    done += _write_config(repo, root, openspec_path, usual, force)
+    config.from_file(repo.path(path))  # Only a config that can be read is edited.
     done += _sync_on_push(repo, root)
     if repo.is_ignored(path):
         done.append(_stop_ignoring(repo, root, path))
-    project = Project(snapshots.of_work_tree(workspace.objects), root, workspace.cache, settings)
-    os.makedirs(repo.path(f"{project.openspec}/specs"), exist_ok=True)
     return Outcome(path, done + import_pending(Desk(workspace)) + import_memories(workspace, root))
 
 
@@ -59,11 +59,10 @@ def next_steps(workspace: Workspace) -> list[str]:
         for spec in x.spec_paths
         for name in x.requirement_names(spec)
     ]
-    steps = []
-    if not any(each.spec_paths for each in found):
-        steps.append(
-            f"write a spec as {found[0].openspec}/specs/<name>/spec.md, or run: openlore generate"
-        )
+    steps = [f"keep your specs where they are. {x.store_notice}" for x in found if x.store_notice]
+    if not any(each.spec_paths or each.store_notice for each in found):
+        folder = found[0].in_openspec("specs")
+        steps.append(f"write a spec as {folder}/<name>/spec.md, or run: openlore generate")
     elif missing := sum(each not in linked for each in every):
         steps.append(
             f"for the {counted(missing, 'requirement')} with no link, run: openlore link --review"
@@ -99,10 +98,19 @@ def _require_no_key(data: bytes, path: str, outcome: str) -> None:
         )
 
 
+def _usual_openspec_path(project: Project) -> str:
+    """Where the specs were found, such as in `docs`. A symbolic link to them stays in use."""
+    if project.openspec == project.snapshot.follow(targets.place(project.root, location.NAME)):
+        return f"./{location.NAME}"
+    path = targets.relative(project.root, project.openspec)
+    return f"./{location.NAME}" if path.startswith("../") else f"./{path}"
+
+
 def _write_config(
-    repo: Repository, root: str, path: str, openspec_path: str | None, force: bool
+    repo: Repository, root: str, openspec_path: str | None, usual: str, force: bool
 ) -> list[str]:
-    wanted = "./openspec" if openspec_path is None else openspec_path.replace("\\", "/")
+    path = posixpath.join(root, config.PATH)
+    wanted = usual if openspec_path is None else openspec_path.replace("\\", "/")
     placed = targets.relative(root, targets.place(root, wanted))
     if not wanted or os.path.isabs(wanted) or ".." in (wanted.split("/")[0], placed.split("/")[0]):
         raise OpenloreError("--openspec-path must be a folder in the project, relative to its root")

@@ -2,6 +2,7 @@
 
 import json
 import os
+import posixpath
 import re
 
 import msgspec
@@ -16,7 +17,7 @@ FORMAT = 1
 
 
 def folder(openspec: str, spec: str) -> str:
-    return f"{openspec}/acks/{spec}"
+    return posixpath.normpath(f"{openspec}/acks/{spec}")
 
 
 def file_name(requirement: str, path: str, symbol: str) -> str:

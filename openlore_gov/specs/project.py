@@ -1,29 +1,21 @@
 """One project in one snapshot: its config, specs, links, open changes and ADRs."""
 
 import posixpath
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from functools import cached_property, partial
 
-from msgspec import Struct
 from msgspec.structs import replace
 
 from openlore_gov import config, documents, globs
 from openlore_gov.cache import Cache
-from openlore_gov.errors import FileError
+from openlore_gov.errors import FileError, OpenloreError
 from openlore_gov.findings import Acknowledgement
 from openlore_gov.git.snapshots import Blob, Snapshot
-from openlore_gov.specs import acks, adr_folders, required, targets
-from openlore_gov.specs.records import Adr, Delta, Fault, Link, Reference, Requirement, Spec
-
-
-class _Index(Struct, frozen=True):
-    """All that a gate needs of the specs until it has something to report."""
-
-    paths: dict[str, str]  # By spec id.
-    words: dict[str, dict[str, str]]  # By spec id and requirement; the empty name is the spec.
-    links: list[Link]
-    faults: list[Fault]
-    decisions: dict[str, list[str]]  # The specs' paths, by the ids of the decisions in them.
+from openlore_gov.specs import acks, adr_folders, index, location, required, targets
+from openlore_gov.specs.adr_folders import AdrFiles
+from openlore_gov.specs.records import Adr, Delta, Link, Requirement, Spec
+from openlore_gov.specs.symlinks import LEADS_NOWHERE, Symlinks
+from openlore_gov.specs.targets import ancestors as ancestors
 
 
 class Project:
@@ -40,17 +32,64 @@ class Project:
         self.root = root
         self.cache = cache
         self._faults: list[FileError] = []
-        self.skipped: dict[str, FileError] = {}  # Unreadable ADRs and deltas, which stop nothing.
+        self._unread_deltas: dict[str, FileError] = {}
         try:
-            self.config = settings or config.from_blob(self.blob(config.PATH), cache)
+            self.config = settings or config.from_blob(self.document(config.PATH), cache)
         except FileError as fault:
             self.config = config.Config()
             self._faults.append(fault)
-        self.openspec = snapshot.follow(targets.place(root, self.config.openspec_path))
+
+    @cached_property
+    def symlinks(self) -> Symlinks:
+        return Symlinks.of(self.snapshot, self.cache)
+
+    @cached_property
+    def openspec(self) -> str:
+        """The OpenSpec folder, which is `.` for the repository's root. See `in_openspec`."""
+        configured = self.config.openspec_path
+        return location.openspec_folder(self.snapshot, self.root, configured, self.cache)
+
+    def in_openspec(self, path: str) -> str:
+        """The real path of something in the OpenSpec folder."""
+        return self.symlinks.resolve(targets.place(self.openspec, path))
+
+    @property
+    def store_notice(self) -> str:
+        """Where the specs are, if they are in an OpenSpec store."""
+        try:
+            store = location.store(self.snapshot, self.openspec, self.cache)
+        except FileError as fault:
+            return f"The specs may be in an OpenSpec store, but that cannot be told: {fault}."
+        if not store:
+            return ""
+        return (
+            f"The specs are in the OpenSpec store {store!r}, as the config in {self.openspec} "
+            "says. A store is not read, so they guard nothing here."
+        )
+
+    def require_local_specs(self) -> None:
+        """Call it before writing a spec or a change."""
+        if notice := self.store_notice:
+            raise OpenloreError(
+                f"{notice} Work in the store: with a specs or changes folder here, "
+                "OpenSpec would stop using it"
+            )
 
     @property
     def faults(self) -> list[FileError]:
-        return [*self._faults, *self._rules[1], *(FileError(*x) for x in self._index.faults)]
+        listed = [*self._index.faults, *self._adr_files.faults]
+        return [*self._faults, *self._rules[1], *(FileError(*each) for each in listed)]
+
+    @property
+    def skipped(self) -> dict[str, FileError]:
+        """By path, the files that are not read and stop nothing."""
+        listed = [*self._index.skipped, *self._adr_files.skipped]
+        configured = targets.place(self.root, self.config.openspec_path)
+        for path in (configured, *(f"{self.openspec}/{name}" for name in ("specs", "links"))):
+            path = posixpath.normpath(path)
+            if self.snapshot.blob(path) and self.symlinks.leads_nowhere(path):
+                listed.append((path, 1, LEADS_NOWHERE))
+        return {each[0]: FileError(*each) for each in listed} | self._unread_deltas
 
     @property
     def rules(self) -> list[required.Rule]:
@@ -58,8 +97,8 @@ class Project:
 
     @cached_property
     def _rules(self) -> tuple[list[required.Rule], list[FileError]]:
-        blob = self.blob(required.FILE)
         try:
+            blob = self.document(required.FILE)
             text = documents.read_text(blob) if blob else ""
             return required.read(text, self.root, self.cache), []
         except FileError as fault:
@@ -68,15 +107,29 @@ class Project:
     def blob(self, path: str) -> Blob | None:
         return self.snapshot.blob(self.snapshot.follow(posixpath.join(self.root, path)))
 
+    def document(self, path: str) -> Blob | None:
+        """A file of settings. One that is a symbolic link to nothing must not pass for absent."""
+        path = posixpath.join(self.root, path)
+        blob = self.snapshot.blob(self.snapshot.follow(path))
+        if (blob is None or blob.is_symlink) and self.snapshot.blob(path):
+            raise FileError(path, 1, LEADS_NOWHERE)
+        return blob
+
     def matching(self, pattern: str) -> Iterator[Blob]:
-        """The files that a path, folder or glob stands for."""
+        """The files that a path, folder or glob stands for, under their real paths."""
+        pattern = self.symlinks.resolve(pattern)
         if blob := self.snapshot.blob(pattern):
-            return iter([blob])
+            return iter([] if blob.is_symlink else [blob])
         files = self.snapshot.walk(globs.fixed_folder(pattern))
         return (blob for blob in files if globs.matches(pattern, blob.path))
 
     def has_match(self, pattern: str) -> bool:
-        return any(self.matching(pattern)) or self.snapshot.entry(pattern) is not None
+        return any(self.matching(pattern))
+
+    @property
+    def version(self) -> tuple[str, str]:
+        """It differs whenever a spec, a links file or a change does."""
+        return self._index.version, self.symlinks.version(self.in_openspec("changes"))
 
     @property
     def spec_paths(self) -> dict[str, str]:
@@ -84,7 +137,7 @@ class Project:
 
     @cached_property
     def links(self) -> list[Link]:
-        """One whose requirement an archived change has renamed goes by the new name."""
+        """One whose requirement a change has renamed goes by the new name."""
         return [
             link
             if name == link.requirement
@@ -93,16 +146,32 @@ class Project:
             for name in [self.renamed(link.spec, link.requirement)]
         ]
 
+    @cached_property
+    def real_links(self) -> list[Link]:
+        """`links`, and for one that leads through symbolic links, one to each of them and its end.
+
+        So it guards the real file, and also notices when a symbolic link is pointed elsewhere.
+        """
+        found: list[Link] = []
+        for link in self.links:
+            paths = dict.fromkeys([link.path, *self.symlinks.trail(link.path)])
+            found += (link if path == link.path else replace(link, path=path) for path in paths)
+        return found
+
     def renamed(self, spec: str, name: str) -> str:
         """A requirement's name now, if the spec lacks this one and RENAMED deltas tell."""
         names, latest = self._index.words.get(spec, {}), name
         if name in names or not names:
             return name
-        archive = f"{self.openspec}/changes/archive"
+        archive = self.in_openspec("changes/archive")
         for change in sorted(self.snapshot.folder(archive)):  # They start with their dates.
-            if blob := self.snapshot.blob(f"{archive}/{change}/specs/{spec}/spec.md"):
+            if blob := self.symlinks.blob(f"{archive}/{change}/specs/{spec}/spec.md"):
                 renames = self.delta(blob).renamed
-                latest = renames.get(_as_spelled(latest, renames), latest)
+                latest = renames.get(targets.as_spelled(latest, renames), latest)
+        # A change can be synced into the specs before it is archived. Open ones have no order.
+        synced = {old: new for *_, delta in self.deltas(spec) for old, new in delta.renamed.items()}
+        while latest not in names and (old := targets.as_spelled(latest, synced)) in synced:
+            latest = synced.pop(old)
         return latest if latest in names else name
 
     def words(self, spec: str, requirement: str) -> str | None:
@@ -132,19 +201,19 @@ class Project:
 
     def links_to(self, path: str) -> list[Link]:
         """The links that match a file and whose requirement exists."""
-        found = [
-            link
-            for folder in (path, *ancestors(path))
-            for link in self._links_by_folder.get(folder, ())
-            if globs.matches(link.path, path)
-        ]
+        found = list(self._links_matching(path))
+        for alias in self.symlinks.aliases(path):  # A glob or a folder may hold a symbolic link.
+            for link in self._links_matching(alias):
+                if link not in found and self.symlinks.resolve(link.path) == link.path:
+                    found.append(link)
         return [link for link in found if self.has_owner(link)]
 
     def deltas(self, spec: str) -> Iterator[tuple[str, str, Delta]]:
         """The folder of each open change that has a delta for a spec, with its file and content."""
-        for name in self.snapshot.folder(f"{self.openspec}/changes"):
-            folder = f"{self.openspec}/changes/{name}"
-            blob = self.snapshot.blob(f"{folder}/specs/{spec}/spec.md")
+        changes = self.in_openspec("changes")
+        for name in self.snapshot.folder(changes):
+            folder = f"{changes}/{name}"
+            blob = self.symlinks.blob(f"{folder}/specs/{spec}/spec.md")
             if blob and name != "archive":
                 yield folder, blob.path, self.delta(blob)
 
@@ -157,7 +226,7 @@ class Project:
         try:
             return self.cache.remember("delta", blob.oid, Delta, parse)
         except FileError as fault:
-            self.skipped[fault.path] = fault
+            self._unread_deltas[fault.path] = fault
             return Delta({}, (), {})
 
     def acknowledgements(self, spec: str) -> Iterator[tuple[Blob, Acknowledgement]]:
@@ -173,26 +242,23 @@ class Project:
     def adr_folders(self) -> list[str]:
         return adr_folders.folders(self)
 
-    @cached_property
+    @property
     def adrs(self) -> list[Adr]:
-        found: dict[str, Adr] = {}
-        for folder in self.adr_folders:
-            read = adr_folders.read(self, folder)
-            found.update((adr.path, adr) for adr in read.adrs)
-            self.skipped.update((fault[0], FileError(*fault)) for fault in read.faults)
-        return list(found.values())
+        return self._adr_files.adrs
 
     @property
     def loose_decisions(self) -> str:
         """The file for decisions that have neither a spec nor an ADR."""
-        return f"{self.openspec}/decisions.md"
+        usual = targets.place(self.root, f"{location.NAME}/decisions.md")
+        own = self.in_openspec("decisions.md")
+        return usual if self.snapshot.blob(usual) and not self.snapshot.blob(own) else own
 
     @cached_property
     def decisions(self) -> dict[str, list[str]]:
         """The files that hold each decision that has been written back."""
         found = {name: list(paths) for name, paths in self._index.decisions.items()}
         holders = [(adr.path, adr.decisions) for adr in self.adrs]
-        if loose := self.snapshot.blob(self.loose_decisions):
+        if loose := self.symlinks.blob(self.loose_decisions):
             holders.append((loose.path, self.parse_spec(loose).decisions))
         for path, names in holders:
             for name in names:
@@ -206,92 +272,51 @@ class Project:
         return own or [link for link in of_spec if not link.requirement]
 
     def spec_path(self, spec: str) -> str:
-        """The spec's file, whether or not it exists."""
-        return self.spec_paths.get(spec) or f"{self.openspec}/specs/{spec}/spec.md"
+        """The spec's file, or where to write it."""
+        if spec in self.spec_paths:
+            return self.spec_paths[spec]
+        self.require_local_specs()
+        return self.in_openspec(f"specs/{spec}/spec.md")
 
     def links_path(self, spec: str) -> str:
         """The spec's links file, whether or not it exists."""
-        stem = self.snapshot.follow(f"{self.openspec}/links") + f"/{spec}"
-        return f"{stem}.yml" if self.snapshot.blob(f"{stem}.yml") else f"{stem}.yaml"
+        other = self.in_openspec(f"links/{spec}.yml")
+        return other if self.snapshot.blob(other) else self.in_openspec(f"links/{spec}.yaml")
+
+    def rejected(self, spec: str) -> set[tuple[str, str, str]]:
+        """The targets that are not to be linked, each as a requirement, a path and a symbol."""
+        from openlore_gov.specs.links import LinksFile
+
+        blob = self.snapshot.blob(self.links_path(spec))
+        if blob is None:
+            return set()
+        found, names = set(), self.requirement_names(spec)
+        for name, node in LinksFile(documents.read_text(blob), blob.path).rejected:
+            path, symbol = targets.split(node.value)
+            requirement = targets.as_spelled(self.renamed(spec, name), names)
+            found.add((requirement, targets.place(self.root, path), symbol))
+        return found
+
+    def parse_spec(self, blob: Blob) -> Spec:
+        return index.parse_spec(blob, self.cache)
+
+    def _links_matching(self, path: str) -> Iterator[Link]:
+        for folder in (path, *ancestors(path)):
+            for link in self._links_by_folder.get(folder, ()):
+                if globs.matches(link.path, path):
+                    yield link
 
     @cached_property
     def _links_by_folder(self) -> dict[str, list[Link]]:
         by_folder: dict[str, list[Link]] = {}
-        for link in self.links:
+        for link in self.real_links:
             by_folder.setdefault(globs.fixed_folder(link.path), []).append(link)
         return by_folder
 
     @cached_property
-    def _index(self) -> _Index:
-        folders = [self.snapshot.follow(f"{self.openspec}/{name}") for name in ("specs", "links")]
-        key = "\0".join([self.root, *folders, *map(self.snapshot.oid, folders)])
-        return self.cache.remember("index", key, _Index, lambda: self._build_index(*folders))
+    def _index(self) -> index.Index:
+        return index.load(self.symlinks, self.root, self.openspec, self.cache)
 
-    def _build_index(self, specs: str, links: str) -> _Index:
-        index = _Index({}, {}, [], [], {})
-        for blob in (*self.snapshot.walk(specs), *self.snapshot.walk(links)):
-            try:
-                if blob.path.startswith(f"{specs}/"):
-                    self._add_spec(index, blob, blob.path[len(specs) + 1 :])
-                elif blob.path.lower().endswith((".yaml", ".yml")):
-                    spec = posixpath.splitext(blob.path[len(links) + 1 :])[0]
-                    self._add_links(index, spec, blob.path, self._references(blob))
-            except FileError as fault:
-                index.faults.append((fault.path, fault.line, fault.problem))
-        return index
-
-    def _add_spec(self, index: _Index, blob: Blob, relative: str) -> None:
-        spec, name = posixpath.split(relative)
-        if spec and name.lower() == "spec.md" and "/." not in f"/{spec}":
-            if blob.mode:
-                raise FileError(blob.path, 1, "a spec cannot be a symbolic link. Move it here")
-            parsed = self.parse_spec(blob)
-            index.paths[spec] = blob.path
-            index.words[spec] = parsed.words_by_name
-            for decision in parsed.decisions:
-                index.decisions.setdefault(decision, []).append(blob.path)
-            self._add_links(index, spec, blob.path, parsed.markers)
-
-    def _add_links(
-        self, index: _Index, spec: str, source: str, references: tuple[Reference, ...]
-    ) -> None:
-        spec = _as_spelled(spec, index.words)
-        for item in references:
-            name = _as_spelled(item.requirement, index.words.get(spec, {}))
-            path = targets.place(self.root, item.path)
-            link = Link(
-                spec, name, path, item.symbol, item.advisory, source, item.line, item.written
-            )
-            if targets.relative(self.root, path).startswith("../") or path.startswith("../"):
-                problem = f"{item.written} is outside the project. Paths start at its root"
-                index.faults.append((source, item.line, problem))
-            index.links.append(link)
-
-    def parse_spec(self, blob: Blob) -> Spec:
-        def parse() -> Spec:
-            from openlore_gov.specs.openspec import parse_spec
-
-            return parse_spec(documents.read_text(blob))
-
-        return self.cache.remember("spec", blob.oid, Spec, parse)
-
-    def _references(self, blob: Blob) -> tuple[Reference, ...]:
-        def parse() -> tuple[Reference, ...]:
-            from openlore_gov.specs.links import LinksFile
-
-            return LinksFile(documents.read_text(blob), blob.path).references()
-
-        return self.cache.remember("links", blob.oid, tuple[Reference, ...], parse)
-
-
-def ancestors(path: str) -> Iterator[str]:
-    """The folders above a path, nearest first, down to the root's empty name."""
-    while path:
-        path = posixpath.dirname(path)
-        yield path
-
-
-def _as_spelled(name: str, known: Collection[str]) -> str:
-    if name in known:
-        return name
-    return next((other for other in known if targets.same_name(name, other)), name)
+    @cached_property
+    def _adr_files(self) -> AdrFiles:
+        return adr_folders.read(self)

@@ -65,7 +65,7 @@ class Link(Struct, frozen=True, array_like=True):
 
     @property
     def is_marker(self) -> bool:
-        return self.source.lower().endswith(".md")
+        return not self.source.lower().endswith((".yaml", ".yml"))
 
     @property
     def owner(self) -> str:

@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from collections.abc import Collection, Iterator
 
 _FILE_NAME = re.compile(r"[^\s/]*\.[a-z][a-z0-9+]{0,7}")
 
@@ -26,6 +27,13 @@ def relative(project: str, path: str) -> str:
     return posixpath.relpath(f"/{path}", f"/{project}")
 
 
+def ancestors(path: str) -> Iterator[str]:
+    """The folders above a path, nearest first, down to the root's empty name."""
+    while path:
+        path = posixpath.dirname(path)
+        yield path
+
+
 def name_key(name: str) -> str:
     """The same for all spellings of one spec's or requirement's name."""
     return " ".join(name.casefold().split())
@@ -33,3 +41,10 @@ def name_key(name: str) -> str:
 
 def same_name(one: str, other: str) -> bool:
     return name_key(one) == name_key(other)
+
+
+def as_spelled(name: str, known: Collection[str]) -> str:
+    """A name in the spelling that it has among the known ones, if it is there."""
+    if name in known:
+        return name
+    return next((other for other in known if same_name(name, other)), name)

@@ -12,3 +12,19 @@ requirements:
   Moves are stale links:
     - openlore_gov/drift/moves.py::find
     - openlore_gov/drift/stale.py::destination
+  Projects are found wherever they lie:
+    - openlore_gov/drift/projects.py::_is_project
+    - openlore_gov/drift/projects.py::_is_fixture
+    - openlore_gov/specs/location.py::openspec_folder
+  Symbolic links are followed:
+    - openlore_gov/specs/symlinks.py::Symlinks.walk
+    - openlore_gov/specs/project.py::Project.real_links
+  A mode is a change:
+    - openlore_gov/drift/edits.py::Edit.mode_differs
+  A dropped marker is a stale link:
+    - openlore_gov/drift/stale.py::_dropped_markers
+  Unreadable rules stop the gate:
+    - openlore_gov/specs/adr_folders.py::_may_have_rules
+  A store is never hidden:
+    - openlore_gov/specs/location.py::store
+    - openlore_gov/specs/project.py::Project.require_local_specs

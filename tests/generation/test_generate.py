@@ -220,3 +220,9 @@ def test_a_rerun_keeps_names_and_says_what_is_lost(bare, model):
     assert f"auth › lock_out is gone, and so is its link to {LOGIN}::lock_out" in result["notes"]
     assert "The code of ui is gone. Delete its spec and its links" in result["notes"]
     assert result["adrs"] == []
+
+
+def test_no_spec_is_written_where_it_would_hide_an_openspec_store(bare, model):
+    bare.write({"openspec/config.yaml": "store: team-plans\n"})
+    assert "store 'team-plans'" in bare.sh("openlore generate", code=2)
+    assert (model.requests, (bare.path / "openspec/specs").exists()) == ([], False)

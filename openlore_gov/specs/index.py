@@ -1,0 +1,116 @@
+"""The specs and links in an OpenSpec folder, read once for each version of them."""
+
+import posixpath
+
+from msgspec import Struct
+
+from openlore_gov import documents
+from openlore_gov.cache import Cache
+from openlore_gov.errors import FileError
+from openlore_gov.git.snapshots import Blob
+from openlore_gov.specs import targets
+from openlore_gov.specs.records import Fault, Link, Reference, Spec
+from openlore_gov.specs.symlinks import LEADS_NOWHERE, Symlinks
+
+
+class Index(Struct, frozen=True):
+    """All that a gate needs of the specs until it has something to report."""
+
+    version: str  # It differs whenever one of the files does.
+    paths: dict[str, str] = {}  # By spec id.
+    words: dict[str, dict[str, str]] = {}  # By spec id and requirement; the empty name is the spec.
+    links: list[Link] = []
+    faults: list[Fault] = []
+    skipped: list[Fault] = []  # Files that seem to be meant as specs or links, and are neither.
+    decisions: dict[str, list[str]] = {}  # The specs' paths, by the ids of the decisions in them.
+
+
+def load(symlinks: Symlinks, root: str, openspec: str, cache: Cache) -> Index:
+    """Its links start at `root`. A file that is a symbolic link goes by its target's path."""
+    specs, links = (symlinks.resolve(targets.place(openspec, name)) for name in ("specs", "links"))
+    version = "\0".join([root, symlinks.version(specs), symlinks.version(links)])
+
+    def build() -> Index:
+        builder = _Builder(Index(version), root, cache)
+        builder.add_specs(symlinks, specs)
+        builder.add_links_files(symlinks, links)
+        return builder.index
+
+    return cache.remember("index", version, Index, build)
+
+
+def parse_spec(blob: Blob, cache: Cache) -> Spec:
+    def parse() -> Spec:
+        from openlore_gov.specs import openspec
+
+        return openspec.parse_spec(documents.read_text(blob))
+
+    return cache.remember("spec", blob.oid, Spec, parse)
+
+
+def _references(blob: Blob, cache: Cache) -> tuple[Reference, ...]:
+    def parse() -> tuple[Reference, ...]:
+        from openlore_gov.specs.links import LinksFile
+
+        return LinksFile(documents.read_text(blob), blob.path).references()
+
+    return cache.remember("links", blob.oid, tuple[Reference, ...], parse)
+
+
+class _Builder:
+    def __init__(self, index: Index, root: str, cache: Cache) -> None:
+        self.index, self._root, self._cache = index, root, cache
+
+    def add_specs(self, symlinks: Symlinks, folder: str) -> None:
+        for inner, blob in symlinks.walk(folder):
+            spec, name = posixpath.split(inner)
+            if "/." in f"/{inner}":
+                continue
+            if blob.is_symlink:
+                self.index.skipped.append((blob.path, 1, LEADS_NOWHERE))
+            elif spec and name.lower() == "spec.md":
+                try:
+                    self._add_spec(spec, blob)
+                except FileError as fault:
+                    self.index.faults.append((fault.path, fault.line, fault.problem))
+
+    def add_links_files(self, symlinks: Symlinks, folder: str) -> None:
+        misnamed: dict[str, str] = {}
+        for inner, blob in symlinks.walk(folder):
+            spec, extension = posixpath.splitext(inner)
+            if blob.is_symlink:
+                self.index.faults.append((blob.path, 1, LEADS_NOWHERE))
+            elif extension.lower() in (".yaml", ".yml"):
+                try:
+                    self._add_links(spec, blob.path, _references(blob, self._cache))
+                except FileError as fault:
+                    self.index.faults.append((fault.path, fault.line, fault.problem))
+            else:
+                misnamed[spec.removesuffix(".yaml").removesuffix(".yml")] = blob.path
+        linked = {link.spec for link in self.index.links}
+        for spec, path in misnamed.items():
+            if spec in self.index.paths and spec not in linked:
+                problem = f"the links of {spec} are read from {folder}/{spec}.yaml"
+                self.index.skipped.append((path, 1, problem))
+
+    def _add_spec(self, spec: str, blob: Blob) -> None:
+        parsed = parse_spec(blob, self._cache)
+        self.index.paths[spec] = blob.path
+        self.index.words[spec] = parsed.words_by_name
+        for decision in parsed.decisions:
+            self.index.decisions.setdefault(decision, []).append(blob.path)
+        self._add_links(spec, blob.path, parsed.markers)
+
+    def _add_links(self, spec: str, source: str, references: tuple[Reference, ...]) -> None:
+        index = self.index
+        spec = targets.as_spelled(spec, index.words)
+        for item in references:
+            name = targets.as_spelled(item.requirement, index.words.get(spec, {}))
+            path = targets.place(self._root, item.path)
+            link = Link(
+                spec, name, path, item.symbol, item.advisory, source, item.line, item.written
+            )
+            if targets.relative(self._root, path).startswith("../") or path.startswith("../"):
+                problem = f"{item.written} is outside the project. Paths start at its root"
+                index.faults.append((source, item.line, problem))
+            index.links.append(link)
