@@ -29,7 +29,6 @@ USUAL = (
     *("adr", "adrs", "doc/adr", "docs/adr", "docs/adrs", "docs/decisions", ".archgate/adrs"),
     *("doc/architecture/decisions", "docs/architecture/decisions"),
 )
-_RULE_KEY = re.compile(rb"[\r\n](layers|forbid)[ \t]*:", re.IGNORECASE)
 
 
 def named(project: "Project") -> list[str]:
@@ -94,7 +93,8 @@ def _read(project: "Project", folder: str) -> AdrFiles:
 
 def _may_have_rules(blob: Blob) -> bool:
     """Without its zero bytes, a key looks the same in UTF-16 as in any other encoding."""
-    return _RULE_KEY.search(blob.read().replace(b"\0", b"")) is not None
+    data = blob.read().replace(b"\0", b"")
+    return re.search(rb"[\r\n](layers|forbid)[ \t]*:", data, re.IGNORECASE) is not None
 
 
 def _adr(project: "Project", blob: Blob, name: str) -> list[Adr]:

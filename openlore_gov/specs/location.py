@@ -1,6 +1,7 @@
 """Where a project keeps its specs: in a folder of the repository, or in an OpenSpec store."""
 
 import posixpath
+from functools import partial
 
 from openlore_gov import config, documents, globs
 from openlore_gov.cache import Cache
@@ -24,7 +25,9 @@ def openspec_folder(snapshot: Snapshot, root: str, configured: str, cache: Cache
     """
     path = posixpath.normpath(posixpath.join(root, configured.replace("\\", "/").lstrip("/")))
     if path == posixpath.join(root, NAME) and not has_contents(snapshot, path):
-        found = [x for x in _holders(snapshot, root) if _is_only_holder(snapshot, root, x, cache)]
+        found = [
+            x for x in _holders(snapshot, root, cache) if _is_only_holder(snapshot, root, x, cache)
+        ]
         if found:
             path = f"{found[0]}/{NAME}"
     return snapshot.follow(path) or "."
@@ -71,20 +74,33 @@ def _store_in(settings: Blob, cache: Cache) -> str:
     return cache.remember("store", settings.oid, str, read)
 
 
-def _holders(snapshot: Snapshot, root: str) -> list[str]:
-    """The folders directly in a project that have an OpenSpec folder and no config, docs first."""
+def _holders(snapshot: Snapshot, root: str, cache: Cache) -> list[str]:
+    """The folders directly in a project that may only be there to hold its specs, docs first."""
     contents = snapshot.folder(root)
-    names = [name for name in contents if name.lower() in DOCS]
+    names = [name for name in contents if _is_docs(name)]
     if not root or config.FOLDER in contents:  # Only what is surely a project is searched.
         names += [name for name in contents if name not in names]
-    folders = (posixpath.join(root, name) for name in names)
-    return [
-        folder
-        for folder in folders
-        if NAME in snapshot.folder(folder)
-        and config.FOLDER not in snapshot.folder(folder)
-        and has_contents(snapshot, f"{folder}/{NAME}")
-    ]
+    found = []
+    for name in (name for name in names if contents[name].mode == TREE):
+        folder = posixpath.join(root, name)
+        key = f"{contents[name].oid}{folder}"
+        is_candidate = cache.remember(
+            "holds specs", key, bool, partial(_may_hold, snapshot, folder)
+        )
+        if is_candidate and has_contents(snapshot, f"{folder}/{NAME}"):
+            found.append(folder)
+    return found
+
+
+def _may_hold(snapshot: Snapshot, folder: str) -> bool:
+    contents = snapshot.folder(folder)
+    if NAME not in contents or config.FOLDER in contents:
+        return False
+    return _is_docs(folder) or not holds_code(snapshot, folder)
+
+
+def _is_docs(folder: str) -> bool:
+    return posixpath.basename(folder).lower() in DOCS
 
 
 def _is_only_holder(snapshot: Snapshot, root: str, folder: str, cache: Cache) -> bool:
@@ -92,12 +108,9 @@ def _is_only_holder(snapshot: Snapshot, root: str, folder: str, cache: Cache) ->
 
     Its links tell, by where their paths start. Without such a link, its name does.
     """
-    is_docs = posixpath.basename(folder).lower() in DOCS
-    if not is_docs and holds_code(snapshot, folder):
-        return False
     key = "\0".join([snapshot.tree, root, folder])
     lead = cache.remember("holder", key, int, lambda: _lead_of_root(snapshot, root, folder, cache))
-    return lead > 0 if lead else is_docs
+    return lead > 0 if lead else _is_docs(folder)
 
 
 def _lead_of_root(snapshot: Snapshot, root: str, folder: str, cache: Cache) -> int:

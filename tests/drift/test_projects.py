@@ -148,14 +148,23 @@ def test_globs_deltas_and_repairs_work_with_specs_at_the_root(repo):
 
 
 @pytest.mark.parametrize("name", ["config.yaml", "config.yml"])
-def test_nothing_is_written_that_would_hide_an_openspec_store(repo, name):
+def test_nothing_is_written_that_would_hide_an_openspec_store(repo, agent, name):
     repo.write({f"openspec/{name}": "schema: spec-driven\nstore: team-plans\n", LOGIN: SHOP[LOGIN]})
     assert "store 'team-plans'" in repo.commit().sh("openlore init --yes")
     assert "store 'team-plans'" in repo.sh("openlore drift")
     assert "store 'team-plans'" in repo.sh("openlore propose lock 'Lock accounts'", code=2)
+    assert "store 'team-plans'" in agent("prepare_spec_generation", domain=LOGIN)["error"]
     assert [each.name for each in (repo.path / "openspec").iterdir()] == [name]
 
 
 def test_local_specs_win_over_a_store(shop):
     shop.write({"openspec/config.yaml": "store: team-plans\n"})
     assert "store" not in shop.sh("openlore propose lock 'Lock accounts' && openlore drift")
+
+
+def test_an_agents_tools_see_such_projects(repo, agent):
+    repo.write(under("packages/e2e", with_specs_in("docs/openspec/"))).commit()
+    repo.edit(f"packages/e2e/{LOGIN}", ">= 5", "> 5")
+    (issue,) = agent("check_spec_drift")["issues"]
+    assert (issue["project"], issue["requirement"]) == ("packages/e2e", "Lockout")
+    assert agent("orient", task="lock out")["relevantFiles"] == [f"packages/e2e/{LOGIN}"]
