@@ -184,6 +184,7 @@ class Verdict(Struct, frozen=True, kw_only=True):
     changed_files: int = 0
     linked_files: int = 0  # Of those that changed.
     specs: int = 0
+    has_store: bool = False  # Specs are kept in an OpenSpec store, which is not read.
     links: int = 0
     rules: int = 0  # Required learnings, and ADRs with rules on imports.
     notes: tuple[str, ...] = ()

@@ -88,9 +88,6 @@ def redact(text: str) -> str:
     return Redactor().redact(text)
 
 
-redact_prose = redact
-
-
 def redact_lines(lines: Iterable[str]) -> list[str]:
     """Together, since one line from the middle of a key looks like nothing."""
     lines = list(lines)

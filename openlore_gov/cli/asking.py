@@ -11,9 +11,9 @@ from openlore_gov.tools import table
 from openlore_gov.tools.tool import Caller, Json
 
 
-def open_study(console: Console, directory: str | None = None) -> Study:
+def open_study(console: Console, directory: str | None = None, *, untracked: bool = True) -> Study:
     workspace = console.open(directory)
-    study = Study(workspace, indexing.progress_bar(console))
+    study = Study(workspace, indexing.progress_bar(console), untracked=untracked)
     study.scope = console.scope(workspace)
     click.get_current_context().call_on_close(study.close)
     return study

@@ -49,7 +49,7 @@ def command(
         raise click.UsageError("--export starts no server, so it takes no --host or --port")
     from openlore_gov.web.export import export as exported
 
-    study = open_study(console)
+    study = open_study(console, untracked=False)
     _require_own_specs(study, spec)
     text, problems = exported(study)
     documents.write_atomically(export, text.encode())
@@ -81,14 +81,15 @@ def _serve(console: Console, host: str, port: int, spec: str | None, *, opens: b
             console.notice(f"The page is read-only, as {cause}.")
         console.notice(*["Stop with Ctrl-C."] * (not console.quiet))
         if opens:  # Some browsers return only when they are closed.
-            threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+            once = access.address_for_one_visit(listening)
+            threading.Thread(target=webbrowser.open, args=[once], daemon=True).start()
 
     Viewer(os.getcwd(), access).serve(listening, announce)
 
 
 def _require_own_specs(study: Study, given: str | None) -> None:
     """The page has to show the specs that the gate judges by."""
-    if given and study.locate(given) != (own := f"{study.projects[0].openspec}/specs"):
+    if given and study.locate(given) != (own := study.projects[0].in_openspec("specs")):
         raise OpenloreError(
             f"the specs are in {own}. To use {given}, set openspecPath in .openlore/config.json"
         )

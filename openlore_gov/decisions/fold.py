@@ -57,6 +57,14 @@ def fold(log: Contents) -> Folded:
     )
 
 
+def decision_id(event: Event) -> str | None:
+    """Of the decision that an event is about. None for another kind, or a malformed one."""
+    try:
+        return msgspec.json.decode(event.data, type=KINDS[event.kind]).id
+    except (KeyError, msgspec.ValidationError):
+        return None
+
+
 def _apply(event: Event, decisions: dict[str, Decision], by_gist: dict[str, Decision]) -> None:
     data = msgspec.json.decode(event.data, type=KINDS[event.kind])
     if isinstance(data, Recorded):

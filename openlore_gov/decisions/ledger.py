@@ -6,7 +6,7 @@ from functools import cached_property
 import msgspec
 
 from openlore_gov import globs
-from openlore_gov.decisions.fold import Folded, fold
+from openlore_gov.decisions.fold import Folded, decision_id, fold
 from openlore_gov.decisions.records import Decision, Review, Status
 from openlore_gov.errors import OpenloreError
 from openlore_gov.git.snapshots import Snapshot
@@ -38,6 +38,13 @@ class Ledger:
     @property
     def problems(self) -> list[str]:
         return self._folded.problems
+
+    def hide(self, names: set[str]) -> None:
+        """From now on, answer as if these decisions had never been recorded."""
+        log = store.read(self.workspace, store.snapshot(self.workspace))
+        log.events = [each for each in log.events if decision_id(each) not in names]
+        self._folded = fold(log)
+        self.__dict__.pop("_positions", None)
 
     def __iter__(self) -> Iterator[Decision]:
         return map(_DECISION.decode, self._folded.bodies)

@@ -1,13 +1,15 @@
-"""Which decisions have never left this clone for a remote."""
+"""Which decisions have never left this clone."""
 
 import contextlib
 
-import msgspec
-
-from openlore_gov.decisions.records import KINDS, Recorded
+from openlore_gov.decisions import written
+from openlore_gov.decisions.desk import Desk
+from openlore_gov.decisions.fold import decision_id
+from openlore_gov.decisions.records import Decision
+from openlore_gov.git import history
 from openlore_gov.git.objects import Objects
 from openlore_gov.git.remotes import Remote
-from openlore_gov.log import events, sync
+from openlore_gov.log import events, home, sync
 
 
 def unpublished(objects: Objects, remote: Remote) -> dict[str, list[str]]:
@@ -15,12 +17,28 @@ def unpublished(objects: Objects, remote: Remote) -> dict[str, list[str]]:
     paths: dict[str, list[str]] = {}
     recorded = set()
     for blob in sync.unpublished(objects, remote):
-        # What cannot be read is passed on like any event of an unknown kind.
+        # What cannot be read is passed on, like an event of an unknown kind.
         with contextlib.suppress(ValueError, events.LaterFormatError):
             event = events.parse(blob.read())
-            if event.kind in KINDS:
-                data = msgspec.json.decode(event.data, type=KINDS[event.kind])
-                paths.setdefault(data.id, []).append(blob.path)
-                if isinstance(data, Recorded):
-                    recorded.add(data.id)
+            if name := decision_id(event):
+                paths.setdefault(name, []).append(blob.path)
+                if event.kind == "decision.recorded":
+                    recorded.add(name)
     return {name: paths[name] for name in recorded}
+
+
+def of_other_private_branches(desk: Desk) -> set[str]:
+    """The ids of the decisions that neither the work tree nor any remote has a part in."""
+    objects = desk.workspace.objects
+
+    def is_shown(decision: Decision) -> bool:
+        return (
+            desk.branch.has(decision)
+            or any(history.published_tips(objects, branch) for branch, _ in decision.places)
+            or written.is_in(desk.project(decision.content.project), decision)
+        )
+
+    private = {name for each in desk.ledger if not is_shown(each) for name in each.ids}
+    if remote := home.log_remote(objects):
+        private &= unpublished(objects, Remote(objects.repo, remote)).keys()
+    return private

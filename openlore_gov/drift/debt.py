@@ -49,6 +49,7 @@ def standing_debt(head: Snapshot, tip: Commit | None, cache: Cache, scope: Scope
         cleared=in_order([finding for finding in findings if finding.cleared]),
         fail_on=scope.fail_on or found[0].config.gate.fail_on,
         specs=sum(len(project.spec_paths) for project in found),
+        has_store=any(project.store_notice for project in found),
         links=sum(len(project.links) for project in found),
         notes=(*notes, *judge.left_out_notes(head)),
         survey=survey(found, [], [], scope) if scope.survey else None,

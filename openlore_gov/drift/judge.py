@@ -86,6 +86,7 @@ def judge(base: Snapshot, head: Snapshot, cache: Cache, scope: Scope) -> Verdict
         changed_files=len(edits),
         linked_files=len(linked),
         specs=sum(len(project.spec_paths) for project in heads),
+        has_store=any(project.store_notice for project in heads),
         links=sum(len(project.links) for project in heads),
         rules=sum(
             len(each.head.rules) + sum(adr.has_rules for adr in each.head.adrs)

@@ -24,6 +24,7 @@ class Selection(Struct, frozen=True, kw_only=True):
     base: str | None = None
     head: str | None = None
     debt: bool = False
+    untracked: bool = True  # Whether the work tree has its untracked files.
 
     def __post_init__(self) -> None:
         if self.staged + self.debt + (self.base is not None) > 1:
@@ -61,7 +62,8 @@ def start_of(objects: Objects, tip: Commit | None, base: str | None = None) -> S
 def _check_range(workspace: Workspace, selection: Selection, scope: Scope) -> Verdict:
     objects = workspace.objects
     if selection.head is None:
-        tip, head = objects.commit("HEAD"), snapshots.of_work_tree(objects)
+        tip = objects.commit("HEAD")
+        head = snapshots.of_work_tree(objects, untracked=selection.untracked)
     else:
         tip = history.require_commit(objects, selection.head)
         head = snapshots.of_commit(objects, tip, selection.head)

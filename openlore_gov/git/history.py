@@ -225,9 +225,13 @@ class Made(NamedTuple):
     subject: str
 
 
-def latest(objects: Objects, count: int) -> list[Made]:
-    """The last commits of all branches, here and on the remotes. The newest is first."""
-    tips = ("--branches", "--remotes", *["HEAD"] * bool(objects.commit("HEAD")))
+def latest(objects: Objects, count: int, *, local_branches: bool) -> list[Made]:
+    """The last commits of HEAD, the remotes and perhaps all branches here. The newest is first."""
+    tips = ["--remotes"]
+    if local_branches:
+        tips.append("--branches")
+    if objects.commit("HEAD"):
+        tips.append("HEAD")
     fields = "--format=%H%n%cI%n%aN <%aE>%n%s"
     log = objects.repo.run("log", f"-{count}", "-z", "--no-show-signature", fields, *tips, "--")
     return [Made(*each.split("\n", 3)) for each in log.text.split("\0") if each]

@@ -163,10 +163,11 @@ def of_index(objects: Objects) -> Snapshot:
     return Snapshot(objects, written.text, "the index")
 
 
-def of_work_tree(objects: Objects) -> Snapshot:
-    """The work tree with its untracked files, as `git add --all` would stage it."""
+def of_work_tree(objects: Objects, *, untracked: bool = True) -> Snapshot:
+    """As `git add --all` would stage it, or without untracked files as `git add --update` would."""
     repo = objects.repo
-    listed = repo.run("ls-files", "-z", "-t", "--modified", "--others", "--exclude-standard")
+    others = ("--others", "--exclude-standard") if untracked else ()
+    listed = repo.run("ls-files", "-z", "-t", "--modified", *others)
     paths, left_out, replaced = [], [], []
     for line in listed.stdout.split(b"\0")[:-1]:
         path = os.fsdecode(line[2:])

@@ -22,7 +22,9 @@ from openlore_gov.github.event import PullRequestEvent, Run
 from openlore_gov.github.places import Places
 from openlore_gov.github.rest import ApiError
 from openlore_gov.log.sync import sync
+from openlore_gov.redaction import redact
 from openlore_gov.reports import Options, escaping, junit, markdown
+from openlore_gov.reports.secrets import redacted
 from openlore_gov.workspace import Workspace
 
 _FETCH_SECONDS = 600
@@ -55,11 +57,12 @@ class Job:
             verdict = self._judge(workspace, span, remote)
             places = Places(run, span, remote)
             options = Options(seconds=time.monotonic() - started, permalink=places.permalink)
-            self._publish(verdict, options, places)
+            self._publish(redacted(verdict), options, places)
         return verdict
 
     def fail(self, cause: str) -> None:
         """No report may say "clean", and that goes for those of an earlier run too."""
+        cause = redact(cause)
         inputs, report = self._inputs, markdown.failure(cause)
         self._log(runner.annotation("error", cause, title="openlore could not run"))
         runner.set_outputs(self._env, {"result": "error"})

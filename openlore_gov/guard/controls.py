@@ -16,6 +16,7 @@ from openlore_gov.learnings import activity, policy, review
 from openlore_gov.learnings.desk import Desk
 from openlore_gov.learnings.private import Private, stamp
 from openlore_gov.log import store
+from openlore_gov.redaction import redact
 from openlore_gov.workspace import Workspace
 
 GRANT_MINUTES = 15
@@ -59,6 +60,7 @@ def override(folder: str, reason: str, minutes: int) -> tuple[Override, list[str
     require_person("overriding the guard")
     if not 0 < len(reason := " ".join(reason.split())) <= _MAX_REASON:
         raise OpenloreError(f"--reason must say why, in at most {_MAX_REASON} characters")
+    reason = redact(reason)
     if (git_dir := folders.common_dir(folder)) is None:
         raise OpenloreError("this is not in a git repository")
     private_dir, made = os.path.join(git_dir, "openlore"), Override(stamp(60 * minutes), reason)

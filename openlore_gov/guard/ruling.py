@@ -104,13 +104,13 @@ def _record(
     action: str = "",
 ) -> None:
     """A record that cannot be kept changes no ruling."""
-    from openlore_gov.redaction import redact_prose
+    from openlore_gov.redaction import redact
 
     entry = activity.Entry(
         kind=kind,
         host=caller.host,
         session=caller.session,
-        detail=_brief(redact_prose(detail[: 100 * _SHOWN]), 10 * _SHOWN),
+        detail=_brief(redact(detail[: 100 * _SHOWN]), 10 * _SHOWN),
         learnings=rules,
         action=action,
     )

@@ -12,7 +12,7 @@ from openlore_gov.learnings import images
 from openlore_gov.learnings.images import Image
 from openlore_gov.learnings.private import Private, stamp
 from openlore_gov.learnings.turns import Attachment, Turn, own_words, unanswered
-from openlore_gov.redaction import redact_prose
+from openlore_gov.redaction import redact
 
 MAX_TEXT = 100_000
 MAX_CAPTURES = 10_000
@@ -129,4 +129,4 @@ def _kept(text: str) -> str:
     if len(text) > MAX_TEXT:  # Between words, since half of a secret is not known for one.
         text = text[:MAX_TEXT].rpartition(" ")[0]
         text += f"\n[The rest is over the limit of {MAX_TEXT:,} characters, and was not kept.]"
-    return redact_prose(text)
+    return redact(text)

@@ -87,11 +87,12 @@ def _embedded(url: str) -> bytes:
 
 
 def _local(url: str) -> bytes:
-    from urllib.parse import unquote, urlsplit
+    from urllib.parse import urlsplit
+    from urllib.request import url2pathname
 
     path = url
     if url[:5].lower() == "file:" and urlsplit(url).netloc in ("", "localhost"):
-        path = unquote(urlsplit(url).path)
+        path = url2pathname(urlsplit(url).path)
     if not os.path.isabs(path):
         raise _RefusedError("only an embedded image or a local file is read")
     if not os.path.isfile(path):  # A pipe or a device would never end.

@@ -44,9 +44,12 @@ class Shown(NamedTuple):
 
 
 class Study:
-    def __init__(self, workspace: Workspace, progress: Progress = silent) -> None:
+    def __init__(
+        self, workspace: Workspace, progress: Progress = silent, *, untracked: bool = True
+    ) -> None:
         self.workspace, self.progress = workspace, progress
-        self.snapshot = snapshots.of_work_tree(workspace.objects)
+        self.untracked = untracked  # Whether files that git does not track are part of it.
+        self.snapshot = snapshots.of_work_tree(workspace.objects, untracked=untracked)
         self.scope = Scope(folder=workspace.repo.prefix)
         self.work = Work()  # What it took to bring the index up to date.
         self._is_forced = False

@@ -144,8 +144,10 @@ def _project(project: Project) -> Iterator[Check]:
     if project.spec_paths:
         found = counted(len(project.spec_paths), "spec"), counted(len(requirements), "requirement")
         yield Check("Specs", "ok", " with ".join(found))
+    elif project.store_notice:
+        yield Check("Specs", "warn", project.store_notice, "Run openlore in the store's repository")
     else:
-        fix = f"Write one as {project.openspec}/specs/<name>/spec.md"
+        fix = f"Write one as {project.in_openspec('specs')}/<name>/spec.md"
         what = "only the rules hold" if project.rules else "nothing is guarded yet"
         yield Check("Specs", "warn", f"there are none, so {what}", fix)
     broken = list(broken_links(project))

@@ -31,10 +31,21 @@ def listen(host: str, port: int) -> socket.socket:
 class Access:
     def __init__(self) -> None:
         self.token = secrets.token_urlsafe(24)
+        self._ticket = secrets.token_urlsafe(24)
 
     def address(self, listening: socket.socket) -> str:
-        host, port = listening.getsockname()[:2]
-        return f"http://{f'[{host}]' if ':' in host else host}:{port}/?token={self.token}"
+        return f"{_origin(listening)}/?token={self.token}"
+
+    def address_for_one_visit(self, listening: socket.socket) -> str:
+        """For a browser's command line, which other users can read for as long as it runs."""
+        return f"{_origin(listening)}/?ticket={self._ticket}"
+
+    def redeem_ticket(self, request: Request) -> bool:
+        given = request.query_params.get("ticket", "")
+        is_valid = secrets.compare_digest(given.encode(), self._ticket.encode())
+        if is_valid:
+            self._ticket = secrets.token_urlsafe(24)
+        return is_valid
 
     def has_token(self, request: Request) -> bool:
         """It is no cookie, since a browser gives a cookie to every port of a host."""
@@ -58,6 +69,11 @@ class Access:
                 "this needs the token of this run. Open the address that `openlore view` printed"
             )
             raise HTTPException(401, problem, {"WWW-Authenticate": "Bearer"})
+
+
+def _origin(listening: socket.socket) -> str:
+    host, port = listening.getsockname()[:2]
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
 
 
 def _is_loopback(name: str) -> bool:

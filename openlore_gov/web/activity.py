@@ -32,12 +32,14 @@ def entries(study: Study) -> Json:
     return log
 
 
-def listed(study: Study, own: list[Entry], learnings: dict[str, Learning]) -> Json:
+def listed(
+    study: Study, own: list[Entry], learnings: dict[str, Learning], *, local_branches: bool = True
+) -> Json:
     """The latest of each kind, the newest first, and how many there were in each quarter hour.
 
     Every time zone's day starts on a quarter hour, so the page can sum these by its own days.
     """
-    every = [*msgspec.to_builtins(own), *_skipped(study)]
+    every = [*msgspec.to_builtins(own), *_skipped(study, local_branches)]
     every.sort(key=lambda each: each["time"], reverse=True)
     totals, counts, latest = Counter[str](), Counter[tuple[str, str]](), []
     for each in every:
@@ -81,9 +83,9 @@ def allow(study: Study, actor: Actor, given: Allowing) -> str:
 
 
 @kept_for_now
-def _skipped(study: Study) -> list[Json]:
+def _skipped(study: Study, local_branches: bool) -> list[Json]:
     objects = study.workspace.objects
-    commits = history.latest(objects, _COMMITS)
+    commits = history.latest(objects, _COMMITS, local_branches=local_branches)
     notes = receipts.skipped(objects, (each.oid for each in commits))
     return [
         {"kind": "skipped", "time": _in_utc(x.time), "actor": x.author, "detail": x.subject}

@@ -76,7 +76,7 @@ def fix(study: Study, actor: Actor, given: Nothing) -> str:
 
 @kept
 def _verdict(study: Study, state: str, selection: Selection) -> Verdict:
-    return check(study.workspace, selection, study.scope)
+    return check(study.workspace, replace(selection, untracked=study.untracked), study.scope)
 
 
 def _shown(verdict: Verdict) -> list[Finding]:

@@ -14,7 +14,7 @@ from msgspec.structs import replace
 from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
-from starlette.responses import Response
+from starlette.responses import RedirectResponse, Response
 from starlette.routing import Route
 
 from openlore_gov.actors import current_actor, current_agent
@@ -82,6 +82,8 @@ class Viewer:
     async def _page(self, request: Request) -> Response:
         """It holds nothing of the repository. From a bookmark, the browser has the token."""
         self._access.require_near(request)
+        if self._access.redeem_ticket(request):
+            return RedirectResponse(f"/?token={self._access.token}", 303, _HEADERS)
         text, policy = document.build({"readOnly": why_read_only()}, is_served=True)
         headers = _HEADERS | {"Content-Security-Policy": f"{policy}; frame-ancestors 'none'"}
         if self._access.has_token(request):

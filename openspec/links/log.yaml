@@ -14,3 +14,6 @@ requirements:
     - openlore_gov/gates/sharing.py::PushSync._held_back
   A push cannot destroy the log:
     - openlore_gov/gates/protected_refs.py::refusal
+  Secrets are redacted:
+    - openlore_gov/reports/secrets.py::redacted
+    - openlore_gov/decisions/recording.py::checked

@@ -6,6 +6,8 @@ import os
 import re
 import shutil
 
+import psutil
+
 from openlore_gov import api
 from tests.agents.hosts import CORRECTION
 from tests.learnings.desk import learn, propose
@@ -58,6 +60,9 @@ def build(folder):
     (folder / "learning").write_text(learn(repo, "Never print.", required=True, added=("print(",)))
     (folder / "proposal").write_text(propose(repo, "No eval.", required=True, added=("eval(",)))
     repo.stage().sh("openlore-gov agent claude-code", stdin=json.dumps(_PROMPT | {"cwd": "."}))
+    # The hook's second process goes on after its answer, and the scene is about to be copied.
+    inside = [x for x in psutil.process_iter(["cwd"]) if x.info["cwd"] == str(repo.path)]
+    psutil.wait_procs(inside, timeout=10)
 
 
 class Stage:

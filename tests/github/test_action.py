@@ -203,3 +203,15 @@ def test_other_events_and_places_are_refused(shop, runner):
     assert "has no change to judge" in runner.run("pull_request_target", {}, "main").log
     assert "not a push event" in runner.run("push", {"ref": 1}, "main").log
     assert "GITHUB_EVENT_NAME is not set" in shop.json("openlore ci", code=2)["error"]
+
+
+def test_nothing_that_the_job_publishes_holds_a_secret(shop, runner, github):
+    key = "AKIA" + "Q" * 8 + "7EXAMPLQ"
+    shop.sh("git switch -q main")
+    shop.edit(SPEC, "five failures", f"five of {key}").commit().sh("git switch -qC work")
+    shop.edit(LOGIN, ">= 5", f">= 5 or '{key}'").commit()
+    run = runner.pull_request(junit="drift.xml", sarif="drift.sarif")
+    files = [run.checkout.read(name) for name in ("drift.xml", "drift.sarif")]
+    for text in (github.comments[0]["body"], run.summary, run.log, *run.commands, *files):
+        assert "REDACTED" in text
+        assert key not in text

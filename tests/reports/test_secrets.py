@@ -1,11 +1,12 @@
 """Nothing that is written for others to read holds a secret. The secrets here are made up."""
 
 import json
+import re
 
 import pytest
 
 from openlore_gov import api, reports
-from tests.repo import LOGIN, SPEC
+from tests.repo import LOGIN, SPEC, spec
 from tests.test_redaction import BEGIN, END, RANDOM
 
 KEY = "AKIA" + "Q" * 8 + "7EXAMPLQ"
@@ -93,3 +94,34 @@ def test_an_error_and_the_graph(shop):
     assert_clean(shop.sh(f"openlore sync ../{KEY}", code=2))
     shop.write({"db.py": f"def connect(password='{PASSWORD}'):\n    pass\n"})
     assert_clean(shop.sh("openlore export --format json"))
+
+
+def test_an_override(shop):
+    shop.sh(f"openlore guard override --reason 'To rotate {KEY}'")
+    assert_clean(shop.sh("git log -p refs/openlore/log"))
+
+
+def test_the_export(leaking, tmp_path):
+    leaking.write({"adr/0001-a.md": f"# A\n\n## Decision\nUse {KEY}.\n"}).commit(f"Use {KEY}")
+    leaking.edit(LOGIN, "Hello", KEY).record(LOGIN)
+    leaking.sh("openlore view --export ../copy.html")
+    assert_clean((tmp_path / "copy.html").read_text())
+
+
+def test_the_export_has_no_untracked_file_and_nothing_of_a_private_branch(published, tmp_path):
+    published.sh("git switch -qc private")
+    published.record(LOGIN, title="CANARY draft")
+    published.edit(LOGIN, "Hello", "CANARY").commit("CANARY commit").sh("git switch -q main")
+    published.write({"shop/CANARY.py": "def canary():\n    return 'CANARY'\n"})
+    published.write({"openspec/specs/idea/spec.md": spec(Idea="It SHALL be a CANARY.")})
+    published.write({"shop/staged.py": "def is_staged():\n    pass\n"}).sh("git add shop/staged.py")
+    published.record("shop", title="Of this branch")
+    published.sh("openlore analyze && openlore view --export ../copy.html")
+    text = (tmp_path / "copy.html").read_text()
+    assert "CANARY" not in text
+    assert "is_staged" in text
+    assert "Of this branch" in text
+    published.sh("openlore sync && openlore view --export ../copy.html")
+    assert set(re.findall(r"CANARY\W*\w*", (tmp_path / "copy.html").read_text())) == {
+        "CANARY draft"
+    }

@@ -1,7 +1,12 @@
 """Who may ask the viewer, and what it refuses."""
 
+import os
+
+import httpx2
+
 from tests.learnings.desk import act, propose, statuses
 from tests.repo import LOGIN
+from tests.web.viewer import Viewer
 
 LEARNING = {"statement": "Write docs.", "paths": [], "topics": []}
 
@@ -74,3 +79,15 @@ def test_an_agent_that_starts_the_viewer_can_only_read(shop, view):
     assert viewer.ask("overview")["branch"] == "main"
     assert "agent's shell" in viewer.act("add-learning", **LEARNING)["error"]
     assert statuses(shop) == {}
+
+
+def test_the_browsers_command_line_gives_nobody_the_token(shop, tmp_path):
+    os.mkfifo(seen := tmp_path / "seen")
+    shop.write({"../browser": f'#!/bin/sh\necho "$1" >{seen}\n'}).sh("chmod +x ../browser")
+    viewer = Viewer(shop, opens=True, BROWSER=str(tmp_path / "browser"))
+    try:
+        address = seen.read_text().strip()
+        assert viewer.token not in address
+        assert [httpx2.get(address, follow_redirects=True).status_code for _ in "12"] == [200, 401]
+    finally:
+        viewer.stop()

@@ -8,8 +8,8 @@ import httpx2
 
 
 class Viewer:
-    def __init__(self, repo, **env):
-        command = ["openlore", "view", "--json", "--no-open", "--port", "0"]
+    def __init__(self, repo, opens=False, **env):
+        command = ["openlore", "view", "--json", "--port", "0", *([] if opens else ["--no-open"])]
         self.process = subprocess.Popen(
             command, cwd=repo.path, env=os.environ | env, stdout=subprocess.PIPE
         )
