@@ -297,7 +297,9 @@ def _list(console: Console, desk: Desk, status: Status | None) -> dict[str, Any]
 def _gate(console: Console, desk: Desk) -> dict[str, Any]:
     from openlore_gov.gates.commit import judge_commit
 
-    scope = console.scope(desk.workspace, kinds=DECISION_KINDS, decisions="block")
+    scope = console.scope(
+        desk.workspace, kinds=DECISION_KINDS, decisions="block", before_any_change=True
+    )
     verdict = judge_commit(desk.workspace, scope)
     if not console.as_json:
         click.echo(reports.render(verdict, "text", console.options()), nl=False)

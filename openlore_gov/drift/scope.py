@@ -21,6 +21,8 @@ class Scope(Struct, frozen=True, kw_only=True):
     links: dict[str, list[Link]] | None = None  # By project. They stand in for those it has.
     max_files: int | None = None
     decisions: Literal["ignore", "report", "block"] = "ignore"
+    # Whether a decision that names no file counts even while nothing is changed yet.
+    before_any_change: bool = False
     survey: bool = False  # It reads every project, which a gate need not.
 
     def has_path(self, path: str) -> bool:

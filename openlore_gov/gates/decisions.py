@@ -36,7 +36,9 @@ def weigh(
     findings: list[Finding] = []
     carried, elsewhere, rejected = [], [], []
     arriving = gate.arriving()
-    touching = {each.id: each for each in gate.ledger.touching(gate.paths)} if gate.paths else {}
+    touching = {}
+    if gate.paths or scope.before_any_change:
+        touching = {each.id: each for each in gate.ledger.touching(gate.paths)}
     for decision in (touching | arriving).values():
         is_own = decision.id in touching and gate.is_own(decision)
         if not (is_own or decision.id in arriving):
@@ -145,7 +147,7 @@ class _Gate:
             severity="error",
             message=f"decision {name} {state}: {decision.content.title}",
             suggestion=step,
-            path=next(iter(touched(decision, self.paths) or self.paths)),
+            path=next(iter(touched(decision, self.paths) or self.paths), "."),
             project=decision.content.project,
             quote=" ".join(decision.content.rationale.split()),
             note=(

@@ -49,3 +49,10 @@ def test_a_person_in_an_ides_terminal_is_no_agent(shop, variable):
     name = shop.record()
     shop.at_terminal(f"{variable} openlore decisions --approve {name} | cat")
     assert shop.json("openlore decisions log")["events"][-1]["actor"]["via"] == "terminal"
+
+
+def test_with_nothing_staged_the_gate_still_tells_of_a_decision_that_names_no_file(hooked):
+    name = hooked.record()
+    hooked.sh(f"openlore decisions --approve {name} --sync", code=2, **AGENT)
+    assert f"{name} awaits review" in hooked.sh("openlore decisions --gate", code=1)
+    hooked.sh("git commit --allow-empty -m 'Run CI again'")
