@@ -14,12 +14,12 @@ import psutil
 
 from benchmarks import gate, setting
 from benchmarks.measure import Job, compare, verdict
-from openlore_gov.actors import Actor
+from openlore_gov.foundation.actors import Actor
+from openlore_gov.foundation.log import event_store
+from openlore_gov.foundation.workspace import Workspace
 from openlore_gov.learnings import captures, records, review
-from openlore_gov.learnings.desk import Desk
-from openlore_gov.log import store
+from openlore_gov.learnings.store import LearningStore
 from openlore_gov.specs.required import Matcher
-from openlore_gov.workspace import Workspace
 
 LEARNINGS = 1000
 WRITERS, PROMPTS = 8, 50
@@ -55,9 +55,9 @@ def speed() -> None:
     plain, folder = gate.governed("agents-none"), gate.governed("agents")
     with Workspace(str(folder)) as workspace:
         actor = Actor("Benchmark <benchmark@example.invalid>", "script")
-        store.append(workspace, map(records.entry, approvals(folder)), actor)
-        desk = Desk(workspace)
-        review.write_rules(desk, desk.book.active)
+        event_store.append(workspace, map(records.entry, approvals(folder)), actor)
+        store = LearningStore(workspace)
+        review.write_rules(store, store.shared.active)
     setting.commit(folder)
     setting.run(plain, setting.OURS, "hooks", "install")
     setting.run(folder, setting.OURS, "guard", "mode", "enforce")
@@ -133,7 +133,7 @@ def durability() -> None:
     with ThreadPoolExecutor(WRITERS) as pool:
         sent = dict(itertools.chain(*pool.map(lambda n: list(write(n)), range(WRITERS))))
     with Workspace(str(folder)) as workspace:
-        private = Desk(workspace).private
+        private = LearningStore(workspace).private
         kept = {each.text for each in captures.select(private)}
         is_whole = private.rows("PRAGMA integrity_check") == [("ok",)]
     confirmed = {text for text, is_confirmed in sent.items() if is_confirmed}

@@ -10,16 +10,16 @@ from pathlib import Path
 
 from benchmarks import setting
 from benchmarks.measure import verdict
-from openlore_gov import cache
 from openlore_gov.drift.scope import Scope
+from openlore_gov.foundation import cache
+from openlore_gov.foundation.log import notes
+from openlore_gov.foundation.workspace import Workspace
 from openlore_gov.gates import hooks
-from openlore_gov.graph import building, shelf
-from openlore_gov.graph.store import Request
+from openlore_gov.graph import building, facts_ref
+from openlore_gov.graph.index_store import Request
 from openlore_gov.learnings.captures import Conversation
-from openlore_gov.learnings.private import Private
+from openlore_gov.learnings.outbox import Outbox
 from openlore_gov.learnings.turns import Turn
-from openlore_gov.log import notes
-from openlore_gov.workspace import Workspace
 
 COMMITS = 1000
 _SPEC = "## Requirements\n### Requirement: Serve\nIt SHALL serve.\n"
@@ -37,7 +37,7 @@ def commit(folder: Path, file: Path, number: int) -> None:
     hook("post-commit")
     with Workspace(str(folder)) as workspace:
         building.build(workspace, Request())[0].close()
-        talk = Conversation(Private(workspace.private_dir), "claude-code", str(number // 20), "")
+        talk = Conversation(Outbox(workspace.private_dir), "claude-code", str(number // 20), "")
         talk.stage(Turn("assistant", "I changed the edition. " * 80, f"r{number}"))
         talk.add(Turn("user", "Go on with the next file. " * 10, f"p{number}"), [], [])
 
@@ -51,7 +51,7 @@ def megabytes(folder: Path) -> list[float]:
     files = [own / cache.FILE_NAME, own / cache.INDEX_FILE_NAME, own / "private/outbox.sqlite"]
     sizes = [each.stat().st_size if each.exists() else 0 for each in files]
     whole = sum(each.stat().st_size for each in (folder / ".git").rglob("*") if each.is_file())
-    return [size / 1e6 for size in (*sizes, reachable(shelf.REF), reachable(notes.REF), whole)]
+    return [size / 1e6 for size in (*sizes, reachable(facts_ref.REF), reachable(notes.REF), whole)]
 
 
 def main() -> None:

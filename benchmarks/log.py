@@ -5,10 +5,10 @@ from pathlib import Path
 
 from benchmarks import gate, setting
 from benchmarks.measure import Job, compare, verdict
-from openlore_gov.actors import Actor
 from openlore_gov.decisions import records
-from openlore_gov.log import store
-from openlore_gov.workspace import Workspace
+from openlore_gov.foundation.actors import Actor
+from openlore_gov.foundation.log import event_store
+from openlore_gov.foundation.workspace import Workspace
 
 EVENTS = 10_000
 
@@ -32,7 +32,7 @@ def main() -> None:
     plain, logged = gate.governed("log-none"), gate.governed("log")
     with Workspace(str(logged)) as workspace:
         actor = Actor("Benchmark <benchmark@example.invalid>", "script")
-        store.append(workspace, map(records.entry, history(logged)), actor)
+        event_store.append(workspace, map(records.entry, history(logged)), actor)
     jobs = []
     for name, folder in (("no log", plain), (f"{EVENTS:,} events", logged)):
         setting.run(folder, setting.OURS, "hooks", "install")

@@ -4,11 +4,11 @@ import sys
 from pathlib import Path
 
 from benchmarks import capped, setting
-from openlore_gov.actors import Actor
 from openlore_gov.decisions import records as decisions
+from openlore_gov.foundation.actors import Actor
+from openlore_gov.foundation.log import event_store
+from openlore_gov.foundation.workspace import Workspace
 from openlore_gov.learnings import records as learnings
-from openlore_gov.log import store
-from openlore_gov.workspace import Workspace
 
 AREAS = 20  # Each has 15 files of 10 functions, a spec of 10 requirements, an ADR and a commit.
 JOBS = (
@@ -88,7 +88,7 @@ def project(areas: int) -> Path:
     capped.run(folder, "git switch -qc work; sed -i 's/> 0:/> -1:/' app/*/part0.py; git add -A")
     with Workspace(str(folder)) as workspace:
         actor = Actor("Benchmark <benchmark@example.invalid>", "script")
-        store.append(workspace, (x for n in range(areas) for x in entries(n)), actor)
+        event_store.append(workspace, (x for n in range(areas) for x in entries(n)), actor)
     return folder
 
 

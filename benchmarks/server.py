@@ -14,9 +14,9 @@ import psutil
 
 from benchmarks import graph, setting
 from benchmarks.measure import verdict
-from openlore_gov.tools import table
-from openlore_gov.tools.session import Session
-from openlore_gov.tools.tool import Caller
+from openlore_gov.interfaces.mcp.tools import table
+from openlore_gov.interfaces.mcp.tools.session import Session
+from openlore_gov.interfaces.mcp.tools.tool import Caller
 
 _SUBJECTS = "session cookie,template cache,request header,file upload,json response,url prefix,"
 _SUBJECTS += "secret key,error handler,static file,config value,signal receiver,test client"

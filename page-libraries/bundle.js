@@ -2,7 +2,7 @@
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { buildSync } from "esbuild";
 
-const target = "../openlore_gov/web/page/libraries.js";
+const target = "../openlore_gov/interfaces/web/page/libraries.js";
 const { outputFiles, metafile } = buildSync({
   entryPoints: ["libraries.js"],
   bundle: true,

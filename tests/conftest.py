@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from tests import warm
-from tests.llm.server import KEY, ModelServer
+from tests.foundation.llm.server import KEY, ModelServer
 from tests.repo import Repo
 from tests.webshop import FILES, Agent
 

@@ -8,8 +8,8 @@ from pathlib import Path
 from textwrap import dedent
 
 from openlore_gov.drift.scope import Scope
+from openlore_gov.foundation.workspace import Workspace
 from openlore_gov.gates.check import Selection, check
-from openlore_gov.workspace import Workspace
 
 LOGIN = "shop/login.py"
 SPEC = "openspec/specs/auth/spec.md"

@@ -9,7 +9,7 @@ import click
 import pytest
 from markdown_it import MarkdownIt
 
-from openlore_gov.cli import cli
+from openlore_gov.interfaces.cli import cli
 from scripts import references
 
 ROOT = Path(__file__).parent.parent

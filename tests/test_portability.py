@@ -7,12 +7,12 @@ import time
 
 import pytest
 
-from openlore_gov import documents
-from openlore_gov.cache import FILE_NAME, Cache
-from openlore_gov.graph import store
+from openlore_gov.foundation import documents
+from openlore_gov.foundation.cache import FILE_NAME, Cache
+from openlore_gov.graph import index_store
 from openlore_gov.learnings import captures
-from tests.agents.hosts import CATALOG, STATEMENT, Claude, send
-from tests.learnings.desk import desk_of, learn
+from tests.interfaces.agents.hosts import CATALOG, STATEMENT, Claude, send
+from tests.learnings.proposals import learn, store_of
 
 # Python runs this as it starts, in every process that a test's command leads to.
 LIKE_WINDOWS = """
@@ -57,8 +57,8 @@ def test_hooks_capture_deliver_and_block(repo, windows):
     assert claude.denial("git status", **windows) == ""
     payload = {"hook_event_name": "prompt", "prompt": "Go on with the catalog", "history": []}
     assert STATEMENT in send(repo, "opencode", payload, **windows)["context"]
-    with desk_of(repo) as desk:
-        assert len(captures.select(desk.private)) == 2
+    with store_of(repo) as store:
+        assert len(captures.select(store.private)) == 2
     assert not (repo.path / "imported").exists()
 
 
@@ -66,11 +66,11 @@ def test_a_late_hook_answers_without_waiting_and_its_capture_is_kept(repo, windo
     claude = Claude(repo)
     claude.prompt("First")
     hasty = windows | {"LORE_OPENCODE_TIMEOUT_MS": "100"}
-    with desk_of(repo) as desk:
-        with desk.private.writing():  # The second process cannot finish before this ends.
+    with store_of(repo) as store:
+        with store.private.writing():  # The second process cannot finish before this ends.
             claude.prompt("Second", env=hasty)
         for _ in range(300):
-            if len(kept := captures.select(desk.private)) == 2:
+            if len(kept := captures.select(store.private)) == 2:
                 break
             time.sleep(0.1)
     assert [each.text for each in kept] == ["First", "Second"]
@@ -81,15 +81,15 @@ def test_the_index_is_built_and_updated(repo, windows):
     repo.sh("openlore-gov analyze", **windows)
     repo.write({"m0.py": "from m1 import f1\ndef caller(): f1()\n"})
     assert "caller" in repo.sh("openlore-gov graph callers f1", **windows)
-    database, _ = store.open_current(str(repo.path / ".git/openlore/index.sqlite"))
+    database, _ = index_store.open_current(str(repo.path / ".git/openlore/index.sqlite"))
     assert ("caller",) in database.execute("SELECT name FROM nodes").fetchall()
     assert not list(repo.path.glob(".git/openlore/draft-*"))
 
 
 def test_a_reader_of_the_index_can_leave_its_file_free(repo, monkeypatch):
     repo.write({"a.py": "def a(): pass\n"}).commit().sh("openlore analyze")
-    monkeypatch.setattr(store, "_READS_A_COPY", True)
-    database, _ = store.open_current(str(repo.path / ".git/openlore/index.sqlite"))
+    monkeypatch.setattr(index_store, "_READS_A_COPY", True)
+    database, _ = index_store.open_current(str(repo.path / ".git/openlore/index.sqlite"))
     assert database.execute("PRAGMA database_list").fetchone()[2] in ("", "x")
     assert ("a",) in database.execute("SELECT name FROM nodes").fetchall()
 

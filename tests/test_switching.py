@@ -11,13 +11,13 @@ import mcp
 import pytest
 from click.testing import CliRunner
 
-from openlore_gov.cli import COMMANDS, cli
-from openlore_gov.cli import npm_tool as commands
-from openlore_gov.tools import npm_tool as tools
-from openlore_gov.tools import table
+from openlore_gov.interfaces.cli import COMMANDS, cli
+from openlore_gov.interfaces.cli import npm_tool as commands
+from openlore_gov.interfaces.mcp.tools import npm_tool as tools
+from openlore_gov.interfaces.mcp.tools import table
 from tests import webshop as web
-from tests.llm.server import OpenAiServer
-from tests.mcp.client import asynchronous, call, connect
+from tests.foundation.llm.server import OpenAiServer
+from tests.interfaces.mcp.client import asynchronous, call, connect
 from tests.repo import CONFIG, LOGIN
 
 PAGE = (Path(__file__).parent.parent / "docs/from-openlore.md").read_text(encoding="utf-8")

@@ -21,7 +21,10 @@ import threading
 from pathlib import Path
 
 _LIBRARIES = "anthropic jsonschema markdown_it ruamel.yaml"
-_LEFT_OUT = ("openlore_gov.mcp", "openlore_gov.web")  # They would only make each fork dearer.
+_LEFT_OUT = (
+    "openlore_gov.interfaces.mcp",
+    "openlore_gov.interfaces.web",
+)  # They would only make each fork dearer.
 _STEPS = ("subprocess.Popen", "sqlite3.connect", "os.rename", "os.remove", "os.link")
 _STAND_IN = """#!{python} -IS
 import _socket, marshal, posix, sys

@@ -2,9 +2,9 @@
 
 import json
 
-from openlore_gov.tools import table
-from openlore_gov.tools.session import Session
-from openlore_gov.tools.tool import Caller
+from openlore_gov.interfaces.mcp.tools import table
+from openlore_gov.interfaces.mcp.tools.session import Session
+from openlore_gov.interfaces.mcp.tools.tool import Caller
 from tests.repo import LINKS, SPEC, spec
 
 LOGIN = "shop/auth/login.py"

@@ -9,7 +9,7 @@ import time
 from collections.abc import Sequence
 from typing import cast
 
-from openlore_gov import log
+from openlore_gov.analysis import why as reasons
 from openlore_gov.api.checking import checked
 from openlore_gov.api.records import (
     Acknowledgement,
@@ -30,24 +30,24 @@ from openlore_gov.api.records import (
     Tally,
     WrittenAcknowledgement,
 )
-from openlore_gov.authoring import ack
+from openlore_gov.authoring.links import ack
 from openlore_gov.decisions import recording
-from openlore_gov.decisions.desk import Desk
-from openlore_gov.decisions.records import Reach
+from openlore_gov.decisions.records import DecisionScope
+from openlore_gov.decisions.store import DecisionStore
 from openlore_gov.drift.scope import Scope
-from openlore_gov.errors import FileError, OpenloreError
-from openlore_gov.findings import Severity
+from openlore_gov.foundation import log
+from openlore_gov.foundation.config import Severity
+from openlore_gov.foundation.errors import FileError, OpenloreError
+from openlore_gov.foundation.log import home
+from openlore_gov.foundation.log import sync as syncing
+from openlore_gov.foundation.workspace import Workspace
 from openlore_gov.gates.check import Selection, check
 from openlore_gov.graph import building
-from openlore_gov.graph.store import Request
-from openlore_gov.log import home
-from openlore_gov.log import sync as syncing
-from openlore_gov.orient import why as reasons
-from openlore_gov.reports import decisions as shown
-from openlore_gov.reports import json as reported
-from openlore_gov.reports.graph import as_data
-from openlore_gov.reports.secrets import redacted
-from openlore_gov.workspace import Workspace
+from openlore_gov.graph.index_store import Request
+from openlore_gov.interfaces.reports import decisions as shown
+from openlore_gov.interfaces.reports import json as reported
+from openlore_gov.interfaces.reports.graph import as_data
+from openlore_gov.interfaces.reports.secrets import redacted
 
 __all__ = [
     "Acknowledgement",
@@ -129,14 +129,14 @@ def record_decision(
     consequences: str = "",
     requirement: str = "",
     files: Sequence[str] = (),
-    scope: Reach | None = None,
+    scope: DecisionScope | None = None,
     supersedes: str = "",
 ) -> str:
     """What `openlore decisions record` does. Returns the decision's id."""
     with Workspace(directory) as workspace:
-        desk = Desk(workspace)
+        store = DecisionStore(workspace)
         content = recording.compose(
-            desk,
+            store,
             title=title,
             rationale=rationale,
             consequences=consequences,
@@ -145,23 +145,24 @@ def record_decision(
             scope=scope,
             supersedes=supersedes,
         )
-        return recording.record(desk, content)[0].id
+        return recording.record(store, content)[0].id
 
 
 def decisions(directory: str = ".") -> list[Decision]:
     """The decisions of all branches, as `openlore decisions --list --json` gives them."""
     with Workspace(directory) as workspace:
-        desk = Desk(workspace)
-        return [cast(Decision, shown.as_json(desk, each)) for each in desk.ledger]
+        store = DecisionStore(workspace)
+        return [cast(Decision, shown.as_json(store, each)) for each in store.ledger]
 
 
 def learnings(directory: str = ".") -> list[Learning]:
     """The learnings and proposals, as `openlore learnings list --json` gives them."""
-    from openlore_gov.learnings import desk, examining
-    from openlore_gov.reports.learnings import as_json
+    from openlore_gov.interfaces.reports.learnings import as_json
+    from openlore_gov.learnings import proposing
+    from openlore_gov.learnings import store as learnings_store
 
     with Workspace(directory) as workspace:
-        examining.catch_up(own := desk.Desk(workspace))
+        proposing.catch_up(own := learnings_store.LearningStore(workspace))
         return [cast(Learning, as_json(own, each)) for each in own.learnings.values()]
 
 
@@ -169,8 +170,8 @@ def learnings(directory: str = ".") -> list[Learning]:
 def why(directory: str = ".", *, target: str) -> Reasons:
     """What governs `PATH[::SYMBOL]`, as `openlore why --json` gives it."""
     with Workspace(directory) as workspace:
-        desk = Desk(workspace)
-        return cast(Reasons, shown.reasons_json(desk, reasons.why(desk, target)))
+        store = DecisionStore(workspace)
+        return cast(Reasons, shown.reasons_json(store, reasons.why(store, target)))
 
 
 @checked
@@ -190,12 +191,15 @@ def sync(
 @checked
 def orient(directory: str = ".", *, task: str, limit: int = 5) -> Briefing:
     """Where to start on a task, as `openlore orient --json` gives it."""
-    from openlore_gov.orient.study import Study
-    from openlore_gov.tools import orientation
-    from openlore_gov.tools.tool import Caller
+    from openlore_gov.analysis.work_tree import WorkTreeAnalysis
+    from openlore_gov.interfaces.mcp.tools import orientation
+    from openlore_gov.interfaces.mcp.tools.tool import Caller
 
-    with Workspace(directory) as workspace, contextlib.closing(Study(workspace)) as study:
-        return cast(Briefing, orientation.orient(study, Caller(), task, limit))
+    with (
+        Workspace(directory) as workspace,
+        contextlib.closing(WorkTreeAnalysis(workspace)) as analysis,
+    ):
+        return cast(Briefing, orientation.orient(analysis, Caller(), task, limit))
 
 
 @checked

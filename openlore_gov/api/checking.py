@@ -7,7 +7,7 @@ from typing import ParamSpec, TypeVar, get_type_hints
 
 import msgspec
 
-from openlore_gov.errors import OpenloreError
+from openlore_gov.foundation.errors import OpenloreError
 
 P = ParamSpec("P")
 T = TypeVar("T")

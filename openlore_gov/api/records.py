@@ -2,7 +2,7 @@
 
 from typing import Literal, TypedDict
 
-from openlore_gov.findings import Severity
+from openlore_gov.foundation.config import Severity
 
 
 class Location(TypedDict):

@@ -1,1 +1,1 @@
-"""Commands that write links and acknowledgements for the user."""
+"""Operations that write a team's files: links and acknowledgements, specs, and tests."""

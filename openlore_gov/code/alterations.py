@@ -9,8 +9,8 @@ from typing import Literal
 from msgspec import Struct
 from tree_sitter import Node
 
-from openlore_gov.code import facts
-from openlore_gov.code.facts.extraction import extract, syntax
+from openlore_gov.code import languages
+from openlore_gov.code.extraction import extract, syntax
 from openlore_gov.code.source import SourceFile
 
 Kind = Literal["signature", "logic", "config"]
@@ -102,7 +102,7 @@ def shape_of(signature: str) -> str:
 
 def _units(path: str, file: SourceFile | None) -> dict[str, _Unit]:
     """Each node's own tokens. Decorators count with what they stand on."""
-    dialect = facts.dialect_of(path)
+    dialect = languages.graph_dialect_of(path)
     if not (file and file.content and dialect):
         return {}
     source, root = syntax(dialect, file.content)

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from openlore_gov.code.facts import Dialect
-from openlore_gov.code.facts.extraction import syntax
+from openlore_gov.code.extraction import syntax
+from openlore_gov.code.languages import Dialect
 
 _STATEMENTS = ("expression_statement", "call", "call_expression", "macro_invocation")
 _HOLDERS = re.compile(r"block|body|statement|module|program|source_file|^then$|^else$")

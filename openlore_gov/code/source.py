@@ -4,13 +4,13 @@ import codecs
 from functools import cached_property
 from typing import TYPE_CHECKING, Protocol
 
-from openlore_gov.cache import Cache, digest
 from openlore_gov.code import languages
-from openlore_gov.code.symbols import FILE, UNPARSED, Outline, Shape, Symbol
+from openlore_gov.code.fingerprints.symbols import FILE, UNPARSED, Outline, Shape, Symbol
+from openlore_gov.foundation.cache import Cache, digest
 
 if TYPE_CHECKING:
-    from openlore_gov.code.parsed import ParsedFile
-    from openlore_gov.code.syntax import Language
+    from openlore_gov.code.fingerprints.parsed import ParsedFile
+    from openlore_gov.code.fingerprints.syntax import Language
 
 MAX_BYTES = 2 * 1024 * 1024
 NO_GRAMMAR = "there is no grammar for it"
@@ -65,7 +65,7 @@ class SourceFile:
     @cached_property
     def language(self) -> "Language":
         assert self.dialect, "only a parsed file has a language"
-        return languages.load(self.dialect)
+        return languages.load_rules(self.dialect)
 
     def shape(self, name: str) -> Shape:
         """The shape of a symbol. In a file that has symbols, that of `FILE` is its text."""
@@ -77,12 +77,12 @@ class SourceFile:
 
     @cached_property
     def _parsed(self) -> "ParsedFile":
-        from openlore_gov.code.parsed import ParsedFile
+        from openlore_gov.code.fingerprints.parsed import ParsedFile
 
         assert self.dialect
         # Some grammars end a statement only at a line end.
         source = (self.content or b"").removesuffix(b"\n") + b"\n"
-        return ParsedFile(source, self.dialect.grammar, self.language)
+        return ParsedFile(source, self.dialect.file_grammar, self.language)
 
     def _outline(self) -> Outline:
         if self._blob.size() > MAX_BYTES:

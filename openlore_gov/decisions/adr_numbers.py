@@ -6,10 +6,10 @@ from collections.abc import Iterable
 from functools import partial
 
 from openlore_gov.decisions import adr_text
-from openlore_gov.drafts import Drafts
 from openlore_gov.drift import adr_checks
-from openlore_gov.errors import OpenloreError
-from openlore_gov.git import history, snapshots
+from openlore_gov.foundation.errors import OpenloreError
+from openlore_gov.foundation.file_edits import FileEdits
+from openlore_gov.foundation.git import history, snapshots
 from openlore_gov.specs import adr_folders, adrs, targets
 from openlore_gov.specs.lines import Lines
 from openlore_gov.specs.project import Project
@@ -32,7 +32,7 @@ def next_number(paths: Iterable[str], folder: str, series: str) -> int:
 
 
 def place(
-    project: Project, drafts: Drafts, title: str, date: str, old: str | None = None
+    project: Project, drafts: FileEdits, title: str, date: str, old: str | None = None
 ) -> tuple[adr_text.Style, str]:
     """The style and the path of a new ADR. `old` is one that it supersedes."""
     folder, style = _shelf(project, drafts, old)
@@ -41,7 +41,7 @@ def place(
     return style, f"{folder}/{style.name(number, title, date)}"
 
 
-def _shelf(project: Project, drafts: Drafts, old: str | None) -> tuple[str, adr_text.Style]:
+def _shelf(project: Project, drafts: FileEdits, old: str | None) -> tuple[str, adr_text.Style]:
     """The folder for a new ADR, and the style of the latest ADR in its largest series."""
     folders = [
         posixpath.dirname(path) for path in filter(None, [old, *(a.path for a in project.adrs)])
@@ -58,7 +58,7 @@ def _shelf(project: Project, drafts: Drafts, old: str | None) -> tuple[str, adr_
     return folder, adr_text.style_of(posixpath.basename(latest.path), drafts.read(latest.path))
 
 
-def renumber(project: Project, drafts: Drafts, chosen: str | None = None) -> dict[str, str]:
+def renumber(project: Project, drafts: FileEdits, chosen: str | None = None) -> dict[str, str]:
     """Give the later ADR of each collision the next free number. Returns the new paths."""
     objects = project.snapshot.objects
     settled = on_default_branch(project)

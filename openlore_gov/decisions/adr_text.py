@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from openlore_gov.decisions import prose
 from openlore_gov.decisions.records import Content
-from openlore_gov.errors import FileError
+from openlore_gov.foundation.errors import FileError
 from openlore_gov.specs import adrs, targets
 from openlore_gov.specs.lines import Lines
 from openlore_gov.specs.markdown import Markdown

@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 from functools import cached_property
 
-from openlore_gov import globs
 from openlore_gov.decisions.records import Decision
-from openlore_gov.git import history
-from openlore_gov.git.objects import Objects
-from openlore_gov.log import store
+from openlore_gov.foundation import globs
+from openlore_gov.foundation.git import history
+from openlore_gov.foundation.git.objects import Objects
+from openlore_gov.foundation.log import event_store
 from openlore_gov.specs import targets
 
 
@@ -25,7 +25,7 @@ class Branch:
 
     @cached_property
     def clone(self) -> str:
-        return store.clone_id(self._objects.repo)
+        return event_store.clone_id(self._objects.repo)
 
     def has(self, decision: Decision) -> bool:
         """Everybody has a default branch, and what a teammate does on theirs is not on this one."""

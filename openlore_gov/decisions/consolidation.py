@@ -8,16 +8,22 @@ from collections.abc import Iterable, Iterator
 from msgspec import Struct
 from msgspec.structs import replace
 
-from openlore_gov import llm
-from openlore_gov.actors import current_actor
 from openlore_gov.decisions import recording
 from openlore_gov.decisions.branch import touched
-from openlore_gov.decisions.desk import Desk
-from openlore_gov.decisions.dossier import MAX_PROPOSALS, Dossier, Findings, Merge, Proposal
+from openlore_gov.decisions.consolidation_prompt import (
+    MAX_PROPOSALS,
+    ConsolidationPrompt,
+    Findings,
+    Merge,
+    Proposal,
+)
 from openlore_gov.decisions.records import SCOPES, Content, Decision, Recorded
-from openlore_gov.drift import projects
-from openlore_gov.errors import OpenloreError
-from openlore_gov.workspace import Workspace
+from openlore_gov.decisions.store import DecisionStore
+from openlore_gov.foundation import llm
+from openlore_gov.foundation.actors import current_actor
+from openlore_gov.foundation.errors import OpenloreError
+from openlore_gov.foundation.workspace import Workspace
+from openlore_gov.specs import projects
 
 
 class Check(Struct, frozen=True, rename="camel"):
@@ -40,31 +46,31 @@ class Outcome(Struct, frozen=True, kw_only=True):
 def consolidate(folder: str, options: llm.Options, *, dry_run: bool = False) -> Outcome:
     """The repository is closed while the model thinks, and read afresh after it."""
     with Workspace(folder) as workspace:
-        desk = Desk(workspace)
-        root = projects.nearest(desk.tree, workspace.repo.prefix, workspace.cache)
-        inquiry = llm.Inquiry(workspace, root, options)
-        dossier = Dossier(desk, root, inquiry.room)
-    if (findings := dossier.put_to(inquiry)) is None or inquiry.failures:
-        return Outcome(model=inquiry.name, error=" ".join(inquiry.failures))
+        store = DecisionStore(workspace)
+        root = projects.nearest(store.tree, workspace.repo.prefix, workspace.cache)
+        optional_model = llm.OptionalModel(workspace, root, options)
+        prompt = ConsolidationPrompt(store, root, optional_model.room)
+    if (findings := prompt.send_to(optional_model)) is None or optional_model.failures:
+        return Outcome(model=optional_model.name, error=" ".join(optional_model.failures))
     with Workspace(folder) as workspace:
-        actor = replace(current_actor(workspace.repo), via="agent", agent=inquiry.name)
-        drafter = _Drafter(Desk(workspace, actor), dossier, inquiry.name)
+        actor = replace(current_actor(workspace.repo), via="agent", agent=optional_model.name)
+        drafter = _Drafter(DecisionStore(workspace, actor), prompt, optional_model.name)
         drafter.take(findings)
         if drafter.drafts and not dry_run:
-            drafter.desk.append(*drafter.drafts)
+            drafter.decision_store.append(*drafter.drafts)
         return Outcome(
-            model=inquiry.name,
-            tree=dossier.tree,
+            model=optional_model.name,
+            tree=prompt.tree,
             drafts=tuple(drafter.drafts),
-            checks=tuple(_checks(drafter.desk, dossier, findings)),
-            notes=(*dossier.notes, *drafter.notes),
+            checks=tuple(_checks(drafter.decision_store, prompt, findings)),
+            notes=(*prompt.notes, *drafter.notes),
         )
 
 
 class _Drafter:
-    def __init__(self, desk: Desk, dossier: Dossier, model: str) -> None:
-        self.desk, self._dossier, self._model = desk, dossier, model
-        self._known = desk.open_decisions()
+    def __init__(self, store: DecisionStore, prompt: ConsolidationPrompt, model: str) -> None:
+        self.decision_store, self._dossier, self._model = store, prompt, model
+        self._known = store.open_decisions()
         self.drafts: list[Recorded] = []
         self.notes: list[str] = []
 
@@ -84,7 +90,7 @@ class _Drafter:
             )
 
     def _merge(self, merge: Merge) -> None:
-        ledger, names = self.desk.ledger, set(merge.ids)
+        ledger, names = self.decision_store.ledger, set(merge.ids)
         if any(len(names & {each.id, *each.merges}) > 1 for each in self._known):
             return  # It stands already, or a person has rejected it.
         group = [each for name, each in self._dossier.drafts.items() if name in names]
@@ -108,26 +114,26 @@ class _Drafter:
         contents = [x.content for x in self._known] + [x.content for x in self.drafts]
         titles = {each.title.casefold() for each in contents}
         content = recording.compose(
-            self.desk,
+            self.decision_store,
             title=proposal.title,
             rationale=proposal.rationale,
             consequences=proposal.consequences,
             requirement=proposal.requirement,
-            files=map(self.desk.workspace.repo.path, proposal.files),
+            files=map(self.decision_store.workspace.repo.path, proposal.files),
         )
         if not (said >= set(proposal.files) or content.title.casefold() in titles):
             self._add(content, [])
 
     def _add(self, content: Content, group: Iterable[Decision]) -> None:
         """Never with another decision's very words: it would share that one's reviews."""
-        name, known = recording.identify(self.desk, content)
+        name, known = recording.identify(self.decision_store, content)
         merges = {each.id: each.content.digest for each in group}
         if known is None or known.id in merges:
             self.drafts.append(
                 Recorded(
                     id=name,
                     content=content,
-                    branch=self.desk.branch.name,
+                    branch=self.decision_store.branch.name,
                     model=self._model,
                     merges=merges,
                 )
@@ -158,12 +164,14 @@ def _all(texts: Iterable[str]) -> str:
     return " ".join(dict.fromkeys(filter(None, texts)))
 
 
-def _checks(desk: Desk, dossier: Dossier, findings: Findings) -> Iterator[Check]:
+def _checks(
+    store: DecisionStore, prompt: ConsolidationPrompt, findings: Findings
+) -> Iterator[Check]:
     """A merged draft is borne out if one of its originals is."""
     said = {each.id: each for each in findings.checks}
-    for decision in desk.ledger:
+    for decision in store.ledger:
         own = [said[name] for name in (decision.id, *decision.merges) if name in said]
-        if own and desk.ledger.status(decision) == "draft" and desk.branch.has(decision):
+        if own and store.ledger.status(decision) == "draft" and store.branch.has(decision):
             best = max(own, key=lambda each: each.borne_out)
-            if best.borne_out or dossier.shows_all_of(decision):
+            if best.borne_out or prompt.shows_all_of(decision):
                 yield Check(decision.id, best.borne_out, " ".join(best.reason.split()))

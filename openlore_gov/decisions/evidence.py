@@ -1,15 +1,15 @@
 """The change that a decision is about."""
 
 from openlore_gov.decisions.branch import touched
-from openlore_gov.decisions.desk import Desk
 from openlore_gov.decisions.records import Decision
-from openlore_gov.git import history, snapshots
+from openlore_gov.decisions.store import DecisionStore
+from openlore_gov.foundation.git import history, snapshots
 
 
-def diff(desk: Desk, decision: Decision) -> list[str]:
+def diff(store: DecisionStore, decision: Decision) -> list[str]:
     """Its files' patch: in the work tree, or on its own branch as far as that has been fetched."""
-    objects, base, head = desk.workspace.objects, desk.start, desk.tree
-    if not desk.branch.has(decision):
+    objects, base, head = store.workspace.objects, store.start, store.tree
+    if not store.branch.has(decision):
         tips = [*history.published_tips(objects, decision.branch).values()]
         tip = objects.commit(f"refs/heads/{decision.branch}") or next(iter(tips), None)
         default = history.default_branch(objects)

@@ -3,7 +3,6 @@
 import msgspec
 from msgspec import Raw, Struct
 
-from openlore_gov import globs
 from openlore_gov.decisions.records import (
     KINDS,
     Decision,
@@ -13,8 +12,9 @@ from openlore_gov.decisions.records import (
     Reviewed,
     Taken,
 )
-from openlore_gov.log.events import Event
-from openlore_gov.log.store import Contents
+from openlore_gov.foundation import globs
+from openlore_gov.foundation.log.event_store import Contents
+from openlore_gov.foundation.log.events import Event
 from openlore_gov.specs import targets
 
 

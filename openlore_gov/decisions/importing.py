@@ -8,15 +8,23 @@ from collections.abc import Iterator
 import msgspec
 from msgspec import Struct
 
-from openlore_gov import config, documents
 from openlore_gov.decisions import recording
-from openlore_gov.decisions.desk import Desk
-from openlore_gov.decisions.records import Content, Data, Id, Reach, Recorded, Reviewed, Written
-from openlore_gov.errors import OpenloreError
-from openlore_gov.findings import counted
-from openlore_gov.redaction import redact
+from openlore_gov.decisions.records import (
+    Content,
+    Data,
+    DecisionScope,
+    Id,
+    Recorded,
+    Reviewed,
+    Written,
+)
+from openlore_gov.decisions.store import DecisionStore
+from openlore_gov.foundation import config, documents
+from openlore_gov.foundation.errors import OpenloreError
+from openlore_gov.foundation.redaction import redact
+from openlore_gov.foundation.wording import counted
 from openlore_gov.specs import targets
-from openlore_gov.specs.project import ancestors
+from openlore_gov.specs.targets import ancestors
 
 _PATHS = [f"{each}/decisions/pending.json" for each in (config.FOLDER, config.FORMER_FOLDER)]
 
@@ -26,7 +34,7 @@ class _Pending(Struct, frozen=True, rename="camel"):
     title: str
     rationale: str
     status: str = "draft"
-    scope: Reach | None = None
+    scope: DecisionScope | None = None
     consequences: str | None = None
     proposed_requirement: str | None = None
     affected_domains: tuple[str, ...] = ()
@@ -38,9 +46,9 @@ class _Pending(Struct, frozen=True, rename="camel"):
     synced_to_specs: tuple[str, ...] = ()
 
 
-def import_pending(desk: Desk) -> list[str]:
+def import_pending(store: DecisionStore) -> list[str]:
     """Add those that the log lacks, to this branch, and say what happened. The file stays."""
-    repo, said = desk.workspace.repo, []
+    repo, said = store.workspace.repo, []
     for root in (repo.prefix, *ancestors(repo.prefix)):
         paths = (posixpath.join(root, each) for each in _PATHS)
         if not (path := next((each for each in paths if os.path.isfile(repo.path(each))), None)):
@@ -50,14 +58,14 @@ def import_pending(desk: Desk) -> list[str]:
             for number, fields in enumerate(_entries(repo.path(path), path), 1):
                 try:
                     pending = msgspec.convert(fields, _Pending)
-                    if pending.id not in fresh and not desk.ledger.get(pending.id):
-                        fresh[pending.id] = list(_events(desk, root, pending))
+                    if pending.id not in fresh and not store.ledger.get(pending.id):
+                        fresh[pending.id] = list(_events(store, root, pending))
                 except (msgspec.ValidationError, OpenloreError, UnicodeError) as error:
                     said.append(f"Decision {number} in {path} was not imported: {error}")
         except OpenloreError as error:
             said.append(f"Nothing was imported: {error}")
         if fresh:
-            desk.append(*(event for events in fresh.values() for event in events))
+            store.append(*(event for events in fresh.values() for event in events))
             said.append(f"Imported {counted(len(fresh), 'decision')} from {path}, which is kept.")
     return said
 
@@ -72,8 +80,8 @@ def _entries(file: str, path: str) -> list[object]:
     return list(store["decisions"])
 
 
-def _events(desk: Desk, root: str, pending: _Pending) -> Iterator[Data]:
-    repo = desk.workspace.repo
+def _events(store: DecisionStore, root: str, pending: _Pending) -> Iterator[Data]:
+    repo = store.workspace.repo
     content = recording.checked(
         Content(
             title=pending.title,
@@ -91,7 +99,7 @@ def _events(desk: Desk, root: str, pending: _Pending) -> Iterator[Data]:
         )
     )
     digest, recorded = content.digest, pending.recorded_at or "unknown"
-    yield Recorded(id=pending.id, content=content, branch=desk.branch.name, imported=recorded)
+    yield Recorded(id=pending.id, content=content, branch=store.branch.name, imported=recorded)
     # `auto-approved` means that no person looked, so such a decision is a draft again.
     status = pending.status.strip().lower()
     if status in ("approved", "synced", "rejected"):

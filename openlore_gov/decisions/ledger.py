@@ -5,15 +5,15 @@ from functools import cached_property
 
 import msgspec
 
-from openlore_gov import globs
 from openlore_gov.decisions.fold import Folded, decision_id, fold
 from openlore_gov.decisions.records import Decision, Review, Status
-from openlore_gov.errors import OpenloreError
-from openlore_gov.git.snapshots import Snapshot
-from openlore_gov.log import store
-from openlore_gov.log.trust import Trust
-from openlore_gov.specs.project import ancestors
-from openlore_gov.workspace import Workspace
+from openlore_gov.foundation import globs
+from openlore_gov.foundation.errors import OpenloreError
+from openlore_gov.foundation.git.snapshots import Snapshot
+from openlore_gov.foundation.log import event_store
+from openlore_gov.foundation.workspace import Workspace
+from openlore_gov.specs.targets import ancestors
+from openlore_gov.specs.trust import Trust
 
 _MIN_PREFIX = 4
 _DECISION = msgspec.msgpack.Decoder(Decision)
@@ -26,12 +26,12 @@ class Ledger:
         self._policies = policies
         self._trusts: dict[str, Trust] = {}
         self._folded = Folded()
-        if log := store.snapshot(workspace):
+        if log := event_store.snapshot(workspace):
             self._folded = workspace.cache.remember(
                 "decisions",
                 log.tree,
                 Folded,
-                lambda: fold(store.read(workspace, log)),
+                lambda: fold(event_store.read(workspace, log)),
                 replacing=True,
             )
 
@@ -41,7 +41,7 @@ class Ledger:
 
     def hide(self, names: set[str]) -> None:
         """From now on, answer as if these decisions had never been recorded."""
-        log = store.read(self.workspace, store.snapshot(self.workspace))
+        log = event_store.read(self.workspace, event_store.snapshot(self.workspace))
         log.events = [each for each in log.events if decision_id(each) not in names]
         self._folded = fold(log)
         self.__dict__.pop("_positions", None)

@@ -3,13 +3,13 @@
 import contextlib
 
 from openlore_gov.decisions import written
-from openlore_gov.decisions.desk import Desk
 from openlore_gov.decisions.fold import decision_id
 from openlore_gov.decisions.records import Decision
-from openlore_gov.git import history
-from openlore_gov.git.objects import Objects
-from openlore_gov.git.remotes import Remote
-from openlore_gov.log import events, home, sync
+from openlore_gov.decisions.store import DecisionStore
+from openlore_gov.foundation.git import history
+from openlore_gov.foundation.git.objects import Objects
+from openlore_gov.foundation.git.remotes import Remote
+from openlore_gov.foundation.log import events, home, sync
 
 
 def unpublished(objects: Objects, remote: Remote) -> dict[str, list[str]]:
@@ -27,18 +27,18 @@ def unpublished(objects: Objects, remote: Remote) -> dict[str, list[str]]:
     return {name: paths[name] for name in recorded}
 
 
-def of_other_private_branches(desk: Desk) -> set[str]:
+def of_other_private_branches(store: DecisionStore) -> set[str]:
     """The ids of the decisions that neither the work tree nor any remote has a part in."""
-    objects = desk.workspace.objects
+    objects = store.workspace.objects
 
     def is_shown(decision: Decision) -> bool:
         return (
-            desk.branch.has(decision)
+            store.branch.has(decision)
             or any(history.published_tips(objects, branch) for branch, _ in decision.places)
-            or written.is_in(desk.project(decision.content.project), decision)
+            or written.is_in(store.project(decision.content.project), decision)
         )
 
-    private = {name for each in desk.ledger if not is_shown(each) for name in each.ids}
+    private = {name for each in store.ledger if not is_shown(each) for name in each.ids}
     if remote := home.log_remote(objects):
         private &= unpublished(objects, Remote(objects.repo, remote)).keys()
     return private

@@ -9,24 +9,23 @@ from typing import Literal
 
 from msgspec.structs import replace
 
-from openlore_gov import globs
 from openlore_gov.code.source import SourceFile
-from openlore_gov.decisions.desk import Desk
 from openlore_gov.decisions.records import (
     Content,
     Decision,
+    DecisionScope,
     Edited,
-    Reach,
     Recorded,
     Reviewed,
     Taken,
 )
-from openlore_gov.drift import projects
+from openlore_gov.decisions.store import DecisionStore
 from openlore_gov.drift.anchors import target_exists
-from openlore_gov.errors import OpenloreError
-from openlore_gov.git import snapshots
-from openlore_gov.redaction import MARK, redact
-from openlore_gov.specs import targets
+from openlore_gov.foundation import globs
+from openlore_gov.foundation.errors import OpenloreError
+from openlore_gov.foundation.git import snapshots
+from openlore_gov.foundation.redaction import MARK, redact
+from openlore_gov.specs import projects, targets
 from openlore_gov.specs.project import Project
 from openlore_gov.specs.records import Link
 
@@ -36,16 +35,16 @@ _CONTRACT = "api|schema|contract|interface|protocol|auth|database|event|migratio
 _HOUSEKEEPING = "refactor|rename|extract|util|helper|constant|config|logging|test"
 
 
-def record(desk: Desk, content: Content) -> tuple[Decision, bool]:
+def record(store: DecisionStore, content: Content) -> tuple[Decision, bool]:
     """The decision, and whether it is new."""
-    name, known_already = identify(desk, content)
-    if not (known_already and desk.branch.has(known_already)):
-        desk.append(Recorded(id=name, content=content, branch=desk.branch.name))
-    return desk.ledger.require(name), known_already is None
+    name, known_already = identify(store, content)
+    if not (known_already and store.branch.has(known_already)):
+        store.append(Recorded(id=name, content=content, branch=store.branch.name))
+    return store.ledger.require(name), known_already is None
 
 
 def compose(
-    desk: Desk,
+    store: DecisionStore,
     *,
     title: str,
     rationale: str,
@@ -53,15 +52,15 @@ def compose(
     requirement: str = "",
     files: Iterable[str] = (),
     specs: Iterable[str] = (),
-    scope: Reach | None = None,
+    scope: DecisionScope | None = None,
     supersedes: str = "",
 ) -> Content:
     """The files are relative to the user's folder."""
-    repo = desk.workspace.repo
-    placed = tuple(dict.fromkeys(_placed(desk, target) for target in files))
+    repo = store.workspace.repo
+    placed = tuple(dict.fromkeys(_placed(store, target) for target in files))
     folders = [globs.fixed_folder(targets.split(target)[0]) for target in placed]
     folder = posixpath.commonpath(folders) if folders else repo.prefix
-    project = desk.project(projects.nearest(desk.tree, folder, desk.workspace.cache))
+    project = store.project(projects.nearest(store.tree, folder, store.workspace.cache))
     if unknown := [spec for spec in specs if spec not in project.spec_paths]:
         known = ", ".join(project.spec_paths) or "none"
         raise OpenloreError(f"there is no spec {unknown[0]!r}. The specs: {known}")
@@ -75,58 +74,61 @@ def compose(
             files=placed,
             domains=domains,
             scope=scope or likely_scope(project.root, placed, domains, rationale),
-            supersedes=_predecessor(desk, project, supersedes) if supersedes else "",
+            supersedes=_predecessor(store, project, supersedes) if supersedes else "",
             project=project.root,
         )
     )
 
 
-def identify(desk: Desk, content: Content) -> tuple[str, Decision | None]:
+def identify(store: DecisionStore, content: Content) -> tuple[str, Decision | None]:
     """An id, and the decision that has it. It comes from the content, so a repeat has it too."""
     name = content.gist[:8]
-    known_already = desk.ledger.get(name)
+    known_already = store.ledger.get(name)
     if known_already and known_already.gist != content.gist:
         name = content.gist[:16]
-        known_already = desk.ledger.get(name)
+        known_already = store.ledger.get(name)
     return name, known_already
 
 
-def take(desk: Desk, decision: Decision) -> None:
+def take(store: DecisionStore, decision: Decision) -> None:
     """Have a decision count on this branch too, as after branching late."""
-    if not desk.branch.has(decision):
-        desk.append(Taken(id=decision.id, branch=desk.branch.name))
+    if not store.branch.has(decision):
+        store.append(Taken(id=decision.id, branch=store.branch.name))
 
 
-def warnings(desk: Desk, decision: Decision) -> Iterator[str]:
+def warnings(store: DecisionStore, decision: Decision) -> Iterator[str]:
     """What the author of a decision should know once it is recorded."""
     if MARK in repr(decision.content):
         yield f"What looked like a secret was recorded as {MARK}."
-    yield from _unknown_targets(desk, decision)
+    yield from _unknown_targets(store, decision)
 
 
-def _unknown_targets(desk: Desk, decision: Decision) -> Iterator[str]:
+def _unknown_targets(store: DecisionStore, decision: Decision) -> Iterator[str]:
     """Code may be yet to come, but a typo would keep the gate from ever asking."""
-    project = desk.project(decision.content.project)
+    project = store.project(decision.content.project)
     for target in decision.content.files:
         path, symbol = targets.split(target)
         if not target_exists(project, Link("", "", path, symbol, False, "", 1, target)):
-            blob, folder = desk.tree.blob(path), posixpath.dirname(path)
-            names = SourceFile(blob, project.cache).symbols if blob else desk.tree.folder(folder)
+            blob, folder = store.tree.blob(path), posixpath.dirname(path)
+            names = SourceFile(blob, project.cache).symbols if blob else store.tree.folder(folder)
             close = difflib.get_close_matches(symbol or posixpath.basename(path), names, 1, 0.8)
             hint = f" Did you mean {close[0]}?" if close else ""
             yield f"{target} does not exist yet. The gate asks when {path} changes.{hint}"
 
 
 def review(
-    desk: Desk, decision: Decision, verdict: Literal["approved", "rejected"], note: str = ""
+    store: DecisionStore,
+    decision: Decision,
+    verdict: Literal["approved", "rejected"],
+    note: str = "",
 ) -> Decision:
     """A review replaces all that its author could see, and so settles a conflict."""
-    require_reviewable(desk, decision, verdict)
-    if desk.actor.via == "agent" and needs_person(desk, decision, verdict):
+    require_reviewable(store, decision, verdict)
+    if store.actor.via == "agent" and needs_person(store, decision, verdict):
         flag = "--approve" if verdict == "approved" else "--reject"
         raise OpenloreError(
             f"{decision.id} was not {verdict}: that is for a person, and this is an agent's shell "
-            f"({desk.actor.agent}). Ask a person to run, in their own terminal: "
+            f"({store.actor.agent}). Ask a person to run, in their own terminal: "
             f"openlore decisions {flag} {decision.id}"
         )
     data = Reviewed(
@@ -136,36 +138,36 @@ def review(
         note=_for_the_log(note.strip(), "the note", MAX_TEXT),
         replaces=tuple(each.event for each in decision.reviews),
     )
-    desk.append(data, trust=desk.ledger.trust(decision.content.project))
-    return desk.ledger.require(decision.id)
+    store.append(data, trust=store.ledger.trust(decision.content.project))
+    return store.ledger.require(decision.id)
 
 
-def needs_person(desk: Desk, decision: Decision, verdict: str) -> bool:
+def needs_person(store: DecisionStore, decision: Decision, verdict: str) -> bool:
     """An agent may reject a draft. To give or overturn an approval, it needs the config's leave.
 
     Only the committed config counts, so that an agent cannot allow itself with an edit.
     """
-    earlier = [each.data.verdict for each in desk.ledger.reviews(decision)]
+    earlier = [each.data.verdict for each in store.ledger.reviews(decision)]
     if "approved" not in (verdict, *earlier):
         return False
-    objects = desk.workspace.objects
+    objects = store.workspace.objects
     head = snapshots.of_commit(objects, objects.commit("HEAD"))
-    project = Project(head, decision.content.project, desk.workspace.cache)
+    project = Project(head, decision.content.project, store.workspace.cache)
     return not project.config.decisions.agent_approval
 
 
-def require_reviewable(desk: Desk, decision: Decision, verdict: str) -> None:
-    if verdict == "approved" and (successor := desk.ledger.successor(decision)):
+def require_reviewable(store: DecisionStore, decision: Decision, verdict: str) -> None:
+    if verdict == "approved" and (successor := store.ledger.successor(decision)):
         raise OpenloreError(f"{decision.id} is superseded by {successor.id}. Review that one")
 
 
-def edit(desk: Desk, decision: Decision, content: Content) -> Decision:
+def edit(store: DecisionStore, decision: Decision, content: Content) -> Decision:
     """An approval is for the words that were read, so an edit needs a new one."""
     if decision.written_at:
         raise OpenloreError(f"{decision.id} is written back. Record a decision that supersedes it")
     if (content := checked(content)) != decision.content:
-        desk.append(Edited(id=decision.id, content=content))
-    return desk.ledger.require(decision.id)
+        store.append(Edited(id=decision.id, content=content))
+    return store.ledger.require(decision.id)
 
 
 def checked(content: Content) -> Content:
@@ -203,7 +205,7 @@ def domains_of(project: Project, files: Iterable[str]) -> list[str]:
 
 def likely_scope(
     root: str, files: Iterable[str], domains: tuple[str, ...], rationale: str
-) -> Reach:
+) -> DecisionScope:
     """The rule of the npm tool openlore, except that two files in one folder are one area."""
     paths = (targets.relative(root, targets.split(target)[0]) for target in files)
     areas = {tuple(path.split("/")[:-1][:2]) for path in paths}
@@ -215,14 +217,14 @@ def likely_scope(
     return "cross-domain" if len(areas) > 1 or is_contract else "component"
 
 
-def _placed(desk: Desk, target: str) -> str:
+def _placed(store: DecisionStore, target: str) -> str:
     path, symbol = targets.split(target)
     if not path:
         raise OpenloreError(f"{target!r} names no file")
-    return "::".join(filter(None, [desk.workspace.repo.locate(path) or "**", symbol]))
+    return "::".join(filter(None, [store.workspace.repo.locate(path) or "**", symbol]))
 
 
-def _predecessor(desk: Desk, project: Project, name: str) -> str:
+def _predecessor(store: DecisionStore, project: Project, name: str) -> str:
     adrs = [adr for adr in project.adrs if name.lower() in (adr.label.lower(), adr.path.lower())]
     if len(adrs) > 1:
         raise OpenloreError(
@@ -230,9 +232,9 @@ def _predecessor(desk: Desk, project: Project, name: str) -> str:
         )
     if adrs:
         is_unique = sum(adr.label == adrs[0].label for adr in project.adrs) == 1
-        logged = next(filter(None, map(desk.ledger.get, adrs[0].decisions)), None)
+        logged = next(filter(None, map(store.ledger.get, adrs[0].decisions)), None)
         return logged.id if logged else adrs[0].label if is_unique else adrs[0].path
-    return desk.ledger.require(name).id
+    return store.ledger.require(name).id
 
 
 def _for_the_log(text: str, what: str, limit: int) -> str:

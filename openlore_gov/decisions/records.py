@@ -6,10 +6,10 @@ from typing import Annotated, Literal, get_args
 import msgspec
 from msgspec import Meta, Struct
 
-from openlore_gov.actors import Actor
+from openlore_gov.foundation.actors import Actor
 
-Reach = Literal["local", "component", "cross-domain", "system"]
-SCOPES: tuple[Reach, ...] = get_args(Reach)
+DecisionScope = Literal["local", "component", "cross-domain", "system"]
+SCOPES: tuple[DecisionScope, ...] = get_args(DecisionScope)
 Status = Literal[
     "draft", "consolidated", "verified", "phantom", "approved", "rejected", "synced",
     "superseded", "conflict",
@@ -25,7 +25,7 @@ class Content(Struct, frozen=True, kw_only=True):
     requirement: str = ""
     files: tuple[str, ...] = ()  # Targets as in links, but relative to the repository.
     domains: tuple[str, ...] = ()  # Spec ids, the owning spec first.
-    scope: Reach = "component"
+    scope: DecisionScope = "component"
     supersedes: str = ""  # A decision's id or an ADR's label.
     project: str = ""
 

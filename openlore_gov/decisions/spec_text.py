@@ -4,7 +4,7 @@ import re
 
 from openlore_gov.decisions import prose
 from openlore_gov.decisions.records import Decision
-from openlore_gov.errors import FileError
+from openlore_gov.foundation.errors import FileError
 from openlore_gov.specs import markers, targets
 from openlore_gov.specs.lines import Lines
 from openlore_gov.specs.markdown import Markdown, Section

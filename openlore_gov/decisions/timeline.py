@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from openlore_gov.decisions.desk import Desk
-from openlore_gov.git import history
+from openlore_gov.decisions.store import DecisionStore
+from openlore_gov.foundation.git import history
 from openlore_gov.specs import adrs
 from openlore_gov.specs.project import Project
 from openlore_gov.specs.records import Adr
@@ -27,10 +27,10 @@ class Entry(Struct, kw_only=True, rename="camel"):
     superseded_by: list[str] = []
 
 
-def entries(desk: Desk, projects: list[Project]) -> list[Entry]:
+def entries(store: DecisionStore, projects: list[Project]) -> list[Entry]:
     """The newest first."""
     every = {adr.path: adr for project in projects for adr in project.adrs}
-    added = history.days_added(desk.workspace.objects, [x for x in every if not every[x].date])
+    added = history.days_added(store.workspace.objects, [x for x in every if not every[x].date])
     found = {
         path: Entry(
             key=path,
@@ -45,8 +45,8 @@ def entries(desk: Desk, projects: list[Project]) -> list[Entry]:
     }
     keys = {name: adr.path for adr in every.values() for name in adr.decisions}
     pairs = [pair for project in projects for pair in _among_adrs(project.adrs)]
-    unreviewed = {each.id for each in desk.ledger.unreviewed()}
-    shown = [x for x in desk.ledger if x.id not in unreviewed and not x.merged_into]
+    unreviewed = {each.id for each in store.ledger.unreviewed()}
+    shown = [x for x in store.ledger if x.id not in unreviewed and not x.merged_into]
     for decision in shown:
         key = next((keys[name] for name in decision.ids if name in keys), decision.id)
         keys.update(dict.fromkeys(decision.ids, key))
@@ -54,13 +54,13 @@ def entries(desk: Desk, projects: list[Project]) -> list[Entry]:
             key=key,
             label=decision.id,
             title=decision.content.title,
-            status=desk.ledger.status(decision),
+            status=store.ledger.status(decision),
             date=decision.time[:10],
             summary=decision.content.rationale,
         )
         found.setdefault(key, own).decision = decision.id
-    for decision in (each for each in shown if desk.ledger.status(each) != "rejected"):
-        name, own_adrs = decision.content.supersedes, desk.project(decision.content.project).adrs
+    for decision in (each for each in shown if store.ledger.status(each) != "rejected"):
+        name, own_adrs = decision.content.supersedes, store.project(decision.content.project).adrs
         older = keys.get(name) or next((x.path for x in own_adrs if name in (x.label, x.path)), "")
         pairs.append((older, keys[decision.id]))
     for older, newer in dict.fromkeys(pairs):

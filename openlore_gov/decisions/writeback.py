@@ -8,14 +8,14 @@ from functools import partial
 from msgspec import Struct
 
 from openlore_gov.decisions import adr_numbers, adr_text, recording, spec_text
-from openlore_gov.decisions.desk import Desk
 from openlore_gov.decisions.records import Decision, Written
+from openlore_gov.decisions.store import DecisionStore
 from openlore_gov.decisions.written import was_committed
-from openlore_gov.drafts import Drafts
 from openlore_gov.drift.anchors import target_exists
 from openlore_gov.drift.judge import require_readable
-from openlore_gov.errors import OpenloreError
-from openlore_gov.git import snapshots
+from openlore_gov.foundation.errors import OpenloreError
+from openlore_gov.foundation.file_edits import FileEdits
+from openlore_gov.foundation.git import snapshots
 from openlore_gov.specs import adrs, link_edits, targets
 from openlore_gov.specs.project import Project
 from openlore_gov.specs.records import Link
@@ -42,13 +42,15 @@ class Outcome(Struct):
         return [f"{lead} {', '.join(paths)}" for lead, paths in leads.items() if paths]
 
 
-def write_back(desk: Desk, names: tuple[str, ...] = (), *, dry_run: bool = False) -> Outcome:
+def write_back(
+    store: DecisionStore, names: tuple[str, ...] = (), *, dry_run: bool = False
+) -> Outcome:
     """Those named, or else this branch's. A file is written whole, and the event comes last."""
-    outcome, drafts = Outcome(), Drafts(desk.tree)
-    due = [_approved(desk, name) for name in names] or _due(desk, outcome.notes)
-    projects = {root: desk.project(root) for root in {each.content.project for each in due}}
+    outcome, drafts = Outcome(), FileEdits(store.tree)
+    due = [_approved(store, name) for name in names] or _due(store, outcome.notes)
+    projects = {root: store.project(root) for root in {each.content.project for each in due}}
     for decision in due:
-        writer = _Writer(desk, projects[decision.content.project], drafts, decision)
+        writer = _Writer(store, projects[decision.content.project], drafts, decision)
         outcome.written.append((decision, writer.write()))
         outcome.notes += writer.notes
     outcome.changed, outcome.patch = drafts.paths, list(drafts.patch())
@@ -57,39 +59,39 @@ def write_back(desk: Desk, names: tuple[str, ...] = (), *, dry_run: bool = False
     outcome.unstaged = drafts.unstageable()
     drafts.write(stage=False)
     if outcome.staged:
-        desk.workspace.repo.stage(outcome.staged)
-    desk.forget_tree()
+        store.workspace.repo.stage(outcome.staged)
+    store.forget_tree()
     if fresh := [(each, files) for each, files in outcome.written if {*files} - {*each.written_to}]:
-        desk.append(*(Written(id=decision.id, files=(*files,)) for decision, files in fresh))
+        store.append(*(Written(id=decision.id, files=(*files,)) for decision, files in fresh))
     return outcome
 
 
-def _approved(desk: Desk, name: str) -> Decision:
-    decision = desk.ledger.require(name)
-    if (status := desk.ledger.status(decision)) not in ("approved", "synced"):
+def _approved(store: DecisionStore, name: str) -> Decision:
+    decision = store.ledger.require(name)
+    if (status := store.ledger.status(decision)) not in ("approved", "synced"):
         raise OpenloreError(f"{decision.id} is not approved: its status is {status}")
     return decision
 
 
-def _due(desk: Desk, notes: list[str]) -> list[Decision]:
+def _due(store: DecisionStore, notes: list[str]) -> list[Decision]:
     """Until its write-back is committed a decision stays due, so lost files are written again."""
-    objects, ledger, due = desk.workspace.objects, desk.ledger, []
+    objects, ledger, due = store.workspace.objects, store.ledger, []
     head = snapshots.of_commit(objects, objects.commit("HEAD"))
     for decision in ledger:
         status = ledger.status(decision)
-        is_approved_here = decision.branch == desk.branch.name and any(
-            review.clone == desk.branch.clone for review in decision.reviews
+        is_approved_here = decision.branch == store.branch.name and any(
+            review.clone == store.branch.clone for review in decision.reviews
         )
-        if status == "approved" and not (desk.branch.has(decision) or is_approved_here):
+        if status == "approved" and not (store.branch.has(decision) or is_approved_here):
             notes.append(
                 f"{decision.id} is approved, but was recorded elsewhere ({decision.branch}). "
                 f"To write it here, add: --id {decision.id}"
             )
         elif status == "approved" or (
             status == "synced"
-            and desk.branch.has(decision)
+            and store.branch.has(decision)
             and not was_committed(
-                Project(head, decision.content.project, desk.workspace.cache), decision
+                Project(head, decision.content.project, store.workspace.cache), decision
             )
         ):
             due.append(decision)
@@ -97,11 +99,13 @@ def _due(desk: Desk, notes: list[str]) -> list[Decision]:
 
 
 class _Writer:
-    def __init__(self, desk: Desk, project: Project, drafts: Drafts, decision: Decision) -> None:
+    def __init__(
+        self, store: DecisionStore, project: Project, drafts: FileEdits, decision: Decision
+    ) -> None:
         require_readable(project)
-        self._desk, self._project, self._drafts, self._decision = desk, project, drafts, decision
+        self._store, self._project, self._drafts, self._decision = store, project, drafts, decision
         self._date = datetime.date.today().isoformat()
-        self._predecessor = desk.ledger.get(decision.content.supersedes)
+        self._predecessor = store.ledger.get(decision.content.supersedes)
         self.notes: list[str] = []
 
     def write(self) -> list[str]:

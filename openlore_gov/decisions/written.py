@@ -1,7 +1,7 @@
 """Whether a decision is in the tracked files. The log's word is not enough for a gate."""
 
 from openlore_gov.decisions.records import Decision
-from openlore_gov.git import history
+from openlore_gov.foundation.git import history
 from openlore_gov.specs.project import Project
 
 

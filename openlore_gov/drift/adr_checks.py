@@ -3,14 +3,16 @@
 import posixpath
 from collections.abc import Iterator
 
-from openlore_gov import globs
-from openlore_gov.code.symbols import FILE, MODE, encloses
+from openlore_gov.code.fingerprints.symbols import FILE, MODE, encloses
 from openlore_gov.drift import evidence
 from openlore_gov.drift.anchors import anchors, target_exists
 from openlore_gov.drift.comparison import Comparison
 from openlore_gov.drift.edits import Edit, Unit
+from openlore_gov.drift.findings import Finding, Kind
 from openlore_gov.drift.touches import Touch
-from openlore_gov.findings import Finding, Kind, Severity, counted
+from openlore_gov.foundation import globs
+from openlore_gov.foundation.config import Severity
+from openlore_gov.foundation.wording import counted
 from openlore_gov.specs import targets
 from openlore_gov.specs.project import Project
 from openlore_gov.specs.records import Adr, Link

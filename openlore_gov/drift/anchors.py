@@ -2,8 +2,8 @@
 
 import re
 
+from openlore_gov.code.fingerprints.symbols import FILE, encloses
 from openlore_gov.code.source import SourceFile
-from openlore_gov.code.symbols import FILE, encloses
 from openlore_gov.specs.project import Project
 from openlore_gov.specs.records import Link
 

@@ -2,14 +2,14 @@
 
 from functools import cached_property
 
-from openlore_gov import config, globs
 from openlore_gov.code import roles
 from openlore_gov.code.languages import dialect_of
 from openlore_gov.drift import moves
 from openlore_gov.drift.edits import Edit, Version
+from openlore_gov.drift.findings import IDLE_DELTA
 from openlore_gov.drift.moves import Move
-from openlore_gov.findings import IDLE_DELTA
-from openlore_gov.git import snapshots
+from openlore_gov.foundation import config, globs
+from openlore_gov.foundation.git import snapshots
 from openlore_gov.specs import targets
 from openlore_gov.specs.project import Project
 from openlore_gov.specs.records import Link

@@ -4,20 +4,20 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from openlore_gov import globs
-from openlore_gov.cache import Cache
 from openlore_gov.drift import adr_checks, gaps, judge, stale
 from openlore_gov.drift.anchors import target_exists
 from openlore_gov.drift.comparison import Comparison
+from openlore_gov.drift.findings import Finding, Verdict, in_order
 from openlore_gov.drift.scope import Scope
 from openlore_gov.drift.survey import survey
 from openlore_gov.drift.touches import touches
-from openlore_gov.errors import FileError
-from openlore_gov.findings import Finding, Verdict, in_order
-from openlore_gov.git import history, snapshots
-from openlore_gov.git.objects import Commit, Objects
-from openlore_gov.git.repository import GitError
-from openlore_gov.git.snapshots import Snapshot
+from openlore_gov.foundation import globs
+from openlore_gov.foundation.cache import Cache
+from openlore_gov.foundation.errors import FileError
+from openlore_gov.foundation.git import history, snapshots
+from openlore_gov.foundation.git.objects import Commit, Objects
+from openlore_gov.foundation.git.repository import GitError
+from openlore_gov.foundation.git.snapshots import Snapshot
 from openlore_gov.specs.project import Project
 from openlore_gov.specs.records import Link
 

@@ -5,10 +5,17 @@ from functools import cached_property
 
 from msgspec import Struct
 
-from openlore_gov.cache import Cache
+from openlore_gov.code.fingerprints.symbols import (
+    FILE,
+    FINGERPRINT_VERSION,
+    MODE,
+    Origin,
+    Shape,
+    Symbol,
+)
 from openlore_gov.code.source import SourceFile
-from openlore_gov.code.symbols import FILE, FINGERPRINT_VERSION, MODE, Origin, Shape, Symbol
-from openlore_gov.git.snapshots import Blob, Change
+from openlore_gov.foundation.cache import Cache
+from openlore_gov.foundation.git.snapshots import Blob, Change
 
 REMOVED = "removed"
 

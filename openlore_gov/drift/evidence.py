@@ -3,9 +3,9 @@
 import difflib
 from collections.abc import Iterable
 
-from openlore_gov.code.symbols import FILE, MODULE, encloses
+from openlore_gov.code.fingerprints.symbols import FILE, MODULE, encloses
 from openlore_gov.drift.edits import Unit, Version
-from openlore_gov.redaction import redact_lines
+from openlore_gov.foundation.redaction import redact_lines
 
 _MAX_ALIGNED_LINES = 2000  # Aligning lines takes quadratic time.
 

@@ -5,12 +5,13 @@ import shlex
 
 from msgspec.structs import replace
 
+from openlore_gov.code.fingerprints.symbols import DIRECTIVES, FILE, IMPORTS, MODE, MODULE, encloses
 from openlore_gov.code.source import NO_GRAMMAR
-from openlore_gov.code.symbols import DIRECTIVES, FILE, IMPORTS, MODE, MODULE, encloses
 from openlore_gov.drift import evidence
 from openlore_gov.drift.comparison import Comparison
+from openlore_gov.drift.findings import Finding, Kind
 from openlore_gov.drift.touches import Touch
-from openlore_gov.findings import Finding, Kind, Severity
+from openlore_gov.foundation.config import Severity
 from openlore_gov.specs import targets
 from openlore_gov.specs.project import Project
 from openlore_gov.specs.records import Link

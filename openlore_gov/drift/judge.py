@@ -2,20 +2,21 @@
 
 from collections.abc import Iterable, Iterator
 
-from openlore_gov import config
-from openlore_gov.cache import Cache
 from openlore_gov.code import roles
-from openlore_gov.drift import adr_checks, gaps, projects, stale
+from openlore_gov.drift import adr_checks, gaps, stale
 from openlore_gov.drift.comparison import Comparison
 from openlore_gov.drift.edits import Edit
+from openlore_gov.drift.findings import POLICY_NOTE, Finding, Verdict, in_order
 from openlore_gov.drift.scope import Scope
 from openlore_gov.drift.survey import survey
 from openlore_gov.drift.touches import touches
-from openlore_gov.errors import OpenloreError
-from openlore_gov.findings import POLICY_NOTE, Finding, Verdict, counted, in_order
-from openlore_gov.git import snapshots
-from openlore_gov.git.snapshots import Snapshot
-from openlore_gov.specs import targets
+from openlore_gov.foundation import config
+from openlore_gov.foundation.cache import Cache
+from openlore_gov.foundation.errors import OpenloreError
+from openlore_gov.foundation.git import snapshots
+from openlore_gov.foundation.git.snapshots import Snapshot
+from openlore_gov.foundation.wording import counted
+from openlore_gov.specs import projects, targets
 from openlore_gov.specs.project import Project
 from openlore_gov.specs.records import Link
 from openlore_gov.specs.symlinks import Symlinks
@@ -181,13 +182,13 @@ def _findings(
         if adr.has_rules
     }
     if ruling:
-        from openlore_gov.drift.violations import violations
+        from openlore_gov.drift.import_rules import violations
 
         yield from violations(comparison, edits, list(ruling.values()))
     if comparison.base.rules or comparison.head.rules:
-        from openlore_gov.drift import required
+        from openlore_gov.drift import learning_rules
 
-        yield from required.violations(comparison, edits)
+        yield from learning_rules.violations(comparison, edits)
     moved_to = comparison.destinations()
     for edit in edits if comparison.head.spec_paths else ():
         path = edit.change.path

@@ -6,8 +6,8 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from openlore_gov.config import Config
-from openlore_gov.findings import Finding, Kind, Severity
+from openlore_gov.drift.findings import Finding, Kind
+from openlore_gov.foundation.config import Config, Severity
 from openlore_gov.specs.records import Link
 
 

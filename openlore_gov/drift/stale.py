@@ -6,13 +6,14 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from openlore_gov import globs
-from openlore_gov.code.symbols import FILE
+from openlore_gov.code.fingerprints.symbols import FILE
 from openlore_gov.drift import gaps, moves
 from openlore_gov.drift.anchors import target_exists
 from openlore_gov.drift.comparison import Comparison
 from openlore_gov.drift.edits import REMOVED, Edit
-from openlore_gov.findings import Finding, Kind, Severity
+from openlore_gov.drift.findings import Finding, Kind
+from openlore_gov.foundation import globs
+from openlore_gov.foundation.config import Severity
 from openlore_gov.specs import targets
 from openlore_gov.specs.project import Project
 from openlore_gov.specs.records import Link

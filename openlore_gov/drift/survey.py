@@ -5,10 +5,10 @@ from collections.abc import Iterator
 
 import msgspec
 
-from openlore_gov import config
 from openlore_gov.drift.comparison import Comparison
+from openlore_gov.drift.findings import CheckedItem, Finding, RuleChange, Survey
 from openlore_gov.drift.scope import Scope
-from openlore_gov.findings import Checked, Finding, RuleChange, Survey
+from openlore_gov.foundation import config
 from openlore_gov.specs import required, targets
 from openlore_gov.specs.project import Project
 
@@ -25,7 +25,7 @@ def survey(
     return Survey(
         requirements=tuple(each for head in heads for each in _requirements(head, scope)),
         adrs=tuple(
-            Checked(
+            CheckedItem(
                 head.root,
                 "",
                 adr.label,
@@ -44,13 +44,13 @@ def survey(
     )
 
 
-def _requirements(project: Project, scope: Scope) -> Iterator[Checked]:
+def _requirements(project: Project, scope: Scope) -> Iterator[CheckedItem]:
     """A spec that is linked as a whole is checked as a whole, under the empty name."""
     linked = {link.key[:2] for link in project.links}
     for spec, path in project.spec_paths.items():
         names = [""] * ((spec, "") in linked) + project.requirement_names(spec)
         for name in names if scope.has_spec(spec) else ():
-            yield Checked(project.root, spec, name, path, (spec, name) in linked)
+            yield CheckedItem(project.root, spec, name, path, (spec, name) in linked)
 
 
 def _policy(comparison: Comparison) -> Iterator[RuleChange]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from openlore_gov.code.symbols import FILE, IMPORTS, MODE, encloses
+from openlore_gov.code.fingerprints.symbols import FILE, IMPORTS, MODE, encloses
 from openlore_gov.drift import moves
 from openlore_gov.drift.anchors import is_import
 from openlore_gov.drift.comparison import Comparison

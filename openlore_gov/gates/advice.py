@@ -5,16 +5,17 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
-from openlore_gov import documents, llm
 from openlore_gov.code.source import SourceFile
-from openlore_gov.drift import anchors, projects
+from openlore_gov.drift import anchors
+from openlore_gov.drift.findings import Advice, Finding, Verdict, in_order
 from openlore_gov.drift.scope import Scope
-from openlore_gov.findings import Advice, Finding, Verdict, counted, in_order
-from openlore_gov.git.snapshots import Snapshot
-from openlore_gov.redaction import MARK
-from openlore_gov.specs import parts
+from openlore_gov.foundation import documents, llm
+from openlore_gov.foundation.git.snapshots import Snapshot
+from openlore_gov.foundation.redaction import MARK
+from openlore_gov.foundation.wording import counted
+from openlore_gov.foundation.workspace import Workspace
+from openlore_gov.specs import parts, projects
 from openlore_gov.specs.project import Project
-from openlore_gov.workspace import Workspace
 
 MAX_GAPS = 10
 
@@ -39,19 +40,19 @@ def with_advice(
     """A gap that gets no answer stays as it is."""
     head = Snapshot(workspace.objects, verdict.tree, verdict.head)
     root = projects.nearest(head, scope.folder, workspace.cache)
-    inquiry = llm.Inquiry(workspace, root, options, scope.config)
+    optional_model = llm.OptionalModel(workspace, root, options, scope.config)
     gaps = [each for each in verdict.findings if each.kind == "gap"]
     # A binary file has no lines to show.
     asked = [each for each in gaps if each.before != each.after][:MAX_GAPS]
     advised = {
         (gap.project, gap.id): _advised(gap, advice)
         for gap in asked
-        if (advice := _ask(inquiry, Project(head, gap.project, workspace.cache), gap))
+        if (advice := _ask(optional_model, Project(head, gap.project, workspace.cache), gap))
     }
-    notes = list(inquiry.failures)
+    notes = list(optional_model.failures)
     if lowered := sum(bool(x.advice and x.advice.lowered_from) for x in advised.values()):
         notes.append(
-            f"{inquiry.name} lowered {counted(lowered, 'gap')} to info. "
+            f"{optional_model.name} lowered {counted(lowered, 'gap')} to info. "
             "Hooks and CI ask no model, so they still need a spec update or an ack."
         )
     if unanswered := len(asked) - len(advised):
@@ -65,11 +66,11 @@ def with_advice(
         verdict,
         findings=in_order([advised.get((x.project, x.id), x) for x in verdict.findings]),
         notes=(*verdict.notes, *notes),
-        model=inquiry.name if advised or not asked else "",
+        model=optional_model.name if advised or not asked else "",
     )
 
 
-def _ask(inquiry: llm.Inquiry, project: Project, gap: Finding) -> Advice | None:
+def _ask(optional_model: llm.OptionalModel, project: Project, gap: Finding) -> Advice | None:
     before, after = "\n".join(gap.before), "\n".join(gap.after)
     whole = {
         "finding": gap.message,
@@ -77,12 +78,12 @@ def _ask(inquiry: llm.Inquiry, project: Project, gap: Finding) -> Advice | None:
         "change": llm.redacted_diff(before, after, gap.path, _CONTEXT_LINES),
         "linked-code": _unchanged_code(project, gap),
     }
-    shown = {tag: llm.fitted(text, inquiry.room // 3) for tag, text in whole.items()}
+    shown = {tag: llm.truncated(text, optional_model.room // 3) for tag, text in whole.items()}
     has_secret = MARK in before or MARK in after
-    if (reply := inquiry.ask(_TASK, shown, Relevance)) is None:
+    if (reply := optional_model.ask(_TASK, shown, Relevance)) is None:
         return None
     return Advice(
-        model=inquiry.name,
+        model=optional_model.name,
         relevant=reply.relevant,
         confidence=reply.confidence,
         reason=" ".join(reply.reason.split()),

@@ -3,18 +3,18 @@
 from msgspec import Struct
 from msgspec.structs import replace
 
+from openlore_gov.drift.findings import Verdict
 from openlore_gov.drift.judge import judge
 from openlore_gov.drift.scope import Scope
-from openlore_gov.errors import OpenloreError
-from openlore_gov.findings import Verdict
-from openlore_gov.gates import oversights
+from openlore_gov.foundation.errors import OpenloreError
+from openlore_gov.foundation.git import history, snapshots
+from openlore_gov.foundation.git.objects import Commit, Objects
+from openlore_gov.foundation.git.snapshots import Snapshot
+from openlore_gov.foundation.workspace import Workspace
+from openlore_gov.gates import hints
+from openlore_gov.gates.callers import with_reach
 from openlore_gov.gates.commit import judge_commit
-from openlore_gov.gates.reach import with_reach
 from openlore_gov.gates.span import Span, with_decisions
-from openlore_gov.git import history, snapshots
-from openlore_gov.git.objects import Commit, Objects
-from openlore_gov.git.snapshots import Snapshot
-from openlore_gov.workspace import Workspace
 
 
 class Selection(Struct, frozen=True, kw_only=True):
@@ -40,10 +40,10 @@ def check(workspace: Workspace, selection: Selection, scope: Scope) -> Verdict:
         verdict = _check_range(workspace, selection, scope)
     verdict = with_reach(workspace, verdict)
     head = Snapshot(workspace.objects, verdict.tree, verdict.head)
-    notes = [*verdict.notes, *oversights.unmatched(head, scope.files)]
+    notes = [*verdict.notes, *hints.unmatched(head, scope.files)]
     if not (scope.config or selection.head):
-        notes += oversights.ignored_config(workspace)
-        notes += oversights.unstaged(workspace, head, verdict) if selection.staged else ()
+        notes += hints.ignored_config(workspace)
+        notes += hints.unstaged(workspace, head, verdict) if selection.staged else ()
     return replace(verdict, notes=(*notes,))
 
 

@@ -4,29 +4,31 @@ import posixpath
 
 from msgspec.structs import replace
 
-from openlore_gov.code.symbols import FILE, MODULE
-from openlore_gov.drift import projects
+from openlore_gov.code.fingerprints.symbols import FILE, MODULE
+from openlore_gov.drift.findings import Finding, Verdict, in_order
 from openlore_gov.drift.judge import judge
 from openlore_gov.drift.scope import Scope
-from openlore_gov.errors import FileError
-from openlore_gov.findings import Finding, Verdict, in_order
+from openlore_gov.foundation.errors import FileError
+from openlore_gov.foundation.git import history, in_progress, snapshots
+from openlore_gov.foundation.git.objects import Commit
+from openlore_gov.foundation.git.snapshots import Snapshot
+from openlore_gov.foundation.workspace import Workspace
 from openlore_gov.gates.span import Span, with_decisions
-from openlore_gov.git import history, pending, snapshots
-from openlore_gov.git.objects import Commit
-from openlore_gov.git.snapshots import Snapshot
+from openlore_gov.specs import projects
 from openlore_gov.specs.project import Project
-from openlore_gov.workspace import Workspace
 
 
 def judge_commit(workspace: Workspace, scope: Scope) -> Verdict:
     """The commit that git is about to make."""
     objects = workspace.objects
     head, index = objects.commit("HEAD"), snapshots.of_index(objects)
-    if head and len(head.parents) < 2 and pending.is_amend(head):
+    if head and len(head.parents) < 2 and in_progress.is_amend(head):
         # The first commit brings its requirements with it, which would clear any later edit.
         base = snapshots.of_commit(objects, objects.commit(f"{head.oid}^") or head)
         return _complete(workspace, _amend(workspace, base, head, index, scope), base, index, scope)
-    return _judge(workspace, [head, *pending.merge_heads(objects)] if head else [], index, scope)
+    return _judge(
+        workspace, [head, *in_progress.merge_heads(objects)] if head else [], index, scope
+    )
 
 
 def judge_made(workspace: Workspace, commit: Commit, scope: Scope) -> Verdict:

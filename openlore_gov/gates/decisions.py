@@ -7,23 +7,23 @@ from functools import cached_property
 
 from msgspec.structs import replace
 
-from openlore_gov import globs
 from openlore_gov.decisions import written
 from openlore_gov.decisions.branch import Branch, touched
 from openlore_gov.decisions.ledger import Ledger
 from openlore_gov.decisions.records import Decision, Status
-from openlore_gov.drift import projects
 from openlore_gov.drift.edits import Edit
+from openlore_gov.drift.findings import CarriedDecision, Finding, Verdict, in_order
 from openlore_gov.drift.scope import Scope
-from openlore_gov.findings import Carried, Finding, Verdict, counted, in_order
+from openlore_gov.foundation import globs
+from openlore_gov.foundation.git import history, snapshots
+from openlore_gov.foundation.git.objects import Commit
+from openlore_gov.foundation.log.events import TIME_FORMAT
+from openlore_gov.foundation.wording import counted
+from openlore_gov.foundation.workspace import Workspace
 from openlore_gov.gates import receipts
 from openlore_gov.gates.span import Span
-from openlore_gov.git import history, snapshots
-from openlore_gov.git.objects import Commit
-from openlore_gov.log.events import TIME_FORMAT
-from openlore_gov.specs import targets
+from openlore_gov.specs import projects, targets
 from openlore_gov.specs.project import Project
-from openlore_gov.workspace import Workspace
 
 _MAX_SHOWN = 3
 
@@ -54,7 +54,9 @@ def weigh(
                 ]
             if status not in ("rejected", "superseded"):
                 content = decision.content
-                carried.append(Carried(decision.id, content.title, status, content.rationale))
+                carried.append(
+                    CarriedDecision(decision.id, content.title, status, content.rationale)
+                )
             # A teammate's approval may not be fetched yet, but a rejection is certain.
             is_asked = decision.id in arriving if status == "rejected" else is_own
             if finding := is_asked and gate.pending(decision, status):

@@ -7,11 +7,11 @@ from collections.abc import Iterator
 from msgspec import Struct
 from msgspec.structs import replace
 
+from openlore_gov.drift.findings import DECISION_KINDS, Verdict
 from openlore_gov.drift.scope import Scope
-from openlore_gov.findings import DECISION_KINDS, Verdict
+from openlore_gov.foundation.git import in_progress
+from openlore_gov.foundation.workspace import Workspace
 from openlore_gov.gates import receipts
-from openlore_gov.git import pending
-from openlore_gov.workspace import Workspace
 
 GATES = ("pre-commit", "pre-merge-commit", "pre-push")
 HOOKS = (*GATES, "post-commit", "post-merge", "post-rewrite")
@@ -85,16 +85,18 @@ def _push(workspace: Workspace, call: Call, scope: Scope) -> Iterator[Verdict | 
 
 
 def _note(workspace: Workspace, call: Call) -> Iterator[str]:
-    from openlore_gov.gates import noting
+    from openlore_gov.gates import commit_notes
 
-    hook = pending.framework_stage() if call.from_framework else call.hook
+    hook = in_progress.framework_stage() if call.from_framework else call.hook
     if hook == "post-rewrite":
         is_amend = (
             os.environ.get("PRE_COMMIT_REWRITE_COMMAND", "".join(call.arguments[:1])) == "amend"
         )
-        lines = pending.rewritten(workspace.objects, is_amend) if call.from_framework else _input()
-        noting.follow(workspace.objects, lines, is_amend=is_amend)
-    elif noting.note_commit(workspace, after_merge=hook == "post-merge"):
+        lines = (
+            in_progress.rewritten(workspace.objects, is_amend) if call.from_framework else _input()
+        )
+        commit_notes.follow(workspace.objects, lines, is_amend=is_amend)
+    elif commit_notes.note_commit(workspace, after_merge=hook == "post-merge"):
         yield "this commit skipped a gate that would have stopped it, and its note says so."
 
 

@@ -2,19 +2,19 @@
 
 import shlex
 
-from openlore_gov import log
+from openlore_gov.foundation import log
+from openlore_gov.foundation.git import in_progress, refs
+from openlore_gov.foundation.git.objects import Objects
+from openlore_gov.foundation.git.remotes import Remote
+from openlore_gov.foundation.log import kept_ref, notes
 from openlore_gov.gates.push import Update
-from openlore_gov.git import pending, refs
-from openlore_gov.git.objects import Objects
-from openlore_gov.git.remotes import Remote
-from openlore_gov.log import keeping, notes
 
 _NAMES = {log.REF: "log", notes.REF: "notes"}
 
 
 def refusal(objects: Objects, remote: str | None, updates: list[Update]) -> list[str]:
     """Why the push must not go on, and what to run in its place. Empty if it may."""
-    is_mirror = pending.is_mirror_push(objects.repo, remote)
+    is_mirror = in_progress.is_mirror_push(objects.repo, remote)
     if remote and is_mirror:
         updates = [*updates, *_unlisted(objects, Remote(objects.repo, remote))]
     harms = dict.fromkeys(filter(None, (_harm(objects, each) for each in updates)))
@@ -34,8 +34,8 @@ def refusal(objects: Objects, remote: str | None, updates: list[Update]) -> list
 def _unlisted(objects: Objects, remote: Remote) -> list[Update]:
     """What a mirror does to our refs. Git does not show the hook its deletions."""
     found = []
-    if kept := objects.commit(keeping.KEPT):
-        found.append(Update(keeping.KEPT, kept.oid, "", keeping.KEPT))
+    if kept := objects.commit(kept_ref.KEPT):
+        found.append(Update(kept_ref.KEPT, kept.oid, "", kept_ref.KEPT))
     for target in remote.push_targets():
         for ref, old in target.tips(_NAMES).items():
             ours = objects.commit(ref)
@@ -44,7 +44,7 @@ def _unlisted(objects: Objects, remote: Remote) -> list[Update]:
 
 
 def _harm(objects: Objects, update: Update) -> str:
-    if any(name.startswith(keeping.PRIVATE) for name in (update.ref, update.source)):
+    if any(name.startswith(kept_ref.PRIVATE) for name in (update.ref, update.source)):
         return "" if update.is_deletion else "publish this clone's private copy of the log"
     if update.ref not in _NAMES or not update.old.strip("0"):
         return ""

@@ -5,14 +5,14 @@ from collections.abc import Iterator, Mapping
 
 from msgspec import Struct
 
+from openlore_gov.drift.findings import Verdict
 from openlore_gov.drift.judge import judge
 from openlore_gov.drift.scope import Scope
-from openlore_gov.errors import OpenloreError
-from openlore_gov.findings import Verdict
+from openlore_gov.foundation.errors import OpenloreError
+from openlore_gov.foundation.git import history, snapshots
+from openlore_gov.foundation.git.objects import Commit, Objects
+from openlore_gov.foundation.workspace import Workspace
 from openlore_gov.gates.span import Span, with_decisions
-from openlore_gov.git import history, snapshots
-from openlore_gov.git.objects import Commit, Objects
-from openlore_gov.workspace import Workspace
 
 _NOT_CODE = ("refs/openlore/", "refs/notes/")
 

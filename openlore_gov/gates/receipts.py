@@ -8,12 +8,13 @@ from collections.abc import Iterable
 import msgspec
 from msgspec import Struct
 
-from openlore_gov import documents
-from openlore_gov.findings import Verdict, counted
-from openlore_gov.git.objects import Commit, Objects
-from openlore_gov.git.repository import Repository
-from openlore_gov.log import notes
-from openlore_gov.redaction import redact
+from openlore_gov.drift.findings import Verdict
+from openlore_gov.foundation import documents
+from openlore_gov.foundation.git.objects import Commit, Objects
+from openlore_gov.foundation.git.repository import Repository
+from openlore_gov.foundation.log import notes
+from openlore_gov.foundation.redaction import redact
+from openlore_gov.foundation.wording import counted
 
 _DECISION = re.compile(r"^Decision: (\S+)", re.MULTILINE)
 _SKIPPED = re.compile(r"^Gate: (skipped.*)", re.MULTILINE)

@@ -3,22 +3,22 @@
 import contextlib
 from collections.abc import Iterator
 
-from openlore_gov import config, log
-from openlore_gov.config import Config
 from openlore_gov.decisions import privacy, written
 from openlore_gov.decisions.ledger import Ledger
 from openlore_gov.decisions.records import Decision
-from openlore_gov.drift import projects
-from openlore_gov.errors import OpenloreError, cause_of
+from openlore_gov.foundation import config, log
+from openlore_gov.foundation.config import Config
+from openlore_gov.foundation.errors import OpenloreError, cause_of
+from openlore_gov.foundation.git import history, in_progress, snapshots
+from openlore_gov.foundation.git.remotes import Remote
+from openlore_gov.foundation.git.snapshots import Blob
+from openlore_gov.foundation.log import home, notes
+from openlore_gov.foundation.log.sync import Exchange
+from openlore_gov.foundation.workspace import Workspace
 from openlore_gov.gates import receipts
 from openlore_gov.gates.push import Update
-from openlore_gov.git import history, pending, snapshots
-from openlore_gov.git.remotes import Remote
-from openlore_gov.git.snapshots import Blob
-from openlore_gov.log import home, notes
-from openlore_gov.log.sync import Exchange
+from openlore_gov.specs import projects
 from openlore_gov.specs.project import Project
-from openlore_gov.workspace import Workspace
 
 _TIMEOUT_SECONDS = 30
 
@@ -44,7 +44,7 @@ class PushSync:
         with self._noting_failure():
             if self._is_due(given):
                 self._exchange.receive()
-        return self._exchange.tallies[log.REF].received > 0
+        return self._exchange.counts[log.REF].received > 0
 
     def send(self) -> None:
         """To wherever `receive` has been."""
@@ -52,7 +52,7 @@ class PushSync:
             self._exchange.send()
 
     def report(self) -> Iterator[str]:
-        events = self._exchange.tallies[log.REF]
+        events = self._exchange.counts[log.REF]
         if self._failure:
             yield f"the log was not synced, and the push goes on: {self._failure}"
         elif events.sent or events.received:
@@ -75,7 +75,7 @@ class PushSync:
             return False
         roots = sorted({"", *projects.every(self._head, "", cache)})
         settings = (given or config.on_disk(repo, root, cache) for root in roots)
-        return any(each.sync.on_push for each in settings) and not pending.is_dry_run()
+        return any(each.sync.on_push for each in settings) and not in_progress.is_dry_run()
 
     def _held_back(self, target: Remote, unsent: dict[str, list[Blob]]) -> set[str]:
         """A note names its commit's decisions, so it too waits until the remote has the commit."""

@@ -2,14 +2,14 @@
 
 from msgspec import Struct
 
-from openlore_gov.drift import projects
+from openlore_gov.drift.findings import Verdict
 from openlore_gov.drift.scope import Scope
-from openlore_gov.findings import Verdict
-from openlore_gov.git import snapshots
-from openlore_gov.git.snapshots import Snapshot
-from openlore_gov.log import keeping
+from openlore_gov.foundation.git import snapshots
+from openlore_gov.foundation.git.snapshots import Snapshot
+from openlore_gov.foundation.log import kept_ref
+from openlore_gov.foundation.workspace import Workspace
+from openlore_gov.specs import projects
 from openlore_gov.specs.project import Project
-from openlore_gov.workspace import Workspace
 
 
 class Span(Struct, frozen=True):
@@ -28,7 +28,7 @@ def with_decisions(workspace: Workspace, verdict: Verdict, span: Span, scope: Sc
         Project(span.base, root, workspace.cache, None if root else scope.config) for root in roots
     )
     required = [project for project in policies if project.config.decisions.require_for]
-    if not required and keeping.tip(workspace.objects) is None:
+    if not required and kept_ref.tip(workspace.objects) is None:
         return verdict
     from openlore_gov.gates import decisions
 

@@ -4,16 +4,16 @@ import os
 
 from msgspec.structs import replace
 
-from openlore_gov import config
-from openlore_gov.config import Config
-from openlore_gov.git import history, snapshots
-from openlore_gov.git.snapshots import Snapshot
-from openlore_gov.graph import store
-from openlore_gov.graph.gather import Progress, silent
+from openlore_gov.foundation import config
+from openlore_gov.foundation.config import Config
+from openlore_gov.foundation.git import history, snapshots
+from openlore_gov.foundation.git.snapshots import Snapshot
+from openlore_gov.foundation.workspace import Workspace
+from openlore_gov.graph import index_store
+from openlore_gov.graph.gather import Progress, no_progress
 from openlore_gov.graph.index import Index
-from openlore_gov.graph.store import Request
+from openlore_gov.graph.index_store import Request
 from openlore_gov.graph.update import Work, update
-from openlore_gov.workspace import Workspace
 
 
 def build(
@@ -23,7 +23,7 @@ def build(
     settings: Config | None = None,
     force: bool = False,
     aside: bool = False,
-    progress: Progress = silent,
+    progress: Progress = no_progress,
     work_tree: Snapshot | None = None,
 ) -> tuple[Index, Snapshot, Work]:
     objects, cache = workspace.objects, workspace.cache
@@ -52,7 +52,7 @@ def build(
 
 def last_request(workspace: Workspace) -> Request:
     """What `analyze` was last asked for, which other commands go on with."""
-    if not (current := store.open_current(workspace.index_file)):
+    if not (current := index_store.open_current(workspace.index_file)):
         return Request()
     current[0].close()
     return current[1].request

@@ -9,13 +9,13 @@ from typing import Literal
 import msgspec
 from msgspec import Struct
 
-from openlore_gov.code import facts
-from openlore_gov.code.facts.extraction import extract, syntax
+from openlore_gov.code import languages
+from openlore_gov.code.extraction import extract, syntax
+from openlore_gov.foundation.workspace import Workspace
 from openlore_gov.graph import workers
 from openlore_gov.graph.index import Index
 from openlore_gov.graph.records import Node
 from openlore_gov.graph.rows import key_of
-from openlore_gov.workspace import Workspace
 
 MIN_TOKENS = 50
 NEAR = 0.75  # The share of runs of five tokens that two functions have in common.
@@ -95,7 +95,7 @@ def _prints(workspace: Workspace, index: Index) -> dict[str, list[_Print]]:
     made = dict(
         zip(
             map(keys.__getitem__, unread),
-            workers.each(read, unread, workspace.objects),
+            workers.parallel_map(read, unread, workspace.objects),
             strict=True,
         )
     )
@@ -107,7 +107,7 @@ def _prints(workspace: Workspace, index: Index) -> dict[str, list[_Print]]:
 
 
 def _read(path: str, content: bytes) -> list[_Print]:
-    dialect = facts.dialect_of(path)
+    dialect = languages.graph_dialect_of(path)
     assert dialect
     source, root = syntax(dialect, content)
     starts, kinds, texts = [], [], []

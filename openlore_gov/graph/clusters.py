@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 
 from msgspec import Struct
 
-from openlore_gov.code.layout import above
+from openlore_gov.code.facts.layout import above
 from openlore_gov.graph.index import Index
 from openlore_gov.graph.structure import function_counts
 

@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from openlore_gov.code import excerpts
 from openlore_gov.code.facts.records import ABSTRACT, CONSTRUCTOR
-from openlore_gov.graph.network import Network, walk
+from openlore_gov.graph.call_graph import CallGraph, walk
 from openlore_gov.graph.records import Node
 
 _WORD = re.compile(r"\w+")
@@ -41,20 +41,20 @@ class Liveness:
 
     def __init__(
         self,
-        network: Network,
+        call_graph: CallGraph,
         entry_points: Iterable[int],
         lines: Callable[[str], list[str]],
         texts: Iterable[str],
     ) -> None:
         """`texts` are those of all files that could name a function."""
-        self._network, self._lines = network, lines
+        self._call_graph, self._lines = call_graph, lines
         self.roots = {*entry_points} | {
             key
-            for key, node in network.nodes.items()
+            for key, node in call_graph.nodes.items()
             if node.role != "product" or not node.is_function or _is_implicit(node)
         }
-        self.alive = walk(self.roots, network.callees)
-        self._defined = Counter(node.name for node in network.nodes.values())
+        self.alive = walk(self.roots, call_graph.callees)
+        self._defined = Counter(node.name for node in call_graph.nodes.values())
         self._written: Counter[str] = Counter()
         starts, ends = set[str](), set[str]()
         for text in texts:
@@ -65,12 +65,12 @@ class Liveness:
 
     def dead(self) -> list[Dead]:
         """The surest first."""
-        unreached = [x for key, x in self._network.nodes.items() if key not in self.alive]
+        unreached = [x for key, x in self._call_graph.nodes.items() if key not in self.alive]
         doubts = {node.key: self._doubt(node) for node in unreached}
-        maybe_used = walk((key for key, why in doubts.items() if why), self._network.callees)
+        maybe_used = walk((key for key, why in doubts.items() if why), self._call_graph.callees)
         found = []
         for node in unreached:
-            callers = self._network.callers(node.key)
+            callers = self._call_graph.callers(node.key)
             reason = "only dead code uses it" if callers else "nothing uses it"
             if node.key in maybe_used:
                 why = doubts[node.key] or "what uses it may be used in a way that is not seen"
@@ -83,11 +83,11 @@ class Liveness:
 
     def orphaned_by(self, deleted: list[Node]) -> list[Node]:
         """What only these lead to."""
-        gone, callees = {node.key for node in deleted}, self._network.callees
+        gone, callees = {node.key for node in deleted}, self._call_graph.callees
         below = walk(gone, callees)
-        others = (self.roots | (self._network.nodes.keys() - below.keys())) - gone
+        others = (self.roots | (self._call_graph.nodes.keys() - below.keys())) - gone
         kept = walk(others, lambda key: callees(key).keys() - gone)
-        return [self._network.nodes[key] for key in below.beyond() if key not in kept]
+        return [self._call_graph.nodes[key] for key in below.beyond() if key not in kept]
 
     def _doubt(self, node: Node) -> str:
         name = node.name.strip("#?!=$")
@@ -104,8 +104,8 @@ class Liveness:
         return ""
 
     def _known_uses(self, node: Node) -> int:
-        recursive = any(edge.target == node.key for edge in self._network.edges_from(node.key))
-        return self._defined[node.name] + len(self._network.callers(node.key)) + recursive
+        recursive = any(edge.target == node.key for edge in self._call_graph.edges_from(node.key))
+        return self._defined[node.name] + len(self._call_graph.callers(node.key)) + recursive
 
     def _may_be_inherited(self, node: Node) -> bool:
         owner = next(self._owners(node), None)
@@ -114,7 +114,7 @@ class Liveness:
 
     def _owners(self, node: Node) -> Iterator[Node]:
         outer = node.symbol.rpartition(".")[0]
-        return (x for x in self._network.by_file[node.file] if outer and x.symbol == outer)
+        return (x for x in self._call_graph.by_file[node.file] if outer and x.symbol == outer)
 
     def _is_private(self, node: Node) -> bool:
         line = self._lines(node.file)[node.line - 1]

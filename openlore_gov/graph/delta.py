@@ -4,17 +4,17 @@ from collections.abc import Callable
 
 from msgspec import Struct
 
-from openlore_gov.code import alterations, excerpts, facts
-from openlore_gov.drift.projects import is_inside
-from openlore_gov.git import snapshots
-from openlore_gov.git.snapshots import Snapshot
-from openlore_gov.graph.network import Network
+from openlore_gov.code import alterations, excerpts, languages
+from openlore_gov.foundation.git import snapshots
+from openlore_gov.foundation.git.snapshots import Snapshot
+from openlore_gov.graph.call_graph import CallGraph
 from openlore_gov.graph.records import Node
+from openlore_gov.specs.projects import is_inside
 
 
 class Side(Struct, frozen=True):
     snapshot: Snapshot
-    network: Network
+    call_graph: CallGraph
 
     def lines(self, path: str) -> list[str]:
         blob = self.snapshot.blob(path)
@@ -26,12 +26,13 @@ class Delta:
 
     def __init__(self, base: Side, head: Side, folders: list[str]) -> None:
         self._base, self._head = base, head
-        old, new = base.network, head.network
+        old, new = base.call_graph, head.call_graph
         self.old = old
         self.files = [
             each
             for each in snapshots.changes(base.snapshot, head.snapshot, renames=False)
-            if facts.dialect_of(each.path) and any(is_inside(each.path, x) for x in folders)
+            if languages.graph_dialect_of(each.path)
+            and any(is_inside(each.path, x) for x in folders)
         ]
         edited = [each.path for each in self.files]
         before, after = (
@@ -54,11 +55,11 @@ class Delta:
 
     def former_callers(self, node: Node) -> list[Node]:
         """Those that are still there."""
-        return list(filter(None, map(self._head.network.nodes.get, self.old.callers(node.key))))
+        return list(filter(None, map(self._head.call_graph.nodes.get, self.old.callers(node.key))))
 
     def stale_callers(self, node: Node) -> list[Node]:
         """Those whose call of a removed or altered function is written as it was."""
-        new, found = self._head.network, []
+        new, found = self._head.call_graph, []
         for caller in self.former_callers(node):
             others = (new.nodes[key] for key in new.callees(caller.key) if key != node.key)
             if node.key in new.nodes or all(each.name != node.name for each in others):
@@ -81,11 +82,11 @@ def _shape(node: Node) -> str:
     return alterations.shape_of(node.signature)
 
 
-def _calls(network: Network, folders: list[str]) -> dict[tuple[int, int], tuple[Node, Node]]:
+def _calls(call_graph: CallGraph, folders: list[str]) -> dict[tuple[int, int], tuple[Node, Node]]:
     return {
-        (key, edge.target): (node, network.nodes[edge.target])
-        for key, node in network.nodes.items()
+        (key, edge.target): (node, call_graph.nodes[edge.target])
+        for key, node in call_graph.nodes.items()
         if any(is_inside(node.file, folder) for folder in folders)
-        for edge in network.edges_from(key)
+        for edge in call_graph.edges_from(key)
         if edge.kind == "calls"
     }

@@ -6,12 +6,12 @@ from typing import Any
 
 from msgspec import Struct
 
-from openlore_gov import globs
-from openlore_gov.code import facts, roles
-from openlore_gov.code.facts import Dialect, stored
-from openlore_gov.config import Analysis
-from openlore_gov.graph import shelf, workers
-from openlore_gov.workspace import Workspace
+from openlore_gov.code import languages, roles, stored_facts
+from openlore_gov.code.languages import Dialect
+from openlore_gov.foundation import globs
+from openlore_gov.foundation.config import Analysis
+from openlore_gov.foundation.workspace import Workspace
+from openlore_gov.graph import facts_ref, workers
 
 MAX_BYTES = 1024 * 1024
 _NOT_UTF8 = re.compile("[\ud800-\udfff]")
@@ -20,7 +20,7 @@ _NOT_UTF8 = re.compile("[\ud800-\udfff]")
 Progress = Callable[[str, int, Iterator[Any]], Iterable[Any]]
 
 
-def silent(label: str, total: int, steps: Iterator[Any]) -> Iterator[Any]:
+def no_progress(label: str, total: int, steps: Iterator[Any]) -> Iterator[Any]:
     return steps
 
 
@@ -45,13 +45,15 @@ def gather(
     workspace: Workspace, blobs: Mapping[str, str], progress: Progress, *, afresh: bool
 ) -> Gathered:
     """`blobs` has the object id of each path."""
-    dialects = {path: found for path in blobs if (found := facts.dialect_of(path))}
-    headers = {dialect: stored.header(dialect) for dialect in set(dialects.values())}
+    dialects = {path: found for path in blobs if (found := languages.graph_dialect_of(path))}
+    headers = {dialect: stored_facts.header(dialect) for dialect in set(dialects.values())}
     keys = {path: headers[dialects[path]].decode() + blobs[path] for path in dialects}
     known = {} if afresh else workspace.cache.load_many("facts", keys.values())
     missing = {key: path for path, key in keys.items() if key not in known}
     noted = (
-        {} if afresh else shelf.read(workspace.objects, {blobs[path] for path in missing.values()})
+        {}
+        if afresh
+        else facts_ref.read(workspace.objects, {blobs[path] for path in missing.values()})
     )
     fetched = {
         key: note
@@ -63,7 +65,9 @@ def gather(
     def parse(path: str) -> bytes:
         return _parse(workspace, dialects[path], blobs[path])
 
-    results = progress("Parsing", len(unread), workers.each(parse, list(unread), workspace.objects))
+    results = progress(
+        "Parsing", len(unread), workers.parallel_map(parse, list(unread), workspace.objects)
+    )
     parsed = dict(zip(unread.values(), results, strict=True))
     workspace.cache.store_many("facts", parsed)
     known |= fetched | parsed
@@ -71,12 +75,12 @@ def gather(
 
 
 def _parse(workspace: Workspace, dialect: Dialect, oid: str) -> bytes:
-    from openlore_gov.code.facts.extraction import extract, skipped
+    from openlore_gov.code.extraction import extract, skipped
 
     content = workspace.objects.read_within(oid, MAX_BYTES)
     if content is None:
-        return stored.pack(dialect, *skipped("oversized"))
+        return stored_facts.pack(dialect, *skipped("oversized"))
     try:
-        return stored.pack(dialect, *extract(dialect, content))
+        return stored_facts.pack(dialect, *extract(dialect, content))
     except Exception:  # One odd file must not cost the rest their graph. The summary names it.
-        return stored.pack(dialect, *skipped("unreadable"))
+        return stored_facts.pack(dialect, *skipped("unreadable"))

@@ -9,8 +9,8 @@ from typing import Any, Self
 import msgspec
 from msgspec import Struct
 
+from openlore_gov.graph.index_store import State
 from openlore_gov.graph.records import Edge, EntryKind, Node, Role
-from openlore_gov.graph.store import State
 
 # Tests that call a function do not make it a hub.
 _NODES = """

@@ -5,13 +5,13 @@ from typing import Any
 
 from msgspec import Struct
 
-from openlore_gov.drift import projects
 from openlore_gov.graph import risk, structure
 from openlore_gov.graph.clusters import Cluster, clusters
 from openlore_gov.graph.index import Index
 from openlore_gov.graph.inventory import listing
 from openlore_gov.graph.records import Node
 from openlore_gov.graph.structure import EntryPoint, Violation
+from openlore_gov.specs import projects
 from openlore_gov.specs.project import Project
 
 

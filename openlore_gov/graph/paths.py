@@ -3,14 +3,14 @@
 import heapq
 from collections.abc import Iterator
 
-from openlore_gov.graph.network import Network, walk
+from openlore_gov.graph.call_graph import CallGraph, walk
 
 
 def shortest_first(
-    network: Network, start: list[int], goal: list[int], depth: int | None
+    call_graph: CallGraph, start: list[int], goal: list[int], depth: int | None
 ) -> Iterator[list[int]]:
     """Every route of at least one step that visits nothing twice. Ties go to the surer edges."""
-    left = walk(goal, network.callers, depth)
+    left = walk(goal, call_graph.callers, depth)
     waiting = [(0, 0, 0.0, [key]) for key in start]
     for _ in range(100_000):  # In a knot of cycles, routes are past counting.
         if not waiting:
@@ -19,7 +19,7 @@ def shortest_first(
         if len(route) > 1 and route[-1] in goal:
             yield route
             continue
-        for key, edge in network.callees(route[-1]).items():
+        for key, edge in call_graph.callees(route[-1]).items():
             if key in left and key not in route:
                 length = len(route) + left[key][0]
                 if depth is None or length <= depth:
@@ -27,7 +27,7 @@ def shortest_first(
                     heapq.heappush(waiting, (length, left[key][0], more, [*route, key]))
 
 
-def cheapest(network: Network, start: list[int], goal: list[int]) -> list[int] | None:
+def cheapest(call_graph: CallGraph, start: list[int], goal: list[int]) -> list[int] | None:
     """A step costs one, and more the less sure its edge is, or if it is no plain call."""
     waiting, done = [(0.0, [key]) for key in start], set()
     while waiting:
@@ -36,11 +36,13 @@ def cheapest(network: Network, start: list[int], goal: list[int]) -> list[int] |
             return route
         if route[-1] not in done:
             done.add(route[-1])
-            for key in network.callees(route[-1]).keys() - done:
-                heapq.heappush(waiting, (cost + step_cost(network, route[-1], key), [*route, key]))
+            for key in call_graph.callees(route[-1]).keys() - done:
+                heapq.heappush(
+                    waiting, (cost + step_cost(call_graph, route[-1], key), [*route, key])
+                )
     return None
 
 
-def step_cost(network: Network, source: int, target: int) -> float:
-    edge = network.callees(source)[target]
+def step_cost(call_graph: CallGraph, source: int, target: int) -> float:
+    edge = call_graph.callees(source)[target]
     return 1 / edge.confidence + (edge.kind != "calls" or edge.target != target)

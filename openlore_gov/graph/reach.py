@@ -6,9 +6,9 @@ from collections.abc import Iterable
 from msgspec.structs import replace
 
 from openlore_gov.code.facts.records import TEST
-from openlore_gov.errors import OpenloreError
+from openlore_gov.foundation.errors import OpenloreError
+from openlore_gov.graph.call_graph import without_overload_number
 from openlore_gov.graph.index import Index
-from openlore_gov.graph.network import plain
 from openlore_gov.graph.records import Node
 
 # A call of a method may run any that overrides it, so that edge is followed forwards.
@@ -41,9 +41,18 @@ def find(index: Index, name: str) -> list[Node]:
     candidates = index.nodes("n.name = ? COLLATE NOCASE", wanted.rpartition(".")[2])
     candidates = [each for each in candidates if not symbol or each.file == path]
     for fold in (str, str.casefold):
-        ending = fold(f".{plain(wanted)}")
-        matching = [x for x in candidates if fold(f".{plain(x.symbol)}").endswith(ending)]
-        if len(places := sorted({(each.file, plain(each.symbol)) for each in matching})) == 1:
+        ending = fold(f".{without_overload_number(wanted)}")
+        matching = [
+            x for x in candidates if fold(f".{without_overload_number(x.symbol)}").endswith(ending)
+        ]
+        if (
+            len(
+                places := sorted(
+                    {(each.file, without_overload_number(each.symbol)) for each in matching}
+                )
+            )
+            == 1
+        ):
             return named(index, *places[0])
         if places:
             listed = ", ".join("::".join(each) for each in places[:10])

@@ -4,19 +4,9 @@ from typing import Literal
 
 from msgspec import Struct
 
+from openlore_gov.code.resolve.edge_kinds import EdgeKind
+
 NodeKind = Literal["module", "class", "function", "method"]
-# Each leads from what depends to what it depends on.
-EdgeKind = Literal[
-    "calls",
-    "invokes",  # Not by its name: as a callable object, a default, or an entry in a table.
-    "instantiates",  # To the class. Its constructor, if it has one, is called.
-    "reads",  # A getter.
-    "references",  # A function or class that is passed or stored, and not called here.
-    "decorates",  # From the definition to its decorator or annotation.
-    "renders",  # A component in JSX.
-    "inherits",
-    "overrides",
-]
 Role = Literal["product", "test", "example", "tooling"]
 EntryKind = Literal[
     "route", "mount", "middleware", "schema", "component", "env", "package", "start"

@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from openlore_gov.graph.network import Network, walk
+from openlore_gov.graph.call_graph import CallGraph, walk
 from openlore_gov.graph.records import Node
 from openlore_gov.graph.structure import HUB_FAN_IN
 
@@ -52,16 +52,18 @@ def is_hub(node: Node) -> bool:
     return node.fan_in >= HUB_FAN_IN
 
 
-def assess(network: Network, node: Node, depth: int = 2) -> Risk:
+def assess(call_graph: CallGraph, node: Node, depth: int = 2) -> Risk:
     """A class stands for its members too. Tests add no risk to the code that they test."""
-    nodes = network.nodes
-    start = [node] if node.is_function else network.inside(node.file, node.symbol)
+    nodes = call_graph.nodes
+    start = [node] if node.is_function else call_graph.inside(node.file, node.symbol)
 
     def callers(key: int) -> list[int]:
-        return [x for x in network.callers(key) if node.role == "test" or nodes[x].role != "test"]
+        return [
+            x for x in call_graph.callers(key) if node.role == "test" or nodes[x].role != "test"
+        ]
 
     up, down = (
         {key: far for key, (far, _) in walk((x.key for x in start), step, depth).items() if far}
-        for step in (callers, network.functions_called)
+        for step in (callers, call_graph.functions_called)
     )
     return Risk(node, up, down)

@@ -10,10 +10,10 @@ from msgspec import Struct
 
 from openlore_gov.code import roles
 from openlore_gov.code.facts.records import TEST, Scope
-from openlore_gov.graph import inventory, starts
+from openlore_gov.code.resolve.edges import Edges
+from openlore_gov.code.resolve.evaluator import Evaluator
+from openlore_gov.graph import entry_points, inventory
 from openlore_gov.graph.records import Entry, NodeKind, Role, node_id
-from openlore_gov.graph.resolve.edges import Edges
-from openlore_gov.graph.resolve.evaluator import Evaluator
 
 Row = tuple[object, ...]
 
@@ -60,7 +60,7 @@ class RowMaker:
         rows = Rows(path, b"")
         if file is None:
             entries = inventory.of_document(path, self._program.layout.text(path))
-            entries += starts.of_document(path, self._evaluator)
+            entries += entry_points.of_document(path, self._evaluator)
         else:
             role = role_of(path, self._roots)
             rows.nodes = [
@@ -77,7 +77,7 @@ class RowMaker:
                     (own, each.written, target, each.line, names, each.is_type_only)
                     for target in targets or [None]  # type: ignore[list-item]
                 ]
-            entries = [*inventory.of_code(file, self._evaluator), *starts.of_code(file)]
+            entries = [*inventory.of_code(file, self._evaluator), *entry_points.of_code(file)]
         rows.entries = [_entry(own, each) for each in entries]
         rows.reads = hashes(self._program.memo.finish()).tobytes()
         return rows

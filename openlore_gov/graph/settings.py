@@ -6,8 +6,8 @@ import re
 import tomllib
 
 from openlore_gov.code import roles
-from openlore_gov.code.facts import typescript_paths
-from openlore_gov.git.objects import Objects
+from openlore_gov.code.languages.typescript import paths
+from openlore_gov.foundation.git.objects import Objects
 from openlore_gov.graph.gather import MAX_BYTES
 from openlore_gov.graph.index import Index
 
@@ -34,7 +34,7 @@ def _is_readable(path: str, content: bytes | None) -> bool:
         return False
     text = content.decode("utf-8-sig", "replace")
     if "sconfig" in path.rpartition("/")[2]:
-        return not typescript_paths.is_unreadable(text)
+        return not paths.is_unreadable(text)
     try:
         (tomllib.loads if path.endswith(".toml") else json.loads)(text)
     except (ValueError, RecursionError):

@@ -5,13 +5,13 @@ import posixpath
 from collections import Counter
 from collections.abc import Iterable
 
-from openlore_gov.code import facts, roles
+from openlore_gov.code import languages, roles
 from openlore_gov.graph.index import Index
 
 
 def sources(index: Index) -> list[str]:
     paths = map(os.fsdecode, index.state.blobs)
-    others = (path for path in paths if not facts.dialect_of(path))
+    others = (path for path in paths if not languages.graph_dialect_of(path))
     return [x for x in others if roles.is_source(roles.inside_project(x, index.state.roots))]
 
 

@@ -8,22 +8,29 @@ from collections.abc import Iterator, Mapping
 import msgspec
 from msgspec import Struct
 
-from openlore_gov.code import facts, layout
-from openlore_gov.code.facts import stored
+from openlore_gov.code import languages, stored_facts
+from openlore_gov.code.facts import layout
 from openlore_gov.code.facts.records import Summary
-from openlore_gov.config import Analysis
-from openlore_gov.drift import projects
-from openlore_gov.errors import OpenloreError
-from openlore_gov.git import snapshots
-from openlore_gov.git.snapshots import Snapshot
-from openlore_gov.graph import inventory, shelf, store, workers
-from openlore_gov.graph.gather import MAX_BYTES, Gathered, Progress, gather, reason_to_skip, silent
+from openlore_gov.code.resolve import program
+from openlore_gov.code.resolve.evaluator import Evaluator
+from openlore_gov.foundation.config import Analysis
+from openlore_gov.foundation.errors import OpenloreError
+from openlore_gov.foundation.git import snapshots
+from openlore_gov.foundation.git.snapshots import Snapshot
+from openlore_gov.foundation.workspace import Workspace
+from openlore_gov.graph import facts_ref, index_store, inventory, workers
+from openlore_gov.graph.gather import (
+    MAX_BYTES,
+    Gathered,
+    Progress,
+    gather,
+    no_progress,
+    reason_to_skip,
+)
 from openlore_gov.graph.index import Index
-from openlore_gov.graph.resolve import program
-from openlore_gov.graph.resolve.evaluator import Evaluator
+from openlore_gov.graph.index_store import Draft, Request, State
 from openlore_gov.graph.rows import RowMaker, hashes, key_of, role_of
-from openlore_gov.graph.store import Draft, Request, State
-from openlore_gov.workspace import Workspace
+from openlore_gov.specs import projects
 
 
 class Work(Struct):
@@ -42,7 +49,7 @@ def update(
     *,
     force: bool = False,
     aside: bool = False,
-    progress: Progress = silent,
+    progress: Progress = no_progress,
 ) -> tuple[Index, Work]:
     """With `force`, nothing that was stored or fetched is used.
 
@@ -50,7 +57,7 @@ def update(
     """
     try:
         return _Update(workspace, snapshot, settings, request, progress, force, aside).run()
-    except (stored.DamagedError, LookupError, TypeError, AttributeError, ValueError):
+    except (stored_facts.DamagedError, LookupError, TypeError, AttributeError, ValueError):
         if force:
             raise
         # Stored facts may be damaged, and fetched ones may be anything.
@@ -71,13 +78,13 @@ class _Update:
         self._workspace, self._snapshot, self._settings = workspace, snapshot, settings
         self._progress, self._force, self._aside = progress, force, aside
         self._path = workspace.index_file
-        current = None if force else store.open_current(self._path)
+        current = None if force else index_store.open_current(self._path)
         self._database: sqlite3.Connection | None = current[0] if current else None
         self._old = current[1] if current else State()
         commit = snapshot.commit or workspace.objects.commit("HEAD")
         self._committed = snapshots.of_commit(workspace.objects, commit)
         self._new = State(
-            version=store.version(),
+            version=index_store.version(),
             tree=snapshot.tree,
             label=snapshot.label,
             request=request,
@@ -87,7 +94,7 @@ class _Update:
 
     def run(self) -> tuple[Index, Work]:
         old, new = self._old, self._new
-        is_shelved = old.shelved == new.shelved and self._workspace.objects.commit(shelf.REF)
+        is_shelved = old.shelved == new.shelved and self._workspace.objects.commit(facts_ref.REF)
         same = all(
             getattr(old, x) == getattr(new, x) for x in ("tree", "label", "request", "settings")
         )
@@ -101,7 +108,7 @@ class _Update:
         sources = self._select(blobs)
         gathered = gather(self._workspace, sources, self._progress, afresh=self._force)
         scratch = os.path.join(self._workspace.objects.scratch_dir, "aside.sqlite")
-        with store.drafting(scratch if self._aside else self._path, self._database) as draft:
+        with index_store.drafting(scratch if self._aside else self._path, self._database) as draft:
             resolved = self._apply(draft, blobs, sources, gathered)
             if not (is_shelved or self._aside):
                 self._shelve(sources, gathered)
@@ -113,7 +120,7 @@ class _Update:
     def _select(self, blobs: dict[str, str]) -> dict[str, str]:
         new, sources = self._new, {}
         for path, oid in blobs.items():
-            if facts.dialect_of(path) or inventory.is_document(path):
+            if languages.graph_dialect_of(path) or inventory.is_document(path):
                 if why := reason_to_skip(path, self._settings, new.roots):
                     new.skipped[os.fsencode(path)] = why
                 else:
@@ -121,7 +128,7 @@ class _Update:
         new.skipped.update(
             (os.fsencode(path), "oversized")
             for path in self._snapshot.left_out
-            if facts.dialect_of(path)
+            if languages.graph_dialect_of(path)
         )
         if len(sources) > self._settings.max_files:
             raise OpenloreError(
@@ -140,7 +147,9 @@ class _Update:
         changed = {
             path for path in before.keys() | sources.keys() if before.get(path) != sources.get(path)
         }
-        summaries = {path: stored.summary_in(packed[path]) for path in changed if path in packed}
+        summaries = {
+            path: stored_facts.summary_in(packed[path]) for path in changed if path in packed
+        }
         self._carry_over(summaries, changed)
         directory = program.directory_of(new.keys)
         stale = set(changed)
@@ -165,7 +174,7 @@ class _Update:
         maker = RowMaker(evaluator, new.roots)
         waiting = [path for path in sources if path in stale and path.encode() not in new.skipped]
         for rows in self._progress(
-            "Resolving", len(waiting), workers.each(maker.rows, waiting, objects)
+            "Resolving", len(waiting), workers.parallel_map(maker.rows, waiting, objects)
         ):
             draft.insert("reads", [(key_of(rows.path), rows.path, rows.reads)])
             for table in ("nodes", "edges", "imports", "entries"):
@@ -180,7 +189,7 @@ class _Update:
             if path not in changed and (why := old.skipped.get(path.encode())):
                 new.skipped[path.encode()] = why
         for path, summary in summaries.items():
-            dialect = facts.dialect_of(path)
+            dialect = languages.graph_dialect_of(path)
             if summary.skipped:
                 new.skipped[path.encode()] = summary.skipped
             elif dialect and (keys := program.keys_of(path, dialect, summary)):
@@ -225,10 +234,10 @@ class _Update:
             if committed.get(path) == sources[path]
         }
         if facts_by_blob:
-            shelf.write(self._workspace.objects, facts_by_blob)
+            facts_ref.write(self._workspace.objects, facts_by_blob)
 
 
 def _file_row(path: str, oid: str, summary: Summary, roots: list[str]) -> tuple[object, ...]:
-    dialect, role = facts.dialect_of(path), role_of(path, roots)
+    dialect, role = languages.graph_dialect_of(path), role_of(path, roots)
     described = (dialect.name if dialect else "", role, summary.lines, summary.has_errors)
     return key_of(path), path, oid, *described, msgspec.msgpack.encode(summary.digests)

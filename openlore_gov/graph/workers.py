@@ -8,8 +8,8 @@ import threading
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, TypeVar
 
-from openlore_gov.errors import OpenloreError
-from openlore_gov.git.objects import Objects
+from openlore_gov.foundation.errors import OpenloreError
+from openlore_gov.foundation.git.objects import Objects
 
 T = TypeVar("T")
 
@@ -18,11 +18,11 @@ _RECURSION = 20_000  # Enough for the memo's limit on depth.
 _work: Callable[[str], Any]  # In a worker.
 
 
-def each(work: Callable[[str], T], paths: Sequence[str], objects: Objects) -> Iterator[T]:
+def parallel_map(work: Callable[[str], T], paths: Sequence[str], objects: Objects) -> Iterator[T]:
     """In order. Neighbours go to the same worker, as they tend to need the same facts."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     count = min(cores or 1, 16, 2 * len(paths) // _WORTH_A_POOL)
-    with _unhindered():
+    with _without_gc():
         # Forking hands the facts over for free, but is not safe beside other threads.
         if count < 2 or not hasattr(os, "fork") or threading.active_count() > 1:
             yield from map(work, paths)
@@ -41,7 +41,7 @@ def each(work: Callable[[str], T], paths: Sequence[str], objects: Objects) -> It
 
 
 @contextlib.contextmanager
-def _unhindered() -> Iterator[None]:
+def _without_gc() -> Iterator[None]:
     """Nearly all that is made here is kept to the end, so looking for garbage is wasted."""
     limit, collects = sys.getrecursionlimit(), gc.isenabled()
     sys.setrecursionlimit(max(limit, _RECURSION))

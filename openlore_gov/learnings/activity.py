@@ -5,7 +5,7 @@ from typing import Literal, get_args
 import msgspec
 from msgspec import Struct
 
-from openlore_gov.learnings.private import Private, stamp
+from openlore_gov.learnings.outbox import Outbox, timestamp
 
 MAX_ENTRIES = 20_000
 Kind = Literal["delivery", "block", "warning", "allowed", "override", "mode"]
@@ -14,7 +14,7 @@ KINDS: tuple[Kind, ...] = get_args(Kind)
 
 class Entry(Struct, frozen=True, kw_only=True):
     kind: Kind
-    time: str = msgspec.field(default_factory=stamp)
+    time: str = msgspec.field(default_factory=timestamp)
     host: str = ""
     session: str = ""
     detail: str = ""
@@ -24,7 +24,7 @@ class Entry(Struct, frozen=True, kw_only=True):
     actor: str = ""
 
 
-def record(private: Private, entry: Entry, once: str = "") -> None:
+def record(private: Outbox, entry: Entry, once: str = "") -> None:
     """Entries of one kind and session with the same `once` are one entry."""
     key = f"{entry.kind} {entry.host} {entry.session} {once}" if once else None
     row = (entry.time, entry.kind, entry.session, key, msgspec.json.encode(entry))
@@ -34,15 +34,15 @@ def record(private: Private, entry: Entry, once: str = "") -> None:
         database.execute(f"DELETE FROM activity WHERE id <= {newest} - {MAX_ENTRIES}")
 
 
-def select(private: Private, where: str = "1", *values: object) -> list[Entry]:
+def select(private: Outbox, where: str = "1", *values: object) -> list[Entry]:
     """The newest first."""
     rows = private.rows(f"SELECT body FROM activity WHERE {where} ORDER BY id DESC", *values)
     return [msgspec.json.decode(body, type=Entry) for (body,) in rows]
 
 
-def expire(private: Private, days: int) -> None:
-    limit = stamp(-days * 86400)
+def expire(private: Outbox, days: int) -> None:
+    limit = timestamp(-days * 86400)
     if private.rows("SELECT 1 FROM activity WHERE time <= ? LIMIT 1", limit):
         with private.writing() as database:
             database.execute("DELETE FROM activity WHERE time <= ?", (limit,))
-            database.execute("DELETE FROM grants WHERE until < ?", (stamp(),))
+            database.execute("DELETE FROM grants WHERE until < ?", (timestamp(),))

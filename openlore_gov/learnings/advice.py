@@ -4,12 +4,12 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from openlore_gov import llm
+from openlore_gov.foundation import llm
 from openlore_gov.learnings import captures, conflicts
 from openlore_gov.learnings.captures import Capture
-from openlore_gov.learnings.desk import Desk
+from openlore_gov.learnings.keywords import terms_of
 from openlore_gov.learnings.records import MAX_STATEMENT, Learning
-from openlore_gov.learnings.wording import terms_of
+from openlore_gov.learnings.store import LearningStore
 
 _MOST_COMPARED = 30
 _READING = (
@@ -45,27 +45,31 @@ class Conflicts(Struct):
     conflicts: list[Conflict]
 
 
-def read(desk: Desk, inquiry: llm.Inquiry, capture: Capture) -> tuple[list[str], str] | None:
+def read(
+    store: LearningStore, optional_model: llm.OptionalModel, capture: Capture
+) -> tuple[list[str], str] | None:
     """A statement counts only with words that the person really wrote."""
-    replies = captures.select(desk.private, "id = ?", capture.answers)
+    replies = captures.select(store.private, "id = ?", capture.answers)
     material = {
-        "reply": llm.fitted("".join(each.text for each in replies), inquiry.room // 4),
-        "prompt": llm.fitted(capture.text, inquiry.room // 2),
+        "reply": llm.truncated("".join(each.text for each in replies), optional_model.room // 4),
+        "prompt": llm.truncated(capture.text, optional_model.room // 2),
     }
-    if (answer := inquiry.ask(_READING, material, Corrections)) is None:
+    if (answer := optional_model.ask(_READING, material, Corrections)) is None:
         return None
     said = " ".join(capture.text.casefold().split())
     quoted = ((x.statement, " ".join(x.quote.casefold().split())) for x in answer.corrections)
     found = [" ".join(text.split()) for text, quote in quoted if quote and quote in said]
-    return [*filter(None, found)], inquiry.name
+    return [*filter(None, found)], optional_model.name
 
 
-def on_conflicts(desk: Desk, inquiry: llm.Inquiry, learning: Learning) -> list[Conflict]:
+def on_conflicts(
+    store: LearningStore, optional_model: llm.OptionalModel, learning: Learning
+) -> list[Conflict]:
     """Of the active learnings in its scope, those nearest in words are compared."""
     content, terms = learning.content, terms_of(learning.content.statement)
     near = [
         x
-        for x in desk.book.active
+        for x in store.shared.active
         if x.id != learning.id and conflicts.scopes_meet(content, x.content)
     ]
     near = sorted(near, key=lambda each: -len(terms & each.terms))[:_MOST_COMPARED]
@@ -75,5 +79,5 @@ def on_conflicts(desk: Desk, inquiry: llm.Inquiry, learning: Learning) -> list[C
             f"{x.id}: {x.content.statement} (scope: {x.content.scope})" for x in near
         ),
     }
-    answer = inquiry.ask(_COMPARING, material, Conflicts) if near else None
+    answer = optional_model.ask(_COMPARING, material, Conflicts) if near else None
     return [x for x in answer.conflicts if any(x.id == each.id for each in near)] if answer else []

@@ -7,12 +7,12 @@ from typing import Literal
 
 from msgspec import Struct
 
-from openlore_gov.cache import digest
+from openlore_gov.foundation.cache import digest
+from openlore_gov.foundation.redaction import redact
 from openlore_gov.learnings import images
 from openlore_gov.learnings.images import Image
-from openlore_gov.learnings.private import Private, stamp
+from openlore_gov.learnings.outbox import Outbox, timestamp
 from openlore_gov.learnings.turns import Attachment, Turn, own_words, unanswered
-from openlore_gov.redaction import redact
 
 MAX_TEXT = 100_000
 MAX_CAPTURES = 10_000
@@ -32,7 +32,7 @@ class Capture(Struct, frozen=True):
 
 
 class Conversation:
-    def __init__(self, private: Private, host: str, session: str, folder: str) -> None:
+    def __init__(self, private: Outbox, host: str, session: str, folder: str) -> None:
         self._private, self._key, self._folder = private, (host, session), folder
 
     def stage(self, reply: Turn) -> None:
@@ -42,7 +42,7 @@ class Conversation:
 
     def expect(self, prompts: Sequence[str]) -> None:
         """Prompts that the agent has scheduled for itself. They will look like the person's."""
-        rows = [(stamp(), digest(each.strip().encode())) for each in prompts]
+        rows = [(timestamp(), digest(each.strip().encode())) for each in prompts]
         with self._private.writing() as database:
             database.executemany("REPLACE INTO scheduled VALUES (?, ?)", rows)
 
@@ -98,26 +98,37 @@ class Conversation:
     def _insert(self, database: sqlite3.Connection, turn: Turn, answers: int | None) -> int:
         message = turn.id or f"?{os.urandom(8).hex()}"
         examined = 0 if turn.role == "user" else None
-        row = (stamp(), *self._key, message, turn.role, turn.text, self._folder, answers, examined)
+        row = (
+            timestamp(),
+            *self._key,
+            message,
+            turn.role,
+            turn.text,
+            self._folder,
+            answers,
+            examined,
+        )
         query = "INSERT INTO captures VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
         return database.execute(query, row).lastrowid or 0
 
 
-def select(private: Private, where: str = "1", *values: object) -> list[Capture]:
+def select(private: Outbox, where: str = "1", *values: object) -> list[Capture]:
     rows = private.rows(f"SELECT {_COLUMNS} FROM captures WHERE {where} ORDER BY id", *values)
     return [Capture(*row) for row in rows]
 
 
-def evidence(private: Private, capture: int) -> list[tuple[Capture, list[Image]]]:
+def evidence(private: Outbox, capture: int) -> list[tuple[Capture, list[Image]]]:
     """A prompt after the reply that it answers, with their images. Empty once it has expired."""
     where = "id = ?1 OR id = (SELECT answers FROM captures WHERE id = ?1)"
     return [(each, images.of(private, each.id)) for each in select(private, where, capture)]
 
 
-def expire(private: Private, days: int) -> None:
+def expire(private: Outbox, days: int) -> None:
     """With no days, every capture goes."""
     where = f"time <= ? OR id <= (SELECT max(id) FROM captures) - {MAX_CAPTURES}"
-    if private.rows(f"SELECT 1 FROM captures WHERE {where} LIMIT 1", limit := stamp(-days * 86400)):
+    if private.rows(
+        f"SELECT 1 FROM captures WHERE {where} LIMIT 1", limit := timestamp(-days * 86400)
+    ):
         with private.writing() as database:
             database.execute(f"DELETE FROM captures WHERE {where}", (limit,))
             database.execute("DELETE FROM scheduled WHERE time <= ?", (limit,))

@@ -7,12 +7,12 @@ from collections.abc import Iterable, Sequence
 from msgspec import Struct
 from msgspec.structs import replace
 
-from openlore_gov import globs
-from openlore_gov.errors import OpenloreError
-from openlore_gov.git.repository import Repository
+from openlore_gov.foundation import globs
+from openlore_gov.foundation.errors import OpenloreError
+from openlore_gov.foundation.git.repository import Repository
+from openlore_gov.foundation.redaction import redact
+from openlore_gov.learnings.keywords import terms_of
 from openlore_gov.learnings.records import MAX_STATEMENT, Content
-from openlore_gov.learnings.wording import terms_of
-from openlore_gov.redaction import redact
 from openlore_gov.specs import required
 from openlore_gov.specs.required import Matcher, Tool
 

@@ -4,9 +4,9 @@ import functools
 import re
 from collections.abc import Iterable
 
-from openlore_gov import globs
+from openlore_gov.foundation import globs
+from openlore_gov.learnings.keywords import terms_of
 from openlore_gov.learnings.records import Content, Learning
-from openlore_gov.learnings.wording import terms_of
 
 _DENIAL = (
     r"\b(?:never|not|no|nor|don'?t|doesn'?t|mustn'?t|shouldn'?t|avoid|stop|without|instead of"

@@ -7,12 +7,12 @@ from collections.abc import Iterable, Sequence
 
 from msgspec import Struct
 
-from openlore_gov import globs
-from openlore_gov.errors import OpenloreError
-from openlore_gov.git.repository import Repository
-from openlore_gov.learnings import activity, wording
-from openlore_gov.learnings.desk import Desk
+from openlore_gov.foundation import globs
+from openlore_gov.foundation.errors import OpenloreError
+from openlore_gov.foundation.git.repository import Repository
+from openlore_gov.learnings import activity, keywords
 from openlore_gov.learnings.records import Learning
+from openlore_gov.learnings.store import LearningStore
 
 TAG = "openlore-learnings"
 _OPENING = f"<{TAG}>\nConventions of this repository, which its team has approved:\n"
@@ -36,7 +36,7 @@ class Task(Struct, frozen=True):
             elif found := _located(repo, path):
                 paths += found
                 text = text.replace(written, " ")
-        return cls(wording.terms_of(text), [*paths, *(repo.files_named(names) if names else ())])
+        return cls(keywords.terms_of(text), [*paths, *(repo.files_named(names) if names else ())])
 
 
 class Delivery(Struct, frozen=True):
@@ -66,7 +66,7 @@ def in_scope(active: Iterable[Learning], task: Task, *, is_search: bool = False)
 
 def governing(active: Iterable[Learning], paths: Sequence[str]) -> list[Learning]:
     """Those for these paths, for a topic that the first one names, and for all work."""
-    words = wording.terms_of(posixpath.splitext(paths[0])[0])
+    words = keywords.terms_of(posixpath.splitext(paths[0])[0])
 
     def holds(learning: Learning) -> bool:
         content = learning.content
@@ -82,7 +82,12 @@ def governing(active: Iterable[Learning], paths: Sequence[str]) -> list[Learning
 
 
 def receipt(
-    desk: Desk, given: Delivery, host: str, occasion: str, session: str = "", message: str = ""
+    store: LearningStore,
+    given: Delivery,
+    host: str,
+    occasion: str,
+    session: str = "",
+    message: str = "",
 ) -> None:
     """One for each message. Learnings are delivered even where none can be written."""
     names = tuple(each.id for each in given.learnings)
@@ -96,7 +101,7 @@ def receipt(
     )
     with contextlib.suppress(OpenloreError, OSError):
         if names:
-            activity.record(desk.private, entry, once=message)
+            activity.record(store.private, entry, once=message)
 
 
 def within(learnings: Sequence[Learning], budget: int) -> Delivery:

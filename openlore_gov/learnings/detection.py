@@ -6,8 +6,8 @@ from itertools import pairwise, takewhile
 from msgspec import Struct
 
 from openlore_gov.learnings import cues
+from openlore_gov.learnings.keywords import terms_of
 from openlore_gov.learnings.records import MAX_STATEMENT
-from openlore_gov.learnings.wording import terms_of
 
 _ENOUGH = 4
 _MOST = 3

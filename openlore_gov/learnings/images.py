@@ -10,10 +10,10 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from openlore_gov import documents
-from openlore_gov.learnings.private import Private
+from openlore_gov.foundation import documents
+from openlore_gov.foundation.redaction import redact
+from openlore_gov.learnings.outbox import Outbox
 from openlore_gov.learnings.turns import Attachment
-from openlore_gov.redaction import redact
 
 MAX_BYTES = 5 * 1024 * 1024
 MAX_PIXELS = 40_000_000
@@ -35,7 +35,7 @@ class _RefusedError(Exception):
     pass
 
 
-def keep(private: Private, capture: int, attached: Sequence[Attachment]) -> None:
+def keep(private: Outbox, capture: int, attached: Sequence[Attachment]) -> None:
     """Store these, and delete the files that have expired or no longer have room."""
     folder = os.path.join(private.folder, "images")
     read: list[tuple[Image, bytes]] = []
@@ -68,7 +68,7 @@ def keep(private: Private, capture: int, attached: Sequence[Attachment]) -> None
                 os.unlink(entry.path)
 
 
-def of(private: Private, capture: int) -> list[Image]:
+def of(private: Outbox, capture: int) -> list[Image]:
     query = "SELECT name, file, width, height, size, refused FROM images WHERE capture = ?"
     return [
         Image(name, file and os.path.join(private.folder, "images", file), *rest)

@@ -3,17 +3,16 @@
 from functools import cached_property
 from typing import TypeVar, get_args
 
-from openlore_gov import config, globs
-from openlore_gov.config import Config, GuardMode, LearningMode
-from openlore_gov.drift import projects
-from openlore_gov.errors import OpenloreError
-from openlore_gov.git import snapshots
-from openlore_gov.git.snapshots import Snapshot
+from openlore_gov.foundation import config, globs
+from openlore_gov.foundation.config import Config, GuardMode, LearningMode
+from openlore_gov.foundation.errors import OpenloreError
+from openlore_gov.foundation.git import snapshots
+from openlore_gov.foundation.git.snapshots import Snapshot
+from openlore_gov.foundation.workspace import Workspace
 from openlore_gov.learnings.records import Content
-from openlore_gov.log.trust import Trust
-from openlore_gov.specs import targets
-from openlore_gov.specs.project import ancestors
-from openlore_gov.workspace import Workspace
+from openlore_gov.specs import projects, targets
+from openlore_gov.specs.targets import ancestors
+from openlore_gov.specs.trust import Trust
 
 M = TypeVar("M", bound=str)
 

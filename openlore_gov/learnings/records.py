@@ -6,7 +6,7 @@ from typing import Annotated, Literal, get_args
 import msgspec
 from msgspec import Meta, Struct
 
-from openlore_gov.actors import Actor
+from openlore_gov.foundation.actors import Actor
 from openlore_gov.specs.required import Matcher, Rule
 
 MAX_STATEMENT = 500

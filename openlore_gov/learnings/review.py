@@ -6,17 +6,17 @@ from collections.abc import Iterable, Sequence
 from msgspec import Struct
 from msgspec.structs import replace
 
-from openlore_gov import config, documents
-from openlore_gov.actors import Actor, require_person
-from openlore_gov.errors import OpenloreError
+from openlore_gov.foundation import config, documents
+from openlore_gov.foundation.actors import Actor, require_person
+from openlore_gov.foundation.errors import OpenloreError
+from openlore_gov.foundation.log import event_store
+from openlore_gov.foundation.redaction import MARK
 from openlore_gov.learnings import composing, conflicts, records
 from openlore_gov.learnings.composing import Changes
-from openlore_gov.learnings.desk import Desk
+from openlore_gov.learnings.outbox import timestamp
 from openlore_gov.learnings.policy import is_owner, needs_owner
-from openlore_gov.learnings.private import stamp
 from openlore_gov.learnings.records import Approved, Content, Edited, Forgotten, Learning, Source
-from openlore_gov.log import store
-from openlore_gov.redaction import MARK
+from openlore_gov.learnings.store import LearningStore
 from openlore_gov.specs import required, targets
 from openlore_gov.specs.required import Rule
 
@@ -42,23 +42,23 @@ class ConflictError(OpenloreError):
 
 
 class Reviewer:
-    def __init__(self, desk: Desk, actor: Actor) -> None:
+    def __init__(self, store: LearningStore, actor: Actor) -> None:
         if actor.via == "agent":
             require_person("reviewing a learning")
-        self._desk, self._actor = desk, actor
+        self._store, self._actor = store, actor
         self.staged: list[str] = []  # The rules files that were written.
 
     def approve(
         self, learning: Learning, settlement: Settlement | None = None, *, automatic: bool = False
     ) -> Learning:
         """`learning` may have new content. For one that is active already, this is an edit."""
-        desk, settlement = self._desk, settlement or Settlement()
-        old = desk.book.learnings.get(learning.id)
+        store, settlement = self._store, settlement or Settlement()
+        old = store.shared.learnings.get(learning.id)
         old = old if old and old.status == "active" else None
         is_settling = settlement.replace or settlement.keep_both or settlement.compatible
         if old and old.content == learning.content and not (is_settling or settlement.others):
             return self._repeated(learning)
-        others = conflicts.among(learning, desk.book.active)
+        others = conflicts.among(learning, store.shared.active)
         others += (x for x in map(self._active, settlement.others) if x.id != learning.id)
         if others and not is_settling:
             raise ConflictError(learning, others)
@@ -74,7 +74,7 @@ class Reviewer:
                 )
         names = tuple(dict.fromkeys(each.id for each in others))
         retired = (*learning.replaces, *(names if settlement.replace else ()))
-        gone = [each for each in desk.book.active if each.id in retired]
+        gone = [each for each in store.shared.active if each.id in retired]
         data = (Edited if old else Approved)(
             id=learning.id,
             content=learning.content,
@@ -89,13 +89,13 @@ class Reviewer:
             return self.approve(learning, settlement)
         if learning.status != "pending":
             raise OpenloreError(f"{learning.id} is {learning.status}. To bring it back, approve it")
-        return self._desk.keep(learning)
+        return self._store.keep(learning)
 
     def decline(self, learning: Learning) -> Learning:
         if learning.status not in ("pending", "declined"):
             step = f". Run: openlore learnings forget {learning.id}" * (learning.status == "active")
             raise OpenloreError(f"{learning.id} is {learning.status}, not a proposal{step}")
-        return self._desk.keep(replace(learning, status="declined"))
+        return self._store.keep(replace(learning, status="declined"))
 
     def forget(self, learning: Learning) -> Learning:
         if learning.status in ("pending", "declined"):
@@ -106,13 +106,13 @@ class Reviewer:
 
     def _repeated(self, learning: Learning) -> Learning:
         """The first time may have been cut short between the log and the rules file."""
-        known = self._desk.book.learnings.values()
+        known = self._store.shared.learnings.values()
         concerned = [x for x in known if x.rule and learning.id in (x.id, x.successor)]
-        self.staged += write_rules(self._desk, concerned)
+        self.staged += write_rules(self._store, concerned)
         return learning
 
     def _active(self, name: str) -> Learning:
-        if (found := self._desk.require(name)).status != "active":
+        if (found := self._store.require(name)).status != "active":
             raise OpenloreError(f"{found.id} is {found.status}, so nothing conflicts with it")
         return found
 
@@ -120,7 +120,7 @@ class Reviewer:
         self, data: records.Data, changes: list[tuple[Learning | None, Learning | None]]
     ) -> Learning:
         """All that can be refused is, before anything is written."""
-        desk, rules = self._desk, dict[str, dict[str, Rule | None]]()
+        store, rules = self._store, dict[str, dict[str, Rule | None]]()
         guarded: set[str] = set()
         for old, new in changes:
             involved = [each for each in (old, new) if each]
@@ -132,25 +132,27 @@ class Reviewer:
                     own[each.id] = each.rule if each is new else None
         for root in guarded:
             self._require_owner(root, self._actor.name)
-        files = _rules_files(desk, rules)
+        files = _rules_files(store, rules)
         roots = [each.content.project for pair in changes for each in pair if each]
-        signed = [root for root in roots if desk.policy.trust(root).needs_signatures]
+        signed = [root for root in roots if store.policy.trust(root).needs_signatures]
 
         def sign(event: str) -> str:
-            signature = desk.policy.trust(signed[0]).sign(event)
+            signature = store.policy.trust(signed[0]).sign(event)
             for root in guarded.intersection(signed):
-                self._require_owner(root, desk.policy.trust(root).signer(event, signature))
+                self._require_owner(root, store.policy.trust(root).signer(event, signature))
             return signature
 
-        store.append(desk.workspace, [records.entry(data)], self._actor, sign if signed else None)
-        self.staged += _write(desk, files)
-        desk.look_again()
-        return desk.require(data.id)
+        event_store.append(
+            store.workspace, [records.entry(data)], self._actor, sign if signed else None
+        )
+        self.staged += _write(store, files)
+        store.refresh()
+        return store.require(data.id)
 
     def _require_owner(self, root: str, identity: str) -> None:
-        workspace = self._desk.workspace
+        workspace = self._store.workspace
         uncommitted = config.on_disk(workspace.repo, root, workspace.cache).learnings.owners
-        for owners in (self._desk.policy.owners(root), uncommitted):
+        for owners in (self._store.policy.owners(root), uncommitted):
             if not is_owner(identity, owners):
                 raise OpenloreError(
                     "this needs an owner, as it concerns a repository-wide or required learning, "
@@ -160,37 +162,41 @@ class Reviewer:
 
 
 def add(
-    desk: Desk, changes: Changes, actor: Actor, older: Learning | None = None
+    store: LearningStore, changes: Changes, actor: Actor, older: Learning | None = None
 ) -> tuple[Learning, bool]:
     """One that a person or an agent typed. It starts from the scope of the one it supersedes."""
     is_agent = actor.via == "agent"
-    if is_agent and desk.policy.learning_mode == "off":
+    if is_agent and store.policy.learning_mode == "off":
         raise OpenloreError("learning is switched off here, so nothing was proposed")
     if older and older.status != "active":
         raise OpenloreError(f"{older.id} is {older.status}, so it cannot be superseded")
-    start = older.content if older else Content(statement="", project=desk.policy.root)
-    content = composing.changed(desk.workspace.repo, start, changes)
-    source = Source(kind="agent" if is_agent else "manual", time=stamp(), host=actor.agent)
-    return submit(desk, content, source, actor, (older.id,) if older else ())
+    start = older.content if older else Content(statement="", project=store.policy.root)
+    content = composing.changed(store.workspace.repo, start, changes)
+    source = Source(kind="agent" if is_agent else "manual", time=timestamp(), host=actor.agent)
+    return submit(store, content, source, actor, (older.id,) if older else ())
 
 
 def submit(
-    desk: Desk, content: Content, source: Source, actor: Actor, replaces: tuple[str, ...] = ()
+    store: LearningStore,
+    content: Content,
+    source: Source,
+    actor: Actor,
+    replaces: tuple[str, ...] = (),
 ) -> tuple[Learning, bool]:
     """A proposal, and whether it is new. In automatic mode, a person's plain one is approved."""
-    learning, is_new = desk.propose(content, source, replaces)
+    learning, is_new = store.propose(content, source, replaces)
     # What retires or makes a rule writes to a tracked file, which nobody should find by surprise.
-    is_plain = not (content.required or any(desk.require(each).rule for each in replaces))
+    is_plain = not (content.required or any(store.require(each).rule for each in replaces))
     is_plain &= MARK not in content.statement
-    if is_new and is_plain and source.kind != "agent" and desk.policy.learning_mode == "automatic":
+    if is_new and is_plain and source.kind != "agent" and store.policy.learning_mode == "automatic":
         try:
-            return Reviewer(desk, actor).approve(learning, automatic=True), True
+            return Reviewer(store, actor).approve(learning, automatic=True), True
         except OpenloreError as error:
             return replace(learning, note=f"It waits for a review: {error}."), True
     return learning, is_new
 
 
-def write_rules(desk: Desk, learnings: Iterable[Learning], *projects: str) -> list[str]:
+def write_rules(store: LearningStore, learnings: Iterable[Learning], *projects: str) -> list[str]:
     """Bring the rules files in line with these learnings. The files that were staged."""
     wanted: dict[str, dict[str, Rule | None]] = {each: {} for each in projects}
     for each in learnings:
@@ -198,17 +204,19 @@ def write_rules(desk: Desk, learnings: Iterable[Learning], *projects: str) -> li
         if each.status != "pending":
             own = wanted.setdefault(each.content.project, {})
             own[each.id] = rule if rule and rule.is_on_files else None
-    return _write(desk, _rules_files(desk, wanted))
+    return _write(store, _rules_files(store, wanted))
 
 
-def _rules_files(desk: Desk, wanted: dict[str, dict[str, Rule | None]]) -> dict[str, bytes]:
+def _rules_files(
+    store: LearningStore, wanted: dict[str, dict[str, Rule | None]]
+) -> dict[str, bytes]:
     """The new content of each project's rules file that these rules, by id, change."""
     files = {}
     for project, rules in wanted.items():
         from openlore_gov.specs import rules_file
 
         path = targets.place(project, required.FILE)
-        file, root = desk.workspace.repo.path(path), desk.workspace.repo.root
+        file, root = store.workspace.repo.path(path), store.workspace.repo.root
         if not os.path.realpath(file).startswith(os.path.join(os.path.realpath(root), "")):
             raise OpenloreError(f"{path} leads out of the work tree")
         before = documents.read_if_there(file)
@@ -217,8 +225,8 @@ def _rules_files(desk: Desk, wanted: dict[str, dict[str, Rule | None]]) -> dict[
     return files
 
 
-def _write(desk: Desk, files: dict[str, bytes]) -> list[str]:
-    repo = desk.workspace.repo
+def _write(store: LearningStore, files: dict[str, bytes]) -> list[str]:
+    repo = store.workspace.repo
     for path, data in files.items():
         documents.write_atomically(repo.path(path), data)
     if files:

@@ -3,9 +3,9 @@
 import posixpath
 import re
 
-from openlore_gov import globs
-from openlore_gov.git.snapshots import Snapshot
-from openlore_gov.learnings import wording
+from openlore_gov.foundation import globs
+from openlore_gov.foundation.git.snapshots import Snapshot
+from openlore_gov.learnings import keywords
 from openlore_gov.learnings.records import Content
 
 _SUBJECT = (
@@ -31,12 +31,12 @@ def scoped(statement: str, snapshot: Snapshot, project: str) -> Content:
     if places and not re.search(_DESTINATION, statement):
         return Content(statement=statement, paths=tuple(places), project=project)
     subject = "".join(found.groups("")) if (found := re.search(_SUBJECT, statement)) else ""
-    words = wording.terms_of(subject)
-    if not words or wording.terms_of(subject.split()[-1]) <= wording.terms_of(_UBIQUITOUS):
+    words = keywords.terms_of(subject)
+    if not words or keywords.terms_of(subject.split()[-1]) <= keywords.terms_of(_UBIQUITOUS):
         return Content(statement=statement, project=project)
     folders: list[str] = []
     for folder in snapshot.folders():
-        name = wording.distinctive(posixpath.basename(folder))
+        name = keywords.distinctive(posixpath.basename(folder))
         is_own = not project or globs.matches(project, folder)
         is_nested = any(globs.matches(each, folder) for each in folders)
         if name and name <= words and is_own and not is_nested and "openspec" not in folder:
@@ -47,6 +47,6 @@ def scoped(statement: str, snapshot: Snapshot, project: str) -> Content:
         )
     return Content(
         statement=statement,
-        topics=tuple(filter(wording.terms_of, subject.lower().split())),
+        topics=tuple(filter(keywords.terms_of, subject.lower().split())),
         project=project,
     )

@@ -7,11 +7,11 @@ import re
 
 import msgspec
 
-from openlore_gov import documents
-from openlore_gov.cache import digest
-from openlore_gov.errors import FileError
-from openlore_gov.findings import Acknowledgement
-from openlore_gov.git.snapshots import Blob
+from openlore_gov.foundation import documents
+from openlore_gov.foundation.cache import digest
+from openlore_gov.foundation.errors import FileError
+from openlore_gov.foundation.git.snapshots import Blob
+from openlore_gov.specs.records import Acknowledgement
 
 FORMAT = 1
 

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING
 from msgspec import Struct
 from msgspec.structs import replace
 
-from openlore_gov import documents
-from openlore_gov.errors import FileError
-from openlore_gov.git.snapshots import Blob
+from openlore_gov.foundation import documents
+from openlore_gov.foundation.errors import FileError
+from openlore_gov.foundation.git.snapshots import Blob
 from openlore_gov.specs import targets
 from openlore_gov.specs.records import Adr, Fault
 from openlore_gov.specs.symlinks import LEADS_NOWHERE

@@ -5,8 +5,8 @@ import re
 from msgspec.structs import replace
 from ruamel.yaml.nodes import MappingNode, ScalarNode, SequenceNode
 
-from openlore_gov.documents import compose_yaml
-from openlore_gov.errors import FileError
+from openlore_gov.foundation.documents import compose_yaml
+from openlore_gov.foundation.errors import FileError
 from openlore_gov.specs import adr_lineage, adr_summary, front_matter, markers, rule_text, targets
 from openlore_gov.specs.markdown import Markdown, without_comments
 from openlore_gov.specs.records import Adr

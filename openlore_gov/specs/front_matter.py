@@ -7,7 +7,7 @@ import re
 
 from ruamel.yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
 
-from openlore_gov.documents import compose_yaml
+from openlore_gov.foundation.documents import compose_yaml
 from openlore_gov.specs import yaml_edits
 from openlore_gov.specs.lines import Lines
 

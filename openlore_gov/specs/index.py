@@ -4,10 +4,10 @@ import posixpath
 
 from msgspec import Struct
 
-from openlore_gov import documents
-from openlore_gov.cache import Cache
-from openlore_gov.errors import FileError
-from openlore_gov.git.snapshots import Blob
+from openlore_gov.foundation import documents
+from openlore_gov.foundation.cache import Cache
+from openlore_gov.foundation.errors import FileError
+from openlore_gov.foundation.git.snapshots import Blob
 from openlore_gov.specs import targets
 from openlore_gov.specs.records import Fault, Link, Reference, Spec
 from openlore_gov.specs.symlinks import LEADS_NOWHERE, Symlinks

@@ -11,7 +11,7 @@ from typing import Literal, NamedTuple
 
 from ruamel.yaml.nodes import ScalarNode, SequenceNode
 
-from openlore_gov.errors import FileError
+from openlore_gov.foundation.errors import FileError
 from openlore_gov.specs import targets, yaml_edits
 from openlore_gov.specs.links import WHOLE_SPEC, LinksFile
 from openlore_gov.specs.records import Link

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 from ruamel.yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
 
-from openlore_gov.documents import compose_yaml
-from openlore_gov.errors import FileError
+from openlore_gov.foundation.documents import compose_yaml
+from openlore_gov.foundation.errors import FileError
 from openlore_gov.specs import targets
 from openlore_gov.specs.records import Reference
 

@@ -3,11 +3,11 @@
 import posixpath
 from functools import partial
 
-from openlore_gov import config, documents, globs
-from openlore_gov.cache import Cache
 from openlore_gov.code import roles
-from openlore_gov.git.objects import TREE
-from openlore_gov.git.snapshots import Blob, Snapshot
+from openlore_gov.foundation import config, documents, globs
+from openlore_gov.foundation.cache import Cache
+from openlore_gov.foundation.git.objects import TREE
+from openlore_gov.foundation.git.snapshots import Blob, Snapshot
 from openlore_gov.specs import index
 from openlore_gov.specs.symlinks import Symlinks
 

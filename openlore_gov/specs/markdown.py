@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from markdown_it import MarkdownIt
 from msgspec import Struct
 
-from openlore_gov.cache import digest
+from openlore_gov.foundation.cache import digest
 
 # OpenSpec reads by line: a fence opens at any indent, and lists and HTML hide no heading.
 _BY_LINE = MarkdownIt("zero").enable(["fence", "heading", "lheading"])

@@ -4,7 +4,7 @@ import re
 
 from msgspec.structs import replace
 
-from openlore_gov.cache import digest
+from openlore_gov.foundation.cache import digest
 from openlore_gov.specs import markers
 from openlore_gov.specs.markdown import Markdown, Section
 from openlore_gov.specs.records import Delta, Requirement, Spec

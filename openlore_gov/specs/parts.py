@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
-from openlore_gov import documents
+from openlore_gov.foundation import documents
 from openlore_gov.specs.project import Project
 
 if TYPE_CHECKING:

@@ -6,16 +6,15 @@ from functools import cached_property, partial
 
 from msgspec.structs import replace
 
-from openlore_gov import config, documents, globs
-from openlore_gov.cache import Cache
-from openlore_gov.errors import FileError, OpenloreError
-from openlore_gov.findings import Acknowledgement
-from openlore_gov.git.snapshots import Blob, Snapshot
+from openlore_gov.foundation import config, documents, globs
+from openlore_gov.foundation.cache import Cache
+from openlore_gov.foundation.errors import FileError, OpenloreError
+from openlore_gov.foundation.git.snapshots import Blob, Snapshot
 from openlore_gov.specs import acks, adr_folders, index, location, required, targets
 from openlore_gov.specs.adr_folders import AdrFiles
-from openlore_gov.specs.records import Adr, Delta, Link, Requirement, Spec
+from openlore_gov.specs.records import Acknowledgement, Adr, Delta, Link, Requirement, Spec
 from openlore_gov.specs.symlinks import LEADS_NOWHERE, Symlinks
-from openlore_gov.specs.targets import ancestors as ancestors
+from openlore_gov.specs.targets import ancestors
 
 
 class Project:

@@ -1,5 +1,7 @@
 """Specs, links and ADRs as the rest of the program sees them. Importing this parses nothing."""
 
+from typing import Literal
+
 from msgspec import Struct
 
 Fault = tuple[str, int, str]  # A path, a line, and why the file cannot be read.
@@ -112,3 +114,20 @@ class Adr(Struct, frozen=True, kw_only=True):
     @property
     def is_in_force(self) -> bool:
         return self.status in ("accepted", "")
+
+
+class Acknowledgement(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """Somebody's word that a requirement still holds for code that changed."""
+
+    format: int
+    spec: str
+    requirement: str  # Empty for the spec as a whole.
+    path: str  # Relative to the project.
+    symbol: str
+    reason: str
+    author: str
+    by: Literal["person", "agent"]
+    agent: str = ""
+    date: str
+    words: str  # A digest of the requirement's words at the time.
+    fingerprints: dict[str, str]  # Of the symbols that had changed, by name.

@@ -7,9 +7,9 @@ from typing import Literal, get_args
 
 from msgspec import Struct, field
 
-from openlore_gov import globs
-from openlore_gov.cache import Cache, digest
-from openlore_gov.errors import OpenloreError
+from openlore_gov.foundation import globs
+from openlore_gov.foundation.cache import Cache, digest
+from openlore_gov.foundation.errors import OpenloreError
 
 Tool = Literal["edit", "commit", "deploy", "destructive", "shell"]
 TOOLS: tuple[Tool, ...] = get_args(Tool)

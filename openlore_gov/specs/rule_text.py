@@ -2,8 +2,8 @@
 
 from ruamel.yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
 
-from openlore_gov.documents import compose_yaml
-from openlore_gov.errors import FileError
+from openlore_gov.foundation.documents import compose_yaml
+from openlore_gov.foundation.errors import FileError
 from openlore_gov.specs.records import Ban
 
 Rules = tuple[tuple[tuple[str, ...], ...], tuple[Ban, ...]]

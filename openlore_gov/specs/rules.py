@@ -2,7 +2,7 @@
 
 import re
 
-from openlore_gov import globs
+from openlore_gov.foundation import globs
 from openlore_gov.specs import targets
 from openlore_gov.specs.records import Adr, Ban
 

@@ -5,8 +5,8 @@ import re
 import msgspec
 from ruamel.yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
 
-from openlore_gov.documents import compose_yaml, decode
-from openlore_gov.errors import FileError
+from openlore_gov.foundation.documents import compose_yaml, decode
+from openlore_gov.foundation.errors import FileError
 from openlore_gov.specs import required, targets, yaml_edits
 from openlore_gov.specs.required import Matcher, Rule
 

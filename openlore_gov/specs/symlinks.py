@@ -5,10 +5,10 @@ import posixpath
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
-from openlore_gov.cache import Cache, digest
-from openlore_gov.git import snapshots
-from openlore_gov.git.objects import TREE
-from openlore_gov.git.snapshots import Blob, Change, Snapshot
+from openlore_gov.foundation.cache import Cache, digest
+from openlore_gov.foundation.git import snapshots
+from openlore_gov.foundation.git.objects import TREE
+from openlore_gov.foundation.git.snapshots import Blob, Change, Snapshot
 from openlore_gov.specs.targets import ancestors
 
 LEADS_NOWHERE = "this symbolic link leads to nothing that the repository holds"

@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 
 from ruamel.yaml.nodes import CollectionNode, MappingNode, Node, ScalarNode, SequenceNode
 
-from openlore_gov.documents import compose_yaml
-from openlore_gov.errors import FileError
+from openlore_gov.foundation.documents import compose_yaml
+from openlore_gov.foundation.errors import FileError
 from openlore_gov.specs import targets
 
 # Items for a list, or more of the same by key.

@@ -1,5 +1,5 @@
 requirements:
-  The next answer is current: [openlore_gov/tools/watch.py::Watch.has_news, openlore_gov/tools/place.py::Place.catch_up]
-  Paths stay inside: [openlore_gov/orient/study.py::Study.locate]
-  A person approves: [openlore_gov/tools/deciding.py::_review]
-  The lease only informs: [openlore_gov/tools/session.py::Session._with_lease]
+  The next answer is current: [openlore_gov/analysis/watch.py::Watch.has_news, openlore_gov/analysis/live_repository.py::LiveRepository.catch_up]
+  Paths stay inside: [openlore_gov/analysis/work_tree.py::WorkTreeAnalysis.locate]
+  A person approves: [openlore_gov/interfaces/mcp/tools/decisions.py::_review]
+  The lease only informs: [openlore_gov/interfaces/mcp/tools/session.py::Session._with_lease]

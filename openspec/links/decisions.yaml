@@ -8,4 +8,4 @@ requirements:
     - openlore_gov/decisions/writeback.py::write_back
   Approval is a person's:
     - openlore_gov/decisions/recording.py::review
-    - openlore_gov/actors.py::current_agent
+    - openlore_gov/foundation/actors.py::current_agent

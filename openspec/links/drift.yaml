@@ -1,7 +1,7 @@
 requirements:
   Only syntax counts:
     - openlore_gov/drift/edits.py::Unit.differs
-    - openlore_gov/code/parsed.py::ParsedFile.shape
+    - openlore_gov/code/fingerprints/parsed.py::ParsedFile.shape
   Doubt never passes:
     - openlore_gov/code/source.py::SourceFile._outline
     - openlore_gov/drift/gaps.py::_text_note
@@ -13,8 +13,8 @@ requirements:
     - openlore_gov/drift/moves.py::find
     - openlore_gov/drift/stale.py::destination
   Projects are found wherever they lie:
-    - openlore_gov/drift/projects.py::_is_project
-    - openlore_gov/drift/projects.py::_is_fixture
+    - openlore_gov/specs/projects.py::_is_project
+    - openlore_gov/specs/projects.py::_is_fixture
     - openlore_gov/specs/location.py::openspec_folder
   Symbolic links are followed:
     - openlore_gov/specs/symlinks.py::Symlinks.walk

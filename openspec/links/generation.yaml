@@ -1,9 +1,9 @@
 requirements:
   Nothing invented is written:
-    - openlore_gov/generation/grounding.py::Ground.sift
+    - openlore_gov/authoring/specs/grounding.py::Grounding.sift
   "A person's text stays":
-    - openlore_gov/generation/writing.py::Writer.is_a_persons
+    - openlore_gov/authoring/specs/writing.py::Writer.is_a_persons
   A key goes where its owner says:
-    - openlore_gov/llm/endpoints.py::resolve
+    - openlore_gov/foundation/llm/endpoints.py::resolve
   "An agent's tools stay off":
-    - openlore_gov/llm/providers/gemini_cli.py::complete
+    - openlore_gov/foundation/llm/providers/gemini_cli.py::complete

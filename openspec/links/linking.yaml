@@ -1,5 +1,5 @@
 requirements:
   No guess is written:
-    - openlore_gov/linking/adoption.py::adopt
+    - openlore_gov/authoring/links/adoption.py::adopt
   A rejection lasts:
     - openlore_gov/specs/project.py::Project.rejected

@@ -1,6 +1,6 @@
 import pytest
 
-from openlore_gov.code import excerpts, facts
+from openlore_gov.code import excerpts, languages
 from openlore_gov.code.skeleton import skeleton
 
 
@@ -16,7 +16,7 @@ from openlore_gov.code.skeleton import skeleton
     ],
 )  # fmt: skip
 def test_a_skeleton_keeps_all_that_runs_but_logging(path, source, expected):
-    assert "\n".join(skeleton(facts.dialect_of(path), source.encode())) == expected
+    assert "\n".join(skeleton(languages.graph_dialect_of(path), source.encode())) == expected
 
 
 @pytest.mark.parametrize(

@@ -2,8 +2,8 @@
 
 import pytest
 
-from openlore_gov.code.symbols import FINGERPRINT_VERSION
-from tests.code.reading import fingerprints
+from openlore_gov.code.fingerprints.symbols import FINGERPRINT_VERSION
+from tests.code.fingerprinting import fingerprints
 
 STORED = [
     (

@@ -6,11 +6,12 @@ import jsonschema
 import pytest
 from click.testing import CliRunner
 
-from openlore_gov import api, documents
-from openlore_gov.cli import cli
-from openlore_gov.cli.console import Console
-from tests.llm.server import Raw
-from tests.mcp.client import asynchronous, call, connect
+from openlore_gov import api
+from openlore_gov.foundation import documents
+from openlore_gov.interfaces.cli import cli
+from openlore_gov.interfaces.cli.console import Console
+from tests.foundation.llm.server import Raw
+from tests.interfaces.mcp.client import asynchronous, call, connect
 from tests.repo import CONFIG, LOGIN
 
 PROPOSAL = {"title": "Keep carts in memory", "rationale": "It is quick.", "files": ["shop/cart.py"]}

@@ -1,16 +1,18 @@
 import pytest
 
+from openlore_gov.analysis.work_tree import WorkTreeAnalysis
 from openlore_gov.decisions import timeline
-from openlore_gov.orient.study import Study
-from openlore_gov.workspace import Workspace
+from openlore_gov.foundation.workspace import Workspace
 
 OLD, NEW = "docs/adr/0001-files.md", "docs/adr/0002-tables.md"
 
 
 def entries(repo):
     with Workspace(str(repo.path)) as workspace:
-        study = Study(workspace)
-        return {each.key: each for each in timeline.entries(study.desk, study.projects)}
+        analysis = WorkTreeAnalysis(workspace)
+        return {
+            each.key: each for each in timeline.entries(analysis.decision_store, analysis.projects)
+        }
 
 
 @pytest.mark.parametrize(

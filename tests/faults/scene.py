@@ -9,8 +9,8 @@ import shutil
 import psutil
 
 from openlore_gov import api
-from tests.agents.hosts import CORRECTION
-from tests.learnings.desk import learn, propose
+from tests.interfaces.agents.hosts import CORRECTION
+from tests.learnings.proposals import learn, propose
 from tests.repo import CONFIG, LOGIN, SPEC, Repo
 
 _PROMPT = {"hook_event_name": "UserPromptSubmit", "session_id": "s", "prompt": CORRECTION}

@@ -6,9 +6,9 @@ import zlib
 
 import pytest
 
-from openlore_gov import cache
-from openlore_gov.log import REF
-from openlore_gov.log.keeping import KEPT
+from openlore_gov.foundation import cache
+from openlore_gov.foundation.log import REF
+from openlore_gov.foundation.log.kept_ref import KEPT
 from tests.faults.scene import state
 from tests.repo import CONFIG, LOGIN
 

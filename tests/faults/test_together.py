@@ -1,8 +1,8 @@
 import asyncio
 
-from tests.mcp.client import asynchronous, call, connect
+from tests.interfaces.mcp.client import asynchronous, call, connect
+from tests.interfaces.web.viewer import Viewer
 from tests.repo import LOGIN
-from tests.web.viewer import Viewer
 
 
 @asynchronous

@@ -4,7 +4,7 @@ import os
 import random
 import traceback
 
-from openlore_gov.errors import OpenloreError
+from openlore_gov.foundation.errors import OpenloreError
 
 SCALE = int(os.environ.get("FUZZ", 1))
 ODD = [*"\n\r\t \0\x0c\x85\xa0\u2028\ufeff\\é😀İ", "\r\n", "\n\n", "9" * 5000]

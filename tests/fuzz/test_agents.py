@@ -6,11 +6,11 @@ import json
 import msgspec
 import pytest
 
-from openlore_gov.agents import door, hosts
-from openlore_gov.guard.deeds import Deed
-from openlore_gov.guard.judge import Case
-from openlore_gov.learnings.desk import Desk
-from openlore_gov.workspace import Workspace
+from openlore_gov.foundation.workspace import Workspace
+from openlore_gov.interfaces.agents import entry_point, hosts
+from openlore_gov.learnings.guard.judge import CallCheck
+from openlore_gov.learnings.guard.tool_calls import ToolCall
+from openlore_gov.learnings.store import LearningStore
 from tests.fuzz.mutation import holds, texts, values
 
 COMMANDS = [
@@ -52,13 +52,13 @@ FIELDS = [
 def judge(shop):
     shop.write({".openlore/rules.yaml": RULES})
     with Workspace(str(shop.path)) as workspace:
-        desk = Desk(workspace)
-        yield lambda deed: {each.rule for each in Case(desk, deed).breaches()}
+        store = LearningStore(workspace)
+        yield lambda tool_call: {each.rule for each in CallCheck(store, tool_call).breaches()}
 
 
 def test_no_later_line_hides_a_command_or_breaks_the_guard(shop, judge):
     def check(line):
-        assert "keep-hooks" in judge(Deed(str(shop.path), f"git push --no-verify\n{line}"))
+        assert "keep-hooks" in judge(ToolCall(str(shop.path), f"git push --no-verify\n{line}"))
 
     holds(check, texts(COMMANDS, SHELL, 120))
 
@@ -67,9 +67,9 @@ def test_a_hosts_payload_is_judged_or_refused(judge):
     def check(case):
         name, payload = case
         with contextlib.suppress(msgspec.DecodeError):
-            happening = hosts.load(name).read(door._payload(json.dumps(payload).encode()))
-            if happening and happening.deed:
-                assert judge(happening.deed) <= {"a", "b", "c"}
+            event = hosts.load(name).read(entry_point._payload(json.dumps(payload).encode()))
+            if event and event.tool_call:
+                assert judge(event.tool_call) <= {"a", "b", "c"}
 
     for name in hosts.NAMES:
         events = hosts.load(name).PARTS

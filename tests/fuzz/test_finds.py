@@ -4,12 +4,12 @@ from types import SimpleNamespace
 
 import pytest
 
-from openlore_gov import documents
-from openlore_gov.agents import door
 from openlore_gov.decisions import adr_text, spec_text
-from openlore_gov.errors import OpenloreError
+from openlore_gov.foundation import documents
+from openlore_gov.foundation.errors import OpenloreError
 from openlore_gov.gates import push
-from openlore_gov.guard import calls, deeds, kinds
+from openlore_gov.interfaces.agents import entry_point
+from openlore_gov.learnings.guard import calls, kinds, tool_calls
 from openlore_gov.specs import acks, parts, required, rules_file
 
 MANY = 100_000
@@ -24,7 +24,7 @@ def read_ack(text):
     [
         (read_ack, "[" * MANY, "invalid acknowledgement"),
         (read_ack, "9" * MANY, "invalid acknowledgement"),
-        (lambda x: door._payload(x.encode()), '{"a":' + "[" * MANY, "nested too deeply"),
+        (lambda x: entry_point._payload(x.encode()), '{"a":' + "[" * MANY, "nested too deeply"),
         (push.read_updates, "refs/heads/a b refs/heads/a c", "not what git gives"),
         (lambda x: spec_text.require_closed_fences(x, "a"), "```\n```\n~~~\nb", "a:3: this code"),
         (
@@ -68,7 +68,7 @@ def test_only_a_leading_bullet_is_taken_from_a_step():
 
 
 def test_long_runs_of_white_space_do_not_hold_up_the_guard():
-    (edit,) = deeds.of_patch("\n" * MANY + f"*** Add File: a{' ' * MANY}b \r\n+c", "/")
+    (edit,) = tool_calls.of_patch("\n" * MANY + f"*** Add File: a{' ' * MANY}b \r\n+c", "/")
     assert (edit.path, edit.new) == (f"/a{' ' * MANY}b", "c")
     (call,) = calls.in_line("psql -c '" + "\n" * MANY + "a; drop table b'", "/", {})
     assert kinds.is_of(call, "destructive")

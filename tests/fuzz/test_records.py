@@ -6,16 +6,16 @@ from types import SimpleNamespace
 import pytest
 
 from openlore_gov.decisions import timeline
-from openlore_gov.decisions.desk import Desk
+from openlore_gov.decisions.store import DecisionStore
 from openlore_gov.drift.scope import Scope
-from openlore_gov.gates import noting, push, receipts
-from openlore_gov.git import history, refs
-from openlore_gov.guard.deeds import Deed
-from openlore_gov.guard.judge import Case
-from openlore_gov.learnings.desk import Desk as LearningsDesk
-from openlore_gov.log import REF, events, notes
+from openlore_gov.foundation.git import history, refs
+from openlore_gov.foundation.log import REF, events, notes
+from openlore_gov.foundation.workspace import Workspace
+from openlore_gov.gates import commit_notes, push, receipts
+from openlore_gov.learnings.guard.judge import CallCheck
+from openlore_gov.learnings.guard.tool_calls import ToolCall
+from openlore_gov.learnings.store import LearningStore as LearningsDesk
 from openlore_gov.specs import acks
-from openlore_gov.workspace import Workspace
 from tests.fuzz.mutation import holds, texts, values
 
 JSON = [*'[]{},:"', "null", "\\ud800", "1e999", "NaN", "[" * 3000]
@@ -67,11 +67,13 @@ def test_no_event_stops_the_others_from_being_read(shop):
         with Workspace(str(shop.path)) as workspace:
             workspace.repo.run("update-ref", REF, refs.write_commit(workspace.repo, [], files, "."))
             try:
-                desk = Desk(workspace)
-                assert desk.ledger.require("abcd") in list(desk.ledger)
-                assert all(x.id for x in desk.ledger.touching(["shop/login.py"]))
-                timeline.entries(desk, [desk.project("")])
-                Case(LearningsDesk(workspace), Deed(str(shop.path), "git push shop")).breaches()
+                store = DecisionStore(workspace)
+                assert store.ledger.require("abcd") in list(store.ledger)
+                assert all(x.id for x in store.ledger.touching(["shop/login.py"]))
+                timeline.entries(store, [store.project("")])
+                CallCheck(
+                    LearningsDesk(workspace), ToolCall(str(shop.path), "git push shop")
+                ).breaches()
             except Exception as error:
                 raise AssertionError(repr(error)) from error
 
@@ -86,7 +88,7 @@ def test_any_note_is_read_and_carried_over(workspace):
 
     def check(text):
         notes.write(objects, {old: text, new: text})
-        noting.follow(objects, f"{old} {new}\n", is_amend=True)
+        commit_notes.follow(objects, f"{old} {new}\n", is_amend=True)
         assert receipts.carried_by(objects, [new]) == receipts.carried_by(objects, [old])
 
     holds(check, texts(["Gate: skipped\nDecision: a\n"], ["Decision: ", "\nDecision: \n"], 8))

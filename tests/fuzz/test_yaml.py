@@ -3,7 +3,7 @@ import re
 import msgspec
 import pytest
 
-from openlore_gov.documents import decode
+from openlore_gov.foundation.documents import decode
 from openlore_gov.specs import link_edits, rules_file
 from openlore_gov.specs.links import LinksFile
 from openlore_gov.specs.records import Link

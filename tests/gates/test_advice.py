@@ -4,9 +4,9 @@ import threading
 import pytest
 from click.testing import CliRunner
 
-from openlore_gov.cli import cli
-from openlore_gov.cli.console import Console
-from tests.llm.server import Raw
+from openlore_gov.interfaces.cli import cli
+from openlore_gov.interfaces.cli.console import Console
+from tests.foundation.llm.server import Raw
 from tests.repo import CONFIG, LINKS, LOGIN, SPEC, spec
 
 HARMLESS = {"relevant": False, "confidence": "high", "reason": "It only renames."}
@@ -129,4 +129,4 @@ def test_the_tool_asks_only_if_told_and_a_hook_never(hooked, agent, model_server
     assert not agent("check_spec_drift", useLlm=True)["hasDrift"]
     text = hooked.sh("git commit -am Turn", code=1, PYTHONPROFILEIMPORTTIME="1")
     assert "openlore_gov.drift.judge" in text
-    assert "openlore_gov.llm" not in text
+    assert "openlore_gov.foundation.llm" not in text

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.learnings.desk import learn
+from tests.learnings.proposals import learn
 from tests.repo import CONFIG, LOGIN, Repo
 
 CANARY = "CANARY deal"

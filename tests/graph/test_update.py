@@ -3,9 +3,9 @@ import random
 import pytest
 
 from openlore_gov import api
+from openlore_gov.foundation.workspace import Workspace
 from openlore_gov.graph import building
-from openlore_gov.graph.store import Request
-from openlore_gov.workspace import Workspace
+from openlore_gov.graph.index_store import Request
 
 TABLES = ("files", "nodes", "edges", "imports", "entries")
 CLASSES = "ABC"

@@ -1,8 +1,8 @@
 import pytest
 
 from openlore_gov.learnings import activity, delivery
-from tests.agents.hosts import CATALOG, STATEMENT, Claude
-from tests.learnings.desk import act, desk_of, learn, propose
+from tests.interfaces.agents.hosts import CATALOG, STATEMENT, Claude
+from tests.learnings.proposals import act, learn, propose, store_of
 from tests.repo import CONFIG
 from tests.webshop import names
 
@@ -13,8 +13,8 @@ def catalog(repo):
 
 
 def receipts(repo):
-    with desk_of(repo) as desk:
-        return [(x.detail, x.learnings) for x in reversed(activity.select(desk.private))]
+    with store_of(repo) as store:
+        return [(x.detail, x.learnings) for x in reversed(activity.select(store.private))]
 
 
 def test_a_task_gets_the_learnings_in_its_scope(catalog):
@@ -41,8 +41,10 @@ def test_a_task_gets_the_learnings_in_its_scope(catalog):
         ("api", "Go"): "api python all",
     }
     for (folder, text), expected in cases.items():
-        with desk_of(catalog, folder) as desk:
-            found = delivery.in_scope(desk.book.active, delivery.Task.of(desk.workspace.repo, text))
+        with store_of(catalog, folder) as store:
+            found = delivery.in_scope(
+                store.shared.active, delivery.Task.of(store.workspace.repo, text)
+            )
         assert " ".join(labels[each.id] for each in found) == expected, text
 
 

@@ -1,10 +1,10 @@
 import pytest
 
 from benchmarks import detection as measured
+from openlore_gov.foundation.redaction import redact
 from openlore_gov.learnings import detection, scoping
-from openlore_gov.redaction import redact
-from tests.agents.hosts import CATALOG, CORRECTION, STATEMENT
-from tests.learnings.desk import desk_of
+from tests.interfaces.agents.hosts import CATALOG, CORRECTION, STATEMENT
+from tests.learnings.proposals import store_of
 
 
 @pytest.mark.parametrize(
@@ -48,8 +48,8 @@ def test_a_scope_is_a_folder_or_a_topic_and_in_doubt_everything(repo):
         "When writing migrations, add a rollback.": "work on migrations",
         "All public functions need docstrings.": "the whole repository",
     }
-    with desk_of(repo.write(CATALOG).commit()) as desk:
-        assert {x: scoping.scoped(x, desk.policy.head, "").scope for x in cases} == cases
+    with store_of(repo.write(CATALOG).commit()) as store:
+        assert {x: scoping.scoped(x, store.policy.head, "").scope for x in cases} == cases
 
 
 @pytest.mark.parametrize(

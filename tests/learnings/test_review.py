@@ -4,16 +4,17 @@ import time
 import jsonschema
 import pytest
 
-from openlore_gov import api, documents
-from openlore_gov.actors import current_actor
-from openlore_gov.errors import OpenloreError
-from openlore_gov.learnings import conflicts, wording
+from openlore_gov import api
+from openlore_gov.foundation import documents
+from openlore_gov.foundation.actors import current_actor
+from openlore_gov.foundation.errors import OpenloreError
+from openlore_gov.foundation.log import event_store
+from openlore_gov.foundation.workspace import Workspace
+from openlore_gov.learnings import conflicts, keywords
 from openlore_gov.learnings.records import Content, Forgotten, Learning, entry
 from openlore_gov.learnings.review import ConflictError, Settlement
-from openlore_gov.log import store
-from openlore_gov.workspace import Workspace
-from tests.agents.hosts import CATALOG, CORRECTION, STATEMENT, Claude
-from tests.learnings.desk import act, learn, propose, statuses
+from tests.interfaces.agents.hosts import CATALOG, CORRECTION, STATEMENT, Claude
+from tests.learnings.proposals import act, learn, propose, statuses
 from tests.repo import CONFIG
 
 TABS, SPACES = "Use tabs for indentation.", "Use spaces for indentation."
@@ -86,7 +87,7 @@ def test_automatic_mode_approves_only_a_persons_plain_learning(repo, agent):
 )
 def test_conflicts_are_found_by_their_words(one, other, is_conflict):
     first, second = (
-        Learning(id=x, content=Content(statement=x), status="active", terms=wording.terms_of(x))
+        Learning(id=x, content=Content(statement=x), status="active", terms=keywords.terms_of(x))
         for x in (one, other)
     )
     assert bool(conflicts.among(first, [second])) == is_conflict
@@ -180,7 +181,9 @@ def test_with_allowed_signers_only_a_signed_approval_counts(repo, tmp_path):
     repo.sh(f"git config user.signingKey {tmp_path}/key")
     act(repo, "approve", unsigned)
     with Workspace(str(repo.path)) as workspace:
-        store.append(workspace, [entry(Forgotten(id=unsigned))], current_actor(workspace.repo))
+        event_store.append(
+            workspace, [entry(Forgotten(id=unsigned))], current_actor(workspace.repo)
+        )
     assert statuses(repo) == {unsigned: "active"}
 
 

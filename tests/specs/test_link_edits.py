@@ -1,6 +1,6 @@
 import pytest
 
-from openlore_gov.errors import FileError
+from openlore_gov.foundation.errors import FileError
 from openlore_gov.specs import link_edits
 
 

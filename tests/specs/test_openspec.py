@@ -2,7 +2,7 @@ import shutil
 
 import pytest
 
-from openlore_gov.documents import decode
+from openlore_gov.foundation.documents import decode
 from openlore_gov.specs.openspec import parse_delta, parse_spec
 
 SPEC = """\

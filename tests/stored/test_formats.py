@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.agents.hosts import CORRECTION, STATEMENT, Claude
+from tests.interfaces.agents.hosts import CORRECTION, STATEMENT, Claude
 from tests.repo import LOGIN
 
 

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
+from openlore_gov.code.facts.layout import Layout
 from openlore_gov.code.facts.records import Import
-from openlore_gov.code.layout import Layout
 
 if TYPE_CHECKING:
     from tree_sitter import Node

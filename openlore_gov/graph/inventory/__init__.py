@@ -10,11 +10,11 @@ import importlib
 import re
 from typing import Any
 
-from openlore_gov.code.memo import TooDeepError
+from openlore_gov.code.facts.memo import TooDeepError
+from openlore_gov.code.resolve.evaluator import Evaluator
+from openlore_gov.code.resolve.program import File
 from openlore_gov.graph.inventory.source import Source
 from openlore_gov.graph.records import Entry
-from openlore_gov.graph.resolve.evaluator import Evaluator
-from openlore_gov.graph.resolve.program import File
 
 # By the end of a path, in lower case.
 _DOCUMENTS = {
@@ -53,7 +53,7 @@ def of_code(file: File, evaluator: Evaluator) -> list[Entry]:
     source = Source(file, evaluator)
     # Some manifests are programs.
     found = of_document(file.path, source.text) if is_document(file.path) else []
-    for name in ("environment", *_DETECTORS.get(file.dialect.module, ())):
+    for name in ("environment", *_DETECTORS.get(file.dialect.facts, ())):
         with contextlib.suppress(TooDeepError):
             found += _detector(name)(source)
     return found

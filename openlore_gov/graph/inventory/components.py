@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from openlore_gov.code.facts import expressions as x
 from openlore_gov.code.facts.expressions import Expr
 from openlore_gov.code.facts.records import Scope
+from openlore_gov.code.resolve.values import Instance
 from openlore_gov.graph.inventory.members import callee_of, decorated_members, name_of
 from openlore_gov.graph.inventory.origins import Origin
 from openlore_gov.graph.inventory.source import (
@@ -18,7 +19,6 @@ from openlore_gov.graph.inventory.source import (
     written,
 )
 from openlore_gov.graph.records import Entry
-from openlore_gov.graph.resolve.values import Instance
 
 _TAGS = ("jsx_element", "jsx_self_closing_element")
 _MARKUP = re.compile(rb"/>|</[\w.]*>")

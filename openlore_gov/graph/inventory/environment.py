@@ -82,7 +82,7 @@ _DESTRUCTURED = re.compile(rf"\}}\s*=\s*{_JS}\b(?![.\[?])".encode())
 
 
 def entries(source: Source) -> Iterator[Entry]:
-    language = source.file.dialect.module
+    language = source.file.dialect.facts
     if not _may_read(source, language):
         return
     text = source.content.decode("latin-1")  # So that positions are those of bytes.

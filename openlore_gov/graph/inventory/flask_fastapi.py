@@ -6,14 +6,7 @@ from openlore_gov.code.facts import expressions as x
 from openlore_gov.code.facts.records import Scope
 from openlore_gov.graph.inventory.origins import Origin
 from openlore_gov.graph.inventory.routers import Router, Routers
-from openlore_gov.graph.inventory.source import (
-    Source,
-    argument,
-    call_of,
-    id_of,
-    is_from,
-    receiver,
-)
+from openlore_gov.graph.inventory.source import Source, argument, call_of, id_of, is_from, receiver
 from openlore_gov.graph.inventory.steps import ANY, VERBS
 from openlore_gov.graph.inventory.views import methods_of
 from openlore_gov.graph.records import Entry

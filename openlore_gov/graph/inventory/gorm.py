@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 
 from openlore_gov.code.facts import expressions as x
+from openlore_gov.code.facts.layout import above, join
 from openlore_gov.code.facts.records import Scope
-from openlore_gov.code.layout import above, join
 from openlore_gov.graph.inventory.schemas import schema
 from openlore_gov.graph.inventory.source import Source, field, id_of, written
 from openlore_gov.graph.records import Entry

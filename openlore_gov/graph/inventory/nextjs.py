@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from openlore_gov.code.layout import above, join
+from openlore_gov.code.facts.layout import above, join
 from openlore_gov.graph.inventory.source import Source, id_of
 from openlore_gov.graph.inventory.steps import ANY, VERBS, Step, joined
 from openlore_gov.graph.records import Entry

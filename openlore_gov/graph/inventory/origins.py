@@ -5,9 +5,9 @@ from msgspec import Struct
 from openlore_gov.code.facts import expressions as x
 from openlore_gov.code.facts.expressions import Expr
 from openlore_gov.code.facts.records import Call, Scope
+from openlore_gov.code.resolve import values as v
+from openlore_gov.code.resolve.evaluator import Evaluator
 from openlore_gov.graph.records import node_id
-from openlore_gov.graph.resolve import values as v
-from openlore_gov.graph.resolve.evaluator import Evaluator
 
 _MAX_STEPS = 40
 

@@ -8,11 +8,11 @@ from msgspec import Struct
 from openlore_gov.code.facts import expressions as x
 from openlore_gov.code.facts.expressions import Expr
 from openlore_gov.code.facts.records import Scope
+from openlore_gov.code.resolve import values as v
 from openlore_gov.graph.inventory.origins import Origin
 from openlore_gov.graph.inventory.source import Source, call_of, id_of, receiver
 from openlore_gov.graph.inventory.steps import Step
 from openlore_gov.graph.records import Entry, EntryKind
-from openlore_gov.graph.resolve import values as v
 
 _MAX_LINKS = 500
 

@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING
 from openlore_gov.code.facts import expressions as x
 from openlore_gov.code.facts.expressions import Expr
 from openlore_gov.code.facts.records import Call, Scope
+from openlore_gov.code.resolve import values as v
+from openlore_gov.code.resolve.evaluator import Evaluator
+from openlore_gov.code.resolve.program import File
 from openlore_gov.graph.inventory.origins import Origin, origin_of
 from openlore_gov.graph.inventory.steps import UNKNOWN
 from openlore_gov.graph.records import node_id
-from openlore_gov.graph.resolve import values as v
-from openlore_gov.graph.resolve.evaluator import Evaluator
-from openlore_gov.graph.resolve.program import File
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -45,7 +45,7 @@ class Source:
 
     @cached_property
     def _syntax(self) -> tuple[bytes, "Node"]:
-        from openlore_gov.code.facts.extraction import syntax
+        from openlore_gov.code.extraction import syntax
 
         return syntax(self.file.dialect, self.text.encode())
 
@@ -132,7 +132,7 @@ class Source:
     def constant(self, dotted: str, scope: Scope) -> str | None:
         """The same for a name as it is written."""
         *owners, name = dotted.split(".")
-        last = "$" * (self.file.dialect.module == "java") + name
+        last = "$" * (self.file.dialect.facts == "java") + name
         return self.string(x.attribute(*owners, last) if owners else last, scope)
 
     def strings(self, expr: Expr, scope: Scope) -> list[str]:

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from openlore_gov.code.facts import expressions as x
 from openlore_gov.code.facts.expressions import Expr
 from openlore_gov.code.facts.records import Scope
+from openlore_gov.code.resolve.values import Instance
 from openlore_gov.graph.inventory.members import callee_of, decorated_members, name_of
 from openlore_gov.graph.inventory.schemas import schema
 from openlore_gov.graph.inventory.source import Source, argument, field, id_of, receiver
 from openlore_gov.graph.records import Entry
-from openlore_gov.graph.resolve.values import Instance
 
 _RELATIONS = ("OneToOne", "OneToMany", "ManyToOne", "ManyToMany")
 _TABLES = ("Table", "Table()", "TableCreator()", "Schema().table")

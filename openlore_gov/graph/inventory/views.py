@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 
 from openlore_gov.code.facts.records import Scope
+from openlore_gov.code.resolve.values import function_in
 from openlore_gov.graph.inventory.source import Source, id_of
 from openlore_gov.graph.inventory.steps import VERBS
-from openlore_gov.graph.resolve.values import function_in
 
 
 def methods_of(

@@ -8,7 +8,7 @@ import pytest
 from openlore_gov.graph import inventory
 from openlore_gov.graph.inventory import listing
 from openlore_gov.graph.rows import role_of
-from tests.graph.reading import evaluator_of
+from tests.code.edges import evaluator_of
 
 
 class Entries:

@@ -1,0 +1,1 @@
+"""Questions about a work tree: where to start, what governs some code, and what a change risks."""

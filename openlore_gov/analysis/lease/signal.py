@@ -1,0 +1,34 @@
+"""What the lease says to an agent."""
+
+from openlore_gov.analysis.lease.tracker import Tracker
+
+_LABELS = ("DEGRADED", "STALE", "STALE [ELEVATED]", "STALE [CRITICAL]")
+_CAUSES = {
+    "git": "HEAD has moved",
+    "density": "the work has moved between modules often",
+    "load": "much has been read",
+    "time": "time has passed",
+    "served": "something that you were shown has changed",
+}
+_ADVICE = (
+    "Call orient before you decide on a design.",
+    "Call orient before you rely on earlier answers.",
+    "Earlier answers may well be out of date. Call orient now.",
+    "Do not act on earlier answers. Call orient first.",
+)
+_NAMED = 8
+
+
+def text(tracker: Tracker, changed: list[str]) -> str:
+    """Empty while the lease is fresh."""
+    if tracker.state == "fresh":
+        return ""
+    facts = f"age {tracker.minutes:.0f} min, load {tracker.load}"
+    facts += f", modules visited: {_listed([*tracker.modules])}" * bool(tracker.modules)
+    lines = [f"EPISTEMIC LEASE: {_LABELS[tracker.depth]}: {_CAUSES[tracker.trigger]} ({facts})."]
+    lines += [f"Changed since you were shown it: {_listed(changed)}."] * bool(changed)
+    return "\n".join([*lines, _ADVICE[tracker.depth]])
+
+
+def _listed(names: list[str]) -> str:
+    return ", ".join(names[:_NAMED]) + f" and {len(names) - _NAMED:,} more" * (len(names) > _NAMED)

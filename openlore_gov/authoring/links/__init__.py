@@ -1,0 +1,1 @@
+"""Suggesting, writing, repairing and replaying links, and acknowledging gaps."""

@@ -1,0 +1,1 @@
+"""The tests of scenarios: finding them, and writing those that are missing."""

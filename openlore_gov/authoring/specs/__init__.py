@@ -1,0 +1,1 @@
+"""Writing specs from code with a model, verifying and auditing them, and proposing changes."""

@@ -1,0 +1,96 @@
+"""Facts from a blob."""
+
+import codecs
+import functools
+import os
+import re
+
+from tree_sitter import Node, Query, QueryCursor
+
+from openlore_gov.code import grammars, languages, roles
+from openlore_gov.code.facts.digests import digests
+from openlore_gov.code.facts.expressions import last_name
+from openlore_gov.code.facts.language import Language
+from openlore_gov.code.facts.reader import Reader
+from openlore_gov.code.facts.records import ABSTRACT, OPEN, Facts, Scope, Summary, space_of
+from openlore_gov.code.facts.syntax_repair import repaired
+from openlore_gov.code.languages import Dialect
+
+_MINIFIED_LINE = 500  # The mean length of a line, in bytes.
+
+
+def extract(dialect: Dialect, content: bytes, *, skips: bool = True) -> tuple[Summary, Facts]:
+    source = _normalised(dialect, content)
+    if skips and (why := _reason_to_skip(source)):
+        return skipped(why)
+    language = languages.load_facts(dialect)
+    source, root, has_errors = _parsed(dialect, source)
+    reader = language.reader(source)
+    reader.read(QueryCursor(_query(dialect)).captures(root))
+    lines = source.count(b"\n")
+    reader.module.span = (1, lines, 0, len(source))
+    summary = Summary("", lines, has_errors, reader.package)
+    summary.digests = digests(reader, root, by_name=language.by_name)
+    _add_declarations(summary, reader, language)
+    return summary, reader.facts
+
+
+def skipped(why: str) -> tuple[Summary, Facts]:
+    return Summary(why), Facts([Scope("module")], [], [])
+
+
+def syntax(dialect: Dialect, content: bytes) -> tuple[bytes, Node]:
+    """The bytes that spans count in, and their tree."""
+    return _parsed(dialect, _normalised(dialect, content))[:2]
+
+
+def _parsed(dialect: Dialect, source: bytes) -> tuple[bytes, Node, bool]:
+    language = languages.load_facts(dialect)
+    parse = language.parse or functools.partial(grammars.parse, dialect.grammar)
+    root = parse(source)
+    if root.has_error and language.respellings:
+        respelled = source
+        for pattern, spelling in language.respellings.items():
+            respelled = re.sub(pattern, spelling, respelled)
+        if respelled != source and not (tree := parse(respelled)).has_error:
+            root = tree
+    return (*repaired(source, root, parse), True) if root.has_error else (source, root, False)
+
+
+def _normalised(dialect: Dialect, content: bytes) -> bytes:
+    source = content.removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    mask = languages.load_facts(dialect).mask
+    # Some grammars end a statement only at a line end.
+    return (mask(source) if mask and dialect.is_embedded else source).removesuffix(b"\n") + b"\n"
+
+
+def _reason_to_skip(source: bytes) -> str:
+    if b"\0" in source[:8000]:
+        return "binary"
+    if roles.has_generated_header(source):
+        return "generated"
+    return "minified" if len(source) > _MINIFIED_LINE * (source.count(b"\n") + 4) else ""
+
+
+@functools.cache
+def _query(dialect: Dialect) -> Query:
+    """A line that ends with `; only A B` is for those of the module's grammars alone."""
+    with open(
+        os.path.join(os.path.dirname(languages.__file__), dialect.facts, "facts.scm")
+    ) as file:
+        lines = [line.partition("; only ") for line in file]
+    own = (line for line, mark, names in lines if not mark or dialect.grammar in names.split())
+    return Query(grammars.language(dialect.grammar), "\n".join(own))
+
+
+def _add_declarations(summary: Summary, reader: Reader, language: Language) -> None:
+    for scope in reader.facts.scopes:
+        if language.space and scope.kind in ("module", "space"):
+            space = space_of(scope, reader.facts.scopes)
+            summary.declares.setdefault(space, []).extend(scope.binds)
+        elif scope.kind == "extension":
+            summary.extends.append(last_name(scope.owner))
+        elif scope.kind == "class" and scope.traits & OPEN:
+            summary.extends.append(scope.name)
+        elif scope.kind == "class" and scope.traits & ABSTRACT and language.structural:
+            summary.demands += scope.binds

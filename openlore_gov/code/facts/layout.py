@@ -1,0 +1,91 @@
+"""The files of a snapshot, as imports are resolved against them."""
+
+import posixpath
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator
+from functools import cached_property
+from typing import TypeVar
+
+from openlore_gov.code.facts.memo import Memo
+
+T = TypeVar("T")
+
+
+class Layout:
+    """Every question leaves a token in the memo, so that answers can be kept until it changes."""
+
+    def __init__(
+        self, paths: Collection[str], read: Callable[[str], bytes], memo: Memo | None = None
+    ) -> None:
+        self._paths, self._read = paths, read
+        self.memo = memo or Memo()
+
+    def has(self, path: str) -> bool:
+        self.memo.reads.append(token(path))
+        return path in self._paths
+
+    def has_folder(self, path: str) -> bool:
+        self.memo.reads.append(token(path))
+        return path in self._folders
+
+    def text(self, path: str) -> str:
+        """A settings file's text, or none if it is not there."""
+        self.memo.reads.append(f"={path}")
+        return self._read(path).decode("utf-8-sig", "replace") if self.has(path) else ""
+
+    def ending(self, tail: str) -> list[str]:
+        """The files and folders whose path ends with these whole names, sorted."""
+        self.memo.reads.append(token(tail))
+        named = self._by_name.get(tail.rpartition("/")[2], ())
+        return [path for path in named if f"/{path}".endswith(f"/{tail}")]
+
+    def remember(self, key: Hashable, compute: Callable[[], T]) -> T:
+        """For work that many imports share, such as reading a manifest."""
+        value: T = self.memo.get(key, compute)
+        return value
+
+    @cached_property
+    def _folders(self) -> set[str]:
+        return folders_of(self._paths)
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[str]]:
+        by_name: dict[str, list[str]] = {}
+        for path in sorted((*self._paths, *self._folders)):
+            by_name.setdefault(path.rpartition("/")[2], []).append(path)
+        return by_name
+
+
+def token(path: str) -> str:
+    """It stands for the coming or going of any file or folder with this name."""
+    return "?" + path.rpartition("/")[2].partition(".")[0]
+
+
+def folders_of(paths: Iterable[str]) -> set[str]:
+    parents = {path.rpartition("/")[0] for path in paths}
+    return parents.union(*map(above, parents))
+
+
+def above(path: str) -> Iterator[str]:
+    """The folders that hold a path, nearest first, down to the root's empty name."""
+    while path:
+        path = path.rpartition("/")[0]
+        yield path
+
+
+def join(*parts: str) -> str:
+    joined = posixpath.normpath(posixpath.join(*parts))
+    return "" if joined == "." else joined
+
+
+def closeness(path: str, other: str) -> int:
+    """How many leading names two paths share."""
+    shared = 0
+    for name, its in zip(path.split("/"), other.split("/"), strict=False):
+        if name != its:
+            break
+        shared += 1
+    return shared
+
+
+def nearest(candidates: Iterable[str], path: str) -> str | None:
+    return min(candidates, key=lambda x: (-closeness(x, path), x.count("/"), x), default=None)

@@ -1,0 +1,1 @@
+"""What every language's fingerprint rules are written with."""

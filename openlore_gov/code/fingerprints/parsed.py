@@ -1,0 +1,146 @@
+"""A parsed file, cut into symbols that are fingerprinted one at a time."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+
+from tree_sitter import Node
+
+from openlore_gov.code import grammars
+from openlore_gov.code.fingerprints.symbols import FILE, MODULE, UNPARSED, Outline, Shape, Symbol
+from openlore_gov.code.fingerprints.syntax import Declaration, Language
+from openlore_gov.code.fingerprints.tokens import MAX_DEPTH, Tokens, TooDeepError
+from openlore_gov.foundation.cache import digest
+
+_TOO_DEEP = f"it is nested more than {MAX_DEPTH} levels deep"
+
+
+class ParsedFile:
+    def __init__(self, source: bytes, grammar: str, language: Language) -> None:
+        self._source = source
+        self._language = language
+        self._root = grammars.parse(grammar, source)
+        if self._root.has_error and language.respellings:
+            for pattern, spelling in language.respellings.items():
+                source = re.sub(pattern, spelling, source)
+            self._root = grammars.parse(grammar, source)
+        self._pieces: dict[str, list[Declaration]] = {}
+        self._as_text = ""
+        try:
+            declared = list(language.declarations(self._root)) if language.declarations else []
+        except RecursionError:
+            declared, self._as_text = [], "its declarations are nested too deeply"
+        rest = MODULE if language.declarations and not self._as_text else FILE
+        self._taken: dict[int, str] = {}
+        for piece in declared:
+            self._pieces.setdefault(piece.name, []).append(piece)
+            for node in piece.nodes:
+                self._taken.setdefault(node.id, "")
+            if piece.ordered:
+                self._taken[piece.nodes[0].id] += piece.name.rpartition(".")[2] + " "
+        self._pieces[rest] = [Declaration(rest, "module", [self._root])]
+
+    def outline(self) -> Outline:
+        symbols = {name: self._symbol(name, pieces) for name, pieces in self._pieces.items()}
+        errors = sorted({_lines(node) for node in _errors([self._root], {})})
+        return Outline(symbols, tuple(errors), self._as_text)
+
+    def shape(self, name: str) -> Shape:
+        pieces = self._pieces[name]
+        nodes = [node for piece in pieces for node in piece.nodes]
+        taken = self._taken.copy()
+        for node in nodes:
+            taken.pop(node.id, None)
+        if any(_errors(nodes, taken)):
+            return self._text_shape(nodes, taken, UNPARSED)
+        tokens = Tokens(self._language, taken)
+        try:
+            streams = [_stream(tokens, piece, piece.nodes) for piece in pieces]
+        except (TooDeepError, RecursionError):
+            return self._text_shape(nodes, taken, _TOO_DEEP)
+        signatures = [tokens.of(piece.signature) for piece in pieces]
+        if all(piece.origin for piece in pieces):
+            streams, signatures = [list(each) for each in sorted(set(map(tuple, streams)))], [[]]
+        elif self._language.overloads and pieces[0].kind not in ("constant", "field"):
+            streams.sort()
+            signatures.sort()
+        own_name = name.rpartition(".")[2]
+        return Shape(
+            fingerprint=_digest(streams),
+            signature=_digest(signatures),
+            nameless=_digest(
+                [token for token in stream if token != own_name] for stream in streams
+            ),
+            mentions=self._mentions(tokens.mentions, pieces),
+        )
+
+    def _symbol(self, name: str, pieces: list[Declaration]) -> Symbol:
+        nodes = [node for piece in pieces for node in piece.nodes]
+        context = [part for piece in pieces for part in piece.context]
+        origins = sorted({piece.origin for piece in pieces if piece.origin})
+        texts = [
+            repr(part).encode()
+            if not isinstance(part, Node)
+            else self._source[part.start_byte : part.end_byte]
+            for part in (*nodes, *context, *origins)
+        ]
+        spans = tuple(sorted({_lines(node) for node in nodes}))
+        kind = next((piece.kind for piece in pieces if not piece.origin), pieces[0].kind)
+        return Symbol(name, kind, spans, digest(b"\0".join(texts)), tuple(origins))
+
+    def _text_shape(self, nodes: list[Node], taken: Mapping[int, str], why: str) -> Shape:
+        own = b"\0".join(piece for node in nodes for piece in self._own_text(node, taken))
+        chains = re.findall(r"\.?[^\W\d]\w*(?:\.[^\W\d]\w*)*", own.decode(errors="replace"))
+        fingerprint = digest(own)
+        if lex := self._language.lex:
+            pieces = own.decode(errors="surrogateescape").split("\0")
+            fingerprint = _digest(filter(None, map(lex, pieces)))
+        return Shape(fingerprint, nameless=fingerprint, mentions=tuple(set(chains)), as_text=why)
+
+    def _own_text(self, node: Node, taken: Mapping[int, str]) -> Iterator[bytes]:
+        start, stack = node.start_byte, [node]
+        while stack:
+            inner = stack.pop()
+            if inner.id not in taken:
+                stack.extend(reversed(inner.children))
+                continue
+            if between := self._source[start : inner.start_byte].strip():
+                yield between
+            start = inner.end_byte
+        yield self._source[start : node.end_byte].strip()
+
+    def _mentions(self, chains: list[str], pieces: list[Declaration]) -> tuple[str, ...]:
+        """The chains, with every spelling of the receiver as `self`."""
+        receivers = self._language.self_names | {piece.receiver for piece in pieces} - {""}
+        mentions = set()
+        for chain in chains:
+            first, dot, rest = chain.partition(".")
+            mentions.add(f"self{dot}{rest}" if first in receivers else chain)
+        return tuple(sorted(mentions - {""}))
+
+
+def _stream(tokens: Tokens, piece: Declaration, nodes: Sequence[Node]) -> list[str]:
+    if piece.origin:
+        return [piece.origin.module, piece.origin.member, *tokens.of(piece.context)]
+    return tokens.of([*piece.context, *nodes])
+
+
+def _digest(streams: Iterable[list[str]]) -> str:
+    # Each token carries its length, so no text inside a string can pass for structure.
+    joined = "\n".join("".join(f"{len(token)}:{token}" for token in stream) for stream in streams)
+    return digest(joined.encode(errors="surrogatepass"))
+
+
+def _errors(nodes: list[Node], taken: Mapping[int, str]) -> Iterator[Node]:
+    stack = [node for node in nodes if node.has_error]
+    while stack:
+        node = stack.pop()
+        broken = [child for child in node.children if child.has_error]
+        if node.is_error or not broken:  # With no broken child, a token is missing here.
+            yield node
+        else:
+            stack.extend(child for child in broken if child.id not in taken)
+
+
+def _lines(node: Node) -> tuple[int, int]:
+    first, (last, column) = node.start_point[0] + 1, node.end_point
+    return first, max(first, last + 1 if column else last)

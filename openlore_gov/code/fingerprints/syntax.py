@@ -1,0 +1,104 @@
+"""What a language module provides, and the small vocabulary that its rules are written in."""
+
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import TypeAlias
+
+from msgspec import Struct
+from tree_sitter import Node
+
+from openlore_gov.code.fingerprints.symbols import Kind, Origin
+
+
+class Group(Struct, frozen=True):
+    """Parts that count as one syntax node of the given kind."""
+
+    kind: str
+    parts: "Sequence[Part]"
+
+
+class Unordered(Struct, frozen=True):
+    """Parts whose order means nothing."""
+
+    parts: "Sequence[Part]"
+
+
+# What a node stands for: another node, a token, a group, or a list that is spliced in its place.
+Part: TypeAlias = "Node | str | Group | Unordered | list[Part]"
+Rule: TypeAlias = Callable[[Node], Part]
+
+
+class Declaration(Struct, frozen=True):
+    """One piece of a symbol. Pieces that share a name, such as overloads, make one symbol."""
+
+    name: str
+    kind: Kind
+    # These nodes leave whatever encloses them and count for this symbol alone.
+    nodes: Sequence[Node]
+    signature: Sequence[Node] = ()
+    # These count for this symbol and stay where they are: an `if` around it, an `impl` header.
+    context: Sequence[Node | str] = ()
+    # The enclosing symbol keeps this name in its place, because the order matters there.
+    ordered: bool = False
+    origin: Origin | None = None  # An import is fingerprinted by this alone.
+    receiver: str = ""  # The name that stands for `self`, where each method picks its own.
+
+
+class Language(Struct, frozen=True, kw_only=True):
+    # Every declaration in a file, given its root. None makes the file one symbol.
+    declarations: Callable[[Node], Iterable[Declaration]] | None = None
+    rules: Mapping[str, Rule] = {}  # By the type of a named node. The default is `plain`.
+    punctuation: frozenset[str] = frozenset()  # Anonymous tokens that never count.
+    directive: re.Pattern[str] | None = None  # Comments that do count.
+    names: frozenset[str] = frozenset({"identifier"})  # Leaves that may mention another symbol.
+    accessors: frozenset[str] = frozenset({"."})
+    self_names: frozenset[str] = frozenset()
+    implicit_self: bool = False  # Whether a bare name in a method may be a member of its class.
+    constructors: frozenset[str] = frozenset()  # Besides a member that has its class's name.
+    # Valid code that the grammar cannot read, and a spelling of the same length that it can.
+    respellings: Mapping[bytes, bytes] = {}
+    # Cuts text that does not parse into tokens, where that can be done without a grammar.
+    lex: Callable[[str], list[str]] | None = None
+    overloads: bool = False  # Whether functions that share a name may come in any order.
+
+
+def text(node: Node | None) -> str:
+    return (node.text or b"").decode(errors="surrogateescape") if node else ""
+
+
+def is_comment(node: Node) -> bool:
+    return "comment" in node.type and node.is_named
+
+
+def children(node: Node | None) -> list[Node]:
+    """The named children, without comments and line continuations."""
+    named = node.named_children if node else []
+    return [child for child in named if not child.is_extra and not is_comment(child)]
+
+
+def fields(node: Node, *names: str) -> list[Node]:
+    return [child for name in names for child in node.children_by_field_name(name)]
+
+
+def qualify(scope: str, name: str) -> str:
+    return f"{scope}.{name}" if scope else name
+
+
+def plain(node: Node) -> Part:
+    """A node as it stands. A rule returns this, never the node it was given."""
+    return Group(node.type, node.children) if node.child_count else text(node)
+
+
+def drop(node: Node) -> Part:
+    return []
+
+
+def unwrap(node: Node) -> Part:
+    """Parentheses around one thing: the tree already says what binds to what."""
+    inner = children(node)
+    return inner[0] if len(inner) == 1 else plain(node)
+
+
+def bare(kind: str) -> Rule:
+    """A rule for nodes that are their named children, whatever brackets stand around them."""
+    return lambda node: Group(kind, children(node))

@@ -1,0 +1,1 @@
+"""C. Its fingerprints follow the rules of C++."""

@@ -1,0 +1,1 @@
+"""Every grammar that has no folder of its own."""

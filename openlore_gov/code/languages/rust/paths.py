@@ -1,0 +1,143 @@
+"""Rust's module files, and the crates of a Cargo workspace."""
+
+import posixpath
+import re
+import tomllib
+from typing import Any
+
+from openlore_gov.code.facts.layout import Layout, above, join
+
+_ROOTS = ("lib.rs", "main.rs")
+_DEPENDENCIES = ("dependencies", "dev-dependencies", "build-dependencies")
+
+
+def locate(written: str, path: str, layout: Layout) -> str | None:
+    """`./file` is a `#[path]`, `mod a::b` a declaration, and anything else a `use` path."""
+    if written.startswith("./"):
+        named = join(posixpath.dirname(path), written)
+        return named if layout.has(named) else None
+    if written.startswith("mod "):
+        return submodule(path, written[4:].replace("::", "/"), layout)
+    head, *names = written.split("::")
+    found: str | None = path
+    if head == "crate":
+        found = _root(path, layout)
+    elif head == "super":
+        found = _parent(path, layout)
+    elif head != "self":
+        found = _crate(head, path, layout) or submodule(path, head, layout)
+    for name in names:
+        step = found and (
+            _parent(found, layout) if name == "super" else submodule(found, name, layout)
+        )
+        if not step:  # The rest lies inside this file.
+            break
+        found = step
+    return found
+
+
+def submodule(module: str, name: str, layout: Layout) -> str | None:
+    if not name.islower() or "::" in name:
+        return None
+    folder, file = posixpath.split(module)
+    owns_folder = file == "mod.rs" or _parent(module, layout) is None
+    for home in [module.removesuffix(".rs"), *[folder] * owns_folder]:
+        for each in (join(home, f"{name}.rs"), join(home, name, "mod.rs")):
+            if each != module and layout.has(each):
+                return each
+    return None
+
+
+def _root(path: str, layout: Layout) -> str:
+    seen = [path]
+    while (outer := _parent(seen[-1], layout)) and outer not in seen:
+        seen.append(outer)
+    return seen[-1]
+
+
+def _parent(path: str, layout: Layout) -> str | None:
+    return layout.remember(("rust parent", path), lambda: _declaring(path, layout))
+
+
+def _declaring(path: str, layout: Layout) -> str | None:
+    folder, name = posixpath.split(path.removesuffix(".rs").removesuffix("/mod"))
+    if path in _targets(path, layout):
+        return None
+    usual = [join(folder, "mod.rs"), f"{folder}.rs"]
+    if f"{name}.rs" not in _ROOTS:
+        usual += [join(folder, each) for each in _ROOTS]
+        usual += [each for each in _targets(path, layout) if posixpath.dirname(each) == folder]
+    found = [each for each in dict.fromkeys(usual) if each != path and layout.has(each)]
+    if len(found) > 1 or posixpath.basename(folder) in ("tests", "examples", "benches", "bin"):
+        declaration = re.compile(rf"\bmod\s+{re.escape(name)}\s*;")
+        found = [each for each in found if declaration.search(layout.text(each))]
+    return found[0] if found else None
+
+
+def _targets(path: str, layout: Layout) -> list[str]:
+    """The crate roots that the manifest above a file names."""
+    folder = _package(path, layout)
+    manifest = _manifest(folder, layout)
+    tables = [manifest.get("lib")]
+    for kind in ("bin", "test", "example", "bench"):
+        tables += listed if isinstance(listed := manifest.get(kind), list) else []
+    named = [_table(each).get("path") for each in tables]
+    return [join(folder, each) for each in (*named, "build.rs") if isinstance(each, str)]
+
+
+def _package(path: str, layout: Layout) -> str:
+    return next((each for each in above(path) if layout.has(join(each, "Cargo.toml"))), "")
+
+
+def _crate(name: str, path: str, layout: Layout) -> str | None:
+    """The library that a package knows by this name, if it is in the repository."""
+    own = _package(path, layout)
+    folder = layout.remember(("rust crates", own), lambda: _crates(own, layout)).get(name)
+    if folder is None:
+        return None
+    root = join(folder, str(_table(_manifest(folder, layout), "lib").get("path", "src/lib.rs")))
+    return root if layout.has(root) else None
+
+
+def _crates(own: str, layout: Layout) -> dict[str, str]:
+    manifest, found = _manifest(own, layout), {_library(own, layout): own}
+    for holder in (manifest, *_table(manifest, "target").values()):
+        for key, entry in (pair for kind in _DEPENDENCIES for pair in _table(holder, kind).items()):
+            if (folder := _dependency(key, _table(entry), own, layout)) is not None:
+                is_renamed = _table(_manifest(folder, layout), "package").get("name") != key
+                found[key.replace("-", "_") if is_renamed else _library(folder, layout)] = folder
+    return found
+
+
+def _dependency(key: str, entry: dict[str, Any], own: str, layout: Layout) -> str | None:
+    if "path" in entry:
+        return join(own, str(entry["path"]))
+    for folder in above(join(own, "Cargo.toml")):
+        manifest = _manifest(folder, layout)
+        shared = _table(manifest, "workspace", "dependencies", key) if "workspace" in entry else {}
+        for each in (shared, _table(manifest, "patch", "crates-io", key)):
+            if "path" in each:
+                return join(folder, str(each["path"]))
+    return None
+
+
+def _library(folder: str, layout: Layout) -> str:
+    manifest = _manifest(folder, layout)
+    name = _table(manifest, "lib").get("name") or _table(manifest, "package").get("name", "")
+    return str(name).replace("-", "_")
+
+
+def _manifest(folder: str, layout: Layout) -> dict[str, Any]:
+    def read() -> dict[str, Any]:
+        try:
+            return tomllib.loads(layout.text(join(folder, "Cargo.toml")))
+        except tomllib.TOMLDecodeError:
+            return {}
+
+    return layout.remember(("cargo", folder), read)
+
+
+def _table(value: Any, *keys: str) -> dict[str, Any]:
+    for key in keys:
+        value = _table(value).get(key)
+    return value if isinstance(value, dict) else {}

@@ -1,0 +1,1 @@
+"""TypeScript and JavaScript, also inside Vue and Svelte files."""

@@ -1,0 +1,92 @@
+"""What a TypeScript or JavaScript module imports and exports."""
+
+from tree_sitter import Node
+
+from openlore_gov.code.facts import expressions as x
+from openlore_gov.code.facts.expressions import Expr
+from openlore_gov.code.facts.reader import child, first, last, parts
+from openlore_gov.code.languages.typescript.type_expressions import Types
+
+WHOLE = "module.exports"  # What CommonJS exports in the module's place.
+
+
+class Exports(Types):
+    """A module's own names are private. What it exports is bound."""
+
+    def on_import(self, node: Node) -> None:
+        clause = child(node, "import_clause", "import_require_clause")
+        source = child(node, "string") or child(clause, "string")
+        pairs: list[tuple[str, str]] = []  # The name here, and the name there.
+        for each in parts(clause):
+            if each.type == "identifier":
+                pairs.append((self.text(each), "default"))
+            elif each.type == "namespace_import":
+                pairs.append((self.text(last(each)), "*"))
+            elif each.type == "named_imports":
+                pairs += [(self.text(last(one)), self._name(first(one))) for one in parts(each)]
+        names = [name for _, name in pairs]
+        module = self.imports(self._name(source), node, names, type_only=bool(child(node, "type")))
+        for alias, name in pairs:
+            self.bind(alias, self._imported(module, name), private=True)
+
+    def on_export(self, node: Node) -> None:
+        clause, source = child(node, "export_clause"), node.child_by_field_name("source")
+        pairs = [(self._name(last(each)), self._name(first(each))) for each in parts(clause)]
+        if source:
+            names, type_only = [name for _, name in pairs], bool(child(node, "type"))
+            module = self.imports(self._name(source), node, names, type_only=type_only)
+            for alias, name in pairs:
+                self.bind(alias, self._imported(module, name))
+            if whole := child(node, "namespace_export"):
+                self.bind(self._name(last(whole)), module)
+            elif clause is None:
+                self.scope.wildcards.append(module)
+                self.affects()
+            return
+        for alias, name in pairs:
+            self.bind(alias, name)
+        declaration = node.child_by_field_name("declaration")
+        if child(node, "default"):
+            name = self.field(declaration, "name") if declaration else ""
+            self.bind("default", name or self.value(node.child_by_field_name("value")))
+        elif child(node, "="):
+            self.export_whole(self.value(last(node)))
+        elif declaration:
+            for name in self._declared_names(declaration):
+                if name not in self.scope.binds:  # Overloads export it several times.
+                    self.bind(name, name)
+
+    def export_whole(self, value: Expr) -> None:
+        self.bind(WHOLE, value, self.module)
+        if self.scope is self.module:
+            self.module.wildcards.append(value)
+            self.affects()
+
+    def required(self, node: Node) -> Expr:
+        """The module, if this is `require("...")` or `import("...")`."""
+        name, given = self.field(node, "function"), first(node.child_by_field_name("arguments"))
+        if name not in ("require", "import") or given is None or given.type != "string":
+            return None
+        module = (x.IMPORT, self._name(given))
+        return (x.UNWRAP, module, WHOLE) if name == "require" else module
+
+    def _imported(self, module: Expr, name: str) -> Expr:
+        if name == "default":  # What comes from outside keeps the package's own name.
+            return (x.UNWRAP, (x.UNWRAP, module, "default"), WHOLE)
+        return module if name == "*" else (x.ATTRIBUTE, module, name)
+
+    def _declared_names(self, declaration: Node) -> list[str]:
+        if declaration.type == "ambient_declaration":
+            declaration = first(declaration) or declaration
+        if declaration.type not in ("lexical_declaration", "variable_declaration"):
+            return [self.field(declaration, "name")]
+        names, waiting = [], [first(each) for each in parts(declaration)]
+        for node in waiting:
+            if node and node.type in ("identifier", "shorthand_property_identifier_pattern"):
+                names.append(self.text(node))
+            elif node:
+                waiting += parts(node)[node.type == "pair_pattern" :]
+        return names
+
+    def _name(self, node: Node | None) -> str:
+        return self.text(node).strip("'\"")

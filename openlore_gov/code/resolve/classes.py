@@ -1,0 +1,327 @@
+"""Members of classes and instances: inheritance, extensions and type arguments."""
+
+from typing import TYPE_CHECKING
+
+from openlore_gov.code.facts import expressions as x
+from openlore_gov.code.facts.records import ABSTRACT, EXPLICIT_SELF, GETTER, OPEN, Scope
+from openlore_gov.code.resolve import values as v
+from openlore_gov.code.resolve.values import Bindings, Value, Values, union
+
+if TYPE_CHECKING:
+    from openlore_gov.code.resolve.evaluator import Evaluator
+
+Kind = v.Instance | v.External  # A class with its type arguments, or a type from outside.
+
+
+class Classes:
+    def __init__(self, evaluator: "Evaluator") -> None:
+        self._evaluator, self._program = evaluator, evaluator.program
+        self._get = evaluator.memo.get
+
+    def member(self, value: Value, name: str, scope: Scope, depth: int = 0) -> Values:
+        """Getters are not read."""
+        if isinstance(value, v.Instance):
+            found = self.find(value.of, name)
+            if found:
+                return v.substitute(found, self.bindings(value, value))
+            if found is None and depth < 4 and name != x.TARGET and self.find(value.of, x.TARGET):
+                inner = self._evaluator.attribute((value,), x.TARGET, scope)
+                return union([self.member(each, name, scope, depth + 1) for each in inner])
+            return ()
+        if isinstance(value, v.Variable):
+            if value.name == v.SELF:
+                return self.find(value.scope, name) or self._through_target(value, name, scope)
+            return union(
+                [self._as(bound, value, name, scope, depth) for bound in self.bounds(value)]
+            )
+        if isinstance(value, v.External):
+            return self._extended(value, name, scope) or v.further(value, f".{name}")
+        if isinstance(value, Scope):
+            return self._static(value, v.Instance(value), name) if value.is_type else ()
+        if isinstance(value, v.ClassOf):
+            bounds = [each for each in self.bounds(value.variable) if isinstance(each, v.Instance)]
+            return union([self._static(each.of, value.variable, name) for each in bounds])
+        if isinstance(value, v.Ancestors):
+            return self._search(value.of, name, 1) or ()
+        if isinstance(value, v.Passed) and depth < 4:
+            given = self._evaluator.calls.passed(value)
+            return union([self.member(each, name, scope, depth + 1) for each in given])
+        if isinstance(value, v.Items):
+            listed = self._evaluator.collection(scope.file.language.list, union(value.each), scope)
+            return union([self.member(each, name, scope) for each in listed])
+        return ()
+
+    def find(self, cls: Scope, name: str) -> Values | None:
+        """A member in terms of the class's own type parameters. None if it is not declared."""
+        found: Values | None = self._get((cls, name, "found"), self._search, cls, name, 0)
+        return found
+
+    def may_define(self, value: Value, name: str) -> bool:
+        """False where a member is plainly a field, whose value is dear to work out."""
+        if isinstance(value, v.Instance):
+            cls = value.of
+        elif isinstance(value, v.Variable) and value.name == v.SELF:
+            cls = value.scope
+        else:
+            return not isinstance(value, v.Passed)
+        has_extensions = bool(cls.file.language.family)
+        return has_extensions or name in self._get((cls, None, "defined"), self._defined, cls)
+
+    def _defined(self, cls: Scope) -> set[str]:
+        return {
+            name
+            for kind in self.lineage(cls)
+            if isinstance(kind, v.Instance)
+            for name, exprs in kind.of.binds.items()
+            if kind.of.kind == "object" or any(x.code_of(each) == x.DEFINITION for each in exprs)
+        }
+
+    def has(self, cls: Scope, name: str) -> bool:
+        return self.find(cls, name) is not None
+
+    def visible(self, scope: Scope, name: str) -> Values | None:
+        """What a bare name means inside a class or an extension."""
+        for value in self.self_in(scope):
+            if isinstance(value, v.Variable) and value.name == v.SELF:
+                if (found := self.find(value.scope, name)) is not None:
+                    return found
+            elif (found := self.member(value, name, scope)) and not isinstance(
+                found[0], v.External
+            ):
+                return found
+        return self._evaluator.names.bound(scope, name) if name in scope.binds else None
+
+    def nested(self, cls: Scope, name: str) -> Values | None:
+        """What a class declares itself. Its bases are not needed, so they may be named in it."""
+        first = self._first_twin(cls)
+        kind, receiver, family = (
+            v.Instance(first),
+            v.Variable(v.SELF, first),
+            cls.file.language.family,
+        )
+        found: Values | None = self._get(
+            (first, name, "nested"), self._own, kind, receiver, name, family
+        )
+        return found
+
+    def self_in(self, scope: Scope) -> Values:
+        is_claimed = False
+        while not scope.is_type or (scope.kind == "object" and not is_claimed):
+            if scope.outer is None:
+                return ()
+            if scope.kind != "block":
+                is_claimed = bool(scope.traits & OPEN)
+            scope = scope.outer
+        if scope.kind != "extension":
+            return (v.Variable(v.SELF, self._first_twin(scope)),)
+        return tuple([
+            v.Variable(v.SELF, owner.of) if isinstance(owner, v.Instance) else owner
+            for owner in self.owners(scope)
+        ])  # fmt: skip
+
+    def super_in(self, scope: Scope) -> Values:
+        selves = [each for each in self.self_in(scope) if isinstance(each, v.Variable)]
+        return tuple([v.Ancestors(each.scope) for each in selves])
+
+    def owners(self, extension: Scope) -> Values:
+        owners: Values = self._get(
+            (extension, 0), self._evaluator.evaluate, extension.owner, extension.outer
+        )
+        return owners
+
+    def bounds(self, variable: v.Variable) -> Values:
+        if variable.name == v.SELF:
+            return (self.generic(variable.scope),)
+        key = f"<{variable.name}"
+        return (
+            self._evaluator.names.bound(variable.scope, key) if key in variable.scope.binds else ()
+        )
+
+    def generic(self, cls: Scope) -> v.Instance:
+        """A class with its own type parameters as arguments."""
+        return v.Instance(cls, tuple([(each,) for each in self.variables(cls)]))
+
+    def variables(self, cls: Scope) -> Values:
+        if not (cls.generics or (cls.bases and cls.file.language.untyped)):
+            return ()
+        variables: Values = self._get((cls, 1), self._variables, cls)
+        return variables
+
+    def bindings(self, instance: v.Instance, receiver: Value) -> Bindings:
+        bindings: Bindings = {v.Variable(v.SELF, instance.of): (receiver,)}
+        if instance.arguments:
+            bindings.update(zip(self.variables(instance.of), instance.arguments, strict=False))
+        return bindings
+
+    def lineage(self, cls: Scope) -> tuple[Kind, ...]:
+        """The class and its ancestors, in the order in which members are looked for."""
+        lineage: tuple[Kind, ...] = self._get((cls, 2), self._lineage, cls)
+        return lineage or (v.Instance(cls),)
+
+    def bases(self, cls: Scope) -> Values:
+        bases: Values = self._get((cls, 3), self._bases, cls)
+        return bases
+
+    def parts(self, kind: Kind, family: str) -> tuple[Scope, ...]:
+        """A type's declaration, and all that add to it."""
+        key = kind.of if isinstance(kind, v.Instance) else kind
+        if not family:
+            return (key,) if isinstance(key, Scope) else ()
+        parts: tuple[Scope, ...] = self._get((key, family, 4), self._parts, key, family)
+        return parts or ((key,) if isinstance(key, Scope) else ())
+
+    def without_twins(self, values: Values) -> Values:
+        """A class that is declared several times over is known by the first."""
+        return tuple(
+            dict.fromkeys(
+                [self._first_twin(each) if isinstance(each, Scope) else each for each in values]
+            )
+        )
+
+    def _first_twin(self, cls: Scope) -> Scope:
+        if cls.kind != "class" or not cls.traits & OPEN:
+            return cls
+        twins: tuple[Scope, ...] = self._get((cls, 5), self._twins, cls)
+        return twins[0] if twins else cls
+
+    def _twins(self, cls: Scope) -> tuple[Scope, ...]:
+        name = _full_name(cls)
+        files = self._program.extending(cls.file.language.family, cls.name)
+        scopes = [each for file in files for each in file.scopes if each.name == cls.name]
+        twins = [each for each in scopes if each.traits & OPEN and _full_name(each) == name]
+        return tuple(sorted(twins, key=lambda each: each.file.is_test))
+
+    def _parts(self, key: Scope | v.External, family: str) -> tuple[Scope, ...]:
+        name = key.name.rpartition(".")[2]
+        found = [key] if isinstance(key, Scope) else []
+        if isinstance(key, Scope) and key.traits & OPEN and key.kind == "class":
+            found += self._get((key, 5), self._twins, key)
+        for file in self._program.extending(family, name):
+            for scope in file.scopes:
+                if scope.kind == "extension" and x.last_name(scope.owner) == name:
+                    self._program.enter(scope)
+                    owners = self.owners(scope)
+                    if isinstance(key, v.External):
+                        found += [scope] * any(isinstance(each, v.External) for each in owners)
+                    elif any(isinstance(each, v.Instance) and each.of is key for each in owners):
+                        found.append(scope)
+        return tuple(dict.fromkeys(found))
+
+    def _variables(self, cls: Scope) -> Values:
+        if cls.generics:
+            found = [self._evaluator.evaluate(name, cls.outer) for name in cls.generics]
+            return tuple([each[0] if each else v.External("") for each in found])
+        return tuple(dict.fromkeys(v.unknowns(self.bases(cls))))
+
+    def _bases(self, cls: Scope) -> Values:
+        found: Values = ()
+        for part in self.parts(v.Instance(cls), cls.file.language.family):
+            for base in part.bases:
+                found += self._evaluator.evaluate(base, part.outer)
+        return found
+
+    def _lineage(self, cls: Scope) -> tuple[Kind, ...]:
+        line: list[Kind] = []
+        for base in self.bases(cls):
+            if isinstance(base, v.External):
+                line.append(base)
+            elif isinstance(base, v.Instance):
+                inherited = self.lineage(base.of)
+                if base.arguments:
+                    inherited = v.substitute(inherited, self.bindings(base, base))  # type: ignore[assignment]
+                line += inherited
+        # A shared ancestor comes after all that inherit from it.
+        last = {each.of if isinstance(each, v.Instance) else each: each for each in reversed(line)}
+        last.pop(cls, None)
+        return (self.generic(cls), *reversed(last.values()))
+
+    def _search(self, cls: Scope, name: str, skip: int) -> Values | None:
+        language, receiver = cls.file.language, v.Variable(v.SELF, cls)
+        found: Values | None = None
+        for kind in self.lineage(cls)[skip:]:
+            own = self._own(kind, receiver, name, language.family)
+            if own is not None:
+                found = (found or ()) + own
+                if own and not (language.overloads and _may_be_overloaded(own[0])):
+                    break
+        return found
+
+    def _own(self, kind: Kind, receiver: Value, name: str, family: str) -> Values | None:
+        """What one type declares, without its ancestors."""
+        found: Values | None = None
+        for part in self.parts(kind, family):
+            if name in part.binds:
+                values = self.without_twins(self._evaluator.names.bound(part, name))
+                own = [
+                    each for each in values if isinstance(each, Scope) and _is_method(each, part)
+                ]
+                fields = tuple([each for each in values if each not in own])
+                if fields and isinstance(kind, v.Instance):
+                    fields = v.substitute(fields, self.bindings(kind, receiver))
+                methods = [v.Method(each, receiver, kind) for each in own]
+                found = (*(found or ()), *methods, *fields)
+        return found
+
+    def _static(self, cls: Scope, instance: Value, name: str) -> Values:
+        if not cls.file.language.singletons:
+            found = self.find(cls, name)
+        elif name[:1].isupper():
+            found = self.nested(cls, name) or self.find(cls, name)
+        else:
+            found = self._get((cls, name, "singleton"), self._singleton, cls, name)
+        found = v.substitute(found or (), {v.Variable(v.SELF, cls): (instance,)})
+        return tuple([_unbound(each) for each in found])
+
+    def _singleton(self, cls: Scope, name: str) -> Values:
+        receiver, family = v.Variable(v.SELF, cls), cls.file.language.family
+        for kind in self.lineage(cls):
+            is_mixin = (
+                isinstance(kind, v.Instance) and kind.of is not cls and kind.of.traits & ABSTRACT
+            )
+            if not is_mixin and (own := self._own(kind, receiver, x.SINGLETON + name, family)):
+                return own
+            added = self._own(kind, receiver, x.EXTENDING if is_mixin else x.EXTENDED, family)
+            for each in reversed(added or ()):
+                if not isinstance(each, v.External) and (found := self.member(each, name, cls)):
+                    return found
+        return (v.ClassOf(receiver),) if name == "new" else ()
+
+    def _as(self, bound: Value, receiver: Value, name: str, scope: Scope, depth: int) -> Values:
+        if isinstance(bound, v.Instance):
+            return v.substitute(self.find(bound.of, name) or (), self.bindings(bound, receiver))
+        return self.member(bound, name, scope, depth + 1) if depth < 4 else ()
+
+    def _through_target(self, receiver: v.Variable, name: str, scope: Scope) -> Values:
+        has_target = scope.file.language.family and self.find(receiver.scope, x.TARGET)
+        return self.member(self.generic(receiver.scope), name, scope) if has_target else ()
+
+    def _extended(self, value: v.External, name: str, scope: Scope) -> Values | None:
+        family = scope.file.language.family
+        return self._own(value, value, name, family) if family and value.name[-1:] != ")" else None
+
+
+def _is_method(value: Scope, cls: Scope) -> bool:
+    if value.kind != "function":
+        return False
+    outer = value.outer
+    return outer is cls or outer.outer is cls or bool(value.traits & EXPLICIT_SELF)
+
+
+def _may_be_overloaded(value: Value) -> bool:
+    return isinstance(value, v.Method) and not value.function.traits & GETTER
+
+
+def _unbound(value: Value) -> Value:
+    is_plain = (
+        isinstance(value, v.Method)
+        and value.function.traits & (EXPLICIT_SELF | GETTER) == EXPLICIT_SELF
+    )
+    return value.function if is_plain and isinstance(value, v.Method) else value
+
+
+def _full_name(scope: Scope) -> str:
+    names = []
+    while scope.space is None and scope.outer is not None:
+        names += [scope.name] * bool(scope.name)
+        scope = scope.outer
+    return ".".join(filter(None, [scope.space, *reversed(names)]))

@@ -1,0 +1,85 @@
+"""The decisions, seen from the work tree: what the `decisions` commands work with."""
+
+from functools import cache, cached_property
+
+from openlore_gov.decisions import records, written
+from openlore_gov.decisions.branch import Branch, touched
+from openlore_gov.decisions.ledger import Ledger
+from openlore_gov.decisions.records import Decision, Status
+from openlore_gov.foundation.actors import Actor, current_actor
+from openlore_gov.foundation.git import history, snapshots
+from openlore_gov.foundation.git.snapshots import Snapshot
+from openlore_gov.foundation.log import event_store
+from openlore_gov.foundation.workspace import Workspace
+from openlore_gov.specs.project import Project
+from openlore_gov.specs.trust import Trust
+
+
+class DecisionStore:
+    def __init__(
+        self, workspace: Workspace, actor: Actor | None = None, tree: Snapshot | None = None
+    ) -> None:
+        """`tree` is the work tree's snapshot, where the caller has it already."""
+        self.workspace = workspace
+        self.branch = Branch(workspace.objects)
+        self._actor = actor
+        self._projects: dict[tuple[str, str], Project] = {}
+        if tree:
+            self.tree = tree
+
+    @cached_property
+    def actor(self) -> Actor:
+        return self._actor or current_actor(self.workspace.repo)
+
+    @cached_property
+    def tree(self) -> Snapshot:
+        return snapshots.of_work_tree(self.workspace.objects)
+
+    @cached_property
+    def ledger(self) -> Ledger:
+        return Ledger(self.workspace, self.tree)
+
+    @cached_property
+    def start(self) -> Snapshot:
+        objects = self.workspace.objects
+        head = objects.commit("HEAD")
+        return snapshots.of_commit(objects, head and history.known_start(objects, head))
+
+    @cached_property
+    def changed_paths(self) -> list[str]:
+        return [path for each in snapshots.changes(self.start, self.tree) for path in each.paths]
+
+    def project(self, root: str) -> Project:
+        if (key := (self.tree.tree, root)) not in self._projects:
+            self._projects[key] = Project(self.tree, root, self.workspace.cache)
+        return self._projects[key]
+
+    def open_decisions(self) -> list[Decision]:
+        """This branch's, without those that were written back before it began."""
+        at_start = cache(lambda root: Project(self.start, root, self.workspace.cache))
+        own = filter(self.branch.has, self.ledger)
+        return [x for x in own if not written.was_committed(at_start(x.content.project), x)]
+
+    def status(self, decision: Decision) -> Status:
+        """As the ledger has it, but a draft of this branch is verified once its files change."""
+        status = self.ledger.status(decision)
+        is_own_draft = status == "draft" and self.branch.has(decision)
+        return "verified" if is_own_draft and touched(decision, self.changed_paths) else status
+
+    def has_status(self, decision: Decision, wanted: Status) -> bool:
+        """Every unreviewed decision is consolidated, and a phantom until its files change."""
+        status = self.status(decision)
+        if wanted == "phantom":
+            return status == "draft" and bool(decision.content.files) and self.branch.has(decision)
+        return status in (("draft", "verified") if wanted == "consolidated" else (wanted,))
+
+    def append(self, *data: records.Data, trust: Trust | None = None) -> None:
+        sign = trust.sign if trust and trust.needs_signatures else None
+        event_store.append(self.workspace, map(records.entry, data), self.actor, sign)
+        self.__dict__.pop("ledger", None)
+        self.branch = Branch(self.workspace.objects)
+
+    def forget_tree(self) -> None:
+        """After writing to the work tree."""
+        for name in ("tree", "changed_paths"):
+            self.__dict__.pop(name, None)

@@ -1,0 +1,189 @@
+"""What a gate has to say."""
+
+from typing import Literal, get_args
+
+from msgspec import Struct
+
+from openlore_gov.foundation.config import Severity
+from openlore_gov.specs.records import Acknowledgement
+
+Kind = Literal[
+    "gap", "stale", "uncovered", "orphaned-spec", "adr-gap", "adr-duplicate", "adr-orphaned",
+    "adr-violation", "decision-pending", "decision-missing", "learning-violation",
+]  # fmt: skip
+DECISION_KINDS: tuple[Kind, ...] = ("decision-pending", "decision-missing")
+SEVERITIES: tuple[Severity, ...] = get_args(Severity)
+KINDS: tuple[Kind, ...] = get_args(Kind)
+MEANINGS: dict[Kind, str] = {
+    "gap": "Linked code changed, and its requirement did not",
+    "stale": "Something linked was removed, moved or renamed",
+    "uncovered": "A new source file has no link",
+    "orphaned-spec": "A link is broken",
+    "adr-gap": "Code that an accepted ADR governs changed",
+    "adr-violation": "A new import breaks an ADR's rule",
+    "adr-duplicate": "Two ADRs have one number",
+    "adr-orphaned": "An ADR names a missing spec or glob",
+    "decision-pending": "A decision is unreviewed or not written back",
+    "decision-missing": "A file that needs a decision changed without one",
+    "learning-violation": "The change breaks the rule of a required learning",
+}
+POLICY_NOTE = "This change alters the policy"
+IDLE_DELTA = ", which says nothing new"
+
+
+class Advice(Struct, frozen=True, kw_only=True, rename="camel"):
+    """A model's view of whether a change matters to its requirement."""
+
+    model: str
+    relevant: bool
+    confidence: Literal["high", "medium", "low"]
+    reason: str
+    saw_all: bool  # Nothing was cut or redacted.
+    lowered_from: Severity | None = None
+
+    @property
+    def in_words(self) -> str:
+        view = f"{'relevant' if self.relevant else 'irrelevant'}, with {self.confidence} confidence"
+        lead = f"Lowered from {self.lowered_from}. " if self.lowered_from else ""
+        lead += "The model saw only a part, so the severity stands. " * (not self.saw_all)
+        return f"{lead}{self.model} finds the change {view}: {self.reason}"
+
+
+class Finding(Struct, frozen=True, kw_only=True):
+    id: str
+    kind: Kind
+    severity: Severity
+    message: str
+    suggestion: str
+    path: str  # Relative to the repository, as all paths here are.
+    line: int = 1
+    project: str = ""
+    symbol: str = ""
+    spec: str = ""
+    requirement: str = ""
+    decision: str = ""
+    rule: str = ""
+    # The requirement or decision that is at stake, and where it stands.
+    quote: str = ""
+    source: str = ""
+    source_line: int = 1
+    at_source: bool = False  # Whether the place to look is the source, as `path` may not exist.
+    advisory: bool = False  # It never blocks, whatever the policy.
+    diff: tuple[str, ...] = ()  # Lines that start with `-` or `+`.
+    # Of a gap, the lines of the symbols that changed.
+    before: tuple[str, ...] = ()
+    after: tuple[str, ...] = ()
+    advice: Advice | None = None  # The note says it too.
+    note: str = ""
+    new_target: str = ""  # Where the target of a broken link has gone.
+    is_still_linked: bool = False  # The link outlives its target.
+    fingerprints: dict[str, str] = {}  # What an acknowledgement of it would record.
+    cleared: str = ""  # Why it needs no action, if it needs none.
+    acknowledgements: tuple[Acknowledgement, ...] = ()
+    # Where there is an index, the ids of what uses the symbol and of the tests that reach it.
+    callers: tuple[str, ...] = ()
+    tests: tuple[str, ...] = ()
+
+    @property
+    def owner(self) -> tuple[str, str, str]:
+        return self.project, self.spec, self.requirement
+
+    @property
+    def owner_name(self) -> str:
+        if self.rule:
+            return f"rule {self.rule}"
+        return f"{self.spec} › {self.requirement}" if self.requirement else self.spec
+
+    @property
+    def place(self) -> tuple[str, int]:
+        """Where a reader should look."""
+        return (self.source, self.source_line) if self.at_source else (self.path, self.line)
+
+    def surroundings(self, limit: int | None) -> list[tuple[str, tuple[str, ...], str]]:
+        """A label, the first names, and the words for the rest."""
+        return [
+            (
+                label,
+                names[:limit],
+                f" and {len(names[limit:]):,} more" if limit and names[limit:] else "",
+            )
+            for label, names in (("Callers", self.callers), ("Tests to run", self.tests))
+            if names
+        ]
+
+    def reaches(self, level: Severity) -> bool:
+        is_from_log = self.advisory and self.kind in DECISION_KINDS  # Only hooks block on those.
+        return not is_from_log and SEVERITIES.index(self.severity) <= SEVERITIES.index(level)
+
+
+class CarriedDecision(Struct, frozen=True):
+    """A decision that goes with a change."""
+
+    id: str
+    title: str
+    status: str
+    rationale: str
+
+
+class CheckedItem(Struct, frozen=True):
+    """A requirement, a spec as a whole (with no name), or an ADR (with no spec)."""
+
+    project: str
+    spec: str
+    name: str
+    path: str
+    is_linked: bool
+
+
+class RuleChange(Struct, frozen=True):
+    """Something in a change that alters how later ones are judged."""
+
+    kind: Literal["policy", "link-removed", "link-advisory", "adr-retired"]
+    path: str
+    message: str
+
+
+class Survey(Struct, frozen=True):
+    requirements: tuple[CheckedItem, ...]
+    adrs: tuple[CheckedItem, ...]
+    rule_changes: tuple[RuleChange, ...]
+
+    @property
+    def coverage(self) -> tuple[int, int, int]:
+        """The requirements with links of their own, with only their spec's, and in all."""
+        wide = {each.path for each in self.requirements if not each.name}
+        named = [each for each in self.requirements if each.name]
+        linked = sum(each.is_linked for each in named)
+        return linked, sum(not x.is_linked and x.path in wide for x in named), len(named)
+
+
+class Verdict(Struct, frozen=True, kw_only=True):
+    base: str
+    head: str
+    tree: str = ""  # The id of the head's tree.
+    findings: tuple[Finding, ...] = ()
+    cleared: tuple[Finding, ...] = ()  # What would be findings, had nobody dealt with them.
+    decisions: tuple[CarriedDecision, ...] = ()
+    kinds: tuple[Kind, ...] = ()  # Those that were looked for, if not all.
+    fail_on: Severity = "warning"
+    changed_files: int = 0
+    linked_files: int = 0  # Of those that changed.
+    specs: int = 0
+    has_store: bool = False  # Specs are kept in an OpenSpec store, which is not read.
+    links: int = 0
+    rules: int = 0  # Required learnings, and ADRs with rules on imports.
+    notes: tuple[str, ...] = ()
+    model: str = ""  # The one that gave advice.
+    survey: Survey | None = None  # Only if the scope asks for it.
+
+    @property
+    def blocking(self) -> list[Finding]:
+        return [finding for finding in self.findings if finding.reaches(self.fail_on)]
+
+
+def in_order(findings: list[Finding]) -> tuple[Finding, ...]:
+    def key(finding: Finding) -> tuple[int, str, str, int, str]:
+        rank = SEVERITIES.index(finding.severity)
+        return rank, finding.spec, finding.path, finding.line, finding.id
+
+    return tuple(sorted(findings, key=key))

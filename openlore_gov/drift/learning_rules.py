@@ -1,0 +1,99 @@
+"""Changes that break the rule of a required learning."""
+
+import shlex
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from openlore_gov.code import source
+from openlore_gov.code.fingerprints.symbols import MODE
+from openlore_gov.drift.comparison import Comparison
+from openlore_gov.drift.edits import REMOVED, Edit
+from openlore_gov.drift.findings import Finding
+from openlore_gov.foundation import globs
+from openlore_gov.foundation.cache import digest
+from openlore_gov.specs import required, targets
+from openlore_gov.specs.required import Rule
+
+
+def violations(comparison: Comparison, edits: list[Edit]) -> Iterator[Finding]:
+    """A change is held to the rules that it found, and to those that it brings."""
+    head = comparison.head
+    standing = {replace(each, line=0): each for each in head.rules}
+    rules = {replace(each, line=0): each for each in comparison.base.rules} | standing
+    found: dict[str, Finding] = {}
+    for plain, rule in rules.items():
+        for edit in edits if rule.is_on_files else ():
+            is_ack = globs.matches(head.in_openspec("acks"), edit.change.path)
+            if not is_ack and (finding := _violation(rule, edit)):
+                note = "A changed rule counts once it is on the base." * (plain not in standing)
+                found[finding.id] = replace(finding, project=head.root, note=note)
+    return (_settled(comparison, each) for each in found.values())
+
+
+def _violation(rule: Rule, edit: Edit) -> Finding | None:
+    change = edit.change
+    if not (covered := list(filter(rule.covers, change.paths))):
+        return None
+    path = covered[-1]
+    where = f" --project {shlex.quote(rule.project)}" * bool(rule.project)
+    ack = f"a person may allow it: openlore ack 'rule#{rule.id}'{where} --reason '...'"
+    finding = Finding(
+        id=f"learning-violation:{path}:{rule.id}",
+        kind="learning-violation",
+        severity="error",
+        message=f"rule {rule.id} forbids changing this file",
+        suggestion=f"Undo the change, or {ack}",
+        path=path,
+        rule=rule.id,
+        quote=rule.statement,
+        source=targets.place(rule.project, required.FILE),
+        source_line=rule.line,
+        fingerprints={path: change.new.oid if change.new else REMOVED},
+    )
+    if not rule.matcher.reads_text:
+        if edit.mode_differs:
+            mode = {MODE: edit.unit(MODE).fingerprint}
+            return replace(finding, fingerprints=finding.fingerprints | mode)
+        return None if _is_only_layout(edit) else finding
+    if not (edit.new and change.new and rule.covers(change.path)):
+        return None
+    if change.new.size() > source.MAX_BYTES:
+        message = f"this is over {source.MAX_BYTES >> 20} MiB, so rule {rule.id} was not applied"
+        suggestion = "If it need not be, name it under `except` in the rule"
+        return replace(
+            finding, severity="info", advisory=True, message=message, suggestion=suggestion
+        )
+    before = edit.old.lines if edit.old and rule.covers(edit.old.path) else []
+    if not (lines := rule.added_lines("\n".join(before), "\n".join(edit.new.lines))):
+        return None
+    return replace(
+        finding,
+        message=f"this adds text that rule {rule.id} forbids",
+        suggestion=f"Take it out, or {ack}",
+        line=lines[0][0],
+        diff=tuple(f"+{text}" for _, text in lines),
+        fingerprints={digest(required.squashed(text).encode()): "added" for _, text in lines},
+    )
+
+
+def _is_only_layout(edit: Edit) -> bool:
+    """A comment counts here: the file is not to be touched."""
+    if not (edit.old and edit.new and edit.old.path == edit.new.path) or edit.changed:
+        return False
+    return len({required.squashed("".join(each.lines)) for each in (edit.old, edit.new)}) == 1
+
+
+def _settled(comparison: Comparison, finding: Finding) -> Finding:
+    head = comparison.head
+    own = [
+        each
+        for _, each in head.acknowledgements(required.ACKS)
+        if each.requirement == finding.rule
+        and targets.place(head.root, each.path) == finding.path
+        and each.fingerprints.items() >= finding.fingerprints.items()
+    ]
+    if counting := tuple(each for each in own if each.by == "person"):
+        return replace(finding, cleared="it was acknowledged", acknowledgements=counting)
+    note = " An agent acknowledged this, but a rule asks for a person." * bool(own)
+    return replace(finding, note=(finding.note + note).strip())

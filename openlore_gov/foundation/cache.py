@@ -1,0 +1,208 @@
+"""Results remembered by object id. Nothing is invalidated, and losing one only costs time."""
+
+import contextlib
+import functools
+import glob
+import hashlib
+import os
+import sqlite3
+import zlib
+from collections.abc import Callable, Iterable, Mapping
+from typing import TypeVar
+
+import msgspec
+
+T = TypeVar("T")
+
+FILE_NAME, LASTING_FILE_NAME, INDEX_FILE_NAME = "cache.sqlite", "models.sqlite", "index.sqlite"
+MAX_BYTES = 64 * 1024 * 1024
+_PACKAGE = os.path.dirname(os.path.dirname(__file__))
+# The code whose results are stored here. Any edit to it starts a fresh set of keys.
+_PRODUCERS = (
+    "code/*.py",
+    "code/fingerprints/*.py",
+    "code/languages/*.py",
+    "code/languages/*/*.py",
+    "decisions/*.py",
+    "foundation/*.py",
+    "foundation/log/*.py",
+    "learnings/*.py",
+    "schemas/*.json",
+    "specs/*.py",
+)
+
+
+def digest(data: bytes) -> str:
+    return hashlib.blake2b(data, digest_size=16).hexdigest()
+
+
+def digest_of_sources(*patterns: str) -> str:
+    """Of this package's own files that match these globs."""
+    sources = []
+    for pattern in patterns:
+        for path in sorted(glob.glob(pattern, root_dir=_PACKAGE)):
+            with open(os.path.join(_PACKAGE, path), "rb") as source:
+                sources.append(source.read())
+    return digest(b"".join(sources))
+
+
+@functools.cache
+def code_version() -> str:
+    return digest_of_sources(*_PRODUCERS)
+
+
+def _slot(kind: str, key: str, lasting: bool = False) -> bytes:
+    version = "" if lasting else code_version()
+    return hashlib.blake2b(os.fsencode(f"{kind}\0{version}\0{key}"), digest_size=16).digest()
+
+
+class Cache:
+    """Maps (kind, code version, key) to a typed value.
+
+    A cache that is locked, damaged or on a read-only disk behaves like an empty one: it can
+    never change or prevent an answer.
+    """
+
+    def __init__(self, folder: str | None = None) -> None:
+        self._values: dict[bytes, object] = {}
+        self._derived = _File(folder, FILE_NAME, room=1)
+        self._lasting = _File(folder, LASTING_FILE_NAME, room=8)
+
+    def remember(
+        self,
+        kind: str,
+        key: str,
+        type_: type[T],
+        compute: Callable[[], T],
+        *,
+        replacing: bool = False,
+    ) -> T:
+        """With `replacing`, a kind keeps only its latest value, as suits one that is large."""
+        name = _slot(kind, key)
+        if name not in self._values:
+            slot = _slot(kind, "") if replacing else name
+            stored = self._derived.load(slot, name, type_)
+            if stored is None:
+                stored = compute()
+                with contextlib.suppress(UnicodeEncodeError):  # A path that is not UTF-8.
+                    self._derived.put(slot, name, stored)
+            self._values[name] = stored
+        return self._values[name]  # type: ignore[return-value]
+
+    def load_many(
+        self, kind: str, keys: Iterable[str], *, lasting: bool = False
+    ) -> dict[str, bytes]:
+        """For values that are many and large, which are not kept in memory.
+
+        `lasting` ones came from a model. They outlast this program's versions, and what is
+        cheap to make again never pushes them out.
+        """
+        file = self._lasting if lasting else self._derived
+        names = {key: _slot(kind, key, lasting) for key in keys}
+        found = ((key, file.load(name, name, bytes)) for key, name in names.items())
+        return {key: value for key, value in found if value is not None}
+
+    def store_many(self, kind: str, values: Mapping[str, bytes], *, lasting: bool = False) -> None:
+        file = self._lasting if lasting else self._derived
+        for key, value in values.items():
+            name = _slot(kind, key, lasting)
+            file.put(name, name, value)
+        if values:
+            file.close()
+
+    def close(self) -> None:
+        """Write what was computed."""
+        self._derived.close()
+        self._lasting.close()
+
+
+class _File:
+    """Each value has a checksum, as SQLite does not notice a damaged one. The oldest make room."""
+
+    def __init__(self, folder: str | None, name: str, room: int) -> None:
+        self._path = os.path.join(folder, name) if folder else ""
+        self._room = room
+        self._unsaved: dict[bytes, bytes] = {}
+        self._is_damaged = False
+
+    def load(self, slot: bytes, name: bytes, type_: type[T]) -> T | None:
+        if self._database is None:
+            return None
+        try:
+            query = "SELECT CAST(value AS BLOB) FROM results WHERE key = ?"
+            row = self._database.execute(query, (slot,)).fetchone()
+            stored = memoryview((row and row[0]) or b"")
+            head, body = stored[: len(name) + 4], stored[len(name) + 4 :]
+            if head[:-4] != name or head[-4:] != zlib.crc32(body).to_bytes(4):
+                return None
+            return msgspec.msgpack.decode(body, type=type_)
+        except (sqlite3.Error, msgspec.DecodeError, UnicodeDecodeError) as error:
+            self._is_damaged |= _shows_damage(error)
+            return None
+
+    def put(self, slot: bytes, name: bytes, value: object) -> None:
+        body = msgspec.msgpack.encode(value)
+        self._unsaved[slot] = name + zlib.crc32(body).to_bytes(4) + body
+
+    def close(self) -> None:
+        if not (self._unsaved or "_database" in self.__dict__) or self._database is None:
+            return
+        try:
+            with self._database as database:
+                database.executemany("REPLACE INTO results VALUES (?, ?)", self._unsaved.items())
+                if self._unsaved and self._is_full(database):
+                    database.execute(
+                        "DELETE FROM results WHERE rowid < "
+                        "(SELECT (min(rowid) + max(rowid)) / 2 FROM results)"
+                    )
+        except (sqlite3.Error, UnicodeDecodeError) as error:
+            self._is_damaged |= _shows_damage(error)
+        self._release(self._database)
+        self._unsaved.clear()
+        del self._database
+
+    def _is_full(self, database: sqlite3.Connection) -> bool:
+        """A large program gets more room, or what it needs at once would not fit."""
+        pages, free, size = (
+            database.execute(f"PRAGMA {each}").fetchone()[0]
+            for each in ("page_count", "freelist_count", "page_size")
+        )
+        limit = MAX_BYTES
+        with contextlib.suppress(OSError):
+            index = os.path.join(os.path.dirname(self._path), INDEX_FILE_NAME)
+            limit = max(limit, 8 * os.path.getsize(index))
+        return bool((pages - free) * size > limit * self._room)
+
+    @functools.cached_property
+    def _database(self) -> sqlite3.Connection | None:
+        if not self._path:
+            return None
+        try:
+            os.makedirs(os.path.dirname(self._path), exist_ok=True)
+            database = sqlite3.connect(self._path, timeout=0.2)
+        except (OSError, sqlite3.Error):
+            return None
+        try:
+            database.execute("PRAGMA synchronous = OFF")
+            database.execute(
+                "CREATE TABLE IF NOT EXISTS results (key BLOB PRIMARY KEY, value BLOB)"
+            )
+        except (sqlite3.Error, UnicodeDecodeError) as error:
+            self._is_damaged = _shows_damage(error)
+            self._release(database)
+            return None
+        return database
+
+    def _release(self, database: sqlite3.Connection) -> None:
+        """A damaged file is removed once it is closed, as Windows removes none that is open."""
+        database.close()
+        if self._is_damaged:
+            self._is_damaged = False
+            with contextlib.suppress(OSError):
+                os.unlink(self._path)
+
+
+def _shows_damage(error: Exception) -> bool:
+    code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+    is_damaged = code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
+    return is_damaged or isinstance(error, UnicodeDecodeError)  # SQLite quoted the damage.

@@ -1,0 +1,78 @@
+"""Edits to several of the user's files, held until all have been worked out."""
+
+import os
+from collections.abc import Callable, Iterator
+
+from openlore_gov.foundation import documents
+from openlore_gov.foundation.errors import OpenloreError
+from openlore_gov.foundation.git import snapshots
+from openlore_gov.foundation.git.repository import GitError
+from openlore_gov.foundation.git.snapshots import Snapshot
+
+
+class FileEdits:
+    def __init__(self, work_tree: Snapshot) -> None:
+        self._tree = work_tree
+        self._repo = work_tree.objects.repo
+        self.texts: dict[str, str] = {}
+        self.moves: dict[str, str] = {}
+
+    @property
+    def paths(self) -> list[str]:
+        return list(dict.fromkeys([*self.texts, *self.moves, *self.moves.values()]))
+
+    def read(self, path: str) -> str:
+        """The text with its byte order mark and line endings. Empty if there is no such file."""
+        if path in self.texts:
+            return self.texts[path]
+        data = documents.read_if_there(self._on_disk(path))
+        documents.decode(data, path)
+        return data.decode()
+
+    def edit(self, path: str, change: Callable[[str], str]) -> bool:
+        text = self.read(path)
+        if (edited := change(text)) != text:
+            self.texts[path] = edited
+        return edited != text
+
+    def move(self, old: str, new: str) -> bool:
+        if is_free := not os.path.lexists(self._on_disk(new)):
+            self.moves[old] = new
+        return is_free
+
+    def patch(self) -> Iterator[str]:
+        import difflib
+
+        for path, text in self.texts.items():
+            old = documents.read_if_there(self._on_disk(path)).decode().splitlines()
+            yield from difflib.unified_diff(old, text.splitlines(), path, path, lineterm="")
+
+    def can_stage(self, paths: list[str] | None = None) -> bool:
+        return not self.unstageable(paths)
+
+    def unstageable(self, paths: list[str] | None = None) -> list[str]:
+        """Those where the user's own unstaged edits would go with ours."""
+        paths = paths or self.paths
+        try:
+            index = snapshots.of_index(self._tree.objects)
+        except GitError:  # It has conflicts.
+            return paths
+        return [path for path in paths if index.oid(path) != self._tree.oid(path)]
+
+    def write(self, *, stage: bool) -> None:
+        for path, text in self.texts.items():
+            documents.write_atomically(self._on_disk(path), text.encode())
+        for old, new in self.moves.items():
+            os.renames(self._on_disk(old), self._repo.path(new))
+        if stage and self.paths:
+            self._repo.stage(self.paths)
+
+    def _on_disk(self, path: str) -> str:
+        file, root = os.path.realpath(self._repo.path(path)), os.path.realpath(self._repo.root)
+        inside = os.path.relpath(file, root).lower().split(os.sep)
+        if inside[0] == ".." or ".git" in inside:
+            raise OpenloreError(f"{path} leads out of the work tree")
+        if self._tree.entry(path) and not os.path.lexists(self._repo.path(path)):
+            folder = os.path.dirname(path)
+            raise OpenloreError(f"{path} is not checked out. Run: git sparse-checkout add {folder}")
+        return self._repo.path(path)

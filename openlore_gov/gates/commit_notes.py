@@ -1,0 +1,56 @@
+"""Notes on commits that have just been made or rewritten."""
+
+import contextlib
+import re
+
+from openlore_gov.foundation.errors import OpenloreError
+from openlore_gov.foundation.git import history, in_progress
+from openlore_gov.foundation.git.objects import Commit, Objects
+from openlore_gov.foundation.log import notes
+from openlore_gov.foundation.workspace import Workspace
+from openlore_gov.gates import receipts
+from openlore_gov.gates.receipts import Result
+
+
+def note_commit(workspace: Workspace, *, after_merge: bool = False) -> bool:
+    """Note HEAD, if it was made here. Returns whether it skipped a gate that would have closed."""
+    objects, repo = workspace.objects, workspace.repo
+    commit, receipt = objects.commit("HEAD"), receipts.take(repo)
+    if commit is None:
+        return False
+    was_run = bool(receipt.results) and receipt.is_of(commit)
+    if not was_run and in_progress.is_rebasing(repo):
+        return False  # It gets the note of the commit that it replaces.
+    if after_merge and not (len(commit.parents) > 1 and "Merge made" in history.last_move(repo)):
+        return False
+    # Another hook, a formatter say, may have changed the files after the gate had passed them.
+    is_exact = was_run and receipt.tree == commit.tree
+    results = list(receipt.results.values()) if is_exact else _judged_now(workspace, commit)
+    notes.write(objects, {commit.oid: receipts.note(results, was_run=was_run)})
+    return any(result.blocking for result in results)
+
+
+def follow(objects: Objects, rewritten: str, *, is_amend: bool) -> None:
+    """Carry notes over, given git's lines of an old and a new commit."""
+    pairs = [line.split()[:2] for line in rewritten.split("\n") if len(line.split()) > 1]
+    known = notes.read(objects, [oid for pair in pairs for oid in pair])
+    lines: dict[str, list[str]] = {}
+    for old, new in pairs:
+        if old in known:
+            own, inherited = (re.findall(r".+", known.get(each, "")) for each in (new, old))
+            # An amend has been through the gate again, or past it, and has its own verdict.
+            if is_amend and own:
+                named = receipts.decisions_in(known[new])
+                inherited = [x for x in inherited if receipts.decisions_in(x) - named]
+            lines[new] = [*lines.get(new, own), *inherited]
+    texts = {oid: "".join(f"{x}\n" for x in dict.fromkeys(each)) for oid, each in lines.items()}
+    notes.write(objects, {oid: text for oid, text in texts.items() if text != known.get(oid)})
+
+
+def _judged_now(workspace: Workspace, commit: Commit) -> list[Result]:
+    from openlore_gov.drift.scope import Scope
+    from openlore_gov.gates.commit import judge_made
+
+    with contextlib.suppress(OpenloreError):
+        return [Result.of(judge_made(workspace, commit, Scope(decisions="block")))]
+    return []

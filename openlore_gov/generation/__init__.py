@@ -1,1 +1,0 @@
-"""Writing specs from code, with a model."""

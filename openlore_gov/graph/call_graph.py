@@ -1,0 +1,179 @@
+"""The graph in memory, for a process that asks it many questions."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property
+
+from openlore_gov.foundation.errors import OpenloreError
+from openlore_gov.graph.index import Index
+from openlore_gov.graph.records import Edge, Node
+
+Step = Callable[[int], Iterable[int]]
+_CANDIDATES = 20
+
+
+class AmbiguousError(OpenloreError):
+    def __init__(self, name: str, candidates: list[Node]) -> None:
+        self.candidates = [each.id for each in candidates[:_CANDIDATES]]
+        more = f" (the first {_CANDIDATES} are listed)" * (len(candidates) > _CANDIDATES)
+        super().__init__(
+            f"{name!r} names {len(candidates):,} symbols{more}. Ask again with one of: "
+            + ", ".join(self.candidates)
+        )
+
+
+class Trail(dict[int, tuple[int, int]]):
+    """For each node that a walk has reached, its distance and the node before it."""
+
+    def back_from(self, key: int) -> list[int]:
+        path = [key]
+        while self[path[-1]][0]:
+            path.append(self[path[-1]][1])
+        return path
+
+    def beyond(self) -> list[int]:
+        """Without where it started. The nearest come first."""
+        return [key for key, (distance, _) in self.items() if distance]
+
+
+def walk(start: Iterable[int], step: Step, depth: int | None = None) -> Trail:
+    trail = Trail((key, (0, key)) for key in start)
+    level, distance = list(trail), 0
+    while level and distance != depth:
+        distance, reached = distance + 1, []
+        for key in level:
+            for other in step(key):
+                if other not in trail:
+                    trail[other] = (distance, key)
+                    reached.append(other)
+        level = reached
+    return trail
+
+
+class CallGraph:
+    def __init__(self, index: Index) -> None:
+        self.nodes = {node.key: node for node in index.nodes()}
+        self.by_file: dict[str, list[Node]] = {}
+        for node in self.nodes.values():
+            self.by_file.setdefault(node.file, []).append(node)
+        self._out: dict[int, list[Edge]] = defaultdict(list)
+        self._in: dict[int, list[Edge]] = defaultdict(list)
+        self._overriders: dict[int, list[int]] = defaultdict(list)
+        self._overridden: dict[int, list[int]] = defaultdict(list)
+        # The order of rows depends on how the index came about, and answers must not.
+        at = {key: position for position, key in enumerate(self.nodes)}
+        edges = (each for each in index.edges() if each.source in at and each.target in at)
+        for edge in sorted(edges, key=lambda x: (at[x.source], x.line, at[x.target], x.kind)):
+            if edge.kind == "overrides":
+                self._overriders[edge.target].append(edge.source)
+                self._overridden[edge.source].append(edge.target)
+            else:
+                self._out[edge.source].append(edge)
+                self._in[edge.target].append(edge)
+        self._callers: dict[int, dict[int, Edge]] = {}
+        self._callees: dict[int, dict[int, Edge]] = {}
+
+    def edges_from(self, key: int) -> list[Edge]:
+        return self._out.get(key, [])
+
+    def overridden(self, key: int) -> list[int]:
+        return _closure(self._overridden, key)
+
+    def callers(self, key: int) -> dict[int, Edge]:
+        """All that uses a node, or uses a method that it overrides."""
+        if key not in self._callers:
+            found: dict[int, Edge] = {}
+            for target in (key, *self.overridden(key)):
+                for edge in self._in.get(target, ()):
+                    if target == key or not self._is_super_call(edge):
+                        found.setdefault(edge.source, edge)
+            found.pop(key, None)
+            self._callers[key] = found
+        return self._callers[key]
+
+    def callees(self, key: int) -> dict[int, Edge]:
+        """All that a node uses, and what overrides that."""
+        if key not in self._callees:
+            found: dict[int, Edge] = {}
+            for edge in self.edges_from(key):
+                others = (
+                    () if self._is_super_call(edge) else _closure(self._overriders, edge.target)
+                )
+                for target in (edge.target, *others):
+                    found.setdefault(target, edge)
+            found.pop(key, None)
+            self._callees[key] = found
+        return self._callees[key]
+
+    def functions_called(self, key: int) -> Iterator[int]:
+        return (each for each in self.callees(key) if self.nodes[each].is_function)
+
+    def inside(self, path: str, symbol: str) -> list[Node]:
+        """A symbol with its overloads and all that is inside it. With no symbol, a file's nodes."""
+        nodes = self.by_file.get(path, [])
+        starts = (f"{symbol}.", f"{symbol}#")
+        return [x for x in nodes if not symbol or x.symbol == symbol or x.symbol.startswith(starts)]
+
+    def matching(self, name: str, path: str = "") -> list[Node]:
+        """What a symbol's end stands for: as it is spelled, or else in any letter case."""
+        wanted = "." + name.replace("::", ".").strip().removesuffix("()")
+        named = self._by_name.get(without_overload_number(wanted).rpartition(".")[2].casefold(), [])
+        named = [each for each in named if not path or each.file == path]
+        whole = [each for each in named if path and f".{each.symbol}" == wanted]
+        if whole and (len(whole) == len(named) or wanted != without_overload_number(wanted)):
+            return whole
+        for fold in (str, str.casefold):
+            if found := [
+                x
+                for x in named
+                if fold(f".{without_overload_number(x.symbol)}").endswith(fold(wanted))
+            ]:
+                return [
+                    each
+                    for each in found
+                    if whole and f".{without_overload_number(each.symbol)}" == wanted
+                ] or found
+        return []
+
+    def require(self, name: str, path: str = "") -> list[Node]:
+        """One symbol, with its overloads. The product's own hides those of tests and examples."""
+        found = self.matching(name, path)
+        found = [each for each in found if each.role == "product"] or found
+        if len({(each.file, without_overload_number(each.symbol)) for each in found}) > 1:
+            raise AmbiguousError(name, found)
+        if not found:
+            raise OpenloreError(self._unknown(name, path))
+        return found
+
+    def _unknown(self, name: str, path: str) -> str:
+        import difflib
+
+        nodes = self.by_file.get(path, []) if path else self.nodes.values()
+        known, last = {each.name for each in nodes if each.symbol}, name.rpartition(".")[2]
+        holding = sorted((x for x in known if last and last.casefold() in x.casefold()), key=len)
+        close = [*dict.fromkeys([*difflib.get_close_matches(last, known, 3, 0.75), *holding])][:5]
+        hint = f"Did you mean {', '.join(close)}?" if close else "Find its name with search_code."
+        return f"{path or 'the graph'} has no symbol {name!r}. {hint}"
+
+    def _is_super_call(self, edge: Edge) -> bool:
+        return edge.source in self._overridden and edge.target in self.overridden(edge.source)
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[Node]]:
+        found = defaultdict(list)
+        for node in self.nodes.values():
+            if node.symbol:
+                found[without_overload_number(node.symbol).rpartition(".")[2].casefold()].append(
+                    node
+                )
+        return found
+
+
+def _closure(steps: dict[int, list[int]], key: int) -> list[int]:
+    return walk([key], lambda each: steps.get(each, ())).beyond() if key in steps else []
+
+
+def without_overload_number(symbol: str) -> str:
+    """Without the numbers that tell overloads and generic twins apart."""
+    return re.sub(r"#\d+|`\d+", "", symbol) if "#" in symbol or "`" in symbol else symbol

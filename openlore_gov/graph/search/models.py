@@ -1,0 +1,143 @@
+"""Embedding models: one behind an OpenAI-compatible server, or a local ONNX one."""
+
+import functools
+import os
+import urllib.parse
+from typing import Any, Protocol
+
+import numpy as np
+from msgspec import Struct
+from numpy.typing import NDArray
+
+from openlore_gov.foundation.config import Embedding
+from openlore_gov.foundation.errors import OpenloreError
+from openlore_gov.foundation.llm.endpoints import is_on_this_machine
+from openlore_gov.foundation.redaction import redact
+
+Vectors = NDArray[np.float32]
+
+DEFAULT_LOCAL = "Xenova/all-MiniLM-L6-v2"
+_LOCAL_FILES = ("tokenizer.json", "onnx/model.onnx")
+_LOCAL_TOKENS = 128
+_TIMEOUT = 30
+
+
+class ModelError(OpenloreError):
+    pass
+
+
+class Model(Protocol):
+    @property
+    def name(self) -> str: ...
+    @property
+    def batch(self) -> int: ...
+    def embed(self, texts: list[str]) -> Vectors: ...
+    def __hash__(self) -> int: ...
+
+
+def chosen(settings: Embedding, *, is_tracked: bool) -> Model | None:
+    """The environment's, or else the config's. Neither's key goes to the other's server."""
+    environment = os.environ
+    name = environment.get("EMBED_MODEL") or settings.model
+    if url := environment.get("EMBED_BASE_URL"):
+        key = environment.get("EMBED_API_KEY", "")
+        is_lax = environment.get("EMBED_SKIP_SSL_VERIFY", "").lower() in ("1", "true")
+    elif (environment.get("EMBED_PROVIDER") or settings.provider).lower() == "local":
+        return _Local(name or DEFAULT_LOCAL)
+    elif url := settings.base_url:
+        key, is_lax = settings.api_key, settings.skip_ssl_verify
+        if is_tracked and not is_on_this_machine(url):
+            raise ModelError(
+                "a tracked config cannot send your queries to another machine. "
+                f"To use it, set EMBED_BASE_URL={url}"
+            )
+    else:
+        return None
+    if not (key.isascii() and key.strip().isprintable()):
+        raise ModelError("the embedding server's key has characters that HTTP cannot send")
+    if _parts(url).scheme not in ("http", "https") or not _parts(url).netloc or not name:
+        raise ModelError("embeddings need an http or https EMBED_BASE_URL, and EMBED_MODEL")
+    return _Remote(url.rstrip("/") + "/embeddings", name, key.strip(), is_lax, settings.batch_size)
+
+
+def _parts(url: str) -> urllib.parse.SplitResult:
+    try:
+        return urllib.parse.urlsplit(url)
+    except ValueError as error:
+        raise ModelError(f"the embedding server's address is not valid: {error}") from None
+
+
+class _Item(Struct):
+    embedding: list[float]
+    index: int = 0
+
+
+class _Reply(Struct):
+    data: list[_Item]
+
+
+class _Remote(Struct, frozen=True):
+    url: str
+    model: str
+    key: str
+    is_lax: bool
+    batch: int
+
+    @property
+    def name(self) -> str:
+        return f"{self.model} at {self.url}"
+
+    def embed(self, texts: list[str]) -> Vectors:
+        from openlore_gov.foundation.llm import errors, records, transport
+
+        endpoint = records.Endpoint(
+            self.url, self.key, "EMBED_API_KEY", "EMBED_BASE_URL", checks_tls=not self.is_lax
+        )
+        request = records.Request(self.model, "", "", None, 0, _TIMEOUT)
+        headers = {"Authorization": f"Bearer {self.key}"} if self.key else {}
+        body = {"input": [redact(each) for each in texts], "model": self.model}
+        try:
+            items = transport.post(endpoint, request, "", headers, body, _Reply).data
+        except errors.ModelError as error:
+            cause, _, advice = str(error).rpartition(". ")
+            # Other advice names flags and settings that apply only to language models.
+            said = str(error) if "EMBED_" in advice or not cause else cause
+            raise ModelError(f"the embedding server failed: {said}") from None
+        if len(items) != len(texts) or len({len(each.embedding) for each in items} - {0}) != 1:
+            raise ModelError("the embedding server did not give one vector for each text")
+        return np.array([x.embedding for x in sorted(items, key=lambda x: x.index)], np.float32)
+
+
+class _Local(Struct, frozen=True):
+    """A sentence model on the Hugging Face Hub or in a folder. Its tokens are averaged."""
+
+    name: str
+    batch: int = 32
+
+    def embed(self, texts: list[str]) -> Vectors:
+        tokenizer, session = _load(self.name)
+        encoded = tokenizer.encode_batch(texts)
+        ids = np.array([each.ids for each in encoded], np.int64)
+        mask = np.array([each.attention_mask for each in encoded], np.int64)
+        known = {"input_ids": ids, "attention_mask": mask, "token_type_ids": np.zeros_like(ids)}
+        states = session.run(None, {each.name: known[each.name] for each in session.get_inputs()})
+        pooled: Vectors = (states[0] * mask[..., None]).sum(axis=1).astype(np.float32)
+        return pooled
+
+
+@functools.cache
+def _load(name: str) -> tuple[Any, Any]:
+    try:
+        import onnxruntime
+        from huggingface_hub import hf_hub_download
+        from tokenizers import Padding, Tokenizer, Truncation
+    except ImportError:
+        raise ModelError("a local model needs: pip install 'openlore-gov[local]'") from None
+    find = os.path.join if os.path.isdir(name) else hf_hub_download
+    try:
+        words, weights = (find(name, each) for each in _LOCAL_FILES)
+        tokenizer, session = Tokenizer.from_file(words), onnxruntime.InferenceSession(weights)
+    except Exception as error:  # Each library has errors of its own.
+        raise ModelError(f"the model {name} cannot be loaded: {error}") from None
+    tokenizer.truncation, tokenizer.padding = Truncation(_LOCAL_TOKENS), Padding()
+    return tokenizer.compile(), session

@@ -1,0 +1,28 @@
+"""One module per host: from its payload to a happening, and from an answer to its reply."""
+
+import importlib
+from typing import Protocol, cast
+
+from openlore_gov.interfaces.agents.events import HookEvent, HookReply, Json, Part
+
+_MODULES = {
+    "opencode": "opencode",
+    "claude-code": "claude_code",
+    "gemini-cli": "gemini_cli",
+    "codex": "codex",
+    "cursor": "cursor",
+}
+NAMES = tuple(_MODULES)
+
+
+class Host(Protocol):
+    PARTS: dict[str, Part]  # By the name of its event.
+
+    def read(self, payload: Json) -> HookEvent | None:
+        """None for what is no concern of ours."""
+
+    def write(self, part: str, answer: HookReply) -> Json: ...
+
+
+def load(name: str) -> Host:
+    return cast(Host, importlib.import_module(f"{__name__}.{_MODULES[name]}"))

@@ -1,0 +1,108 @@
+"""The commands. Each parses, calls and prints, and is imported only when it is run."""
+
+import importlib
+import sys
+from typing import Any
+
+import click
+
+from openlore_gov import __version__
+from openlore_gov.interfaces.cli import npm_tool
+from openlore_gov.interfaces.cli.console import Console, model_options, shared_options
+
+# A command is the function `command` in the module of its name.
+COMMANDS = (
+    "ack",
+    "activity",
+    "adr",
+    "agent",
+    "analyze",
+    "annotate",
+    "audit",
+    "ci",
+    "completion",
+    "connect",
+    "decisions",
+    "demo",
+    "digest",
+    "disconnect",
+    "doctor",
+    "drift",
+    "export",
+    "gc",
+    "generate",
+    "graph",
+    "guard",
+    "hooks",
+    "init",
+    "install",
+    "learnings",
+    "link",
+    "mcp",
+    "orient",
+    "propose",
+    "run",
+    "setup",
+    "status",
+    "sync",
+    "telemetry",
+    "test",
+    "verify",
+    "view",
+    "why",
+)
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = importlib.import_module(f"{__name__}.{cmd_name}").command
+        return command
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        if not ctx.resilient_parsing:
+            if args == ["help"]:
+                click.echo(ctx.get_help())
+                ctx.exit()
+            args = [*args[1:], "--help"] if args[0] == "help" else args
+            npm_tool.refuse_command(args)
+        return super().resolve_command(ctx, args)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        """Exit code 1 means findings, so no failure may end with it."""
+        try:
+            with ctx.ensure_object(Console).telling_of_unused():
+                return super().invoke(ctx)
+        except (click.ClickException, click.exceptions.Exit):
+            raise
+        except (KeyboardInterrupt, click.Abort):
+            ctx.exit(130)
+        except BrokenPipeError:
+            sys.stdout = None
+            ctx.exit(2)
+        except Exception as error:
+            ctx.ensure_object(Console).fail(error)
+            ctx.exit(2)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, "-V", "--version", message="%(version)s")
+@shared_options
+@model_options
+def cli() -> None:
+    """Keep code, specs and architectural decisions in step.
+
+    Exit codes: 0 fine, 1 findings or a closed gate, 2 could not run.
+    """
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+    cli(obj=Console())

@@ -1,0 +1,78 @@
+import posixpath
+
+import click
+
+from openlore_gov.authoring.links.ack import acknowledge, unstaged_gaps
+from openlore_gov.drift.findings import Finding
+from openlore_gov.drift.gaps import ack_command
+from openlore_gov.foundation.wording import counted
+from openlore_gov.interfaces.cli.console import Console, pass_console, reporting
+from openlore_gov.interfaces.cli.prompts import agrees
+from openlore_gov.interfaces.reports.json import acknowledged
+
+
+@click.command("ack")
+@click.argument("target", metavar="[SPEC[#REQUIREMENT]]", required=False)
+@click.option("--reason", required=True, help="Why the requirement still holds.")
+@click.option("--all", "debt", is_flag=True, help="Every gap, staged or not, and standing debt.")
+@click.option(
+    "--project", metavar="PATH", help="Only this project, named from the repository's root."
+)
+@reporting
+@pass_console
+def command(
+    console: Console, target: str | None, reason: str, debt: bool, project: str | None
+) -> None:
+    """Say that a requirement is still true for code that changed.
+
+    With no target, this covers every open gap in the staged change. It writes and stages a small
+    file, which lapses when that code changes again. The target `rule#ID` makes an exception to
+    the rule of a required learning.
+    """
+    workspace = console.open()
+    root = project and posixpath.normpath(f"/{project}").lstrip("/")
+    scope = console.scope(workspace)
+    asks = debt and console.can_ask
+    written = acknowledge(
+        workspace, scope, reason, target, debt=debt, project=root, agrees=_agrees if asks else bool
+    )
+    for each in written:
+        finding = each.finding
+        subject = "::".join(filter(None, [finding.path, finding.symbol]))
+        by_agent = ", as an agent" if each.acknowledgement.by == "agent" else ""
+        console.say(
+            f"Acknowledged {finding.owner_name} for {subject}{by_agent}. Staged {each.file}"
+        )
+        if finding.is_still_linked:
+            console.say(f"  The link to {subject} has still to be removed.")
+    if not written and (target or debt):
+        console.say(
+            f"Nothing to acknowledge: {target or 'the work tree'} has no open gap.",
+            "If a commit of named paths is still blocked, name openspec/acks among them.",
+        )
+    elif not written:
+        console.say("Nothing to acknowledge: the staged change has no open gap.")
+        console.say(*_elsewhere(unstaged_gaps(workspace, scope)))
+    if not all(each.counts for each in written):
+        who = "a rule" if written[0].finding.rule else "the config (ack.by)"
+        console.notice(f"openlore: {who} asks for a person, so the finding stays open.")
+    rows = [acknowledged(x.file, x.finding, x.acknowledgement, x.counts) for x in written]
+    console.data({"acknowledged": rows})
+
+
+def _agrees(found: list[Finding]) -> bool:
+    gaps, owners = len(found), len({each.owner for each in found})
+    question = (
+        f"Does this reason hold for {counted(gaps, 'gap')} in {counted(owners, 'requirement')}?"
+    )
+    return gaps == 1 or agrees(question, by_default=False)
+
+
+def _elsewhere(found: list[Finding]) -> list[str]:
+    if not found:
+        return ["For an older gap, name the requirement that openlore drift --all shows."]
+    commands = {ack_command(x.project, x.spec, x.requirement) for x in found}
+    return [
+        "For code that is unstaged or committed, name its requirement:",
+        *(f"  {x}" for x in sorted(commands)),
+    ]

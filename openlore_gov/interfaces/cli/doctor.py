@@ -1,0 +1,24 @@
+import sys
+
+import click
+import msgspec
+
+from openlore_gov.interfaces.cli import npm_tool
+from openlore_gov.interfaces.cli.console import Console, pass_console, reporting
+from openlore_gov.interfaces.setup.doctor import examine
+
+
+@click.command("doctor")
+@npm_tool.refused("--fix", why="each check names the command that mends it")
+@npm_tool.needless("--yes", why="doctor asks nothing")
+@reporting
+@pass_console
+def command(console: Console) -> None:
+    """Check git, the config, specs, links, ADRs, hooks and agents. Exit code 1 if one fails."""
+    checks = examine(console.config_file())
+    for check in checks:
+        show = console.notice if check.status == "fail" and console.quiet else console.say
+        show(f"{check.status:<5} {check.name}: {check.detail}")
+        show(*([f"      {check.fix}"] if check.fix else []))
+    console.data(msgspec.to_builtins(checks))
+    sys.exit(1 if any(check.status == "fail" for check in checks) else 0)

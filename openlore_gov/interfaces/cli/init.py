@@ -1,0 +1,114 @@
+import os
+import shlex
+from collections.abc import Callable
+
+import click
+from msgspec.structs import replace
+
+from openlore_gov.authoring.links import adoption, suggestions
+from openlore_gov.foundation.git import snapshots
+from openlore_gov.foundation.wording import counted
+from openlore_gov.foundation.workspace import Workspace
+from openlore_gov.interfaces.cli import link_review
+from openlore_gov.interfaces.cli.console import Console, pass_console, reporting
+from openlore_gov.interfaces.cli.prompts import agrees
+from openlore_gov.interfaces.cli.tool_commands import open_analysis
+from openlore_gov.interfaces.reports import links as shown
+from openlore_gov.interfaces.setup import hooks, workflow
+from openlore_gov.interfaces.setup.init import initialise, next_steps
+from openlore_gov.interfaces.setup.staging import Uncommitted, uncommitted
+
+_INSTALLED = "Installed the hooks, which gate each commit, merge and push."
+
+
+@click.command("init")
+@click.option("-y", "--yes", is_flag=True, help="Take every step without asking.")
+@click.option(
+    "--action", metavar="OWNER/NAME@REF", help="Where the workflow finds openlore-gov on GitHub."
+)
+@click.option("--openspec-path", metavar="PATH", help="The OpenSpec folder.  [default: ./openspec]")
+@click.option("--force", is_flag=True, help="Start the config afresh. The old one is kept beside.")
+@reporting
+@pass_console
+def command(
+    console: Console, yes: bool, action: str | None, openspec_path: str | None, force: bool
+) -> None:
+    """Guard this repository: a config, links, a replay, the hooks and a workflow.
+
+    With no terminal and no --yes, it writes only the config.
+    """
+    if console.config:
+        raise click.UsageError("init writes the project's own config, so it takes no --config")
+    source, workspace = workflow.source(action), console.open()
+    before = snapshots.of_work_tree(workspace.objects)
+    outcome = initialise(workspace, openspec_path, force=force)
+    done = outcome.done
+    console.say(*done or ["The config is in place, and git does not ignore it."])
+    is_guided = yes or console.can_ask
+
+    def wants(question: str) -> bool:
+        return yes or (is_guided and agrees(question))
+
+    def report(*lines: str) -> None:
+        console.say(*lines)
+        done.extend(lines)
+
+    repo, steps = workspace.repo, []
+    has_suggestions = is_guided and _link(console, wants, report)
+    if not all(x.is_active for x in hooks.statuses(repo)) and wants("Install the git hooks?"):
+        report(*hooks.install(repo))
+        found = hooks.statuses(repo)
+        report(*[f"{x.name}: {x.detail}" for x in found if not x.is_active] or [_INSTALLED])
+    if (action or workflow.is_on_github(repo)) and workflow.is_missing(repo):
+        if source and (action or wants(f"Write {workflow.PATH}?")):
+            workflow.write(repo, source)
+            report(f"Wrote {workflow.PATH}")
+        elif not source:
+            steps.append(
+                "for a report on pull requests, run: openlore init --action OWNER/NAME@REF"
+            )
+    due = uncommitted(workspace, before)
+    if is_guided and due.stageable:  # The gate reads links from the index.
+        repo.stage(due.stageable)
+        report(f"Staged {counted(len(due.stageable), 'file')}.")
+    if has_suggestions and not yes:  # Last, as it is long and may be left half way.
+        due = _review(console, workspace, due)
+    if due.paths:
+        names = {os.path.dirname(x) if "/links/" in x else x for x in due.paths}
+        steps.insert(0, f"review and commit {', '.join(sorted(names))}")
+    if due.needed:
+        steps.insert(0, f"the links need these too: {shlex.join(['git', 'add', *due.needed])}")
+    later = next_steps(workspace)
+    steps += ["for links and hooks, run: openlore init --yes"] * bool(later and not is_guided)
+    steps += later
+    console.say(*(f"Next: {step}" for step in steps))
+    console.data({"config": outcome.config, "done": done, "nextSteps": steps})
+
+
+def _link(console: Console, wants: Callable[[str], bool], report: Callable[..., None]) -> bool:
+    """Returns whether there was anything to suggest."""
+    analysis = open_analysis(console)
+    specs = [(project, spec) for project in analysis.projects for spec in project.spec_paths]
+    sizes = {
+        "spec": len(specs),
+        "requirement": sum(len(project.requirement_names(spec)) for project, spec in specs),
+        "link": sum(len(project.links) for project in analysis.projects),
+        "ADR": sum(len(project.adrs) for project in analysis.projects),
+    }
+    report(f"Found {', '.join(counted(number, noun) for noun, number in sizes.items())}.")
+    found = suggestions.suggest(analysis) if specs or sizes["ADR"] else []
+    sure = sum(each.is_confident for each in found)
+    if sure and wants(f"Write the {counted(sure, 'link')} that the evidence is clear on?"):
+        report(*shown.adoption_text(adoption.adopt(analysis, found)))
+    return bool(found)
+
+
+def _review(console: Console, workspace: Workspace, due: Uncommitted) -> Uncommitted:
+    found = suggestions.suggest(analysis := open_analysis(console))
+    question = f"Review {counted(len(found), 'other suggestion')} now?"
+    if not (found and agrees(question, by_default=False)):
+        return due
+    link_review.go_through(console, analysis, found)
+    more = uncommitted(workspace, analysis.snapshot)
+    workspace.repo.stage(more.stageable)
+    return replace(more, paths=sorted({*due.paths, *more.paths}))

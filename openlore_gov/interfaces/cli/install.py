@@ -1,0 +1,45 @@
+import click
+
+from openlore_gov.interfaces.cli import analyze, presets
+from openlore_gov.interfaces.cli.connect import agent_options, force_option, report
+from openlore_gov.interfaces.cli.console import Console, pass_console, reporting
+from openlore_gov.interfaces.setup.wiring import connections
+
+
+@click.command("install")
+@agent_options
+@force_option
+@click.option("--uninstall", is_flag=True, help="Disconnect, and remove the npm tool's entries.")
+@click.option("--analyze/--no-analyze", "analyzes", default=True, help="Also build the index.")
+@presets.options
+@reporting
+@pass_console
+def command(
+    console: Console,
+    agents: tuple[str, ...],
+    dry_run: bool,
+    force: bool,
+    uninstall: bool,
+    analyzes: bool,
+    preset: str | None,
+    all_tools: bool,
+) -> None:
+    """Connect agents and build the index, as openlore's install does."""
+    preset, workspace = presets.chosen(preset, all_tools), console.open()
+    site = connections.site_of(workspace, preset=preset, force=force)
+    if uninstall:
+        if preset or force:
+            raise click.UsageError("--uninstall takes no --preset, --all-tools or --force")
+        gone = connections.disconnect(workspace, site, agents, dry_run=dry_run, npm_tools_too=True)
+        report(console, gone, "disconnect")
+        return
+    chosen = connections.choose(site, agents)
+    outcome = connections.connect(workspace, site, chosen, dry_run=dry_run)
+    if analyzes and not dry_run:
+        as_json, quiet = console.as_json, console.quiet
+        console.as_json, console.quiet = False, quiet or as_json  # There is one JSON document.
+        try:
+            click.get_current_context().invoke(analyze.command)
+        finally:
+            console.as_json, console.quiet = as_json, quiet
+    report(console, outcome, "connect")

@@ -1,0 +1,139 @@
+import sys
+
+import click
+
+from openlore_gov.authoring.links.repair import fix_links
+from openlore_gov.drift import stale
+from openlore_gov.interfaces.cli.console import (
+    Console,
+    complete_path,
+    listed,
+    pass_console,
+    reporting,
+)
+from openlore_gov.specs.records import Link
+
+
+@click.group("link", invoke_without_command=True)
+@click.option("--write", is_flag=True, help="Write the suggestions that the evidence is clear on.")
+@click.option("--review", is_flag=True, help="Accept or reject the suggestions one by one.")
+@click.option("--fix", is_flag=True, help="Make links follow what was moved or renamed.")
+@click.option("--domains", multiple=True, callback=listed, help="Suggest only for these specs.")
+@click.option("--dry-run", is_flag=True, help="With --write or --fix: write nothing.")
+@reporting
+@pass_console
+def command(
+    console: Console, write: bool, review: bool, fix: bool, domains: tuple[str, ...], dry_run: bool
+) -> None:
+    """Suggest, write and repair the links between specs and code.
+
+    With --fix, the exit code is 1 if a broken link is left.
+    """
+    if name := click.get_current_context().invoked_subcommand:
+        if write or review or fix or domains or dry_run:
+            raise click.UsageError(f"{name} goes without those flags")
+        return
+    if review and (write or dry_run or console.as_json):
+        raise click.UsageError("--review goes without --write, --dry-run and --json")
+    is_whole, result = _fix(console, dry_run) if fix else (True, {})
+    if write or review or not fix:
+        result |= _suggest(console, domains, write=write, review=review, dry_run=dry_run)
+    console.data(result)
+    sys.exit(0 if is_whole else 1)
+
+
+@command.command()
+@click.argument("owner", metavar="SPEC[#REQUIREMENT]")
+@click.argument("target", shell_complete=complete_path)
+@click.option("--advisory", is_flag=True, help="Have it report, and never block.")
+@click.option("--blocking", is_flag=True, help="Have an advisory link block.")
+@reporting
+@pass_console
+def add(console: Console, owner: str, target: str, advisory: bool, blocking: bool) -> None:
+    """Link a spec, a requirement or an ADR to a symbol, a path or a glob."""
+    from openlore_gov.interfaces.cli.tool_commands import run_tool
+
+    flags = {"advisory": advisory, "blocking": blocking}
+    console.say(run_tool(console, "add_link", owner=owner, target=target, **flags)["message"])
+
+
+@command.command()
+@click.argument("owner", metavar="SPEC[#REQUIREMENT]")
+@click.argument("target", shell_complete=complete_path)
+@reporting
+@pass_console
+def remove(console: Console, owner: str, target: str) -> None:
+    """Remove a link, or reject a suggestion. It is not suggested again."""
+    from openlore_gov.interfaces.cli.tool_commands import run_tool
+
+    console.say(run_tool(console, "remove_link", owner=owner, target=target)["message"])
+
+
+def _suggest(
+    console: Console, domains: tuple[str, ...], *, write: bool, review: bool, dry_run: bool
+) -> dict[str, object]:
+    from openlore_gov.authoring.links import adoption, suggestions
+    from openlore_gov.interfaces.cli import link_review
+    from openlore_gov.interfaces.cli.tool_commands import open_analysis
+    from openlore_gov.interfaces.reports import links as shown
+
+    analysis = open_analysis(console)
+    found = suggestions.suggest(analysis, domains)
+    result: dict[str, object] = {"suggestions": [shown.suggestion_json(each) for each in found]}
+    if not any(each.spec_paths or each.adrs for each in analysis.projects):
+        console.say("There are no specs to link. Write one, or run: openlore generate")
+    elif not (found or any(each.spec_paths for each in analysis.projects)):
+        console.say("Nothing to suggest: there are no specs, and the ADRs name no unlinked code.")
+    elif not found:
+        console.say("Nothing to suggest: every requirement has a link, or no code fits it.")
+    elif write:
+        done = adoption.adopt(analysis, found, dry_run=dry_run)
+        for each in done.written if console.verbose else ():
+            console.say(*shown.suggestion_text(each))
+        console.say(*shown.adoption_text(done, dry_run=dry_run))
+        if not dry_run:
+            console.say("Next: commit them. To go through the rest, run: openlore link --review")
+        return result | {
+            "written": [shown.suggestion_json(each) for each in done.written],
+            "files": done.files,
+            "replay": shown.replay_json(done.replay),
+        }
+    elif review:
+        link_review.go_through(console, analysis, found)
+    else:
+        console.say(*shown.suggestions_text(found, in_full=console.verbose))
+    return result | ({"written": [], "files": []} if write else {})
+
+
+def _fix(console: Console, dry_run: bool) -> tuple[bool, dict[str, object]]:
+    workspace = console.open()
+    outcome = fix_links(workspace, console.scope(workspace), dry_run=dry_run)
+    console.say(*(f"{each.link.source}:{each.link.line}  {each}" for each in outcome.repairs))
+    console.say(*(f"Staged {path}" for path in outcome.staged))
+    console.say(*(f"Changed {path}. Stage it together with the move." for path in outcome.unstaged))
+    for project, link in outcome.broken:
+        problem = stale.problem(project, link) if link.spec else f"{link.target} does not exist"
+        console.say(f"{link.source}:{link.line}  {problem}. Correct or remove the link by hand.")
+    if not (outcome.repairs or outcome.broken):
+        console.say("Every link holds.")
+    return not outcome.broken, (
+        {
+            "fixed": [
+                {"from": _json(each.link), "to": _json(each.fixed) if each.fixed else None}
+                for each in outcome.repairs
+            ],
+            "broken": [_json(link) for _, link in outcome.broken],
+            "staged": outcome.staged,
+            "unstaged": outcome.unstaged,
+        }
+    )
+
+
+def _json(link: Link) -> dict[str, object]:
+    return {
+        "spec": link.spec,
+        "requirement": link.requirement or None,
+        "target": link.target,
+        "file": link.source,
+        "line": link.line,
+    }

@@ -1,0 +1,131 @@
+import contextlib
+import sys
+import time
+from collections.abc import Iterator
+
+import click
+import msgspec
+
+from openlore_gov.foundation.errors import cause_of
+from openlore_gov.interfaces.cli.console import Console, pass_console, reporting
+from openlore_gov.interfaces.cli.tool_commands import run_tool
+from openlore_gov.interfaces.mcp.tools import answers
+from openlore_gov.interfaces.mcp.tools.tool import MAX_QUERY, Json
+
+_NO_TASK = (
+    "Before you read files, call the orient tool with your task, or run: openlore orient TASK"
+)
+
+
+@click.command("orient")
+@click.argument("words", metavar="[TASK]", nargs=-1)
+@click.option("--task", default="", help="The same as TASK.")
+@click.option("--directory", help="The project.  [default: the current folder]")
+@click.option(
+    "--limit", type=click.IntRange(1, 100), default=5, help="Functions to give.  [default: 5]"
+)
+@click.option("--token-budget", type=click.IntRange(1), help="Cut the JSON to this many tokens.")
+@click.option("--lean", is_flag=True, help="Only the code and what governs it.")
+@click.option("--metrics", is_flag=True, help="Also print the time and size, on stderr.")
+@click.option(
+    "--inject", is_flag=True, help="For a prompt hook: read text or a JSON `prompt` from stdin."
+)
+@reporting
+@pass_console
+def command(
+    console: Console,
+    /,
+    words: tuple[str, ...],
+    task: str,
+    directory: str | None,
+    limit: int,
+    token_budget: int | None,
+    lean: bool,
+    metrics: bool,
+    inject: bool,
+) -> None:
+    """Show where to start on a task, and what governs that code."""
+    started, task = time.monotonic(), task or " ".join(words)
+    if inject:
+        _inject(console, task, directory)
+    elif not task:  # As a hook at the start of a session runs it.
+        console.say(_NO_TASK)
+        console.data({"task": None, "nextSteps": [_NO_TASK]})
+    else:
+        answer = run_tool(
+            console,
+            "orient",
+            directory,
+            task=task,
+            limit=limit,
+            tokenBudget=token_budget,
+            lean=lean,
+        )
+        console.say(*_text(answer if token_budget else answer | {"truncated": ""}))
+        if metrics:
+            size, seconds = len(answers.encode(answer)), time.monotonic() - started
+            console.notice(f"{seconds:.2f} s, {size:,} characters, about {size // 4:,} tokens")
+
+
+class _Prompt(msgspec.Struct):
+    prompt: str
+
+
+def _inject(console: Console, task: str, directory: str | None) -> None:
+    """Exit code 2 from a prompt hook would reject the person's prompt."""
+    try:
+        task = task or sys.stdin.read().strip()
+        with contextlib.suppress(msgspec.DecodeError):
+            task = msgspec.json.decode(task, type=_Prompt).prompt
+        if not task:
+            return
+        if len(task) > MAX_QUERY:
+            console.say(f"[openlore] This is for the first {MAX_QUERY:,} characters of the prompt.")
+        answer = run_tool(console, "orient", directory, task=task[:MAX_QUERY], lean=True)
+        console.say(*_text(answer) if answer["relevantFunctions"] else ())
+    except Exception as error:
+        console.notice(f"openlore: could not run: {cause_of(error)}")
+
+
+def _text(answer: Json) -> Iterator[str]:
+    paths = {(x["filePath"], x["function"]): x.get("fromEntry") for x in answer["callPaths"]}
+    for each in answer["relevantFunctions"]:
+        name, facts = (
+            each["expand"].rpartition("::")[0],
+            f"{each['riskLevel']} risk, fan-in {each['fanIn']}",
+        )
+        yield f"{each['filePath']}:{each['line']}  {name or 'top level'}  ({facts})"
+        details = {
+            "": each.get("docstring"),
+            "reached by ": paths.get((each["filePath"], each["name"])),
+            "tests: ": ", ".join(each["tests"])
+            + f" and {each.get('testsOmitted')} more" * ("testsOmitted" in each),
+            "see also: ": ", ".join(each.get("alsoInFile", ())),
+        }
+        yield from (f"    {lead}{text}" for lead, text in details.items() if text)
+    sections = {
+        "Where to add code": [
+            f"{x['filePath']}:{x['line']}  {x['name']}: {x['reason']}"
+            for x in answer.get("insertionPoints", ())
+        ],
+        "Requirements": [
+            f"{x['at']}  {x['requirement'] or x['domain']}: {x['text']}"
+            for x in answer["requirements"]
+        ],
+        "Decisions": [f"{x['id']}  {x['status']}: {x['title']}" for x in answer["decisions"]],
+        "ADRs": [f"{x['path']}  {x['id']}: {x['title']}" for x in answer["adrs"]],
+        "Learnings": [f"{x['id']}  {x['statement']}" for x in answer["learnings"]],
+        "Specs and ADRs with these words": [
+            f"{x['domain']} › " * (x["section"] != "adr") + x["title"]
+            for x in answer.get("matchingSpecs", ())
+        ],
+    }
+    yield from ["No code fits these words."] * (not answer["relevantFiles"])
+    for title, rows in sections.items():
+        more = answer.get(f"{title.lower()}Omitted")
+        yield from (
+            ["", f"{title}:", *(f"  {row}" for row in rows), *[f"  and {more} more"] * bool(more)]
+            if rows
+            else ()
+        )
+    yield from filter(None, [answer["note"], answer.get("truncated")])

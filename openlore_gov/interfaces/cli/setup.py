@@ -1,0 +1,56 @@
+import click
+
+from openlore_gov.decisions.importing import import_pending
+from openlore_gov.decisions.store import DecisionStore
+from openlore_gov.interfaces.cli import npm_tool
+from openlore_gov.interfaces.cli.connect import force_option, report
+from openlore_gov.interfaces.cli.console import Console, listed, pass_console, reporting
+from openlore_gov.interfaces.setup import hooks
+from openlore_gov.interfaces.setup.wiring import connections
+
+
+@click.command("setup")
+@click.option(
+    "--tools",
+    metavar="NAMES",
+    multiple=True,
+    callback=listed,
+    help="claude, opencode, cline, vibe or pi.  [default: the agents whose files are here]",
+)
+@force_option
+@click.option("--dir", "folder", metavar="DIR", help="The same as connect's --folder.")
+@click.option("--global", "is_global", is_flag=True, help="Put pi's skill in your home folder.")
+@npm_tool.refused(
+    "--hooks",
+    why="there are no panic hooks. For an agent's own hooks, run: openlore connect",
+    is_flag=False,
+)
+@npm_tool.refused("--panic", why=npm_tool.NO_PANIC, is_flag=False)
+@npm_tool.refused("--acknowledge-unvalidated", why=npm_tool.NO_PANIC)
+@reporting
+@pass_console
+def command(
+    console: Console,
+    tools: tuple[str, ...],
+    force: bool,
+    folder: str | None,
+    is_global: bool,
+) -> None:
+    """Connect agents and give them a skill. For claude, also install the git hooks."""
+    if method := next((name for name in tools if name.lower() in ("gsd", "bmad")), None):
+        raise click.UsageError(
+            f"{method} is not supported: name the agent that you run it in. See docs/workflows.md"
+        )
+    workspace = console.open(folder)
+    site = connections.site_of(
+        workspace, is_exact=bool(folder), force=force, with_skills=True, is_pi_global=is_global
+    )
+    chosen = connections.choose(site, tools)
+    names = [host.name for host in chosen]
+    if is_global and "pi" not in names:
+        raise click.UsageError("--global is only for --tools pi")
+    outcome = connections.connect(workspace, site, chosen)
+    if "claude-code" in names:
+        done = [*hooks.install(workspace.repo), *import_pending(DecisionStore(workspace))]
+        outcome.notes.extend([*done, "Installed the git hooks."])
+    report(console, outcome, "connect")

@@ -1,0 +1,30 @@
+import click
+
+from openlore_gov.analysis.why import why
+from openlore_gov.decisions.store import DecisionStore
+from openlore_gov.interfaces.cli.console import Console, complete_path, pass_console, reporting
+from openlore_gov.interfaces.reports import decisions, learnings
+
+
+@click.command("why")
+@click.argument("target", metavar="PATH[::SYMBOL]", shell_complete=complete_path)
+@reporting
+@pass_console
+def command(console: Console, target: str) -> None:
+    """Show the requirements, ADRs, decisions and learnings that govern a folder, file or symbol."""
+    store = DecisionStore(console.open())
+    reasons = why(store, target)
+    for each in reasons.requirements:
+        advisory = ", advisory" * each.link.advisory
+        console.say(f"{each.path}:{each.line}  {each.link.owner} ({each.link.target}{advisory})")
+        console.say(*[f'    "{each.text}"'] * bool(each.text))
+    for adr in reasons.adrs:
+        console.say(f"{adr.path}:{adr.decision_line}  {adr.label}: {adr.title}")
+        console.say(*[f'    "{adr.decision}"'] * bool(adr.decision))
+    for decision in reasons.decisions:
+        console.say(f"decision {decisions.row(store, decision)}")
+        console.say(f'    "{" ".join(decision.content.rationale.split())}"')
+    console.say(*(f"learning {learnings.row(each)}" for each in reasons.learnings))
+    if not (reasons.requirements or reasons.adrs or reasons.decisions or reasons.learnings):
+        console.say(f"No requirement, ADR, decision or learning governs {target}.")
+    console.data(decisions.reasons_json(store, reasons))

@@ -1,0 +1,155 @@
+"""A tool is a function. Its signature is its schema, and its docstring its description."""
+
+import functools
+import inspect
+import textwrap
+from collections.abc import Callable, Mapping
+from typing import Annotated, Any, get_type_hints
+
+import msgspec
+from msgspec import Meta, Struct
+
+from openlore_gov.analysis.work_tree import WorkTreeAnalysis
+from openlore_gov.foundation import llm
+from openlore_gov.foundation.actors import Actor, current_actor
+from openlore_gov.foundation.cache import digest
+from openlore_gov.foundation.errors import OpenloreError
+from openlore_gov.interfaces.mcp.tools import npm_tool
+
+Json = dict[str, Any]
+
+MAX_QUERY = 1000
+_LONGEST_CAUSE = 500  # It quotes the argument, which may be of any length.
+Query = Annotated[str, Meta(min_length=1, max_length=MAX_QUERY)]
+Word = Annotated[str, Meta(max_length=1000)]
+Name = Annotated[
+    str, Meta(min_length=1, max_length=1000, description="name, Class.name or path::name")
+]
+Path = Annotated[str, Meta(min_length=1, max_length=4096)]
+Pattern = Annotated[str, Meta(max_length=1000, description="A glob, or part of a path")]
+Count = Annotated[int, Meta(ge=1, le=100_000)]
+Least = Annotated[int, Meta(ge=0)]
+Budget = Annotated[int, Meta(ge=0, description="Tokens, at four characters each")]
+
+
+class ArgumentError(OpenloreError):
+    pass
+
+
+class Question(Exception):  # noqa: N818
+    """The call is to be made again, once the person has answered."""
+
+    def __init__(self, key: str, text: str) -> None:
+        self.key, self.text = key, text
+
+
+class Caller(Struct, frozen=True):
+    name: str = "unknown"
+    version: str = "unknown"
+    can_ask: bool = False
+    answers: Mapping[str, bool] = {}
+    llm_options: llm.Options = llm.Options()
+
+    def optional_model(self, analysis: WorkTreeAnalysis) -> llm.OptionalModel:
+        return llm.OptionalModel(
+            analysis.workspace, analysis.root, self.llm_options, analysis.scope.config
+        )
+
+    def actor(self, analysis: WorkTreeAnalysis, *, is_person: bool = False) -> Actor:
+        author = current_actor(analysis.workspace.repo).name
+        return Actor(author, "client" if is_person else "agent", self.name)
+
+    def confirms(self, text: str) -> bool:
+        """An answer holds for these very words."""
+        if (key := digest(text.encode(errors="replace"))) not in self.answers:
+            raise Question(key, text)
+        return self.answers[key]
+
+
+class Tool(Struct, frozen=True, dict=True):
+    answer: Callable[..., Json | str]
+    weight: int  # Its load on the lease.
+    presets: str = ""
+    writes: bool = False
+    looks: bool = False  # It needs the present state, also where the server does not watch.
+
+    @property
+    def name(self) -> str:
+        return self.answer.__name__
+
+    @property
+    def description(self) -> str:
+        return " ".join((self.answer.__doc__ or "").split())
+
+    @functools.cached_property
+    def schema(self) -> Json:
+        ((_, schema),) = msgspec.json.schema_components([self._arguments])[1].items()
+        fields = {name: _offered(each) for name, each in schema["properties"].items()}
+        fields.setdefault("cursor", {"type": "string"})
+        fields["directory"] = {"type": "string"}
+        return {"type": "object", "properties": fields, "required": schema["required"]}
+
+    def parse(self, given: Json) -> Json:
+        """The arguments as the function takes them. A null counts as left out."""
+        given = {key: value for key, value in given.items() if value is not None}
+        known = self.schema["properties"]
+        try:
+            if unknown := sorted(
+                given.keys() - known.keys() - {*npm_tool.PARAMETERS, "tokenBudget"}
+            ):
+                raise msgspec.ValidationError(f"There is no parameter `{unknown[0]}`")
+            msgspec.convert(given, _Shared, strict=False)
+            return msgspec.structs.asdict(msgspec.convert(given, self._arguments, strict=False))
+        except (msgspec.ValidationError, UnicodeError) as error:
+            listed = ", ".join(_described(name, each, self.schema) for name, each in known.items())
+            cause = textwrap.shorten(str(error), _LONGEST_CAUSE)
+            raise ArgumentError(f"{cause}. {self.name} takes: {listed}") from None
+
+    def budget(self, given: Json) -> int:
+        """The bytes to cut the answer to. 0 with no tokenBudget, or if the tool cuts for itself."""
+        if "tokenBudget" in self.schema["properties"]:
+            return 0
+        return 4 * msgspec.convert(given.get("tokenBudget") or 0, int, strict=False)
+
+    def run(self, analysis: WorkTreeAnalysis, caller: Caller, arguments: Json) -> Json | str:
+        extra = {"caller": caller} if self._takes_caller else {}
+        return self.answer(analysis, **extra, **arguments)
+
+    @functools.cached_property
+    def _takes_caller(self) -> bool:
+        return "caller" in inspect.signature(self.answer).parameters
+
+    @functools.cached_property
+    def _arguments(self) -> type[Struct]:
+        types = get_type_hints(self.answer, include_extras=True)
+        fields = [
+            (name, types[name], msgspec.NODEFAULT if each.default is each.empty else each.default)
+            for name, each in inspect.signature(self.answer).parameters.items()
+            if name not in ("analysis", "caller")
+        ]
+        return msgspec.defstruct(self.name, fields, rename="camel", kw_only=True)
+
+
+class _Shared(Struct, rename="camel"):
+    token_budget: Budget = 0
+    cursor: Word = ""
+    directory: Annotated[str, Meta(max_length=4096, pattern=r"^[^\0]*$")] = ""
+
+
+def _offered(field: Json) -> Json:
+    """A parameter as clients see it.
+
+    Gemini's API refuses a whole request over an enum that has no type or holds an empty string.
+    Where a tool takes the empty string, it means the same as leaving the parameter out.
+    """
+    offered = {key: value for key, value in field.items() if key != "minLength"}
+    if not offered.get("default"):
+        offered.pop("default", None)
+    if "enum" in field:
+        offered |= {"enum": [each for each in field["enum"] if each], "type": "string"}
+    return offered
+
+
+def _described(name: str, field: Json, schema: Json) -> str:
+    kind = "|".join(field.get("enum", ())) or field.get("type")
+    return f"{name} ({kind}, required)" if name in schema["required"] else f"{name} ({kind})"

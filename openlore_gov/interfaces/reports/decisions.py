@@ -1,0 +1,155 @@
+"""Decisions for people and for programs. The JSON has the keys of the npm tool openlore."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+import msgspec
+
+from openlore_gov.analysis.why import Reasons
+from openlore_gov.decisions.branch import touched
+from openlore_gov.decisions.records import Decision, Review
+from openlore_gov.decisions.store import DecisionStore
+from openlore_gov.foundation.actors import Actor
+from openlore_gov.interfaces.reports.learnings import brief
+
+if TYPE_CHECKING:
+    from openlore_gov.decisions.writeback import Outcome
+
+
+def as_json(store: DecisionStore, decision: Decision) -> dict[str, Any]:
+    content, ledger = decision.content, store.ledger
+    reviews, successor, status = (
+        ledger.reviews(decision),
+        ledger.successor(decision),
+        store.status(decision),
+    )
+    evidence = touched(decision, store.changed_paths) if status == "verified" else []
+    return {
+        "id": decision.id,
+        "status": status,
+        "scope": content.scope,
+        "title": content.title,
+        "rationale": content.rationale,
+        "consequences": content.consequences,
+        "proposedRequirement": content.requirement or None,
+        "affectedDomains": list(content.domains),
+        "affectedFiles": list(content.files),
+        "supersedes": content.supersedes or None,
+        "supersededBy": successor.id if successor else None,
+        "mergedIds": decision.ids[1:],
+        "model": decision.model or None,
+        "merges": decision.merges,
+        "project": content.project,
+        "branch": decision.branch,
+        "onThisBranch": store.branch.has(decision),
+        "sessionId": decision.places[0][1],
+        "recordedAt": decision.time,
+        "recordedBy": msgspec.to_builtins(decision.actor),
+        "confidence": "high" if evidence else "medium",
+        "evidenceFile": next(iter(evidence), None),
+        "reviewedAt": reviews[-1].time if reviews else None,
+        "reviewNote": reviews[-1].data.note or None if reviews else None,
+        "reviews": [_review(store, decision, review) for review in reviews],
+        "syncedAt": decision.written_at or None,
+        "syncedToSpecs": list(decision.written_to),
+    }
+
+
+def reasons_json(store: DecisionStore, reasons: Reasons) -> dict[str, Any]:
+    return {
+        "path": reasons.path,
+        "symbol": reasons.symbol or None,
+        "requirements": [
+            {
+                "spec": each.link.spec,
+                "requirement": each.link.requirement or None,
+                "text": each.text,
+                "specPath": each.path,
+                "specLine": each.line,
+                "target": each.link.target,
+                "advisory": each.link.advisory,
+            }
+            for each in reasons.requirements
+        ],
+        "adrs": [
+            {"id": adr.label, "title": adr.title, "decision": adr.decision, "path": adr.path}
+            for adr in reasons.adrs
+        ],
+        "decisions": [as_json(store, decision) for decision in reasons.decisions],
+        "learnings": [brief(each) for each in reasons.learnings],
+    }
+
+
+def outcome_json(store: DecisionStore, outcome: "Outcome", *, dry_run: bool) -> dict[str, Any]:
+    return {
+        "synced": [
+            as_json(store, store.ledger.require(each.id)) | {"specs": list(files)}
+            for each, files in outcome.written
+        ],
+        "errors": [],
+        "modifiedSpecs": outcome.changed,
+        "staged": not (outcome.unstaged or dry_run),
+        "unstaged": outcome.unstaged,
+        "notes": outcome.notes,
+        "dryRun": dry_run,
+    }
+
+
+def who(actor: Actor) -> str:
+    how = {
+        "terminal": "at a terminal",
+        "script": "by a script",
+        "client": f"asked in {actor.agent}",
+        "page": "in the viewer",
+    }.get(actor.via)
+    return f"{actor.name}, {how or f'by an agent ({actor.agent})'}"
+
+
+def titled(decision: Decision) -> str:
+    return decision.content.title + "  [drafted by a model]" * bool(decision.model)
+
+
+def row(store: DecisionStore, decision: Decision) -> str:
+    place = "" if store.branch.has(decision) else f"  [{decision.branch}, {decision.actor.name}]"
+    return f"{decision.id}  {store.status(decision):<10}  {titled(decision)}{place}"
+
+
+def in_full(store: DecisionStore, decision: Decision) -> Iterator[str]:
+    content = decision.content
+    yield f"{decision.id}  {store.status(decision)}, {content.scope}: {titled(decision)}"
+    fields = {
+        "Recorded": (
+            f"{decision.time[:10]} on {decision.branch or 'no branch'}: {who(decision.actor)}"
+        ),
+        "Rationale": content.rationale,
+        "Consequences": content.consequences,
+        "Requirement": content.requirement,
+        "Files": ", ".join(content.files),
+        "Specs": ", ".join(content.domains),
+        "Supersedes": content.supersedes,
+        "Merges": "\n".join(
+            f"{each.id} {each.content.title}"
+            for each in filter(None, map(store.ledger.get, decision.merges))
+        ),
+        "Reviews": "\n".join(
+            f"{each.data.verdict}: {who(each.actor)}{' (imported)' * bool(each.data.imported)}"
+            + f": {each.data.note}" * bool(each.data.note)
+            for each in store.ledger.reviews(decision)
+        ),
+        "Written to": ", ".join(decision.written_to),
+    }
+    for name, text in fields.items():
+        for number, line in enumerate(text.splitlines()):
+            yield f"  {'' if number else name:<14}{line}"
+
+
+def _review(store: DecisionStore, decision: Decision, review: Review) -> dict[str, Any]:
+    trust = store.ledger.trust(decision.content.project)
+    return {
+        "verdict": review.data.verdict,
+        "note": review.data.note or None,
+        "at": review.time,
+        "by": msgspec.to_builtins(review.actor),
+        "imported": bool(review.data.imported),
+        "signer": trust.signer(review.event, review.signature) or None,
+    }

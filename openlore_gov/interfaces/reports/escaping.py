@@ -1,0 +1,42 @@
+"""Users' text in Markdown: it cannot mention anyone, link anywhere, or open or close a block."""
+
+import re
+from collections.abc import Iterable
+
+from openlore_gov.interfaces.reports.terminal import safe
+
+# What GitHub acts on even when it is escaped, unless it is code. The writer's own code stays code.
+_ACTIVE = re.compile(
+    r"`([^`]+)`|[\w.+-]{0,64}@[\w/.-]*\w|(?:#|\bGH-)\d+|\b(?:\w{1,20}://|www\.)\S+|(?<![\w:]):[\w+-]+:",
+    re.IGNORECASE,
+)
+_MARKUP = re.compile(r"[\\`*\[\]<>|~&$#]|(?<![^\W_])_|_(?![^\W_])")
+
+
+def text(words: str) -> str:
+    """For the inside of a line."""
+    words, parts, pending, position = safe(words), [], "", 0
+    for match in _ACTIVE.finditer(words):
+        if between := words[position : match.start()]:
+            parts += [code(pending), _MARKUP.sub(r"\\\g<0>", between)]
+            pending = ""
+        pending += match[1] or match[0]  # Two spans that touch would be read as one.
+        position = match.end()
+    return "".join([*parts, code(pending), _MARKUP.sub(r"\\\g<0>", words[position:])])
+
+
+def code(words: str) -> str:
+    if not words:
+        return ""
+    ticks, space = _ticks(words, 1), " " * ("`" in words)
+    return f"{ticks}{space}{safe(words)}{space}{ticks}"
+
+
+def block(lines: Iterable[str], language: str) -> str:
+    body = "\n".join(map(safe, lines))
+    fence = _ticks(body, 3)
+    return f"{fence}{language}\n{body}\n{fence}"
+
+
+def _ticks(words: str, least: int) -> str:
+    return "`" * max([least, *(len(run) + 1 for run in re.findall("`+", words))])

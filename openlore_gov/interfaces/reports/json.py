@@ -1,0 +1,118 @@
+"""The drift report as JSON. It has every key that the npm tool openlore gives."""
+
+import datetime
+import json
+from collections import Counter
+from typing import Any
+
+import msgspec
+
+from openlore_gov.drift.findings import Finding, Verdict
+from openlore_gov.interfaces.reports import Options
+from openlore_gov.specs.records import Acknowledgement
+
+_TOTALS = {
+    "gaps": "gap",
+    "stale": "stale",
+    "uncovered": "uncovered",
+    "orphanedSpecs": "orphaned-spec",
+    "adrGaps": "adr-gap",
+    "adrOrphaned": "adr-orphaned",
+    "adrViolations": "adr-violation",
+    "adrDuplicates": "adr-duplicate",
+    "decisionsPending": "decision-pending",
+    "decisionsMissing": "decision-missing",
+    "learningViolations": "learning-violation",
+    "memoryDrifted": "memory-drifted",
+    "memoryOrphaned": "memory-orphaned",
+    "memoryOutOfScope": "memory-out-of-scope",
+}
+_COVERAGE = ("linked", "linkedThroughSpec", "requirements")
+
+
+def render(verdict: Verdict, options: Options) -> str:
+    return json.dumps(report(verdict, options.seconds), indent=2) + "\n"
+
+
+def report(verdict: Verdict, seconds: float) -> dict[str, Any]:
+    kinds: Counter[str] = Counter(finding.kind for finding in verdict.findings)
+    survey = verdict.survey
+    now = datetime.datetime.now(datetime.UTC).isoformat(timespec="milliseconds")
+    return {
+        "timestamp": now.replace("+00:00", "Z"),
+        "baseRef": verdict.base,
+        "headRef": verdict.head,
+        "totalChangedFiles": verdict.changed_files,
+        "specRelevantFiles": verdict.linked_files,
+        "issues": [issue(finding) for finding in verdict.findings],
+        "cleared": [issue(finding) | {"clearedBy": finding.cleared} for finding in verdict.cleared],
+        "decisions": msgspec.to_builtins(verdict.decisions),
+        "summary": {key: kinds[kind] for key, kind in _TOTALS.items()} | {"total": kinds.total()},
+        "hasDrift": bool(verdict.blocking),
+        "failOn": verdict.fail_on,
+        "specs": verdict.specs,
+        "links": verdict.links,
+        "guarded": bool(verdict.links or verdict.rules),
+        "coverage": dict(zip(_COVERAGE, survey.coverage, strict=True)) if survey else None,
+        "ruleChanges": msgspec.to_builtins(survey.rule_changes) if survey else [],
+        "notes": list(verdict.notes),
+        "duration": round(seconds * 1000),
+        "mode": "llm-enhanced" if verdict.model else "static",
+    }
+
+
+def issue(finding: Finding) -> dict[str, Any]:
+    signs = Counter(line[0] for line in finding.diff)
+    # For openlore, a finding about an ADR is in the ADR's file.
+    is_adr = finding.kind == "adr-gap"
+    return {
+        "id": finding.id,
+        "kind": finding.kind,
+        "severity": finding.severity,
+        "message": finding.message,
+        "filePath": finding.source if is_adr else finding.path,
+        "domain": finding.spec or None,
+        "specPath": finding.source or None,
+        "changedLines": {"added": signs["+"], "removed": signs["-"]},
+        "suggestion": finding.suggestion,
+        "rule": finding.rule or None,
+        "requirement": finding.requirement or None,
+        "decision": finding.decision or None,
+        "symbol": finding.symbol or None,
+        "line": finding.source_line if is_adr else finding.line,
+        "location": dict(zip(("path", "line"), finding.place, strict=True)),
+        "specLine": finding.source_line if finding.source else None,
+        "project": finding.project,
+        "quote": finding.quote or None,
+        "diff": list(finding.diff),
+        "note": finding.note or None,
+        "advice": msgspec.to_builtins(finding.advice),
+        "callers": list(finding.callers),
+        "tests": list(finding.tests),
+        "newTarget": finding.new_target or None,
+        "acknowledgements": [acknowledgement(each) for each in finding.acknowledgements],
+    }
+
+
+def acknowledgement(ack: Acknowledgement) -> dict[str, Any]:
+    return {
+        "reason": ack.reason,
+        "author": ack.author,
+        "by": ack.by,
+        "agent": ack.agent or None,
+        "date": ack.date,
+    }
+
+
+def acknowledged(
+    file: str, finding: Finding, made: Acknowledgement, counts: bool
+) -> dict[str, Any]:
+    return {
+        "file": file,
+        "spec": finding.spec,
+        "requirement": finding.requirement or None,
+        "path": finding.path,
+        "symbol": finding.symbol or None,
+        "counts": counts,
+        **acknowledgement(made),
+    }

@@ -1,0 +1,135 @@
+"""Learnings, their evidence and the activity, for people and for programs."""
+
+import os
+from collections.abc import Iterator
+from typing import Any
+
+import msgspec
+
+from openlore_gov.foundation import globs
+from openlore_gov.learnings import captures, conflicts
+from openlore_gov.learnings.activity import Entry
+from openlore_gov.learnings.captures import Capture
+from openlore_gov.learnings.images import Image
+from openlore_gov.learnings.records import Learning
+from openlore_gov.learnings.store import LearningStore
+from openlore_gov.specs.required import Rule
+
+_EXCERPT_LINES = 12
+
+
+def brief(learning: Learning) -> dict[str, Any]:
+    """What an agent is told."""
+    content = learning.content
+    about = {"id": learning.id, "statement": content.statement, "scope": content.scope}
+    return about | {"required": bool(content.required)}
+
+
+def as_json(store: LearningStore, learning: Learning) -> dict[str, Any]:
+    content = learning.content
+    return brief(learning) | {
+        "status": learning.status,
+        "paths": list(content.paths),
+        "topics": list(content.topics),
+        "project": content.project,
+        "matcher": msgspec.to_builtins(content.required),
+        "source": msgspec.to_builtins(learning.source),
+        "supersedes": list(learning.replaces),
+        "supersededBy": learning.successor or None,
+        "conflicts": [each.id for each in conflicting(store, learning)],
+        "history": [
+            {"what": x.what, "time": x.time, "by": x.actor.name, "statement": x.statement}
+            for x in learning.history
+        ],
+        "note": learning.note or None,
+    }
+
+
+def conflicting(store: LearningStore, learning: Learning) -> list[Learning]:
+    is_open = learning.status in ("pending", "active")
+    return conflicts.among(learning, store.shared.active) if is_open else []
+
+
+def row(learning: Learning) -> str:
+    content = learning.content
+    about = "; ".join([*["required"] * bool(content.required), content.scope])
+    return f"{learning.id}  {learning.status:<10}  {content.statement}  ({about})"
+
+
+def in_full(store: LearningStore, learning: Learning, *, whole: bool = False) -> Iterator[str]:
+    yield f"{learning.id}  {learning.status}"
+    yield f'  "{learning.content.statement}"'
+    yield f"  Scope: {learning.content.scope}"
+    yield from (f"  {line}" for line in remarks(store, learning))
+    for step in learning.history:
+        was = f': "{step.statement}"' * (step.statement != learning.content.statement)
+        yield f"  {step.time}  {step.what} by {step.actor.name}{was}"
+    if source := learning.source:
+        origins = {"prompt": f"a prompt to {source.host}", "agent": f"an agent ({source.host})"}
+        model = f", read by {source.model}" * bool(source.model)
+        yield f"  Source: {origins.get(source.kind, 'added by hand')}{model}, {source.time}"
+        found = evidence(store, learning)
+        yield from ["    The conversation is no longer kept."] * bool(source.capture and not found)
+        for capture, images in found:
+            yield from (f"    {line}" for line in turn(capture, images, whole=whole))
+
+
+def remarks(store: LearningStore, learning: Learning) -> Iterator[str]:
+    """What a reviewer should know besides its words."""
+    if learning.status in ("pending", "active"):
+        yield from [f"It stops {stops(learning.rule)}."] if learning.rule else ()
+        for path in missing_paths(store, learning):
+            yield f"There is no {path} here yet. Is it spelled right?"
+        yield from (f"Conflicts with {row(each)}" for each in conflicting(store, learning))
+    yield from (f"Supersedes {name}" for name in learning.replaces)
+    yield from [f"Superseded by {learning.successor}"] * bool(learning.successor)
+    yield from [learning.note] * bool(learning.note)
+
+
+def missing_paths(store: LearningStore, learning: Learning) -> list[str]:
+    repo, paths = store.workspace.repo, learning.content.paths
+    return [each for each in paths if not os.path.exists(repo.path(globs.fixed_folder(each)))]
+
+
+def evidence(store: LearningStore, learning: Learning) -> list[tuple[Capture, list[Image]]]:
+    return captures.evidence(store.private, learning.source.capture) if learning.source else []
+
+
+def stops(rule: Rule) -> str:
+    """A matcher in words."""
+    matcher = rule.matcher
+    nouns = {"edit": "an edit", "commit": "a commit", "deploy": "a deployment"}
+    kinds = [nouns.get(each, f"a {each} command") for each in matcher.tools]
+    texts = [*(f"`{x}`" for x in matcher.added), *(f"/{x}/" for x in matcher.regex)]
+    parts = {
+        "": kinds or ["a command" if matcher.commands else "a change"],
+        "like ": [f"`{each}`" for each in matcher.commands],
+        "that adds ": texts,
+        "in ": rule.paths,
+        "but not in ": matcher.exempt,
+    }
+    return " ".join(lead + " or ".join(items) for lead, items in parts.items() if items)
+
+
+def turn(capture: Capture, images: list[Image], *, whole: bool) -> Iterator[str]:
+    """Of a long reply its end, which is what the person answered."""
+    lines = capture.text.split("\n")
+    if not whole and (more := len(lines) - _EXCERPT_LINES) > 0:
+        cut = [f"... {more:,} more lines, which --verbose shows"]
+        lines = lines[:_EXCERPT_LINES] + cut if capture.role == "user" else cut + lines[more:]
+    speaker = "Person" if capture.role == "user" else "Agent"
+    yield from (f"{speaker if at == 0 else '':<6} | {line}" for at, line in enumerate(lines))
+    for each in images:
+        kept = f"{each.width} by {each.height}, {each.file}"
+        yield f"Image  | {each.name}: {f'not kept, as {each.refused}' if each.refused else kept}"
+
+
+def turn_json(capture: Capture, images: list[Image]) -> dict[str, Any]:
+    return {**msgspec.to_builtins(capture), "images": msgspec.to_builtins(images)}
+
+
+def entry(given: Entry) -> str:
+    names = ", ".join(given.learnings) + f" and {given.omitted:,} left out" * bool(given.omitted)
+    action = f"(openlore guard allow {given.action})" * bool(given.action and given.kind == "block")
+    parts = (given.host or given.actor, names, given.detail, action)
+    return f"{given.time}  {given.kind:<8}  {'  '.join(filter(None, parts))}"

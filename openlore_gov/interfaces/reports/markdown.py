@@ -1,0 +1,219 @@
+"""The report for a pull request: the verdict, then each requirement beside its change."""
+
+import itertools
+import re
+import textwrap
+from collections.abc import Callable, Iterator
+
+from msgspec import Struct
+
+from openlore_gov.drift.findings import DECISION_KINDS, IDLE_DELTA, POLICY_NOTE, Finding, Verdict
+from openlore_gov.foundation.wording import counted
+from openlore_gov.interfaces.reports import Options
+from openlore_gov.interfaces.reports.escaping import block, code, text
+from openlore_gov.interfaces.reports.text import summary
+
+_MAX_DIFF_LINES, _MAX_WIDTH, _MAX_TEXT = 20, 240, 2000
+_UNFOLDED = 10
+_FRAME_BYTES = 400  # What a section needs besides its items.
+_COMMAND = re.compile(r"""(?<=: )(openlore (?:'[^']*'|"'"|[^'])*?)(?=\. Or: |, or --|$)""")
+
+
+class _Section(Struct, frozen=True):
+    title: str
+    items: list[str]
+    noun: str
+    unfolded: int = _UNFOLDED
+
+    @property
+    def size(self) -> int:
+        return _FRAME_BYTES + sum(len(item.encode()) + 2 for item in self.items)
+
+    def fitted(self, room: int) -> str:
+        sizes = itertools.accumulate(len(item.encode()) + 2 for item in self.items)
+        fitting = sum(size <= room - _FRAME_BYTES for size in sizes)
+        parts = [f"### {self.title}", *self.items[: min(fitting, self.unfolded)]]
+        if folded := self.items[self.unfolded : fitting]:
+            noun = f"more {self.noun}" if self.unfolded else self.noun
+            label = f"<details><summary>{counted(len(folded), noun)}</summary>"
+            parts += [label, *folded, "</details>"]
+        if left_out := len(self.items) - fitting:
+            parts.append(
+                f"**Left out for lack of room: {counted(left_out, self.noun)}.** "
+                "The JUnit report and `openlore drift --json` have all."
+            )
+        return "\n\n".join(parts)
+
+
+def render(verdict: Verdict, options: Options, *, earlier: str = "", project: str = "") -> str:
+    """Within `options.max_bytes`, where no section can crowd another out.
+
+    `earlier` is the report that this one replaces.
+    """
+    opening, closing = _verdict(verdict, earlier, project), _coverage(verdict)
+    sections = [section for section in _sections(verdict, options) if section.items]
+    room = (options.max_bytes or 1 << 62) - len(f"{opening}{closing}".encode()) - _FRAME_BYTES
+    shown: dict[str, str] = {}
+    for done, section in enumerate(sorted(sections, key=lambda each: each.size)):
+        shown[section.title] = section.fitted(room // (len(sections) - done))
+        room -= len(shown[section.title].encode()) + 2
+    parts = [opening, *(shown[section.title] for section in sections), closing]
+    return "\n\n".join(filter(None, parts)) + "\n"
+
+
+def failure(cause: str) -> str:
+    lines = map(_cut, cause.splitlines()[:_MAX_DIFF_LINES], itertools.repeat(_MAX_TEXT // 4))
+    return f"## ⚠️ openlore could not run\n\nNothing was checked.\n\n{block(lines, 'text')}\n"
+
+
+def is_news(verdict: Verdict) -> bool:
+    """Whether a reviewer should be told. A new file with no spec is in most pull requests."""
+    return bool(
+        verdict.blocking
+        or verdict.decisions
+        or (verdict.survey and verdict.survey.rule_changes)
+        or any(finding.kind != "uncovered" for finding in verdict.findings)
+        or any(x.acknowledgements or x.cleared.endswith(IDLE_DELTA) for x in verdict.cleared)
+    )
+
+
+def _verdict(verdict: Verdict, earlier: str, project: str) -> str:
+    if verdict.blocking:
+        title = f"❌ openlore: {counted(len(verdict.blocking), 'finding')} to resolve"
+    elif not (verdict.links or verdict.rules):
+        title = "⚠️ openlore: nothing is guarded yet"
+    elif re.search(r"(?m)^## (❌|✅ openlore: resolved)", earlier) or (
+        earlier and not is_news(verdict)
+    ):
+        title = "✅ openlore: resolved"
+    else:
+        title = f"✅ openlore: {'nothing blocks' if verdict.findings else 'no drift'}"
+    title += f" in {code(_cut(project))}" * bool(project)
+    sentence = _cut(summary(verdict))
+    return f"## {title}\n\n{text(sentence[0].upper() + sentence[1:])}"
+
+
+def _sections(verdict: Verdict, options: Options) -> Iterator[_Section]:
+    def place(path: str, line: int = 0) -> str:
+        label = code(_cut(f"{path}:{line}" if line else path))
+        url = options.permalink(path, line) if options.permalink else ""
+        return f"[{label}]({url})" if url else label
+
+    passing = [each for each in verdict.findings if not each.reaches(verdict.fail_on)]
+    changes = verdict.survey.rule_changes if verdict.survey else ()
+    yield _Section(
+        "⚠️ This changes the gate itself, and was judged by the earlier rules",
+        [f"- {place(each.path)}: {_words(each.message)}" for each in changes],
+        "change",
+    )
+    yield _Section("To resolve", list(_in_full(verdict.blocking, place)), "finding")
+    adrs = [each for each in passing if each.kind == "adr-gap"]
+    yield _Section("Code under an ADR changed", list(_in_full(adrs, place)), "finding")
+    yield _Section("Decisions", list(_decisions(verdict, passing)), "decision")
+    yield _Section("Acknowledged", list(_acknowledged(verdict, place)), "acknowledgement")
+    by_delta = [each for each in verdict.cleared if each.cleared.endswith(IDLE_DELTA)]
+    yield _Section(
+        "Cleared by a delta alone",
+        [f"- {place(*x.place)}: {_words(f'{x.owner_name}: {x.cleared}')}" for x in by_delta],
+        "finding",
+    )
+    rest = [each for each in passing if each.kind not in ("adr-gap", *DECISION_KINDS)]
+    yield _Section("Not blocking", list(_in_full(rest, place)), "finding", unfolded=0)
+    notes = [note for note in verdict.notes if not (changes and note.startswith(POLICY_NOTE))]
+    yield _Section("Notes", [f"- Note: {_words(note)}" for note in notes], "note")
+
+
+def _in_full(findings: list[Finding], place: Callable[[str, int], str]) -> Iterator[str]:
+    """A requirement is quoted once, above the findings that follow it."""
+    quoted = None
+    for each in sorted(findings, key=_by_first_mention(findings)):
+        parts = []
+        if quoted != (quoted := (each.owner, each.source, each.quote)) and (
+            each.spec or each.quote
+        ):
+            where = f" in {code(_cut(each.project))}" * bool(each.project)
+            parts += [f"#### {_words(each.owner_name)}{where}"] * (
+                each.kind != "adr-gap" and bool(each.spec)
+            )
+            source = place(each.source, each.source_line) if each.source else ""
+            parts += [f"> “{_words(each.quote)}” {source}"] * bool(each.quote)
+        label = f"**{each.severity}** ({each.kind})"
+        owner = f" {each.owner_name} "  # The heading has it.
+        message = (
+            each.message.replace(owner, " the requirement ") if each.requirement else each.message
+        )
+        headline = f"{label} {place(*each.place)}: {_words(message)}"
+        parts.insert(0 if each.kind.startswith("adr-") else len(parts), headline)
+        if each.diff:
+            parts.append(block(_diff(each.diff), "diff"))
+        for title, names, rest in each.surroundings(5):
+            parts.append(f"{title}: {', '.join(code(_cut(name)) for name in names)}{rest}")
+        parts += [f"Note: {_words(each.note)}"] * bool(each.note)
+        yield "\n\n".join([*parts, _advice(each)])
+
+
+def _by_first_mention(findings: list[Finding]) -> Callable[[Finding], int]:
+    order: dict[tuple[str, ...], int] = {}
+    for finding in findings:
+        order.setdefault(finding.owner, len(order))
+    return lambda finding: order[finding.owner]
+
+
+def _diff(lines: tuple[str, ...]) -> Iterator[str]:
+    shown = lines[:_MAX_DIFF_LINES]
+    texts = textwrap.dedent("\n".join(line[1:] for line in shown)).split("\n")
+    yield from (f"{a[0]} {_cut(b, _MAX_WIDTH)}" for a, b in zip(shown, texts, strict=False))
+    if more := len(lines) - len(shown):
+        yield f"  … {counted(more, 'more line')}"
+
+
+def _advice(finding: Finding) -> str:
+    parts = _COMMAND.split(_cut(finding.suggestion))
+    return "".join(code(part) if n % 2 else text(part) for n, part in enumerate(parts))
+
+
+def _decisions(verdict: Verdict, passing: list[Finding]) -> Iterator[str]:
+    waiting = {each.decision: each for each in passing if each.kind == "decision-pending"}
+    states = {"synced": "approved and written back", "approved": "approved, not written back"}
+    for each in verdict.decisions:
+        state = states.get(
+            each.status, "in conflict" if each.status == "conflict" else "not reviewed"
+        )
+        advice = f"\n\n  {_advice(waiting[each.id])}" if each.id in waiting else ""
+        rationale = _words(" ".join(each.rationale.split()))
+        yield f"- {code(each.id)} {_words(each.title)} (**{state}**): “{rationale}”{advice}"
+    for finding in passing:
+        if finding.kind == "decision-missing":
+            yield f"- **No decision:** {_words(finding.message)}. {_advice(finding)}"
+
+
+def _acknowledged(verdict: Verdict, place: Callable[[str, int], str]) -> Iterator[str]:
+    for finding in verdict.cleared:
+        for ack in finding.acknowledgements:
+            who = _words(
+                re.sub(r"\s*<[^<>]*>$", "", ack.author)
+            )  # A comment is no place for an address.
+            if ack.by == "agent":
+                who = f"🤖 **an agent** ({_words(ack.agent or 'unnamed')}) for {who}"
+            subject = f"{place(finding.path, finding.line)} {code(_cut(finding.symbol))}".rstrip()
+            reason = _words(" ".join(ack.reason.split()))
+            yield f"- {subject}: {_words(finding.owner_name)} still holds, says {who}: “{reason}”"
+
+
+def _coverage(verdict: Verdict) -> str:
+    if not (verdict.survey and verdict.specs):
+        return ""
+    linked, wide, total = verdict.survey.coverage
+    words = f"{linked:,} of {counted(total, 'requirement')} linked to code"
+    words += f", and {wide:,} more through their spec" * bool(wide)
+    if verdict.changed_files:
+        words += f"; {verdict.linked_files:,} of {counted(verdict.changed_files, 'changed file')}"
+    return f"**Link coverage:** {words}."
+
+
+def _words(words: str) -> str:
+    return text(_cut(words))
+
+
+def _cut(words: str, limit: int = _MAX_TEXT) -> str:
+    return words if len(words) <= limit else f"{words[:limit]}…"

@@ -1,0 +1,39 @@
+"""A verdict as others may read it. Every format starts from this."""
+
+from msgspec.structs import replace
+
+from openlore_gov.drift.findings import Finding, Verdict
+from openlore_gov.foundation.redaction import Redactor, redact_diff
+
+
+def redacted(verdict: Verdict) -> Verdict:
+    redact = Redactor().redact
+
+    def finding(each: Finding) -> Finding:
+        return replace(
+            each,
+            message=redact(each.message),
+            quote=redact(each.quote),
+            note=redact(each.note),
+            diff=tuple(redact_diff(each.diff)),
+            advice=each.advice and replace(each.advice, reason=redact(each.advice.reason)),
+            acknowledgements=tuple(
+                replace(ack, reason=redact(ack.reason)) for ack in each.acknowledgements
+            ),
+        )
+
+    survey = verdict.survey
+    if survey:
+        changes = (replace(each, message=redact(each.message)) for each in survey.rule_changes)
+        survey = replace(survey, rule_changes=tuple(changes))
+    return replace(
+        verdict,
+        findings=tuple(map(finding, verdict.findings)),
+        cleared=tuple(map(finding, verdict.cleared)),
+        decisions=tuple(
+            replace(each, title=redact(each.title), rationale=redact(each.rationale))
+            for each in verdict.decisions
+        ),
+        notes=tuple(map(redact, verdict.notes)),
+        survey=survey,
+    )

@@ -1,0 +1,130 @@
+"""Findings as a compiler would print them: where, what, and what to do next."""
+
+import textwrap
+from collections import Counter
+from collections.abc import Iterator
+
+from openlore_gov.drift.findings import DECISION_KINDS, SEVERITIES, Finding, Verdict
+from openlore_gov.foundation.wording import counted
+from openlore_gov.interfaces.reports import Options
+from openlore_gov.interfaces.reports.terminal import diff_line, safe, styled
+
+_COLOURS = {"error": "red", "warning": "yellow", "info": "cyan"}
+_MAX_DIFF_LINES = 12
+_MAX_PASSING = 10
+_MAX_WIDTH = 240
+
+
+def render(verdict: Verdict, options: Options) -> str:
+    """What blocks comes in full and last, next to the prompt. The rest gets a line each."""
+    blocking = verdict.blocking
+    passing = [each for each in verdict.findings if not each.reaches(verdict.fail_on)]
+    lines: list[str] = []
+    if not options.quiet:
+        lines += (line for each in verdict.cleared for line in cleared(each, options))
+        lines += _passing(passing, options)
+        lines += [styled(f"note: {note}", "dim", options.colour) for note in verdict.notes]
+    for finding in blocking:
+        lines += [*([""] if lines and lines[-1] else []), *in_full(finding, options), ""]
+    if blocking or not options.quiet:
+        lines.append(styled(f"openlore: {summary(verdict)}", "bold", options.colour))
+    return "".join(f"{line}\n" for line in lines)
+
+
+def summary(verdict: Verdict) -> str:
+    if verdict.blocking:
+        counts = Counter(finding.severity for finding in verdict.blocking)
+        nouns = {"error": "error", "warning": "warning", "info": "info finding"}
+        found = " and ".join(counted(counts[s], nouns[s]) for s in SEVERITIES if counts[s])
+        return f"{found} to resolve in {verdict.head}."
+    if verdict.kinds == DECISION_KINDS:
+        return f"no decision holds up {verdict.head}."
+    if not verdict.links and verdict.rules:
+        return f"no rule is broken in {verdict.head}. No code is linked to a spec yet."
+    if not verdict.links and verdict.has_store:
+        return "nothing is guarded, because the specs are in an OpenSpec store, which is not read."
+    if not verdict.specs and not verdict.links:
+        return (
+            "nothing is guarded yet, because there are no specs. Write one as "
+            "openspec/specs/<name>/spec.md, then link it in openspec/links/<name>.yaml."
+        )
+    if not verdict.links:
+        return (
+            f"nothing is guarded yet, because no code is linked to the "
+            f"{counted(verdict.specs, 'spec')}. "
+            "Run openlore link --write, and commit what it writes."
+        )
+    result = "nothing blocks" if verdict.findings else "no drift"
+    if not verdict.base:
+        return f"{result} in {verdict.head} ({counted(verdict.links, 'link')} checked)."
+    if not verdict.changed_files:
+        return f"nothing to check: no file differs between {verdict.base} and {verdict.head}."
+    changed = counted(verdict.changed_files, "changed file")
+    return f"{result} in {verdict.head} ({changed}, {verdict.linked_files:,} linked)."
+
+
+def _passing(findings: list[Finding], options: Options) -> Iterator[str]:
+    """A link to a whole file gives a gap for each symbol, which would crowd out the others."""
+    groups: dict[object, list[Finding]] = {}
+    for at, x in enumerate(findings):
+        is_alike = (x.kind, x.severity) == ("gap", "info") and not (x.note or x.advice)
+        key = (x.project, x.path, x.spec, x.requirement) if is_alike and not options.verbose else at
+        groups.setdefault(key, []).append(x)
+    shown = [
+        group
+        for at, group in enumerate(groups.values())
+        if options.verbose or at < _MAX_PASSING or group[0].advice
+    ]
+    for finding, *alike in shown:
+        if options.verbose or finding.severity != "info":
+            yield from in_full(finding, options)
+        else:
+            note = f". {finding.note}" if finding.note else ""
+            others = f" (and {len(alike):,} more in this file)" * bool(alike)
+            yield _headline(finding, options) + safe(note) + others
+    if more := len(findings) - sum(map(len, shown)):
+        yield f"... and {more:,} more that do not block. To see them, add --verbose."
+    if not options.verbose and any(x.new_target and x.is_still_linked for x in findings):
+        yield "To have links follow what has moved, run: openlore link --fix"
+
+
+def cleared(finding: Finding, options: Options) -> Iterator[str]:
+    subject = f"{finding.path}:{finding.line}  {finding.symbol}".rstrip()
+    for ack in finding.acknowledgements:
+        who = f"an agent ({ack.agent or 'unnamed'}) for " if ack.by == "agent" else ""
+        line = f"{subject}  {finding.owner_name}: acknowledged by {who}{ack.author}: {ack.reason}"
+        yield styled(line, "dim", options.colour)
+    if options.verbose and not finding.acknowledgements:
+        line = f"{subject}  {finding.owner_name or finding.source}: {finding.cleared}"
+        yield styled(line, "dim", options.colour)
+
+
+def _headline(finding: Finding, options: Options) -> str:
+    place = styled("{}:{}".format(*finding.place), "bold", options.colour)
+    label = styled(
+        f"{finding.severity}[{finding.kind}]", _COLOURS[finding.severity], options.colour
+    )
+    return f"{place}  {label}  {safe(finding.message)}"
+
+
+def in_full(finding: Finding, options: Options) -> Iterator[str]:
+    def fitted(text: str) -> str:
+        return text if options.verbose or len(text) <= _MAX_WIDTH else f"{text[:_MAX_WIDTH]}..."
+
+    yield _headline(finding, options)
+    source = styled(f"{finding.source}:{finding.source_line}", "dim", options.colour)
+    if finding.quote:
+        yield f'    "{safe(fitted(finding.quote))}"' + f"   {source}" * bool(finding.source)
+    elif finding.source and finding.source != finding.place[0]:
+        yield f"    {source}"
+    shown = finding.diff if options.verbose else finding.diff[:_MAX_DIFF_LINES]
+    texts = textwrap.dedent("\n".join(line[1:] for line in shown)).split("\n")
+    for line, text in zip(shown, texts, strict=False):
+        yield "  " + diff_line(f"{line[0]} {fitted(text)}", options.colour)
+    if more := len(finding.diff) - len(shown):
+        yield f"    ... {counted(more, 'more line')}"
+    for label, names, rest in finding.surroundings(None if options.verbose else 3):
+        yield styled(f"  {label}: {', '.join(names)}{rest}", "dim", options.colour)
+    if finding.note:
+        yield f"  {safe(finding.note)}"
+    yield f"  {safe(finding.suggestion)}"

@@ -1,0 +1,169 @@
+"""`doctor`: whether the gates can run here, and guard anything."""
+
+import os
+import posixpath
+import shlex
+from collections.abc import Iterator
+from typing import Literal
+
+from msgspec import Struct
+
+from openlore_gov.decisions.store import DecisionStore
+from openlore_gov.drift import adr_checks, stale
+from openlore_gov.drift.debt import broken_links
+from openlore_gov.drift.judge import open_projects
+from openlore_gov.drift.scope import Scope
+from openlore_gov.foundation import config
+from openlore_gov.foundation.errors import OpenloreError
+from openlore_gov.foundation.git import history, repository, snapshots
+from openlore_gov.foundation.log import event_store
+from openlore_gov.foundation.wording import counted
+from openlore_gov.foundation.workspace import Workspace
+from openlore_gov.interfaces.setup import hooks
+from openlore_gov.interfaces.setup.leftovers import leftovers
+from openlore_gov.interfaces.setup.wiring import connections, health
+from openlore_gov.interfaces.setup.wiring.hosts import HOSTS
+from openlore_gov.learnings.guard.status import GuardStatus, current_status
+from openlore_gov.specs.project import Project
+
+
+class Check(Struct, frozen=True, omit_defaults=True):
+    name: str
+    status: Literal["ok", "warn", "fail"]
+    detail: str
+    fix: str = ""
+
+
+def examine(config_file: str | None = None) -> list[Check]:
+    checks: list[Check] = []
+    try:
+        checks.append(_git())
+        with Workspace() as workspace:
+            for check in _repository(workspace, config_file):
+                checks.append(check)
+    except OpenloreError as error:
+        checks.append(Check("Repository", "fail", str(error)))
+    return checks
+
+
+def _git() -> Check:
+    version, needed = repository.installed_version(), repository.MINIMUM_VERSION
+    detail, wanted = (".".join(map(str, each)) for each in (version, needed))
+    if version < needed:
+        return Check("Git", "fail", detail, f"Install git {wanted} or later.")
+    return Check("Git", "ok", detail)
+
+
+def _repository(workspace: Workspace, config_file: str | None) -> Iterator[Check]:
+    repo = workspace.repo
+    yield _history(workspace)
+    if os.access(
+        workspace.private_dir if os.path.isdir(workspace.private_dir) else repo.common_dir, os.W_OK
+    ):
+        yield Check("Cache", "ok", workspace.private_dir)
+    else:
+        yield Check(
+            "Cache",
+            "warn",
+            f"{workspace.private_dir} is read-only, so gates are slower and no prompt is captured",
+        )
+    for root in config.folders_on_disk(repo):
+        if repo.is_ignored(path := posixpath.join(root, config.PATH)):
+            yield Check(
+                "Config", "fail", f"git ignores {path}, so no gate sees it", "Run: openlore init"
+            )
+    for root in dict.fromkeys(["", *config.folders_on_disk(repo)]):
+        yield from (Check("npm tool", "warn", x.detail, x.fix) for x in leftovers(repo, root))
+    scope = Scope(folder=repo.prefix, config=config.from_file(config_file) if config_file else None)
+    found = open_projects(snapshots.of_work_tree(workspace.objects), workspace.cache, scope)
+    # The root of a monorepo needs no specs of its own.
+    for project in [
+        each for each in found if each.spec_paths or each.faults or each.links
+    ] or found:
+        where = f" in {project.root}" if project.root else ""
+        yield from (Check(c.name + where, c.status, c.detail, c.fix) for c in _project(project))
+        yield from _untracked(project)
+    ledger = DecisionStore(workspace).ledger
+    detail = counted(sum(1 for _ in ledger), "decision")
+    if history.remotes(repo) and not event_store.snapshot(workspace):
+        detail += ". Git does not fetch your teammates': run openlore sync"
+    yield Check("Log", "ok", detail)
+    yield from (Check("Log", "warn", problem) for problem in ledger.problems)
+    for status in hooks.statuses(repo):
+        level: Literal["ok", "warn", "fail"] = "fail" if status.is_broken else "warn"
+        yield Check(f"Hook {status.name}", "ok" if status.is_active else level, status.detail)
+    yield from of_agents(health.survey(workspace, connections.site_of(workspace)))
+    yield from of_standing(current_status(workspace))
+
+
+def of_standing(now: GuardStatus) -> Iterator[Check]:
+    counts = f"{now.active} active, {now.pending} pending, {counted(now.captures, 'capture')}"
+    level: Literal["ok", "warn"] = "warn" if now.problems else "ok"  # The counts may be short.
+    yield Check("Learnings", level, f"mode {now.learning_mode or 'unknown'}; {counts}")
+    yield Check("Guard", level, f"mode {now.guard_mode}; {counted(now.rules, 'rule')}")
+    if now.override_until:
+        yield Check("Guard", "warn", f"overridden until {now.override_until}")
+    yield from (Check("Guard", "fail", problem) for problem in now.problems)
+
+
+def of_agents(found: list[health.Health]) -> Iterator[Check]:
+    if not any(each.installed for each in found):
+        yield Check("Agents", "ok", "none is connected")
+    for host, each in zip(HOSTS, found, strict=True):
+        name = f"Agent {host.name}"
+        if each.installed and not each.invoked and host.to_start:
+            yield Check(name, "warn", each.summary, host.to_start)
+        elif each.installed:
+            yield Check(name, "ok", each.summary)
+        for problem in each.problems:
+            yield Check(name, "fail" if problem.is_fatal else "warn", problem.detail, problem.fix)
+
+
+def _history(workspace: Workspace) -> Check:
+    if history.is_shallow(workspace.repo):
+        detail = "the clone is shallow, so a branch may not reach its merge base"
+        return Check("History", "warn", detail, "Run: git fetch --unshallow")
+    if default := history.default_branch(workspace.objects):
+        return Check("History", "ok", f"the default branch is {default}")
+    fix = "Run: git config openlore.defaultBranch NAME"
+    return Check("History", "warn", "the default branch is not known", fix)
+
+
+def _untracked(project: Project) -> Iterator[Check]:
+    own = {posixpath.join(project.root, config.PATH), *(link.source for link in project.links)}
+    for path in project.snapshot.objects.repo.untracked(sorted(own)):
+        detail = f"{path} is not tracked, so no gate sees it"
+        yield Check("Files", "warn", detail, f"Run: git add {shlex.quote(path)}")
+
+
+def _project(project: Project) -> Iterator[Check]:
+    yield from (Check("Files", "fail", str(fault)) for fault in project.faults)
+    if not project.faults:
+        yield Check("Config", "ok", config.PATH if project.blob(config.PATH) else "the defaults")
+    requirements = {(s, name) for s in project.spec_paths for name in project.requirement_names(s)}
+    if project.spec_paths:
+        found = counted(len(project.spec_paths), "spec"), counted(len(requirements), "requirement")
+        yield Check("Specs", "ok", " with ".join(found))
+    elif project.store_notice:
+        yield Check("Specs", "warn", project.store_notice, "Run openlore in the store's repository")
+    else:
+        fix = f"Write one as {project.in_openspec('specs')}/<name>/spec.md"
+        what = "only the rules hold" if project.rules else "nothing is guarded yet"
+        yield Check("Specs", "warn", f"there are none, so {what}", fix)
+    broken = list(broken_links(project))
+    for link in broken:
+        detail = f"{link.source}:{link.line}: {stale.problem(project, link)}"
+        yield Check("Links", "warn", detail, "Run: openlore link --fix")
+    if project.links and not broken:
+        specs = {link.spec for link in project.links} & project.spec_paths.keys()
+        yield Check(
+            "Links", "ok", f"{counted(len(project.links), 'link')}, in {len(specs)} of the specs"
+        )
+    elif project.spec_paths and not project.links:
+        fix = "Run: openlore link --write"
+        yield Check("Links", "warn", "there are none, so nothing is guarded yet", fix)
+    folders = ", ".join(project.adr_folders)
+    yield Check("ADRs", "ok", f"{len(project.adrs)} in {folders}" if folders else "there are none")
+    for finding in (*adr_checks.duplicates(project), *adr_checks.orphans(project)):
+        yield Check("ADRs", "warn", f"{finding.path}: {finding.message}", finding.suggestion)
+    yield from (Check("Files", "warn", str(fault)) for fault in project.skipped.values())

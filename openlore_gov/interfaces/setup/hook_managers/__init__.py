@@ -1,0 +1,26 @@
+"""The programs that write a repository's hooks, and would erase a gate that they do not know of."""
+
+from openlore_gov.foundation.git.repository import Repository
+from openlore_gov.interfaces.setup.hook_files import HookFile
+from openlore_gov.interfaces.setup.hook_managers.base import HookManager
+from openlore_gov.interfaces.setup.hook_managers.by_hand import Hk, Overcommit
+from openlore_gov.interfaces.setup.hook_managers.husky import Husky
+from openlore_gov.interfaces.setup.hook_managers.lefthook import Lefthook
+from openlore_gov.interfaces.setup.hook_managers.pre_commit import PreCommit, Prek
+from openlore_gov.interfaces.setup.hook_managers.simple_git_hooks import SimpleGitHooks
+
+MANAGERS: tuple[type[HookManager], ...] = (
+    Lefthook,
+    Prek,
+    PreCommit,
+    SimpleGitHooks,
+    Husky,
+    Overcommit,
+    Hk,
+)
+
+
+def in_use(repo: Repository, hooks: list[HookFile]) -> list[HookManager]:
+    """Those that are configured here, whether or not they have been run, or that wrote a hook."""
+    managers = [kind(repo, hooks) for kind in MANAGERS]
+    return [each for each in managers if each.config or any(map(each.wrote, hooks))]

@@ -1,0 +1,73 @@
+"""What we need to know of each hook manager."""
+
+import os
+from abc import ABC, abstractmethod
+from collections.abc import Iterable
+
+from openlore_gov.foundation.errors import FileError
+from openlore_gov.foundation.git.repository import Repository
+from openlore_gov.interfaces.setup.hook_files import HookFile
+from openlore_gov.interfaces.setup.hook_managers.jobs import Job, working
+
+REMEDY = "Run: openlore hooks install"
+
+
+class HookManager(ABC):
+    name: str
+    signature: str  # Text that is in each hook file that it generates.
+
+    def __init__(self, repo: Repository, hooks: list[HookFile]) -> None:
+        self.repo = repo
+        self.hooks = hooks
+        self.config = self.find_config()  # Relative to the root.
+
+    @abstractmethod
+    def find_config(self) -> str | None: ...
+
+    @abstractmethod
+    def jobs(self, hook: HookFile) -> list[Job]:
+        """The calls of the gate that its config has for a hook."""
+
+    @abstractmethod
+    def erases(self, hook: HookFile) -> bool:
+        """Whether our block is lost when it next writes its hooks."""
+
+    def register(self) -> list[str]:
+        """Add the gate to its config, and say what was done."""
+        return []
+
+    def unregister(self) -> list[str]:
+        return []
+
+    def advice(self, hook: HookFile) -> str:
+        """How to give it a job that works."""
+        return REMEDY
+
+    def wrote(self, hook: HookFile) -> bool:
+        return self.signature in hook.entry_text
+
+    def is_started_by(self, hook: HookFile) -> bool:
+        """Whether git hands this hook to it, as things stand in this clone."""
+        return self.wrote(hook) and os.access(hook.entry, os.X_OK)
+
+    def startup_problem(self, hook: HookFile) -> str:
+        return ""
+
+    def replaces_block(self, hook: HookFile) -> bool:
+        """Whether the user has chosen to run the gate through the manager alone."""
+        return False
+
+    def threat(self, hook: HookFile) -> str:
+        """What to do if the gate will not survive this manager, and else nothing."""
+        try:
+            if self.erases(hook) and not working(self.jobs(hook)):
+                return self.advice(hook)
+        except FileError as error:
+            return f"Mend {error}. {REMEDY}"
+        return ""
+
+    def first_file(self, paths: Iterable[str]) -> str | None:
+        return next((path for path in paths if os.path.isfile(self.repo.path(path))), None)
+
+    def registered(self, *paths: str) -> list[str]:
+        return [f"Registered the gate with {self.name}. Commit {' and '.join(paths)}."]

@@ -1,0 +1,107 @@
+"""The entry that has a host start our MCP server."""
+
+import itertools
+import re
+from typing import Protocol
+
+from msgspec import Struct
+
+from openlore_gov.foundation.errors import FileError
+from openlore_gov.interfaces.setup.wiring.jsonc import Document
+from openlore_gov.interfaces.setup.wiring.npm_tool import drop_stamp
+from openlore_gov.interfaces.setup.wiring.parts import NAME, PROGRAM, Entry, Site
+
+
+class Servers(Protocol):
+    """How a host's file holds the entry."""
+
+    def get(self, text: str) -> Entry | None: ...
+
+    def line(self, text: str) -> int: ...
+
+    def put(self, text: str, entry: Entry) -> str: ...
+
+    def drop(self, text: str) -> str: ...
+
+
+class JsonServers(Struct, frozen=True):
+    key: str = "mcpServers"
+
+    def get(self, text: str) -> Entry | None:
+        entry: Entry | None = Document(text).get((self.key, NAME), dict)
+        return entry
+
+    def line(self, text: str) -> int:
+        return Document(text).line((self.key, NAME))
+
+    def put(self, text: str, entry: Entry) -> str:
+        document = Document(text)
+        for key in (self.get(text) or {}).keys() - entry.keys():
+            document.remove((self.key, NAME, key))
+        for key, value in entry.items():
+            document.put((self.key, NAME, key), value)
+        drop_stamp(document)
+        return document.text
+
+    def drop(self, text: str) -> str:
+        document = Document(text)
+        document.remove((self.key, NAME))
+        drop_stamp(document)
+        return "" if document.holds_nothing else document.text
+
+
+class ServerEntry(Struct, frozen=True):
+    path: str
+    site: Site
+    host: str
+    servers: Servers = JsonServers()
+    fixed: Entry = {}
+    has_args: bool = True  # Otherwise `command` is a list of all the words.
+    names_folder: bool = False  # For a file that all of the user's folders share.
+
+    def add(self, text: str) -> str:
+        """What the user added to the entry stays: a wrapper, flags, variables."""
+        old = self.servers.get(text)
+        launcher, flags = _split(old or {})
+        if old and not launcher and not self.site.force:
+            problem = f"the server {NAME} runs another program. Rename it, or add --force"
+            raise FileError("", self.servers.line(text), problem)
+        kept = old if old and launcher else {}
+        if PROGRAM not in " ".join(launcher) and _has(flags, "--preset", "substrate"):
+            flags = _with(flags, "--preset", None)  # The npm tool's default lacks most tools.
+        if len(launcher) < 2 or PROGRAM not in launcher[-1]:
+            launcher = [self.site.launcher]
+        flags = _with(flags, "--agent", self.host)
+        if self.site.preset:
+            flags = [x for x in flags if x not in ("--minimal", "--all-tools")]
+            flags = _with(flags, "--preset", self.site.preset)
+        if self.names_folder:
+            flags = _with(flags, "--watch", self.site.folder)
+        words = [*launcher, "mcp", *flags]
+        start = {"command": words[0], "args": words[1:]} if self.has_args else {"command": words}
+        new = kept | self.fixed | start
+        return text if new == old else self.servers.put(text, new)
+
+    def remove(self, text: str) -> str:
+        launcher, flags = _split(self.servers.get(text) or {})
+        is_ours = _has(flags, "--agent", self.host) or launcher[:1] == ["npx"]
+        is_for_here = not self.names_folder or _has(flags, "--watch", self.site.folder)
+        return self.servers.drop(text) if is_ours and is_for_here else text
+
+
+def _split(entry: Entry) -> tuple[list[str], list[str]]:
+    """The words before and after `mcp`, if the entry starts this program or the npm tool."""
+    given = entry.get("command"), entry.get("args", [])
+    words = [str(x) for each in given for x in (each if isinstance(each, list) else [each])]
+    at = words.index("mcp") if "mcp" in words else 0
+    is_known = re.search(rf"\b{NAME}\b", " ".join(words[:at]), re.IGNORECASE)
+    return (words[:at], words[at + 1 :]) if is_known else ([], [])
+
+
+def _has(flags: list[str], name: str, value: str) -> bool:
+    return (name, value) in itertools.pairwise(flags)
+
+
+def _with(flags: list[str], name: str, value: str | None) -> list[str]:
+    at = flags.index(name) if name in flags else len(flags)
+    return [*flags[:at], *([name, value] if value else []), *flags[at + 2 :]]

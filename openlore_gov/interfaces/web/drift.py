@@ -1,0 +1,124 @@
+"""The findings of this branch, the standing debt, and what clears them."""
+
+import difflib
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from openlore_gov.analysis import governance
+from openlore_gov.analysis.work_tree import WorkTreeAnalysis, cached_by_files
+from openlore_gov.authoring.links import ack, repair
+from openlore_gov.drift.findings import DECISION_KINDS, Finding, Verdict
+from openlore_gov.foundation.actors import Actor
+from openlore_gov.foundation.cache import digest
+from openlore_gov.foundation.wording import counted
+from openlore_gov.gates.check import Selection, check
+from openlore_gov.interfaces.mcp.tools.tool import Json
+from openlore_gov.interfaces.reports.json import issue
+from openlore_gov.interfaces.web import version
+
+_MAX_ALIGNED_LINES = 2000  # Aligning lines takes quadratic time.
+
+
+def of_branch(analysis: WorkTreeAnalysis) -> Json:
+    """Of the work tree. What blocks only as it is staged cannot be cleared here, so is counted."""
+    verdict = _verdict(analysis, version.of_git(analysis), Selection())
+    staged = _verdict(analysis, version.of_everything(analysis), Selection(staged=True))
+    shown = {_key(each) for each in verdict.blocking}
+    return {
+        "findings": [_row(analysis, verdict, x, is_standing=False) for x in _shown(verdict)],
+        "onlyStaged": sum(_key(x) not in shown for x in _shown(staged) if x in staged.blocking),
+    }
+
+
+def standing(analysis: WorkTreeAnalysis) -> Json:
+    """A loose link drifts with nearly every commit, so those are only counted."""
+    verdict = _verdict(analysis, version.of_git(analysis), Selection(debt=True))
+    shown = [x for x in _shown(verdict) if x.cleared or x.kind != "gap" or x.severity != "info"]
+    return {
+        "findings": [_row(analysis, verdict, each, is_standing=True) for each in shown],
+        "advisory": len(_shown(verdict)) - len(shown),
+    }
+
+
+class Acknowledging(Struct, kw_only=True, rename="camel"):
+    key: str
+    seen: str
+    domain: str | None
+    is_standing: bool
+    reason: str
+
+
+def acknowledge(analysis: WorkTreeAnalysis, actor: Actor, given: Acknowledging) -> str:
+    narrow = replace(analysis.scope, domains=(given.domain,) if given.domain else ())
+    verdict = (
+        check(analysis.workspace, Selection(debt=True), narrow)
+        if given.is_standing
+        else _verdict(analysis, version.of_git(analysis), Selection())
+    )
+    found = [x for x in verdict.findings if _key(x) == given.key and ack.can_acknowledge(x)]
+    version.require_seen([given.seen], [_seen(each) for each in found], "that finding")
+    ack.acknowledge_these(
+        analysis.workspace, analysis.scope, analysis.snapshot, found, given.reason, actor
+    )
+    return "The acknowledgement is staged. Commit it with the change."
+
+
+class Nothing(Struct):
+    pass
+
+
+def fix(analysis: WorkTreeAnalysis, actor: Actor, given: Nothing) -> str:
+    outcome = repair.fix_links(analysis.workspace, analysis.scope)
+    files = ", ".join([*outcome.staged, *outcome.unstaged])
+    done = f"Mended {counted(len(outcome.repairs), 'link')}" + f" in {files}" * bool(files)
+    return f"{done}." + f" {len(outcome.broken):,} must be corrected by hand." * bool(
+        outcome.broken
+    )
+
+
+@cached_by_files
+def _verdict(analysis: WorkTreeAnalysis, state: str, selection: Selection) -> Verdict:
+    return check(
+        analysis.workspace, replace(selection, untracked=analysis.untracked), analysis.scope
+    )
+
+
+def _shown(verdict: Verdict) -> list[Finding]:
+    acknowledged = (each for each in verdict.cleared if each.acknowledgements)
+    return [x for x in (*verdict.findings, *acknowledged) if x.kind not in DECISION_KINDS]
+
+
+def _row(
+    analysis: WorkTreeAnalysis, verdict: Verdict, finding: Finding, *, is_standing: bool
+) -> Json:
+    return issue(finding) | {
+        "key": _key(finding),
+        "seen": _seen(finding),
+        "spec": finding.spec and governance.spec_label(analysis, finding.project, finding.spec),
+        "path": finding.path,
+        "changed": [*finding.fingerprints],
+        "diff": _in_context(finding),
+        "isBlocking": not (is_standing or finding.cleared) and finding.reaches(verdict.fail_on),
+        "isStanding": is_standing,
+        "isCleared": bool(finding.cleared),
+        "canAcknowledge": ack.can_acknowledge(finding),
+    }
+
+
+def _key(finding: Finding) -> str:
+    """A broken link keeps its address, whether the branch's check or the debt's has found it."""
+    kind = "stale" if finding.kind == "orphaned-spec" else finding.kind
+    return f"{finding.project}:{kind}{finding.id.removeprefix(finding.kind)}"
+
+
+def _seen(finding: Finding) -> str:
+    return digest(ascii((sorted(finding.fingerprints.items()), finding.quote)).encode())
+
+
+def _in_context(finding: Finding) -> list[str]:
+    before, after = finding.before, finding.after
+    if not (before and after and len(before) + len(after) <= _MAX_ALIGNED_LINES):
+        return list(finding.diff)
+    hunks = list(difflib.unified_diff(before, after, lineterm=""))[3:]
+    return ["@@" if line.startswith("@@") else line for line in hunks]

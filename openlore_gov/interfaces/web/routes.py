@@ -1,0 +1,67 @@
+"""What the page can ask for and do. Each is a function and a row here."""
+
+import json
+from collections.abc import Callable
+from typing import Any
+
+import msgspec
+
+from openlore_gov.interfaces.web import (
+    activity,
+    code,
+    decisions,
+    drift,
+    learnings,
+    overview,
+    specs,
+    version,
+)
+
+# A question takes a study and some names.
+QUICK: dict[str, Callable[..., Any]] = {
+    "version": version.of_everything,
+    "overview": overview.overview,
+    "drift": drift.of_branch,
+    "specs": specs.listing,
+    "decisions": decisions.queue,
+    "decision": decisions.detail,
+    "timeline": decisions.entries,
+    "adr": decisions.adr,
+    "learnings": learnings.listing,
+    "learning": learnings.detail,
+    "image": learnings.image,
+    "activity": activity.entries,
+    "telemetry": activity.plots,
+}
+OF_THE_GRAPH: dict[str, Callable[..., Any]] = {
+    "map": code.whole,
+    "file": code.file,
+    "requirement": specs.requirement,
+    "suggestions": specs.suggested,
+}
+OF_HISTORY: dict[str, Callable[..., Any]] = {"debt": drift.standing}
+QUESTIONS_BY_WORKER = (
+    QUICK,
+    OF_THE_GRAPH,
+    OF_HISTORY,
+)  # No question waits for one of another table.
+# An action takes a study, the person, and `given`, whose type is the request's schema. It returns
+# what to tell the person, alone or as the `message` of an object.
+ACTIONS: dict[str, Callable[..., str | dict[str, str]]] = {
+    "acknowledge": drift.acknowledge,
+    "fix-links": drift.fix,
+    "judge-suggestion": specs.judge,
+    "review-decision": decisions.review,
+    "edit-decision": decisions.edit,
+    "write-back": decisions.write_back,
+    "add-learning": learnings.add,
+    "review-learning": learnings.act,
+    "set-mode": learnings.set_mode,
+    "allow": activity.allow,
+}
+
+
+def encode(answer: object) -> str:
+    """As ASCII with no `<`, so that it is safe in a script element and whatever a path holds."""
+    text = json.dumps(answer, separators=(",", ":"), default=msgspec.to_builtins)
+    return text.replace("<", "\\u003c")

@@ -1,0 +1,144 @@
+"""Requirements with their links and tests, and the links that they could have."""
+
+from msgspec import Struct
+
+from openlore_gov.analysis import governance
+from openlore_gov.analysis.work_tree import WorkTreeAnalysis, cached_by_files
+from openlore_gov.authoring.links import editing, suggestions
+from openlore_gov.authoring.links.editing import Suggestion
+from openlore_gov.authoring.scenarios import scenario_coverage
+from openlore_gov.authoring.scenarios.scenario_coverage import Case
+from openlore_gov.drift.anchors import target_exists
+from openlore_gov.foundation.actors import Actor
+from openlore_gov.foundation.errors import OpenloreError
+from openlore_gov.foundation.file_edits import FileEdits
+from openlore_gov.graph import reach
+from openlore_gov.graph.call_graph import walk
+from openlore_gov.graph.records import Node
+from openlore_gov.interfaces.mcp.tools.tool import Json
+from openlore_gov.interfaces.reports.links import suggestion_json
+from openlore_gov.interfaces.web import version
+from openlore_gov.specs import parts, targets
+from openlore_gov.specs.project import Project
+from openlore_gov.specs.records import Link
+
+_TEST_DISTANCE = 3  # In calls. Further away, most tests of a program reach most of it.
+_TESTS_SHOWN = 30
+
+
+@cached_by_files
+def listing(analysis: WorkTreeAnalysis) -> Json:
+    found = []
+    for project in analysis.projects:
+        by_owner: dict[tuple[str, str], list[Json]] = {}
+        for link in project.links:
+            by_owner.setdefault(link.key[:2], []).append(_link(project, link))
+        for name, path in project.spec_paths.items():
+            spec = project.spec(name)
+            assert spec
+            requirements = [
+                {
+                    "name": x.name,
+                    "statement": x.statement,
+                    "links": by_owner.get((name, x.name), []),
+                }
+                for x in spec.requirements.values()
+            ]
+            label, links = (
+                governance.spec_label(analysis, project.root, name),
+                by_owner.get((name, "")),
+            )
+            about = {"name": label, "path": path, "purpose": spec.purpose, "links": links or []}
+            found.append(about | {"requirements": requirements})
+    return {"specs": found, "problems": governance.faults(analysis)}
+
+
+def requirement(analysis: WorkTreeAnalysis, label: str, name: str) -> Json:
+    project, spec = governance.require_spec(analysis, label)
+    path = project.spec_paths[spec]
+    part = next((x for x in parts.of(project, path) if name and x.requirement == name), None)
+    if part is None:
+        raise OpenloreError(f"{label} has no requirement {name!r}")
+    links = (each for each in project.links_of(spec, name) if each.requirement)
+    tests = _tests_near(analysis, [node for x in links for node in governance.linked(analysis, x)])
+    return {
+        "line": part.line,
+        "text": part.text.partition("\n#")[0] if part.scenarios else part.text,
+        "scenarios": [
+            {"name": x.scenario.name, "steps": x.scenario.steps, "tests": x.tests}
+            | {"isTagged": x.is_tagged}
+            for x in _cases(analysis).get((path, name), ())
+        ],
+        "tests": [each.id for each in tests[:_TESTS_SHOWN]],
+        "testCount": len(tests),
+    }
+
+
+def suggested(analysis: WorkTreeAnalysis) -> list[Json]:
+    return _suggested(analysis, version.of_git(analysis))
+
+
+class Judgement(Struct, kw_only=True):
+    project: str
+    spec: str | None
+    requirement: str | None
+    adr: str | None
+    target: str
+    advisory: bool
+    accept: bool
+
+
+def judge(analysis: WorkTreeAnalysis, actor: Actor, given: Judgement) -> str:
+    spec, name, adr = given.spec or "", given.requirement or "", given.adr or ""
+    project = next((each for each in analysis.projects if each.root == given.project), None)
+    if not project or not (
+        adr in (x.path for x in project.adrs) if adr else project.words(spec, name) is not None
+    ):
+        raise OpenloreError(f"there is no {adr or f'{spec} › {name}'} any more")
+    path, symbol = targets.split(given.target)
+    if not analysis.snapshot.blob(path):
+        raise OpenloreError(f"there is no file {path} any more")
+    made = Suggestion(
+        project=project,
+        spec=spec,
+        requirement=name,
+        adr=adr,
+        path=path,
+        symbol=symbol,
+        advisory=given.advisory,
+    )
+    editing.require_target(made)
+    drafts = FileEdits(analysis.snapshot)
+    (editing.add if given.accept else editing.reject)(drafts, made)
+    drafts.write(stage=False)
+    return f"{'Linked' if given.accept else 'Rejected'} {given.target}. Commit {made.link.source}."
+
+
+def _link(project: Project, link: Link) -> Json:
+    about = {"target": link.target, "path": link.path, "symbol": link.symbol}
+    return about | {"advisory": link.advisory, "isBroken": not target_exists(project, link)}
+
+
+@cached_by_files
+def _cases(analysis: WorkTreeAnalysis) -> dict[tuple[str, str], list[Case]]:
+    found: dict[tuple[str, str], list[Case]] = {}
+    for case in scenario_coverage.coverage(analysis, discover=True).cases:
+        found.setdefault((case.path, case.requirement), []).append(case)
+    return found
+
+
+def _tests_near(analysis: WorkTreeAnalysis, linked: list[Node]) -> list[Node]:
+    """The nearest first."""
+    call_graph = analysis.call_graph
+    reached = walk((each.key for each in linked), call_graph.callers, _TEST_DISTANCE)
+    nodes = (call_graph.nodes[key] for key in reached)
+    return [each for each in nodes if each.role == "test" and reach.is_test(each)]
+
+
+@cached_by_files
+def _suggested(analysis: WorkTreeAnalysis, state: str) -> list[Json]:
+    def row(each: Suggestion) -> Json:
+        label = each.spec and governance.spec_label(analysis, each.project.root, each.spec)
+        return suggestion_json(each) | {"label": label, "path": each.path, "symbol": each.symbol}
+
+    return [row(each) for each in editing.existing(suggestions.suggest(analysis))]

@@ -1,0 +1,59 @@
+"""How git's hooks, and the programs that manage them, are switched off."""
+
+import re
+from collections.abc import Mapping
+
+from openlore_gov.learnings.guard.calls import Call
+
+_MANAGERS = ("pre-commit", "prek", "husky", "lefthook", "simple-git-hooks", "overcommit", "hk")
+_PACKAGE_MANAGERS = ("npm", "pnpm", "yarn", "bun")
+_NO = ("0", "false", "no", "off")
+_OFF_IF_NO = ("HUSKY", "LEFTHOOK", "HK")
+_OFF_IF_SET = (
+    "SKIP",
+    "HUSKY_SKIP_HOOKS",
+    "LEFTHOOK_EXCLUDE",
+    "LEFTHOOK_CONFIG",
+    "SKIP_SIMPLE_GIT_HOOKS",
+    "PREK_SKIP",
+    "HK_SKIP_STEPS",
+    "HK_SKIP_STEP",
+    "HK_SKIP_HOOKS",
+    "HK_SKIP_HOOK",
+    "HK_FILE",
+    "OVERCOMMIT_DISABLE",
+    "OVERCOMMIT_DISABLED",
+    "OPENLORE_HOOK_PROBE",
+)
+# Paths are in lower case.
+OUR_SCRIPT = re.compile(r"(?:^|/)\.?lefthook(?:-local)?/[^/]+/openlore[^/]*$")
+# Files that hold the gate's entry among the user's own.
+SHARED_FILE = re.compile(
+    r"(?:^|/)(?:\.?lefthook(?:-local)?\.(?:ya?ml|toml|jsonc?)|\.pre-commit-config\.ya?ml|prek\.toml"
+    r"|\.?simple-git-hooks\.\w+|package\.json|\.overcommit\.yml|hk(?:\.local)?\.pkl|\.husky/[^/]+)$"
+)
+FOLDERS = (".lefthook", ".lefthook-local", ".husky")
+
+
+def is_switched_off(environment: Mapping[str, str]) -> bool:
+    if any(environment.get(name, "").lower() in _NO for name in _OFF_IF_NO):
+        return True
+    return any(environment.get(name, "") not in ("", "0") for name in _OFF_IF_SET)
+
+
+def is_switch(name: str, value: str | None) -> bool:
+    """For one of git's settings or sections, in lower case. With no value, it is being removed."""
+    if name in ("core.hookspath", "core") or re.fullmatch(r"hk\.skip(?:step|hook)s?", name):
+        return value is not None or name.startswith("core")
+    if re.fullmatch(r"hook\..+\.enabled", name):
+        return value is not None and value.lower() in (*_NO, "")
+    return name.startswith(("hook.openlore", "hook.hk-", "hook.lefthook", "hook.prek"))
+
+
+def removes_manager(call: Call) -> bool:
+    if call.program in _MANAGERS:
+        is_short = call.program == "overcommit" and "-u" in call.flags
+        return "uninstall" in call.positional[:1] or "--uninstall" in call.flags or is_short
+    is_removal = call.verb in ("uninstall", "remove", "rm", "un")
+    is_named = any(each in _MANAGERS for each in call.positional)
+    return call.program in _PACKAGE_MANAGERS and is_removal and is_named

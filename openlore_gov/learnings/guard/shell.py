@@ -1,0 +1,335 @@
+"""The commands that a shell line would run, read with the bash grammar. Nothing is run."""
+
+import os
+import re
+import shlex
+
+from msgspec import Struct
+from msgspec.structs import replace
+from tree_sitter import Node
+
+from openlore_gov.code import grammars
+from openlore_gov.foundation.errors import OpenloreError
+from openlore_gov.foundation.git import folders
+from openlore_gov.learnings.guard import launchers, programs, wrappers
+
+MAX_BYTES = 1024 * 1024
+_MAX_DEPTH = 12
+_MOST_ROUNDS = 200  # Of all loops in a line. Past that, a loop's first value stands for all.
+_HEREDOC = r"(?<!<)<<-?[ \t]*['\"\\]?(\w+)['\"]?"
+_WRITING = (">", ">>", ">|", "&>", "&>>")
+_SEPARATE = ("subshell", "command_substitution", "process_substitution")
+
+
+class Command(Struct):
+    words: list[str]
+    folder: str
+    environment: dict[str, str]  # What the line itself sets. An unset variable is empty.
+    stdin: str = ""  # As far as the line tells.
+    writes: dict[str, bool] = {}  # The files that it is redirected to, and whether it appends.
+    reads: str = ""  # The file that its input is redirected from.
+    lister: "Command | None" = None  # The command that lists the files for its `{}`.
+
+    @property
+    def program(self) -> str:
+        return programs.name_of(self.words[0]) if self.words else ""
+
+    @property
+    def output(self) -> str:
+        if self.program == "echo":
+            return " ".join(x for x in self.words[1:] if x not in ("-n", "-e")).replace("\\n", "\n")
+        if self.program == "printf":
+            return "\n".join(self.words[1:]).replace("\\n", "\n")
+        if self.words[:2] == ["git", "rev-parse"] and len(self.words) == 3:
+            finder = {"--show-toplevel": folders.work_tree}.get(self.words[2], folders.common_dir)
+            return finder(self.folder) or "" if self.words[2].endswith(("-dir", "level")) else ""
+        if self.words == ["pwd"]:
+            return self.folder
+        return self.stdin if self.program in ("cat", "tee") else ""
+
+    def path(self, word: str) -> str:
+        return os.path.normpath(os.path.join(self.folder, os.path.expanduser(word)))
+
+
+class _Shell(Struct):
+    folder: str
+    variables: dict[str, str]
+    exported: set[str]
+    depth: int
+    lister: Command | None = None
+    is_guess: bool = False  # It reads a quoted word that may be no command at all.
+
+    def copy(self) -> "_Shell":
+        return replace(self, variables=dict(self.variables), exported=set(self.exported))
+
+
+def commands(text: str, folder: str) -> list[Command]:
+    """With those that they start in turn, as `sudo` and `sh -c` do, or that they may start."""
+    if len(text) > MAX_BYTES:
+        raise OpenloreError(f"the command is over the limit of {MAX_BYTES >> 20} MiB. Split it")
+    reader = _Reader()
+    try:
+        reader.script(text, _Shell(folder, {"PWD": folder}, set(), 0))
+    except RecursionError:
+        raise OpenloreError("the command is nested too deeply. Split it") from None
+    return reader.found
+
+
+class _Reader:
+    def __init__(self) -> None:
+        self.found: list[Command] = []
+        self._expanded = self._rounds = 0
+        self._latest: Command | None = None  # What a pipe would come from.
+
+    def script(self, text: str, shell: _Shell) -> None:
+        if shell.depth > _MAX_DEPTH:
+            raise OpenloreError(f"the command starts shells more than {_MAX_DEPTH} deep")
+        roots = [_parse(text)]
+        if roots[0].has_error:  # The grammar misreads some lines that start a here-document.
+            text = _with_here_strings(text)
+            roots = [_parse(text)]
+        if roots[0].has_error:  # One line that cannot be read must not hide the others.
+            roots += map(_parse, re.split(r"\n|;|&&|\|\|", text))
+        for root in roots:
+            self._walk(root, shell, "", [])
+
+    def _walk(self, node: Node, shell: _Shell, stdin: str, redirects: list[Node]) -> str:
+        """What the node prints, where that is known. The redirections are of its last command."""
+        parts = node.named_children
+        if node.type == "command":
+            return self._command(parts + redirects, shell, stdin)
+        if node.type == "redirected_statement":
+            body = node.child_by_field_name("body")
+            own = [each for each in parts if each != body] + redirects
+            return self._walk(body, shell, stdin, own) if body else self._command(own, shell, stdin)
+        if node.type in ("variable_assignment", "declaration_command", "unset_command"):
+            self._assign(node, shell)
+            return ""
+        if node.type == "for_statement" and node.children_by_field_name("value"):
+            return self._loop(node, shell, stdin, redirects)
+        if node.type in _SEPARATE:
+            shell = shell.copy()
+        is_chain, printed = node.type in ("list", "pipeline", "negated_command"), ""
+        for each in _flattened(node):
+            given = redirects if is_chain and each == parts[-1] else []
+            output = self._walk(each, shell, stdin, given)
+            stdin, printed = (
+                (output, output) if node.type == "pipeline" else (stdin, printed + output)
+            )
+        if redirects and not is_chain:
+            self._command(redirects, shell, printed, ["cat"])
+        return printed
+
+    def _loop(self, node: Node, shell: _Shell, stdin: str, redirects: list[Node]) -> str:
+        name, printed = _text(node.named_children[0]), ""
+        values = [self._word(each, shell) for each in node.children_by_field_name("value")]
+        if values[0].startswith("$(find "):
+            values, shell.lister = [wrappers.LISTED], self._latest
+        for at, value in enumerate(values):
+            self._rounds += 1
+            if at and self._rounds > _MOST_ROUNDS:
+                break
+            shell.variables[name] = value
+            printed += self._walk(node.named_children[-1], shell, stdin, [])
+        if redirects:
+            self._command(redirects, shell, printed, ["cat"])
+        return printed
+
+    def _assign(self, node: Node, shell: _Shell) -> None:
+        keyword = node.children[0].type
+        for each in [node] if node.type == "variable_assignment" else node.named_children:
+            name, value = self._assignment(each, shell)
+            if value is not None or keyword == "unset":
+                shell.variables[name] = value or ""
+            if keyword in ("export", "declare", "typeset", "unset"):
+                shell.exported.add(name)
+
+    def _assignment(self, node: Node, shell: _Shell) -> tuple[str, str | None]:
+        if node.type != "variable_assignment":
+            return _text(node), None
+        value = node.child_by_field_name("value")
+        return _text(node.children[0]), self._word(value, shell) if value else ""
+
+    def _command(
+        self, parts: list[Node], shell: _Shell, stdin: str, words: list[str] | None = None
+    ) -> str:
+        exported = {name: x for name, x in shell.variables.items() if name in shell.exported}
+        command = Command(words or [], shell.folder, exported, stdin, {})
+        command.lister, earlier = shell.lister, self._latest
+        following: list[Node] = []  # The grammar files what follows `<<EOF` on its line under it.
+        waiting, end = parts[::-1], -1
+        while waiting:
+            node = waiting.pop()
+            if node.type == "variable_assignment" and not command.words:
+                name, value = self._assignment(node, shell)
+                command.environment[name] = value or ""
+            elif node.type == "file_redirect":
+                target, *rest = node.children_by_field_name("destination") or [node]
+                waiting += rest[::-1]
+                if sign := next((x.type for x in node.children if x.type in _WRITING), ""):
+                    command.writes[command.path(self._word(target, shell))] = sign.endswith(">>")
+                elif node.children[0].type == "<":
+                    command.reads = command.path(self._word(target, shell))
+            elif node.type == "herestring_redirect":
+                command.stdin = self._word(node.named_children[-1], shell)
+            elif node.type == "heredoc_redirect":
+                own = [
+                    *node.children_by_field_name("argument"),
+                    *node.children_by_field_name("redirect"),
+                ]
+                waiting += own[::-1]
+                for each in node.named_children:
+                    if each.type == "heredoc_body":
+                        command.stdin = _text(each)
+                        self._walk(each, shell, "", [])
+                    elif each not in own and not each.type.startswith("heredoc"):
+                        following.append(each)
+            elif node.type != "comment":
+                word = self._word(node, shell)
+                is_variable = re.match(r"""\$(?!')|"\$@"$""", _text(node))
+                if node.start_byte == end + 2 and _is_continued(node):
+                    command.words[-1] += word
+                else:
+                    command.words += word.split() if is_variable else _braced(word, _text(node))
+                end = node.end_byte
+        if "xargs" in command.words and not command.reads:
+            command.lister = earlier
+        elif command.program == "read" and earlier and earlier.program == "find":
+            shell.variables[command.words[-1]], shell.lister = wrappers.LISTED, earlier
+        printed = self._run(command, shell)
+        self._latest = command
+        for each in following:
+            printed = self._walk(each, shell, printed, [])
+        return printed
+
+    def _run(self, command: Command, shell: _Shell, depth: int = 0) -> str:
+        if depth > _MAX_DEPTH:
+            raise OpenloreError(f"the command is wrapped more than {_MAX_DEPTH} deep")
+        program, words = command.program, command.words
+        if shell.is_guess and not launchers.takes_text(program):
+            command.writes.clear()  # The `>` of `size > 3` writes nothing.
+        self.found.append(command)
+        if program in ("cd", "pushd"):
+            target = next((x for x in words[1:] if not x.startswith("-")), "~")
+            shell.folder = shell.variables["PWD"] = command.path(target)
+        elif (script := wrappers.script_of(program, words, command.stdin)) is not None:
+            inner = _inner_shell(command, shell)
+            if script in words:
+                inner.variables |= _parameters(words[words.index(script) + 1 :])
+            self.script(script, inner)
+        elif started := wrappers.unwrapped(program, words):
+            printed = ""
+            for wrapped in started:
+                inner_command = replace(
+                    command,
+                    words=wrapped.words,
+                    folder=command.path(wrapped.folder),
+                    environment=command.environment | wrapped.environment,
+                    lister=command if program == "find" else command.lister,
+                )
+                printed += self._run(inner_command, shell, depth + 1)
+            return printed
+        elif words and (not shell.is_guess or launchers.has_marker(words)):
+            self._launch(command, shell, depth)
+        return command.output
+
+    def _launch(self, launcher: Command, shell: _Shell, depth: int) -> None:
+        for each in launchers.launched_by(launcher.words, launcher.folder):
+            command = replace(launcher, environment=launcher.environment | each.environment)
+            if isinstance(each, launchers.Script):
+                inner = _inner_shell(command, shell)
+                inner.is_guess = not each.is_marked
+                self.script(each.text, inner)
+            elif each.is_final:
+                self._run(replace(command, words=each.words), shell.copy(), depth + 1)
+            else:
+                self.found.append(replace(command, words=each.words, writes={}))
+
+    def _word(self, node: Node, shell: _Shell) -> str:
+        """Without its quotes. What cannot be known stays as it was written."""
+        text, kind = _text(node), node.type
+        if kind in ("word", "string_content"):
+            escaped = r"\\(.)" if kind == "word" else r'\\([$`"\\])|\\\n'
+            return re.sub(escaped, lambda x: x[1] or "", text)
+        if kind == "raw_string":
+            return text[1:-1]
+        if kind == "ansi_c_string":
+            escapes = text[2:-1].encode("latin-1", "backslashreplace")
+            plain = escapes.decode("unicode_escape", "replace").encode(errors="replace").decode()
+            return plain.partition("\0")[0]
+        if kind in ("simple_expansion", "expansion") and text.strip("${}") in shell.variables:
+            value = shell.variables[text.strip("${}")]
+            self._expanded += len(value)  # Each `A=$A$A` doubles it.
+            if self._expanded > MAX_BYTES:
+                raise OpenloreError(f"the command's variables come to over {MAX_BYTES >> 20} MiB")
+            return value
+        if kind in ("string", "concatenation", "command_name"):
+            raw, pieces, position = node.text or b"", [], int(kind == "string")
+            for each in node.named_children:
+                pieces.append(raw[position : each.start_byte - node.start_byte].decode())
+                pieces.append(self._word(each, shell))
+                position = each.end_byte - node.start_byte
+            return "".join(pieces) + raw[position : len(raw) - (kind == "string")].decode()
+        printed = self._walk(node, shell, "", [])
+        if named := re.fullmatch(r"(?:\$\(|`)(?:which|command -v) ([\w.-]+)[)`]", text):
+            return named[1]
+        return printed.rstrip("\n") if kind == "command_substitution" and printed else text
+
+
+def _inner_shell(command: Command, shell: _Shell) -> _Shell:
+    """The one in which a command runs its script."""
+    variables, exported = shell.variables | command.environment, set(command.environment)
+    depth = shell.depth + 1
+    return _Shell(command.folder, variables, exported, depth, command.lister, shell.is_guess)
+
+
+def _parameters(words: list[str]) -> dict[str, str]:
+    """`$0`, `$1` and `$@`, from the words after the script of `sh -c`."""
+    return {str(at): word for at, word in enumerate(words)} | {"@": " ".join(words[1:])}
+
+
+def _with_here_strings(text: str) -> str:
+    """Each here-document as a quoted word."""
+    lines, found, at = text.split("\n"), [], 0
+    last = {line.lstrip("\t"): n for n, line in enumerate(lines)}
+    while at < len(lines):
+        line, at = lines[at], at + 1
+        starts = (each for each in re.finditer(_HEREDOC, line) if last.get(each[1], -1) >= at)
+        if start := next(starts, None):
+            end = next(n for n in range(at, len(lines)) if lines[n].lstrip("\t") == start[1])
+            body = shlex.quote("".join(f"{each}\n" for each in lines[at:end]))
+            line, at = f"{line[: start.start()]}<<< {body}{line[start.end() :]}", end + 1
+        found.append(line)
+    return "\n".join(found)
+
+
+def _braced(word: str, written: str) -> list[str]:
+    """`a{,.bak}` is two words."""
+    found = re.fullmatch(r"([^{]*)\{([^{}]*,[^{}]*)\}([^}]*)", word) if word == written else None
+    return [found[1] + each + found[3] for each in found[2].split(",")] if found else [word]
+
+
+def _flattened(node: Node) -> list[Node]:
+    """`a && b && c` nests to the left, deeper than Python would follow."""
+    later: list[Node] = []
+    while node.type == "list" and node.named_children[0].type == "list":
+        node, *rest = node.named_children
+        later += rest[::-1]
+    return node.named_children + later[::-1]
+
+
+def _is_continued(node: Node) -> bool:
+    """Whether only a backslash and a line end part it from the word before."""
+    parent = node.parent
+    start = node.start_byte - parent.start_byte if parent else 0
+    return bool(parent and parent.text and parent.text[start - 2 : start] == b"\\\n")
+
+
+def _parse(text: str) -> Node:
+    text = text.replace("\0", "")  # As bash does.
+    text = re.sub(r" - (?=<<)", " '-' ", text)  # The grammar would lose this word.
+    return grammars.parse("bash", text.replace("\r\n", "\n").encode(errors="replace") + b"\n")
+
+
+def _text(node: Node) -> str:
+    return (node.text or b"").decode(errors="replace")

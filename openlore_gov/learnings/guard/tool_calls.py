@@ -1,0 +1,53 @@
+"""A tool call, whichever host makes it."""
+
+import os
+import re
+from collections.abc import Iterator
+
+from msgspec import Struct
+
+from openlore_gov.foundation.cache import digest
+
+MAX_READ = 16 * 1024 * 1024
+
+
+class Edit(Struct, frozen=True):
+    path: str  # Absolute.
+    new: str = ""
+    old: str | None = None  # What `new` replaces. With None, the whole file.
+    is_removal: bool = False
+
+    def texts(self) -> tuple[str, str]:
+        """Before and after: the whole file's, where the replaced text is found in it."""
+        before = ""
+        if os.path.isfile(self.path):
+            with open(self.path, encoding="utf-8-sig", errors="replace") as file:
+                before = file.read(MAX_READ)
+        new = self.new.replace("\r\n", "\n")
+        if self.old is None:
+            return before, new
+        old = self.old.replace("\r\n", "\n")
+        return (before, before.replace(old, new)) if old and old in before else (old, new)
+
+
+class ToolCall(Struct, frozen=True):
+    folder: str
+    command: str = ""
+    edits: tuple[Edit, ...] = ()
+
+    @property
+    def name(self) -> str:
+        """The same for a repeat of the call, and for nothing else."""
+        return digest(ascii(self).encode())[:10]
+
+
+def of_patch(text: str, folder: str) -> Iterator[Edit]:
+    """The format of `apply_patch`."""
+    heading = r"(?m)^[ \t]*\*\*\* (Add File|Update File|Delete File|Move to): *+(.*\S)"
+    parts = re.split(heading, text)
+    for verb, name, body in zip(parts[1::3], parts[2::3], parts[3::3], strict=True):
+        lines = body.partition("\n")[2].split("\n")
+        old, new = ("\n".join(x[1:] for x in lines if x[:1] in (sign, " ")) for sign in "-+")
+        path = os.path.normpath(os.path.join(folder, name))
+        is_whole = verb in ("Add File", "Delete File")
+        yield Edit(path, new, None if is_whole else old, is_removal=verb == "Delete File")

@@ -1,1 +1,0 @@
-"""From specs with no links to a guarded project, with no model."""

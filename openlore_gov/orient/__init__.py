@@ -1,1 +1,0 @@
-"""Briefings: what governs a piece of code."""

@@ -1,0 +1,114 @@
+"""The projects of a repository. A monorepo has several."""
+
+import posixpath
+from collections.abc import Iterable
+
+from openlore_gov.code import roles
+from openlore_gov.foundation import config, globs
+from openlore_gov.foundation.cache import Cache
+from openlore_gov.foundation.git.snapshots import Change, Snapshot
+from openlore_gov.specs import location, targets
+from openlore_gov.specs.project import Project
+from openlore_gov.specs.symlinks import Symlinks
+from openlore_gov.specs.targets import ancestors
+
+
+def nearest(snapshot: Snapshot, folder: str, cache: Cache) -> str:
+    """The root of the project that a folder lies in."""
+    found = (root for root in (folder, *ancestors(folder)) if _is_project(snapshot, root, cache))
+    return next(found, "")
+
+
+def around(snapshots: list[Snapshot], paths: Iterable[str], top: str, cache: Cache) -> list[str]:
+    """`top`, and every project below it that holds one of the paths in any of the snapshots."""
+    return with_fixtures(snapshots, paths, top, cache)[0]
+
+
+def with_fixtures(
+    snapshots: list[Snapshot], paths: Iterable[str], top: str, cache: Cache
+) -> tuple[list[str], list[str]]:
+    """What `around` gives, and the folders that only look like projects."""
+    roots, fixtures = [top], []
+    folders = {folder for path in paths for folder in ancestors(path)}
+    for folder in sorted(x for x in folders if x != top and is_inside(x, top)):
+        having = [snapshot for snapshot in snapshots if _is_project(snapshot, folder, cache)]
+        if not having:
+            continue
+        outer = max((root for root in roots if is_inside(folder, root)), key=len)
+        if all(_is_fixture(snapshot, folder, outer, cache) for snapshot in having):
+            fixtures.append(folder)
+        else:
+            roots.append(folder)
+    return roots, fixtures
+
+
+def every(snapshot: Snapshot, top: str, cache: Cache) -> list[str]:
+    names = (location.NAME, config.FOLDER)
+    paths = [*snapshot.folders(), *Symlinks.of(snapshot, cache).targets]
+    marks = [path for path in paths if posixpath.basename(path) in names]
+    return around([snapshot], marks, top, cache)
+
+
+def misleading_roots(snapshot: Snapshot, cache: Cache) -> list[str]:
+    """The projects whose own path would make all their files tests, examples or the like."""
+    return [root for root in every(snapshot, "", cache) if roles.has_special_role(f"{root}/")]
+
+
+def former_root(base: Snapshot, root: str, changes: Iterable[Change], cache: Cache) -> str:
+    """Where a project was, if the change has moved it as a whole."""
+    for old, new in (each.paths for each in changes if len(each.paths) == 2):
+        inner = "/" + new.removeprefix(f"{root}/")
+        if is_inside(new, root) and inner.endswith("/spec.md") and f"/{old}".endswith(inner):
+            was = old[: max(0, len(old) - len(inner))]
+            if _is_project(base, was, cache) and not _is_project(base, root, cache):
+                return was
+    return root
+
+
+def is_inside(path: str, folder: str) -> bool:
+    return not folder or path == folder or path.startswith(folder + "/")
+
+
+def _is_project(snapshot: Snapshot, folder: str, cache: Cache) -> bool:
+    contents = snapshot.folder(folder)
+    if config.FOLDER in contents:
+        return True
+    if not any(name.lower() in (location.NAME, *location.DOCS) for name in contents):
+        return False
+    openspec = Project(snapshot, folder, cache).openspec
+    if not (location.has_contents(snapshot, openspec) or "decisions" in snapshot.folder(openspec)):
+        return False
+    # It may be where a project above keeps its specs, or one that links to it.
+    if any(Project(snapshot, above, cache).openspec == openspec for above in ancestors(folder)):
+        return False
+    if folder and is_inside(openspec, folder) and not location.holds_code(snapshot, folder):
+        aliases = Symlinks.of(snapshot, cache).aliases(openspec)
+        return not any(posixpath.basename(alias) == location.NAME for alias in aliases)
+    return True
+
+
+def _is_fixture(snapshot: Snapshot, folder: str, outer_root: str, cache: Cache) -> bool:
+    """Whether what looks like a project is only input for tests, or a copy of another's.
+
+    A name such as `e2e` or `vendor` alone does not tell: real projects have those too.
+    """
+    path = targets.relative(outer_root, folder) + "/"
+    if not roles.is_incidental(path):
+        return False
+    outer = Project(snapshot, outer_root, cache)
+    excluded = (targets.place(outer_root, x) for x in outer.config.analysis.exclude_patterns)
+    if any(globs.matches(pattern, f"{folder}/") for pattern in excluded):
+        return True
+    if roles.is_data_or_copy(path):
+        return bool(outer.spec_paths) or not _is_set_up(Project(snapshot, folder, cache))
+    is_among_tests = roles.is_test(posixpath.dirname(path[:-1]) + "/")
+    if is_among_tests and outer.spec_paths:
+        return not _is_set_up(Project(snapshot, folder, cache))
+    return False
+
+
+def _is_set_up(project: Project) -> bool:
+    """Whether somebody has asked for it to be guarded, by a config or a link to its code."""
+    if project.blob(config.PATH):
+        return True
+    return any(project.has_owner(link) and project.has_match(link.path) for link in project.links)

@@ -1,0 +1,62 @@
+"""Source files that say which edges they should have.
+
+A comment `=> Cart.add, reads:Cart.total` lists the edges that are first made on its line. Calls
+must all be listed; an edge of another kind is checked only where it is. A target is a symbol, or
+`path::symbol` where that is needed to tell two apart.
+"""
+
+import re
+from textwrap import dedent
+
+from openlore_gov.code import languages, stored_facts
+from openlore_gov.code.extraction import extract
+from openlore_gov.code.facts.layout import Layout
+from openlore_gov.code.resolve import program
+from openlore_gov.code.resolve.edges import Edges
+from openlore_gov.code.resolve.evaluator import Evaluator
+
+_MARK = re.compile(r"(?:#|//) => (.*)")
+
+
+def evaluator_of(files):
+    packed, keys = {}, {}
+    for path, text in files.items():
+        if dialect := languages.graph_dialect_of(path):
+            summary, read = extract(dialect, dedent(text).encode())
+            packed[path] = stored_facts.pack(dialect, summary, read)
+            keys[path] = program.keys_of(path, dialect, summary)
+    layout = Layout(files, lambda path: dedent(files[path]).encode())
+    return Evaluator(program.Program(packed, program.directory_of(keys), layout))
+
+
+def assert_edges(files):
+    evaluator, found, expected = evaluator_of(files), set(), set()
+    for path, text in files.items():
+        if file := evaluator.program.file(path):
+            for number, line in enumerate(text.split("\n"), 1):
+                for mark in _MARK.findall(line):
+                    expected |= {(path, number, each) for each in mark.split(", ")}
+            for (_, target, kind), (_, line) in Edges(evaluator, file).found.items():
+                label = f"{kind}:" * (kind != "calls")
+                names = (f"{label}{target.file.path}::{target.id}", f"{label}{target.id}")
+                marked = {(path, line, name) for name in names} & expected
+                found |= marked or ({(path, line, names[1])} if kind == "calls" else set())
+    assert expected, "the files mark no edge"
+    assert (sorted(found - expected), sorted(expected - found)) == ([], []), "(wrong, missed)"
+
+
+def assert_survives_damage(files):
+    """Every file, cut short at any line or with that line gone, is still read and resolved."""
+    for path, text in files.items():
+        lines = text.split("\n")
+        for cut in range(1, len(lines), 2) if languages.graph_dialect_of(path) else ():
+            half = lines[cut][: len(lines[cut]) * 2 // 3]
+            for broken in ([*lines[:cut], half], [*lines[:cut], half, *lines[cut + 1 :]]):
+                evaluator = evaluator_of({path: "\n".join(broken)})
+                assert Edges(evaluator, evaluator.program.file(path)).found is not None
+
+
+def nodes(path, text):
+    """Each node's complexity, by symbol."""
+    scopes = evaluator_of({path: text}).program.file(path).scopes
+    return {scope.id: scope.branches + 1 for scope in scopes if scope.id}
