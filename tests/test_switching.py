@@ -11,10 +11,8 @@ import mcp
 import pytest
 from click.testing import CliRunner
 
-from openlore_gov.interfaces.cli import COMMANDS, cli
-from openlore_gov.interfaces.cli import npm_tool as commands
-from openlore_gov.interfaces.mcp.tools import npm_tool as tools
-from openlore_gov.interfaces.mcp.tools import table
+from openlore_gov.interfaces import ignored_options
+from openlore_gov.interfaces.cli import cli
 from tests import webshop as web
 from tests.foundation.llm.server import OpenAiServer
 from tests.interfaces.mcp.client import asynchronous, call, connect
@@ -28,13 +26,12 @@ FLAGS = {
     "--reindex-specs --ai-configs --wait",
     "audit": "--max-uncovered --hub-threshold --json",
     "connect": "--preset --all-tools --dry-run --force -y --yes --no-analyze",
-    "decisions": "--consolidate --gate --post-commit-check --approve --reject --note --reason "
+    "decisions": "--consolidate --gate --approve --reject --note --reason "
     "--sync --dry-run --list --status --uninstall-hook --verbose --json",
-    "decisions log": "--json --since",
-    "decisions review": "--promote --reject --note --json",
+    "decisions log": "--json",
     "decisions status": "--json",
     "digest": "--domains --output --save",
-    "doctor": "--json --fix --yes",
+    "doctor": "--json --yes",
     "drift": "--base --files --domains --use-llm --json --install-hook --uninstall-hook --fail-on "
     "--max-files --verbose --suggest-tests --memory-scope",
     "generate": "--analysis --model --dry-run --plan --preview --domains --merge --no-overwrite -y "
@@ -45,7 +42,7 @@ FLAGS = {
     "--minimal --preset --all-tools --list-tools",
     "orient": "--task --directory --limit --token-budget --lean --json --metrics --inject",
     "run": "--force --reanalyze --model --dry-run -y --yes --max-files --adr",
-    "setup": "--tools --force --dir --global --hooks --panic --acknowledge-unvalidated",
+    "setup": "--tools --force --dir --global",
     "telemetry": "--live --agent",
     "test": "--discover --use-llm --min-coverage --domains --test-dirs --json",
     "verify": "--samples --threshold --files --domains --verbose --json",
@@ -172,11 +169,13 @@ def test_every_flag_is_in_the_help_or_among_the_differences():
         assert [each for each in hidden if f"{each}`" not in PAGE] == [], path
 
 
-def test_a_command_that_we_lack_says_what_to_do():
-    for name, advice in commands.COMMANDS.items():
-        assert name not in COMMANDS
-        assert _run(f"{name} --json") == (2, f"Error: only the npm tool has `{name}`: {advice}\n")
-        assert f"`{'panic-*' if name.startswith('panic') else name}`" in PAGE
+def test_a_command_that_we_lack_points_to_the_page_on_switching():
+    for name in ("enforce", "blast-radius", "federation"):
+        code, said = _run(f"{name} --json")
+        assert code == 2
+        assert f"No such command '{name}'" in said
+        assert "docs/from-openlore.md" in said
+        assert f"`{name}`" in PAGE
     assert _run("help drift") == _run("drift --help")
     assert _run("help") == _run("--help")
 
@@ -188,9 +187,9 @@ def test_no_flag_is_ignored_in_silence(shop, monkeypatch):
         ("connect claude-code -y --dry-run", 0, "--yes has no effect"),
         ("connect agents-md --preset minimal", 2, "takes no preset"),
         ("decisions --uninstall-hook --sync", 2, "goes without --sync"),
-        ("decisions log --since HEAD", 2, "--since is not supported"),
-        ("decisions review --promote all", 2, "decisions --approve"),
-        ("doctor --fix", 2, "--fix is not supported"),
+        ("decisions log --since HEAD", 2, "No such option"),
+        ("decisions review --promote all", 2, "No such option"),
+        ("doctor --fix", 2, "No such option"),
         ("drift --install-hook --fail-on error", 2, "goes without --fail-on"),
         ("drift --memory-scope repository", 0, "--memory-scope has no effect"),
         ("mcp --list-tools --daemon", 0, "--daemon has no effect"),
@@ -238,8 +237,7 @@ def test_a_parameter_that_changes_nothing_is_named_in_the_answer(shop, agent):
     assert list(found["ignoredParameters"]) == ["mode", "useCallDistance"]
     assert found["results"][0]["name"] == "issue_cookie"
     assert "ignoredParameters" in agent("get_signatures", maxItems=3)
-    assert [x for x in (*tools.PARAMETERS, *tools.TOOLS) if f"`{x}`" not in PAGE] == []
-    assert tools.TOOLS.keys().isdisjoint(table.of_preset())
+    assert [x for x in ignored_options.PARAMETERS if f"`{x}`" not in PAGE] == []
 
 
 @asynchronous
@@ -248,7 +246,7 @@ async def test_the_server_explains_a_missing_tool_and_follows_the_model_flags(sh
     with OpenAiServer() as model:
         model.replies({"relevant": True, "confidence": "high", "reason": "It is six now."})
         async with connect(shop, "--api-base", model.url) as client:
-            with pytest.raises(mcp.MCPError, match="Call get_duplicate_report"):
+            with pytest.raises(mcp.MCPError, match="no tool .*from-openlore"):
                 await client.call_tool("find_clones", {})
             assert "It is six now." in str(await call(client, "check_spec_drift", useLlm=True))
 

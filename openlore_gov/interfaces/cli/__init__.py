@@ -1,5 +1,6 @@
 """The commands. Each parses, calls and prints, and is imported only when it is run."""
 
+import functools
 import importlib
 import sys
 from typing import Any
@@ -7,7 +8,7 @@ from typing import Any
 import click
 
 from openlore_gov import __version__
-from openlore_gov.interfaces.cli import npm_tool
+from openlore_gov.interfaces import ignored_options
 from openlore_gov.interfaces.cli.console import Console, model_options, shared_options
 
 # A command is the function `command` in the module of its name.
@@ -53,6 +54,26 @@ COMMANDS = (
 )
 
 
+@functools.cache
+def _load(name: str) -> click.Command:
+    command: click.Command = importlib.import_module(f"{__name__}.{name}").command
+    for flag, why in ignored_options.FLAGS.get(name, {}).items():
+        command.params.append(_ignored_option(flag, why))
+    return command
+
+
+def _ignored_option(flag: str, why: str) -> click.Option:
+    names = flag.removesuffix("=").split()
+
+    def notify(ctx: click.Context, parameter: click.Parameter, value: object) -> None:
+        if value not in (None, False) and not ctx.resilient_parsing:
+            console = ctx.find_root().ensure_object(Console)
+            console.notice(f"openlore: {names[-1]} has no effect: {why}")
+
+    is_flag = not flag.endswith("=")
+    return click.Option(names, is_flag=is_flag, hidden=True, expose_value=False, callback=notify)
+
+
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)
@@ -60,8 +81,7 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
             return None
-        command: click.Command = importlib.import_module(f"{__name__}.{cmd_name}").command
-        return command
+        return _load(cmd_name)
 
     def resolve_command(
         self, ctx: click.Context, args: list[str]
@@ -71,8 +91,11 @@ class _Commands(click.Group):
                 click.echo(ctx.get_help())
                 ctx.exit()
             args = [*args[1:], "--help"] if args[0] == "help" else args
-            npm_tool.refuse_command(args)
-        return super().resolve_command(ctx, args)
+        try:
+            return super().resolve_command(ctx, args)
+        except click.UsageError as error:
+            message = f"{error.format_message()} {ignored_options.SWITCHING_HINT}"
+            raise click.UsageError(message, ctx) from None
 
     def invoke(self, ctx: click.Context) -> Any:
         """Exit code 1 means findings, so no failure may end with it."""

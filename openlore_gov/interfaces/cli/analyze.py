@@ -9,7 +9,7 @@ from openlore_gov.foundation.wording import counted
 from openlore_gov.graph import settings, unread
 from openlore_gov.graph.index_store import Request
 from openlore_gov.graph.overview import overview
-from openlore_gov.interfaces.cli import indexing, npm_tool
+from openlore_gov.interfaces.cli import indexing
 from openlore_gov.interfaces.cli.console import Console, pass_console, reporting
 from openlore_gov.interfaces.reports import codebase
 
@@ -30,9 +30,6 @@ from openlore_gov.interfaces.reports import codebase
 @click.option("--force", is_flag=True, help="Parse every file again.")
 @click.option("--embed/--no-embed", help="Also make the vectors for search, if a model is set up.")
 @click.option("--ai-configs", is_flag=True, help="Also write the instructions for agents.")
-@npm_tool.needless("--reindex-specs", why="specs need no index")
-@npm_tool.needless("--reanalyze", why="every run looks for changes. See --force")
-@npm_tool.needless("--wait", why="several runs may go on at once")
 @reporting
 @pass_console
 def command(

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 import click
 import msgspec
 
-from openlore_gov.interfaces.cli import npm_tool, presets
+from openlore_gov.interfaces.cli import presets
 from openlore_gov.interfaces.cli.console import (
     Console,
     F,
@@ -58,8 +58,6 @@ def agent_options(command: F) -> F:
 @folder_option
 @force_option
 @presets.options
-@npm_tool.needless("-y", "--yes", why="connect asks nothing")
-@npm_tool.needless("--no-analyze", why="connect builds no index")
 @reporting
 @pass_console
 def command(

@@ -14,7 +14,6 @@ from openlore_gov.drift.findings import DECISION_KINDS
 from openlore_gov.foundation import telemetry
 from openlore_gov.foundation.log import event_store
 from openlore_gov.interfaces import reports
-from openlore_gov.interfaces.cli import npm_tool
 from openlore_gov.interfaces.cli.console import (
     Console,
     complete_path,
@@ -66,7 +65,6 @@ class _Decisions(click.Group):
 @click.option("--id", "ids", multiple=True, callback=listed, help="With --sync: write this one.")
 @click.option("--dry-run", is_flag=True, help="With --sync or --consolidate: write nothing.")
 @click.option("--uninstall-hook", is_flag=True, help="The same as `hooks uninstall`.")
-@npm_tool.refused("--post-commit-check", why="the push hook and CI judge what skipped the gate")
 @model_options
 @reporting
 @pass_console
@@ -183,10 +181,6 @@ def take(console: Console, name: str) -> None:
 @command.command()
 @click.argument("ids", metavar="[ID]...", nargs=-1)
 @click.option("--all", "everywhere", is_flag=True, help="Those of other branches too.")
-@npm_tool.refused("--promote", why="run: openlore decisions --approve ID", is_flag=False)
-@npm_tool.refused("--reject", why="run: openlore decisions --reject ID", is_flag=False)
-@npm_tool.refused("--note", why="give it to decisions --approve or --reject", is_flag=False)
-@npm_tool.refused("--json", why="run: openlore decisions --list --json")
 @shared_options
 @pass_console
 def decision_review(console: Console, ids: tuple[str, ...], everywhere: bool) -> None:
@@ -198,7 +192,6 @@ def decision_review(console: Console, ids: tuple[str, ...], everywhere: bool) ->
 
 @command.command()
 @click.argument("name", metavar="[ID]", required=False)
-@npm_tool.refused("--since", why="filter the `time` of each event in --json", is_flag=False)
 @reporting
 @pass_console
 def log(console: Console, name: str | None) -> None:

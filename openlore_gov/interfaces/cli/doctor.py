@@ -3,14 +3,11 @@ import sys
 import click
 import msgspec
 
-from openlore_gov.interfaces.cli import npm_tool
 from openlore_gov.interfaces.cli.console import Console, pass_console, reporting
 from openlore_gov.interfaces.setup.doctor import examine
 
 
 @click.command("doctor")
-@npm_tool.refused("--fix", why="each check names the command that mends it")
-@npm_tool.needless("--yes", why="doctor asks nothing")
 @reporting
 @pass_console
 def command(console: Console) -> None:

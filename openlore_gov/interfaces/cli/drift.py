@@ -14,7 +14,6 @@ from openlore_gov.foundation.git import snapshots
 from openlore_gov.foundation.workspace import Workspace
 from openlore_gov.gates.check import Selection, check
 from openlore_gov.interfaces import reports
-from openlore_gov.interfaces.cli import npm_tool
 from openlore_gov.interfaces.cli.console import (
     Console,
     complete_path,
@@ -58,7 +57,6 @@ from openlore_gov.interfaces.cli.console import (
 @click.option(
     "--suggest-tests", is_flag=True, help="Update the graph first, for callers and tests."
 )
-@npm_tool.needless("--memory-scope", why="there are no memory findings", is_flag=False)
 @model_options
 @reporting
 @pass_console

@@ -11,7 +11,6 @@ from openlore_gov.authoring.specs.pipeline import Generation, GenerationOptions
 from openlore_gov.authoring.specs.stage_runner import Stage, StageRunner
 from openlore_gov.authoring.specs.writing import Way
 from openlore_gov.foundation import llm
-from openlore_gov.interfaces.cli import npm_tool
 from openlore_gov.interfaces.cli.console import (
     Console,
     listed,
@@ -44,7 +43,6 @@ _ANSWERS: dict[str, Way] = {"m": "merge", "o": "overwrite", "s": "skip"}
     "--jobs", type=click.IntRange(1, 32), default=4, help="Requests at once.  [default: 4]"
 )
 @click.option("-y", "--yes", is_flag=True, help="Start without showing the estimate first.")
-@npm_tool.needless("--analysis", why="the graph is made from the work tree", is_flag=False)
 @model_options
 @reporting
 @pass_console

@@ -7,7 +7,7 @@ import click
 from openlore_gov.foundation.errors import OpenloreError
 from openlore_gov.foundation.workspace import Workspace
 from openlore_gov.interfaces.agents import invocations
-from openlore_gov.interfaces.cli import npm_tool, presets
+from openlore_gov.interfaces.cli import presets
 from openlore_gov.interfaces.cli.console import Console, model_options, pass_console, reporting
 from openlore_gov.interfaces.mcp.tools import table
 from openlore_gov.interfaces.mcp.tools.session import Session
@@ -30,9 +30,6 @@ from openlore_gov.interfaces.setup.wiring import hosts
 )
 @click.option("--agent", metavar="NAME", help="The host that starts it, for doctor and status.")
 @click.option("--list-tools", is_flag=True, help="Print the tools and end.")
-@npm_tool.needless("--watch-debounce", why="changes are read at the next call", is_flag=False)
-@npm_tool.needless("--watch-no-embed", why="only a search makes vectors")
-@npm_tool.needless("--daemon", why="servers share the index on disk, with no daemon")
 @model_options
 @reporting
 @pass_console

@@ -2,7 +2,6 @@ import click
 
 from openlore_gov.decisions.importing import import_pending
 from openlore_gov.decisions.store import DecisionStore
-from openlore_gov.interfaces.cli import npm_tool
 from openlore_gov.interfaces.cli.connect import force_option, report
 from openlore_gov.interfaces.cli.console import Console, listed, pass_console, reporting
 from openlore_gov.interfaces.setup import hooks
@@ -20,13 +19,6 @@ from openlore_gov.interfaces.setup.wiring import connections
 @force_option
 @click.option("--dir", "folder", metavar="DIR", help="The same as connect's --folder.")
 @click.option("--global", "is_global", is_flag=True, help="Put pi's skill in your home folder.")
-@npm_tool.refused(
-    "--hooks",
-    why="there are no panic hooks. For an agent's own hooks, run: openlore connect",
-    is_flag=False,
-)
-@npm_tool.refused("--panic", why=npm_tool.NO_PANIC, is_flag=False)
-@npm_tool.refused("--acknowledge-unvalidated", why=npm_tool.NO_PANIC)
 @reporting
 @pass_console
 def command(

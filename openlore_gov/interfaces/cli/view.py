@@ -11,7 +11,7 @@ from openlore_gov.decisions.importing import import_pending
 from openlore_gov.foundation import documents
 from openlore_gov.foundation.errors import OpenloreError
 from openlore_gov.foundation.workspace import Workspace
-from openlore_gov.interfaces.cli import indexing, npm_tool
+from openlore_gov.interfaces.cli import indexing
 from openlore_gov.interfaces.cli.console import Console, file_option, pass_console, reporting
 from openlore_gov.interfaces.cli.tool_commands import open_analysis
 
@@ -27,7 +27,6 @@ from openlore_gov.interfaces.cli.tool_commands import open_analysis
 @click.option("--no-open", is_flag=True, help="Only print the address.")
 @file_option("--export", "Write a read-only copy to one HTML file, and end.")
 @click.option("--spec", metavar="PATH", hidden=True)
-@npm_tool.needless("--analysis", why="the map is made from the work tree", is_flag=False)
 @reporting
 @pass_console
 def command(

@@ -21,7 +21,8 @@ from msgspec.structs import replace
 from openlore_gov import __version__
 from openlore_gov.foundation import llm
 from openlore_gov.graph.gather import Progress
-from openlore_gov.interfaces.mcp.tools import npm_tool, table
+from openlore_gov.interfaces.ignored_options import SWITCHING_HINT
+from openlore_gov.interfaces.mcp.tools import table
 from openlore_gov.interfaces.mcp.tools.session import Session
 from openlore_gov.interfaces.mcp.tools.tool import Caller, Question, Tool
 
@@ -143,13 +144,11 @@ class _Handlers:
             return tool
         if name in table.of_preset():
             problem = f"{name} is not in this server's preset. The person can add --preset full"
-        elif name in npm_tool.TOOLS:
-            problem = f"Only the npm tool openlore has {name}. {npm_tool.TOOLS[name]}"
         else:
-            close = difflib.get_close_matches(name, self._tools, 3)
-            problem = f"There is no tool {name!r}" + f". Did you mean {' or '.join(close)}?" * bool(
-                close
-            )
+            problem = f"There is no tool {name!r}."
+            if close := difflib.get_close_matches(name, self._tools, 3):
+                problem += f" Did you mean {' or '.join(close)}?"
+            problem += f" {SWITCHING_HINT}"
         raise MCPError(types.INVALID_PARAMS, problem)
 
 

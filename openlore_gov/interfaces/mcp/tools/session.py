@@ -19,7 +19,8 @@ from openlore_gov.foundation import telemetry
 from openlore_gov.foundation.errors import OpenloreError, cause_of
 from openlore_gov.graph.call_graph import AmbiguousError
 from openlore_gov.graph.gather import Progress, no_progress
-from openlore_gov.interfaces.mcp.tools import answers, npm_tool, pages
+from openlore_gov.interfaces import ignored_options
+from openlore_gov.interfaces.mcp.tools import answers, pages
 from openlore_gov.interfaces.mcp.tools.tool import ArgumentError, Caller, Json, Question, Tool
 
 _OPEN_AT_ONCE = 3
@@ -79,7 +80,7 @@ class Session:
                 answer |= (
                     {"candidates": error.candidates} if isinstance(error, AmbiguousError) else {}
                 )
-            if ignored := npm_tool.ignored(given):
+            if ignored := ignored_options.ignored_parameters(given):
                 answer = _beside(answer, {"ignoredParameters": ignored})
             text = self._pages.first(_cut_to(answer, tool.budget(given)))
             has_failed = isinstance(answer, dict) and "error" in answer

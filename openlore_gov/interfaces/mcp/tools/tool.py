@@ -14,7 +14,7 @@ from openlore_gov.foundation import llm
 from openlore_gov.foundation.actors import Actor, current_actor
 from openlore_gov.foundation.cache import digest
 from openlore_gov.foundation.errors import OpenloreError
-from openlore_gov.interfaces.mcp.tools import npm_tool
+from openlore_gov.interfaces import ignored_options
 
 Json = dict[str, Any]
 
@@ -95,7 +95,7 @@ class Tool(Struct, frozen=True, dict=True):
         known = self.schema["properties"]
         try:
             if unknown := sorted(
-                given.keys() - known.keys() - {*npm_tool.PARAMETERS, "tokenBudget"}
+                given.keys() - known.keys() - {*ignored_options.PARAMETERS, "tokenBudget"}
             ):
                 raise msgspec.ValidationError(f"There is no parameter `{unknown[0]}`")
             msgspec.convert(given, _Shared, strict=False)
