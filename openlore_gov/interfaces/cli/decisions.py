@@ -183,7 +183,7 @@ def take(console: Console, name: str) -> None:
 @click.option("--all", "everywhere", is_flag=True, help="Those of other branches too.")
 @shared_options
 @pass_console
-def decision_review(console: Console, ids: tuple[str, ...], everywhere: bool) -> None:
+def review(console: Console, ids: tuple[str, ...], everywhere: bool) -> None:
     """Go through the waiting decisions with their diffs: approve, edit, reject or skip."""
     from openlore_gov.interfaces.cli import decision_review
 

@@ -130,7 +130,7 @@ def act(analysis: WorkTreeAnalysis, actor: Actor, given: Act) -> str:
         done = (reviewer.approve if given.verb == "approve" else reviewer.edit)(
             learning, settlement
         )
-    verb = {"approve": "Approved", "edit": "SavedState"}.get(given.verb, done.status.capitalize())
+    verb = {"approve": "Approved", "edit": "Saved"}.get(given.verb, done.status.capitalize())
     staged = f" Commit {', '.join(reviewer.staged)}." * bool(reviewer.staged)
     is_shared = done.status not in ("pending", "declined")
     return f"{verb}.{staged}" + " To share this: `openlore sync`" * is_shared
