@@ -19,7 +19,6 @@ from openlore_gov.graph.delta import Delta, Side
 from openlore_gov.graph.records import Node
 
 _VALUES = ("constant", "field", "import")
-_FOLDER_IS_SCOPE = ("Go", "Java", "Kotlin", "Swift", "C#")
 _OPERATOR = r"(?:[<>%*/]|[<>=!]=|\s[+-]\s)"
 
 
@@ -134,7 +133,7 @@ def _readers(analysis: WorkTreeAnalysis, home: Node, value: Symbol) -> list[tupl
     folder, paths = posixpath.dirname(home.file), [home.file]
     if value.kind != "import":
         paths += (each.file for each in analysis.imports if each.target in (home.file, folder))
-        if home.language in _FOLDER_IS_SCOPE:
+        if languages.conventions_of(home.file).folder_is_scope:
             paths += (x for x in analysis.call_graph.by_file if posixpath.dirname(x) == folder)
     name = rf"(?<!\w){re.escape(value.short_name)}(?!\w)"
     named, tested = (

@@ -8,11 +8,11 @@ from msgspec import Struct
 from openlore_gov.analysis.why import Reasons, Requirement, reasons_for
 from openlore_gov.analysis.work_tree import WorkTreeAnalysis, cached_by_files, cached_by_git_state
 from openlore_gov.code import roles
+from openlore_gov.code.symbol_names import without_overload_number
 from openlore_gov.decisions.records import Decision
 from openlore_gov.drift.anchors import target_exists
 from openlore_gov.foundation import globs
 from openlore_gov.foundation.errors import OpenloreError
-from openlore_gov.graph.call_graph import without_overload_number
 from openlore_gov.graph.records import Node
 from openlore_gov.specs.project import Project
 from openlore_gov.specs.records import Adr, Link

@@ -4,8 +4,9 @@ import posixpath
 
 from msgspec import Struct
 
-from openlore_gov.code.fingerprints.symbols import FILE, encloses
+from openlore_gov.code.fingerprints.symbols import FILE
 from openlore_gov.code.source import SourceFile
+from openlore_gov.code.symbol_names import encloses
 from openlore_gov.decisions import written
 from openlore_gov.decisions.records import Decision
 from openlore_gov.decisions.store import DecisionStore

@@ -124,7 +124,7 @@ def _units(path: str, file: SourceFile | None) -> dict[str, _Unit]:
             is_braced = node.type in _BLOCKS and len([*_statements(node)]) == 1
             inside = node.named_children if is_braced else node.children
             waiting += ((each, owner, is_tested) for each in reversed(inside))
-            if node.type == "block" and dialect.name == "Python":  # Indentation is its syntax.
+            if node.type == "block" and languages.load_conventions(dialect).indented_blocks:
                 size = len([*_statements(node)])
                 units[owner].tokens.append(_Token(b"%d" % size, node.start_point[0], False))
         elif (text := source[node.start_byte : node.end_byte]) not in _LAYOUT:

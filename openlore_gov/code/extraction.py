@@ -10,9 +10,9 @@ from tree_sitter import Node, Query, QueryCursor
 from openlore_gov.code import grammars, languages, roles
 from openlore_gov.code.facts.digests import digests
 from openlore_gov.code.facts.expressions import last_name
-from openlore_gov.code.facts.language import Language
 from openlore_gov.code.facts.reader import Reader
 from openlore_gov.code.facts.records import ABSTRACT, OPEN, Facts, Scope, Summary, space_of
+from openlore_gov.code.facts.semantics import Semantics
 from openlore_gov.code.facts.syntax_repair import repaired
 from openlore_gov.code.languages import Dialect
 
@@ -83,7 +83,7 @@ def _query(dialect: Dialect) -> Query:
     return Query(grammars.language(dialect.grammar), "\n".join(own))
 
 
-def _add_declarations(summary: Summary, reader: Reader, language: Language) -> None:
+def _add_declarations(summary: Summary, reader: Reader, language: Semantics) -> None:
     for scope in reader.facts.scopes:
         if language.space and scope.kind in ("module", "space"):
             space = space_of(scope, reader.facts.scopes)

@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Iterable, Iterator
 
-from openlore_gov.code.fingerprints.symbols import DIRECTIVES, IMPORTS, encloses
+from openlore_gov.code.fingerprints.symbols import DIRECTIVES, IMPORTS
 from openlore_gov.code.source import SourceFile
+from openlore_gov.code.symbol_names import encloses
 
 
 def reach(file: SourceFile, roots: Iterable[str], stop: Callable[[str], bool]) -> set[str]:

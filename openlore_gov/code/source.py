@@ -4,13 +4,13 @@ import codecs
 from functools import cached_property
 from typing import TYPE_CHECKING, Protocol
 
-from openlore_gov.code import languages
+from openlore_gov.code import languages, roles
 from openlore_gov.code.fingerprints.symbols import FILE, UNPARSED, Outline, Shape, Symbol
 from openlore_gov.foundation.cache import Cache, digest
 
 if TYPE_CHECKING:
     from openlore_gov.code.fingerprints.parsed import ParsedFile
-    from openlore_gov.code.fingerprints.syntax import Language
+    from openlore_gov.code.fingerprints.syntax import FingerprintRules
 
 MAX_BYTES = 2 * 1024 * 1024
 NO_GRAMMAR = "there is no grammar for it"
@@ -53,6 +53,10 @@ class SourceFile:
         text = (self.content or b"").decode(errors="replace")
         return text.removesuffix("\n").split("\n") if text else []
 
+    @property
+    def is_generated(self) -> bool:
+        return roles.has_generated_header(self.content or b"")
+
     @cached_property
     def outline(self) -> Outline:
         key = f"{self.dialect}{self._as_text}{self._blob.oid}"
@@ -63,7 +67,7 @@ class SourceFile:
         return self.outline.symbols
 
     @cached_property
-    def language(self) -> "Language":
+    def language(self) -> "FingerprintRules":
         assert self.dialect, "only a parsed file has a language"
         return languages.load_rules(self.dialect)
 

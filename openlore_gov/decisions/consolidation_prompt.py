@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from openlore_gov.code import roles
+from openlore_gov.code import languages
 from openlore_gov.decisions.branch import touched
 from openlore_gov.decisions.records import Decision
 from openlore_gov.decisions.store import DecisionStore
@@ -115,7 +115,10 @@ def _changes(store: DecisionStore, root: str, decisions: list[Decision]) -> list
         change
         for change in snapshots.changes(store.start, store.tree)
         if named.intersection(change.paths)
-        or (is_inside(change.path, root) and roles.is_source(targets.relative(root, change.path)))
+        or (
+            is_inside(change.path, root)
+            and languages.is_source(targets.relative(root, change.path))
+        )
     )
     return sorted(chosen, key=lambda change: named.isdisjoint(change.paths))
 

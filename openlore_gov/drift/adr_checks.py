@@ -3,7 +3,8 @@
 import posixpath
 from collections.abc import Iterator
 
-from openlore_gov.code.fingerprints.symbols import FILE, MODE, encloses
+from openlore_gov.code.fingerprints.symbols import FILE, MODE
+from openlore_gov.code.symbol_names import encloses
 from openlore_gov.drift import evidence
 from openlore_gov.drift.anchors import anchors, target_exists
 from openlore_gov.drift.comparison import Comparison

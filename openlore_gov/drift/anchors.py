@@ -2,8 +2,9 @@
 
 import re
 
-from openlore_gov.code.fingerprints.symbols import FILE, encloses
+from openlore_gov.code.fingerprints.symbols import FILE
 from openlore_gov.code.source import SourceFile
+from openlore_gov.code.symbol_names import encloses, ends_with
 from openlore_gov.specs.project import Project
 from openlore_gov.specs.records import Link
 
@@ -17,7 +18,7 @@ def anchors(file: SourceFile, name: str) -> list[str]:
     # A type's methods may stand in a file that does not declare the type.
     if any(encloses(name, other) for other in defined):
         return [name]
-    if namesakes := [other for other in defined if other.endswith("." + name)]:
+    if namesakes := [other for other in defined if ends_with(other, name)]:
         return namesakes
     if name in symbols:
         return [name]

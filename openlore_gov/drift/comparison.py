@@ -49,7 +49,7 @@ class Comparison:
         if not all(map(self._is_incidental_path, edit.change.paths)):
             has_grammar = dialect_of(edit.change.path) is not None
             files = [file for file in (edit.old, edit.new) if file] if has_grammar else []
-            return bool(files) and all(map(roles.is_generated, files))
+            return bool(files) and all(file.is_generated for file in files)
         return True
 
     def move(self, edit: Edit, link: Link) -> Move | None:

@@ -3,7 +3,8 @@
 import difflib
 from collections.abc import Iterable
 
-from openlore_gov.code.fingerprints.symbols import FILE, MODULE, encloses
+from openlore_gov.code.fingerprints.symbols import FILE, MODULE
+from openlore_gov.code.symbol_names import encloses
 from openlore_gov.drift.edits import Unit, Version
 from openlore_gov.foundation.redaction import redact_lines
 

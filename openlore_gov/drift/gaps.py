@@ -5,8 +5,9 @@ import shlex
 
 from msgspec.structs import replace
 
-from openlore_gov.code.fingerprints.symbols import DIRECTIVES, FILE, IMPORTS, MODE, MODULE, encloses
+from openlore_gov.code.fingerprints.symbols import DIRECTIVES, FILE, IMPORTS, MODE, MODULE
 from openlore_gov.code.source import NO_GRAMMAR
+from openlore_gov.code.symbol_names import encloses
 from openlore_gov.drift import evidence
 from openlore_gov.drift.comparison import Comparison
 from openlore_gov.drift.findings import Finding, Kind

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from openlore_gov.code import roles
+from openlore_gov.code import languages
 from openlore_gov.drift import adr_checks, gaps, stale
 from openlore_gov.drift.comparison import Comparison
 from openlore_gov.drift.edits import Edit
@@ -209,7 +209,7 @@ def _is_uncovered(comparison: Comparison, edit: Edit) -> bool:
     path = edit.change.path
     return (
         edit.change.old is None
-        and roles.is_source(targets.relative(comparison.head.root, path))
+        and languages.is_source(targets.relative(comparison.head.root, path))
         and not comparison.head.links_to(path)
         and not comparison.is_incidental(edit)
         and bool(edit.new and (edit.new.content or b"").strip())

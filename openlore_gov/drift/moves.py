@@ -4,10 +4,11 @@ from collections.abc import Iterable, Iterator
 
 from msgspec import Struct
 
-from openlore_gov.code.fingerprints.symbols import FILE, IMPORTS, encloses
+from openlore_gov.code.fingerprints.symbols import FILE, IMPORTS
 from openlore_gov.code.languages import dialect_of
 from openlore_gov.code.reach import reach
 from openlore_gov.code.source import SourceFile
+from openlore_gov.code.symbol_names import encloses
 from openlore_gov.drift.anchors import anchors, is_import, members
 from openlore_gov.drift.edits import Edit, Unit, Version
 
@@ -96,7 +97,9 @@ def find(old: Version, edits: Iterable[Edit]) -> Move | None:
 def _additions(old: Version, edits: Iterable[Edit]) -> Iterator[Version]:
     for edit in edits:
         dialect = dialect_of(edit.change.path)
-        if not (dialect and old.file.dialect and dialect.rules == old.file.dialect.rules):
+        if not (
+            dialect and old.file.dialect and dialect.fingerprints == old.file.dialect.fingerprints
+        ):
             continue
         for name, symbol in edit.new.symbols.items() if edit.new else ():
             is_new = not edit.old or name not in edit.old.symbols or is_import(edit.old, name)

@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from functools import cached_property
 
-from openlore_gov.code.fingerprints.symbols import FILE, encloses
+from openlore_gov.code.fingerprints.symbols import FILE
 from openlore_gov.code.reach import reach
 from openlore_gov.code.source import SourceFile
+from openlore_gov.code.symbol_names import encloses
 from openlore_gov.drift.anchors import anchors, members
 from openlore_gov.foundation import globs
 from openlore_gov.specs.records import Link

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from openlore_gov.code.fingerprints.symbols import FILE, IMPORTS, MODE, encloses
+from openlore_gov.code.fingerprints.symbols import FILE, IMPORTS, MODE
+from openlore_gov.code.symbol_names import encloses
 from openlore_gov.drift import moves
 from openlore_gov.drift.anchors import is_import
 from openlore_gov.drift.comparison import Comparison

@@ -1,10 +1,11 @@
 """The graph in memory, for a process that asks it many questions."""
 
-import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 
+from openlore_gov.code import symbol_names
+from openlore_gov.code.symbol_names import without_overload_number
 from openlore_gov.foundation.errors import OpenloreError
 from openlore_gov.graph.index import Index
 from openlore_gov.graph.records import Edge, Node
@@ -112,29 +113,22 @@ class CallGraph:
     def inside(self, path: str, symbol: str) -> list[Node]:
         """A symbol with its overloads and all that is inside it. With no symbol, a file's nodes."""
         nodes = self.by_file.get(path, [])
-        starts = (f"{symbol}.", f"{symbol}#")
-        return [x for x in nodes if not symbol or x.symbol == symbol or x.symbol.startswith(starts)]
+        return [node for node in nodes if not symbol or symbol_names.encloses(symbol, node.symbol)]
 
     def matching(self, name: str, path: str = "") -> list[Node]:
-        """What a symbol's end stands for: as it is spelled, or else in any letter case."""
-        wanted = "." + name.replace("::", ".").strip().removesuffix("()")
-        named = self._by_name.get(without_overload_number(wanted).rpartition(".")[2].casefold(), [])
-        named = [each for each in named if not path or each.file == path]
-        whole = [each for each in named if path and f".{each.symbol}" == wanted]
-        if whole and (len(whole) == len(named) or wanted != without_overload_number(wanted)):
-            return whole
-        for fold in (str, str.casefold):
-            if found := [
-                x
-                for x in named
-                if fold(f".{without_overload_number(x.symbol)}").endswith(fold(wanted))
-            ]:
-                return [
-                    each
-                    for each in found
-                    if whole and f".{without_overload_number(each.symbol)}" == wanted
-                ] or found
-        return []
+        """The nodes whose symbol ends with a name: as it is spelled, or else in any letter case.
+
+        Within one file, a symbol that has just this name hides those that only end with it.
+        """
+        wanted = symbol_names.from_query(name)
+        candidates = self._by_short_name.get(_search_key(wanted), [])
+        if path:
+            candidates = [node for node in candidates if node.file == path]
+            if exact := [node for node in candidates if node.symbol == wanted]:
+                if wanted != without_overload_number(wanted):
+                    return exact  # One overload was asked for.
+                return [n for n in candidates if without_overload_number(n.symbol) == wanted]
+        return ending_with(wanted, candidates)
 
     def require(self, name: str, path: str = "") -> list[Node]:
         """One symbol, with its overloads. The product's own hides those of tests and examples."""
@@ -160,20 +154,24 @@ class CallGraph:
         return edge.source in self._overridden and edge.target in self.overridden(edge.source)
 
     @cached_property
-    def _by_name(self) -> dict[str, list[Node]]:
-        found = defaultdict(list)
+    def _by_short_name(self) -> dict[str, list[Node]]:
+        nodes = defaultdict(list)
         for node in self.nodes.values():
             if node.symbol:
-                found[without_overload_number(node.symbol).rpartition(".")[2].casefold()].append(
-                    node
-                )
-        return found
+                nodes[_search_key(node.symbol)].append(node)
+        return nodes
+
+
+def ending_with(name: str, nodes: list[Node]) -> list[Node]:
+    """The nodes whose symbol ends with a name: as it is spelled, or else in any letter case."""
+    if as_spelled := [node for node in nodes if symbol_names.ends_with(node.symbol, name)]:
+        return as_spelled
+    return [node for node in nodes if symbol_names.ends_with(node.symbol, name, ignore_case=True)]
+
+
+def _search_key(symbol: str) -> str:
+    return symbol_names.short_name(without_overload_number(symbol)).casefold()
 
 
 def _closure(steps: dict[int, list[int]], key: int) -> list[int]:
     return walk([key], lambda each: steps.get(each, ())).beyond() if key in steps else []
-
-
-def without_overload_number(symbol: str) -> str:
-    """Without the numbers that tell overloads and generic twins apart."""
-    return re.sub(r"#\d+|`\d+", "", symbol) if "#" in symbol or "`" in symbol else symbol

@@ -7,21 +7,13 @@ from typing import Literal
 
 from msgspec import Struct
 
-from openlore_gov.code import excerpts
+from openlore_gov.code import excerpts, languages
+from openlore_gov.code.conventions import Definition
 from openlore_gov.code.facts.records import ABSTRACT, CONSTRUCTOR
 from openlore_gov.graph.call_graph import CallGraph, walk
 from openlore_gov.graph.records import Node
 
 _WORD = re.compile(r"\w+")
-# The language calls these, and no edge shows it.
-_IMPLICIT = {
-    "Python": r"__\w+__",
-    "PHP": r"__\w+",
-    "Ruby": r"initialize\w*|\w+_missing\??|included|extended|prepended|inherited|to_\w+|\W+",
-    "Java": r"(read|write)Object(NoData)?|readResolve|writeReplace|finalize",
-    "Go": r"init",
-    "Swift": r"(de)?init",
-}
 _OPERATOR = re.compile(r"~|operator\b")
 _STORED = r"\.{0}\s*=|\b{0}\s*:\s*(async|function|\()|([:=(,]|return)\s*(async )?function\W+{0}"
 # The fixed part of a name that is put together at run time.
@@ -109,7 +101,7 @@ class Liveness:
 
     def _may_be_inherited(self, node: Node) -> bool:
         owner = next(self._owners(node), None)
-        by_shape = node.language in ("Go", "Rust")
+        by_shape = languages.conventions_of(node.file).undeclared_interfaces
         return by_shape or not owner or bool(_HAS_BASE.search(owner.signature))
 
     def _owners(self, node: Node) -> Iterator[Node]:
@@ -120,16 +112,14 @@ class Liveness:
         line = self._lines(node.file)[node.line - 1]
         if node.name.startswith(("_", "#")) or _PRIVATE.search(line):
             return True
-        if node.language in ("TypeScript", "JavaScript"):
-            return node.kind == "function" and "export" not in line
-        by_language = {
-            "Go": node.name[0].islower(),
-            "Rust": node.kind == "function" and "pub" not in line.replace("(", " ").split(),
-            "C": "static" in line.split(),
-        }
-        return by_language.get(node.language, False)
+        dialect = languages.graph_dialect_of(node.file)
+        assert dialect
+        is_private = languages.load_conventions(dialect).is_private
+        if is_private is None:
+            return False
+        return is_private(Definition(node.name, line, node.kind == "method", dialect.is_embedded))
 
 
 def _is_implicit(node: Node) -> bool:
-    is_hook = re.fullmatch(_IMPLICIT.get(node.language, ""), node.name)
+    is_hook = re.fullmatch(languages.conventions_of(node.file).called_implicitly, node.name)
     return bool(node.traits & (CONSTRUCTOR | ABSTRACT) or is_hook or _OPERATOR.match(node.name))

@@ -16,7 +16,8 @@ from openlore_gov.code.languages.typescript.paths import source_of
 from openlore_gov.code.resolve import values as v
 from openlore_gov.code.resolve.evaluator import Evaluator
 from openlore_gov.code.resolve.program import File
-from openlore_gov.graph.records import Entry, node_id
+from openlore_gov.code.symbol_names import with_path
+from openlore_gov.graph.records import Entry
 
 # What a framework's decorator makes of a function.
 _DECORATORS = {
@@ -74,4 +75,4 @@ def _binaries(path: str, evaluator: Evaluator) -> Iterator[Scope]:
 
 
 def _entry(kind: str, scope: Scope, line: int) -> Entry:
-    return Entry("start", line, {"kind": kind, "node": node_id(scope.file.path, scope.id)})
+    return Entry("start", line, {"kind": kind, "node": with_path(scope.file.path, scope.id)})

@@ -5,9 +5,11 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
+from openlore_gov.code import symbol_names
 from openlore_gov.code.facts.records import TEST
+from openlore_gov.code.symbol_names import without_overload_number
 from openlore_gov.foundation.errors import OpenloreError
-from openlore_gov.graph.call_graph import without_overload_number
+from openlore_gov.graph.call_graph import ending_with
 from openlore_gov.graph.index import Index
 from openlore_gov.graph.records import Node
 
@@ -22,6 +24,7 @@ WITH RECURSIVE up(key) AS (
     UNION SELECT target FROM edges JOIN up ON source = key WHERE kind = 'overrides'
 ) SELECT key FROM up
 """
+_MAX_LISTED = 10
 _TEST_NAME = re.compile(r"(?i:test)|Benchmark|Fuzz|Example")
 _TEST_FILE = re.compile(r"[._](test|spec)\.[^/]+$|(^|/)(__tests__|tests?)/.*\.[cm]?[jt]sx?$")
 
@@ -29,36 +32,28 @@ _TEST_FILE = re.compile(r"[._](test|spec)\.[^/]+$|(^|/)(__tests__|tests?)/.*\.[c
 def named(index: Index, path: str, symbol: str) -> list[Node]:
     """A symbol with its overloads and all that is inside it. With no symbol, a file's nodes."""
     nodes = index.nodes("f.path = ?", path)
-    return [x for x in nodes if not symbol or re.match(rf"{re.escape(symbol)}($|[.#])", x.symbol)]
+    return [node for node in nodes if not symbol or symbol_names.encloses(symbol, node.symbol)]
 
 
 def find(index: Index, name: str) -> list[Node]:
-    """What `PATH`, `PATH::SYMBOL` or a symbol's end stands for, if that is in one place only."""
+    """The nodes for `PATH`, `PATH::SYMBOL` or the end of a symbol, which must be unambiguous."""
     path, _, symbol = name.partition("::")
-    if found := named(index, path, symbol):
-        return found
+    if nodes := named(index, path, symbol):
+        return nodes
     wanted = symbol or name
-    candidates = index.nodes("n.name = ? COLLATE NOCASE", wanted.rpartition(".")[2])
-    candidates = [each for each in candidates if not symbol or each.file == path]
-    for fold in (str, str.casefold):
-        ending = fold(f".{without_overload_number(wanted)}")
-        matching = [
-            x for x in candidates if fold(f".{without_overload_number(x.symbol)}").endswith(ending)
-        ]
-        if (
-            len(
-                places := sorted(
-                    {(each.file, without_overload_number(each.symbol)) for each in matching}
-                )
-            )
-            == 1
-        ):
-            return named(index, *places[0])
-        if places:
-            listed = ", ".join("::".join(each) for each in places[:10])
-            more = f" and {len(places) - 10:,} more" * (len(places) > 10)
-            raise OpenloreError(f"{name} may be any of {listed}{more}. Name one")
-    raise OpenloreError(f"the graph has no file or symbol {name!r}")
+    candidates = index.nodes("n.name = ? COLLATE NOCASE", symbol_names.short_name(wanted))
+    if symbol:
+        candidates = [node for node in candidates if node.file == path]
+    matching = ending_with(without_overload_number(wanted), candidates)
+    places = sorted({(node.file, without_overload_number(node.symbol)) for node in matching})
+    if not places:
+        raise OpenloreError(f"the graph has no file or symbol {name!r}")
+    if len(places) > 1:
+        listed = ", ".join(symbol_names.with_path(*place) for place in places[:_MAX_LISTED])
+        if len(places) > _MAX_LISTED:
+            listed += f" and {len(places) - _MAX_LISTED:,} more"
+        raise OpenloreError(f"{name} may be any of {listed}. Name one")
+    return named(index, *places[0])
 
 
 def upstream(index: Index, start: Iterable[Node], depth: int = 12) -> dict[int, int]:

@@ -5,6 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 from openlore_gov.code.resolve.edge_kinds import EdgeKind
+from openlore_gov.code.symbol_names import with_path
 
 NodeKind = Literal["module", "class", "function", "method"]
 Role = Literal["product", "test", "example", "tooling"]
@@ -31,7 +32,7 @@ class Node(Struct, frozen=True, gc=False):
 
     @property
     def id(self) -> str:
-        return node_id(self.file, self.symbol)
+        return with_path(self.file, self.symbol)
 
     @property
     def is_function(self) -> bool:
@@ -56,7 +57,3 @@ class Entry(Struct, frozen=True, array_like=True):
     kind: EntryKind
     line: int
     fields: dict[str, object]
-
-
-def node_id(path: str, symbol: str) -> str:
-    return f"{path}::{symbol}" if symbol else path

@@ -12,8 +12,9 @@ from openlore_gov.code import roles
 from openlore_gov.code.facts.records import TEST, Scope
 from openlore_gov.code.resolve.edges import Edges
 from openlore_gov.code.resolve.evaluator import Evaluator
+from openlore_gov.code.symbol_names import with_path, without_arity
 from openlore_gov.graph import entry_points, inventory
-from openlore_gov.graph.records import Entry, NodeKind, Role, node_id
+from openlore_gov.graph.records import Entry, NodeKind, Role
 
 Row = tuple[object, ...]
 
@@ -31,7 +32,7 @@ class Rows(Struct, array_like=True):
 
 def key_of(path: str, symbol: str = "") -> int:
     """A node's key follows from its name, so other files' edges to it outlast an update."""
-    name = node_id(path, symbol).encode()
+    name = with_path(path, symbol).encode()
     return int.from_bytes(hashlib.blake2b(name, digest_size=8).digest(), signed=True)
 
 
@@ -98,7 +99,7 @@ class RowMaker:
         while outer and not outer.traits & TEST:
             outer = outer.outer
         # C# tells generic types apart by their arity, which is no part of the name.
-        name = scope.name.partition("`")[0] or scope.file.path.rpartition("/")[2]
+        name = without_arity(scope.name) or scope.file.path.rpartition("/")[2]
         described = (scope.branches + 1, scope.signature, scope.traits, "test" if outer else role)
         return (self._key(scope), file, scope.id, name, kind, *scope.span[:2], *described)
 

@@ -12,7 +12,7 @@ from openlore_gov.graph.index import Index
 def sources(index: Index) -> list[str]:
     paths = map(os.fsdecode, index.state.blobs)
     others = (path for path in paths if not languages.graph_dialect_of(path))
-    return [x for x in others if roles.is_source(roles.inside_project(x, index.state.roots))]
+    return [x for x in others if languages.is_source(roles.inside_project(x, index.state.roots))]
 
 
 def described(paths: Iterable[str]) -> str:

@@ -3,7 +3,7 @@
 import posixpath
 from functools import partial
 
-from openlore_gov.code import roles
+from openlore_gov.code import languages
 from openlore_gov.foundation import config, documents, globs
 from openlore_gov.foundation.cache import Cache
 from openlore_gov.foundation.git.objects import TREE
@@ -40,7 +40,7 @@ def has_contents(snapshot: Snapshot, openspec: str) -> bool:
 def holds_code(snapshot: Snapshot, folder: str) -> bool:
     for name, entry in snapshot.folder(folder).items():
         if entry.mode != TREE:
-            if roles.is_source(name):
+            if languages.is_source(name):
                 return True
         elif name != NAME and holds_code(snapshot, posixpath.join(folder, name)):
             return True

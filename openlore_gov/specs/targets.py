@@ -4,13 +4,15 @@ import posixpath
 import re
 from collections.abc import Collection, Iterator
 
+from openlore_gov.code import symbol_names
+
 _FILE_NAME = re.compile(r"[^\s/]*\.[a-z][a-z0-9+]{0,7}")
 
 
 def split(written: str) -> tuple[str, str]:
     """`path::Class::method` and `path::Class#method()` as a path and `Class.method`."""
     path, _, symbol = written.partition("::")
-    return path.strip().replace("\\", "/"), re.sub(r"::|#", ".", symbol.strip()).removesuffix("()")
+    return path.strip().replace("\\", "/"), symbol_names.from_link(symbol)
 
 
 def looks_like_path(text: str) -> bool:

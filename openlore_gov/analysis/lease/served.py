@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from openlore_gov.analysis import changes
 from openlore_gov.analysis.work_tree import ShownItem, WorkTreeAnalysis, cached_by_files
-from openlore_gov.code.fingerprints.symbols import encloses
+from openlore_gov.code.symbol_names import encloses
 from openlore_gov.foundation.errors import OpenloreError
 from openlore_gov.foundation.git.snapshots import Blob, Change
 

@@ -7,8 +7,8 @@ from openlore_gov.analysis.work_tree import WorkTreeAnalysis
 from openlore_gov.authoring.links import editing
 from openlore_gov.authoring.links.editing import Suggestion
 from openlore_gov.authoring.links.mentions import Mentions
+from openlore_gov.code.symbol_names import without_overload_number
 from openlore_gov.foundation import documents, globs
-from openlore_gov.graph.call_graph import without_overload_number
 from openlore_gov.specs import front_matter, targets
 from openlore_gov.specs.project import Project
 from openlore_gov.specs.projects import is_inside

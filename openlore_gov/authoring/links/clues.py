@@ -6,7 +6,7 @@ from openlore_gov.analysis import function_context
 from openlore_gov.analysis.work_tree import WorkTreeAnalysis
 from openlore_gov.authoring.links.scoring import Clues
 from openlore_gov.authoring.scenarios import scenario_coverage
-from openlore_gov.code import roles
+from openlore_gov.code import languages
 from openlore_gov.foundation.git import snapshots
 from openlore_gov.foundation.git.churn import Touch
 from openlore_gov.specs.project import Project
@@ -27,7 +27,9 @@ def gather(
         x.commit: x for path in by_path if pattern.fullmatch(path) for x in by_path[path]
     }.values():
         specs = [*filter(None, map(pattern.fullmatch, touch.paths))]
-        sources = [path for path in touch.paths if roles.is_source(analysis.inside_project(path))]
+        sources = [
+            path for path in touch.paths if languages.is_source(analysis.inside_project(path))
+        ]
         if len({each[2] for each in specs}) <= _MAX_SPECS and 0 < len(sources) <= _MAX_SOURCES:
             owners = {
                 (x[2], y)

@@ -5,11 +5,12 @@ from functools import partial
 
 from msgspec import Struct
 
+from openlore_gov.code.symbol_names import without_overload_number
 from openlore_gov.drift.anchors import target_exists
 from openlore_gov.foundation import globs
 from openlore_gov.foundation.errors import OpenloreError
 from openlore_gov.foundation.file_edits import FileEdits
-from openlore_gov.graph.call_graph import CallGraph, without_overload_number
+from openlore_gov.graph.call_graph import CallGraph
 from openlore_gov.graph.records import Node
 from openlore_gov.specs import front_matter, link_edits, targets, yaml_edits
 from openlore_gov.specs.project import Project

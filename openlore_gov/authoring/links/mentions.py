@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from openlore_gov.analysis.searching import code_search
 from openlore_gov.analysis.work_tree import WorkTreeAnalysis
+from openlore_gov.code import symbol_names
 from openlore_gov.foundation import documents
 from openlore_gov.foundation.ranking import terms
 from openlore_gov.graph.records import Node
@@ -71,7 +72,7 @@ class Mentions:
         name, bracket, _ = phrase.partition("(")
         if not (_SYMBOL.fullmatch(name) and (bracket or re.search(r"[_.#:]|[a-z][A-Z]", name))):
             return []
-        found = self._analysis.call_graph.matching(name.replace("#", "."))
+        found = self._analysis.call_graph.matching(symbol_names.from_link(name))
         return [
             x
             for x in found

@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from msgspec import Struct
 from msgspec.structs import replace
 
-from openlore_gov.code import roles
-from openlore_gov.code.fingerprints.symbols import encloses
+from openlore_gov.code import languages, roles
+from openlore_gov.code.symbol_names import encloses
 from openlore_gov.drift.anchors import target_exists
 from openlore_gov.drift.findings import KINDS, Finding
 from openlore_gov.drift.judge import judge, require_readable
@@ -135,7 +135,7 @@ def replay(
 
     def is_source(paths: list[str]) -> bool:
         own = (path for path in paths if projects.is_inside(path, found[0].root))
-        return any(roles.is_source(roles.inside_project(path, links.keys())) for path in own)
+        return any(languages.is_source(roles.inside_project(path, links.keys())) for path in own)
 
     past = history.mainline(objects, count * (5 if only_source else 1))
     chosen = {x.oid: x for x in [x for x in past if not only_source or is_source(x.paths)][:count]}

@@ -12,7 +12,7 @@ from openlore_gov.authoring.links import adr_symbols, clues, editing
 from openlore_gov.authoring.links.editing import Suggestion
 from openlore_gov.authoring.links.scoring import Clues, LogOdds, Scorer
 from openlore_gov.authoring.scenarios import scenario_coverage
-from openlore_gov.code import roles
+from openlore_gov.code import languages
 from openlore_gov.drift.judge import require_readable
 from openlore_gov.foundation.ranking import bm25, terms
 from openlore_gov.foundation.wording import counted
@@ -56,7 +56,7 @@ def _blind_spot(analysis: WorkTreeAnalysis, scorer: Scorer) -> str:
     """Scores compare the code that is read, and the right code may not be among it."""
     others = [*filter(scorer.is_own, unread.sources(analysis.index))]
     own = (each.path for each in scorer.finder.files if scorer.is_own(each.path))
-    read = sum(roles.is_source(analysis.inside_project(path)) for path in own)
+    read = sum(languages.is_source(analysis.inside_project(path)) for path in own)
     return f"most of the code is not read ({unread.described(others)})" * (len(others) > read)
 
 

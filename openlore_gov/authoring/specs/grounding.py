@@ -8,6 +8,7 @@ from openlore_gov.analysis.work_tree import WorkTreeAnalysis
 from openlore_gov.authoring.links import editing
 from openlore_gov.authoring.specs import source_chunks
 from openlore_gov.authoring.specs.replies import Requirement
+from openlore_gov.code import symbol_names
 from openlore_gov.specs import targets
 
 Target = tuple[str, str]  # A path and a symbol.
@@ -35,13 +36,9 @@ class Grounding:
         if paths and not symbol:
             found = {(each, "") for each in paths}
         else:
-            name = (symbol if paths else written).strip("` ").removesuffix("()").replace("::", ".")
+            name = symbol_names.from_query((symbol if paths else written).strip("` "))
             nodes = [x for y in paths or self._shown for x in self._call_graph.by_file.get(y, ())]
-            fitting = [
-                x
-                for x in nodes
-                if x.symbol and f".{x.symbol.partition('#')[0]}".endswith(f".{name}")
-            ]
+            fitting = [x for x in nodes if x.symbol and symbol_names.ends_with(x.symbol, name)]
             closest = [each for each in fitting if each.symbol == name] or fitting
             found = {(each.file, editing.linkable(self._call_graph, each)) for each in closest}
         return found.pop() if len(found) == 1 else None

@@ -6,6 +6,7 @@ from typing import Any, ClassVar
 
 from tree_sitter import Node
 
+from openlore_gov.code import symbol_names
 from openlore_gov.code.facts import expressions as x
 from openlore_gov.code.facts.expressions import Expr
 from openlore_gov.code.facts.records import (
@@ -318,7 +319,7 @@ class Reader:
 
     def _unique(self, name: str) -> str:
         count = self._ids[name] = self._ids.get(name, 0) + 1
-        return f"{name}#{count}" if count > 1 else name
+        return symbol_names.with_overload_number(name, count)
 
 
 def parts(node: Node | None) -> list[Node]:

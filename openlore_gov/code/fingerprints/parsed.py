@@ -7,7 +7,7 @@ from tree_sitter import Node
 
 from openlore_gov.code import grammars
 from openlore_gov.code.fingerprints.symbols import FILE, MODULE, UNPARSED, Outline, Shape, Symbol
-from openlore_gov.code.fingerprints.syntax import Declaration, Language
+from openlore_gov.code.fingerprints.syntax import Declaration, FingerprintRules
 from openlore_gov.code.fingerprints.tokens import MAX_DEPTH, Tokens, TooDeepError
 from openlore_gov.foundation.cache import digest
 
@@ -15,7 +15,7 @@ _TOO_DEEP = f"it is nested more than {MAX_DEPTH} levels deep"
 
 
 class ParsedFile:
-    def __init__(self, source: bytes, grammar: str, language: Language) -> None:
+    def __init__(self, source: bytes, grammar: str, language: FingerprintRules) -> None:
         self._source = source
         self._language = language
         self._root = grammars.parse(grammar, source)

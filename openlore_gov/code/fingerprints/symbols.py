@@ -4,6 +4,8 @@ from typing import Literal
 
 from msgspec import Struct
 
+from openlore_gov.code import symbol_names
+
 # Acknowledgements store fingerprints. Raise this when unchanged code would get another one.
 FINGERPRINT_VERSION = 1
 
@@ -45,11 +47,11 @@ class Symbol(Struct, frozen=True, array_like=True):
 
     @property
     def scope(self) -> str:
-        return self.name.rpartition(".")[0]
+        return symbol_names.scope_of(self.name)
 
     @property
     def short_name(self) -> str:
-        return self.name.rpartition(".")[2]
+        return symbol_names.short_name(self.name)
 
 
 class Outline(Struct, frozen=True, array_like=True):
@@ -67,7 +69,3 @@ class Shape(Struct, frozen=True, array_like=True):
     # Dotted chains of the names it mentions. One that starts with a dot has an unknown receiver.
     mentions: tuple[str, ...] = ()
     as_text: str = ""  # Why the fingerprint is of the text instead, if it is.
-
-
-def encloses(outer: str, inner: str) -> bool:
-    return inner == outer or inner.startswith(outer + ".")

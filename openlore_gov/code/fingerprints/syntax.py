@@ -44,7 +44,7 @@ class Declaration(Struct, frozen=True):
     receiver: str = ""  # The name that stands for `self`, where each method picks its own.
 
 
-class Language(Struct, frozen=True, kw_only=True):
+class FingerprintRules(Struct, frozen=True, kw_only=True):
     # Every declaration in a file, given its root. None makes the file one symbol.
     declarations: Callable[[Node], Iterable[Declaration]] | None = None
     rules: Mapping[str, Rule] = {}  # By the type of a named node. The default is `plain`.
@@ -78,10 +78,6 @@ def children(node: Node | None) -> list[Node]:
 
 def fields(node: Node, *names: str) -> list[Node]:
     return [child for name in names for child in node.children_by_field_name(name)]
-
-
-def qualify(scope: str, name: str) -> str:
-    return f"{scope}.{name}" if scope else name
 
 
 def plain(node: Node) -> Part:

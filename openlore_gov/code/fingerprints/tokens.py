@@ -5,8 +5,8 @@ from collections.abc import Iterable, Mapping
 from tree_sitter import Node
 
 from openlore_gov.code.fingerprints.syntax import (
+    FingerprintRules,
     Group,
-    Language,
     Part,
     Unordered,
     is_comment,
@@ -30,7 +30,7 @@ class Tokens:
     keeps its place, if any.
     """
 
-    def __init__(self, language: Language, taken: Mapping[int, str]) -> None:
+    def __init__(self, language: FingerprintRules, taken: Mapping[int, str]) -> None:
         self._language = language
         self._taken = taken
         self._after_name = False

@@ -1,32 +1,47 @@
-"""The table of languages. Each has a folder here, and a row for each of its grammars.
+"""The table of languages. To add one, add a folder here and a row to `_LANGUAGES`.
 
-A folder has up to two readers, which are kept apart so that work on the graph cannot alter a
-stored fingerprint: `fingerprints.py` for the gate, and `facts.py` with `facts.scm` for the graph.
+A folder holds all that is known of one language:
+
+- `fingerprints.py` cuts a file into symbols for the gate, and says which edits change one.
+- `facts.py` and `facts.scm` read a file's definitions, calls and imports for the graph.
+- `conventions.py` goes with those two, and describes how programs in the language are written.
+
+A language may have either reader or both. Neither imports the other, so that work on the graph
+cannot alter a stored fingerprint. A folder's modules are imported when a file first needs them.
 """
 
 import functools
 import importlib
 import posixpath
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
+from openlore_gov.code import roles
+
 if TYPE_CHECKING:
-    from openlore_gov.code.facts.language import Language as FactsLanguage
-    from openlore_gov.code.fingerprints.syntax import Language
+    from openlore_gov.code.conventions import Conventions
+    from openlore_gov.code.facts.semantics import Semantics
+    from openlore_gov.code.fingerprints.syntax import FingerprintRules
+
+_WITHOUT_SYMBOLS = "other"  # The folder whose rules read a file in any grammar as one symbol.
 
 
 class Dialect(Struct, frozen=True):
-    name: str
-    grammar: str
-    rules: str = "other"  # The folder with its `fingerprints.py`.
-    facts: str = ""  # The folder with its `facts.py`. Empty if the graph does not read it.
+    """A row of the table: a kind of file, and what reads it. A language may have several rows."""
+
+    name: str  # As users see it.
+    grammar: str  # The name of a tree-sitter grammar.
+    files: str = ""  # Suffixes and whole file names, in lower case and separated by spaces.
+    fingerprints: str = _WITHOUT_SYMBOLS  # The folder that has its `fingerprints.py`.
+    facts: str = ""  # The folder that has its `facts.py`. Empty if the graph does not read it.
     container: str = ""  # The grammar of the whole file, where the code is embedded in markup.
 
     @property
     def has_symbols(self) -> bool:
         """Whether the gate can tell one function of a file from another."""
-        return self.rules != "other"
+        return self.fingerprints != _WITHOUT_SYMBOLS
 
     @property
     def is_embedded(self) -> bool:
@@ -37,28 +52,41 @@ class Dialect(Struct, frozen=True):
         return self.container or self.grammar
 
 
-# With the suffixes, or whole names, of their files.
-_LANGUAGES = {
-    Dialect("C", "c", rules="cpp", facts="c"): ".c",
-    Dialect("C#", "csharp", facts="csharp"): ".cs",
-    Dialect("C++", "cpp", "cpp", "cpp"): ".cpp .cc .cxx .c++ .hpp .hh .hxx .h++ .h .ipp .inl .tpp",
-    Dialect("Go", "go", "go", "go"): ".go",
-    Dialect("Java", "java", "java", "java"): ".java",
-    Dialect("JavaScript", "javascript", "typescript", "typescript"): ".js .jsx .mjs .cjs",
-    Dialect("Kotlin", "kotlin", facts="kotlin"): ".kt .kts",
-    Dialect("PHP", "php", facts="php"): ".php",
-    Dialect("Python", "python", "python", "python"): ".py .pyw",
-    Dialect("Python", "python", rules="python"): ".pyi",
-    Dialect("Ruby", "ruby", "ruby", "ruby"): ".rb .rake .ru",
-    Dialect("Ruby", "ruby", rules="ruby"): ".gemspec gemfile rakefile",
-    Dialect("Rust", "rust", "rust", "rust"): ".rs",
-    Dialect("Svelte", "typescript", facts="typescript", container="svelte"): ".svelte",
-    Dialect("Swift", "swift", "swift", "swift"): ".swift",
-    Dialect("TypeScript", "typescript", "typescript", "typescript"): ".ts .mts .cts",
-    Dialect("TypeScript", "tsx", "typescript", "typescript"): ".tsx",
-    Dialect("Vue", "typescript", facts="typescript", container="vue"): ".vue",
-}
-# Grammars for program code. A file in one of them is one symbol.
+_LANGUAGES = (
+    Dialect("C", "c", ".c", fingerprints="cpp", facts="c"),
+    Dialect("C#", "csharp", ".cs", facts="csharp"),
+    Dialect(
+        "C++",
+        "cpp",
+        ".cpp .cc .cxx .c++ .hpp .hh .hxx .h++ .h .ipp .inl .tpp",
+        fingerprints="cpp",
+        facts="cpp",
+    ),
+    Dialect("Go", "go", ".go", fingerprints="go", facts="go"),
+    Dialect("Java", "java", ".java", fingerprints="java", facts="java"),
+    Dialect(
+        "JavaScript",
+        "javascript",
+        ".js .jsx .mjs .cjs",
+        fingerprints="typescript",
+        facts="typescript",
+    ),
+    Dialect("Kotlin", "kotlin", ".kt .kts", facts="kotlin"),
+    Dialect("PHP", "php", ".php", facts="php"),
+    Dialect("Python", "python", ".py .pyw", fingerprints="python", facts="python"),
+    Dialect("Python", "python", ".pyi", fingerprints="python"),
+    Dialect("Ruby", "ruby", ".rb .rake .ru", fingerprints="ruby", facts="ruby"),
+    Dialect("Ruby", "ruby", ".gemspec gemfile rakefile", fingerprints="ruby"),
+    Dialect("Rust", "rust", ".rs", fingerprints="rust", facts="rust"),
+    Dialect("Svelte", "typescript", ".svelte", facts="typescript", container="svelte"),
+    Dialect("Swift", "swift", ".swift", fingerprints="swift", facts="swift"),
+    Dialect(
+        "TypeScript", "typescript", ".ts .mts .cts", fingerprints="typescript", facts="typescript"
+    ),
+    Dialect("TypeScript", "tsx", ".tsx", fingerprints="typescript", facts="typescript"),
+    Dialect("Vue", "typescript", ".vue", facts="typescript", container="vue"),
+)
+# The files of programming languages that have no folder, by grammar. Each file is one symbol.
 _OTHER_CODE = {
     "ada": ".adb .ads", "apex": ".trigger", "arduino": ".ino", "astro": ".astro",
     "bash": ".sh .bash", "cairo": ".cairo", "clojure": ".clj .cljs .cljc",
@@ -75,7 +103,7 @@ _OTHER_CODE = {
     "verilog": ".sv .svh", "vhdl": ".vhd .vhdl", "vim": ".vim", "wgsl": ".wgsl",
     "zig": ".zig",
 }  # fmt: skip
-# Grammars for schemas, configuration and markup, read in the same way.
+# The same for schemas, configuration and markup.
 _OTHER_DATA = {
     "bicep": ".bicep", "capnp": ".capnp", "cmake": ".cmake cmakelists.txt", "css": ".css",
     "dockerfile": "dockerfile containerfile", "gomod": "go.mod", "graphql": ".graphql .gql",
@@ -89,42 +117,59 @@ _OTHER_DATA = {
 }  # fmt: skip
 
 
-def _by_name(table: dict[Dialect, str]) -> dict[str, Dialect]:
-    return {name: dialect for dialect, names in table.items() for name in names.split()}
+def _by_file_name(dialects: Iterable[Dialect]) -> dict[str, Dialect]:
+    return {name: dialect for dialect in dialects for name in dialect.files.split()}
 
 
-def _plain(grammars: dict[str, str]) -> dict[Dialect, str]:
-    return {Dialect(grammar, grammar): names for grammar, names in grammars.items()}
+def _without_folder(files_by_grammar: dict[str, str]) -> list[Dialect]:
+    return [Dialect(grammar, grammar, files) for grammar, files in files_by_grammar.items()]
 
 
-_CODE = _by_name(_LANGUAGES | _plain(_OTHER_CODE))
-_ALL = _CODE | _by_name(_plain(_OTHER_DATA))
+_CODE = _by_file_name([*_LANGUAGES, *_without_folder(_OTHER_CODE)])
+_ALL = _CODE | _by_file_name(_without_folder(_OTHER_DATA))
 
 
 def dialect_of(path: str) -> Dialect | None:
+    """The row for a file, or None if there is no grammar for it."""
     name = posixpath.basename(path).lower()
     return _ALL.get(name) or _ALL.get(posixpath.splitext(name)[1])
 
 
 def graph_dialect_of(path: str) -> Dialect | None:
-    """None also for a file that the graph does not read."""
+    """The row for a file, or None if the graph does not read it."""
     dialect = _CODE.get(posixpath.splitext(path)[1].lower())
     return dialect if dialect and dialect.facts else None
 
 
-def is_program(path: str) -> bool:
-    return posixpath.splitext(path.lower())[1] in _CODE
+def is_source(path: str) -> bool:
+    """Whether a file is the product's own program code, for which a spec could be expected."""
+    is_program = posixpath.splitext(path.lower())[1] in _CODE
+    return is_program and not roles.is_incidental(path) and not roles.is_config_or_docs(path)
 
 
-def load_rules(dialect: Dialect) -> "Language":
-    module = importlib.import_module(f"{__name__}.{dialect.rules}.fingerprints")
-    language: Language = (
+def load_rules(dialect: Dialect) -> "FingerprintRules":
+    module = importlib.import_module(f"{__name__}.{dialect.fingerprints}.fingerprints")
+    rules: FingerprintRules = (
         module.LANGUAGE if dialect.has_symbols else module.language_for(dialect.file_grammar)
     )
-    return language
+    return rules
 
 
 @functools.cache
-def load_facts(dialect: Dialect) -> "FactsLanguage":
-    language: FactsLanguage = importlib.import_module(f"{__name__}.{dialect.facts}.facts").LANGUAGE
-    return language
+def load_facts(dialect: Dialect) -> "Semantics":
+    semantics: Semantics = importlib.import_module(f"{__name__}.{dialect.facts}.facts").LANGUAGE
+    return semantics
+
+
+@functools.cache
+def load_conventions(dialect: Dialect) -> "Conventions":
+    module = importlib.import_module(f"{__name__}.{dialect.facts}.conventions")
+    conventions: Conventions = module.CONVENTIONS
+    return conventions
+
+
+def conventions_of(path: str) -> "Conventions":
+    """The conventions for a file that the graph reads."""
+    dialect = graph_dialect_of(path)
+    assert dialect, f"the graph does not read {path}"
+    return load_conventions(dialect)

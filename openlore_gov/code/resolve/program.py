@@ -6,9 +6,9 @@ from collections.abc import Iterator, Mapping
 from msgspec import Struct
 
 from openlore_gov.code import languages, roles, stored_facts
-from openlore_gov.code.facts.language import Language
 from openlore_gov.code.facts.layout import Layout
 from openlore_gov.code.facts.records import OUTLINE, Call, Facts, Import, Scope, Summary, space_of
+from openlore_gov.code.facts.semantics import Semantics
 from openlore_gov.code.languages import Dialect
 
 Directory = dict[str, list[str]]  # Paths, by the key of something that they declare.
@@ -17,7 +17,7 @@ Directory = dict[str, list[str]]  # Paths, by the key of something that they dec
 class File(Struct, eq=False, dict=True):
     path: str  # Empty for a prelude.
     dialect: Dialect
-    language: Language
+    language: Semantics
     scopes: list[Scope]
     calls: list[Call]
     imports: list[Import]

@@ -3,82 +3,16 @@
 import re
 from collections.abc import Iterator
 
-from msgspec import Struct
-
+from openlore_gov.code import languages
 from openlore_gov.code.facts import expressions as x
+from openlore_gov.code.languages.typescript.conventions import ENV_OBJECT
 from openlore_gov.graph.inventory.source import Source, field, line_of, written
 from openlore_gov.graph.records import Entry
 
-# A quoted name, or a constant that may hold one.
-_KEY = r"""\s*(?:["'`](?P<name>[A-Za-z_]\w*)["'`]|(?P<constant>[A-Za-z_][\w.]*))\s*(?=[,)\]])"""
 _ASSIGNED = re.compile(r"\s*[\])]?\s*=(?![=~>])")
 _NOT_CODE = re.compile(r"comment|string|heredoc|regex|jsx_text")
-
-
-class _Way(Struct, frozen=True):
-    """A way to read a variable, and what follows it if it has a default or must be set."""
-
-    read: str
-    default: str = "(?!)"
-    required: str = "(?!)"
-
-
-_OR = r"\s*(?:\|\||\?\?|\?:)=?\s*(?!raise|throw|abort|error\(|process\.env|ENV\b|undef|null|nil)\S"
-_THROWS = r"\s*(?:\|\||\?\?|\?:)\s*(?:raise|throw|abort|error\()"
-_JS = r"(?<![\w.])(?:process|Bun|import\.meta)\.env"
-_C = (_Way(rf"(?<![\w.>])(?:secure_)?getenv\({_KEY}", rf"\){_OR}"),)
-_JVM = (
-    _Way(
-        rf"\bSystem\.getenv\((?:\)\s*(?:\.get\(|\[))?{_KEY}",
-        rf"[)\]]{_OR}",
-        rf"[)\]](?:!!|{_THROWS})",
-    ),
-    _Way(rf"\bSystem\.getenv\(\)\s*\.getOrDefault\({_KEY}", default=""),
-)
-_WAYS = {
-    "python": (
-        _Way(rf"(?<!del )(?<![\w.])(?:\w*os\.)?environ\[{_KEY}", required=""),
-        _Way(
-            rf"(?<![\w.])(?:\w*os\.)?(?:getenv|environ\.(?:get|setdefault))\({_KEY}",
-            r",\s*(?!(?:default\s*=\s*)?None\b)[^\s)]|(?:,\s*None\s*)?\)\s*or\b",
-        ),
-    ),
-    "typescript": (
-        _Way(rf"{_JS}\??\.(?P<name>[A-Za-z_]\w*)\b(?!\()", _OR, r"!(?!=)"),
-        _Way(rf"{_JS}\[{_KEY}", rf"\]{_OR}", r"\]!(?!=)"),
-        _Way(rf"\bDeno\.env\.get\({_KEY}", rf"\){_OR}", r"\)!(?!=)"),
-    ),
-    "go": (_Way(rf"\bos\.(?:Getenv|LookupEnv)\({_KEY}"),),
-    "rust": (
-        _Way(
-            rf"\b(?:env|dotenvy?)::var(?:_os)?\({_KEY}",
-            r"\)(?:\s*\.ok\(\))?\s*\.(?:unwrap_or|map_or)",
-            r"\)\s*(?:\?|\.(?:unwrap|expect)\()",
-        ),
-        _Way(rf"\benv!\({_KEY}", required=""),
-        _Way(rf"\boption_env!\({_KEY}", r"\)\s*\.unwrap_or"),
-    ),
-    "ruby": (
-        _Way(rf"\bENV\[{_KEY}", rf"\](?:\.presence)?{_OR}", rf"\]{_THROWS}"),
-        _Way(rf"\bENV\.fetch[( ]{_KEY}", r",|\)\s*(?:\{|do\b)(?!\s*raise)", required=""),
-    ),
-    "java": _JVM,
-    "kotlin": _JVM,
-    "c": _C,
-    "cpp": _C,
-    "csharp": (
-        _Way(rf"\bEnvironment\.GetEnvironmentVariable\({_KEY}", rf"\){_OR}", rf"\){_THROWS}"),
-    ),
-    "php": (
-        *_C,
-        _Way(rf"\$_ENV\[{_KEY}", rf"\]{_OR}"),
-        _Way(rf"(?<![\w>:$])env\({_KEY}", r",\s*(?!null\b)[^\s)]"),
-    ),
-    "swift": (*_C, _Way(rf"\bprocessInfo\.environment\[{_KEY}", rf"\]{_OR}", r"\]!")),
-}
 _WORDS = re.compile("env|Env|ENV")
-_CALLED = {"go": ("Getenv", "LookupEnv"), "java": ("getenv",)}
-_DESTRUCTURED = re.compile(rf"\}}\s*=\s*{_JS}\b(?![.\[?])".encode())
+_DESTRUCTURED = re.compile(rf"\}}\s*=\s*{ENV_OBJECT}\b(?![.\[?])".encode())
 
 
 def entries(source: Source) -> Iterator[Entry]:
@@ -86,7 +20,7 @@ def entries(source: Source) -> Iterator[Entry]:
     if not _may_read(source, language):
         return
     text = source.content.decode("latin-1")  # So that positions are those of bytes.
-    for way in _WAYS.get(language, ()):
+    for way in languages.load_conventions(source.file.dialect).env_reads:
         for match in re.finditer(way.read, text):
             node = source.root.descendant_for_byte_range(match.start(), match.start() + 1)
             if not node or _NOT_CODE.search(node.type) or _ASSIGNED.match(text, match.end()):
@@ -104,8 +38,8 @@ def entries(source: Source) -> Iterator[Entry]:
 
 def _may_read(source: Source, language: str) -> bool:
     """Where facts can tell, most files need not be read."""
-    if language in _CALLED:
-        return bool(source.calls(_CALLED[language]))
+    if functions := languages.load_conventions(source.file.dialect).env_functions:
+        return bool(source.calls(functions))
     if language not in ("python", "typescript"):
         return bool(_WORDS.search(source.text))
     if language == "python":

@@ -7,7 +7,7 @@ from openlore_gov.code.facts.expressions import Expr
 from openlore_gov.code.facts.records import Call, Scope
 from openlore_gov.code.resolve import values as v
 from openlore_gov.code.resolve.evaluator import Evaluator
-from openlore_gov.graph.records import node_id
+from openlore_gov.code.symbol_names import with_path
 
 _MAX_STEPS = 40
 
@@ -34,8 +34,8 @@ class Origin(Struct, frozen=True):
                 file.scopes[each.scope].unit == unit and x.last_name(each.callee) == name
                 for each in file.calls[: self.expr]
             )
-            return f"{node_id(file.path, file.scopes[unit].id)} {name}#{earlier}"
-        host = node_id(file.path, file.scopes[self.scope.host].id)
+            return f"{with_path(file.path, file.scopes[unit].id)} {name}#{earlier}"
+        host = with_path(file.path, file.scopes[self.scope.host].id)
         if x.code_of(self.expr) == x.PARAMETER:
             return f"{host} @{self.expr[1]}" if self.scope.id else f"{host} @{self.name}"
         return f"{host} {self.name}"

@@ -11,9 +11,9 @@ from openlore_gov.code.facts.records import Call, Scope
 from openlore_gov.code.resolve import values as v
 from openlore_gov.code.resolve.evaluator import Evaluator
 from openlore_gov.code.resolve.program import File
+from openlore_gov.code.symbol_names import with_path
 from openlore_gov.graph.inventory.origins import Origin, origin_of
 from openlore_gov.graph.inventory.steps import UNKNOWN
-from openlore_gov.graph.records import node_id
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -223,7 +223,7 @@ class Source:
 
 
 def id_of(scope: Scope) -> str:
-    return node_id(scope.file.path, scope.id)
+    return with_path(scope.file.path, scope.id)
 
 
 def call_of(origin: Origin) -> Call:

@@ -9,10 +9,10 @@ from tree_sitter import Node
 from openlore_gov.code.facts import expressions as x
 from openlore_gov.code.facts import records
 from openlore_gov.code.facts.expressions import Expr
-from openlore_gov.code.facts.language import Language
 from openlore_gov.code.facts.layout import Layout, join, nearest
 from openlore_gov.code.facts.reader import Reader, first, last, parts
 from openlore_gov.code.facts.records import Call, Scope
+from openlore_gov.code.facts.semantics import Semantics
 from openlore_gov.code.languages.c import preprocessor
 
 _GUARD = re.compile(rb"#\s*pragma\s+once|#\s*if(?:ndef|\s*!\s*defined)\W*(\w+)\W+define\s+\1\b")
@@ -268,7 +268,7 @@ def locate(written: str, path: str, layout: Layout) -> str | None:
     return nearest(found, path)
 
 
-LANGUAGE = Language(
+LANGUAGE = Semantics(
     reader=CReader,
     parse=lambda source: preprocessor.parse("c", source),
     locate=locate,

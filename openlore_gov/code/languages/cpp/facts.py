@@ -5,9 +5,9 @@ from tree_sitter import Node
 from openlore_gov.code.facts import expressions as x
 from openlore_gov.code.facts import records
 from openlore_gov.code.facts.expressions import Expr
-from openlore_gov.code.facts.language import Language
 from openlore_gov.code.facts.reader import child, first, last, parts
 from openlore_gov.code.facts.records import Scope
+from openlore_gov.code.facts.semantics import Semantics
 from openlore_gov.code.languages.c import preprocessor
 from openlore_gov.code.languages.c.facts import CReader, is_function, locate, unwrapped
 from openlore_gov.code.languages.cpp.library import ARROW, INDEX, PRELUDE
@@ -404,7 +404,7 @@ def _through(value: Expr, member: str) -> Expr:
     return value if value is None or value == (x.SELF,) else (x.UNWRAP, value, member)
 
 
-LANGUAGE = Language(
+LANGUAGE = Semantics(
     reader=CppReader,
     parse=lambda source: preprocessor.parse("cpp", source),
     locate=locate,

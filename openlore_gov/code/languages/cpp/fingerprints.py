@@ -7,8 +7,8 @@ from tree_sitter import Node
 from openlore_gov.code import grammars
 from openlore_gov.code.fingerprints import literals
 from openlore_gov.code.fingerprints.syntax import (
+    FingerprintRules,
     Group,
-    Language,
     Part,
     children,
     fields,
@@ -159,7 +159,7 @@ def _listed(node: Node) -> Part:
     return Group(node.type, parts)
 
 
-LANGUAGE = Language(
+LANGUAGE = FingerprintRules(
     declarations=declarations,
     rules={
         **dict.fromkeys(_TYPED, lambda node: Group(node.type, west_const(node))),

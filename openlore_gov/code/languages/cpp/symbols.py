@@ -13,9 +13,9 @@ from openlore_gov.code.fingerprints.syntax import (
     children,
     fields,
     is_comment,
-    qualify,
     text,
 )
+from openlore_gov.code.symbol_names import qualify
 
 _RECORDS = ("class_specifier", "struct_specifier", "union_specifier", "enum_specifier")
 DECLARATIONS = ("function_definition", "declaration", "field_declaration", "type_definition")

@@ -8,10 +8,10 @@ from tree_sitter import Node
 from openlore_gov.code.facts import expressions as x
 from openlore_gov.code.facts import records
 from openlore_gov.code.facts.expressions import Expr
-from openlore_gov.code.facts.language import Language
 from openlore_gov.code.facts.layout import Layout, nearest
 from openlore_gov.code.facts.reader import Reader, child, first, last, parts
 from openlore_gov.code.facts.records import Scope
+from openlore_gov.code.facts.semantics import Semantics
 from openlore_gov.code.languages.csharp.library import PRELUDE
 
 CONSTRUCTOR = "<init>"
@@ -464,7 +464,7 @@ def _is_own(name: str, layout: Layout) -> bool:
     return any(layout.ending(f"{name}.{suffix}") for suffix in ("sln", "slnx", "csproj"))
 
 
-LANGUAGE = Language(
+LANGUAGE = Semantics(
     reader=CSharpReader,
     locate=locate,
     space=lambda path, package: "",

@@ -8,10 +8,10 @@ from tree_sitter import Node
 from openlore_gov.code.facts import expressions as x
 from openlore_gov.code.facts import records
 from openlore_gov.code.facts.expressions import Expr
-from openlore_gov.code.facts.language import Language
 from openlore_gov.code.facts.layout import Layout, join
 from openlore_gov.code.facts.reader import Reader, child, first, last, parts
 from openlore_gov.code.facts.records import Scope
+from openlore_gov.code.facts.semantics import Semantics
 
 KEY = "__key__"
 PRELUDE = """
@@ -321,6 +321,6 @@ def space(path: str, package: str) -> str:
     return f"/{posixpath.dirname(path)}" + "/_test" * package.endswith("_test")
 
 
-LANGUAGE = Language(
+LANGUAGE = Semantics(
     reader=GoReader, locate=locate, space=space, family="go", prelude=PRELUDE, structural=True
 )

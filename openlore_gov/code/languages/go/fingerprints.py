@@ -9,18 +9,18 @@ from openlore_gov.code.fingerprints import literals
 from openlore_gov.code.fingerprints.symbols import DIRECTIVES, IMPORTS, Origin
 from openlore_gov.code.fingerprints.syntax import (
     Declaration,
+    FingerprintRules,
     Group,
-    Language,
     Part,
     children,
     drop,
     fields,
     is_comment,
     plain,
-    qualify,
     text,
     unwrap,
 )
+from openlore_gov.code.symbol_names import qualify
 
 _DIRECTIVE = re.compile(r"//(?:go:(?!build\b)[a-z]|export |extern )")
 _GO_BUILD = re.compile(r"//go:build\s(.*)")
@@ -321,7 +321,7 @@ def _number(node: Node) -> Part:
     return literals.number(re.sub(r"^0[0_]*(?=\d)", prefix, text(node)))
 
 
-LANGUAGE = Language(
+LANGUAGE = FingerprintRules(
     declarations=_declarations,
     rules={
         "source_file": _spliced,

@@ -5,10 +5,10 @@ from tree_sitter import Node
 from openlore_gov.code.facts import expressions as x
 from openlore_gov.code.facts import records
 from openlore_gov.code.facts.expressions import Expr
-from openlore_gov.code.facts.language import Language
 from openlore_gov.code.facts.layout import Layout, nearest
 from openlore_gov.code.facts.reader import Reader, child, first, last, parts
 from openlore_gov.code.facts.records import Scope
+from openlore_gov.code.facts.semantics import Semantics
 
 CONSTRUCTOR = "<init>"
 PRELUDE = """
@@ -356,7 +356,7 @@ def locate(written: str, path: str, layout: Layout) -> str | None:
     return nearest([each for tail in tails for each in layout.ending(tail)], path)
 
 
-LANGUAGE = Language(
+LANGUAGE = Semantics(
     reader=JavaReader,
     locate=locate,
     space=lambda path, package: package,

@@ -9,17 +9,17 @@ from openlore_gov.code.fingerprints import literals
 from openlore_gov.code.fingerprints.symbols import IMPORTS, Kind, Origin
 from openlore_gov.code.fingerprints.syntax import (
     Declaration,
+    FingerprintRules,
     Group,
-    Language,
     Part,
     bare,
     children,
     fields,
     plain,
-    qualify,
     text,
     unwrap,
 )
+from openlore_gov.code.symbol_names import qualify
 
 _KINDS: dict[str, Kind] = {
     "class_declaration": "class",
@@ -170,7 +170,7 @@ def _number(node: Node) -> Part:
     return literals.number(text(node))
 
 
-LANGUAGE = Language(
+LANGUAGE = FingerprintRules(
     declarations=_declarations,
     rules={
         "modifiers": _modifiers,

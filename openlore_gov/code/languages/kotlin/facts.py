@@ -5,10 +5,10 @@ from tree_sitter import Node
 from openlore_gov.code.facts import expressions as x
 from openlore_gov.code.facts import records
 from openlore_gov.code.facts.expressions import Expr
-from openlore_gov.code.facts.language import Language
 from openlore_gov.code.facts.layout import Layout, nearest
 from openlore_gov.code.facts.reader import Reader, child, first, last, parts
 from openlore_gov.code.facts.records import Scope
+from openlore_gov.code.facts.semantics import Semantics
 from openlore_gov.code.languages.java import facts
 from openlore_gov.code.languages.java.facts import CONSTRUCTOR
 from openlore_gov.code.languages.kotlin.library import CONVERSIONS, LIKE, PRELUDE, SCOPE_FUNCTIONS
@@ -552,7 +552,7 @@ def locate(written: str, path: str, layout: Layout) -> str | None:
     return facts.locate(written, path, layout) or nearest(folders, path)
 
 
-LANGUAGE = Language(
+LANGUAGE = Semantics(
     reader=KotlinReader,
     locate=locate,
     space=lambda path, package: package,

@@ -8,7 +8,15 @@ from tree_sitter import Node
 
 from openlore_gov.code import grammars
 from openlore_gov.code.fingerprints import literals
-from openlore_gov.code.fingerprints.syntax import Group, Language, Part, Rule, children, drop, text
+from openlore_gov.code.fingerprints.syntax import (
+    FingerprintRules,
+    Group,
+    Part,
+    Rule,
+    children,
+    drop,
+    text,
+)
 from openlore_gov.code.fingerprints.tokens import Tokens
 from openlore_gov.code.fingerprints.verbatim import Rules, exact, is_remark, loose
 from openlore_gov.code.languages import Dialect, load_rules
@@ -46,9 +54,9 @@ _EMBEDDED = {
 
 
 @functools.cache
-def language_for(grammar: str) -> Language:
+def language_for(grammar: str) -> FingerprintRules:
     default = _sql if grammar == "sql" else _spaced if grammar in _SPACED else loose
-    return Language(rules=Rules(_RULES.get(grammar, {}), default))
+    return FingerprintRules(rules=Rules(_RULES.get(grammar, {}), default))
 
 
 def _without(*tokens: str) -> Rule:
@@ -245,7 +253,7 @@ def _embedded(node: Node, grammar: str | None, source: str) -> Part:
     language = (
         language_for(grammar)
         if "css" in grammar
-        else load_rules(Dialect(grammar, grammar, rules="typescript"))
+        else load_rules(Dialect(grammar, grammar, fingerprints="typescript"))
     )
     return Group("embedded", Tokens(language, {}).of([root]))
 

@@ -9,10 +9,10 @@ from tree_sitter import Node
 from openlore_gov.code.facts import expressions as x
 from openlore_gov.code.facts import records
 from openlore_gov.code.facts.expressions import Expr
-from openlore_gov.code.facts.language import Language
 from openlore_gov.code.facts.layout import Layout, above, join, nearest
 from openlore_gov.code.facts.reader import Reader, child, first, last, parts
 from openlore_gov.code.facts.records import Scope
+from openlore_gov.code.facts.semantics import Semantics
 
 PRELUDE = """<?php
 /** @template T */
@@ -423,7 +423,7 @@ def _autoloaded(folder: str, layout: Layout) -> list[tuple[str, str]]:
     return layout.remember(("composer", folder), read)
 
 
-LANGUAGE = Language(
+LANGUAGE = Semantics(
     reader=PhpReader,
     locate=locate,
     space=lambda path, package: "",

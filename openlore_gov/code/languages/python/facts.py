@@ -9,10 +9,10 @@ from openlore_gov.code import roles
 from openlore_gov.code.facts import expressions as x
 from openlore_gov.code.facts import records
 from openlore_gov.code.facts.expressions import Expr
-from openlore_gov.code.facts.language import Language
 from openlore_gov.code.facts.layout import Layout, above, join, nearest
 from openlore_gov.code.facts.reader import child, first, last, parts
 from openlore_gov.code.facts.records import Scope
+from openlore_gov.code.facts.semantics import Semantics
 from openlore_gov.code.languages.python.type_expressions import PRELUDE, Annotations, collection
 
 _PATTERNS = ("pattern_list", "tuple_pattern", "list_pattern", "tuple", "list")
@@ -409,7 +409,7 @@ def submodule(module: str, name: str, layout: Layout) -> str | None:
     return None if folder.endswith(".py") else _module(join(folder, name), layout)
 
 
-LANGUAGE = Language(
+LANGUAGE = Semantics(
     reader=PythonReader,
     locate=locate,
     submodule=submodule,

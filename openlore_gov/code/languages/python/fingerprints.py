@@ -9,18 +9,18 @@ from openlore_gov.code.fingerprints import literals
 from openlore_gov.code.fingerprints.symbols import DIRECTIVES, IMPORTS, Kind, Origin
 from openlore_gov.code.fingerprints.syntax import (
     Declaration,
+    FingerprintRules,
     Group,
-    Language,
     Part,
     bare,
     children,
     drop,
     fields,
     plain,
-    qualify,
     text,
     unwrap,
 )
+from openlore_gov.code.symbol_names import qualify
 
 _BRANCHES = frozenset(
     {"if_statement", "elif_clause", "else_clause", "try_statement", "except_clause"}
@@ -239,7 +239,7 @@ def _number(node: Node) -> Part:
     return literals.number(text(node))
 
 
-LANGUAGE = Language(
+LANGUAGE = FingerprintRules(
     declarations=_declarations,
     rules={
         "module": _block,

@@ -8,10 +8,10 @@ from tree_sitter import Node
 from openlore_gov.code.facts import expressions as x
 from openlore_gov.code.facts import records
 from openlore_gov.code.facts.expressions import Expr
-from openlore_gov.code.facts.language import Language
 from openlore_gov.code.facts.layout import Layout, join, nearest
 from openlore_gov.code.facts.reader import child, first, last, parts
 from openlore_gov.code.facts.records import Scope
+from openlore_gov.code.facts.semantics import Semantics
 from openlore_gov.code.languages.ruby.values import BLOCK, CLASS, INSTANCE, LOGICAL, Values
 
 _MAIN = re.compile(rb"(?m)^if +(?:__FILE__ *== *\$[0P]|\$(?:0|PROGRAM_NAME) *== *__FILE__)")
@@ -366,7 +366,7 @@ def locate(written: str, path: str, layout: Layout) -> str | None:
     return nearest([each for tail in tails for each in layout.ending(tail)], path)
 
 
-LANGUAGE = Language(
+LANGUAGE = Semantics(
     reader=RubyReader,
     locate=locate,
     space=lambda path, package: "",

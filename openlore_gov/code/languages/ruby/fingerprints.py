@@ -6,8 +6,8 @@ from tree_sitter import Node
 
 from openlore_gov.code.fingerprints import literals
 from openlore_gov.code.fingerprints.syntax import (
+    FingerprintRules,
     Group,
-    Language,
     Part,
     bare,
     children,
@@ -145,7 +145,7 @@ def _number(node: Node) -> Part:
     return literals.number(re.sub(r"^0_?(?=[0-7_]+$)", "0o", text(node)))
 
 
-LANGUAGE = Language(
+LANGUAGE = FingerprintRules(
     declarations=declarations,
     rules={
         **dict.fromkeys(("body_statement", "block_body", "then", "do"), _spliced),

@@ -11,10 +11,10 @@ from openlore_gov.code.fingerprints.syntax import (
     children,
     fields,
     is_comment,
-    qualify,
     text,
 )
 from openlore_gov.code.languages.ruby.literals import with_heredocs
+from openlore_gov.code.symbol_names import qualify
 
 _Context = tuple[Node | str, ...]
 

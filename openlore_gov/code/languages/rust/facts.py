@@ -7,9 +7,9 @@ from tree_sitter import Node
 from openlore_gov.code.facts import expressions as x
 from openlore_gov.code.facts import records
 from openlore_gov.code.facts.expressions import Expr
-from openlore_gov.code.facts.language import Language
 from openlore_gov.code.facts.reader import MAX_NESTING, MAX_TEXT, child, first, last, parts
 from openlore_gov.code.facts.records import Scope
+from openlore_gov.code.facts.semantics import Semantics
 from openlore_gov.code.languages.rust import macros, paths
 from openlore_gov.code.languages.rust.type_expressions import (
     AWAITED,
@@ -481,7 +481,7 @@ class RustReader(Types):
         return [(each, value) for each in inner] if kind.endswith("_pattern") else []
 
 
-LANGUAGE = Language(
+LANGUAGE = Semantics(
     reader=RustReader,
     locate=paths.locate,
     submodule=paths.submodule,

@@ -10,8 +10,8 @@ from openlore_gov.code.fingerprints import literals
 from openlore_gov.code.fingerprints.symbols import DIRECTIVES, IMPORTS, Kind, Origin
 from openlore_gov.code.fingerprints.syntax import (
     Declaration,
+    FingerprintRules,
     Group,
-    Language,
     Part,
     Unordered,
     children,
@@ -19,10 +19,10 @@ from openlore_gov.code.fingerprints.syntax import (
     fields,
     is_comment,
     plain,
-    qualify,
     text,
     unwrap,
 )
+from openlore_gov.code.symbol_names import qualify
 
 _KINDS: dict[str, Kind] = {
     "function_item": "function",
@@ -400,7 +400,7 @@ def _number(node: Node) -> Part:
     return literals.number(text(node))
 
 
-LANGUAGE = Language(
+LANGUAGE = FingerprintRules(
     declarations=_declarations,
     rules={
         "attribute_item": lambda node: list(children(node)),

@@ -8,10 +8,10 @@ from openlore_gov.code import grammars
 from openlore_gov.code.facts import expressions as x
 from openlore_gov.code.facts import records
 from openlore_gov.code.facts.expressions import Expr
-from openlore_gov.code.facts.language import Language
 from openlore_gov.code.facts.layout import Layout, nearest
 from openlore_gov.code.facts.reader import MAX_NESTING, child, first, last, parts
 from openlore_gov.code.facts.records import Scope
+from openlore_gov.code.facts.semantics import Semantics
 from openlore_gov.code.languages.swift.type_expressions import PRELUDE, SwiftTypes, array
 
 INIT = "init()"
@@ -484,7 +484,7 @@ def locate(written: str, path: str, layout: Layout) -> str | None:
     return nearest(filter(layout.has_folder, layout.ending(f"Sources/{written}")), path)
 
 
-LANGUAGE = Language(
+LANGUAGE = Semantics(
     reader=SwiftReader,
     parse=parse,
     locate=locate,

@@ -9,17 +9,17 @@ from openlore_gov.code.fingerprints import literals
 from openlore_gov.code.fingerprints.symbols import DIRECTIVES, IMPORTS, Kind, Origin
 from openlore_gov.code.fingerprints.syntax import (
     Declaration,
+    FingerprintRules,
     Group,
-    Language,
     Part,
     Unordered,
     children,
     fields,
     is_comment,
     plain,
-    qualify,
     text,
 )
+from openlore_gov.code.symbol_names import qualify
 
 _Context = tuple[Node | str, ...]
 
@@ -291,7 +291,7 @@ def _number(node: Node) -> Part:
     return literals.number(text(node))
 
 
-LANGUAGE = Language(
+LANGUAGE = FingerprintRules(
     declarations=_declarations,
     rules={
         **dict.fromkeys(_LISTS, lambda node: Group(node.type, _without_trailing_comma(node))),

@@ -7,9 +7,9 @@ from tree_sitter import Node
 from openlore_gov.code.facts import expressions as x
 from openlore_gov.code.facts import records
 from openlore_gov.code.facts.expressions import Expr
-from openlore_gov.code.facts.language import Language
 from openlore_gov.code.facts.reader import child, first, last, parts
 from openlore_gov.code.facts.records import Scope
+from openlore_gov.code.facts.semantics import Semantics
 from openlore_gov.code.languages.typescript.exports import Exports
 from openlore_gov.code.languages.typescript.narrowing import Narrowing
 from openlore_gov.code.languages.typescript.paths import locate
@@ -491,7 +491,7 @@ def scripts_only(source: bytes) -> bytes:
 # The grammar takes each `&` in an attribute's string for the start of an entity.
 _URL_IN_JSX = {rb"(?<=[\w.}])&(?=[\w-]+=[^\s\"']*[\"'])": rb"_"}
 
-LANGUAGE = Language(
+LANGUAGE = Semantics(
     reader=TypeScriptReader,
     locate=locate,
     prelude=PRELUDE,

@@ -6,8 +6,8 @@ from tree_sitter import Node
 
 from openlore_gov.code.fingerprints import literals
 from openlore_gov.code.fingerprints.syntax import (
+    FingerprintRules,
     Group,
-    Language,
     Part,
     Unordered,
     bare,
@@ -266,7 +266,7 @@ def _jsx_attribute(node: Node) -> Part:
     return Group(node.type, parts)
 
 
-LANGUAGE = Language(
+LANGUAGE = FingerprintRules(
     respellings=TYPESCRIPT,
     declarations=declarations,
     rules={

@@ -8,7 +8,8 @@ from tree_sitter import Node
 
 from openlore_gov.code.fingerprints import literals
 from openlore_gov.code.fingerprints.symbols import DIRECTIVES, IMPORTS, Kind, Origin
-from openlore_gov.code.fingerprints.syntax import Declaration, children, fields, qualify, text
+from openlore_gov.code.fingerprints.syntax import Declaration, children, fields, text
+from openlore_gov.code.symbol_names import qualify
 
 _FUNCTIONS = frozenset(
     {"function_declaration", "generator_function_declaration", "function_signature"}

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from openlore_gov.code.facts.reader import Reader
 
 
-class Language(Struct, frozen=True, kw_only=True, eq=False):
+class Semantics(Struct, frozen=True, kw_only=True, eq=False):
     reader: type["Reader"]
     # From what an import says and the importing file, to a file or a folder in the repository.
     locate: Callable[[str, str, Layout], str | None]
