@@ -246,7 +246,7 @@ async def test_the_server_explains_a_missing_tool_and_follows_the_model_flags(sh
     with OpenAiServer() as model:
         model.replies({"relevant": True, "confidence": "high", "reason": "It is six now."})
         async with connect(shop, "--api-base", model.url) as client:
-            with pytest.raises(mcp.MCPError, match="no tool .*from-openlore"):
+            with pytest.raises(mcp.MCPError, match=r"no tool .*from-openlore"):
                 await client.call_tool("find_clones", {})
             assert "It is six now." in str(await call(client, "check_spec_drift", useLlm=True))
 
