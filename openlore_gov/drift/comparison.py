@@ -144,6 +144,5 @@ class Comparison:
         head = self.head
         own = [targets.place(head.root, config.FOLDER), *head.adr_folders, head.loose_decisions]
         own += [head.in_openspec(name) for name in ("specs", "changes", "links", "acks")]
-        if head.openspec != (head.root or "."):
-            own.append(head.openspec)
+        own += [folder for folder in head.openspec_folders if folder != (head.root or ".")]
         return own

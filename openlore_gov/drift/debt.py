@@ -73,22 +73,24 @@ def _gaps(head: Project, tip: Commit, scope: Scope) -> Iterator[Finding]:
     for link in head.links:
         if scope.has_spec(link.spec) and head.words(link.spec, link.requirement):
             names.setdefault(link.spec, set()).add(link.requirement)
-    folder = head.in_openspec("specs")
-    commits = history.commits_by_file(objects, tip, folder) if names else {}
+    folders = {head.specs_folder(spec) for spec in names}
+    commits = {folder: history.commits_by_file(objects, tip, folder) for folder in folders}
     by_commit: dict[Commit, set[_Owner]] = {}
     for spec, own in names.items():
+        folder = head.specs_folder(spec)
         path = f"{folder}/{spec}/spec.md"
         trail = head.symlinks.trail(path)
         if len(trail) > 1:
             touching = _commits_touching_any(objects, tip, trail)
         else:
             path = head.spec_paths[spec]
-            touching = commits.get(path, [])
+            touching = commits[folder].get(path, [])
         for name, commit in _last_edits(head, touching, path, spec, own).items():
             by_commit.setdefault(commit, set()).add((spec, name))
     for commit, owners in by_commit.items():
         base = Project(snapshots.of_commit(objects, commit), head.root, head.cache, head.config)
         base.openspec = head.openspec
+        base.openspec_folders = head.openspec_folders
         base.links = [*base.links, *_former_places(base, head, owners)]
         yield from _since(base, head, owners)
 

@@ -16,7 +16,7 @@ from openlore_gov.foundation.errors import OpenloreError
 from openlore_gov.foundation.git import snapshots
 from openlore_gov.foundation.git.snapshots import Snapshot
 from openlore_gov.foundation.wording import counted
-from openlore_gov.specs import projects, targets
+from openlore_gov.specs import link_roots, projects, targets
 from openlore_gov.specs.project import Project
 from openlore_gov.specs.records import Link
 from openlore_gov.specs.symlinks import Symlinks
@@ -31,11 +31,12 @@ class _Replayed(Project):
 
 def judge(base: Snapshot, head: Snapshot, cache: Cache, scope: Scope) -> Verdict:
     """What the change from `base` to `head` leaves out of step. The policy is the base's."""
-    top = max((projects.nearest(side, scope.folder, cache) for side in (base, head)), key=len)
     changes = snapshots.changes(base, head)
     everything = [Edit(change, cache) for change in changes]
     before = Symlinks.of(base, cache)
     symlinks = (before, before.after(changes, head, cache))
+    link_roots.carry_forward(base, changes, symlinks[1], cache)
+    top = max((projects.nearest(side, scope.folder, cache) for side in (base, head)), key=len)
     # A project may reach a file outside itself through a symbolic link.
     names = {edit: _names(edit, symlinks) for edit in everything}
     edits = [

@@ -126,9 +126,8 @@ def _was_replaced(comparison: Comparison, link: Link) -> bool:
     """Whether a delta that is open, or that this change archives, gave it the words it has."""
     base, head = comparison.base, comparison.head
     deltas = [delta for *_, delta in head.deltas(link.spec)]
-    archive = head.in_openspec("changes/archive")
-    for change in head.snapshot.folder(archive).keys() - base.snapshot.folder(archive).keys():
-        if blob := head.symlinks.blob(f"{archive}/{change}/specs/{link.spec}/spec.md"):
+    for change, blob in head.archived_deltas(link.spec):
+        if not base.snapshot.entry(change):
             deltas.append(head.delta(blob))
     written = (delta.written.get(link.requirement) for delta in deltas)
     return any(each and each.words == head.words(*link.key[:2]) for each in written)

@@ -42,7 +42,8 @@ def unstaged(workspace: Workspace, index: Snapshot, verdict: Verdict) -> Iterato
 def _untracked_links(project: Project) -> list[str]:
     """The links files on the disk that the project's snapshot lacks."""
     snapshot = project.snapshot
-    folder = project.in_openspec("links")
-    found = glob.glob("**/*.y*ml", root_dir=snapshot.objects.repo.path(folder), recursive=True)
-    paths = (f"{folder}/{name}" for name in sorted(found))
+    paths = []
+    for folder in project.in_every_openspec("links"):
+        names = glob.glob("**/*.y*ml", root_dir=snapshot.objects.repo.path(folder), recursive=True)
+        paths += [f"{folder}/{name}" for name in sorted(names)]
     return [path for path in paths if not snapshot.entry(project.symlinks.resolve(path))]

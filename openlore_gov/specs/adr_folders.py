@@ -39,7 +39,8 @@ def named(project: "Project") -> list[str]:
 def folders(project: "Project") -> list[str]:
     """The real paths of the folders that exist, those that the project names first."""
     usual = [targets.place(project.root, path) for path in USUAL]
-    usual += [project.in_openspec("decisions"), targets.place(project.root, "openspec/decisions")]
+    usual += project.in_every_openspec("decisions")
+    usual.append(targets.place(project.root, "openspec/decisions"))
     found = [_in_any_case(project, path) for path in (*named(project), *usual)]
     return list(dict.fromkeys(filter(None, found)))
 

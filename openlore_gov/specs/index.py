@@ -39,6 +39,32 @@ def load(symlinks: Symlinks, root: str, openspec: str, cache: Cache) -> Index:
     return cache.remember("index", version, Index, build)
 
 
+def merge(indexes: list[Index]) -> Index:
+    """One index for several OpenSpec folders. Of two specs with one id, the first counts."""
+    if len(indexes) == 1:
+        return indexes[0]
+    merged = Index("\0".join(index.version for index in indexes))
+    for index in indexes:
+        taken = index.paths.keys() & merged.paths.keys()
+        for spec, path in index.paths.items():
+            if spec not in taken:
+                merged.paths[spec] = path
+                merged.words[spec] = index.words[spec]
+            elif index.words[spec] != merged.words[spec]:
+                merged.skipped.append((path, 1, f"{merged.paths[spec]} has the same id, {spec}"))
+        # The links of an exact copy still count, as its requirements are those of the original.
+        left_out = {spec for spec in taken if index.words[spec] != merged.words[spec]}
+        known = {link.key for link in merged.links}
+        merged.links.extend(
+            link for link in index.links if link.spec not in left_out and link.key not in known
+        )
+        merged.faults.extend(index.faults)
+        merged.skipped.extend(index.skipped)
+        for decision, paths in index.decisions.items():
+            merged.decisions.setdefault(decision, []).extend(paths)
+    return merged
+
+
 def parse_spec(blob: Blob, cache: Cache) -> Spec:
     def parse() -> Spec:
         from openlore_gov.specs import openspec

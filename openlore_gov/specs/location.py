@@ -1,17 +1,15 @@
 """Where a project keeps its specs: in a folder of the repository, or in an OpenSpec store."""
 
 import posixpath
-from functools import partial
 
 from openlore_gov.code import languages
-from openlore_gov.foundation import config, documents, globs
+from openlore_gov.foundation import config, documents
 from openlore_gov.foundation.cache import Cache
 from openlore_gov.foundation.git.objects import TREE
 from openlore_gov.foundation.git.snapshots import Blob, Snapshot
-from openlore_gov.specs import index
-from openlore_gov.specs.symlinks import Symlinks
+from openlore_gov.specs import link_roots
 
-NAME = "openspec"
+NAME = link_roots.OPENSPEC
 DOCS = ("docs", "doc", "documentation")
 
 _SETTINGS = ("config.yaml", "config.yml")
@@ -19,18 +17,25 @@ _CONTENTS = {"specs", "changes", "links", "project.md", *_SETTINGS}
 
 
 def openspec_folder(snapshot: Snapshot, root: str, configured: str, cache: Cache) -> str:
-    """Its real path, which is `.` for the repository's root.
+    """The real path of a project's main OpenSpec folder, which is `.` for the repository's root.
 
-    A project with nothing in the usual place may keep it one folder down, as `docs/openspec`.
+    A project with nothing in the usual place may keep it further down, as in `docs/openspec`.
     """
     path = posixpath.normpath(posixpath.join(root, configured.replace("\\", "/").lstrip("/")))
     if path == posixpath.join(root, NAME) and not has_contents(snapshot, path):
-        found = [
-            x for x in _holders(snapshot, root, cache) if _is_only_holder(snapshot, root, x, cache)
-        ]
-        if found:
-            path = f"{found[0]}/{NAME}"
+        candidates = _in_docs(snapshot, root, cache) + nested_folders(snapshot, root, cache)
+        if candidates:
+            path = candidates[0]
     return snapshot.follow(path) or "."
+
+
+def nested_folders(snapshot: Snapshot, root: str, cache: Cache) -> list[str]:
+    """The real paths of the OpenSpec folders further down whose links start at `root`."""
+    return [
+        snapshot.follow(f"{parent}/{NAME}")
+        for parent, link_root in link_roots.find(snapshot, cache).items()
+        if link_root == root and parent != root
+    ]
 
 
 def has_contents(snapshot: Snapshot, openspec: str) -> bool:
@@ -74,50 +79,15 @@ def _store_in(settings: Blob, cache: Cache) -> str:
     return cache.remember("store", settings.oid, str, read)
 
 
-def _holders(snapshot: Snapshot, root: str, cache: Cache) -> list[str]:
-    """The folders directly in a project that may only be there to hold its specs, docs first."""
-    contents = snapshot.folder(root)
-    names = [name for name in contents if _is_docs(name)]
-    if not root or config.FOLDER in contents:  # Only what is surely a project is searched.
-        names += [name for name in contents if name not in names]
-    found = []
-    for name in (name for name in names if contents[name].mode == TREE):
-        folder = posixpath.join(root, name)
-        key = f"{contents[name].oid}{folder}"
-        is_candidate = cache.remember(
-            "holds specs", key, bool, partial(_may_hold, snapshot, folder)
-        )
-        if is_candidate and has_contents(snapshot, f"{folder}/{NAME}"):
-            found.append(folder)
-    return found
-
-
-def _may_hold(snapshot: Snapshot, folder: str) -> bool:
-    contents = snapshot.folder(folder)
-    if NAME not in contents or config.FOLDER in contents:
-        return False
-    return _is_docs(folder) or not holds_code(snapshot, folder)
-
-
-def _is_docs(folder: str) -> bool:
-    return posixpath.basename(folder).lower() in DOCS
-
-
-def _is_only_holder(snapshot: Snapshot, root: str, folder: str, cache: Cache) -> bool:
-    """Whether a folder only holds the specs of the project above it, and is no project itself.
-
-    Its links tell, by where their paths start. Without such a link, its name does.
-    """
-    key = "\0".join([snapshot.tree, root, folder])
-    lead = cache.remember("holder", key, int, lambda: _lead_of_root(snapshot, root, folder, cache))
-    return lead > 0 if lead else _is_docs(folder)
-
-
-def _lead_of_root(snapshot: Snapshot, root: str, folder: str, cache: Cache) -> int:
-    """How many more of the linked paths exist when they start at the root than at the folder."""
-    links = index.load(Symlinks.of(snapshot, cache), root, f"{folder}/{NAME}", cache).links
-    paths = {globs.fixed_folder(link.path)[len(root) :].lstrip("/") for link in links}
-    from_root, from_folder = (
-        {path for path in paths if snapshot.entry(f"{start}/{path}")} for start in (root, folder)
-    )
-    return len(from_root) - len(from_folder)
+def _in_docs(snapshot: Snapshot, root: str, cache: Cache) -> list[str]:
+    """`docs/openspec` and the like, unless its links show that it belongs to another project."""
+    folders = []
+    for name, entry in snapshot.folder(root).items():
+        if name.lower() not in DOCS or entry.mode != TREE:
+            continue
+        docs = posixpath.join(root, name)
+        if config.FOLDER in snapshot.folder(docs) or not has_contents(snapshot, f"{docs}/{NAME}"):
+            continue
+        if link_roots.find(snapshot, cache).get(docs, root) == root:
+            folders.append(f"{docs}/{NAME}")
+    return folders

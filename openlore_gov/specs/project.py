@@ -44,13 +44,23 @@ class Project:
 
     @cached_property
     def openspec(self) -> str:
-        """The OpenSpec folder, which is `.` for the repository's root. See `in_openspec`."""
+        """The main OpenSpec folder, which takes new files. It is `.` for the repository's root."""
         configured = self.config.openspec_path
         return location.openspec_folder(self.snapshot, self.root, configured, self.cache)
 
+    @cached_property
+    def openspec_folders(self) -> list[str]:
+        """The main OpenSpec folder, and those further down whose links start at this project."""
+        nested = location.nested_folders(self.snapshot, self.root, self.cache)
+        return list(dict.fromkeys([self.openspec, *nested]))
+
     def in_openspec(self, path: str) -> str:
-        """The real path of something in the OpenSpec folder."""
-        return self.symlinks.resolve(targets.place(self.openspec, path))
+        """The real path of something in the main OpenSpec folder."""
+        return self._real_path(self.openspec, path)
+
+    def in_every_openspec(self, path: str) -> list[str]:
+        """The real path of something in each of the OpenSpec folders, whether or not it exists."""
+        return [self._real_path(folder, path) for folder in self.openspec_folders]
 
     @property
     def store_notice(self) -> str:
@@ -116,19 +126,16 @@ class Project:
 
     def matching(self, pattern: str) -> Iterator[Blob]:
         """The files that a path, folder or glob stands for, under their real paths."""
-        pattern = self.symlinks.resolve(pattern)
-        if blob := self.snapshot.blob(pattern):
-            return iter([] if blob.is_symlink else [blob])
-        files = self.snapshot.walk(globs.fixed_folder(pattern))
-        return (blob for blob in files if globs.matches(pattern, blob.path))
+        return self.symlinks.matching(pattern)
 
     def has_match(self, pattern: str) -> bool:
         return any(self.matching(pattern))
 
     @property
-    def version(self) -> tuple[str, str]:
-        """It differs whenever a spec, a links file or a change does."""
-        return self._index.version, self.symlinks.version(self.in_openspec("changes"))
+    def version(self) -> tuple[str, ...]:
+        """A value that differs whenever a spec, a links file or a change does."""
+        changes = map(self.symlinks.version, self.in_every_openspec("changes"))
+        return self._index.version, *changes
 
     @property
     def spec_paths(self) -> dict[str, str]:
@@ -162,11 +169,9 @@ class Project:
         names, latest = self._index.words.get(spec, {}), name
         if name in names or not names:
             return name
-        archive = self.in_openspec("changes/archive")
-        for change in sorted(self.snapshot.folder(archive)):  # They start with their dates.
-            if blob := self.symlinks.blob(f"{archive}/{change}/specs/{spec}/spec.md"):
-                renames = self.delta(blob).renamed
-                latest = renames.get(targets.as_spelled(latest, renames), latest)
+        for _, blob in self.archived_deltas(spec):
+            renames = self.delta(blob).renamed
+            latest = renames.get(targets.as_spelled(latest, renames), latest)
         # A change can be synced into the specs before it is archived. Open ones have no order.
         synced = {old: new for *_, delta in self.deltas(spec) for old, new in delta.renamed.items()}
         while latest not in names and (old := targets.as_spelled(latest, synced)) in synced:
@@ -209,12 +214,19 @@ class Project:
 
     def deltas(self, spec: str) -> Iterator[tuple[str, str, Delta]]:
         """The folder of each open change that has a delta for a spec, with its file and content."""
-        changes = self.in_openspec("changes")
-        for name in self.snapshot.folder(changes):
-            folder = f"{changes}/{name}"
-            blob = self.symlinks.blob(f"{folder}/specs/{spec}/spec.md")
-            if blob and name != "archive":
-                yield folder, blob.path, self.delta(blob)
+        for changes in self.in_every_openspec("changes"):
+            for name in self.snapshot.folder(changes):
+                folder = f"{changes}/{name}"
+                blob = self.symlinks.blob(f"{folder}/specs/{spec}/spec.md")
+                if blob and name != "archive":
+                    yield folder, blob.path, self.delta(blob)
+
+    def archived_deltas(self, spec: str) -> Iterator[tuple[str, Blob]]:
+        """The folder of each archived change that has a delta for a spec, with that file."""
+        for archive in self.in_every_openspec("changes/archive"):
+            for name in sorted(self.snapshot.folder(archive)):  # Names start with their dates.
+                if blob := self.symlinks.blob(f"{archive}/{name}/specs/{spec}/spec.md"):
+                    yield f"{archive}/{name}", blob
 
     def delta(self, blob: Blob) -> Delta:
         def parse() -> Delta:
@@ -229,11 +241,12 @@ class Project:
             return Delta({}, (), {})
 
     def acknowledgements(self, spec: str) -> Iterator[tuple[Blob, Acknowledgement]]:
-        for blob in self.snapshot.walk(acks.folder(self.openspec, spec)):
-            if blob.path.endswith(".json"):
-                ack = self.cache.remember(
-                    "ack", blob.oid, Acknowledgement, partial(acks.parse, blob)
-                )
+        for openspec in self.openspec_folders:
+            for blob in self.snapshot.walk(acks.folder(openspec, spec)):
+                if not blob.path.endswith(".json"):
+                    continue
+                parse = partial(acks.parse, blob)
+                ack = self.cache.remember("ack", blob.oid, Acknowledgement, parse)
                 if ack.spec == spec:
                     yield blob, ack
 
@@ -279,8 +292,13 @@ class Project:
 
     def links_path(self, spec: str) -> str:
         """The spec's links file, whether or not it exists."""
-        other = self.in_openspec(f"links/{spec}.yml")
-        return other if self.snapshot.blob(other) else self.in_openspec(f"links/{spec}.yaml")
+        openspec = self._openspec_of(spec)
+        yml = self._real_path(openspec, f"links/{spec}.yml")
+        return yml if self.snapshot.blob(yml) else self._real_path(openspec, f"links/{spec}.yaml")
+
+    def specs_folder(self, spec: str) -> str:
+        """The real path of the `specs` folder that has a spec."""
+        return self._real_path(self._openspec_of(spec), "specs")
 
     def rejected(self, spec: str) -> set[tuple[str, str, str]]:
         """The targets that are not to be linked, each as a requirement, a path and a symbol."""
@@ -299,6 +317,16 @@ class Project:
     def parse_spec(self, blob: Blob) -> Spec:
         return index.parse_spec(blob, self.cache)
 
+    def _real_path(self, openspec: str, path: str) -> str:
+        return self.symlinks.resolve(targets.place(openspec, path))
+
+    def _openspec_of(self, spec: str) -> str:
+        """The OpenSpec folder that has a spec, or else the main one."""
+        for folder, folder_index in self._indexes.items():
+            if spec in folder_index.paths:
+                return folder
+        return self.openspec
+
     def _links_matching(self, path: str) -> Iterator[Link]:
         for folder in (path, *ancestors(path)):
             for link in self._links_by_folder.get(folder, ()):
@@ -313,8 +341,15 @@ class Project:
         return by_folder
 
     @cached_property
+    def _indexes(self) -> dict[str, index.Index]:
+        return {
+            folder: index.load(self.symlinks, self.root, folder, self.cache)
+            for folder in self.openspec_folders
+        }
+
+    @cached_property
     def _index(self) -> index.Index:
-        return index.load(self.symlinks, self.root, self.openspec, self.cache)
+        return index.merge(list(self._indexes.values()))
 
     @cached_property
     def _adr_files(self) -> AdrFiles:

@@ -15,8 +15,10 @@ from openlore_gov.specs.targets import ancestors
 
 def nearest(snapshot: Snapshot, folder: str, cache: Cache) -> str:
     """The root of the project that a folder lies in."""
-    found = (root for root in (folder, *ancestors(folder)) if _is_project(snapshot, root, cache))
-    return next(found, "")
+    for candidate in (folder, *ancestors(folder)):
+        if candidate and _is_project(snapshot, candidate, cache):
+            return candidate
+    return ""
 
 
 def around(snapshots: list[Snapshot], paths: Iterable[str], top: str, cache: Cache) -> list[str]:
@@ -71,7 +73,7 @@ def is_inside(path: str, folder: str) -> bool:
 
 def _is_project(snapshot: Snapshot, folder: str, cache: Cache) -> bool:
     contents = snapshot.folder(folder)
-    if config.FOLDER in contents:
+    if config.FOLDER in contents or location.nested_folders(snapshot, folder, cache):
         return True
     if not any(name.lower() in (location.NAME, *location.DOCS) for name in contents):
         return False
@@ -79,7 +81,7 @@ def _is_project(snapshot: Snapshot, folder: str, cache: Cache) -> bool:
     if not (location.has_contents(snapshot, openspec) or "decisions" in snapshot.folder(openspec)):
         return False
     # It may be where a project above keeps its specs, or one that links to it.
-    if any(Project(snapshot, above, cache).openspec == openspec for above in ancestors(folder)):
+    if any(openspec in Project(snapshot, up, cache).openspec_folders for up in ancestors(folder)):
         return False
     if folder and is_inside(openspec, folder) and not location.holds_code(snapshot, folder):
         aliases = Symlinks.of(snapshot, cache).aliases(openspec)

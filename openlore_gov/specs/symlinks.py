@@ -5,6 +5,7 @@ import posixpath
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
+from openlore_gov.foundation import globs
 from openlore_gov.foundation.cache import Cache, digest
 from openlore_gov.foundation.git import snapshots
 from openlore_gov.foundation.git.objects import TREE
@@ -53,6 +54,14 @@ class Symlinks:
         """The file that a path leads to, under its real path."""
         blob = self.snapshot.blob(self.resolve(path))
         return None if blob and blob.is_symlink else blob
+
+    def matching(self, pattern: str) -> Iterator[Blob]:
+        """The files that a path, folder or glob stands for, under their real paths."""
+        pattern = self.resolve(pattern)
+        if blob := self.snapshot.blob(pattern):
+            return iter([] if blob.is_symlink else [blob])
+        files = self.snapshot.walk(globs.fixed_folder(pattern))
+        return (blob for blob in files if globs.matches(pattern, blob.path))
 
     def leads_nowhere(self, path: str) -> bool:
         """Whether a path is or passes through a link to something missing, ignored or outside."""

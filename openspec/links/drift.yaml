@@ -16,6 +16,7 @@ requirements:
     - openlore_gov/specs/projects.py::_is_project
     - openlore_gov/specs/projects.py::_is_fixture
     - openlore_gov/specs/location.py::openspec_folder
+    - openlore_gov/specs/link_roots.py::find
   Symbolic links are followed:
     - openlore_gov/specs/symlinks.py::Symlinks.walk
     - openlore_gov/specs/project.py::Project.real_links

@@ -4,10 +4,12 @@ import json
 
 import pytest
 
+from openlore_gov.foundation.git.snapshots import Snapshot
 from tests.repo import CONFIG, LINKS, LOGIN, SHOP, SPEC, spec
 
 LOCKOUT = ["warning gap Lockout lock_out"]
 OUTER = {"app.py": "x = 1\n", "openspec/specs/app/spec.md": spec(Start="It SHALL start.")}
+APP_LINKS = {"openspec/links/app.yaml": "files: [app.py]"}
 UNLINKED = {LOGIN: SHOP[LOGIN], SPEC: spec(Lockout="`lock_out` SHALL lock after five failures.")}
 
 
@@ -93,6 +95,11 @@ def test_fixtures_and_copies_stop_no_commit(repo, folder, files):
         ("docs/openspec/", {CONFIG: {"openspecPath": "./openspec"}}),
         ("docs/openspec/", {"docs/conf.py": "x = 1\n", "openspec/decisions.md": "# Decisions\n"}),
         ("planning/openspec/", {}),
+        ("docs/arch/openspec/", {}),
+        ("docs/arch/openspec/", {CONFIG: {"openspecPath": "./openspec"}}),
+        ("a/b/c/d/openspec/", {"a/b/main.py": "x = 1\n"}),
+        ("website/openspec/", {"website/build.py": "x = 1\n"}),
+        ("website/openspec/", {f"website/{LOGIN}": "def show_form(): ...\n"}),
         ("", {CONFIG: {"openspecPath": "."}}),
         ("design/", {CONFIG: {"openspecPath": ".\\design\\"}}),
     ],
@@ -106,11 +113,78 @@ def test_specs_guard_code_outside_their_folder(repo, folder, more):
     "files",
     [
         with_specs_in("docs/openspec/"),
+        with_specs_in("notes/arch/openspec/"),
         with_specs_in("") | {CONFIG: {"openspecPath": "."}},
     ],
 )
 def test_so_do_those_of_a_package(repo, files):
     assert_guarded(repo.write(OUTER | under("packages/api", files)), f"packages/api/{LOGIN}")
+
+
+@pytest.mark.parametrize("folder", ["docs/arch", "website"])
+@pytest.mark.parametrize("start", [".", "website"])
+def test_init_finds_specs_whose_links_start_at_the_root(repo, folder, start):
+    repo.write(with_specs_in(f"{folder}/openspec/") | {"website/build.py": "x = 1\n"}).commit()
+    repo.sh(f"cd {start} && openlore init --yes")
+    assert json.loads(repo.read(CONFIG))["openspecPath"] == f"./{folder}/openspec"
+    assert repo.commit().found(debt=True) == []
+    assert "Lockout" in repo.edit(LOGIN, ">= 5", "> 5").sh("git commit -am x", code=1)
+
+
+@pytest.mark.parametrize("other", [OUTER, with_specs_in("api/openspec/", OUTER | APP_LINKS)])
+def test_a_project_may_have_several_openspec_folders(repo, other):
+    assert_guarded(repo.write(other | with_specs_in("website/openspec/")))
+    delta = "## MODIFIED Requirements\n### Requirement: Lockout\nIt SHALL lock after seven.\n"
+    repo.commit().edit(LOGIN, "> 5", "> 6")
+    assert repo.write({"website/openspec/changes/seven/specs/auth/spec.md": delta}).found() == []
+    repo.sh(f"openlore link add 'auth#Cookie' {LOGIN}::greet")
+    assert "greet" in repo.read(f"website/{LINKS}")
+
+
+def test_a_second_spec_with_the_same_id_is_reported_unless_it_is_a_copy(shop):
+    shop.write(with_specs_in("site/openspec/")).commit()
+    assert shop.edit(LOGIN, ">= 5", "> 5").found() == LOCKOUT
+    assert shop.verdict(staged=True).notes == ()
+    assert shop.edit(f"site/{SPEC}", "five", "six").found() == LOCKOUT
+    (note,) = shop.verdict(staged=True).notes
+    assert note == f"site/{SPEC}:1: {SPEC} has the same id, auth. It was left out."
+
+
+def test_a_glob_alone_shows_where_links_start(repo):
+    files = with_specs_in("site/openspec/", SHOP | {LINKS: "files: ['**/*.py']"})
+    repo.write(files | {"site/app.js": "run()\n"}).commit()
+    assert repo.edit(LOGIN, ">= 5", "> 5").found() == [f"info gap auth {LOGIN}"]
+
+
+def test_specs_that_move_or_lose_their_code_are_followed(repo):
+    repo.write(with_specs_in("docs/arch/openspec/")).commit().found()
+    repo.sh("git mv docs/arch design")
+    assert repo.found() == []
+    assert repo.commit().edit(LOGIN, ">= 5", "> 5").found() == LOCKOUT
+    repo.sh(f"git rm -qf {LOGIN}")
+    assert "error stale Lockout lock_out" in repo.found()
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        under("packages/api"),
+        with_specs_in("tests/fixtures/shop/openspec/"),
+        with_specs_in("site/openspec/") | {f"site/{CONFIG}": {}},
+    ],
+)
+def test_the_specs_of_another_project_do_not_guard_the_roots_code(repo, files):
+    repo.write(files | {LOGIN: SHOP[LOGIN]}).commit()
+    assert repo.edit(LOGIN, ">= 5", "> 5").found() == []
+
+
+def test_a_warm_gate_lists_no_whole_tree(repo, monkeypatch):
+    repo.write(with_specs_in("docs/arch/openspec/") | under("packages/api")).commit()
+    repo.edit(LOGIN, "Hello", "Hi").found()
+    monkeypatch.delattr(Snapshot, "folders")
+    monkeypatch.delattr(Snapshot, "symlinks")
+    repo.commit().write({"shop/empty.py": ""})
+    assert repo.edit(LOGIN, ">= 5", "> 5").found() == LOCKOUT
 
 
 def test_docs_with_code_of_its_own_stays_a_project(repo):
