@@ -40,7 +40,7 @@ class Version(Struct, frozen=True):
         """Where an import comes from, with relative modules placed in the repository."""
         folder = posixpath.dirname(self.file.path)
         return {
-            Origin(posixpath.normpath(f"/{folder}/{origin.module}"), origin.member)
+            Origin(posixpath.normpath(posixpath.join("/", folder, origin.module)), origin.member)
             if origin.module.startswith(".")
             else origin
             for origin in self.symbol.origins

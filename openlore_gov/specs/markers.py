@@ -24,7 +24,7 @@ def read(document: Markdown, requirements: Mapping[int, str]) -> tuple[list[Refe
         if marker := _MARKER.match(line):
             is_spec_wide, rest = marker[1].lower() != "implementation", marker[2]
         elif index - 1 in lines and line.lstrip(" \t>-*").startswith("`") and _only_code(line):
-            rest = line
+            rest = line.lstrip(" \t>-*")
         else:
             continue
         owner = "" if is_spec_wide else requirements.get(index, "")

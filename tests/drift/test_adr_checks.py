@@ -1,5 +1,6 @@
 import pytest
 
+from openlore_gov.foundation.errors import FileError
 from tests.repo import LOGIN
 
 ADR = "adr/0001-sessions.md"
@@ -23,7 +24,7 @@ def adr(status="Accepted", body="", matter=""):
 )
 def test_an_adr_in_force_governs_what_it_names(shop, text, is_governed):
     shop.write({ADR: text}).commit().edit(LOGIN, "Hello", "Hi")
-    assert shop.found() == ["info adr-gap shop/login.py"] * is_governed
+    assert shop.found() == (["info adr-gap shop/login.py"] if is_governed else [])
 
 
 def test_an_adr_governs_its_domains_and_not_their_layout(shop):
@@ -46,3 +47,29 @@ def test_dates_are_not_numbers(shop):
 def test_an_adr_that_names_no_spec_is_orphaned(shop):
     shop.write({ADR: adr(body="\n\n**Domains**: billing")}).commit()
     assert shop.found(debt=True) == [f"info adr-orphaned {ADR}"]
+
+
+def test_an_adrs_glob_passes_over_tests_and_notices_a_mode(shop):
+    shop.write({ADR: adr(matter="---\nfiles: ['shop/**']\n---\n")}).commit()
+    assert shop.write({"shop/test_login.py": "x = 1\n"}).found() == []
+    shop.sh(f"chmod +x {LOGIN}")
+    assert f"info adr-gap {LOGIN}" in shop.found()
+
+
+def test_what_is_no_adr_in_its_folder_is_passed_over_and_a_dead_link_is_named(shop):
+    shop.write({ADR: adr(), "adr/0001-sessions.txt": adr(), "adr/templates/0001-a.md": adr()})
+    shop.sh("ln -s gone.md adr/0002-gone.md")
+    assert shop.found() == []
+    (note,) = shop.verdict(staged=True).notes
+    assert note.startswith("adr/0002-gone.md:1: this symbolic link leads to nothing")
+
+
+def test_settings_that_may_name_an_adr_folder_must_be_readable(shop):
+    with pytest.raises(FileError, match=r"\.log4brains\.yml:"):
+        shop.write({".log4brains.yml": "project: [\n"}).found()
+
+
+def test_deleting_a_file_breaks_no_rule_on_imports(shop):
+    rules = adr(matter="---\nforbid: {from: shop/**, to: os}\n---\n")
+    shop.write({ADR: rules, "shop/old.py": "import os\n"}).commit().sh("git rm -q shop/old.py")
+    assert shop.found() == []

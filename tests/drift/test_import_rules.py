@@ -79,7 +79,7 @@ def test_a_ban_covers_files_and_packages(repo, files, expected):
     matter += "    to: [ui/**, requests, fs, '@aws/*', app.web]"
     saved = b"\xef\xbb\xbf" + adr(matter).replace("\n", "\r\n").encode()
     found = messages(repo.write({ADR: saved}).commit().write(files))
-    assert [each.split()[2].rstrip(",") for each in found] == [expected] * bool(expected)
+    assert [each.split()[2].rstrip(",") for each in found] == ([expected] if expected else [])
 
 
 def test_a_rule_that_cannot_be_read_is_reported(layered):

@@ -1,5 +1,6 @@
 import pytest
 
+from openlore_gov.code import source
 from openlore_gov.foundation.errors import FileError
 from openlore_gov.specs import rules_file
 from openlore_gov.specs.required import Matcher, Rule
@@ -118,3 +119,32 @@ def test_a_rule_is_added_to_a_file_with_none(before):
 def test_a_faulty_file_is_named_with_its_line_and_left_alone(text, error):
     with pytest.raises(FileError, match=f"rules.yaml:{error}"):
         rules_file.edited(text.encode(), "", {NEW.id: NEW})
+
+
+def test_a_files_mode_counts_and_deleting_forbidden_text_does_not(ruled):
+    ruled.sh("chmod +x gen/api.py && git rm -q app/old.py")
+    assert ruled.found() == ["error learning-violation gen/api.py"]
+
+
+def test_a_file_too_large_to_search_is_reported(ruled, monkeypatch):
+    monkeypatch.setattr(source, "MAX_BYTES", 1 << 20)
+    (finding,) = ruled.write({"big.py": "print(1)\n" * 120_000}).verdict().findings
+    assert finding.severity == "info"
+    assert finding.message == "this is over 1 MiB, so rule log was not applied"
+
+
+@pytest.mark.parametrize(
+    ("matcher", "problem"),
+    [
+        (Matcher(added=(" ",)), "a command or added text cannot be empty"),
+        (Matcher(tools=("edit",), commands=("ls",)), "an edit has no command"),
+        (Matcher(tools=("deploy",), added=("x",)), "only an edit or a commit adds text"),
+    ],
+)
+def test_a_rule_that_can_match_nothing_is_refused(matcher, problem):
+    assert matcher.problem(()) == problem
+
+
+def test_a_rule_needs_a_statement():
+    with pytest.raises(FileError, match=r"rules\.yaml:2: a rule needs a `statement`"):
+        rules_file.parse("rules:\n  - {id: a, paths: [gen]}\n", "")

@@ -117,7 +117,7 @@ def test_specs_guard_code_outside_their_folder(repo, folder, more):
         with_specs_in("") | {CONFIG: {"openspecPath": "."}},
     ],
 )
-def test_so_do_those_of_a_package(repo, files):
+def test_a_packages_specs_guard_code_outside_their_folder(repo, files):
     assert_guarded(repo.write(OUTER | under("packages/api", files)), f"packages/api/{LOGIN}")
 
 
@@ -242,3 +242,8 @@ def test_an_agents_tools_see_such_projects(repo, agent):
     (issue,) = agent("check_spec_drift")["issues"]
     assert (issue["project"], issue["requirement"]) == ("packages/e2e", "Lockout")
     assert agent("orient", task="lock out")["relevantFiles"] == [f"packages/e2e/{LOGIN}"]
+
+
+def test_a_config_makes_a_project_among_tests_count(repo):
+    repo.write(OUTER | under("tests/shop", UNLINKED | {CONFIG: {}})).commit()
+    assert repo.write({"tests/shop/new.py": "x = 1\n"}).verdict(domains=["auth"]).specs == 2

@@ -113,3 +113,15 @@ def test_code_that_only_moved_before_it_was_linked_is_no_debt(repo):
     assert repo.found(debt=True) == []
     (finding,) = repo.edit("shop/locks.py", "5", "6").verdict(debt=True).findings
     assert finding.message.startswith("lock_out changed since")
+
+
+def test_a_missing_requirement_is_reported_once_for_all_its_links(shop):
+    shop.edit(LINKS, LINK, f"{LINK}  Greeting: [{LOGIN}::greet, {LOGIN}::SECONDS]\n")
+    assert shop.found() == ["warning stale Greeting greet"]
+    assert shop.commit().found(debt=True) == ["warning orphaned-spec Greeting greet"]
+
+
+def test_debt_counts_from_the_commit_that_mended_a_spec(shop):
+    shop.write({SPEC: b"\xff"}).edit(LOGIN, ">= 5", "> 5").commit()
+    assert shop.write({SPEC: SHOP[SPEC]}).commit().found(debt=True) == []
+    assert shop.edit(LOGIN, "> 5", "> 6").found(debt=True) == ["warning gap Lockout lock_out"]

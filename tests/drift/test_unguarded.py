@@ -55,14 +55,14 @@ def test_a_file_that_becomes_a_symbolic_link_with_the_same_text_has_changed(shop
 )
 def test_a_glob_that_aims_at_tests_or_vendored_files_guards_them(shop, pattern, path, counts):
     shop.write({LINKS: f"files: ['{pattern}']", path: "x = 1\n"}).commit()
-    assert shop.write({path: "x = 2\n"}).found() == [f"info gap auth {path}"] * counts
+    assert shop.write({path: "x = 2\n"}).found() == ([f"info gap auth {path}"] if counts else [])
 
 
 @pytest.mark.parametrize(("source", "counts"), [("e2e/**", True), ("'**'", False)])
-def test_so_does_a_rule_on_imports(shop, source, counts):
+def test_an_import_rule_that_aims_at_tests_holds_for_them(shop, source, counts):
     shop.write({"adr/0001-a.md": RULE.replace("shop/**", source)}).commit()
     found = shop.write({"e2e/pay.py": "import requests\n"}).found()
-    assert found == ["error adr-violation e2e/pay.py"] * counts
+    assert found == (["error adr-violation e2e/pay.py"] if counts else [])
 
 
 @pytest.mark.parametrize(

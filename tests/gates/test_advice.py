@@ -130,3 +130,12 @@ def test_the_tool_asks_only_if_told_and_a_hook_never(hooked, agent, model_server
     text = hooked.sh("git commit -am Turn", code=1, PYTHONPROFILEIMPORTTIME="1")
     assert "openlore_gov.drift.judge" in text
     assert "openlore_gov.foundation.llm" not in text
+
+
+def test_a_spec_that_is_linked_as_a_whole_is_shown_whole(drift, shop, model_server):
+    model_server.replies(HARMLESS)
+    shop.write({LINKS: f"files: [{LOGIN}]"}).sh(f"git commit -qm x {LINKS}")
+    drift("--base", "HEAD", code=0)
+    ((_, user),) = model_server.requests
+    assert "HTTP-only" in user
+    assert "five failures" in user

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.repo import LOGIN, SHOP, SPEC
+from tests.repo import LINKS, LOGIN, SHOP, SPEC
 
 GAP = "lock_out changed, but auth › Lockout did not"
 
@@ -76,10 +76,16 @@ def test_finishing_a_merge_is_judged_on_the_resolution(diverged):
 def test_a_conflict_in_a_linked_function_may_take_either_side(diverged, resolution, gaps):
     diverged.edit(LOGIN, ">= 5", ">= 4").commit().sh("git merge other", code=1)
     diverged.write({LOGIN: SHOP[LOGIN].replace(">= 5", resolution)})
-    assert diverged.found() == ["warning gap Lockout lock_out"] * gaps
+    assert diverged.found() == (["warning gap Lockout lock_out"] if gaps else [])
 
 
 def test_a_merge_that_gives_two_adrs_one_number_is_stopped(diverged):
     diverged.write({"adr/0001-ours.md": "# Ours\n"}).commit().sh("git switch -q other")
     diverged.write({"adr/0001-theirs.md": "# Theirs\n"}).commit()
     assert "adr-duplicate" in diverged.sh("git merge --no-edit main", code=1)
+
+
+def test_an_amend_that_mends_an_unreadable_file_is_judged_whole(hooked):
+    hooked.edit(LOGIN, ">= 5", "> 5").write({LINKS: "files: ["}).commit()
+    hooked.write({LINKS: SHOP[LINKS]})
+    assert GAP in hooked.sh("git commit -a --amend --no-edit", code=1)

@@ -155,3 +155,13 @@ def test_the_first_commit_after_a_rejection_hears_of_it(work):
 def test_a_rejected_decision_that_names_no_file_lets_the_commit_pass(work):
     name = work.record()
     assert name not in work.sh(f"openlore decisions --reject {name} -q; {COMMIT}")
+
+
+def test_only_the_latest_drafts_from_elsewhere_are_listed(shop):
+    shop.sh("git switch -qc other")
+    for number in range(4):
+        shop.record(LOGIN, title=f"Greet in way {number}")
+    shop.sh("git switch -q main")
+    shown = shop.edit(LOGIN, "Hello", "Hi").stage().sh("openlore hooks run pre-commit")
+    assert shown.count("It does not block.") == 3
+    assert "1 earlier draft from elsewhere too" in shown

@@ -77,3 +77,9 @@ def test_a_default_branch_of_any_name_and_a_remote_given_by_url(tmp_path):
     repo = Repo.create(tmp_path / "repo", "-b live").write(SHOP).commit()
     repo.sh("openlore hooks install && git init -q --bare ../bare && git push ../bare live")
     assert GAP in repo.edit(LOGIN, ">= 5", "> 5").commit().sh("git push ../bare live", code=1)
+
+
+def test_a_branch_pushed_before_the_default_one_is_judged_from_the_local_default(hooked, tmp_path):
+    hooked.sh(f"git init -q --bare {tmp_path}/o.git && git remote add origin {tmp_path}/o.git")
+    hooked.sh("git switch -qc bad")
+    assert GAP in hooked.edit(LOGIN, ">= 5", "> 5").commit().sh("git push origin bad", code=1)

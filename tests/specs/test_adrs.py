@@ -104,3 +104,19 @@ def test_a_pending_adr_is_proposed():
 def test_a_rejected_path_is_not_governed_for_being_named():
     text = "---\nnot-files: [tests/**]\n---\n# X\nIn `src/`, though not in `tests/**`.\n"
     assert parse(text, "0001-a.md").mentions == ("src/",)
+
+
+@pytest.mark.parametrize(
+    ("written", "status"),
+    [
+        ("Partially superseded by ADR-9", "accepted"),
+        ("Superseded in part by ADR-9", "accepted"),
+        ("Accepted, and later superseded by ADR-9", "superseded"),
+    ],
+)
+def test_an_adr_that_is_superseded_only_in_part_stays_in_force(written, status):
+    assert parse(f"# Use X\n## Status\n{written}\n", "0001-a.md").status == status
+
+
+def test_notes_with_no_number_status_or_decision_are_no_adr():
+    assert parse("# Meeting notes\n\nWe talked.\n", "notes.md") is None

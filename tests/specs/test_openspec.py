@@ -133,3 +133,16 @@ def test_closing_marks_are_no_part_of_a_new_name():
         "## RENAMED Requirements\n- FROM: `### Requirement: C# ###`\n- TO: ###Requirement: F# #\n"
     )
     assert delta.renamed == {"C#": "F#"}
+
+
+def test_a_marker_may_go_on_in_the_next_line():
+    found = parse_spec("# T\n> Source files: `a.py`,\n> `b.py`\n").markers
+    assert [(marker.path, marker.line) for marker in found] == [("a.py", 2), ("b.py", 3)]
+
+
+def test_both_requirements_of_one_name_count_in_its_words():
+    def words(first, second):
+        text = f"## Requirements\n### Requirement: A\n{first}\n### Requirement: A\n{second}\n"
+        return parse_spec(text).requirements["A"].words
+
+    assert len({words("One", "Two"), words("Six", "Two"), words("One", "Six")}) == 3
