@@ -2,6 +2,7 @@
 
 import os
 import re
+import shlex
 
 from openlore_gov.foundation import config, globs
 from openlore_gov.foundation.actors import AGENT_VARIABLES
@@ -50,9 +51,23 @@ def broken_by_call(call: Call, agents_approve: bool) -> str:
         return _openlore(call, agents_approve)
     words = {call.program, *call.positional[:2]}
     commits = call.program in _COMMITTERS and words & {"commit", "version", "cz", "git-cz", "sync"}
-    if commits and hook_managers.is_switched_off(call.command.environment):
+    if commits and hook_managers.switches(call.command):
         return HOOKS
     return HOOKS if hook_managers.removes_manager(call) else ""
+
+
+def quote(call: Call) -> str:
+    """A command as a message shows it: with the variables that can break a rule, and no others."""
+    words: list[str] = []
+    switches = hook_managers.switches(call.command)
+    for name, value in call.command.environment.items():
+        if name == CLEARED:
+            words.insert(0, "env -i")
+        elif name in AGENT_VARIABLES and not value:
+            words.append(f"{name}=")
+        elif name in switches or name.startswith("GIT_CONFIG_"):
+            words.append(f"{name}={shlex.quote(value)}")
+    return " ".join([*words, *call.command.words])
 
 
 def broken_by_edit(edit: Edit, path: str, repo: Repository) -> str:
@@ -124,7 +139,7 @@ def _skips_hooks(call: Call) -> bool:
     if call.flags & {"--abort", "--quit"}:
         return False
     environment = call.command.environment
-    if "--no-verify" in call.flags or hook_managers.is_switched_off(environment):
+    if "--no-verify" in call.flags or hook_managers.switches(call.command):
         return True
     settings = dict(call.settings)
     for name, value in environment.items():

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 
 from openlore_gov.learnings.guard import listings, paths
 from openlore_gov.learnings.guard.calls import Call
+from openlore_gov.learnings.guard.git_commands import ONLY_READS_PATCH
 from openlore_gov.learnings.guard.tool_calls import Edit, of_patch
 from openlore_gov.learnings.guard.wrappers import LISTED
 
@@ -105,7 +106,7 @@ def _substitutions(call: Call) -> Iterator[Edit]:
 
 def _patched(call: Call, operands: list[str]) -> Iterator[Edit]:
     command = call.command
-    if call.flags & {"--check", "--stat", "--numstat", "--summary"} and "--apply" not in call.flags:
+    if call.flags & ONLY_READS_PATCH and "--apply" not in call.flags:
         return
     names = operands if call.program == "git" else [*operands[1:], call.values.get("--input", "")]
     files = [command.reads, *map(command.path, names)]

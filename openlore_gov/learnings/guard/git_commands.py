@@ -8,7 +8,7 @@ from openlore_gov.foundation.git import folders
 from openlore_gov.foundation.git.repository import GitError, Repository
 from openlore_gov.foundation.workspace import Workspace
 from openlore_gov.learnings.guard import paths
-from openlore_gov.learnings.guard.calls import Call
+from openlore_gov.learnings.guard.calls import Call, call_of
 from openlore_gov.learnings.guard.tool_calls import MAX_READ, Edit
 
 _COMMITTING = ("commit", "commit-tree", "merge", "cherry-pick", "revert", "am")
@@ -26,6 +26,8 @@ _DISCARDING_FLAGS = {
 }
 _DISCARDING_ACTIONS = {"stash": ("drop", "clear"), "reflog": ("expire", "delete", "drop")}
 _FORCED_ACTIONS = {"worktree": ("remove",), "submodule": ("deinit", "update")}
+_RESTORING = ("checkout", "switch", "restore", "reset", "clean")
+ONLY_READS_PATCH = {"--check", "--stat", "--numstat", "--summary"}  # Flags of `git apply`.
 _AS_TYPED = {"GIT_LITERAL_PATHSPECS": "0", "GIT_OPTIONAL_LOCKS": "0"}
 
 
@@ -60,15 +62,25 @@ def discards(call: Call) -> bool:
     return verb in ("filter-branch", "filter-repo", "prune")
 
 
+def undoes_edits(call: Call) -> bool:
+    """Whether it does what `git restore` does, with the output of a git command that only reads."""
+    return _reversed_diff(call) is not None or _overwrites_edited_file(call)
+
+
 def edits(call: Call, workspace: Workspace) -> Iterator[Edit]:
-    """The files of this repository that it would put back or clean away."""
-    if call.verb not in ("checkout", "switch", "restore", "reset", "clean"):
+    """The files of this repository that a command would put back or clean away through git."""
+    diff = _reversed_diff(call)
+    is_restoring = call.program == "git" and call.verb in _RESTORING
+    if diff is None and not is_restoring:
         return
     folder = call.command.folder
     is_ours = folders.common_dir(folder) == os.path.realpath(workspace.repo.common_dir)
-    if not (is_ours and discards(call) and (repo := _repository(call))):
+    if not (is_ours and (diff or discards(call)) and (repo := _repository(call))):
         return
-    if call.verb == "clean":
+    if diff:
+        revisions, pathspecs = _diff_operands(diff)
+        yield from _restored(diff, repo, workspace, "".join(revisions), pathspecs or [":/"])
+    elif call.verb == "clean":
         yield from _cleaned(call, repo)
     elif call.verb == "restore":
         default = "HEAD" if "--staged" in call.flags else ""
@@ -78,6 +90,73 @@ def edits(call: Call, workspace: Workspace) -> Iterator[Edit]:
         yield from _restored(call, repo, workspace, *named)
     elif call.flags & {"--hard", "--force", "--discard-changes"}:
         yield from _restored(call, repo, workspace, "HEAD", [":/"])
+
+
+def _git_sources(call: Call) -> list[Call]:
+    return [call_of(source) for source in call.command.sources if source.program == "git"]
+
+
+def _reversed_diff(call: Call) -> Call | None:
+    """The `git diff` of the work tree that this command applies in reverse, if it does."""
+    if call.program != "patch" and (call.program, call.verb) != ("git", "apply"):
+        return None
+    if "--cached" in call.flags or (call.flags & ONLY_READS_PATCH and "--apply" not in call.flags):
+        return None
+    for source in _git_sources(call):
+        if source.verb not in ("diff", "diff-files", "diff-index") or "--no-index" in source.flags:
+            continue
+        is_reversed = ("--reverse" in call.flags) != ("-R" in source.flags)
+        is_kept_in_index = source.flags & {"--cached", "--staged"} and "--index" not in call.flags
+        revisions, _ = _diff_operands(source)
+        is_of_commits = len(revisions) > 1 or any(".." in each for each in revisions)
+        work_trees = {folders.work_tree(each.command.folder) for each in (call, source)}
+        if is_reversed and not is_kept_in_index and not is_of_commits and len(work_trees) == 1:
+            return source
+    return None
+
+
+def _diff_operands(diff: Call) -> tuple[list[str], list[str]]:
+    """The revisions and the paths of a `git diff`."""
+    words = diff.positional[1 : len(diff.positional) - len(diff.separated)]
+    revisions, pathspecs = [], []
+    for word in words:
+        if "*" in word or os.path.lexists(diff.command.path(word)):
+            pathspecs.append(word)
+        else:
+            revisions.append(word)
+    return revisions, pathspecs + diff.separated
+
+
+def _overwrites_edited_file(call: Call) -> bool:
+    """Whether it writes a version from git over a file that has uncommitted changes."""
+    command = call.command
+    readers = [call] if call.program == "git" else []
+    if not any(map(_prints_stored_file, readers + _git_sources(call))):
+        return False
+    targets = [file for file, appends in command.writes.items() if not appends]
+    if call.program in ("tee", "sponge") and not call.flags & {"-a", "--append"}:
+        targets += map(command.path, call.positional)
+    elif call.program in ("cp", "mv"):
+        targets += filter(os.path.isfile, map(command.path, call.positional[-1:]))
+    elif call.program == "tar" and _extracts_here(call):
+        targets.append(command.folder)
+    repo = _repository(call) if targets else None
+    if repo is None:
+        return False
+    # Git fails for a path outside the repository, so each is asked about on its own.
+    query = ("diff", "--quiet", "HEAD", "--")
+    return any(repo.attempt(*query, paths.as_stored(x), env=_AS_TYPED).code == 1 for x in targets)
+
+
+def _prints_stored_file(call: Call) -> bool:
+    if call.verb == "show":
+        return any(":" in operand for operand in call.positional)
+    return call.verb in ("cat-file", "archive")
+
+
+def _extracts_here(tar: Call) -> bool:
+    extracts = tar.flags & {"-x", "--extract"} or re.fullmatch(r"[a-z]*x[a-z]*", tar.verb)
+    return bool(extracts) and not tar.flags & {"-C", "--directory", "-O", "--to-stdout"}
 
 
 def _checked_out(call: Call) -> tuple[str, list[str]]:

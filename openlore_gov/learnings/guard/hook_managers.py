@@ -1,23 +1,19 @@
 """How git's hooks, and the programs that manage them, are switched off."""
 
 import re
-from collections.abc import Mapping
 
+from openlore_gov.learnings.guard import gate_jobs
 from openlore_gov.learnings.guard.calls import Call
+from openlore_gov.learnings.guard.shell import Command
 
 _MANAGERS = ("pre-commit", "prek", "husky", "lefthook", "simple-git-hooks", "overcommit", "hk")
 _PACKAGE_MANAGERS = ("npm", "pnpm", "yarn", "bun")
 _NO = ("0", "false", "no", "off")
 _OFF_IF_NO = ("HUSKY", "LEFTHOOK", "HK")
 _OFF_IF_SET = (
-    "SKIP",
     "HUSKY_SKIP_HOOKS",
-    "LEFTHOOK_EXCLUDE",
     "LEFTHOOK_CONFIG",
     "SKIP_SIMPLE_GIT_HOOKS",
-    "PREK_SKIP",
-    "HK_SKIP_STEPS",
-    "HK_SKIP_STEP",
     "HK_SKIP_HOOKS",
     "HK_SKIP_HOOK",
     "HK_FILE",
@@ -25,6 +21,8 @@ _OFF_IF_SET = (
     "OVERCOMMIT_DISABLED",
     "OPENLORE_HOOK_PROBE",
 )
+# Each of these holds a list of jobs to skip.
+_SKIP_LISTS = ("SKIP", "PREK_SKIP", "LEFTHOOK_EXCLUDE", "HK_SKIP_STEPS", "HK_SKIP_STEP")
 # Paths are in lower case.
 OUR_SCRIPT = re.compile(r"(?:^|/)\.?lefthook(?:-local)?/[^/]+/openlore[^/]*$")
 # Files that hold the gate's entry among the user's own.
@@ -35,10 +33,19 @@ SHARED_FILE = re.compile(
 FOLDERS = (".lefthook", ".lefthook-local", ".husky")
 
 
-def is_switched_off(environment: Mapping[str, str]) -> bool:
-    if any(environment.get(name, "").lower() in _NO for name in _OFF_IF_NO):
-        return True
-    return any(environment.get(name, "") not in ("", "0") for name in _OFF_IF_SET)
+def switches(command: Command) -> list[str]:
+    """The variables that a command sets which keep a hook manager from running the gate."""
+    names = []
+    for name, value in command.environment.items():
+        if name in _OFF_IF_NO:
+            is_off = value.lower() in _NO
+        elif name in _SKIP_LISTS:
+            is_off = gate_jobs.includes_gate(value, command.folder)
+        else:
+            is_off = name in _OFF_IF_SET and value not in ("", "0")
+        if is_off:
+            names.append(name)
+    return names
 
 
 def is_switch(name: str, value: str | None) -> bool:

@@ -35,7 +35,7 @@ class CallCheck:
         planned = [replace(each, path=paths.as_stored(each.path)) for each in tool_call.edits]
         for call in self._calls:
             planned += edits.of_call(call)
-            if call.program == "git" and not call.is_trial:
+            if not call.is_trial:
                 planned += git_commands.edits(call, store.workspace)
         self._edits = [(path, each) for each in planned for path in self._places(each.path)]
 
@@ -54,9 +54,12 @@ class CallCheck:
 
     def _built_in(self) -> Iterator[Breach]:
         agents_approve = self._store.policy.settings.decisions.agent_approval
-        found = [(built_in.broken_by_call(x, agents_approve), _shown(x)) for x in self._calls]
-        found += ((built_in.broken_by_edit(x, path, self._repo), path) for path, x in self._edits)
-        return (Breach(rule, built_in.STATEMENTS[rule], by) for rule, by in found if rule)
+        for call in self._calls:
+            if rule := built_in.broken_by_call(call, agents_approve):
+                yield Breach(rule, built_in.STATEMENTS[rule], built_in.quote(call))
+        for path, edit in self._edits:
+            if rule := built_in.broken_by_edit(edit, path, self._repo):
+                yield Breach(rule, built_in.STATEMENTS[rule], path)
 
     def _offences(self, rule: Rule) -> Iterator[str]:
         matcher = rule.matcher
@@ -166,4 +169,11 @@ def _is_inside(path: str) -> bool:
 
 
 def _shown(call: Call) -> str:
-    return " ".join(call.command.words)
+    """With what it reads from and writes to, if that is what makes it lose work."""
+    command = call.command
+    text = " ".join(command.words)
+    if not git_commands.undoes_edits(call):
+        return text
+    sources = [" ".join(source.words) for source in command.sources if source.program == "git"]
+    targets = [f"> {paths.relative(file, command.folder)}" for file in command.writes]
+    return " ".join([" | ".join([*sources, text]), *targets])

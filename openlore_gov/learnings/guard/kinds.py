@@ -109,6 +109,8 @@ def _scripts(call: Call) -> list[str]:
 
 def _destroys(call: Call) -> bool:
     command = call.command
+    if git_commands.undoes_edits(call):
+        return True
     if call.program == "git":
         return git_commands.discards(call)
     if call.program in _REMOVERS:

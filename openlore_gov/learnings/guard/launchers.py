@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from openlore_gov.learnings.guard import wrappers
 from openlore_gov.learnings.guard.programs import name_of
+from openlore_gov.learnings.guard.tool_calls import Edit
 
 
 def _words(text: str) -> frozenset[str]:
@@ -55,6 +56,14 @@ _PROSE_WORDS = _words("""
     after before because instead please should must will would has does on by from""")
 # These are also everyday words, and many programs' own subcommands.
 _FILE_VERBS = _words("rm mv cp ln install truncate touch patch unlink shred tee")
+_SCRIPT_EXTENSIONS = (".py", ".js", ".cjs", ".mjs", ".ts", ".rb", ".pl", ".php")
+_INSTALLED = re.compile(r"node_modules|site-packages")
+# How those languages hand a string to a shell, or split it into a command's words.
+_RUNS_STRING = re.compile(
+    r"""shell['"]?\s*[=:]\s*[Tt]rue|['"]-l?c['"]|\b(?:system|exec|qx)\s*[($@'"{]|\bsystem +ARGV"""
+    r"|\b(?:popen|execSync|execaCommand|shell_exec|passthru|get(?:status)?output|pexpect|Open3)"
+    r"|shlex\.split|subprocess_shell|(?:subprocess\.|spawn)\w*\([^)\n]*\.split\("
+)
 _MOST_GUESSES = 64  # Past that many words, only a program that is known here is looked for.
 
 
@@ -73,6 +82,7 @@ class Script(NamedTuple):
 
 def launched_by(words: list[str], folder: str) -> Iterator[Launch | Script]:
     start = _first_candidate(words)
+    quotes_are_text = _takes_quoted_text(words[0], folder)
     environment: dict[str, str] = {}
     is_marked, guesses = start > 1, 0
     for at in range(start, len(words)):
@@ -86,10 +96,16 @@ def launched_by(words: list[str], folder: str) -> Iterator[Launch | Script]:
         elif sign and name.isidentifier():
             environment[name] = value
         elif word.startswith("-"):
-            if value and has_space and not (_PROSE_OPTION.fullmatch(name) or _is_prose(value)):
+            is_text = _PROSE_OPTION.fullmatch(name) or _is_prose(value)
+            if (
+                value
+                and has_space
+                and not is_text
+                and (name in _SHELL_OPTIONS or not quotes_are_text)
+            ):
                 yield Script(value, dict(environment), name in _SHELL_OPTIONS)
         elif has_space and not os.path.isfile(os.path.join(folder, word)):
-            if not _is_prose(word):
+            if not _is_prose(word) and (previous in _SHELL_OPTIONS or not quotes_are_text):
                 yield Script(word, dict(environment), previous in _SHELL_OPTIONS)
         elif _is_final(words, at):
             if _may_start(words, at, folder, is_marked):
@@ -109,6 +125,18 @@ def takes_text(program: str) -> bool:
 def has_marker(words: list[str]) -> bool:
     """Whether a word such as `--` or `exec` says that a command follows."""
     return not _MARKERS.difference(("run", "x")).isdisjoint(words)
+
+
+def _takes_quoted_text(program: str, folder: str) -> bool:
+    """Whether the program is a script whose source shows no way to run a string as a command.
+
+    An installed package is left out, since its entry point shows nothing of what it does.
+    """
+    if not program.lower().endswith(_SCRIPT_EXTENSIONS) or _INSTALLED.search(program):
+        return False
+    source, _ = Edit(os.path.join(folder, os.path.expanduser(program))).texts()
+    has_backticks = program.lower().endswith((".rb", ".pl", ".php")) and "`" in source
+    return not has_backticks and _RUNS_STRING.search(source) is None
 
 
 def _first_candidate(words: list[str]) -> int:

@@ -34,7 +34,7 @@ _TABLE = {
     **dict.fromkeys(("git submodule", "git checkout-index"), "-f/--force"),
     "git read-tree": "--reset -n/--dry-run",
     "git reflog": "-n/--dry-run",
-    "git apply": "--check --stat --numstat --summary --apply --cached -R/--reverse",
+    "git apply": "--check --stat --numstat --summary --apply --cached --index -R/--reverse",
     "git config": """--get --get-all --get-regexp -l/--list --unset --unset-all --remove-section
         --rename-section -f/--file= --type=""",
     "gh": "-t/--title: -b/--body: -n/--notes:",
@@ -50,7 +50,7 @@ _TABLE = {
     **dict.fromkeys(("perl", "ruby"), "-i/--in-place -e= -E= -I= -M= -m= -r="),
     "awk": "-i/--include= -f/--file= -v= -F=",
     "yq": "-i/--inplace",
-    "patch": "-i/--input= -p/--strip= --dry-run",
+    "patch": "-i/--input= -p/--strip= --dry-run -R/--reverse",
     **dict.fromkeys(("curl", "sort"), "-o/--output="),
     "wget": "-O/--output-document=",
     "make": "-n/--just-print/--recon/--dry-run -C/--directory= -f/--file=",

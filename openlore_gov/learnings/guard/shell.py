@@ -16,6 +16,7 @@ from openlore_gov.learnings.guard import launchers, programs, wrappers
 MAX_BYTES = 1024 * 1024
 _MAX_DEPTH = 12
 _MOST_ROUNDS = 200  # Of all loops in a line. Past that, a loop's first value stands for all.
+_MOST_SOURCES = 16  # Only the latest commands of a longer pipeline are remembered.
 _HEREDOC = r"(?<!<)<<-?[ \t]*['\"\\]?(\w+)['\"]?"
 _WRITING = (">", ">>", ">|", "&>", "&>>")
 _SEPARATE = ("subshell", "command_substitution", "process_substitution")
@@ -29,6 +30,8 @@ class Command(Struct):
     writes: dict[str, bool] = {}  # The files that it is redirected to, and whether it appends.
     reads: str = ""  # The file that its input is redirected from.
     lister: "Command | None" = None  # The command that lists the files for its `{}`.
+    # The commands whose output it gets: through a pipe, a substitution or a file that it copies.
+    sources: "tuple[Command, ...]" = ()
 
     @property
     def program(self) -> str:
@@ -58,6 +61,7 @@ class _Shell(Struct):
     depth: int
     lister: Command | None = None
     is_guess: bool = False  # It reads a quoted word that may be no command at all.
+    sources: tuple[Command, ...] = ()  # The earlier commands of the pipeline.
 
     def copy(self) -> "_Shell":
         return replace(self, variables=dict(self.variables), exported=set(self.exported))
@@ -80,6 +84,7 @@ class _Reader:
         self.found: list[Command] = []
         self._expanded = self._rounds = 0
         self._latest: Command | None = None  # What a pipe would come from.
+        self._writers: dict[str, Command] = {}  # By the file that each is redirected to.
 
     def script(self, text: str, shell: _Shell) -> None:
         if shell.depth > _MAX_DEPTH:
@@ -109,16 +114,24 @@ class _Reader:
             return self._loop(node, shell, stdin, redirects)
         if node.type in _SEPARATE:
             shell = shell.copy()
-        is_chain, printed = node.type in ("list", "pipeline", "negated_command"), ""
-        for each in _flattened(node):
-            given = redirects if is_chain and each == parts[-1] else []
-            output = self._walk(each, shell, stdin, given)
-            stdin, printed = (
-                (output, output) if node.type == "pipeline" else (stdin, printed + output)
-            )
+        is_chain = node.type in ("list", "pipeline", "negated_command")
+        printed, outer_sources, first = "", shell.sources, len(self.found)
+        for child in _flattened(node):
+            own_redirects = redirects if is_chain and child == parts[-1] else []
+            output = self._walk(child, shell, stdin, own_redirects)
+            if node.type == "pipeline":
+                stdin = printed = output
+                shell.sources = outer_sources + self._found_since(first)
+            else:
+                printed += output
         if redirects and not is_chain:
+            shell.sources = outer_sources + self._found_since(first)
             self._command(redirects, shell, printed, ["cat"])
+        shell.sources = outer_sources
         return printed
+
+    def _found_since(self, index: int) -> tuple[Command, ...]:
+        return tuple(self.found[max(index, len(self.found) - _MOST_SOURCES) :])
 
     def _loop(self, node: Node, shell: _Shell, stdin: str, redirects: list[Node]) -> str:
         name, printed = _text(node.named_children[0]), ""
@@ -157,7 +170,7 @@ class _Reader:
         command = Command(words or [], shell.folder, exported, stdin, {})
         command.lister, earlier = shell.lister, self._latest
         following: list[Node] = []  # The grammar files what follows `<<EOF` on its line under it.
-        waiting, end = parts[::-1], -1
+        waiting, end, first = parts[::-1], -1, len(self.found)
         while waiting:
             node = waiting.pop()
             if node.type == "variable_assignment" and not command.words:
@@ -192,6 +205,12 @@ class _Reader:
                 else:
                     command.words += word.split() if is_variable else _braced(word, _text(node))
                 end = node.end_byte
+        command.sources = shell.sources + self._found_since(first)
+        if command.program in ("cp", "mv"):
+            for file in map(command.path, command.words[1:-1]):
+                if writer := self._writers.get(file):
+                    command.sources = (*writer.sources[-_MOST_SOURCES:], writer)
+        self._writers |= dict.fromkeys(command.writes, command)
         if "xargs" in command.words and not command.reads:
             command.lister = earlier
         elif command.program == "read" and earlier and earlier.program == "find":
@@ -280,7 +299,9 @@ def _inner_shell(command: Command, shell: _Shell) -> _Shell:
     """The one in which a command runs its script."""
     variables, exported = shell.variables | command.environment, set(command.environment)
     depth = shell.depth + 1
-    return _Shell(command.folder, variables, exported, depth, command.lister, shell.is_guess)
+    return _Shell(
+        command.folder, variables, exported, depth, command.lister, shell.is_guess, command.sources
+    )
 
 
 def _parameters(words: list[str]) -> dict[str, str]:

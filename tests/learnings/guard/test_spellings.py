@@ -7,8 +7,10 @@ from pathlib import Path
 
 import pytest
 
+from openlore_gov.learnings.guard import ruling
+from openlore_gov.learnings.guard.tool_calls import ToolCall
 from tests.learnings.guard.test_ruling import rules_broken
-from tests.learnings.proposals import learn
+from tests.learnings.proposals import learn, store_of
 
 GATE = "openlore-gov hooks run pre-commit\n"
 
@@ -18,6 +20,11 @@ def guarded(repo):
     files = dict.fromkeys(("src/a.py", "src/b.py", "vendor/lib.py", "docs/a.md"), "foo\n")
     files |= {"scripts/deploy.sh": "", ".claude/settings.json": "{}"}
     files |= {".lefthook/pre-commit/openlore.sh": GATE, ".git/hooks/pre-commit": GATE}
+    files |= {
+        "tools/search.py": 'subprocess.run(["rg", sys.argv[1]])\n',
+        "tools/retry.py": "subprocess.run(sys.argv[1], shell=True)\n",
+        "tools/retry.js": "execSync(options.cmd)\n",
+    }
     repo.write(files).sh("chmod +x scripts/deploy.sh .git/hooks/pre-commit")
     repo.commit().sh("openlore connect claude")
     repo.commit().sh("git branch topic; git branch docs; echo edited >> src/a.py")
@@ -51,8 +58,42 @@ def test_putting_a_file_back_is_an_edit_of_what_it_would_then_hold(guarded):
     }
     assert dict(zip(cases, rules_broken(guarded, *cases), strict=True)) == cases
     guarded.sh("git reset -q HEAD~1")  # The wiring is there, and not committed.
-    losing = ("git checkout .claude/settings.json", "git checkout .", "git reset --hard")
-    assert rules_broken(guarded, *losing) == ["keep-guard"] * 3
+    losing = [
+        "git checkout .claude/settings.json",
+        "git checkout .",
+        "git reset --hard",
+        "git diff | git apply -R",
+    ]
+    assert rules_broken(guarded, *losing) == ["keep-guard"] * 4
+
+
+def test_a_gate_job_that_was_named_by_hand_cannot_be_skipped(guarded):
+    hooks = [{"id": "specs", "alias": "sp", "entry": GATE}, {"id": "eslint", "entry": "eslint"}]
+    commands = {"drift": {"run": GATE, "tags": ["slow"]}, "lint": {"run": "lint", "tags": "style"}}
+    guarded.write({".pre-commit-config.yaml": {"repos": [{"repo": "local", "hooks": hooks}]}})
+    guarded.write({"lefthook.json": {"pre-commit": {"commands": commands}}})
+    guarded.write({".lefthook/pre-push/check.sh": GATE})
+    ours, others = ["specs", "eslint, sp", "drift", "slow", "check.sh"], ["eslint", "lint,style"]
+    skips = [f"SKIP='{names}' git commit -m x" for names in ours + others]
+    assert rules_broken(guarded, *skips) == ["keep-hooks"] * len(ours) + [""] * len(others)
+
+
+@pytest.mark.parametrize(
+    ("line", "quoted"),
+    [
+        ("TOKEN=secret SKIP=openlore git commit -m x", "SKIP=openlore git commit -m x"),
+        ("export HUSKY=0; git push", "HUSKY=0 git push"),
+        ("env -u CLAUDECODE openlore ack", "CLAUDECODE= openlore ack"),
+        ("git show HEAD:src/a.py >src/a.py", "git show HEAD:src/a.py > src/a.py"),
+        ("git diff | git apply -R", "git diff | git apply -R"),
+    ],
+)
+def test_the_message_quotes_the_cause(repo, line, quoted):
+    repo.write({"src/a.py": "a\n"}).commit().write({"src/a.py": "b\n"})
+    learn(repo, "Do not destroy work.", tools=["destructive"])
+    with store_of(repo) as store:
+        message = ruling.check(store, ToolCall(str(repo.path), line)).ruling.message
+    assert message.splitlines()[-1] == f"  {quoted}"
 
 
 def test_the_gate_stays_in_a_hook_managers_config(guarded):
