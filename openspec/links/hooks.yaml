@@ -14,5 +14,8 @@ requirements:
     - openlore_gov/interfaces/setup/hook_managers/pre_commit.py::PreCommit.register
     - openlore_gov/interfaces/setup/hook_managers/simple_git_hooks.py::SimpleGitHooks.register
     - openlore_gov/interfaces/setup/hook_managers/husky.py::Husky.register
+  A manager that comes later is noticed:
+    - openlore_gov/interfaces/setup/hook_watch.py::check
+    - openlore_gov/interfaces/setup/hooks.py::restore
   The gate runs once:
     - openlore_gov/gates/hook_runs.py::HookRun

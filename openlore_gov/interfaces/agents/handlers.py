@@ -38,15 +38,21 @@ class _Visit:
         self._conversation = captures.Conversation(store.private, host, event.session, prefix)
 
     def session(self) -> HookReply:
+        from openlore_gov.interfaces.setup import hook_watch
         from openlore_gov.learnings.guard.status import current_status
 
         if self._given.has_forgotten:
             told = self._told()
             again = [each for each in self._store.shared.active if each.id in told]
             return HookReply(self._deliver(again, "after compacting"))
-        now = current_status(self._store.workspace)
-        waiting = f"{counted(now.pending, 'learning')} to review. Run: openlore learnings review"
-        return HookReply(warning=_said([*now.problems, *[waiting] * bool(now.pending)]))
+        status = current_status(self._store.workspace)
+        notices = list(status.problems)
+        if status.pending:
+            waiting = counted(status.pending, "learning")
+            notices.append(f"{waiting} to review. Run: openlore learnings review")
+        with contextlib.suppress(OpenloreError, OSError):  # `doctor` reports such trouble.
+            notices += hook_watch.notices(self._store.workspace)
+        return HookReply(warning=_said(notices))
 
     def prompt(self) -> HookReply:
         """Capture and delivery each go on if the other fails."""

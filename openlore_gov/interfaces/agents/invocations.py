@@ -1,29 +1,14 @@
-"""Proof that a host has really called us. A hook that is installed may still never run."""
+"""Recording that a host has called us, so that `status` can tell whether its wiring works."""
 
 import contextlib
 import os
-from typing import Literal, get_args
 
-Part = Literal["session", "prompt", "reply", "tool", "mcp"]
+from openlore_gov.interfaces.setup.wiring import invocation_marks
 
 
-def note(private_dir: str, host: str, part: Part) -> None:
+def note(private_dir: str, host: str, part: invocation_marks.Part) -> None:
+    mark = invocation_marks.path(private_dir, host, part)
     with contextlib.suppress(OSError):
-        os.makedirs(os.path.join(private_dir, "invoked"), exist_ok=True)
-        with open(_file(private_dir, host, part), "wb"):
+        os.makedirs(os.path.dirname(mark), exist_ok=True)
+        with open(mark, "wb"):
             pass
-
-
-def of(private_dir: str, host: str) -> dict[str, float]:
-    """When each part was last invoked, in seconds since 1970."""
-    files = {part: _file(private_dir, host, part) for part in sorted(get_args(Part))}
-    return {part: os.path.getmtime(file) for part, file in files.items() if os.path.exists(file)}
-
-
-def forget(private_dir: str, host: str) -> None:
-    for part in of(private_dir, host):
-        os.unlink(_file(private_dir, host, part))
-
-
-def _file(private_dir: str, host: str, part: str) -> str:
-    return os.path.join(private_dir, "invoked", f"{host}.{part}")

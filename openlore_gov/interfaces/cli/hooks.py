@@ -1,5 +1,6 @@
 import os
 import sys
+from itertools import chain
 from typing import TYPE_CHECKING
 
 import click
@@ -9,7 +10,7 @@ from openlore_gov.gates import hooks as gates
 from openlore_gov.gates.hook_runs import HookRun
 from openlore_gov.interfaces import reports
 from openlore_gov.interfaces.cli.console import Console, pass_console, reporting, shared_options
-from openlore_gov.interfaces.setup import hook_files
+from openlore_gov.interfaces.setup import hook_files, hook_watch
 
 if TYPE_CHECKING:
     from openlore_gov.interfaces.setup.hooks import Status
@@ -96,7 +97,8 @@ def _judge_once(console: Console, workspace: Workspace, call: gates.Call) -> boo
 def _judge(console: Console, workspace: Workspace, call: gates.Call) -> tuple[bool, str]:
     """Whether the gate blocks, and the tree that it judged."""
     is_blocked, tree = False, ""
-    for verdict in gates.run(workspace, call, console.scope(workspace)):
+    verdicts = gates.run(workspace, call, console.scope(workspace))
+    for verdict in chain(verdicts, hook_watch.check(workspace, call)):
         if isinstance(verdict, str):
             console.say(f"openlore: {verdict}")
         elif isinstance(verdict, gates.Refusal):

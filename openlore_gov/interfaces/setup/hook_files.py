@@ -9,6 +9,9 @@ from openlore_gov.foundation.git import hooks as git_hooks
 from openlore_gov.foundation.git.repository import Repository
 from openlore_gov.interfaces.setup import hook_scripts as scripts
 
+# The interpreter that the hooks start. It is set in every clone where they have been installed.
+PYTHON_SETTING = "openlore.python"
+
 
 class HookFile:
     def __init__(self, repo: Repository, folder: str, name: str, *, husky: bool = False) -> None:

@@ -1,5 +1,6 @@
 """Putting the gates into git's hooks, taking them out, and telling whether git runs them."""
 
+import contextlib
 import os
 import secrets
 import shutil
@@ -11,15 +12,13 @@ from msgspec import Struct
 from openlore_gov.foundation.errors import FileError, OpenloreError
 from openlore_gov.foundation.git import hooks as git_hooks
 from openlore_gov.foundation.git.repository import Repository
-from openlore_gov.gates.hooks import HOOKS, PROBE
+from openlore_gov.gates.hooks import GATES, HOOKS, PROBE
 from openlore_gov.interfaces.setup import hook_managers
 from openlore_gov.interfaces.setup import hook_scripts as scripts
-from openlore_gov.interfaces.setup.hook_files import HookFile
+from openlore_gov.interfaces.setup.hook_files import PYTHON_SETTING, HookFile
 from openlore_gov.interfaces.setup.hook_managers import jobs
 from openlore_gov.interfaces.setup.hook_managers.base import REMEDY, HookManager
 from openlore_gov.interfaces.setup.hook_managers.jobs import Job
-
-_PYTHON = "openlore.python"
 
 
 class Status(Struct, frozen=True):
@@ -39,7 +38,7 @@ def install(repo: Repository) -> list[str]:
     folder, shared, done = git_hooks.folder(repo), git_hooks.is_shared(repo), []
     if os.path.lexists(folder) and not os.path.isdir(folder):
         raise OpenloreError(f"git runs no hooks here, because core.hooksPath is {folder}")
-    repo.configure(_PYTHON, sys.executable)
+    repo.configure(PYTHON_SETTING, sys.executable)
     files = _files(repo, folder)
     managers = hook_managers.in_use(repo, files)
     if managers:
@@ -64,9 +63,48 @@ def install(repo: Repository) -> list[str]:
     return done
 
 
+def restore(repo: Repository) -> list[str]:
+    """Put the gate back into the hook files that a manager has erased it from, and say so.
+
+    The managers' configs are the team's files, so only `install` edits those.
+    """
+    files = _files(repo, git_hooks.folder(repo))
+    managers = hook_managers.in_use(repo, files)
+    restored: dict[str, list[str]] = {}
+    for hook in files:
+        manager = _eraser(hook, managers)
+        if manager and not _calls_gate(repo, hook, managers):
+            hook.add_gate(shared=git_hooks.is_shared(repo), is_generated=manager.wrote(hook))
+            restored.setdefault(manager.name, []).append(hook.name)
+    return [
+        f"{name} erased the gate from {', '.join(names)}, and it has been put back. {REMEDY}"
+        for name, names in restored.items()
+    ]
+
+
+def lost_gates(repo: Repository) -> list[str]:
+    """The hooks that should stop drift and have no call of the gate. Nothing is run to find out."""
+    files = _files(repo, git_hooks.folder(repo))
+    managers = hook_managers.in_use(repo, files)
+    return [x.name for x in files if x.name in GATES and not _calls_gate(repo, x, managers)]
+
+
+def threats(repo: Repository) -> list[str]:
+    """A line for each manager that will erase a gate when it next writes its hooks."""
+    files = _files(repo, git_hooks.folder(repo))
+    lines = []
+    for manager in hook_managers.in_use(repo, files):
+        advice = [manager.threat(hook) for hook in files if hook.name in GATES]
+        if any(advice):
+            source = f" ({manager.config})" if manager.config else ""
+            remedy = next(each for each in advice if each)
+            lines.append(f"the gate will not survive {manager.name}{source}. {remedy}")
+    return lines
+
+
 def uninstall(repo: Repository) -> list[str]:
-    was_on = _PYTHON in repo.settings
-    repo.configure(_PYTHON, None)
+    was_on = PYTHON_SETTING in repo.settings
+    repo.configure(PYTHON_SETTING, None)
     repo.configure(jobs.PROGRAM_SETTING, None)
     folder, done = git_hooks.folder(repo), []
     # The gate may have been installed before a hook manager set core.hooksPath.
@@ -95,16 +133,43 @@ def _files(repo: Repository, folder: str) -> list[HookFile]:
     return [HookFile(repo, folder, name) for name in HOOKS]
 
 
-def _status(repo: Repository, hook: HookFile, managers: list[HookManager], shared: bool) -> Status:
-    configured = git_hooks.configured(repo, hook.name)
-    in_config = [
+def _calls_gate(repo: Repository, hook: HookFile, managers: list[HookManager]) -> bool:
+    """Whether the hook's file, git's config or a manager that git starts has a working call."""
+    if scripts.has_gate(hook.text):
+        return True
+    calls = _own_lines(repo, hook, managers) + _jobs_in_git_config(repo, hook)
+    for manager in managers:
+        with contextlib.suppress(FileError):  # A config that cannot be read runs no job.
+            if manager.is_started_by(hook):
+                calls += manager.jobs(hook)
+    return bool(jobs.working(calls))
+
+
+def _eraser(hook: HookFile, managers: list[HookManager]) -> HookManager | None:
+    """The manager that has replaced or deleted a hook's file."""
+    for manager in managers:
+        if manager.wrote(hook):
+            return manager
+        has_been_run = any(map(manager.wrote, manager.hooks))
+        with contextlib.suppress(FileError):
+            if has_been_run and not os.path.lexists(hook.entry) and manager.erases(hook):
+                return manager
+    return None
+
+
+def _jobs_in_git_config(repo: Repository, hook: HookFile) -> list[Job]:
+    return [
         job
-        for command in configured.commands
+        for command in git_hooks.configured(repo, hook.name).commands
         for job in jobs.in_shell(repo, f'{command} "$@"', hook.name, "git's config")
     ]
+
+
+def _status(repo: Repository, hook: HookFile, managers: list[HookManager], shared: bool) -> Status:
+    in_config = _jobs_in_git_config(repo, hook)
     if jobs.are_complete(in_config):
         return _active(hook, in_config, "in git's config, which git before 2.54 ignores")
-    if configured.is_file_disabled:
+    if git_hooks.configured(repo, hook.name).is_file_disabled:
         return _broken(hook, f"hook.{hook.name}.enabled is false in git's config")
     status = _file_status(repo, hook, _own_lines(repo, hook, managers), shared)
     for manager in managers:
@@ -125,7 +190,7 @@ def _status(repo: Repository, hook: HookFile, managers: list[HookManager], share
 
 
 def _file_status(repo: Repository, hook: HookFile, own_lines: list[Job], shared: bool) -> Status:
-    is_off = shared and _PYTHON not in repo.settings
+    is_off = shared and PYTHON_SETTING not in repo.settings
     has_block = scripts.has_gate(hook.text) and not is_off
     if hook.is_frameworks and scripts.has_gate(hook.entry_text) and not has_block:
         detail = (

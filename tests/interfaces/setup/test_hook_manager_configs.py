@@ -123,6 +123,32 @@ def test_a_lefthook_setting_that_skips_the_gate_is_named(repo, local, cause):
     assert cause in threat
 
 
+def prepare(script):
+    return {"scripts": {"prepare": script}}
+
+
+@pytest.mark.parametrize(
+    ("files", "configs"),
+    [
+        ({"package.json": prepare("husky || true")}, [".husky"]),
+        ({"package.json": prepare("npx husky@8 install 'tools/hooks' 2>&1")}, ["tools/hooks"]),
+        ({"a/b/package.json": prepare("cd ../.. && husky ./a/b/hooks/")}, ["a/b/hooks"]),
+        ({"a/package.json": prepare("cd $(git rev-parse --show-toplevel); husky")}, [".husky"]),
+        ({"a/.husky/pre-commit": "lint\n", "Makefile": "x:\n\tnpx husky a/.husky\n"}, ["a/.husky"]),
+        ({f"{x}/package.json": prepare(f"cd .. && husky {x}/h") for x in "ab"}, ["a/h", "b/h"]),
+        ({"a/package.json": {}, "a/.simple-git-hooks.json": {}}, ["a/.simple-git-hooks.json"]),
+        # Husky does nothing in a folder that is not the root.
+        ({"copy/package.json": prepare("husky"), "copy/.husky/pre-commit": "lint\n"}, []),
+        ({"copy/web/package.json": prepare("cd .. && husky web/.husky")}, []),
+        ({"templates/app/package.json": {"simple-git-hooks": {}}}, []),
+        ({"a/package.json": "{"}, []),
+    ],
+)
+def test_configs_are_found_through_the_tracked_files(repo, files, configs):
+    repo.write(files).stage()
+    assert [manager.config for manager in managers(repo)] == configs
+
+
 def test_doing_as_told_satisfies_overcommit_and_hk(repo):
     repo.write({".overcommit.yml": "", "hk.pkl": 'hooks { ["pre-push"] { steps { } } }'})
     overcommit, hk = managers(repo)

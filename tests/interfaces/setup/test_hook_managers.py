@@ -50,6 +50,10 @@ MANAGERS = {
     ),
     "husky": ({".husky/pre-commit": OWN + "\n", ".husky/pre-push": OWN_PUSH + "\n"}, "husky"),
 }
+WEB_HUSKY = {
+    "web/package.json": {"scripts": {"prepare": "cd .. && husky web/.husky"}},
+    "web/.husky/pre-commit": OWN + "\n",
+}
 needs_config_hooks = pytest.mark.skipif(installed_version() < (2, 54), reason="needs git 2.54")
 
 
@@ -201,6 +205,34 @@ def test_a_job_written_by_hand_counts_and_is_not_doubled(shop, name, files):
     assert gaps_in_commit(shop) == 1
     shop.sh(f"{regenerate} && openlore hooks status")
     assert gaps_in_commit(shop) == 1
+
+
+@pytest.mark.parametrize(
+    ("name", "files", "command"),
+    [
+        ("husky", WEB_HUSKY, "cd .. && husky web/.husky"),
+        (
+            "simple-git-hooks",
+            {"web/package.json": {"simple-git-hooks": {"pre-commit": OWN}}},
+            "simple-git-hooks",
+        ),
+        ("prek", {"web/.pre-commit-config.yaml": "repos: []\n"}, "prek install"),
+        ("pre-commit", {"web/.pre-commit-config.yaml": "repos: []\n"}, "pre-commit install"),
+    ],
+)
+def test_the_gate_survives_a_manager_in_a_subfolder(shop, name, files, command):
+    configure(shop, name, files)
+    shop.sh("openlore hooks install")
+    commit_quietly(shop)
+    shop.sh(f"(cd web && {command}) && openlore hooks status")
+    assert gaps_in_commit(shop) == 1
+    if name in ("prek", "pre-commit"):  # Only `--force` drops our file, and the job is for that.
+        shop.sh("openlore hooks install")
+        commit_quietly(shop)
+        shop.sh(f"cd web && {command} -f")
+        assert gaps_in_commit(shop) == 1
+    shop.sh("openlore hooks uninstall")
+    assert shop.sh("grep -rl openlore web || true") == ""
 
 
 def test_a_lefthook_run_job_does_not_count_for_a_push(shop):

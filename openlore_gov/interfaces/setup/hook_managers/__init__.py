@@ -21,6 +21,14 @@ MANAGERS: tuple[type[HookManager], ...] = (
 
 
 def in_use(repo: Repository, hooks: list[HookFile]) -> list[HookManager]:
-    """Those that are configured here, whether or not they have been run, or that wrote a hook."""
-    managers = [kind(repo, hooks) for kind in MANAGERS]
-    return [each for each in managers if each.config or any(map(each.wrote, hooks))]
+    """The managers that are configured here, whether or not they have been run, or wrote a hook.
+
+    A manager with several configs, such as one for each package, is listed once for each.
+    """
+    managers: list[HookManager] = []
+    for kind in MANAGERS:
+        configs = kind.find_configs(repo, hooks)
+        managers += [kind(repo, hooks, config) for config in configs]
+        if not configs and any(map(kind.wrote, hooks)):
+            managers.append(kind(repo, hooks, None))
+    return managers

@@ -10,19 +10,25 @@ from openlore_gov.interfaces.setup.hook_files import HookFile
 from openlore_gov.interfaces.setup.hook_managers.jobs import Job, working
 
 REMEDY = "Run: openlore hooks install"
+# A package in one of these is a dependency, test data, or the model for other people's projects.
+_DATA_FOLDERS = frozenset(
+    ("node_modules", "fixtures", "__fixtures__", "testdata", "template", "templates")
+)
 
 
 class HookManager(ABC):
     name: str
     signature: str  # Text that is in each hook file that it generates.
 
-    def __init__(self, repo: Repository, hooks: list[HookFile]) -> None:
+    def __init__(self, repo: Repository, hooks: list[HookFile], config: str | None) -> None:
         self.repo = repo
         self.hooks = hooks
-        self.config = self.find_config()  # Relative to the root.
+        self.config = config  # Relative to the root.
 
+    @classmethod
     @abstractmethod
-    def find_config(self) -> str | None: ...
+    def find_configs(cls, repo: Repository, hooks: list[HookFile]) -> list[str]:
+        """The configs from which the manager may write this repository's hooks."""
 
     @abstractmethod
     def jobs(self, hook: HookFile) -> list[Job]:
@@ -43,8 +49,10 @@ class HookManager(ABC):
         """How to give it a job that works."""
         return REMEDY
 
-    def wrote(self, hook: HookFile) -> bool:
-        return self.signature in hook.entry_text
+    @classmethod
+    def wrote(cls, hook: HookFile) -> bool:
+        """Whether the manager generated the file that git starts for this hook."""
+        return cls.signature in hook.entry_text
 
     def is_started_by(self, hook: HookFile) -> bool:
         """Whether git hands this hook to it, as things stand in this clone."""
@@ -66,8 +74,15 @@ class HookManager(ABC):
             return f"Mend {error}. {REMEDY}"
         return ""
 
-    def first_file(self, paths: Iterable[str]) -> str | None:
-        return next((path for path in paths if os.path.isfile(self.repo.path(path))), None)
-
     def registered(self, *paths: str) -> list[str]:
         return [f"Registered the gate with {self.name}. Commit {' and '.join(paths)}."]
+
+
+def first_file(repo: Repository, paths: Iterable[str]) -> list[str]:
+    """A list of the first of these files that exists, or an empty list."""
+    return [path for path in paths if os.path.isfile(repo.path(path))][:1]
+
+
+def tracked_files(repo: Repository, names: list[str]) -> list[str]:
+    """The tracked files with these names, except in folders where nobody installs packages."""
+    return [path for path in repo.files_named(names) if _DATA_FOLDERS.isdisjoint(path.split("/"))]

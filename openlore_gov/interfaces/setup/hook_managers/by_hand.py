@@ -7,20 +7,24 @@ import json
 import re
 
 from openlore_gov.foundation.git import hooks as git_hooks
+from openlore_gov.foundation.git.repository import Repository
 from openlore_gov.interfaces.setup.hook_files import HookFile, read
 from openlore_gov.interfaces.setup.hook_managers import jobs
-from openlore_gov.interfaces.setup.hook_managers.base import HookManager
+from openlore_gov.interfaces.setup.hook_managers.base import HookManager, first_file
 from openlore_gov.interfaces.setup.hook_managers.config_files import ConfigFile, as_list, as_table
 from openlore_gov.interfaces.setup.hook_managers.jobs import Job
 from openlore_gov.interfaces.setup.hook_scripts import WITH_INPUT
+
+_HK_FILES = ("hk.pkl", ".config/hk.pkl")
 
 
 class Overcommit(HookManager):
     name = "overcommit"
     signature = "OVERCOMMIT_DISABLE"
 
-    def find_config(self) -> str | None:
-        return self.first_file([".overcommit.yml"])
+    @classmethod
+    def find_configs(cls, repo: Repository, hooks: list[HookFile]) -> list[str]:
+        return first_file(repo, [".overcommit.yml"])
 
     def erases(self, hook: HookFile) -> bool:
         return hook.name != "pre-merge-commit"  # It has no such hook.
@@ -53,9 +57,9 @@ class Hk(HookManager):
     name = "hk"
     signature = "hk run"
 
-    def find_config(self) -> str | None:
-        names = ("hk.local.pkl", "hk.pkl")
-        return self.first_file(folder + name for name in names for folder in ("", ".config/"))
+    @classmethod
+    def find_configs(cls, repo: Repository, hooks: list[HookFile]) -> list[str]:
+        return first_file(repo, ["hk.local.pkl", ".config/hk.local.pkl", *_HK_FILES])
 
     def erases(self, hook: HookFile) -> bool:
         """From git 2.54 it registers itself in git's config, and leaves other hooks alone."""
@@ -84,7 +88,8 @@ class Hk(HookManager):
         """Without comments. A local file replaces hk.pkl, unless it amends it."""
         text = read(self.repo.path(self.config)) if self.config else ""
         if re.search(r'^amends "[./]*hk\.pkl"', text, re.MULTILINE):
-            text += read(self.repo.path(self.first_file(["hk.pkl", ".config/hk.pkl"]) or "hk.pkl"))
+            for path in first_file(self.repo, _HK_FILES):
+                text += read(self.repo.path(path))
         return re.sub(r"(?m)^\s*//.*|^\s*/\*(?s:.*?)\*/", "", text)
 
 

@@ -17,10 +17,11 @@ from typing import Any
 from msgspec.structs import replace
 
 from openlore_gov.foundation import documents
+from openlore_gov.foundation.git.repository import Repository
 from openlore_gov.interfaces.setup import hook_scripts as scripts
 from openlore_gov.interfaces.setup.hook_files import HookFile, read
 from openlore_gov.interfaces.setup.hook_managers import jobs
-from openlore_gov.interfaces.setup.hook_managers.base import REMEDY, HookManager
+from openlore_gov.interfaces.setup.hook_managers.base import REMEDY, HookManager, first_file
 from openlore_gov.interfaces.setup.hook_managers.config_files import (
     ConfigFile,
     as_list,
@@ -51,9 +52,10 @@ class Lefthook(HookManager):
     name = "Lefthook"
     signature = "call_lefthook"
 
-    def find_config(self) -> str | None:
+    @classmethod
+    def find_configs(cls, repo: Repository, hooks: list[HookFile]) -> list[str]:
         chosen = os.environ.get("LEFTHOOK_CONFIG", "")
-        return self.first_file([chosen, *_names("lefthook"), *_names("lefthook-local")])
+        return first_file(repo, [chosen, *_names("lefthook"), *_names("lefthook-local")])
 
     def jobs(self, hook: HookFile) -> list[Job]:
         return [job for _, job in self._named_jobs(hook.name)]
@@ -152,7 +154,9 @@ class Lefthook(HookManager):
                     for each in sorted(glob.glob(str(pattern), root_dir=self.repo.root)):
                         include(each)
 
-        for path in filter(None, [self.config, self.first_file(_names("lefthook-local"))]):
+        if self.config:
+            include(self.config)
+        for path in first_file(self.repo, _names("lefthook-local")):
             include(path)
         return settings
 

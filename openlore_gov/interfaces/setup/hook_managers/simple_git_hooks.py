@@ -6,14 +6,21 @@ also runs on branches that would lack the file.
 
 import json
 import os
+import posixpath
 import re
 
 from openlore_gov.foundation import documents
 from openlore_gov.foundation.errors import FileError
+from openlore_gov.foundation.git.repository import Repository
 from openlore_gov.gates.hooks import GATES
 from openlore_gov.interfaces.setup.hook_files import HookFile, read
 from openlore_gov.interfaces.setup.hook_managers import jobs
-from openlore_gov.interfaces.setup.hook_managers.base import REMEDY, HookManager
+from openlore_gov.interfaces.setup.hook_managers.base import (
+    REMEDY,
+    HookManager,
+    first_file,
+    tracked_files,
+)
 from openlore_gov.interfaces.setup.hook_managers.config_files import read_text
 from openlore_gov.interfaces.setup.hook_managers.jobs import Job
 from openlore_gov.interfaces.setup.hook_managers.object_literal import ObjectLiteral
@@ -34,12 +41,12 @@ class SimpleGitHooks(HookManager):
     name = _NAME
     signature = "SKIP_SIMPLE_GIT_HOOKS"
 
-    def find_config(self) -> str | None:
-        package = read(self.repo.path(_PACKAGE))
-        found = self.first_file([*_CHOSEN_FILE.findall(package), *_FILES])
-        if found is None and _PACKAGE_KEY.search(package):
-            return _PACKAGE
-        return found and os.path.normpath(found)
+    @classmethod
+    def find_configs(cls, repo: Repository, hooks: list[HookFile]) -> list[str]:
+        """Any package may have a config, and installing that package writes the hooks."""
+        packages = dict.fromkeys(["", *map(posixpath.dirname, tracked_files(repo, [_PACKAGE]))])
+        configs = [config for folder in packages for config in _config_of(repo, folder)]
+        return list(dict.fromkeys(configs))
 
     def jobs(self, hook: HookFile) -> list[Job]:
         source = self.config or hook.shown
@@ -87,8 +94,11 @@ class SimpleGitHooks(HookManager):
         return self.registered(self.config)
 
     def unregister(self) -> list[str]:
-        for hook in filter(self.wrote, self.hooks):
-            rest = hook.entry_text.replace(_prefix(hook.name), "")
+        for hook in self.hooks:
+            text = read(hook.entry)  # Another package's config may just have been unregistered.
+            if self.signature not in text:
+                continue
+            rest = text.replace(_prefix(hook.name), "")
             if rest.endswith("\n" + _alone(hook.name)):
                 os.unlink(hook.entry)
             else:
@@ -105,9 +115,8 @@ class SimpleGitHooks(HookManager):
         return [f"Removed the gate from {self.config}."]
 
     def _read(self, path: str) -> ObjectLiteral:
-        config = ObjectLiteral(
-            read_text(self.repo, path), path, _NAME if path == _PACKAGE else None
-        )
+        key = _NAME if posixpath.basename(path) == _PACKAGE else None
+        config = ObjectLiteral(read_text(self.repo, path), path, key)
         for hook in self.hooks:
             config.get(hook.name)  # It raises for a command that is computed.
         return config
@@ -124,6 +133,16 @@ class SimpleGitHooks(HookManager):
         if config := self._plain_config():
             return config.get(hook.name)
         return hook.entry_text.partition('. "$SIMPLE_GIT_HOOKS_RC"\nfi\n')[2].lstrip("\n")
+
+
+def _config_of(repo: Repository, folder: str) -> list[str]:
+    """A list of the config that the package in a folder uses, or an empty list."""
+    package = posixpath.join(folder, _PACKAGE)
+    text = read(repo.path(package))
+    names = [*_CHOSEN_FILE.findall(text), *_FILES]
+    if _PACKAGE_KEY.search(text):
+        names.append(_PACKAGE)
+    return first_file(repo, (posixpath.normpath(posixpath.join(folder, name)) for name in names))
 
 
 def _alone(hook: str) -> str:

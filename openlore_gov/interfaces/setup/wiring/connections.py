@@ -11,8 +11,7 @@ from msgspec import Struct
 
 from openlore_gov.foundation.errors import OpenloreError
 from openlore_gov.foundation.workspace import Workspace
-from openlore_gov.interfaces.agents import invocations
-from openlore_gov.interfaces.setup.wiring import files, hosts
+from openlore_gov.interfaces.setup.wiring import files, hosts, invocation_marks
 from openlore_gov.interfaces.setup.wiring.hosts import Host
 from openlore_gov.interfaces.setup.wiring.parts import PROGRAM, PROGRAM_SETTING, Part, Site
 from openlore_gov.learnings.guard.status import current_status
@@ -96,7 +95,7 @@ def disconnect(
     edits = _make(workspace, site, changes, dry_run)
     if not dry_run:
         for host in chosen:
-            invocations.forget(workspace.private_dir, host.name)
+            invocation_marks.forget(workspace.private_dir, host.name)
         repo = workspace.repo
         is_shared = os.path.isdir(os.path.join(repo.common_dir, "worktrees"))
         if not (staying or is_shared) and os.path.samefile(site.folder, repo.root):

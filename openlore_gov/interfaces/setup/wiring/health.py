@@ -11,8 +11,7 @@ from msgspec import Struct
 from openlore_gov.foundation import documents
 from openlore_gov.foundation.errors import FileError, cause_of
 from openlore_gov.foundation.workspace import Workspace
-from openlore_gov.interfaces.agents import invocations
-from openlore_gov.interfaces.setup.wiring import files, hosts
+from openlore_gov.interfaces.setup.wiring import files, hosts, invocation_marks
 from openlore_gov.interfaces.setup.wiring.connections import parts_of
 from openlore_gov.interfaces.setup.wiring.hosts import Host, user_folder
 from openlore_gov.interfaces.setup.wiring.parts import PROGRAM, PROGRAM_SETTING, Site
@@ -52,7 +51,7 @@ def survey(workspace: Workspace, site: Site) -> list[Health]:
 def _health(workspace: Workspace, site: Site, host: Host) -> Health:
     times = {
         part: datetime.fromtimestamp(when, UTC).isoformat(timespec="seconds")
-        for part, when in invocations.of(workspace.private_dir, host.name).items()
+        for part, when in invocation_marks.last_times(workspace.private_dir, host.name).items()
     }
     invoked = any(part != "mcp" or not host.has_hooks for part in times)
     return Health(host.name, True, invoked, times, list(_problems(workspace, site, host)))
