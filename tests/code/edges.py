@@ -46,14 +46,28 @@ def assert_edges(files):
 
 
 def assert_survives_damage(files):
-    """Every file, cut short at any line or with that line gone, is still read and resolved."""
+    """Damage each file at every other line: cut it short there, or cut that line short.
+
+    The definitions above the damage are all still read, or else the file is said to have errors.
+    No edge starts on a line that the file does not have.
+    """
     for path, text in files.items():
+        if not (dialect := languages.graph_dialect_of(path)):
+            continue
+        whole = evaluator_of({path: text}).program.file(path).scopes
         lines = text.split("\n")
-        for cut in range(1, len(lines), 2) if languages.graph_dialect_of(path) else ():
+        for cut in range(1, len(lines), 2):
+            above = {scope.id for scope in whole if scope.id and scope.span[1] <= cut}
             half = lines[cut][: len(lines[cut]) * 2 // 3]
             for broken in ([*lines[:cut], half], [*lines[:cut], half, *lines[cut + 1 :]]):
-                evaluator = evaluator_of({path: "\n".join(broken)})
-                assert Edges(evaluator, evaluator.program.file(path)).found is not None
+                source = "\n".join(broken)
+                evaluator = evaluator_of({path: source})
+                file = evaluator.program.file(path)
+                lost = above - {scope.id for scope in file.scopes}
+                has_errors = extract(dialect, dedent(source).encode())[0].has_errors
+                assert has_errors or not lost, f"{path}:{cut + 1} silently loses {lost}"
+                edge_lines = {line for _, line in Edges(evaluator, file).found.values()}
+                assert edge_lines <= set(range(1, len(broken) + 1))
 
 
 def nodes(path, text):
