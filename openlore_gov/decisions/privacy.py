@@ -31,10 +31,16 @@ def of_other_private_branches(store: DecisionStore) -> set[str]:
     """The ids of the decisions that neither the work tree nor any remote has a part in."""
     objects = store.workspace.objects
 
+    def is_pushed(branch: str) -> bool:
+        if branch == history.default_branch(objects):
+            return True
+        remotes = history.remotes(objects.repo)
+        return any(history.is_shared_with(objects.repo, branch, name) for name in remotes)
+
     def is_shown(decision: Decision) -> bool:
         return (
             store.branch.has(decision)
-            or any(history.published_tips(objects, branch) for branch, _ in decision.places)
+            or any(is_pushed(branch) for branch, _ in decision.places)
             or written.is_in(store.project(decision.content.project), decision)
         )
 

@@ -2,6 +2,7 @@
 
 import contextlib
 from collections.abc import Iterator
+from functools import cached_property
 
 from openlore_gov.decisions import privacy, written
 from openlore_gov.decisions.ledger import Ledger
@@ -43,6 +44,11 @@ class PushSync:
         """Whether there were new events. `given` stands in for the config on disk."""
         with self._noting_failure():
             if self._is_due(given):
+                if home.has_unrelated_log(self._objects, self._remote):
+                    raise OpenloreError(
+                        f"{self._remote.name} seems to be another project. To merge its log "
+                        "anyway, run: openlore sync"
+                    )
                 self._exchange.receive()
         return self._exchange.counts[log.REF].received > 0
 
@@ -86,17 +92,16 @@ class PushSync:
         held = {note_paths[oid] for oid in waiting}
         if unpublished := privacy.unpublished(self._objects, self._remote):
             carried = receipts.carried_by(self._objects, note_paths.keys() - waiting)
-            branches = target.branches | self._pushed_branches()
             ledger = Ledger(self._workspace, self._head)
             for name, paths in unpublished.items():
                 decision = ledger.get(name)
-                if not (decision and self._is_public(decision, branches, carried)):
+                if not (decision and self._is_public(decision, target, carried)):
                     held.update(paths)
         return held
 
-    def _is_public(self, decision: Decision, branches: set[str], carried: set[str]) -> bool:
+    def _is_public(self, decision: Decision, target: Remote, carried: set[str]) -> bool:
         """The remote has its branch, or that branch was merged here into one that is pushed."""
-        if any(branch in branches for branch, _ in decision.places):
+        if any(self._has_branch(target, branch) for branch, _ in decision.places):
             return True
         if carried.intersection(decision.ids):
             return True
@@ -104,6 +109,16 @@ class PushSync:
         trees = (snapshots.of_commit(self._objects, tip) for tip in self._pushed)
         return any(written.is_in(Project(tree, root, cache), decision) for tree in trees)
 
+    def _has_branch(self, target: Remote, branch: str) -> bool:
+        if branch in self._pushed_branches:
+            return True
+        if branch not in target.branches:
+            return False
+        if branch == history.default_branch(self._objects, self._remote.name):
+            return True
+        return history.is_shared_with(self._workspace.repo, branch, self._remote.name)
+
+    @cached_property
     def _pushed_branches(self) -> set[str]:
         """By their names here, and by any earlier ones."""
         repo, names = self._workspace.repo, set()

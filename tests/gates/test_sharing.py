@@ -120,3 +120,26 @@ def test_a_push_restores_all_that_a_mirror_without_hooks_deleted(private, tmp_pa
     assert private.sh("git ls-remote origin 'refs/openlore/*'") == ""
     private.commit().sh("git push")
     assert CANARY in private.sh(f"git -C ../origin.git log -p {LOG}")
+
+
+def test_a_teammates_branch_of_the_same_name_does_not_publish_mine(private, teammate):
+    teammate.sh("git switch -qc private && git push -q origin private")
+    private.commit().sh("git fetch -q && git push origin main && openlore view --export ../x.html")
+    assert not holds(private)
+    assert CANARY not in private.read("../x.html")
+
+
+@pytest.mark.parametrize("flag", ["", "--set-upstream"])
+def test_a_draft_of_a_branch_that_was_pushed_earlier_goes_with_any_push(clone, flag):
+    clone.sh(f"git switch -qc work && git push -q {flag} origin work")
+    clone.record("x.py", title=CANARY)
+    clone.sh("git switch -q main && git push origin main")
+    assert holds(clone)
+
+
+def test_an_origin_that_now_leads_to_another_project_brings_no_log(clone, tmp_path):
+    Repo.create(tmp_path / "other").write({"a": "a"}).commit().record()
+    said = clone.sh("git remote set-url origin ../other && git push origin main:imported")
+    assert "seems to be another project" in said
+    assert "--yes" in clone.sh("openlore sync", code=2)
+    assert clone.statuses() == {}

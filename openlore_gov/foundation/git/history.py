@@ -114,6 +114,15 @@ def is_published(objects: Objects, tip: Commit) -> bool:
     return not objects.repo.run("rev-list", "-1", tip.oid, "--not", "--remotes").stdout
 
 
+def is_shared_with(repo: Repository, branch: str, remote: str) -> bool:
+    """Whether the remote's branch of this name is ours, and not a namesake that a teammate made."""
+    upstream = (repo.settings.get(f"branch.{branch}.{key}") for key in ("remote", "merge"))
+    if tuple(upstream) == (remote, f"refs/heads/{branch}"):
+        return True
+    moves = repo.attempt("log", "-g", "--format=%gs", f"refs/remotes/{remote}/{branch}", "--")
+    return "update by push" in moves.text
+
+
 def outside(objects: Objects, commits: Iterable[str], tips: list[str]) -> set[str]:
     """Those of these commits that none of the tips leads to, or that are not in this clone."""
     asked = set(commits)

@@ -6,7 +6,7 @@ from openlore_gov.foundation.errors import OpenloreError
 from openlore_gov.foundation.git import history, refs, snapshots
 from openlore_gov.foundation.git.objects import Objects
 from openlore_gov.foundation.git.remotes import Remote
-from openlore_gov.foundation.log import REF, kept_ref
+from openlore_gov.foundation.log import REF, kept_ref, sync
 
 SETTING = "openlore.logRemote"
 
@@ -34,7 +34,7 @@ def remote_to_sync(objects: Objects, name: str | None, confirm: Callable[[str], 
             f"git config {SETTING} NAME"
         )
     remote = Remote(objects.repo, name or own)
-    if remote.name != own and _has_unrelated_log(objects, remote):
+    if has_unrelated_log(objects, remote):
         warning = (
             f"{remote.name} seems to be another project: it shares no history with this one. "
             "Its decisions and rules would apply here, and a merged log cannot be taken apart"
@@ -44,25 +44,34 @@ def remote_to_sync(objects: Objects, name: str | None, confirm: Callable[[str], 
     return remote
 
 
-def _has_unrelated_log(objects: Objects, remote: Remote) -> bool:
-    """Whether the remote has a log, and nothing shows that it is this project's."""
-    default = history.default_branch(objects, log_remote(objects))
+def has_unrelated_log(objects: Objects, remote: Remote) -> bool:
+    """Whether the remote's log seems to be another project's. Once merged, it is not asked again.
+
+    The log remote has the benefit of the doubt. Any other has to show that it is this project.
+    """
+    if sync.has_seen_log(objects, remote):
+        return False
+    own = log_remote(objects)
+    default = history.default_branch(objects, own)
     own_tip = objects.commit(f"refs/heads/{default}") or objects.commit("HEAD")
+    if own_tip is None or (remote.name == own and history.is_shallow(objects.repo)):
+        return False
     branches = ["HEAD", f"refs/heads/{default}"]
     tips = remote.tips([REF, *branches])
-    if REF not in tips or own_tip is None:
-        return False
-    remote.fetch([REF])
-    ours, theirs = (
-        snapshots.of_commit(objects, tip).listing()
-        for tip in (kept_ref.tip(objects), objects.commit(tips[REF]))
-    )
-    if ours.keys() & theirs.keys():
+    if REF not in tips:
         return False
     # Only its default branch counts: we may have pushed a branch of ours to another project.
     branch = next((name for name in branches if name in tips), None)
-    if branch is None:
-        return True
-    remote.fetch([branch])
-    their_tip = history.require_commit(objects, tips[branch])
-    return not refs.share_mainline(objects.repo, own_tip, their_tip)
+    if branch is None and remote.name == own:
+        return False
+    if branch is not None:
+        if tips[branch] != own_tip.oid:
+            remote.fetch([branch])
+        if refs.share_mainline(
+            objects.repo, own_tip, history.require_commit(objects, tips[branch])
+        ):
+            return False
+    remote.fetch([REF])
+    ours = snapshots.of_commit(objects, kept_ref.tip(objects)).listing()
+    theirs = snapshots.of_commit(objects, objects.commit(tips[REF])).listing()
+    return ours.keys().isdisjoint(theirs)

@@ -52,6 +52,10 @@ def unpublished(objects: Objects, remote: Remote) -> list[Blob]:
     return [each.new for each in snapshots.changes(seen, log, renames=False) if each.new]
 
 
+def has_seen_log(objects: Objects, remote: Remote) -> bool:
+    return objects.commit(_published_ref(remote)) is not None
+
+
 def _published_ref(remote: Remote) -> str:
     """All that was ever seen there. It goes by URL, since a name may move to another repository."""
     return f"{kept_ref.PRIVATE}published/{digest(os.fsencode(remote.url))}"
