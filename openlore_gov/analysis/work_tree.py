@@ -1,4 +1,4 @@
-"""One version of the work tree, and all that is worked out from it. Nothing is until asked for."""
+"""One version of the work tree, with its index, call graph and specs. All are computed lazily."""
 
 import functools
 import os
@@ -35,7 +35,7 @@ _FILES_KEPT = 300
 
 
 class ShownItem(NamedTuple):
-    """Something that an answer holds, which the lease keeps an eye on."""
+    """Something that an answer showed to an agent. The lease reports it if it changes later."""
 
     kind: Literal["symbol", "requirement", "decision", "ADR"]
     place: str  # A file, or for a requirement its project.
@@ -44,6 +44,8 @@ class ShownItem(NamedTuple):
 
 
 class WorkTreeAnalysis:
+    """The files as they were when it was created. An edit needs a new instance."""
+
     def __init__(
         self, workspace: Workspace, progress: Progress = no_progress, *, untracked: bool = True
     ) -> None:
@@ -51,20 +53,21 @@ class WorkTreeAnalysis:
         self.untracked = untracked  # Whether files that git does not track are part of it.
         self.snapshot = snapshots.of_work_tree(workspace.objects, untracked=untracked)
         self.scope = Scope(folder=workspace.repo.prefix)
-        self.work = Work()  # What it took to bring the index up to date.
-        self._is_forced = False
+        self.index_work = Work()  # What it took to bring the index up to date.
+        self._must_rebuild = False
         self.shown: list[ShownItem] = []
-        self.memo: dict[Hashable, Any] = {}
-        self.reusable: dict[Hashable, Any] = {}  # What the next version may take over.
+        self.files_cache: dict[Hashable, Any] = {}  # The results of `cached_by_files`.
+        # Results that outlive an edit, and are handed on to the analysis of the next version.
+        self.reusable: dict[Hashable, Any] = {}
         self.content = functools.lru_cache(_FILES_KEPT)(self._content)
         self.lines = functools.lru_cache(_FILES_KEPT)(self._lines)
         self.refresh()
 
     def refresh(self) -> None:
-        """At all that can change while the files stay the same: HEAD, the log, git's config."""
+        """Forget what can change while the files stay the same: HEAD, the log, git's config."""
         self.workspace.repo.forget_settings()
         self.decision_store = DecisionStore(self.workspace, tree=self.snapshot)
-        self.passing: dict[Hashable, Any] = {}
+        self.git_state_cache: dict[Hashable, Any] = {}  # The results of `cached_by_git_state`.
 
     def close(self) -> None:
         if self.has_index:
@@ -73,16 +76,27 @@ class WorkTreeAnalysis:
         self.__dict__.pop("lines", None)
 
     def rebuild_index(self) -> None:
-        """Have the index built from nothing that is stored."""
+        """Make the next use of the index build it from scratch, ignoring what is stored."""
         if self.has_index:
             self.__dict__.pop("index").close()
         for name in ("call_graph", "functions", "imports"):
             self.__dict__.pop(name, None)
-        self.memo, self.passing, self._is_forced = {}, {}, True
+        self.files_cache = {}
+        self.git_state_cache = {}
+        self._must_rebuild = True
 
     def show_symbol(self, node: Node) -> None:
         if node.symbol:
             self.shown.append(ShownItem("symbol", node.file, node.symbol))
+
+    def show_requirement(self, project_root: str, spec: str, name: str) -> None:
+        self.shown.append(ShownItem("requirement", project_root, name, spec))
+
+    def show_adr(self, path: str, label: str) -> None:
+        self.shown.append(ShownItem("ADR", path, label))
+
+    def show_decision(self, decision_id: str) -> None:
+        self.shown.append(ShownItem("decision", "", decision_id))
 
     @property
     def has_index(self) -> bool:
@@ -90,18 +104,18 @@ class WorkTreeAnalysis:
 
     @cached_property
     def index(self) -> Index:
-        index, _, self.work = building.build(
+        index, _, self.index_work = building.build(
             self.workspace,
             replace(building.last_request(self.workspace), commit=""),
             settings=self.scope.config,
-            force=self._is_forced,
+            force=self._must_rebuild,
             progress=self.progress,
             work_tree=self.snapshot,
         )
         return index
 
     def index_of(self, commit: str) -> Index:
-        """Of another commit. The caller closes it."""
+        """Build the index of a commit. The caller must close it."""
         request = replace(self.index.state.request, commit=commit)
         return building.build(self.workspace, request, aside=True, progress=self.progress)[0]
 
@@ -115,7 +129,7 @@ class WorkTreeAnalysis:
 
     @cached_property
     def projects(self) -> list[Project]:
-        """The one that is asked about, then those inside it."""
+        """The project that is asked about, followed by the projects inside it."""
         return open_projects(self.snapshot, self.workspace.cache, self.scope)
 
     @cached_property
@@ -124,7 +138,7 @@ class WorkTreeAnalysis:
 
     @cached_property
     def functions(self) -> list[Node]:
-        """The project's own, without tests, examples and tooling."""
+        """The project's functions, without those of tests, examples and tooling."""
         nodes = self.call_graph.nodes.values()
         return [x for x in nodes if x.is_function and x.role == "product" and self.holds(x.file)]
 
@@ -134,14 +148,18 @@ class WorkTreeAnalysis:
         return self.scope.config or config.on_disk(workspace.repo, self.root, workspace.cache)
 
     def holds(self, path: str) -> bool:
+        """Whether the path is inside the project that is asked about."""
         return projects.is_inside(path, self.root)
 
     def inside_project(self, path: str) -> str:
-        """The part of a path that gives a file its role."""
+        """The path relative to its project. This part decides the file's role, such as test."""
         return roles.inside_project(path, self.index.state.roots)
 
     def locate(self, given: str) -> str:
-        """A path from the user's folder, or else from the root. It need not exist."""
+        """Turn a path as the user gave it into a path from the repository's root.
+
+        It is read relative to the user's folder, or else to the root. It need not exist.
+        """
         repo = self.workspace.repo
         if "\0" in given:
             raise OpenloreError("a path cannot hold a NUL character")
@@ -155,6 +173,7 @@ class WorkTreeAnalysis:
         return "" if path == "." else path
 
     def file(self, given: str) -> Blob:
+        """The file at a path that the user gave. If there is none, the error suggests others."""
         path = self.locate(given)
         blob = self.snapshot.blob(path)
         if blob and not blob.mode:
@@ -167,7 +186,7 @@ class WorkTreeAnalysis:
         raise OpenloreError(f"there is no file {given}{hint}")
 
     def source_file(self, given: str) -> str:
-        """The path of a file that the graph has."""
+        """The path of a file that the user named, which must be in the call graph."""
         path = self.file(given).path
         if path not in self.call_graph.by_file:
             why = self.index.state.skipped.get(os.fsencode(path))
@@ -176,32 +195,28 @@ class WorkTreeAnalysis:
         return path
 
     def symbol(self, name: str, file: str = "") -> list[Node]:
-        """`name`, `Class.name`, `path::name` or `name::path`, with its overloads."""
+        """Find a symbol and its overloads: `name`, `Class.name`, `path::name` or `name::path`."""
         if not file:
-            halves = [(name[: x.start()], name[x.end() :]) for x in re.finditer("::", name)]
-            placed = (
-                x for a, b in halves for x in ((a, b), (b, a)) if languages.graph_dialect_of(x[0])
-            )
-            file, name = next(placed, (file, name))
+            file, name = _split_off_file(name)
         path = self.source_file(file) if file else ""
         if self.root and not path:
-            own = {x.file for x in self.call_graph.matching(name) if self.holds(x.file)}
-            path = own.pop() if len(own) == 1 else ""
+            files = {node.file for node in self.call_graph.matching(name) if self.holds(node.file)}
+            if len(files) == 1:
+                path = files.pop()
         return self.call_graph.require(name.removeprefix(f"{path}::"), path)
 
-    def code(self, name: str) -> list[Node]:
-        """A symbol or a whole file, with all that is inside it."""
-        if (
-            "::" not in name
-            and languages.graph_dialect_of(name)
-            and not self.call_graph.matching(name)
-        ):
+    def nodes_in(self, name: str) -> list[Node]:
+        """The nodes of a symbol or of a whole file, with everything that is nested in it."""
+        looks_like_file = "::" not in name and languages.graph_dialect_of(name)
+        if looks_like_file and not self.call_graph.matching(name):
             return self.call_graph.by_file[self.source_file(name)]
-        named = self.symbol(name)
-        return [*dict.fromkeys(x for y in named for x in self.call_graph.inside(y.file, y.symbol))]
+        nodes: list[Node] = []
+        for overload in self.symbol(name):
+            nodes += self.call_graph.inside(overload.file, overload.symbol)
+        return list(dict.fromkeys(nodes))
 
     def _content(self, path: str) -> bytes:
-        """From the blob that the graph was made of, so its line numbers always hold."""
+        """Read the snapshot and not the disk, so that the graph's line numbers always fit."""
         blob = self.snapshot.blob(path)
         return blob.read() if blob else b""
 
@@ -209,29 +224,41 @@ class WorkTreeAnalysis:
         return excerpts.lines_of(self.content(path))
 
 
+def _split_off_file(name: str) -> tuple[str, str]:
+    """Split `path::name` or `name::path` into the path, which may be empty, and the name."""
+    for separator in re.finditer("::", name):
+        left, right = name[: separator.start()], name[separator.end() :]
+        if languages.graph_dialect_of(left):
+            return left, right
+        if languages.graph_dialect_of(right):
+            return right, left
+    return "", name
+
+
 def cached_by_files(
-    work: Callable[Concatenate[WorkTreeAnalysis, P], T],
+    function: Callable[Concatenate[WorkTreeAnalysis, P], T],
 ) -> Callable[Concatenate[WorkTreeAnalysis, P], T]:
-    """For what follows from the files alone."""
-    return _remembering(work, "memo")
+    """Cache a function whose result depends on the files alone."""
+    return _cached(function, lambda analysis: analysis.files_cache)
 
 
 def cached_by_git_state(
-    work: Callable[Concatenate[WorkTreeAnalysis, P], T],
+    function: Callable[Concatenate[WorkTreeAnalysis, P], T],
 ) -> Callable[Concatenate[WorkTreeAnalysis, P], T]:
-    """For what also follows from HEAD or the log."""
-    return _remembering(work, "passing")
+    """Cache a function whose result also depends on HEAD or the log, until the next `refresh`."""
+    return _cached(function, lambda analysis: analysis.git_state_cache)
 
 
-def _remembering(
-    work: Callable[Concatenate[WorkTreeAnalysis, P], T], place: str
+def _cached(
+    function: Callable[Concatenate[WorkTreeAnalysis, P], T],
+    cache_of: Callable[[WorkTreeAnalysis], dict[Hashable, T]],
 ) -> Callable[Concatenate[WorkTreeAnalysis, P], T]:
-    @functools.wraps(work)
-    def remembered(analysis: WorkTreeAnalysis, /, *args: P.args, **kwargs: P.kwargs) -> T:
-        memo: dict[Hashable, T] = getattr(analysis, place)
-        key = (work, *args, *kwargs.items())
-        if key not in memo:
-            memo[key] = work(analysis, *args, **kwargs)
-        return memo[key]
+    @functools.wraps(function)
+    def cached(analysis: WorkTreeAnalysis, /, *args: P.args, **kwargs: P.kwargs) -> T:
+        cache = cache_of(analysis)
+        key = (function, *args, *kwargs.items())
+        if key not in cache:
+            cache[key] = function(analysis, *args, **kwargs)
+        return cache[key]
 
-    return remembered
+    return cached

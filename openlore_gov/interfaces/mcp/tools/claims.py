@@ -30,7 +30,7 @@ def verify_claim(analysis: WorkTreeAnalysis, kind: Kind, subject: Name, object: 
         named = (
             {"subject": subject, "object": object} if kind in _RELATIONS else {"subject": subject}
         )
-        sides = {side: analysis.code(name) for side, name in named.items()}
+        sides = {side: analysis.nodes_in(name) for side, name in named.items()}
         verdict, reason = (_RELATIONS | _PROPERTIES)[kind](analysis, *sides.values())
         for side, (node, *_) in sides.items():
             analysis.show_symbol(node)

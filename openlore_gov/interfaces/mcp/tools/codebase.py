@@ -41,7 +41,7 @@ def analyze_codebase(analysis: WorkTreeAnalysis, force: bool = False) -> Json:
     graph = get_call_graph(analysis)
     placed: list[Any] = [*listing.routes(analysis.index), *listing.components(analysis.index)]
     return {
-        "cached": was_ready or not analysis.work.resolved,
+        "cached": was_ready or not analysis.index_work.resolved,
         "projectName": os.path.basename(os.path.normpath(repo.path(analysis.root))),
         "projectType": _PROJECT_TYPES.get(next(iter(seen.languages), ""), "unknown"),
         "frameworks": sorted({x.framework for x in placed if x.role == "product"}),

@@ -66,7 +66,7 @@ def list_decisions(analysis: WorkTreeAnalysis, status: Literal["", Status] = "")
         analysis.refresh()  # One that has just ended may have added to the log.
     store = analysis.decision_store
     if notes := import_pending(store):
-        analysis.passing.clear()
+        analysis.git_state_cache.clear()
     every = list(store.ledger)
     found = [each for each in reversed(every) if not status or store.has_status(each, status)]
     times = [each.time for each in every] + [x.time for each in every for x in each.reviews]

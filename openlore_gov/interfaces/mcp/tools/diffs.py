@@ -65,7 +65,7 @@ def select_tests(
     max_depth: Count = 12,
 ) -> Json:
     """The tests that reach these symbols or files, or what differs from diffRef (default HEAD)."""
-    seeds = [node for name in changed_symbols for node in analysis.code(name)]
+    seeds = [node for name in changed_symbols for node in analysis.nodes_in(name)]
     if diff_ref or not changed_symbols:
         found = changes.since(analysis, diff_ref or "HEAD")
         seeds += _seeds(found, _losses(analysis, found))

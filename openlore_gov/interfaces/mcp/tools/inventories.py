@@ -40,7 +40,7 @@ def get_env_vars(analysis: WorkTreeAnalysis) -> Json:
         each for each in listing.env_vars(analysis.index) if any(map(analysis.holds, each.files))
     ]
     return {
-        "cached": not analysis.work.resolved,
+        "cached": not analysis.index_work.resolved,
         "total": len(found),
         "envVars": msgspec.to_builtins(found),
     }
@@ -56,7 +56,7 @@ def _inventory(analysis: WorkTreeAnalysis, key: str, items: Sequence[Any], *coun
     own = [each for each in msgspec.to_builtins(items) if analysis.holds(each["file"])]
     shown = [each for each in own if each.get("role") != "test"]
     return {
-        "cached": not analysis.work.resolved,
+        "cached": not analysis.index_work.resolved,
         "total": len(shown),
         **{f"by{field.capitalize()}": Counter(x[field] for x in shown) for field in counted},
         key: shown,

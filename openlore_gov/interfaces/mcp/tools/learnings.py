@@ -76,7 +76,7 @@ def for_why(analysis: WorkTreeAnalysis, caller: Caller, found: list[Learning]) -
 
 
 def _store(analysis: WorkTreeAnalysis) -> LearningStore:
-    store: LearningStore = analysis.passing.setdefault(
+    store: LearningStore = analysis.git_state_cache.setdefault(
         "learnings", LearningStore(analysis.workspace)
     )
     return store

@@ -219,7 +219,7 @@ def find_dead_code(
     """Functions that no entry point or test reaches, each with a confidence. With ifDeleted, those
     that only that function uses."""
     if if_deleted:
-        nodes = analysis.code(if_deleted)
+        nodes = analysis.nodes_in(if_deleted)
         orphans = function_context.liveness(analysis).orphaned_by(nodes)
         return {
             "target": nodes[0].name,

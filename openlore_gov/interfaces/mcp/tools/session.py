@@ -124,8 +124,10 @@ class Session:
             place.is_behind, analysis.progress = tool.writes, no_progress
             analysis.workspace.cache.close()
         if analysis.has_index:
-            self._record(place, "cache", "cache_read", hit=was_ready or not analysis.work.resolved)
-            if not was_ready and analysis.work.resolved > 100:
+            self._record(
+                place, "cache", "cache_read", hit=was_ready or not analysis.index_work.resolved
+            )
+            if not was_ready and analysis.index_work.resolved > 100:
                 gc.collect()
         if tool.name == "orient" and isinstance(answer, dict):
             keys = ("relevantFunctions", "relevantFiles", "specDomains", "insertionPoints")

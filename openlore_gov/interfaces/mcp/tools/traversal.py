@@ -24,7 +24,7 @@ def get_subgraph(
 ) -> Json | str:
     """What a function calls, what calls it, or both, to a depth."""
     call_graph, depth = analysis.call_graph, min(max_depth, _MAX_DEPTH)
-    seeds = {node.key: node for node in analysis.code(function_name)}
+    seeds = {node.key: node for node in analysis.nodes_in(function_name)}
     steps = {"downstream": call_graph.functions_called, "upstream": call_graph.callers}
     trails = [walk(seeds, step, depth) for way, step in steps.items() if direction in (way, "both")]
     reached = sorted(
@@ -84,7 +84,7 @@ def trace_execution_path(
         min(max_depth, _MAX_DEPTH),
     )
     start, goal = (
-        [x.key for x in analysis.code(name)] for name in (entry_function, target_function)
+        [x.key for x in analysis.nodes_in(name)] for name in (entry_function, target_function)
     )
     routes = list(islice(paths.shortest_first(call_graph, start, goal, depth), limit + 1))
     shown = [
@@ -112,7 +112,7 @@ def trace_execution_path(
 def find_path(analysis: WorkTreeAnalysis, from_: Name, to: Name) -> Json:
     """The surest short call route from one function, class or file to another."""
     call_graph = analysis.call_graph
-    start, goal = ([x.key for x in analysis.code(name)] for name in (from_, to))
+    start, goal = ([x.key for x in analysis.nodes_in(name)] for name in (from_, to))
     if not (found := paths.cheapest(call_graph, start, goal)):
         way_back = "There is one the other way. " * bool(paths.cheapest(call_graph, goal, start))
         reason = f"No call route. {way_back}{answers.UNSEEN_CALLS}"
