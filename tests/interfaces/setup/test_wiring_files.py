@@ -15,6 +15,7 @@ CLAUDES = ".claude/settings.json"
 CODEXES = ".codex/config.toml"
 VIBES = ".vibe/config.toml"
 CLINES = "../home/.cline/data/settings/cline_mcp_settings.json"
+BEGIN, END = "<!-- BEGIN OPENLORE -->", "<!-- END OPENLORE -->"
 
 
 def connect(repo, names, **choices):
@@ -70,6 +71,8 @@ REVERSIBLE = [
     ("vibe", VIBES, 'mcp_servers = [] # None\nactive_model = "m"\n'),
     ("vibe", VIBES, 'mcp_servers = [\n    { name = "a" },\n]\n'),
     ("codex", "AGENTS.md", "# Ours\r\n\r\n```\r\n<!-- BEGIN OPENLORE -->\r\n```\r\n\r\n"),
+    ("claude", CLAUDES, '{"hooks": {"Stop": ["odd"], "Other": 1}}'),
+    ("codex", "AGENTS.md", f"{END}\n\n<div>Mine</div>\n"),
     ("codex", "AGENTS.override.md", "- A list\n"),
     ("claude", "CLAUDE.md", "Not an import: `@AGENTS.md`\n"),
 ]
@@ -123,6 +126,8 @@ def test_the_users_bytes_stay_and_come_back(repo, name, path, text):
         ("claude", ".mcp.json", '{"mcpServers": {\n"openlore": {"url": "x"}}}', ":2: the server"),
         ("claude", ".mcp.json", "{}".encode("utf-16"), ":1: this is not UTF-8"),
         ("claude", "CLAUDE.md", "A\n<!-- BEGIN OPENLORE -->\nMine\n", ":2: this block has no end"),
+        ("claude", "CLAUDE.md", f"{BEGIN}\nMine\n\n{BEGIN}\n{END}\n", ":1: this block has no end"),
+        ("codex", CODEXES, "\n[mcp_servers.openlore]\nurl = 'x'\n", ":2: the server"),
         ("codex", "AGENTS.md", "A\n\n```\nMine\n", ":3: this code block"),
         ("codex", CODEXES, "a = 1\nb = \n", ":2: invalid TOML"),
         ("codex", CODEXES, "a = 1\n[[mcp_servers]]\n", ":2: mcp_servers must be a table"),
@@ -136,6 +141,34 @@ def test_one_bad_file_leaves_all_alone(repo, name, path, text, error):
     with pytest.raises(OpenloreError, match=re.escape(path + error)):
         connect(repo, f"cursor {name}")
     assert everything(repo) == before
+
+
+def test_a_backup_is_not_restored_over_later_edits(repo):
+    connect(repo.write({".vscode/mcp.json": '{"inputs": []}'}), "vscode")
+    repo.edit(".vscode/mcp.json", "[]", "[1]")
+    disconnect(repo, "vscode")
+    assert repo.read(".vscode/mcp.json") == '{"inputs": [1]}'
+
+
+def test_disconnect_refuses_a_connected_file_that_broke_since(repo):
+    connect(repo, "vscode")
+    before = everything(repo.edit(".vscode/mcp.json", "{", "{{"))
+    with pytest.raises(OpenloreError, match="invalid JSON"):
+        disconnect(repo, "vscode")
+    assert everything(repo) == before
+
+
+def test_force_replaces_the_whole_entry_of_another_program(repo):
+    repo.write({".mcp.json": {"mcpServers": {"openlore": {"url": "x", "type": "http"}, "a": {}}}})
+    connect(repo, "claude", force=True)
+    ours = {"command": "openlore-gov", "args": ["mcp", "--agent", "claude-code"]}
+    assert json.loads(repo.read(".mcp.json")) == {"mcpServers": {"a": {}, "openlore": ours}}
+
+
+def test_removing_a_member_keeps_the_indent_of_the_next_on_its_line():
+    document = Document('{\n  "a": 1, "b": 2\n}')
+    document.remove(("a",))
+    assert document.text == '{\n  "b": 2\n}'
 
 
 def test_disconnect_keeps_what_came_later(repo):
