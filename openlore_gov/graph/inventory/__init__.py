@@ -1,7 +1,7 @@
-"""Routes, middleware, schemas, components, environment variables and packages.
+"""Inventories of routes, middleware, schemas, components, environment variables and packages.
 
-Each file gives entries of its own, and `listing` puts them together. A detector is a module with
-a function `entries`, and a row in a table here.
+Each file yields its own entries, and `listing` combines them. To add a detector, write a module
+with a function `entries`, and add it to one of the tables here.
 """
 
 import contextlib
@@ -16,7 +16,7 @@ from openlore_gov.code.resolve.program import File
 from openlore_gov.graph.inventory.source import Source
 from openlore_gov.graph.records import Entry
 
-# By the end of a path, in lower case.
+# Each detector for files that are not code, with a pattern for the lower-case end of their paths.
 _DOCUMENTS = {
     "manifests": r"package\.json|composer\.json|pyproject\.toml|cargo\.toml|go\.mod|gemfile"
     r"|pom\.xml|build\.gradle(?:\.kts)?|package\.swift|[^/]+\.csproj"
@@ -27,7 +27,7 @@ _DOCUMENTS = {
     "sql": r"[^/]+\.sql",
 }
 _DOCUMENT = re.compile("|".join(f"(?P<{name}>{paths})" for name, paths in _DOCUMENTS.items()))
-# By the module that reads a language's facts. All have `environment`.
+# The detectors for code, by language folder. `environment` runs for every language.
 _DETECTORS = {
     "python": ("flask_fastapi", "django", "python_models"),
     "typescript": ("express", "nestjs", "nextjs", "typescript_models", "components"),
@@ -40,26 +40,26 @@ _DETECTORS = {
 
 
 def is_document(path: str) -> bool:
-    return bool(_kind_of(path))
+    return bool(_document_detector(path))
 
 
 def of_document(path: str, text: str) -> list[Entry]:
-    kind = _kind_of(path)
+    detector = _document_detector(path)
     clean = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
-    return list(_detector(kind)(path, clean)) if kind else []
+    return list(_detector(detector)(path, clean)) if detector else []
 
 
 def of_code(file: File, evaluator: Evaluator) -> list[Entry]:
     source = Source(file, evaluator)
     # Some manifests are programs.
-    found = of_document(file.path, source.text) if is_document(file.path) else []
+    entries = of_document(file.path, source.text) if is_document(file.path) else []
     for name in ("environment", *_DETECTORS.get(file.dialect.facts, ())):
         with contextlib.suppress(TooDeepError):
-            found += _detector(name)(source)
-    return found
+            entries += _detector(name)(source)
+    return entries
 
 
-def _kind_of(path: str) -> str:
+def _document_detector(path: str) -> str:
     folder, _, name = path.lower().rpartition("/")
     match = _DOCUMENT.fullmatch(name)
     if not match and folder.endswith("requirements"):

@@ -1,4 +1,7 @@
-"""axum. A layer makes a new router around the one so far, so later routes are outside it."""
+"""Detects the routes and middleware of axum.
+
+A layer wraps the router so far in a new one, so it does not apply to later routes.
+"""
 
 from collections.abc import Iterator
 
@@ -12,88 +15,94 @@ from openlore_gov.graph.inventory.steps import VERBS
 from openlore_gov.graph.records import Entry
 
 _LAYERS = ("layer", "route_layer")
-_LINKS = ("route", "nest", "merge", *_LAYERS, "with_state", "fallback", "nest_service")
+_CHAINED = ("route", "nest", "merge", *_LAYERS, "with_state", "fallback", "nest_service")
 _MAX_LINKS = 500
 
 
 def entries(source: Source) -> Iterator[Entry]:
     if not source.imports("axum"):
         return
-    routers, inner = _Routers(source), set()
-    tips: dict[str, Origin] = {}
-    for at in source.calls(_LINKS):
-        call, router = call_of(at), routers.router(at.expr, at.scope)
+    routers, mounted = _Routers(source), set()
+    last_calls: dict[str, Origin] = {}
+    for site in source.calls(_CHAINED):
+        call = call_of(site)
+        router = routers.router(site.expr, site.scope)
         if router is None:
             continue
-        name, tips[router.key] = x.last_name(call.callee), at
-        below = receiver(call) if name in _LAYERS else argument(call, int(name == "nest"))
+        name = x.last_name(call.callee)
+        last_calls[router.key] = site
+        below = receiver(call) if name in _LAYERS else argument(call, 1 if name == "nest" else 0)
         if name == "route":
-            yield from routers.routes(router, at)
-        elif name in ("nest", "merge", *_LAYERS) and (child := routers.router(below, at.scope)):
-            inner.add(child.key)
+            yield from routers.routes(router, site)
+        elif name in ("nest", "merge", *_LAYERS) and (child := routers.router(below, site.scope)):
+            mounted.add(child.key)
             path = source.paths(call, 0)[0] if name == "nest" else ""
-            yield routers.step("mount", router, at, child=child.key, path=path)
+            yield routers.step("mount", router, site, child=child.key, path=path)
         if name in _LAYERS:
-            for nth, used in enumerate(routers.layers(at)):
-                yield routers.use(router, at, used, nth)
-    # What a function builds and puts nowhere else is what it returns.
-    for key, at in tips.items():
-        if key not in inner:
-            function = Router(id_of(source.file.scopes[at.scope.host]), "axum")
-            yield routers.step("mount", function, at, child=key)
+            for nth, used in enumerate(routers.layers(site)):
+                yield routers.use(router, site, used, nth)
+    # A router that a function builds and does not mount is taken to be its result.
+    for key, site in last_calls.items():
+        if key not in mounted:
+            function = Router(id_of(source.file.scopes[site.scope.host]), "axum")
+            yield routers.step("mount", function, site, child=key)
 
 
 class _Routers(Routers):
     def router(self, expr: Expr, scope: Scope) -> Router | None:
         key = ""
         for _ in range(_MAX_LINKS):
-            found = self.source.origin(expr, scope)
-            if not (call := found.call):
+            origin = self.source.origin(expr, scope)
+            if not (call := origin.call):
                 break
-            name, scope = x.last_name(call.callee), found.scope
-            if name in _LINKS:
-                key, expr = key or found.key * (name in _LAYERS), receiver(call)
+            name, scope = x.last_name(call.callee), origin.scope
+            if name in _CHAINED:
+                if not key and name in _LAYERS:
+                    key = origin.key
+                expr = receiver(call)
             elif name == "new" and x.last_name(receiver(call)) == "Router":
-                return Router(key or found.key, "axum")
-            elif (
-                made := self.source.definition(call.callee, scope)
-            ) and "Router" in made.signature:
-                return Router(key or id_of(made), "axum")
+                return Router(key or origin.key, "axum")
             else:
+                factory = self.source.definition(call.callee, scope)
+                if factory and "Router" in factory.signature:
+                    return Router(key or id_of(factory), "axum")
                 break
         return None
 
-    def routes(self, router: Router, at: Origin) -> Iterator[Entry]:
-        link, layers = Origin(argument(call_of(at), 1), at.scope), []
+    def routes(self, router: Router, site: Origin) -> Iterator[Entry]:
+        link = Origin(argument(call_of(site), 1), site.scope)
+        layers = []
         while call := link.call:
             verb = x.last_name(call.callee)
             if verb in _LAYERS:
                 layers += self.layers(link)
             elif verb in (*VERBS, "any"):
-                name, node = self.source.label(argument(call, 0), at.scope)
+                name, node = self.source.label(argument(call, 0), site.scope)
                 yield self.step(
-                    "route", router, at, method=verb.upper(),
-                    path=self.source.paths(call_of(at), 0)[0],
+                    "route", router, site, method=verb.upper(),
+                    path=self.source.paths(call_of(site), 0)[0],
                     name=name, handler_id=node, middleware=self.labels(layers),
                 )  # fmt: skip
-            link = Origin(receiver(call), at.scope)
+            link = Origin(receiver(call), site.scope)
 
-    def layers(self, at: Origin) -> list[Origin]:
-        """Outermost first, as a `ServiceBuilder` has them."""
-        link, found = self.source.origin(argument(call_of(at), 0), at.scope), []
+    def layers(self, site: Origin) -> list[Origin]:
+        """The layers that a call adds, outermost first, as a `ServiceBuilder` lists them."""
+        link = self.source.origin(argument(call_of(site), 0), site.scope)
+        chained = []
         while call := link.call:
-            found += [self._layer(link)] if x.last_name(call.callee) == "layer" else []
+            if x.last_name(call.callee) == "layer":
+                chained.append(self._layer(link))
             link = Origin(receiver(call), link.scope)
         is_builder = x.last_name(link.expr) == "ServiceBuilder"
-        return found[::-1] if is_builder else [self._layer(at)]
+        return chained[::-1] if is_builder else [self._layer(site)]
 
-    def _layer(self, at: Origin) -> Origin:
+    def _layer(self, site: Origin) -> Origin:
         """`auth` in `from_fn(auth)`, and `CorsLayer` in `CorsLayer::new().allow_origin(...)`."""
-        used = Origin(argument(call_of(at), 0), at.scope)
+        used = Origin(argument(call_of(site), 0), site.scope)
         while call := used.call:
             if x.last_name(call.callee).startswith("from_fn"):
-                return Origin(argument(call, len(call.arguments) - 1), at.scope)
+                return Origin(argument(call, len(call.arguments) - 1), site.scope)
             if receiver(call) is None:
                 break
-            used = Origin(receiver(call), at.scope)
+            used = Origin(receiver(call), site.scope)
         return used

@@ -1,4 +1,4 @@
-"""The components of React, Vue, Svelte and Angular."""
+"""Detects the components of React, Vue, Svelte and Angular."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -58,94 +58,112 @@ def _react(source: Source) -> Iterator[Entry]:
     }
     seen = set()
     for name, bound in named.items():
-        made = _definition(source, bound[0] if bound else None)
-        if made and made not in seen and _has_markup(source, made):
-            seen.add(made)
-            own = made.name if made.name not in ("", "default") else _stem(source)
-            label = own if name == "default" else name
-            yield _component(label, framework, made.span[0], _props(source, made))
+        component = _definition(source, bound[0] if bound else None)
+        if component and component not in seen and _has_markup(source, component):
+            seen.add(component)
+            declared_name = (
+                component.name if component.name not in ("", "default") else _stem(source)
+            )
+            label = declared_name if name == "default" else name
+            yield _component(label, framework, component.span[0], _props(source, component))
 
 
 def _definition(source: Source, expr: Expr) -> Scope | None:
-    """Also inside wrappers, as in `memo(forwardRef(() => ...))`."""
+    """The function or class component that a value is, also inside `memo` and the like."""
     while type(expr) is int:
         call = source.file.calls[expr]
         is_wrapper = x.last_name(call.callee) in ("memo", "forwardRef", "observer", "component$")
         expr = argument(call, 0) if is_wrapper else None
-    made = source.file.scopes[expr[1]] if x.code_of(expr) == x.DEFINITION else None
-    is_class = made and made.kind == "class" and made.bases and "render" in made.binds
-    return made if made and (made.kind == "function" or is_class) else None
+    component = source.file.scopes[expr[1]] if x.code_of(expr) == x.DEFINITION else None
+    is_class = (
+        component and component.kind == "class" and component.bases and "render" in component.binds
+    )
+    return component if component and (component.kind == "function" or is_class) else None
 
 
-def _has_markup(source: Source, made: Scope) -> bool:
-    if not _MARKUP.search(source.content, *made.span[2:]):
+def _has_markup(source: Source, component: Scope) -> bool:
+    if not _MARKUP.search(source.content, *component.span[2:]):
         return False
     # Without another sign of JSX, it may be in a string.
     is_sure = source.path.endswith("x") or source.imports("react")
-    return is_sure or any(descendants(source.node_of(made), *_TAGS))
+    return is_sure or any(descendants(source.node_of(component), *_TAGS))
 
 
-def _props(source: Source, made: Scope) -> Iterator[str]:
-    if made.kind == "class":
-        yield from _keys(source, next(iter(made.bases[0][2:]), None), made.outer)
-    elif made.parameters:
-        yield from _keys(source, made.parameters[0][1], made.outer)
-    for bound in made.binds.values() if made.kind == "function" else ():
+def _props(source: Source, component: Scope) -> Iterator[str]:
+    if component.kind == "class":
+        yield from _keys(source, next(iter(component.bases[0][2:]), None), component.outer)
+    elif component.parameters:
+        yield from _keys(source, component.parameters[0][1], component.outer)
+    if component.kind != "function":
+        return
+    for bound in component.binds.values():
         for expr in bound:
             if x.code_of(expr) == x.ATTRIBUTE and expr[1] == [x.PARAMETER, 0]:
                 yield expr[2]
 
 
 def _keys(source: Source, expr: Expr, scope: Scope) -> Iterator[str]:
-    """Those of an object, or of a type that the repository declares."""
+    """The keys of an object, or of a type that the repository declares."""
     evaluator = source.evaluator
     for value in evaluator.evaluate(expr, scope):
-        for kind in evaluator.classes.lineage(value.of) if isinstance(value, Instance) else ():
-            if isinstance(kind, Instance) and kind.of.file.path:
-                evaluator.program.enter(kind.of)
-                yield from kind.of.binds
+        if not isinstance(value, Instance):
+            continue
+        for ancestor in evaluator.classes.lineage(value.of):
+            if isinstance(ancestor, Instance) and ancestor.of.file.path:
+                evaluator.program.enter(ancestor.of)
+                yield from ancestor.of.binds
 
 
 def _vue(source: Source) -> Iterator[str]:
-    given = [Origin(argument(call_of(at), 0), at.scope) for at in source.calls(("defineProps",))]
-    for call in descendants(source.root, "call_expression") if given else ():
-        types = call.child_by_field_name("type_arguments")
-        for each in types.named_children if types and callee_of(call) == "defineProps" else ():
-            yield from (name_of(one) for one in each.named_children if each.type == "object_type")
-            yield from _keys(source, (x.INSTANCE, written(each)), source.module)
+    declarations = [
+        Origin(argument(call_of(site), 0), site.scope) for site in source.calls(("defineProps",))
+    ]
+    if declarations:
+        yield from _vue_typed_props(source)
     for options in source.module.binds.get("default", ()):
-        made = source.origin(options, source.module)
-        options = argument(made.call, 0) if made.call else made.expr
-        given.append(Origin(x.attribute(options, "props"), made.scope))
-    for one in given:
-        yield from source.strings(one.expr, one.scope) or _keys(source, one.expr, one.scope)
+        origin = source.origin(options, source.module)
+        options = argument(origin.call, 0) if origin.call else origin.expr
+        declarations.append(Origin(x.attribute(options, "props"), origin.scope))
+    for declaration in declarations:
+        yield from source.strings(declaration.expr, declaration.scope) or _keys(
+            source, declaration.expr, declaration.scope
+        )
+
+
+def _vue_typed_props(source: Source) -> Iterator[str]:
+    """The props in the type argument of `defineProps<...>()`."""
+    for call in descendants(source.root, "call_expression"):
+        types = call.child_by_field_name("type_arguments")
+        if types is None or callee_of(call) != "defineProps":
+            continue
+        for props_type in types.named_children:
+            if props_type.type == "object_type":
+                yield from map(name_of, props_type.named_children)
+            yield from _keys(source, (x.INSTANCE, written(props_type)), source.module)
 
 
 def _svelte(source: Source) -> Iterator[str]:
     for statement in source.root.named_children:
         is_prop = re.match(r"export\s+let\b", written(statement))
         declaration = statement.child_by_field_name("declaration") or statement
-        for each in declaration.named_children:
-            target = each.child_by_field_name("name")
+        for declarator in declaration.named_children:
+            target = declarator.child_by_field_name("name")
             if target and is_prop:
                 yield written(target)
-            elif target and field(each, "value").startswith("$props"):
-                for one in target.named_children:
-                    yield field(one, "key") or field(one, "left") or written(one)
+            elif target and field(declarator, "value").startswith("$props"):
+                for prop in target.named_children:
+                    yield field(prop, "key") or field(prop, "left") or written(prop)
 
 
 def _angular(source: Source) -> Iterator[Entry]:
-    for at in source.calls(("Component",)):
-        call = call_of(at)
-        if call.subject and is_from(source.names(call.callee, at.scope), "@angular", "Component"):
+    for site in source.calls(("Component",)):
+        call = call_of(site)
+        if call.subject and is_from(source.names(call.callee, site.scope), "@angular", "Component"):
             cls = source.file.scopes[call.subject]
-            props = [
-                name_of(member)
-                for member, marks in decorated_members(source.node_of(cls))
-                if "Input" in map(callee_of, marks)
-                or (
-                    (value := member.child_by_field_name("value"))
-                    and field(value, "function") in _SIGNALS
-                )
-            ]
+            props = []
+            for member, decorators in decorated_members(source.node_of(cls)):
+                value = member.child_by_field_name("value")
+                is_signal = value and field(value, "function") in _SIGNALS
+                if is_signal or "Input" in map(callee_of, decorators):
+                    props.append(name_of(member))
             yield _component(cls.name, "angular", call.line, props)

@@ -1,4 +1,4 @@
-"""Django's URL patterns and middleware, and the routers of its REST framework."""
+"""Detects Django's URL patterns and middleware, and the routers of Django REST framework."""
 
 import re
 from collections.abc import Iterator
@@ -36,56 +36,58 @@ def entries(source: Source) -> Iterator[Entry]:
     if source.imports("django.urls", "django.conf.urls") or "urlpatterns" in source.module.binds:
         yield from _patterns(source)
     if source.imports("rest_framework"):
-        for at in source.calls(("register",)):
-            if router := _rest_router(source, receiver(call_of(at)), at.scope):
-                yield from _view_set(source, router, at)
+        for site in source.calls(("register",)):
+            if router := _rest_router(source, receiver(call_of(site)), site.scope):
+                yield from _view_set(source, router, site)
 
 
 def _patterns(source: Source) -> Iterator[Entry]:
-    patterns = [at for at in source.calls(_PATTERNS) if _is_pattern(source, at)]
-    included = {at.expr: _included(source, at) for at in patterns}
-    homes = {
+    patterns = [site for site in source.calls(_PATTERNS) if _is_pattern(source, site)]
+    included = {site.expr: _included(source, site) for site in patterns}
+    parents = {
         item.expr: child.key
         for child in included.values()
         if child and child.scope.file is source.file
         for item in source.items(child.expr, child.scope)
         if item.call
     }
-    for at in patterns:
-        call, router = call_of(at), homes.get(at.expr, source.path)
+    for site in patterns:
+        call = call_of(site)
+        router = parents.get(site.expr, source.path)
         path = "".join(source.paths(call, 0, "route")[:1])
-        path = path if x.last_name(call.callee) == "path" else re.sub(r"^\^|(\$|\\Z)$", "", path)
-        if child := included[at.expr]:
+        if x.last_name(call.callee) != "path":  # A regular expression, whose anchors are dropped.
+            path = re.sub(r"^\^|(\$|\\Z)$", "", path)
+        if child := included[site.expr]:
             if key := _key_of(source, child):
                 yield Step(router, "django", path, child=key).entry("mount", call.line)
         else:
-            for method, (name, node) in _handlers(source, argument(call, 1, "view"), at).items():
+            for method, (name, node) in _handlers(source, argument(call, 1, "view"), site).items():
                 step = Step(router, "django", path, method=method, name=name, handler_id=node)
                 yield step.entry("route", call.line)
 
 
-def _is_pattern(source: Source, at: Origin) -> bool:
-    callee = call_of(at).callee
-    if is_from(source.names(callee, at.scope), "django", *_PATTERNS):
+def _is_pattern(source: Source, site: Origin) -> bool:
+    callee = call_of(site).callee
+    if is_from(source.names(callee, site.scope), "django", *_PATTERNS):
         return True
     # In Django's own repository they are partial applications.
-    return str(source.origin(callee, at.scope).scope.file.path) == "django/urls/conf.py"
+    return str(source.origin(callee, site.scope).scope.file.path) == "django/urls/conf.py"
 
 
-def _included(source: Source, at: Origin) -> Origin | None:
-    view = source.origin(argument(call_of(at), 1, "view"), at.scope)
+def _included(source: Source, site: Origin) -> Origin | None:
+    view = source.origin(argument(call_of(site), 1, "view"), site.scope)
     if not (view.call and x.last_name(view.call.callee) == "include"):
         return None
-    found = source.origin(argument(view.call, 0, "arg"), view.scope)
-    is_named = x.code_of(found.expr) == x.TUPLE and len(found.expr) == 3
-    found = source.origin(found.expr[1], found.scope) if is_named else found
-    if x.code_of(found.expr) == x.LIST and not found.name:
-        return Origin(found.expr, found.scope, at.key)
-    return found
+    target = source.origin(argument(view.call, 0, "arg"), view.scope)
+    if x.code_of(target.expr) == x.TUPLE and len(target.expr) == 3:  # `(patterns, app_name)`
+        target = source.origin(target.expr[1], target.scope)
+    if x.code_of(target.expr) == x.LIST and not target.name:
+        return Origin(target.expr, target.scope, site.key)
+    return target
 
 
 def _key_of(source: Source, child: Origin) -> str | None:
-    """A file's patterns go by its path, but for the lists that the file itself includes."""
+    """The router key of included patterns: their file's path, or a list's key in this file."""
     expr, scope = child.expr, child.scope
     if x.code_of(expr) == x.TEXT:
         return source.file.language.locate(expr[1], source.path, source.layout)
@@ -97,56 +99,57 @@ def _key_of(source: Source, child: Origin) -> str | None:
     return next((each.file.path for each in modules if each.kind == "module"), None)
 
 
-def _handlers(source: Source, expr: Expr, at: Origin) -> Handlers:
-    view = Origin(expr, at.scope)
+def _handlers(source: Source, expr: Expr, site: Origin) -> Handlers:
+    view = Origin(expr, site.scope)
     while (call := view.call) and call.arguments and x.last_name(call.callee) != "as_view":
-        view = Origin(argument(call, 0), at.scope)  # As in `login_required(view)`.
+        view = Origin(argument(call, 0), site.scope)  # As in `login_required(view)`.
     given = receiver(call) if call and x.last_name(call.callee) == "as_view" else view.expr
-    cls = source.definition(given, at.scope)
+    cls = source.definition(given, site.scope)
     if cls is None or cls.kind != "class":
-        return {ANY: source.label(expr if x.code_of(given) == x.TEXT else given, at.scope)}
-    found = {verb.upper(): handler for verb, handler in methods_of(cls, source).items()}
+        return {ANY: source.label(expr if x.code_of(given) == x.TEXT else given, site.scope)}
+    handlers = {verb.upper(): handler for verb, handler in methods_of(cls, source).items()}
     for action, handler in _actions(source, cls, "APIView").items():
-        found.setdefault(_ACTIONS[action][0], handler)
+        handlers.setdefault(_ACTIONS[action][0], handler)
     # Django's generic views answer methods of their own.
     is_generic = any(
         name.startswith("django.") and name.endswith("View") and not name.endswith(".View")
         for name in source.ancestors(cls)
     )
-    return found if found and not is_generic else {ANY: (cls.name, id_of(cls))}
+    return handlers if handlers and not is_generic else {ANY: (cls.name, id_of(cls))}
 
 
 def _actions(source: Source, cls: Scope, *suffixes: str) -> Handlers:
-    """Those that the class has from the REST framework, each with its override if there is one."""
+    """The actions that a class inherits from the REST framework, with any overrides."""
     bases = [name for name in source.ancestors(cls) if name.startswith("rest_framework.")]
-    lasts = [name.rpartition(".")[2] for name in bases if name.endswith(suffixes)]
-    provided, own = " ".join(_PROVIDED.get(x, x) for x in lasts), methods_of(cls, source, _ACTIONS)
+    base_names = [name.rpartition(".")[2] for name in bases if name.endswith(suffixes)]
+    provided = " ".join(_PROVIDED.get(base, base) for base in base_names)
+    overrides = methods_of(cls, source, _ACTIONS)
     return {
-        action: own.get(action, (cls.name, id_of(cls)))
+        action: overrides.get(action, (cls.name, id_of(cls)))
         for action, (_, _, word) in _ACTIONS.items()
         if word in provided
     }
 
 
 def _rest_router(source: Source, expr: Expr, scope: Scope) -> Origin | None:
-    found = source.origin(expr, scope)
-    names = source.names(found.expr, found.scope) if found.call else []
-    return found if is_from(names, "rest_framework", "DefaultRouter()", "SimpleRouter()") else None
+    origin = source.origin(expr, scope)
+    names = source.names(origin.expr, origin.scope) if origin.call else []
+    return origin if is_from(names, "rest_framework", "DefaultRouter()", "SimpleRouter()") else None
 
 
-def _view_set(source: Source, router: Origin, at: Origin) -> Iterator[Entry]:
-    call = call_of(at)
-    cls = source.definition(argument(call, 1, "viewset"), at.scope)
+def _view_set(source: Source, router: Origin, site: Origin) -> Iterator[Entry]:
+    call = call_of(site)
+    cls = source.definition(argument(call, 1, "viewset"), site.scope)
     if cls is None or cls.kind != "class":
         return
     prefix = "".join(source.paths(call, 0, "prefix")[:1])
-    lookup = source.string(x.attribute(argument(call, 1, "viewset"), "lookup_field"), at.scope)
+    lookup = source.string(x.attribute(argument(call, 1, "viewset"), "lookup_field"), site.scope)
     text = source.layout.text(router.scope.file.path).split("\n")[call_of(router).line - 1 :]
     end = "" if re.match(r"[^)]*trailing_slash *= *False", "".join(text[:5])) else "/"
     actions = _actions(source, cls, "Mixin", "ViewSet") | methods_of(cls, source, _ACTIONS)
     for action, (name, node) in actions.items():
-        method, is_on_one, _ = _ACTIONS[action]
-        path = joined(prefix, f"<{lookup or 'pk'}>" * is_on_one, end)
+        method, is_detail, _ = _ACTIONS[action]
+        path = joined(prefix, f"<{lookup or 'pk'}>" if is_detail else "", end)
         step = Step(router.key, "django", path, method=method, name=name, handler_id=node)
         yield step.entry("route", call.line)
 
@@ -156,7 +159,7 @@ def _middleware(source: Source) -> Iterator[Entry]:
     position = text.find("MIDDLEWARE")
     for order, dotted in enumerate(source.strings("MIDDLEWARE", module)):
         position = max(position, text.find(dotted, position))
-        home, _, name = dotted.rpartition(".")
-        node = source.label((x.ATTRIBUTE, (x.IMPORT, home), name), module)[1] if home else ""
+        package, _, name = dotted.rpartition(".")
+        node = source.label((x.ATTRIBUTE, (x.IMPORT, package), name), module)[1] if package else ""
         step = Step(f"{source.path} settings", "django", order=order, name=name, handler_id=node)
         yield step.entry("middleware", text.count("\n", 0, position) + 1)

@@ -1,4 +1,7 @@
-"""Files like `.env.example`. A value there is a sample, so it is neither kept nor a default."""
+"""Detects the variables in files like `.env.example`.
+
+A value there is only a sample, so it is neither stored nor taken for a default.
+"""
 
 import re
 from collections.abc import Iterator

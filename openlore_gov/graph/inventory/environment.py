@@ -1,4 +1,4 @@
-"""The environment variables that code reads. Their values are never kept."""
+"""Detects the environment variables that code reads. Their values are never stored."""
 
 import re
 from collections.abc import Iterator
@@ -25,27 +25,33 @@ def entries(source: Source) -> Iterator[Entry]:
             node = source.root.descendant_for_byte_range(match.start(), match.start() + 1)
             if not node or _NOT_CODE.search(node.type) or _ASSIGNED.match(text, match.end()):
                 continue
-            if language == "python" and not _is_of_os(source, written(node)):
+            if language == "python" and not _is_from_os(source, written(node)):
                 continue
             if name := match["name"] or _constant(source, match["constant"], match.start()):
                 after = text[match.end() : match.end() + 200]
-                how = "required" if re.match(way.required, after) else "optional"
-                how = "default" if re.match(way.default, after) else how
+                if re.match(way.default, after):
+                    how = "default"
+                elif re.match(way.required, after):
+                    how = "required"
+                else:
+                    how = "optional"
                 yield Entry("env", line_of(node), {"name": name, "way": how})
     if language == "typescript":
         yield from _destructured(source)
 
 
 def _may_read(source: Source, language: str) -> bool:
-    """Where facts can tell, most files need not be read."""
+    """Whether the file may read a variable. Where the facts can tell, its text is not loaded."""
     if functions := languages.load_conventions(source.file.dialect).env_functions:
         return bool(source.calls(functions))
     if language not in ("python", "typescript"):
         return bool(_WORDS.search(source.text))
     if language == "python":
         from_os = [each.names for each in source.file.imports if each.written == "os"]
-        if not from_os or any({"environ", "getenv"} & set(names) for names in from_os):
-            return bool(from_os)
+        if not from_os:
+            return False
+        if any("environ" in names or "getenv" in names for names in from_os):
+            return True
     return bool(source.calls(("getenv",))) or any(
         x.code_of(expr) == x.ATTRIBUTE and expr[2] in ("env", "environ")
         for scope in source.file.scopes
@@ -53,8 +59,8 @@ def _may_read(source: Source, language: str) -> bool:
     )
 
 
-def _is_of_os(source: Source, name: str) -> bool:
-    """A bare `environ` is more often a WSGI request's."""
+def _is_from_os(source: Source, name: str) -> bool:
+    """Whether a name is `os` or is imported from it. Another `environ` is usually WSGI's."""
     imported = (each.names for each in source.file.imports if each.written == "os")
     return name.lstrip("_") == "os" or any(name in names for names in imported)
 
@@ -69,9 +75,11 @@ def _destructured(source: Source) -> Iterator[Entry]:
     for match in _DESTRUCTURED.finditer(source.content):
         brace = source.root.descendant_for_byte_range(match.start(), match.start() + 1)
         pattern = brace and brace.parent
-        for each in pattern.named_children if pattern and pattern.type == "object_pattern" else ():
-            name = field(each, "key") or field(each, "left") or written(each)
-            last = each.child_by_field_name("value") or each
+        if pattern is None or pattern.type != "object_pattern":
+            continue
+        for member in pattern.named_children:
+            name = field(member, "key") or field(member, "left") or written(member)
+            last = member.child_by_field_name("value") or member
             if name.isidentifier():
                 way = "default" if "assignment" in last.type else "optional"
-                yield Entry("env", line_of(each), {"name": name, "way": way})
+                yield Entry("env", line_of(member), {"name": name, "way": way})

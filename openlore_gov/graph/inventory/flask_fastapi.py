@@ -1,4 +1,4 @@
-"""Flask's blueprints and FastAPI's routers."""
+"""Detects the routes and middleware of Flask and FastAPI."""
 
 from collections.abc import Iterator
 
@@ -11,7 +11,7 @@ from openlore_gov.graph.inventory.steps import ANY, VERBS
 from openlore_gov.graph.inventory.views import methods_of
 from openlore_gov.graph.records import Entry
 
-_MAKERS = {"flask": ("Flask", "Blueprint"), "fastapi": ("FastAPI", "APIRouter")}
+_ROUTER_CLASSES = {"flask": ("Flask", "Blueprint"), "fastapi": ("FastAPI", "APIRouter")}
 _DECORATORS = (*VERBS, "route", "api_route", "websocket")
 _ADDERS = ("add_url_rule", "add_api_route")
 _MOUNTS = ("register_blueprint", "include_router", "mount")
@@ -21,92 +21,113 @@ _METHODS = frozenset((*_DECORATORS, *_ADDERS, *_MOUNTS, *_HOOKS, *_APP_HOOKS))
 
 
 def entries(source: Source) -> Iterator[Entry]:
-    routers, is_used = _Routers(source), source.imports("flask", "fastapi")
-    for at in source.calls(_METHODS):
-        call = call_of(at)
+    routers = _Routers(source)
+    is_used = source.imports("flask", "fastapi")
+    for site in source.calls(_METHODS):
+        call = call_of(site)
         name = x.last_name(call.callee)
         is_route = name in _DECORATORS
-        if (call.subject or not is_route) and (router := routers.router(receiver(call), at.scope)):
+        if (call.subject or not is_route) and (
+            router := routers.router(receiver(call), site.scope)
+        ):
             if is_route or name in _ADDERS:
-                yield from routers.routes(router, at, name)
+                yield from routers.routes(router, site, name)
             elif name in _MOUNTS:
-                yield from routers.mounts(router, at, name)
+                yield from routers.mounts(router, site, name)
             else:
-                yield routers.hook(router, at, name)
+                yield routers.hook(router, site, name)
     if is_used:
-        yield from routers.made()
-        yield from routers.handed_over()
+        yield from routers.constructor_options()
+        yield from routers.passed_routers()
 
 
 class _Routers(Routers):
     def framework(self, names: list[str]) -> str:
         plain = [name.removesuffix("()") for name in names]
-        return next((key for key, made in _MAKERS.items() if is_from(plain, key, *made)), "")
+        return next(
+            (key for key, classes in _ROUTER_CLASSES.items() if is_from(plain, key, *classes)), ""
+        )
 
-    def made(self) -> Iterator[Entry]:
+    def constructor_options(self) -> Iterator[Entry]:
+        """The prefix and the dependencies that each router is constructed with."""
         for number, call in enumerate(self.source.file.calls):
             if call.arguments and x.code_of(call.arguments[-1]) == x.KEYWORD:
-                at = Origin(number, self.source.file.scopes[call.scope])
-                if framework := self.framework(self.source.names(number, at.scope)):
-                    router = Router(at.key, framework)
+                site = Origin(number, self.source.file.scopes[call.scope])
+                if framework := self.framework(self.source.names(number, site.scope)):
+                    router = Router(site.key, framework)
                     for path in self.source.paths(call, None, "url_prefix", "prefix"):
-                        yield self.step("mount", router, at, path=path, how="own")
-                    for nth, used in enumerate(self._dependencies(at)):
-                        yield self.use(router, at, used, nth)
+                        yield self.step("mount", router, site, path=path, how="own")
+                    for nth, used in enumerate(self._dependencies(site)):
+                        yield self.use(router, site, used, nth)
 
-    def routes(self, router: Router, at: Origin, name: str) -> Iterator[Entry]:
-        source, call = self.source, call_of(at)
-        listed = argument(call, None, "methods")
-        methods = [name] if name in (*VERBS, "websocket") else source.strings(listed, at.scope)
-        chain, view = self.labels(self._dependencies(at)), None
+    def routes(self, router: Router, site: Origin, name: str) -> Iterator[Entry]:
+        source, call = self.source, call_of(site)
+        methods_argument = argument(call, None, "methods")
+        methods = (
+            [name]
+            if name in (*VERBS, "websocket")
+            else source.strings(methods_argument, site.scope)
+        )
+        chain, view = self.labels(self._dependencies(site)), None
         if call.subject:
             function = source.file.scopes[call.subject]
             handler = function.name, id_of(function)
-            chain += self._wrappers(function, at)
+            chain += self._wrappers(function, site)
         else:
-            given = argument(call, 2, "view_func") if name == "add_url_rule" else None
-            given = argument(call, 1, "endpoint") if name == "add_api_route" else given
-            made = source.origin(given, at.scope)
-            if made.call and x.last_name(made.call.callee) == "as_view":
-                view = source.definition(receiver(made.call), made.scope)
-            handler = (view.name, id_of(view)) if view else source.label(given, at.scope)
+            view_argument = None
+            if name == "add_url_rule":
+                view_argument = argument(call, 2, "view_func")
+            elif name == "add_api_route":
+                view_argument = argument(call, 1, "endpoint")
+            origin = source.origin(view_argument, site.scope)
+            if origin.call and x.last_name(origin.call.callee) == "as_view":
+                view = source.definition(receiver(origin.call), origin.scope)
+            handler = (view.name, id_of(view)) if view else source.label(view_argument, site.scope)
         handlers = methods_of(view, source) if view else {}
-        methods = methods or list(handlers) or ["get" if listed is None else ANY]
+        methods = methods or list(handlers) or ["get" if methods_argument is None else ANY]
         for path in source.paths(call, 0, "rule", "path"):
             for method in methods:
                 label, node = handlers.get(method.lower(), handler)
                 yield self.step(
-                    "route", router, at, method=method.upper(), path=path,
+                    "route", router, site, method=method.upper(), path=path,
                     name=label, handler_id=node, middleware=chain,
                 )  # fmt: skip
 
-    def mounts(self, router: Router, at: Origin, name: str) -> Iterator[Entry]:
-        call, is_app = call_of(at), name == "mount"
-        child = self.router(argument(call, int(is_app), "blueprint", "router", "app"), at.scope)
+    def mounts(self, router: Router, site: Origin, name: str) -> Iterator[Entry]:
+        call, is_app = call_of(site), name == "mount"
+        child = self.router(
+            argument(call, 1 if is_app else 0, "blueprint", "router", "app"), site.scope
+        )
         if child and child.framework:
             paths = self.source.paths(call, 0 if is_app else None, "url_prefix", "prefix", "path")
             yield self.step(
-                "mount", router, at, child=child.key, path="".join(paths[:1]),
+                "mount", router, site, child=child.key, path=paths[0] if paths else "",
                 how="instead" if paths and name == "register_blueprint" else "under",
-                middleware=self.labels(self._dependencies(at)),
+                middleware=self.labels(self._dependencies(site)),
             )  # fmt: skip
 
-    def hook(self, router: Router, at: Origin, name: str) -> Entry:
-        call = call_of(at)
+    def hook(self, router: Router, site: Origin, name: str) -> Entry:
+        call = call_of(site)
         used = (x.DEFINITION, call.subject) if call.subject else argument(call, 0)
-        if name in _APP_HOOKS:  # They are not the blueprint's alone.
+        if name in _APP_HOOKS:  # They apply to the whole application, not to the blueprint.
             router = Router(f"{router.key} app", router.framework)
-        # Starlette puts each around those that were added before it.
-        back = -2 * self.source.position(at.expr) if name.endswith("middleware") else 0
-        return self.use(router, at, Origin(used, at.scope), back)
+        # Starlette runs the last middleware first, so this offset negates the step's order.
+        offset = -2 * self.source.position(site.expr) if name.endswith("middleware") else 0
+        return self.use(router, site, Origin(used, site.scope), offset)
 
-    def _dependencies(self, at: Origin) -> list[Origin]:
-        listed = self.source.items(argument(call_of(at), None, "dependencies"), at.scope)
-        made = [self.source.origin(each.expr, each.scope) for each in listed]
-        return [Origin(argument(one.call, 0, "dependency"), one.scope) for one in made if one.call]
+    def _dependencies(self, site: Origin) -> list[Origin]:
+        items = self.source.items(argument(call_of(site), None, "dependencies"), site.scope)
+        origins = [self.source.origin(each.expr, each.scope) for each in items]
+        return [
+            Origin(argument(origin.call, 0, "dependency"), origin.scope)
+            for origin in origins
+            if origin.call
+        ]
 
-    def _wrappers(self, function: Scope, at: Origin) -> tuple[str, ...]:
-        """Only the decorators below a route are around the function that it is given."""
-        below = [each for each in self.source.decorators(function) if each.line > call_of(at).line]
+    def _wrappers(self, function: Scope, site: Origin) -> tuple[str, ...]:
+        """The decorators that wrap the handler, which are those below the route's decorator."""
+        below = [
+            each for each in self.source.decorators(function) if each.line > call_of(site).line
+        ]
         names = (x.last_name(each.callee) for each in below)
         return tuple(name for name in names if name and name not in _DECORATORS)

@@ -1,4 +1,4 @@
-"""Go's own HTTP package, and gin."""
+"""Detects the routes and middleware of Go's `net/http` and of gin."""
 
 import re
 from collections.abc import Iterator
@@ -20,19 +20,22 @@ _DEFAULT = Router("net/http", "net/http")
 
 
 def entries(source: Source) -> Iterator[Entry]:
-    routers, is_used = _Routers(source), source.imports("github.com/gin-gonic/gin")
-    for at in source.calls((*_VERBS, "Handle", "HandleFunc", "Group", "Use", "NewServeMux")):
-        call = call_of(at)
-        name, on = x.last_name(call.callee), receiver(call)
-        is_default = {"net/http", "net/http.DefaultServeMux"} & set(source.names(on, at.scope))
-        router = _DEFAULT if is_default else routers.router(on, at.scope)
+    routers = _Routers(source)
+    is_used = source.imports("github.com/gin-gonic/gin")
+    for site in source.calls((*_VERBS, "Handle", "HandleFunc", "Group", "Use", "NewServeMux")):
+        call = call_of(site)
+        name, target = x.last_name(call.callee), receiver(call)
+        is_default = {"net/http", "net/http.DefaultServeMux"} & set(
+            source.names(target, site.scope)
+        )
+        router = _DEFAULT if is_default else routers.router(target, site.scope)
         is_used = is_used or bool(router)
         if router and router.framework == "gin":
-            yield from routers.gin(router, at, name)
+            yield from routers.gin(router, site, name)
         elif router and router.framework and name.startswith("Handle") and len(call.arguments) == 2:
-            yield from routers.handle(router, at)
+            yield from routers.handle(router, site)
     if is_used:
-        yield from routers.handed_over()
+        yield from routers.passed_routers()
 
 
 class _Routers(Routers):
@@ -40,51 +43,55 @@ class _Routers(Routers):
     BRANCHING = ("Group",)
 
     def framework(self, names: list[str]) -> str:
-        fits = (key for key, form in _ROUTERS.items() for x in names if re.fullmatch(form, x))
-        return next(fits, "")
+        for framework, pattern in _ROUTERS.items():
+            if any(re.fullmatch(pattern, name) for name in names):
+                return framework
+        return ""
 
-    def gin(self, router: Router, at: Origin, name: str) -> Iterator[Entry]:
-        call = call_of(at)
+    def gin(self, router: Router, site: Origin, name: str) -> Iterator[Entry]:
+        call = call_of(site)
         start = {"Use": 0, "Handle": 2}.get(name, 1)
-        given = [Origin(each, at.scope) for each in call.arguments[start:]]
+        handlers = [Origin(each, site.scope) for each in call.arguments[start:]]
         path = "".join(self.source.paths(call, start - 1)[:1])
         if name == "Group":
-            yield self.step("mount", router, at, child=at.key, path=path)
-            router = Router(at.key, router.framework)
+            yield self.step("mount", router, site, child=site.key, path=path)
+            router = Router(site.key, router.framework)
         if name in ("Group", "Use"):
-            yield from (self.use(router, at, used, nth) for nth, used in enumerate(given))
-        elif given:
-            method = self._method(call.arguments[0], at) if name == "Handle" else name.upper()
-            yield self._route(router, at, method, path, given)
+            yield from (self.use(router, site, used, nth) for nth, used in enumerate(handlers))
+        elif handlers:
+            method = self._method(call.arguments[0], site) if name == "Handle" else name.upper()
+            yield self._route(router, site, method, path, handlers)
 
-    def handle(self, router: Router, at: Origin) -> Iterator[Entry]:
-        call = call_of(at)
+    def handle(self, router: Router, site: Origin) -> Iterator[Entry]:
+        call = call_of(site)
         *method, path = self.source.paths(call, 0)[0].split(None, 1) or [""]
-        inner, prefix, wrappers = Origin(call.arguments[1], at.scope), "", []
-        while not (child := self.router(inner.expr, at.scope)) and inner.call:
+        inner = Origin(call.arguments[1], site.scope)
+        prefix = ""
+        wrappers = []
+        while not (child := self.router(inner.expr, site.scope)) and inner.call:
             if x.last_name(inner.call.callee) == "StripPrefix":
                 prefix += "".join(self.source.paths(inner.call, 0))
             else:
                 wrappers.append(inner)
-            inner = Origin(argument(inner.call, len(inner.call.arguments) - 1), at.scope)
+            inner = Origin(argument(inner.call, len(inner.call.arguments) - 1), site.scope)
         if child:
             chain = self.labels(wrappers)
-            yield self.step("mount", router, at, child=child.key, path=prefix, middleware=chain)
+            yield self.step("mount", router, site, child=child.key, path=prefix, middleware=chain)
         else:
-            given = [Origin(call.arguments[1], at.scope)]
-            yield self._route(router, at, "".join(method) or ANY, path, given)
+            handlers = [Origin(call.arguments[1], site.scope)]
+            yield self._route(router, site, "".join(method) or ANY, path, handlers)
 
     def _route(
-        self, router: Router, at: Origin, method: str, path: str, given: list[Origin]
+        self, router: Router, site: Origin, method: str, path: str, handlers: list[Origin]
     ) -> Entry:
-        wrappers, handler = self.unwrapped(given[-1])
-        chain = [each for each in self.labels(given[:-1] + wrappers) if each != "HandlerFunc"]
+        wrappers, handler = self.unwrapped(handlers[-1])
+        chain = [each for each in self.labels(handlers[:-1] + wrappers) if each != "HandlerFunc"]
         name, node = self.source.label(handler.expr, handler.scope)
         return self.step(
-            "route", router, at, method=method, path=path,
+            "route", router, site, method=method, path=path,
             name=name, handler_id=node, middleware=tuple(chain),
         )  # fmt: skip
 
-    def _method(self, expr: Expr, at: Origin) -> str:
+    def _method(self, expr: Expr, site: Origin) -> str:
         named = x.last_name(expr).removeprefix("Method").upper()  # As in `http.MethodGet`.
-        return self.source.string(expr, at.scope) or (named if named in _VERBS else ANY)
+        return self.source.string(expr, site.scope) or (named if named in _VERBS else ANY)

@@ -1,4 +1,4 @@
-"""GORM's models: structs that embed its `Model`, or have its tags."""
+"""Detects GORM's models, which are the structs that embed its `Model` or have its tags."""
 
 import re
 from collections.abc import Iterator
@@ -26,22 +26,31 @@ def entries(source: Source) -> Iterator[Entry]:
 
 
 def _uses_gorm(source: Source) -> bool:
-    """A file of models need not import it."""
+    """Whether the module may use GORM. A file of models need not import it."""
     layout = source.layout
-    manifest = next(filter(layout.has, (join(x, "go.mod") for x in above(source.path))), "")
+    manifest = next(
+        filter(layout.has, (join(folder, "go.mod") for folder in above(source.path))), ""
+    )
     return not manifest or layout.remember(
         ("gorm", manifest), lambda: "gorm" in layout.text(manifest)
     )
 
 
 def _model(source: Source, cls: Scope) -> Iterator[Entry]:
-    shape = source.node_of(cls).child_by_field_name("type")
-    listed = shape.named_children[0].named_children if shape and shape.type == "struct_type" else []
+    underlying = source.node_of(cls).child_by_field_name("type")
+    declarations = (
+        underlying.named_children[0].named_children
+        if underlying and underlying.type == "struct_type"
+        else []
+    )
     fields: list[tuple[str, str]] = []
     is_model = False
-    for each in listed:
-        names = [written(name) for name in each.children_by_field_name("name") if name.is_named]
-        kind, tag = field(each, "type"), field(each, "tag")
+    for declaration in declarations:
+        names = [
+            written(name) for name in declaration.children_by_field_name("name") if name.is_named
+        ]
+        kind = field(declaration, "type")
+        tag = field(declaration, "tag")
         is_model = is_model or kind == "gorm.Model" or 'gorm:"' in tag
         if kind == "gorm.Model":
             fields += _MODEL

@@ -1,12 +1,13 @@
 """The inventories, put together from each file's entries."""
 
+from operator import attrgetter
 from typing import Any
 
 import msgspec
 from msgspec import Struct
 
 from openlore_gov.graph.index import Index
-from openlore_gov.graph.inventory.mounts import Mounts, running, steps_of
+from openlore_gov.graph.inventory.mounts import Mounts, middleware_for, steps_of
 from openlore_gov.graph.records import Role
 
 
@@ -40,7 +41,7 @@ class Field(Struct, frozen=True, rename="camel"):
 
 class Schema(Struct, frozen=True, rename="camel"):
     name: str
-    table: str  # Empty if it is left to the ORM.
+    table: str  # Empty if the ORM chooses the name.
     orm: str
     file: str
     line: int
@@ -73,28 +74,29 @@ class Package(Struct, frozen=True, rename="camel"):
 
 
 def routes(index: Index) -> list[Route]:
-    mounts, found = Mounts(index), []
+    mounts, rows = Mounts(index), []
     for step in steps_of(index, "route"):
         for place in mounts.places(step):
             path = place.path(step.path)
-            chain = (*running(place.chain, path), *step.middleware)
+            chain = (*middleware_for(place.chain, path), *step.middleware)
             where = (step.file, step.line, step.role)
-            found.append(
+            rows.append(
                 Route(step.method, path, place.framework, *where, step.name, step.handler_id, chain)
             )
-    return sorted(dict.fromkeys(found), key=lambda x: (x.path, x.method, x.file, x.line))
+    return sorted(dict.fromkeys(rows), key=attrgetter("path", "method", "file", "line"))
 
 
 def middleware(index: Index) -> list[Middleware]:
-    mounts, found = Mounts(index), []
+    mounts, rows = Mounts(index), []
     for step in mounts.middleware:
         for place in mounts.places(step):
-            path, where = place.path(step.path), (step.file, step.line, step.role)
-            order = len(running(place.chain, path)) + 1
-            found.append(
+            path = place.path(step.path)
+            where = (step.file, step.line, step.role)
+            order = len(middleware_for(place.chain, path)) + 1
+            rows.append(
                 Middleware(step.name, place.framework, *where, path, order, step.handler_id)
             )
-    return sorted(dict.fromkeys(found), key=lambda x: (x.file, x.path, x.order, x.line, x.name))
+    return sorted(dict.fromkeys(rows), key=attrgetter("file", "path", "order", "line", "name"))
 
 
 def schemas(index: Index) -> list[Schema]:
@@ -102,41 +104,51 @@ def schemas(index: Index) -> list[Schema]:
     by_id = {entry["id"]: entry for entry in entries if entry["id"]}
 
     def fields(entry: dict[str, Any]) -> tuple[Field, ...]:
-        line = [entry]
-        for each in line:
-            line += [by_id[x] for x in each["bases"] if x in by_id and by_id[x] not in line]
-        types = {name: kind for each in reversed(line) for name, kind in each["fields"]}
+        lineage = [entry]
+        for model in lineage:
+            bases = [by_id[base] for base in model["bases"] if base in by_id]
+            lineage += [base for base in bases if base not in lineage]
+        types = {name: kind for model in reversed(lineage) for name, kind in model["fields"]}
         return tuple(Field(*pair) for pair in types.items())
 
-    found = [
-        Schema(x["name"], x["table"], x["orm"], x["file"], x["line"], x["role"], fields(x))
-        for x in entries
-        if not x["is_abstract"]
+    concrete = [
+        Schema(
+            row["name"],
+            row["table"],
+            row["orm"],
+            row["file"],
+            row["line"],
+            row["role"],
+            fields(row),
+        )
+        for row in entries
+        if not row["is_abstract"]
     ]
-    return sorted(found, key=lambda x: (x.name, x.file, x.line))
+    return sorted(concrete, key=attrgetter("name", "file", "line"))
 
 
 def components(index: Index) -> list[Component]:
-    found = msgspec.convert(index.entries("component"), list[Component])
-    return sorted(found, key=lambda x: (x.name, x.file, x.line))
+    rows = msgspec.convert(index.entries("component"), list[Component])
+    return sorted(rows, key=attrgetter("name", "file", "line"))
 
 
 def env_vars(index: Index) -> list[EnvVar]:
     uses: dict[str, list[dict[str, Any]]] = {}
     for entry in index.entries("env"):
         uses.setdefault(entry["name"], []).append(entry)
-    found = []
-    for name, every in sorted(uses.items()):
-        deciding = [each for each in every if each["role"] == "product"] or every
-        ways = {each["way"] for each in deciding}
-        files = tuple(sorted({each["file"] for each in every}))
-        found.append(EnvVar(name, files, "default" in ways, "required" in ways))
-    return found
+    variables = []
+    for name, entries in sorted(uses.items()):
+        # The product's own code decides whether it is required, if that code reads it at all.
+        deciding = [use for use in entries if use["role"] == "product"] or entries
+        ways = {use["way"] for use in deciding}
+        files = tuple(sorted({use["file"] for use in entries}))
+        variables.append(EnvVar(name, files, "default" in ways, "required" in ways))
+    return variables
 
 
 def packages(index: Index) -> list[Package]:
-    found = {
-        Package(x["name"], x["version"], x["ecosystem"], x["is_dev"], x["file"])
-        for x in index.entries("package")
+    rows = {
+        Package(entry["name"], entry["version"], entry["ecosystem"], entry["is_dev"], entry["file"])
+        for entry in index.entries("package")
     }
-    return sorted(found, key=lambda x: (x.ecosystem, x.name, x.file, x.is_dev, x.version))
+    return sorted(rows, key=attrgetter("ecosystem", "name", "file", "is_dev", "version"))

@@ -1,4 +1,4 @@
-"""The packages that a manifest depends on. What cannot be read in one is left out."""
+"""Detects the packages that a manifest depends on. What cannot be read is left out."""
 
 import json
 import re
@@ -9,7 +9,9 @@ from xml.etree import ElementTree
 
 from openlore_gov.graph.records import Entry
 
-Found = Iterator[tuple[str, str, bool]]  # A name, a version, and whether only developers need it.
+Dependencies = Iterator[
+    tuple[str, str, bool]
+]  # A name, a version, and whether only developers need it.
 
 _DEV = re.compile(
     r"(?i)(?<![a-z])(dev|develop(ment)?|test(s|ing)?|lint(ing)?|docs?|typing|ci)(?![a-z])"
@@ -30,13 +32,13 @@ def entries(path: str, text: str) -> Iterator[Entry]:
     name = path.rpartition("/")[2].lower()
     ecosystem, read = _READERS.get(name) or _READERS[name.rpartition(".")[2]]
     try:
-        found = list(read(text))
+        dependencies = list(read(text))
     except (ValueError, RecursionError, ElementTree.ParseError):
         return
     is_for_developers = read is _requirements and bool(_DEV.search(name))
-    for package, version, is_dev in found:
+    for package, version, is_dev in dependencies:
         fields = {"name": package, "version": version.strip(), "ecosystem": ecosystem}
-        # JSON can spell half a character, which could not be stored.
+        # JSON can hold a lone surrogate, which could not be stored.
         if package and f"{package}{version}".isprintable():
             yield Entry("package", 1, {**fields, "is_dev": is_dev or is_for_developers})
 
@@ -47,33 +49,38 @@ def _table(value: Any, *keys: str) -> dict[str, Any]:
     return value if isinstance(value, dict) else {}
 
 
-def _versions(table: dict[str, Any], is_dev: bool) -> Found:
-    """Without those that are in the repository."""
-    for name, given in table.items():
-        details = _table(given)
-        version = details.get("version", "") if details else given
-        version = version if isinstance(version, str) else ""
+def _versions(table: dict[str, Any], is_dev: bool) -> Dependencies:
+    """The packages in a table of names and versions, except those in this repository."""
+    for name, spec in table.items():
+        details = _table(spec)
+        version = details.get("version", "") if details else spec
+        if not isinstance(version, str):
+            version = ""
         if "path" not in details and not version.startswith(("workspace:", "file:", "link:")):
             yield str(details.get("package", name)), version, is_dev
 
 
-def _npm(text: str) -> Found:
+def _npm(text: str) -> Dependencies:
     manifest, seen = json.loads(text), set()
     for key in ("dependencies", "optionalDependencies", "peerDependencies", "devDependencies"):
         table = _table(manifest, key)
-        yield from (x for x in _versions(table, key.startswith("dev")) if x[0] not in seen)
+        yield from (row for row in _versions(table, key.startswith("dev")) if row[0] not in seen)
         seen |= set(table)
 
 
-def _composer(text: str) -> Found:
+def _composer(text: str) -> Dependencies:
     manifest = json.loads(text)
     for key in ("require", "require-dev"):
         # PHP itself and its extensions have no vendor.
-        yield from (x for x in _versions(_table(manifest, key), key != "require") if "/" in x[0])
+        yield from (
+            row for row in _versions(_table(manifest, key), key != "require") if "/" in row[0]
+        )
 
 
-def _listed(lines: Any, is_dev: bool) -> Found:
-    for line in lines if isinstance(lines, list) else ():
+def _requirement_list(lines: Any, is_dev: bool) -> Dependencies:
+    if not isinstance(lines, list):
+        return
+    for line in lines:
         match = _REQUIREMENT.match(line) if isinstance(line, str) else None
         if match and not match[1].endswith((".whl", ".tar.gz", ".zip")):
             yield (
@@ -83,38 +90,46 @@ def _listed(lines: Any, is_dev: bool) -> Found:
             )
 
 
-def _requirements(text: str) -> Found:
-    yield from _listed([re.sub(r"^.*#egg=([\w.-]+).*", r"\1", x) for x in text.split("\n")], False)
+def _requirements(text: str) -> Dependencies:
+    yield from _requirement_list(
+        [re.sub(r"^.*#egg=([\w.-]+).*", r"\1", line) for line in text.split("\n")], False
+    )
 
 
-def _pyproject(text: str) -> Found:
+def _pyproject(text: str) -> Dependencies:
     manifest = tomllib.loads(text)
-    yield from _listed(_table(manifest, "project").get("dependencies"), False)
-    for extra, listed in _table(manifest, "project", "optional-dependencies").items():
-        yield from _listed(listed, bool(_DEV.search(extra)))
-    for listed in (
+    yield from _requirement_list(_table(manifest, "project").get("dependencies"), False)
+    for extra, requirements in _table(manifest, "project", "optional-dependencies").items():
+        yield from _requirement_list(requirements, bool(_DEV.search(extra)))
+    for requirements in (
         *_table(manifest, "dependency-groups").values(),
         *_table(manifest, "tool", "pdm", "dev-dependencies").values(),
         _table(manifest, "tool", "uv").get("dev-dependencies"),
     ):
-        yield from _listed(listed, True)
+        yield from _requirement_list(requirements, True)
     poetry = _table(manifest, "tool", "poetry")
-    yield from (x for x in _versions(_table(poetry, "dependencies"), False) if x[0] != "python")
+    yield from (
+        row for row in _versions(_table(poetry, "dependencies"), False) if row[0] != "python"
+    )
     yield from _versions(_table(poetry, "dev-dependencies"), True)
     for name, group in _table(poetry, "group").items():
         yield from _versions(_table(group, "dependencies"), name != "main")
 
 
-def _cargo(text: str) -> Found:
+def _cargo(text: str) -> Dependencies:
     manifest = tomllib.loads(text)
     for holder in (manifest, _table(manifest, "workspace"), *_table(manifest, "target").values()):
         for key in ("dependencies", "build-dependencies", "dev-dependencies"):
             # What a member takes from the workspace is listed there, with its version.
-            own = {k: v for k, v in _table(holder, key).items() if "workspace" not in _table(v)}
-            yield from _versions(own, key.startswith("dev"))
+            direct = {
+                name: spec
+                for name, spec in _table(holder, key).items()
+                if "workspace" not in _table(spec)
+            }
+            yield from _versions(direct, key.startswith("dev"))
 
 
-def _go(text: str) -> Found:
+def _go(text: str) -> Dependencies:
     for block, single in re.findall(r"(?ms)^\s*require\s*(?:\((.*?)^\s*\)|([^\n(]+))", text):
         for name, version, rest in re.findall(
             r'(?m)^\s*"?(\w[^\s"]*)"? +(v\S+)(.*)', block or single
@@ -123,7 +138,7 @@ def _go(text: str) -> Found:
                 yield name, version, False
 
 
-def _gemfile(text: str) -> Found:
+def _gemfile(text: str) -> Dependencies:
     blocks: list[bool] = []
     for line in (each.partition("#")[0].strip() for each in text.split("\n")):
         if gem := re.match(r"""gem[\s(]+["']([^"']+)["']((?:\s*,\s*["'][^"']*["'])*)(.*)""", line):
@@ -148,48 +163,51 @@ def _xml(text: str) -> ElementTree.Element:
     return root
 
 
-def _maven(text: str) -> Found:
+def _maven(text: str) -> Dependencies:
     root = _xml(text)
-    known = {each.tag: (each.text or "").strip() for each in root.iterfind("properties/*")}
+    properties = {item.tag: (item.text or "").strip() for item in root.iterfind("properties/*")}
     for key in ("groupid", "version"):
-        known[f"project.{key}"] = root.findtext(key) or root.findtext(f"parent/{key}") or ""
+        properties[f"project.{key}"] = root.findtext(key) or root.findtext(f"parent/{key}") or ""
 
     def value(element: ElementTree.Element, key: str) -> str:
         given = element.findtext(key, "").strip()
-        return re.sub(r"\$\{(.*?)\}", lambda match: known.get(match[1].lower()) or match[0], given)
+        return re.sub(
+            r"\$\{(.*?)\}", lambda match: properties.get(match[1].lower()) or match[0], given
+        )
 
     for holder in (root, *root.iterfind("profiles/profile")):
-        for each in holder.iterfind("dependencies/dependency"):
-            name = f"{value(each, 'groupid')}:{value(each, 'artifactid')}".strip(":")
-            yield name, value(each, "version"), value(each, "scope") == "test"
+        for item in holder.iterfind("dependencies/dependency"):
+            name = f"{value(item, 'groupid')}:{value(item, 'artifactid')}".strip(":")
+            yield name, value(item, "version"), value(item, "scope") == "test"
 
 
-def _nuget(text: str) -> Found:
-    for each in _xml(text).iter("packagereference"):
-        given = {child.tag: child.text or "" for child in each}
-        given |= {key.lower(): value for key, value in each.attrib.items()}
-        is_dev = given.get("privateassets", "").lower() == "all"
-        yield given.get("include", ""), given.get("version", ""), is_dev
+def _nuget(text: str) -> Dependencies:
+    for reference in _xml(text).iter("packagereference"):
+        attributes = {child.tag: child.text or "" for child in reference}
+        attributes |= {key.lower(): value for key, value in reference.attrib.items()}
+        is_dev = attributes.get("privateassets", "").lower() == "all"
+        yield attributes.get("include", ""), attributes.get("version", ""), is_dev
 
 
 def _without_comments(text: str) -> str:
     return _COMMENT.sub(lambda match: match[1] or "", text)
 
 
-def _gradle(text: str) -> Found:
+def _gradle(text: str) -> Dependencies:
     for use, *parts in _GRADLE.findall(_without_comments(text)):
         group, name, version = parts[:3] if parts[0] else parts[3:]
         yield f"{group}:{name}", version, bool(re.search("^test|Test|^development|^classpath", use))
 
 
-def _swift(text: str) -> Found:
+def _swift(text: str) -> Dependencies:
     pattern = r'\.package\s*\((?:\s*name:\s*"[^"]*",)?\s*(?:url|id):\s*"([^"]+)"([^)]*)'
     for url, rest in re.findall(pattern, _without_comments(text)):
         name = url.rstrip("/").rpartition("/")[2].removesuffix(".git")
-        yield name, "..<".join(re.findall(r'"([^"]*)"', rest)[: 1 + ("..<" in rest)]), False
+        versions = re.findall(r'"([^"]*)"', rest)
+        yield name, "..<".join(versions[:2] if "..<" in rest else versions[:1]), False
 
 
-_READERS: dict[str, tuple[str, Callable[[str], Found]]] = {
+_READERS: dict[str, tuple[str, Callable[[str], Dependencies]]] = {
     "package.json": ("npm", _npm),
     "composer.json": ("composer", _composer),
     "pyproject.toml": ("pypi", _pyproject),

@@ -10,15 +10,19 @@ if TYPE_CHECKING:
 
 
 def decorated_members(cls: "Node") -> Iterator[tuple["Node", list["Node"]]]:
-    """Each field or method, with what its decorators name or call."""
-    body, before = cls.child_by_field_name("body"), []
-    for each in body.named_children if body else ():
-        if each.type == "decorator":  # A method's stand beside it, and a field's inside it.
-            before.append(each)
-        elif not each.is_extra:
-            marks = [*before, *(one for one in each.children if one.type == "decorator")]
-            yield each, [inner for mark in marks for inner in mark.named_children[:1]]
-            before = []
+    """Each field or method, with the expressions of its decorators."""
+    body = cls.child_by_field_name("body")
+    if body is None:
+        return
+    decorators = []
+    for member in body.named_children:
+        # A method's decorators are its siblings, and a field's are its children.
+        if member.type == "decorator":
+            decorators.append(member)
+        elif not member.is_extra:
+            decorators += [child for child in member.children if child.type == "decorator"]
+            yield member, [each.named_children[0] for each in decorators if each.named_children]
+            decorators = []
 
 
 def name_of(member: "Node") -> str:

@@ -1,4 +1,4 @@
-"""Where routers end up, from the steps of all files."""
+"""Computes each router's full path prefixes and middleware chains, from the steps of all files."""
 
 import collections
 import itertools
@@ -13,22 +13,26 @@ from openlore_gov.graph.records import EntryKind
 
 _MAX_DEPTH = 50
 _MAX_PLACES = 50
-# In these, middleware concerns only what is registered after it.
+# In these frameworks, middleware applies only to what is registered after it.
 _SEQUENTIAL = ("express", "gin")
-# In these, a path with a slash at the end is the same as without.
-_LENIENT = ("express", "nestjs", "rails", "axum")
+# These frameworks ignore a trailing slash.
+_IGNORE_TRAILING_SLASH = ("express", "nestjs", "rails", "axum")
 
 Chain = tuple[tuple[str, str], ...]  # The path below which each middleware runs, and its name.
 
 
 class Place(Struct, frozen=True):
+    """One place at which a router is mounted."""
+
     framework: str
     prefix: str = ""
     chain: Chain = ()
 
     def path(self, tail: str) -> str:
         whole = joined(self.prefix, tail)
-        return whole.rstrip("/") or "/" if self.framework in _LENIENT else whole
+        if self.framework in _IGNORE_TRAILING_SLASH:
+            return whole.rstrip("/") or "/"
+        return whole
 
 
 def steps_of(index: Index, kind: EntryKind) -> list[Step]:
@@ -55,44 +59,49 @@ class Mounts:
             uses.sort(key=lambda step: (step.file, step.order))
 
     def places(self, step: Step) -> list[Place]:
-        """Each way to a step's router, with the middleware that comes before the step."""
-        found = itertools.islice(self._places(step, step, ()), _MAX_PLACES)
-        return [place for place in dict.fromkeys(found) if place.framework]
+        """Every place at which a step's router is mounted, with the middleware before the step."""
+        places = itertools.islice(self._places(step, step, ()), _MAX_PLACES)
+        return [place for place in dict.fromkeys(places) if place.framework]
 
-    def _places(self, step: Step, asker: Step, seen: tuple[str, ...]) -> Iterator[Place]:
-        seen, own = (*seen, step.router), self._prefixes.get(step.router, "")
+    def _places(self, step: Step, leaf: Step, seen: tuple[str, ...]) -> Iterator[Place]:
+        """Follow the mounts outwards from `step`. `leaf` is the step that the search began at."""
+        seen = (*seen, step.router)
+        own_prefix = self._prefixes.get(step.router, "")
         mounts = [
             mount
             for mount in self._parents.get(step.router, ())
-            # Where a test mounts the product's router says nothing of the product.
-            if mount.router not in seen and mount.role in (asker.role, "product")
+            # A mount in a test does not change the product's routes.
+            if mount.router not in seen and mount.role in (leaf.role, "product")
         ]
         if not mounts or len(seen) > _MAX_DEPTH:
-            yield self._entered(Place(asker.framework or step.framework, own), step, asker)
+            yield self._with_middleware(
+                Place(leaf.framework or step.framework, own_prefix), step, leaf
+            )
             return
         for mount in mounts:
-            for outer in self._places(mount, asker, seen):
-                prefix = joined(outer.prefix, mount.path, own * (mount.how != "instead"))
+            for outer in self._places(mount, leaf, seen):
+                prefix = joined(
+                    outer.prefix, mount.path, "" if mount.how == "instead" else own_prefix
+                )
                 chain = outer.chain + tuple(("/", name) for name in mount.middleware)
                 place = Place(outer.framework or step.framework, prefix.rstrip("/"), chain)
-                yield self._entered(place, step, asker)
+                yield self._with_middleware(place, step, leaf)
 
-    def _entered(self, place: Place, step: Step, asker: Step) -> Place:
+    def _with_middleware(self, place: Place, step: Step, leaf: Step) -> Place:
+        """Add the middleware of `step`'s router that runs before it."""
         chain = list(place.chain)
         for use in self._uses.get(step.router, ()):
-            is_ordered = place.framework in _SEQUENTIAL or (step is asker and not step.method)
+            is_ordered = place.framework in _SEQUENTIAL or (step is leaf and not step.method)
             is_later = use.file == step.file and use.order >= step.order
             is_own_alias = step.how == "same" and use.how == "same" and use.child == step.child
-            if not (is_ordered and is_later) and not is_own_alias:
-                given = self._uses.get(use.child, ()) if use.child else [use]
-                chain += [
-                    (place.path(each.path), each.name)
-                    for each in given
-                    if not each.child and use.role in (asker.role, "product")
-                ]
+            if (is_ordered and is_later) or is_own_alias or use.role not in (leaf.role, "product"):
+                continue
+            # A function that is passed the router may add middleware to it.
+            added = self._uses.get(use.child, ()) if use.child else [use]
+            chain += [(place.path(each.path), each.name) for each in added if not each.child]
         return Place(place.framework, place.prefix, tuple(chain))
 
 
-def running(chain: Chain, path: str) -> list[str]:
+def middleware_for(chain: Chain, path: str) -> list[str]:
     """The names of the middleware that a request for this path passes."""
     return [name for below, name in chain if f"{path}/".startswith(f"{below.rstrip('/*')}/")]

@@ -1,4 +1,4 @@
-"""NestJS."""
+"""Detects the routes and middleware of NestJS."""
 
 from collections.abc import Iterator
 
@@ -18,42 +18,44 @@ _GLOBAL = ("use", "useGlobalGuards", "useGlobalInterceptors", "useGlobalPipes")
 def entries(source: Source) -> Iterator[Entry]:
     if not source.imports("@nestjs/"):
         return
-    # Modules are wired when the program runs. By custom, an application has one `src` folder.
+    # Modules are wired when the program runs. By convention, an application has one `src` folder.
     routers = Routers(source)
     app = Router("nestjs " + f"/{source.path}".rpartition("/src/")[0], "nestjs")
-    for at in source.calls(_METHODS):
-        if call_of(at).subject and _is_nests(source, call_of(at)):
-            yield from _routes(routers, app, at)
-    for at in source.calls(("setGlobalPrefix", *_GLOBAL)):
-        call = call_of(at)
-        if not any(name.startswith("@nestjs/") for name in source.names(receiver(call), at.scope)):
+    for site in source.calls(_METHODS):
+        if call_of(site).subject and _is_route_decorator(source, call_of(site)):
+            yield from _routes(routers, app, site)
+    for site in source.calls(("setGlobalPrefix", *_GLOBAL)):
+        call = call_of(site)
+        if not any(
+            name.startswith("@nestjs/") for name in source.names(receiver(call), site.scope)
+        ):
             continue
         if x.last_name(call.callee) == "setGlobalPrefix":
             for path in source.paths(call, 0):
-                yield routers.step("mount", app, at, path=path, how="own")
+                yield routers.step("mount", app, site, path=path, how="own")
         else:
-            paths = source.strings(argument(call, 0), at.scope)[:1]
+            paths = source.strings(argument(call, 0), site.scope)[:1]
             for nth, used in enumerate(call.arguments[len(paths) :]):
-                yield routers.use(app, at, Origin(used, at.scope), nth, "".join(paths))
-    for at in source.calls(("forRoutes",)):
-        yield from _applied(routers, app, at)
+                yield routers.use(app, site, Origin(used, site.scope), nth, "".join(paths))
+    for site in source.calls(("forRoutes",)):
+        yield from _module_middleware(routers, app, site)
 
 
-def _routes(routers: Routers, app: Router, at: Origin) -> Iterator[Entry]:
-    source, call = routers.source, call_of(at)
+def _routes(routers: Routers, app: Router, site: Origin) -> Iterator[Entry]:
+    source, call = routers.source, call_of(site)
     method = source.file.scopes[call.subject]
-    marks = [*source.decorators(method.outer), *source.decorators(method)]
+    decorators = [*source.decorators(method.outer), *source.decorators(method)]
     chain = routers.labels([
-        Origin(used, at.scope)
+        Origin(used, site.scope)
         for name in _WRAPPERS
-        for mark in marks
-        if x.last_name(mark.callee) == name
-        for used in mark.arguments
+        for decorator in decorators
+        if x.last_name(decorator.callee) == name
+        for used in decorator.arguments
     ])  # fmt: skip
-    for mark in marks:
-        if x.last_name(mark.callee) == "Controller":
-            for prefix in _paths(source, mark, at.scope):
-                for path in _paths(source, call, at.scope):
+    for decorator in decorators:
+        if x.last_name(decorator.callee) == "Controller":
+            for prefix in _paths(source, decorator, site.scope):
+                for path in _paths(source, call, site.scope):
                     yield Step(
                         app.key, app.framework, joined(prefix, path),
                         method=_METHODS[x.last_name(call.callee)],
@@ -68,22 +70,26 @@ def _paths(source: Source, call: Call, scope: Scope) -> list[str]:
     return source.paths(call, 0) or [""]
 
 
-def _applied(routers: Routers, app: Router, at: Origin) -> Iterator[Entry]:
+def _module_middleware(routers: Routers, app: Router, site: Origin) -> Iterator[Entry]:
     """`consumer.apply(...).forRoutes(...)` is listed, but is in no route's chain."""
-    source, link = routers.source, at
+    source, link = routers.source, site
     while link.call and x.last_name(link.call.callee) != "apply":
-        link = Origin(receiver(link.call), at.scope)
+        link = Origin(receiver(link.call), site.scope)
     paths = [
-        source.string(each, at.scope) or source.string(x.attribute(each, "path"), at.scope) or ""
-        for each in call_of(at).arguments
+        source.string(each, site.scope)
+        or source.string(x.attribute(each, "path"), site.scope)
+        or ""
+        for each in call_of(site).arguments
     ]
     module = Router(f"{app.key} {source.path}", app.framework)
-    yield routers.step("mount", app, at, child=module.key)
-    for nth, used in enumerate(link.call.arguments if link.call else ()):
+    yield routers.step("mount", app, site, child=module.key)
+    if link.call is None:
+        return
+    for nth, used in enumerate(link.call.arguments):
         for path in dict.fromkeys(paths):
-            yield routers.use(module, at, Origin(used, at.scope), nth, path)
+            yield routers.use(module, site, Origin(used, site.scope), nth, path)
 
 
-def _is_nests(source: Source, call: Call) -> bool:
+def _is_route_decorator(source: Source, call: Call) -> bool:
     names = source.names(call.callee, source.file.scopes[call.scope])
     return is_from(names, "@nestjs", *_METHODS)

@@ -1,4 +1,4 @@
-"""Next.js, where a file's path is its route."""
+"""Detects the routes and middleware of Next.js, where a file's path is its route."""
 
 import re
 from collections.abc import Iterator
@@ -19,36 +19,35 @@ def entries(source: Source) -> Iterator[Entry]:
     path, layout = source.path, source.layout
     if not any(word in path for word in ("/route.", "pages/api/", "middleware.")):
         return
-    home = next((each for each in above(path) if layout.has(join(each, "package.json"))), "")
-    place = _PLACE.fullmatch(path[len(home) :].lstrip("/"))
-    if not (place and _NEXT.search(layout.text(join(home, "package.json")))):
+    project = next((each for each in above(path) if layout.has(join(each, "package.json"))), "")
+    place = _PLACE.fullmatch(path[len(project) :].lstrip("/"))
+    if not (place and _NEXT.search(layout.text(join(project, "package.json")))):
         return
     if place["app"] is not None:
         # Groups and slots are no part of the path.
         route = joined(*(each for each in place["app"].split("/") if each[:1] not in "(@"))
         exports = {verb.upper(): verb.upper() for verb in VERBS}
     elif place["pages"]:
-        route, exports = joined(place["pages"].removesuffix("/index")), {"default": ANY}
+        route = joined(place["pages"].removesuffix("/index"))
+        exports = {"default": ANY}
     else:
         route, exports = "", {"middleware": "", "default": ""}
-    for name in (name for name in exports if name in source.module.binds):
-        found = (
-            source.definition(source.module.binds[name][0], source.module)
-            if source.module.binds[name]
-            else None
-        )
-        label, node = (found.name, id_of(found)) if found and found.id else ("", "")
-        line = found.span[0] if found and found.file is source.file else _line(source, name)
-        # Middleware has a key of its own, as its matcher may leave any route out.
-        step = Step(path, "nextjs", route, method=exports[name], name=label, handler_id=node)
+    for name, method in exports.items():
+        if name not in source.module.binds:
+            continue
+        values = source.module.binds[name]
+        handler = source.definition(values[0], source.module) if values else None
+        label, node = (handler.name, id_of(handler)) if handler and handler.id else ("", "")
+        line = handler.span[0] if handler and handler.file is source.file else _line(source, name)
         if route:
+            step = Step(path, "nextjs", route, method=method, name=label, handler_id=node)
             yield step.entry("route", line)
         else:
-            yield Step(path, "nextjs", name=label or "middleware", handler_id=node).entry(
-                "middleware", line
-            )
+            # Middleware is on a router of its own, as its matcher may leave any route out.
+            step = Step(path, "nextjs", name=label or "middleware", handler_id=node)
+            yield step.entry("middleware", line)
 
 
 def _line(source: Source, name: str) -> int:
-    found = re.search(rf"(?m)^export\b.*\b{name}\b", source.text)
-    return source.text.count("\n", 0, found.start()) + 1 if found else 1
+    export = re.search(rf"(?m)^export\b.*\b{name}\b", source.text)
+    return source.text.count("\n", 0, export.start()) + 1 if export else 1

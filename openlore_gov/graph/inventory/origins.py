@@ -1,4 +1,7 @@
-"""Where a value was written. The evaluator knows that two things are routers, but not which."""
+"""Traces a value back to the place where it was created.
+
+The evaluator can tell that two values are routers, but not whether they are the same router.
+"""
 
 from msgspec import Struct
 
@@ -26,10 +29,11 @@ class Origin(Struct, frozen=True):
 
     @property
     def key(self) -> str:
-        """It holds no line or number that an edit in another function would change."""
+        """An identity that all files agree on, and that edits to other functions do not change."""
         file = self.scope.file
         if call := self.call:
-            name, unit = x.last_name(call.callee), file.scopes[call.scope].unit
+            name = x.last_name(call.callee)
+            unit = file.scopes[call.scope].unit
             earlier = sum(
                 file.scopes[each.scope].unit == unit and x.last_name(each.callee) == name
                 for each in file.calls[: self.expr]
@@ -42,28 +46,33 @@ class Origin(Struct, frozen=True):
 
 
 def origin_of(expr: Expr, scope: Scope, evaluator: Evaluator) -> Origin:
-    """Of several values that a variable is given, the first that is known counts."""
-    waiting, last = [Origin(expr, scope)], Origin(None, scope)
+    """Follow variables and attributes to their value. Of several, the first known one is used."""
+    pending = [Origin(expr, scope)]
+    dead_end = Origin(None, scope)
     for _ in range(_MAX_STEPS):
-        if not waiting:
+        if not pending:
             break
-        here = waiting.pop()
+        here = pending.pop()
         evaluator.program.enter(here.scope)
         evaluator.program.read_outline(here.scope.file)
-        further = _further(here, evaluator)
-        if further is None:
+        following = _follow(here, evaluator)
+        if following is None:
             return here
-        last = here if not further and last.expr is None else last
-        waiting += reversed(further)
-    return last
+        if not following and dead_end.expr is None:
+            dead_end = here
+        pending += reversed(following)
+    return dead_end
 
 
-def _further(here: Origin, evaluator: Evaluator) -> list[Origin] | None:
-    expr, scope, code = here.expr, here.scope, x.code_of(here.expr)
+def _follow(here: Origin, evaluator: Evaluator) -> list[Origin] | None:
+    """What an expression refers to, one step away. None if it is an origin itself."""
+    expr = here.expr
+    scope = here.scope
+    code = x.code_of(here.expr)
     if expr is None:
         return []
     if isinstance(expr, str):
-        return _named(expr, scope, evaluator)
+        return _follow_name(expr, scope, evaluator)
     if code == x.WITHIN:
         return [Origin(expr[2], scope.file.scopes[expr[1]], here.name)]
     if code == x.KEYWORD:
@@ -72,49 +81,55 @@ def _further(here: Origin, evaluator: Evaluator) -> list[Origin] | None:
         return [Origin(each, scope, here.name) for each in expr[1:]]
     if code in (x.ATTRIBUTE, x.UNWRAP):
         owners = evaluator.evaluate(expr[1], scope)
-        found = [each for owner in owners for each in _members(owner, expr[2], evaluator)]
-        return found or [Origin(expr[1], scope, here.name)] * (code == x.UNWRAP)
+        members = [each for owner in owners for each in _members(owner, expr[2], evaluator)]
+        if not members and code == x.UNWRAP:
+            return [Origin(expr[1], scope, here.name)]
+        return members
     return None
 
 
-def _named(name: str, start: Scope, evaluator: Evaluator) -> list[Origin]:
+def _follow_name(name: str, start: Scope, evaluator: Evaluator) -> list[Origin]:
     scope, language = start, start.file.language
     while True:
         if name in scope.private:
             return [Origin(each, scope, name) for each in scope.private[name]]
-        is_open = language.implicit_self or (language.open_class_bodies and scope is start)
-        if name in scope.binds and (is_open or not scope.is_type):
-            return _bound(scope, name)
+        sees_members = language.implicit_self or (language.open_class_bodies and scope is start)
+        if name in scope.binds and (sees_members or not scope.is_type):
+            return _bindings(scope, name)
         if scope.outer is None:
             break
         scope = scope.outer
-    around = [each for expr in scope.wildcards for each in evaluator.evaluate(expr, scope)]
-    around += [] if scope.space is None else [v.Space(language.family, scope.space)]
-    return [each for owner in around for each in _members(owner, name, evaluator)]
+    owners = [each for expr in scope.wildcards for each in evaluator.evaluate(expr, scope)]
+    if scope.space is not None:
+        owners.append(v.Space(language.family, scope.space))
+    return [each for owner in owners for each in _members(owner, name, evaluator)]
 
 
 def _members(owner: v.Value, name: str, evaluator: Evaluator, depth: int = 0) -> list[Origin]:
     if isinstance(owner, v.Space):
         scopes = evaluator.program.declaring(owner.family, owner.name, name)
-        return [each for scope in scopes for each in _bound(scope, name)]
-    holder = (
-        owner.of if isinstance(owner, v.Instance)
-        else owner.scope if isinstance(owner, v.Variable)
-        else owner
-    )  # fmt: skip
+        return [each for scope in scopes for each in _bindings(scope, name)]
+    holder = owner
+    if isinstance(owner, v.Instance):
+        holder = owner.of
+    elif isinstance(owner, v.Variable):
+        holder = owner.scope
     if not isinstance(holder, Scope) or holder.kind == "function":
         return []
     evaluator.program.enter(holder)
     evaluator.program.read_outline(holder.file)
     if name in holder.binds:
-        return _bound(holder, name)
+        return _bindings(holder, name)
     if holder.is_type:
-        kinds = [each for each in evaluator.classes.lineage(holder) if isinstance(each, v.Instance)]
-        return next((_bound(each.of, name) for each in kinds if name in each.of.binds), [])
-    wildcards = holder.wildcards if depth < 3 and name != "default" else []
-    others = [each for expr in wildcards for each in evaluator.evaluate(expr, holder)]
+        ancestors = [
+            each for each in evaluator.classes.lineage(holder) if isinstance(each, v.Instance)
+        ]
+        return next((_bindings(each.of, name) for each in ancestors if name in each.of.binds), [])
+    if depth >= 3 or name == "default":
+        return []
+    others = [each for expr in holder.wildcards for each in evaluator.evaluate(expr, holder)]
     return [each for other in others for each in _members(other, name, evaluator, depth + 1)]
 
 
-def _bound(scope: Scope, name: str) -> list[Origin]:
+def _bindings(scope: Scope, name: str) -> list[Origin]:
     return [Origin(each, scope, name) for each in scope.binds[name]]

@@ -1,4 +1,4 @@
-"""Prisma's schema files."""
+"""Detects the models in Prisma's schema files."""
 
 import re
 from collections.abc import Iterator
@@ -13,5 +13,6 @@ _TABLE = re.compile(r'(?m)^[ \t]*@@map\(\s*(?:name:\s*)?"([^"]*)"')
 
 def entries(path: str, text: str) -> Iterator[Entry]:
     for model in _MODEL.finditer(text):
-        table, line = _TABLE.search(model[2]), text.count("\n", 0, model.start()) + 1
+        table = _TABLE.search(model[2])
+        line = text.count("\n", 0, model.start()) + 1
         yield schema("prisma", model[1], table[1] if table else "", line, _FIELD.findall(model[2]))

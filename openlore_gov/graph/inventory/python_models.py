@@ -1,4 +1,4 @@
-"""The models of Django, SQLAlchemy and SQLModel, and SQLAlchemy's plain tables."""
+"""Detects the models of Django, SQLAlchemy and SQLModel, and SQLAlchemy's plain tables."""
 
 import re
 from collections.abc import Iterator
@@ -29,9 +29,9 @@ _DJANGO_MODELS = ("Model", "AbstractUser", "AbstractBaseUser")
 
 def entries(source: Source) -> Iterator[Entry]:
     with_columns = {
-        at.scope
-        for at in source.calls(_COLUMNS)
-        if _is_alchemy(source, call_of(at).callee, at.scope)
+        site.scope
+        for site in source.calls(_COLUMNS)
+        if _is_sqlalchemy(source, call_of(site).callee, site.scope)
     }
     for cls in source.file.scopes:
         if cls.kind == "class" and cls.id and (cls.bases or cls in with_columns):
@@ -39,31 +39,33 @@ def entries(source: Source) -> Iterator[Entry]:
             if is_from(ancestors, "sqlmodel", "SQLModel"):
                 yield _sqlmodel(source, cls)
             elif cls in with_columns or ("__tablename__" in cls.binds and cls.bases):
-                yield _alchemy(source, cls)
-            elif is_from(ancestors, "django", *_DJANGO_MODELS) or _has_fields(
+                yield _sqlalchemy(source, cls)
+            elif is_from(ancestors, "django", *_DJANGO_MODELS) or _has_django_fields(
                 source, cls, ancestors
             ):
                 yield from _django(source, cls)
-    for at in source.calls(("Table",)) if with_columns else ():
-        call = call_of(at)
-        name = source.string(argument(call, 0), at.scope)
-        if name and _is_alchemy(source, call.callee, at.scope):
+    if not with_columns:
+        return
+    for site in source.calls(("Table",)):
+        call = call_of(site)
+        name = source.string(argument(call, 0), site.scope)
+        if name and _is_sqlalchemy(source, call.callee, site.scope):
             columns = [source.file.calls[each] for each in call.arguments if type(each) is int]
             fields = [
-                (column, _type_in(source, each.arguments))
+                (column, _column_type(source, each.arguments))
                 for each in columns
                 if x.last_name(each.callee) == "Column"
-                and (column := source.string(argument(each, 0), at.scope))
+                and (column := source.string(argument(each, 0), site.scope))
             ]
             yield schema("sqlalchemy", name, name, call.line, fields)
 
 
-def _is_alchemy(source: Source, expr: Expr, scope: Scope) -> bool:
+def _is_sqlalchemy(source: Source, expr: Expr, scope: Scope) -> bool:
     return any("sqlalchemy" in name.partition(".")[0] for name in source.names(expr, scope))
 
 
-def _has_fields(source: Source, cls: Scope, ancestors: list[str]) -> bool:
-    """A model whose base is from another library."""
+def _has_django_fields(source: Source, cls: Scope, ancestors: list[str]) -> bool:
+    """Whether it has Django's fields, and a base model from another library."""
     return any(name.endswith("Model") for name in ancestors) and any(
         name.startswith("django.db.models.")
         for bound in cls.binds
@@ -83,13 +85,19 @@ def _model(
 def _assignments(cls: "Node") -> Iterator[tuple[str, str, "Node | None"]]:
     """Each attribute's name, annotation and value."""
     body = cls.child_by_field_name("body")
-    for statement in body.named_children if body else ():
-        each = statement.child(0) if statement.type == "expression_statement" else statement
-        if each and each.type == "assignment":
-            yield field(each, "left"), field(each, "type"), each.child_by_field_name("right")
+    if body is None:
+        return
+    for statement in body.named_children:
+        assignment = statement.child(0) if statement.type == "expression_statement" else statement
+        if assignment and assignment.type == "assignment":
+            yield (
+                field(assignment, "left"),
+                field(assignment, "type"),
+                assignment.child_by_field_name("right"),
+            )
 
 
-def _called(value: "Node | None") -> str:
+def _callee_name(value: "Node | None") -> str:
     return field(value, "function").rpartition(".")[2] if value else ""
 
 
@@ -101,28 +109,28 @@ def _django(source: Source, cls: Scope) -> Iterator[Entry]:
     if source.path.startswith("django/db/"):  # `Model` itself.
         return
     fields = [
-        (name, _called(value))
+        (name, _callee_name(value))
         for name, _, value in _assignments(source.node_of(cls))
-        if _DJANGO_FIELD.fullmatch(_called(value))
+        if _DJANGO_FIELD.fullmatch(_callee_name(value))
     ]
     meta = source.definition("Meta", cls) if "Meta" in cls.binds else None
-    is_own = meta is not None and meta.file is source.file
-    is_abstract = bool(meta and is_own and _is_set(source.node_of(meta), "abstract"))
-    table = x.attribute("Meta", "db_table") if is_own else None
+    has_own_meta = meta is not None and meta.file is source.file
+    is_abstract = bool(meta and has_own_meta and _is_set(source.node_of(meta), "abstract"))
+    table = x.attribute("Meta", "db_table") if has_own_meta else None
     yield _model(source, cls, "django", table, fields, is_abstract)
 
 
-def _alchemy(source: Source, cls: Scope) -> Entry:
+def _sqlalchemy(source: Source, cls: Scope) -> Entry:
     node, fields = source.node_of(cls), []
     for name, annotation, value in _assignments(node):
         if mapped := re.fullmatch(r"(?s)(?:\w+\.)?Mapped\[(.*)\]", annotation):
             fields.append((name, re.sub("[\"']", "", mapped[1])))
-        elif _called(value) in _COLUMNS:
+        elif _callee_name(value) in _COLUMNS:
             column = source.origin(name, cls).call
-            is_column = column and _called(value) != "relationship"
-            kind = _type_in(source, column.arguments) if column and is_column else ""
-            fields.append((name, kind or annotation or _called(value)))
-    # A mixin has no base, and a declarative base has nothing between it and the library's.
+            is_column = column and _callee_name(value) != "relationship"
+            kind = _column_type(source, column.arguments) if column and is_column else ""
+            fields.append((name, kind or annotation or _callee_name(value)))
+    # A mixin has no base class, and a declarative base inherits directly from the library's.
     is_base = not cls.bases or "DeclarativeBase" in map(x.last_name, cls.bases)
     is_abstract = is_base and "__tablename__" not in cls.binds
     is_abstract = is_abstract or _is_set(node, "__abstract__") or cls.signature.endswith("(object)")
@@ -139,6 +147,6 @@ def _sqlmodel(source: Source, cls: Scope) -> Entry:
     return _model(source, cls, "sqlmodel", "__tablename__", fields, not is_table)
 
 
-def _type_in(source: Source, arguments: list[Expr]) -> str:
+def _column_type(source: Source, arguments: list[Expr]) -> str:
     called = (source.file.calls[each].callee if type(each) is int else each for each in arguments)
     return next(filter(None, map(x.last_name, called)), "")

@@ -1,4 +1,4 @@
-"""Rails' `config/routes.rb`, and the files that it draws."""
+"""Detects the routes in Rails' `config/routes.rb`, and in the files that it draws."""
 
 import re
 from collections.abc import Iterator
@@ -38,7 +38,9 @@ _PLURALS = (("(?<![aeiou])y$", "ies"), ("(ss|x|ch|sh|tus)$", r"\1es"), ("(?<!s)$
 Options = dict[str, list[str]]
 
 
-class _Within(Struct, frozen=True):
+class _Context(Struct, frozen=True):
+    """What the enclosing blocks contribute to a route."""
+
     path: str = ""
     module: str = ""
     controller: str = ""
@@ -51,56 +53,67 @@ class _Within(Struct, frozen=True):
 
 def entries(source: Source) -> Iterator[Entry]:
     if place := _ROUTES.fullmatch(source.path):
-        yield from _Routes(source, place[1]).within(source.root, _Within())
+        yield from _Routes(source, place[1]).within(source.root, _Context())
 
 
 class _Routes:
-    def __init__(self, source: Source, home: str) -> None:
-        self._source, self._home = source, home
+    def __init__(self, source: Source, root: str) -> None:
+        self._source, self._root = source, root
         self._concerns: dict[str, Node | None] = {}
 
-    def within(self, node: "Node | None", at: _Within) -> Iterator[Entry]:
-        at = replace(at, depth=at.depth + 1)
-        for each in node.named_children if node and at.depth < _MAX_DEPTH else ():
-            if each.type == "call" and not field(each, "receiver"):
-                yield from self._call(each, at)
+    def within(self, node: "Node | None", context: _Context) -> Iterator[Entry]:
+        context = replace(context, depth=context.depth + 1)
+        if node is None or context.depth >= _MAX_DEPTH:
+            return
+        for child in node.named_children:
+            if child.type == "call" and not field(child, "receiver"):
+                yield from self._call(child, context)
             else:
-                yield from self.within(each, at)
+                yield from self.within(child, context)
 
-    def _call(self, call: "Node", at: _Within) -> Iterator[Entry]:
-        name, block = field(call, "method"), call.child_by_field_name("block")
-        given, options = _arguments(call)
-        first = "".join(given[:1])
+    def _call(self, call: "Node", context: _Context) -> Iterator[Entry]:
+        name = field(call, "method")
+        block = call.child_by_field_name("block")
+        names, options = _arguments(call)
+        first = names[0] if names else ""
         if name in ("resources", "resource"):
-            for each in given:
-                yield from self._resource(call, each, options, at)
+            for item in names:
+                yield from self._resource(call, item, options, context)
         elif name in (*VERBS, "match", "root"):
-            yield from self._verb(call, first, options, at)
+            yield from self._verb(call, first, options, context)
         elif name == "concern":
             self._concerns[first] = block
         elif name == "concerns":
-            for each in given:
-                yield from self.within(self._concerns.get(each), at)
+            for item in names:
+                yield from self.within(self._concerns.get(item), context)
         else:
-            yield from self.within(block, _entered(name, first, options, at))
+            yield from self.within(block, _inner_context(name, first, options, context))
 
-    def _resource(self, call: "Node", name: str, options: Options, at: _Within) -> Iterator[Entry]:
-        is_plural, tail = field(call, "method") == "resources", _one(options, "path", name)
-        module = joined(at.module, _one(options, "module"))
-        controller = _one(options, "controller", name if is_plural else _inflected(name, _PLURALS))
-        is_shallow = at.is_shallow or _one(options, "shallow") == "true"
-        key, collection = _one(options, "param", "id"), joined(at.path, tail)
-        base = joined(at.shallow, tail) if is_shallow and is_plural else collection
-        member = joined(base, f":{key}" * is_plural)
+    def _resource(
+        self, call: "Node", name: str, options: Options, context: _Context
+    ) -> Iterator[Entry]:
+        is_plural = field(call, "method") == "resources"
+        tail = _option(options, "path", name)
+        module = joined(context.module, _option(options, "module"))
+        controller = _option(
+            options, "controller", name if is_plural else _inflected(name, _PLURALS)
+        )
+        is_shallow = context.is_shallow or _option(options, "shallow") == "true"
+        key = _option(options, "param", "id")
+        collection = joined(context.path, tail)
+        base = joined(context.shallow, tail) if is_shallow and is_plural else collection
+        member = nested = base
+        if is_plural:
+            member = joined(base, f":{key}")
+            nested = joined(base, f":{_inflected(name, _SINGULARS)}_{key}")
         inner = replace(
-            at, path=joined(base, f":{_inflected(name, _SINGULARS)}_{key}" * is_plural),
-            module=module, controller=controller, member=member, collection=collection,
-            is_shallow=is_shallow,
+            context, path=nested, module=module, controller=controller, member=member,
+            collection=collection, is_shallow=is_shallow,
         )  # fmt: skip
-        for action, method, is_on_one, end in _ACTIONS:
+        for action, method, is_on_member, end in _ACTIONS:
             is_wanted = action in options.get("only", [action]) and (is_plural or action != "index")
             if is_wanted and action not in options.get("except", ()):
-                path = joined(member if is_on_one else collection, end)
+                path = joined(member if is_on_member else collection, end)
                 yield self._route(call, method, path, joined(module, controller), action)
         for block in (
             *map(self._concerns.get, options.get("concerns", ())),
@@ -108,62 +121,75 @@ class _Routes:
         ):
             yield from self.within(block, inner)
 
-    def _verb(self, call: "Node", path: str, options: Options, at: _Within) -> Iterator[Entry]:
-        verb, target = field(call, "method"), _one(options, "to")
+    def _verb(
+        self, call: "Node", path: str, options: Options, context: _Context
+    ) -> Iterator[Entry]:
+        verb, target = field(call, "method"), _option(options, "to")
         if verb == "root":
             verb, path, target = "get", "", target or path
-        controller, action = _one(options, "controller", at.controller), _one(options, "action")
+        controller = _option(options, "controller", context.controller)
+        action = _option(options, "action")
         if "#" in target:
             controller, _, action = target.partition("#")
         elif not (target or action) and re.fullmatch(r"/?[\w/-]+", path):
             implied, _, action = path.strip("/").replace("-", "_").rpartition("/")
             controller = implied or controller
-        base = {"member": at.member, "collection": at.collection}.get(_one(options, "on"), at.path)
-        controller = controller if controller[:1] == "/" else joined(at.module, controller)
-        for method in options.get("via", ["all"]) if verb == "match" else [verb]:
-            whole = joined(base, _one(options, "path", path))
+        base = {"member": context.member, "collection": context.collection}.get(
+            _option(options, "on"), context.path
+        )
+        if not controller.startswith("/"):
+            controller = joined(context.module, controller)
+        methods = options.get("via", ["all"]) if verb == "match" else [verb]
+        for method in methods:
+            whole = joined(base, _option(options, "path", path))
             yield self._route(
                 call, ANY if method == "all" else method.upper(), whole, controller, action
             )
 
     def _route(self, call: "Node", method: str, path: str, controller: str, action: str) -> Entry:
         file = self._source.evaluator.program.file(
-            f"{self._home}app/controllers{controller}_controller.rb"
+            f"{self._root}app/controllers{controller}_controller.rb"
         )
-        found = (x for x in (file.scopes if file else ()) if x.id and x.name == action)
-        node = next(map(id_of, found), "")
+        scopes = file.scopes if file else []
+        node = next((id_of(scope) for scope in scopes if scope.id and scope.name == action), "")
         step = Step("rails", "rails", path, method=method, name=action, handler_id=node)
         return step.entry("route", line_of(call))
 
 
-def _entered(name: str, first: str, options: Options, at: _Within) -> _Within:
+def _inner_context(name: str, first: str, options: Options, context: _Context) -> _Context:
     if name in ("namespace", "scope"):
-        path = _one(options, "path", first)
+        path = _option(options, "path", first)
+        module = _option(options, "module", first if name == "namespace" else "")
         return replace(
-            at, path=joined(at.path, path), shallow=joined(at.shallow, path),
-            module=joined(at.module, _one(options, "module", first * (name == "namespace"))),
-            controller=_one(options, "controller", at.controller),
-            is_shallow=at.is_shallow or _one(options, "shallow") == "true",
+            context, path=joined(context.path, path), shallow=joined(context.shallow, path),
+            module=joined(context.module, module),
+            controller=_option(options, "controller", context.controller),
+            is_shallow=context.is_shallow or _option(options, "shallow") == "true",
         )  # fmt: skip
     if name in ("member", "collection"):
-        return replace(at, path=getattr(at, name))
+        return replace(context, path=getattr(context, name))
     if name == "controller":
-        return replace(at, controller=first)
-    return replace(at, is_shallow=at.is_shallow or name == "shallow")
+        return replace(context, controller=first)
+    return replace(context, is_shallow=context.is_shallow or name == "shallow")
 
 
 def _arguments(call: "Node") -> tuple[list[str], Options]:
-    listed, given, options = call.child_by_field_name("arguments"), [], {}
-    for each in listed.named_children if listed else ():
-        key, value = each.child_by_field_name("key"), each.child_by_field_name("value")
+    argument_list = call.child_by_field_name("arguments")
+    positional = []
+    options = {}
+    if argument_list is None:
+        return [], {}
+    for argument in argument_list.named_children:
+        key = argument.child_by_field_name("key")
+        value = argument.child_by_field_name("value")
         if key and value and key.type == "string":  # `get "path" => "controller#action"`
-            given += _words(key)
+            positional += _words(key)
             options["to"] = _words(value)
         elif key and value:
             options[written(key).strip(":")] = _words(value)
-        elif not each.is_extra:
-            given += _words(each)
-    return given, options
+        elif not argument.is_extra:
+            positional += _words(argument)
+    return positional, options
 
 
 def _words(node: "Node") -> list[str]:
@@ -174,13 +200,13 @@ def _words(node: "Node") -> list[str]:
 def _word(node: "Node") -> str:
     if node.type in ("string", "bare_string", "bare_symbol", "delimited_symbol"):
         parts = node.named_children
-        return "".join(UNKNOWN if x.type == "interpolation" else written(x) for x in parts)
+        return "".join(UNKNOWN if part.type == "interpolation" else written(part) for part in parts)
     if node.type in ("simple_symbol", "true", "false"):
         return written(node).lstrip(":")
     return "" if node.type == "nil" else UNKNOWN
 
 
-def _one(options: Options, key: str, default: str = "") -> str:
+def _option(options: Options, key: str, default: str = "") -> str:
     return next(iter(options.get(key, ())), default)
 
 

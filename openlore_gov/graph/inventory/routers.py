@@ -1,4 +1,4 @@
-"""What frameworks share in which routes are added by calling a router's methods."""
+"""The base for frameworks in which routes are added by calling a router's methods."""
 
 from collections.abc import Iterator
 from typing import Any, ClassVar
@@ -30,71 +30,85 @@ class Routers:
         self.source = source
 
     def framework(self, names: list[str]) -> str:
-        """That of which one of these library names is a router, if any."""
+        """The framework whose router has one of these library names. Empty if there is none."""
         raise NotImplementedError
 
     def router(self, expr: Expr, scope: Scope) -> Router | None:
+        """The router that an expression stands for, through variables, chains and factories."""
         key = ""
         for _ in range(_MAX_LINKS):
-            found = self.source.origin(expr, scope)
-            call, scope = found.call, found.scope
+            origin = self.source.origin(expr, scope)
+            call, scope = origin.call, origin.scope
             name = x.last_name(call.callee) if call and receiver(call) is not None else ""
             if call and name in (*self.FLUENT, *self.BRANCHING):
-                key = key or (found.key if name in self.BRANCHING else "")
+                if not key and name in self.BRANCHING:
+                    key = origin.key
                 expr = receiver(call)
-            elif call and (made := self._returned(call.callee, scope)):
-                expr, scope = made.expr, made.scope
-            elif framework := self.framework(self.source.names(found.expr, scope)):
-                return Router(key or found.key, framework)
-            elif x.code_of(found.expr) == x.PARAMETER and _is_untyped(scope, found.expr[1]):
-                return Router(key or found.key, "")
+            elif call and (returned := self._returned(call.callee, scope)):
+                expr, scope = returned.expr, returned.scope
+            elif framework := self.framework(self.source.names(origin.expr, scope)):
+                return Router(key or origin.key, framework)
+            elif x.code_of(origin.expr) == x.PARAMETER and _is_untyped(scope, origin.expr[1]):
+                return Router(key or origin.key, "")
             else:
                 break
         return None
 
-    def step(self, kind: EntryKind, router: Router, at: Origin, nth: int = 0, **more: Any) -> Entry:
-        order = self.source.position(at.expr) + nth
-        step = Step(router.key, router.framework, order=order, **more)
-        return step.entry(kind, call_of(at).line)
+    def step(
+        self, kind: EntryKind, router: Router, site: Origin, nth: int = 0, **fields: Any
+    ) -> Entry:
+        order = self.source.position(site.expr) + nth
+        step = Step(router.key, router.framework, order=order, **fields)
+        return step.entry(kind, call_of(site).line)
 
-    def use(self, router: Router, at: Origin, used: Origin, nth: int, path: str = "") -> Entry:
+    def use(self, router: Router, site: Origin, used: Origin, nth: int, path: str = "") -> Entry:
         name, node = self.source.label(used.expr, used.scope)
         name = name or "(anonymous)"
-        return self.step("middleware", router, at, nth, path=path, name=name, handler_id=node)
+        return self.step("middleware", router, site, nth, path=path, name=name, handler_id=node)
 
     def labels(self, used: list[Origin]) -> tuple[str, ...]:
         return tuple(self.source.label(each.expr, each.scope)[0] or "(anonymous)" for each in used)
 
     def unwrapped(self, handler: Origin) -> tuple[list[Origin], Origin]:
-        """`logged(admin(show))` is `show` behind two wrappers."""
+        """A handler's wrappers and the handler itself, such as `show` in `logged(admin(show))`."""
         wrappers, inner = [], handler
         while (call := inner.call) and call.arguments:
             wrappers.append(inner)
             inner = Origin(call.arguments[-1], inner.scope)
-            found = self.source.evaluator.evaluate(inner.expr, inner.scope)
-            if not inner.call and any(map(v.function_in, found)):
+            values = self.source.evaluator.evaluate(inner.expr, inner.scope)
+            if not inner.call and any(map(v.function_in, values)):
                 return wrappers, inner
         return [], handler
 
-    def handed_over(self) -> Iterator[Entry]:
-        """Routers that are passed to functions of this repository."""
-        file = self.source.file
+    def passed_routers(self) -> Iterator[Entry]:
+        """A mount for each router that is passed to a function of this repository."""
+        file, evaluator = self.source.file, self.source.evaluator
         for number, call in enumerate(file.calls):
-            scope = file.scopes[call.scope]
-            callees = self.source.evaluator.calls.callees(file, call) if call.arguments else ()
-            for function in filter(None, map(v.function_in, callees)):
-                self.source.evaluator.program.enter(function)
-                names = [name for name, _ in function.parameters]
-                for at, given in enumerate(call.arguments if function.file.path else ()):
-                    if x.code_of(given) == x.KEYWORD:
-                        at = names.index(given[1]) if given[1] in names else len(names)
-                    router = self.router(given, scope) if at < len(names) else None
-                    if router and (router.framework or len(call.arguments) == 1):
-                        child = Origin((x.PARAMETER, at), function, names[at]).key
-                        made = Origin(number, scope)
-                        yield self.step("mount", router, made, child=child, how="same")
+            if not call.arguments:
+                continue
+            for callee in evaluator.calls.callees(file, call):
+                if function := v.function_in(callee):
+                    evaluator.program.enter(function)
+                    if function.file.path:
+                        yield from self._passed_to(
+                            function, Origin(number, file.scopes[call.scope])
+                        )
+
+    def _passed_to(self, function: Scope, site: Origin) -> Iterator[Entry]:
+        arguments = call_of(site).arguments
+        names = [name for name, _ in function.parameters]
+        for position, given in enumerate(arguments):
+            if x.code_of(given) == x.KEYWORD:
+                if given[1] not in names:
+                    continue
+                position = names.index(given[1])
+            router = self.router(given, site.scope) if position < len(names) else None
+            if router and (router.framework or len(arguments) == 1):
+                parameter = Origin((x.PARAMETER, position), function, names[position])
+                yield self.step("mount", router, site, child=parameter.key, how="same")
 
     def _returned(self, callee: Expr, scope: Scope) -> Origin | None:
+        """The origin of what a function of this repository returns."""
         function = self.source.definition(callee, scope)
         if function is None or function.kind != "function":
             return None
@@ -102,15 +116,15 @@ class Routers:
             return Origin((x.ANY, *function.returns), function)
         if not self.framework(self.source.names(function.result, function.outer)):
             return None
-        # Facts keep no more than the type of a result that declares one.
+        # Facts keep only the type of a declared result, so look for the call that creates it.
         file = function.file
-        made = [
-            Origin(number, inner)
-            for number, call in enumerate(file.calls)
-            if id_of(file.scopes[(inner := file.scopes[call.scope]).host]) == id_of(function)
-            and self.framework(self.source.names(number, inner))
-        ]
-        return made[0] if len(made) == 1 else None
+        created = []
+        for number, call in enumerate(file.calls):
+            inner = file.scopes[call.scope]
+            is_inside = id_of(file.scopes[inner.host]) == id_of(function)
+            if is_inside and self.framework(self.source.names(number, inner)):
+                created.append(Origin(number, inner))
+        return created[0] if len(created) == 1 else None
 
 
 def _is_untyped(function: Scope, position: int) -> bool:

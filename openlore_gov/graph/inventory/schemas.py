@@ -1,4 +1,4 @@
-"""The entry of a table or a model."""
+"""Builds the inventory entry of a table or a model."""
 
 from collections.abc import Iterable
 
@@ -18,9 +18,12 @@ def schema(
     bases: Iterable[str] = (),
     is_abstract: bool = False,
 ) -> Entry:
-    """`bases` are the node ids of those whose fields it has too. An abstract one only lends its."""
-    listed = [(each, " ".join(kind.split())) for each, kind in fields]
-    described = {"orm": orm, "name": name, "table": table, "fields": listed}
+    """`bases` are the node ids of the models whose fields it inherits.
+
+    An abstract model is not listed, and only passes its fields on.
+    """
+    columns = [(field_name, " ".join(kind.split())) for field_name, kind in fields]
+    described = {"orm": orm, "name": name, "table": table, "fields": columns}
     return Entry(
         "schema", line, {**described, "id": node, "bases": list(bases), "is_abstract": is_abstract}
     )

@@ -1,4 +1,4 @@
-"""One source file, as detectors ask about it. Its text is read and parsed only on demand."""
+"""One source file, with the queries that detectors need. It is read and parsed only on demand."""
 
 import re
 from collections.abc import Collection, Iterator
@@ -18,17 +18,20 @@ from openlore_gov.graph.inventory.steps import UNKNOWN
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-# A framework's own repository has it as source, and not as something from outside.
-_AT_HOME = re.compile(r"(?:src/|lib/)?(flask|fastapi|django|sqlalchemy|sqlmodel)/")
+# In a framework's own repository, its classes are source files and not external names.
+_FRAMEWORK_SOURCE = re.compile(r"(?:src/|lib/)?(flask|fastapi|django|sqlalchemy|sqlmodel)/")
 _DOTTED = re.compile(r"[A-Za-z_$][\w$]*(?:\.[\w$]+)*")
 _ARGUMENTS = ("arguments", "argument_list", "annotation_argument_list")
-_SPLICES = ("interpolation", "template_substitution")
+_INTERPOLATIONS = ("interpolation", "template_substitution")
 
 
 class Source:
     def __init__(self, file: File, evaluator: Evaluator) -> None:
-        self.file, self.path, self.module = file, file.path, file.scopes[0]
-        self.evaluator, self.layout = evaluator, evaluator.program.layout
+        self.file = file
+        self.path = file.path
+        self.module = file.scopes[0]
+        self.evaluator = evaluator
+        self.layout = evaluator.program.layout
 
     @cached_property
     def text(self) -> str:
@@ -53,14 +56,16 @@ class Source:
         return any(each.written.startswith(starts) for each in self.file.imports)
 
     def calls(self, names: Collection[str]) -> list[Origin]:
-        """Those with one of these last names, in the order in which they run."""
+        """The calls whose callee has one of these last names, in the order in which they run."""
         file = self.file
-        numbers = [n for name in self._by_name.keys() & names for n in self._by_name[name]]
+        numbers = [
+            number for name in self._by_name.keys() & names for number in self._by_name[name]
+        ]
         numbers.sort(key=self.position)
-        return [Origin(n, file.scopes[file.calls[n].scope]) for n in numbers]
+        return [Origin(number, file.scopes[file.calls[number].scope]) for number in numbers]
 
     def position(self, number: int) -> int:
-        """Later for a call that runs later: by its line, then by its place in a chain."""
+        """A call's sort key in running order: by its line, then by its place in a method chain."""
         call, links = self.file.calls[number], 0
         line = call.line
         while x.code_of(call.callee) == x.ATTRIBUTE and type(call.callee[1]) is int:
@@ -71,82 +76,94 @@ class Source:
         return origin_of(expr, scope, self.evaluator)
 
     def names(self, expr: Expr, scope: Scope) -> list[str]:
-        """What a library calls it: `flask.Flask()`. An instance goes by its ancestors too."""
-        found = []
+        """The library names of a value, such as `flask.Flask()`, and of an instance's ancestors."""
+        result = []
         for value in self.evaluator.evaluate(expr, scope):
             if isinstance(value, v.Instance):
-                found += [f"{name}()" for name in self.ancestors(value.of)]
+                result += [f"{name}()" for name in self.ancestors(value.of)]
             else:
-                found += filter(None, [_library_name(v.function_in(value) or value)])
-        return found
+                name = _library_name(v.function_in(value) or value)
+                if name:
+                    result.append(name)
+        return result
 
     def ancestors(self, cls: Scope) -> list[str]:
         """The library names of a class and those that it inherits from."""
-        line = self.evaluator.classes.lineage(cls)
-        kinds = (each.of if isinstance(each, v.Instance) else each for each in line)
+        lineage = self.evaluator.classes.lineage(cls)
+        kinds = (each.of if isinstance(each, v.Instance) else each for each in lineage)
         return list(filter(None, map(_library_name, kinds)))
 
     def base_ids(self, cls: Scope) -> list[str]:
-        line = self.evaluator.classes.lineage(cls)[1:]
-        return [id_of(each.of) for each in line if isinstance(each, v.Instance)]
+        lineage = self.evaluator.classes.lineage(cls)[1:]
+        return [id_of(each.of) for each in lineage if isinstance(each, v.Instance)]
 
     def definition(self, expr: Expr, scope: Scope) -> Scope | None:
-        """The function or class in this repository that it stands for, or is an instance of."""
+        """The function or class in this repository that an expression is, or is an instance of."""
         for value in self.evaluator.evaluate(expr, scope):
-            found = value.of if isinstance(value, v.Instance) else v.function_in(value) or value
-            if isinstance(found, Scope) and found.kind in ("function", "class") and found.file.path:
-                self.evaluator.program.enter(found)
-                return found
+            target = value.of if isinstance(value, v.Instance) else (v.function_in(value) or value)
+            if (
+                isinstance(target, Scope)
+                and target.kind in ("function", "class")
+                and target.file.path
+            ):
+                self.evaluator.program.enter(target)
+                return target
         return None
 
     def label(self, expr: Expr, scope: Scope) -> tuple[str, str]:
-        """A handler's name and node id. What a call makes is known by what is called."""
+        """A handler's name and node id. The result of a call is named after the callee."""
         while type(expr) is int or x.code_of(expr) in (x.FIRST, x.KEYWORD, x.INSTANCE):
             if type(expr) is int:
                 expr = scope.file.calls[expr].callee
             else:
                 expr = expr[2 if expr[0] == x.KEYWORD else 1]
-        found, written = self.definition(expr, scope), x.last_name(expr).lstrip("$")
-        if found is None or not found.id:
+        target = self.definition(expr, scope)
+        written = x.last_name(expr).lstrip("$")
+        if target is None or not target.id:
             return written, ""
-        return written if found.name in ("default", "exports") else found.name, id_of(found)
+        is_default_export = target.name in ("default", "exports")
+        return (written if is_default_export else target.name), id_of(target)
 
     def items(self, expr: Expr, scope: Scope, depth: int = 0) -> list[Origin]:
-        """The items of a list, as they are written, or else the thing itself."""
-        found = self.origin(expr, scope)
-        code = x.code_of(found.expr)
+        """The items of a list literal, flattened. Any other expression is the only item."""
+        origin = self.origin(expr, scope)
+        code = x.code_of(origin.expr)
         if code not in (x.LIST, x.TUPLE) or depth > 4:
             return [Origin(expr, scope)]
-        listed = found.expr[2 if code == x.LIST else 1 :]
-        return [each for item in listed for each in self.items(item, found.scope, depth + 1)]
+        listed = origin.expr[2 if code == x.LIST else 1 :]
+        return [each for item in listed for each in self.items(item, origin.scope, depth + 1)]
 
     def string(self, expr: Expr, scope: Scope) -> str | None:
-        """A literal, or a constant that is one."""
-        found = self.origin(expr, scope)
-        if x.code_of(found.expr) == x.TEXT:
-            return str(found.expr[1])
-        if found.name and x.last_name(found.expr).lower() in ("str", "string", "final"):
-            return self._declared(found)
+        """The value of a string literal, or of a constant that holds one."""
+        origin = self.origin(expr, scope)
+        if x.code_of(origin.expr) == x.TEXT:
+            return str(origin.expr[1])
+        if origin.name and x.last_name(origin.expr).lower() in ("str", "string", "final"):
+            return self._annotated_constant(origin)
         return None
 
     def constant(self, dotted: str, scope: Scope) -> str | None:
-        """The same for a name as it is written."""
+        """The value of the string constant with this dotted name."""
         *owners, name = dotted.split(".")
-        last = "$" * (self.file.dialect.facts == "java") + name
-        return self.string(x.attribute(*owners, last) if owners else last, scope)
+        if self.file.dialect.facts == "java":
+            name = f"${name}"
+        return self.string(x.attribute(*owners, name), scope)
 
     def strings(self, expr: Expr, scope: Scope) -> list[str]:
-        found = (self.string(each.expr, each.scope) for each in self.items(expr, scope))
-        return [each for each in found if each is not None]
+        values = (self.string(each.expr, each.scope) for each in self.items(expr, scope))
+        return [each for each in values if each is not None]
 
     def paths(self, call: Call, position: int | None, *keywords: str) -> list[str]:
-        """What an argument spells, with a mark for each unknown part. Empty if it is not given."""
-        at, scope = place_of(call, position, *keywords), self.file.scopes[call.scope]
-        if at is None:
+        """An argument's strings, with `UNKNOWN` for each computed part. Empty if it is absent."""
+        index = argument_index(call, position, *keywords)
+        scope = self.file.scopes[call.scope]
+        if index is None:
             return []
-        if call.arguments[at] is not None and (found := self.strings(call.arguments[at], scope)):
-            return found
-        return [self.spelled(self.argument_node(call, at), scope)]
+        if call.arguments[index] is not None and (
+            values := self.strings(call.arguments[index], scope)
+        ):
+            return values
+        return [self.string_from_syntax(self.argument_node(call, index), scope)]
 
     def argument_node(self, call: Call, position: int) -> "Node | None":
         name = x.last_name(call.callee).encode()
@@ -157,25 +174,25 @@ class Source:
         ]
         return lists[0][position] if len(lists) == 1 else None
 
-    def spelled(self, node: "Node | None", scope: Scope, depth: int = 0) -> str:
-        """A string that may be put together from literals and constants."""
+    def string_from_syntax(self, node: "Node | None", scope: Scope, depth: int = 0) -> str:
+        """The value of a string that may be built from literals and constants."""
         if node is None or depth > 20:
             return UNKNOWN
         text, inner = written(node), node.named_children
         if node.type in ("keyword_argument", "element_value_pair"):
             inner = inner[-1:]
-        elif node.type in _SPLICES:
+        elif node.type in _INTERPOLATIONS:
             inner = inner[:1]
         elif node.type in ("string", "template_string") and inner:
             inner = [each for each in inner if each.type not in ("string_start", "string_end")]
         elif node.type.startswith(("string_", "escape_")) or "string_literal" in node.type:
             return text.strip('"`')
         elif _DOTTED.fullmatch(text):
-            found = self.constant(text, scope)
-            return UNKNOWN if found is None else found
+            value = self.constant(text, scope)
+            return UNKNOWN if value is None else value
         elif node.type != "concatenated_string" and field(node, "operator") != "+":
             return UNKNOWN
-        return "".join(self.spelled(each, scope, depth + 1) for each in inner)
+        return "".join(self.string_from_syntax(each, scope, depth + 1) for each in inner)
 
     def node_of(self, scope: Scope) -> "Node":
         return self.root.descendant_for_byte_range(*scope.span[2:]) or self.root
@@ -185,41 +202,42 @@ class Source:
 
     @cached_property
     def _decorators(self) -> dict[Scope, list[Call]]:
-        found: dict[Scope, list[Call]] = {}
+        by_subject: dict[Scope, list[Call]] = {}
         for call in sorted((c for c in self.file.calls if c.subject), key=lambda c: c.line):
-            found.setdefault(self.file.scopes[call.subject], []).append(call)
-        return found
+            by_subject.setdefault(self.file.scopes[call.subject], []).append(call)
+        return by_subject
 
     @cached_property
     def _by_name(self) -> dict[str, list[int]]:
-        found: dict[str, list[int]] = {}
+        numbers: dict[str, list[int]] = {}
         for number, call in enumerate(self.file.calls):
             callee = call.callee
             if callee.__class__ is not str:
                 is_member = callee.__class__ is list and callee[0] == x.ATTRIBUTE
                 callee = callee[2] if is_member else x.last_name(callee)
-            found.setdefault(callee, []).append(number)
-        return found
+            numbers.setdefault(callee, []).append(number)
+        return numbers
 
     @cached_property
     def _argument_lists(self) -> dict[int, list[tuple[bytes, list["Node"]]]]:
-        """By line: the text before each, and its arguments."""
-        found: dict[int, list[tuple[bytes, list[Node]]]] = {}
+        """The argument lists on each line, each as the text before it and its arguments."""
+        by_line: dict[int, list[tuple[bytes, list[Node]]]] = {}
         for node in descendants(self.root, *_ARGUMENTS):
             before = self.content[max(0, node.start_byte - 80) : node.start_byte]
-            given = [each for each in node.named_children if not each.is_extra]
-            found.setdefault(line_of(node), []).append((before, given))
-        return found
+            arguments = [each for each in node.named_children if not each.is_extra]
+            by_line.setdefault(line_of(node), []).append((before, arguments))
+        return by_line
 
-    def _declared(self, constant: Origin) -> str | None:
-        """Facts keep only the type of a variable that declares one."""
-        scope, name = constant.scope, re.escape(constant.name.lstrip("$"))
+    def _annotated_constant(self, constant: Origin) -> str | None:
+        """Read a constant's value from the source, as facts keep only its declared type."""
+        scope = constant.scope
+        name = re.escape(constant.name.lstrip("$"))
         if scope.kind not in ("module", "class"):
             return None
         lines = self.layout.text(scope.file.path).split("\n")[scope.span[0] - 1 : scope.span[1]]
         pattern = rf"""(?<![\w.]){name} *(?::[^=\n]+)?= *(["'])([^"'\n]*)\1 *(?:;|#|\r?$)"""
-        found = {match[2] for line in lines if (match := re.search(pattern, line))}
-        return found.pop() if len(found) == 1 else None
+        values = {match[2] for line in lines if (match := re.search(pattern, line))}
+        return values.pop() if len(values) == 1 else None
 
 
 def id_of(scope: Scope) -> str:
@@ -235,23 +253,27 @@ def receiver(call: Call) -> Expr:
     return call.callee[1] if x.code_of(call.callee) == x.ATTRIBUTE else None
 
 
-def place_of(call: Call, position: int | None, *keywords: str) -> int | None:
-    for at, each in enumerate(call.arguments):
-        if each[1] in keywords if x.code_of(each) == x.KEYWORD else at == position:
-            return at
+def argument_index(call: Call, position: int | None, *keywords: str) -> int | None:
+    """The index of the argument that is passed at this position or under one of the keywords."""
+    for index, given in enumerate(call.arguments):
+        if x.code_of(given) == x.KEYWORD:
+            if given[1] in keywords:
+                return index
+        elif index == position:
+            return index
     return None
 
 
 def argument(call: Call, position: int | None, *keywords: str) -> Expr:
-    at = place_of(call, position, *keywords)
-    given = None if at is None else call.arguments[at]
+    index = argument_index(call, position, *keywords)
+    given = None if index is None else call.arguments[index]
     return given[2] if given and x.code_of(given) == x.KEYWORD else given
 
 
-def is_from(names: list[str], package: str, *lasts: str) -> bool:
-    """Whether one of these library names is in the package, and ends with one of those."""
+def is_from(names: list[str], package: str, *last_names: str) -> bool:
+    """Whether one of the library names is in the package and ends with one of `last_names`."""
     return any(
-        name.startswith((f"{package}.", f"{package}/")) and name.rpartition(".")[2] in lasts
+        name.startswith((f"{package}.", f"{package}/")) and name.rpartition(".")[2] in last_names
         for name in names
     )
 
@@ -269,18 +291,19 @@ def line_of(node: "Node") -> int:
 
 
 def descendants(node: "Node", *types: str) -> Iterator["Node"]:
-    """In source order."""
-    waiting = [node]
-    while waiting:
-        if (each := waiting.pop()).type in types:
-            yield each
-        waiting += reversed(each.named_children)
+    """The nodes of these types at or below a node, in source order."""
+    pending = [node]
+    while pending:
+        current = pending.pop()
+        if current.type in types:
+            yield current
+        pending += reversed(current.named_children)
 
 
 def _library_name(value: object) -> str:
     if isinstance(value, v.External):
         return value.name
-    if isinstance(value, Scope) and value.id and (home := _AT_HOME.match(value.file.path)):
+    if isinstance(value, Scope) and value.id and (home := _FRAMEWORK_SOURCE.match(value.file.path)):
         module = value.file.path[home.start(1) :].removesuffix(".py").replace("/", ".")
         return f"{module}.{value.id}"
     return ""

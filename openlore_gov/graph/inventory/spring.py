@@ -1,4 +1,4 @@
-"""Spring's controllers, interceptors and filters."""
+"""Detects Spring's controllers, interceptors and filters."""
 
 from collections.abc import Iterator
 
@@ -16,14 +16,14 @@ _ADDERS = ("addInterceptor", "addFilter", "addFilterBefore", "addFilterAfter", "
 
 def entries(source: Source) -> Iterator[Entry]:
     if source.imports("org.springframework.web.bind.annotation"):
-        for at in source.calls(_MAPPINGS):
-            yield from _routes(source, call_of(at))
+        for site in source.calls(_MAPPINGS):
+            yield from _routes(source, call_of(site))
     if source.imports("org.springframework.web.servlet.config", "org.springframework.security"):
         # Which requests these see is decided by matchers, so they are in no route's chain.
         router = Router(source.path, "spring")
-        for at in source.calls(_ADDERS):
-            for used in call_of(at).arguments[:1]:
-                yield Routers(source).use(router, at, Origin(used, at.scope), 0)
+        for site in source.calls(_ADDERS):
+            if arguments := call_of(site).arguments:
+                yield Routers(source).use(router, site, Origin(arguments[0], site.scope), 0)
 
 
 def _routes(source: Source, call: Call) -> Iterator[Entry]:
@@ -31,10 +31,10 @@ def _routes(source: Source, call: Call) -> Iterator[Entry]:
     if method.kind != "function":
         return
     cls = method.outer.outer if method.outer.kind == "block" else method.outer
-    marks = {x.last_name(each.callee): each for each in source.decorators(cls)}
-    if "FeignClient" in marks:  # It sends these requests.
+    annotations = {x.last_name(each.callee): each for each in source.decorators(cls)}
+    if "FeignClient" in annotations:  # It sends these requests, and does not serve them.
         return
-    outer = marks.get("RequestMapping", Call())
+    outer = annotations.get("RequestMapping", Call())
     for verb in _methods(source, call) or _methods(source, outer) or [ANY]:
         for prefix in source.paths(outer, 0, "value", "path") or [""]:
             for path in source.paths(call, 0, "value", "path") or [""]:

@@ -1,4 +1,4 @@
-"""`CREATE TABLE` statements, in any dialect."""
+"""Detects the tables in `CREATE TABLE` statements, in any SQL dialect."""
 
 import re
 from collections.abc import Iterator
@@ -7,7 +7,7 @@ from openlore_gov.graph.inventory.schemas import schema
 from openlore_gov.graph.records import Entry
 
 _NAME = r"""(?:"[^"\n]+"|`[^`\n]+`|\[[^\]\n]+\]|\w[\w$]*)"""
-_PROSE = re.compile(r"--[^\n]*|/\*.*?\*/|'[^']*'|(\"[^\"\n]*\"|`[^`\n]*`)", re.DOTALL)
+_COMMENT_OR_STRING = re.compile(r"--[^\n]*|/\*.*?\*/|'[^']*'|(\"[^\"\n]*\"|`[^`\n]*`)", re.DOTALL)
 _TABLE = re.compile(
     r"(?i)\bcreate\s+(?:or\s+replace\s+|unlogged\s+)?table\s+(?:if\s+not\s+exists\s+)?"
     rf"({_NAME}(?:\.{_NAME})*)\s*\("
@@ -24,16 +24,21 @@ _CONSTRAINT = re.compile(
 
 
 def entries(path: str, text: str) -> Iterator[Entry]:
-    code = _PROSE.sub(lambda match: match[1] or " " + "\n" * match[0].count("\n"), text)
+    code = _COMMENT_OR_STRING.sub(lambda match: match[1] or " " + "\n" * match[0].count("\n"), text)
     for table in _TABLE.finditer(code):
         parts = (each for each in _parts(code, table.end()) if not _CONSTRAINT.match(each))
-        fields = [(_plain(x[1]), _plain(x[2])) for x in map(_COLUMN.match, parts) if x]
-        name, line = _plain(table[1]), code.count("\n", 0, table.start()) + 1
+        fields = [
+            (_unquoted(column[1]), _unquoted(column[2]))
+            for column in map(_COLUMN.match, parts)
+            if column
+        ]
+        name = _unquoted(table[1])
+        line = code.count("\n", 0, table.start()) + 1
         yield schema("sql", name.rpartition(".")[2], name, line, fields)
 
 
 def _parts(code: str, start: int) -> Iterator[str]:
-    """What lies between the commas of the bracket that opens before `start`."""
+    """The comma-separated parts inside the bracket that opens just before `start`."""
     depth = 0
     for mark in re.compile("[(),;]").finditer(code, start):
         if mark[0] == ";" or (not depth and mark[0] != "("):
@@ -41,8 +46,11 @@ def _parts(code: str, start: int) -> Iterator[str]:
             start = mark.end()
             if mark[0] != ",":
                 return
-        depth += (mark[0] == "(") - (mark[0] == ")")
+        if mark[0] == "(":
+            depth += 1
+        elif mark[0] == ")":
+            depth -= 1
 
 
-def _plain(name: str) -> str:
+def _unquoted(name: str) -> str:
     return re.sub(r'["`]|\[([^\]\d][^\]]*)\]', r"\1", name)

@@ -1,4 +1,7 @@
-"""What one file does to a router. Whole paths and chains follow from all files' steps."""
+"""What one file does to a router: adding a route or middleware, or mounting another router.
+
+Full paths and middleware chains are computed from the steps of all files, in `mounts`.
+"""
 
 from typing import Literal
 
@@ -21,7 +24,7 @@ Mounting = Literal[
 
 class Step(Struct, frozen=True, omit_defaults=True):
     router: str  # Any key on which all files agree.
-    framework: str  # Empty on a parameter without a type: it counts if a router is passed for it.
+    framework: str  # Empty for an untyped parameter, which counts only if it is passed a router.
     path: str = ""
     order: int = 0  # Within its file.
     method: str = ""
@@ -40,7 +43,7 @@ class Step(Struct, frozen=True, omit_defaults=True):
 
 
 def joined(*paths: str) -> str:
-    """With one slash at each joint. A slash at the end stays."""
+    """Join URL paths with exactly one slash between them. A trailing slash is kept."""
     whole = ""
     for path in filter(None, paths):
         whole = f"{whole.rstrip('/')}/{path.lstrip('/')}"

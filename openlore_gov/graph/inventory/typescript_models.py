@@ -1,4 +1,4 @@
-"""TypeORM's entities and Drizzle's tables."""
+"""Detects TypeORM's entities and Drizzle's tables."""
 
 from collections.abc import Iterator
 
@@ -27,13 +27,13 @@ def entries(source: Source) -> Iterator[Entry]:
 def _typeorm(source: Source, cls: Scope) -> Iterator[Entry]:
     fields = [
         (name_of(member), field(member, "type").lstrip(": "))
-        for member, marks in decorated_members(source.node_of(cls))
-        if any(callee_of(mark).endswith(("Column", *_RELATIONS)) for mark in marks)
+        for member, decorators in decorated_members(source.node_of(cls))
+        if any(callee_of(decorator).endswith(("Column", *_RELATIONS)) for decorator in decorators)
     ]
-    marks = {x.last_name(each.callee): each for each in source.decorators(cls)}
-    entity = marks.get("Entity") or marks.get("ChildEntity")
+    decorators = {x.last_name(each.callee): each for each in source.decorators(cls)}
+    entity = decorators.get("Entity") or decorators.get("ChildEntity")
     if fields or entity:
-        given = argument(entity, 0) if entity and "Entity" in marks else None
+        given = argument(entity, 0) if entity and "Entity" in decorators else None
         table = source.string(given, cls.outer) or source.string(
             x.attribute(given, "name"), cls.outer
         )
@@ -45,7 +45,12 @@ def _typeorm(source: Source, cls: Scope) -> Iterator[Entry]:
 
 def _drizzle(source: Source) -> Iterator[Entry]:
     module = source.module
-    variables = {n: name for name, bound in module.private.items() for n in bound if type(n) is int}
+    variables = {
+        value: name
+        for name, bound in module.private.items()
+        for value in bound
+        if type(value) is int
+    }
     for number, call in enumerate(source.file.calls):
         scope = source.file.scopes[call.scope]
         names = source.names(call.callee, scope) if len(call.arguments) > 1 else []
@@ -58,17 +63,22 @@ def _drizzle(source: Source) -> Iterator[Entry]:
 def _columns(source: Source, given: Expr, scope: Scope) -> Iterator[tuple[str, str]]:
     evaluator = source.evaluator
     for value in evaluator.evaluate((x.ANY, given, (x.RESULT, given)), scope):
-        for kind in evaluator.classes.lineage(value.of) if isinstance(value, Instance) else ():
-            if isinstance(kind, Instance):
-                evaluator.program.enter(kind.of)
-                yield from ((name, _builder(source, kind.of, name)) for name in kind.of.binds)
+        if not isinstance(value, Instance):
+            continue
+        for ancestor in evaluator.classes.lineage(value.of):
+            if isinstance(ancestor, Instance):
+                evaluator.program.enter(ancestor.of)
+                yield from (
+                    (name, _builder(source, ancestor.of, name)) for name in ancestor.of.binds
+                )
 
 
 def _builder(source: Source, columns: Scope, name: str) -> str:
     """`text` in `text("name").notNull()`."""
-    found, builder = source.origin((x.ANY, *columns.binds[name]), columns), ""
-    call = found.call
+    origin = source.origin((x.ANY, *columns.binds[name]), columns)
+    builder = ""
+    call = origin.call
     while call:
-        builder, on = x.last_name(call.callee), receiver(call)
-        call = found.scope.file.calls[on] if type(on) is int else None
+        builder, target = x.last_name(call.callee), receiver(call)
+        call = origin.scope.file.calls[target] if type(target) is int else None
     return builder

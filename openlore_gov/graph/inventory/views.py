@@ -1,4 +1,4 @@
-"""Python's class-based views."""
+"""Finds the handler methods of Python's class-based views."""
 
 from collections.abc import Iterable
 
@@ -11,11 +11,12 @@ from openlore_gov.graph.inventory.steps import VERBS
 def methods_of(
     view: Scope, source: Source, names: Iterable[str] = VERBS
 ) -> dict[str, tuple[str, str]]:
-    """The name and node id of each of these methods that the repository gives the class."""
-    found = {}
-    for name in names if view.kind == "class" else ():
-        for method in filter(
-            None, map(function_in, source.evaluator.classes.find(view, name) or ())
-        ):
-            found[name] = method.name, id_of(method)
-    return found
+    """The name and node id of each of these methods that the class has in this repository."""
+    if view.kind != "class":
+        return {}
+    handlers = {}
+    for name in names:
+        for member in source.evaluator.classes.find(view, name) or ():
+            if method := function_in(member):
+                handlers[name] = method.name, id_of(method)
+    return handlers

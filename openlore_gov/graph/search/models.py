@@ -36,16 +36,20 @@ class Model(Protocol):
 
 
 def chosen(settings: Embedding, *, is_tracked: bool) -> Model | None:
-    """The environment's, or else the config's. Neither's key goes to the other's server."""
+    """The model that the environment names, or else the config's. None if neither names one.
+
+    A key is sent only to the server that is configured in the same place.
+    """
     environment = os.environ
     name = environment.get("EMBED_MODEL") or settings.model
     if url := environment.get("EMBED_BASE_URL"):
         key = environment.get("EMBED_API_KEY", "")
-        is_lax = environment.get("EMBED_SKIP_SSL_VERIFY", "").lower() in ("1", "true")
+        skips_tls_check = environment.get("EMBED_SKIP_SSL_VERIFY", "").lower() in ("1", "true")
     elif (environment.get("EMBED_PROVIDER") or settings.provider).lower() == "local":
         return _Local(name or DEFAULT_LOCAL)
     elif url := settings.base_url:
-        key, is_lax = settings.api_key, settings.skip_ssl_verify
+        key = settings.api_key
+        skips_tls_check = settings.skip_ssl_verify
         if is_tracked and not is_on_this_machine(url):
             raise ModelError(
                 "a tracked config cannot send your queries to another machine. "
@@ -55,12 +59,14 @@ def chosen(settings: Embedding, *, is_tracked: bool) -> Model | None:
         return None
     if not (key.isascii() and key.strip().isprintable()):
         raise ModelError("the embedding server's key has characters that HTTP cannot send")
-    if _parts(url).scheme not in ("http", "https") or not _parts(url).netloc or not name:
+    if _split_url(url).scheme not in ("http", "https") or not _split_url(url).netloc or not name:
         raise ModelError("embeddings need an http or https EMBED_BASE_URL, and EMBED_MODEL")
-    return _Remote(url.rstrip("/") + "/embeddings", name, key.strip(), is_lax, settings.batch_size)
+    return _Remote(
+        url.rstrip("/") + "/embeddings", name, key.strip(), skips_tls_check, settings.batch_size
+    )
 
 
-def _parts(url: str) -> urllib.parse.SplitResult:
+def _split_url(url: str) -> urllib.parse.SplitResult:
     try:
         return urllib.parse.urlsplit(url)
     except ValueError as error:
@@ -80,7 +86,7 @@ class _Remote(Struct, frozen=True):
     url: str
     model: str
     key: str
-    is_lax: bool
+    skips_tls_check: bool
     batch: int
 
     @property
@@ -91,7 +97,11 @@ class _Remote(Struct, frozen=True):
         from openlore_gov.foundation.llm import errors, records, transport
 
         endpoint = records.Endpoint(
-            self.url, self.key, "EMBED_API_KEY", "EMBED_BASE_URL", checks_tls=not self.is_lax
+            self.url,
+            self.key,
+            "EMBED_API_KEY",
+            "EMBED_BASE_URL",
+            checks_tls=not self.skips_tls_check,
         )
         request = records.Request(self.model, "", "", None, 0, _TIMEOUT)
         headers = {"Authorization": f"Bearer {self.key}"} if self.key else {}
@@ -101,11 +111,12 @@ class _Remote(Struct, frozen=True):
         except errors.ModelError as error:
             cause, _, advice = str(error).rpartition(". ")
             # Other advice names flags and settings that apply only to language models.
-            said = str(error) if "EMBED_" in advice or not cause else cause
-            raise ModelError(f"the embedding server failed: {said}") from None
+            message = str(error) if "EMBED_" in advice or not cause else cause
+            raise ModelError(f"the embedding server failed: {message}") from None
         if len(items) != len(texts) or len({len(each.embedding) for each in items} - {0}) != 1:
             raise ModelError("the embedding server did not give one vector for each text")
-        return np.array([x.embedding for x in sorted(items, key=lambda x: x.index)], np.float32)
+        items.sort(key=lambda item: item.index)
+        return np.array([item.embedding for item in items], np.float32)
 
 
 class _Local(Struct, frozen=True):
@@ -119,8 +130,8 @@ class _Local(Struct, frozen=True):
         encoded = tokenizer.encode_batch(texts)
         ids = np.array([each.ids for each in encoded], np.int64)
         mask = np.array([each.attention_mask for each in encoded], np.int64)
-        known = {"input_ids": ids, "attention_mask": mask, "token_type_ids": np.zeros_like(ids)}
-        states = session.run(None, {each.name: known[each.name] for each in session.get_inputs()})
+        inputs = {"input_ids": ids, "attention_mask": mask, "token_type_ids": np.zeros_like(ids)}
+        states = session.run(None, {each.name: inputs[each.name] for each in session.get_inputs()})
         pooled: Vectors = (states[0] * mask[..., None]).sum(axis=1).astype(np.float32)
         return pooled
 
@@ -135,8 +146,9 @@ def _load(name: str) -> tuple[Any, Any]:
         raise ModelError("a local model needs: pip install 'openlore-gov[local]'") from None
     find = os.path.join if os.path.isdir(name) else hf_hub_download
     try:
-        words, weights = (find(name, each) for each in _LOCAL_FILES)
-        tokenizer, session = Tokenizer.from_file(words), onnxruntime.InferenceSession(weights)
+        tokenizer_file, weights = (find(name, each) for each in _LOCAL_FILES)
+        tokenizer = Tokenizer.from_file(tokenizer_file)
+        session = onnxruntime.InferenceSession(weights)
     except Exception as error:  # Each library has errors of its own.
         raise ModelError(f"the model {name} cannot be loaded: {error}") from None
     tokenizer.truncation, tokenizer.padding = Truncation(_LOCAL_TOKENS), Padding()

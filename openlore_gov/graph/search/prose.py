@@ -26,7 +26,7 @@ class Passage(Struct, frozen=True):
 
 
 def passages(projects: Iterable[Project]) -> Iterator[Passage]:
-    """An ADR that is no longer in force has none."""
+    """The passages of all specs, and one for each ADR that is in force."""
     for project in projects:
         for spec, path in project.spec_paths.items():
             yield from (Passage(project, spec, path, each) for each in parts.of(project, path))
@@ -37,10 +37,13 @@ def passages(projects: Iterable[Project]) -> Iterator[Passage]:
 
 
 class ProseSearch:
-    def __init__(self, found: Iterable[Passage]) -> None:
-        self.passages = list(found)
+    def __init__(self, candidates: Iterable[Passage]) -> None:
+        self.passages = list(candidates)
         titles = [f"{each.domain} {each.part.title}" for each in self.passages]
-        self.texts = [f"{a}\n{b.part.text}" for a, b in zip(titles, self.passages, strict=True)]
+        self.texts = [
+            f"{title}\n{passage.part.text}"
+            for title, passage in zip(titles, self.passages, strict=True)
+        ]
         self._titles, self._bodies = (
             Postings([bm25.pack(map(terms.counted, each))], [len(each)])
             for each in (titles, self.texts)
@@ -48,11 +51,14 @@ class ProseSearch:
 
     def scores(self, text: str, likeness: Scores | None = None) -> Scores:
         query = terms.query(text)
-        found = bm25.scaled(self._bodies.scores(query) + self._titles.scores(query) / 2)
-        return found if likeness is None else bm25.scaled(found + likeness)
+        by_words = bm25.scaled(self._bodies.scores(query) + self._titles.scores(query) / 2)
+        return by_words if likeness is None else bm25.scaled(by_words + likeness)
 
     def is_about(self, passage: int, text: str) -> bool:
-        """Scores are relative, so the best passage may share no more than a stray word."""
+        """Whether a passage shares enough words with the query.
+
+        Scores are relative, so even the best passage may share only a stray word.
+        """
         wanted = {term: 1.0 for term, weight in terms.query(text).items() if weight >= 1}
         # The text includes the title, whose words thus count twice.
         shared = sum(len(each.gains(wanted, passage)) for each in (self._bodies, self._titles))

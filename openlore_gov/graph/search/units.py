@@ -1,4 +1,4 @@
-"""A source file as documents: each line belongs to the innermost node around it."""
+"""Splits a source file into search documents. Each line belongs to its innermost node."""
 
 from collections import Counter
 
@@ -19,25 +19,31 @@ class Counts(Struct, array_like=True):
 
 
 def texts(lines: list[str], nodes: list[Node]) -> list[str]:
-    owners = [next(at for at, node in enumerate(nodes) if not node.symbol)] * len(lines)
-    for at, node in sorted(enumerate(nodes), key=lambda each: each[1].line - each[1].end_line):
+    """The text of each node, without the lines of the nodes inside it."""
+    owners = [next(position for position, node in enumerate(nodes) if not node.symbol)] * len(lines)
+    for position, node in sorted(
+        enumerate(nodes), key=lambda each: each[1].line - each[1].end_line
+    ):
         if node.symbol and node.line <= len(lines):
-            first, last = excerpts.first_line(lines, node.line), min(node.end_line, len(lines))
-            owners[first - 1 : last] = [at] * (last - first + 1)
-    own: list[list[str]] = [[] for _ in nodes]
-    for at, line in zip(owners, lines, strict=True):
-        own[at].append(line)
-    return ["\n".join(each) for each in own]
+            first = excerpts.first_line(lines, node.line)
+            last = min(node.end_line, len(lines))
+            owners[first - 1 : last] = [position] * (last - first + 1)
+    lines_by_node: list[list[str]] = [[] for _ in nodes]
+    for position, line in zip(owners, lines, strict=True):
+        lines_by_node[position].append(line)
+    return ["\n".join(each) for each in lines_by_node]
 
 
 def counts(lines: list[str], nodes: list[Node]) -> Counts:
     bodies = [terms.counted(text) for text in texts(lines, nodes)]
     whole: Counter[int] = Counter()
-    for each in bodies:
-        whole.update(each)
+    for body in bodies:
+        whole.update(body)
     return Counts(
         bm25.pack(bodies),
-        bm25.pack(terms.counted(f"{x.symbol} {x.name}" if x.symbol else "") for x in nodes),
+        bm25.pack(
+            terms.counted(f"{node.symbol} {node.name}" if node.symbol else "") for node in nodes
+        ),
         bm25.pack([whole]),
-        bm25.pack([terms.counted(" ".join(x.name for x in nodes if x.symbol))]),
+        bm25.pack([terms.counted(" ".join(node.name for node in nodes if node.symbol))]),
     )

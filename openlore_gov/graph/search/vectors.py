@@ -10,50 +10,56 @@ from openlore_gov.foundation.ranking.bm25 import Scores
 from openlore_gov.graph.gather import Progress
 from openlore_gov.graph.search.models import Model, ModelError, Vectors
 
-MAX_CHARACTERS = 1500  # A text's start stands for it: most models read no further.
+MAX_CHARACTERS = 1500  # Only a text's start is embedded, as most models read no further.
 
 
 def of_texts(model: Model, texts: list[str], cache: Cache, progress: Progress) -> Vectors:
     """Each batch is stored as it arrives, so an interrupted run loses no more than one."""
     starts = [text[:MAX_CHARACTERS].encode(errors="replace") for text in texts]
     keys = [digest(model.name.encode() + b"\0" + start) for start in starts]
-    known = cache.load_many("vectors", keys, lasting=True)
-    unknown = {key: x.decode() for key, x in zip(keys, starts, strict=True) if key not in known}
-    waiting = sorted(unknown, key=lambda key: len(unknown[key]))
-    batches = [waiting[at : at + model.batch] for at in range(0, len(waiting), model.batch)]
+    cached = cache.load_many("vectors", keys, lasting=True)
+    missing = {
+        key: text_start.decode()
+        for key, text_start in zip(keys, starts, strict=True)
+        if key not in cached
+    }
+    by_length = sorted(missing, key=lambda key: len(missing[key]))
+    batches = [
+        by_length[offset : offset + model.batch] for offset in range(0, len(by_length), model.batch)
+    ]
     for batch in progress("Embedding", len(batches), iter(batches)):
-        vectors = _unit(model.embed([unknown[key] for key in batch]))
-        made = {key: vector.tobytes() for key, vector in zip(batch, vectors, strict=True)}
-        cache.store_many("vectors", made, lasting=True)
-        known |= made
-    if len(set(map(len, known.values()))) > 1:
-        raise _changed(model)
-    joined = np.frombuffer(b"".join(known[key] for key in keys), np.float32)
+        vectors = _normalized(model.embed([missing[key] for key in batch]))
+        computed = {key: vector.tobytes() for key, vector in zip(batch, vectors, strict=True)}
+        cache.store_many("vectors", computed, lasting=True)
+        cached |= computed
+    if len(set(map(len, cached.values()))) > 1:
+        raise _length_changed(model)
+    joined = np.frombuffer(b"".join(cached[key] for key in keys), np.float32)
     return joined.reshape(len(keys), -1 if keys else 0)
 
 
 def likeness(model: Model, vectors: Vectors, query: str) -> Scores:
-    """From nothing for a text of average likeness, to one for the most like."""
+    """Each text's similarity to the query, from 0 for the average or below to 1 for the best."""
     if not len(vectors):
         return np.zeros(0)
-    if len(asked := _of_query(model, query)) != vectors.shape[1]:
-        raise _changed(model)
-    cosines = (vectors @ asked).astype(float)
+    if len(query_vector := _of_query(model, query)) != vectors.shape[1]:
+        raise _length_changed(model)
+    cosines = (vectors @ query_vector).astype(float)
     return bm25.scaled(np.maximum(cosines - cosines.mean(), 0)) ** 2
 
 
 @functools.lru_cache(16)
 def _of_query(model: Model, query: str) -> Vectors:
-    vector: Vectors = _unit(model.embed([query]))[0]
+    vector: Vectors = _normalized(model.embed([query]))[0]
     return vector
 
 
-def _unit(vectors: Vectors) -> Vectors:
+def _normalized(vectors: Vectors) -> Vectors:
     scaled: Vectors = vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-9)
     return scaled
 
 
-def _changed(model: Model) -> ModelError:
+def _length_changed(model: Model) -> ModelError:
     return ModelError(
         f"{model.name} gives vectors of another length than before. "
         "Delete .git/openlore/cache.sqlite"

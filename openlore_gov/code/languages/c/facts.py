@@ -1,4 +1,8 @@
-"""C. A pointer is its target, and a tag is bound as `struct name`, apart from other names."""
+"""Reads the facts of a C file.
+
+A pointer is treated as what it points to. A tag is bound as `struct name`, which keeps it apart
+from other names.
+"""
 
 import posixpath
 import re
@@ -17,6 +21,8 @@ from openlore_gov.code.languages.c import preprocessor
 
 _GUARD = re.compile(rb"#\s*pragma\s+once|#\s*if(?:ndef|\s*!\s*defined)\W*(\w+)\W+define\s+\1\b")
 _SKETCH = re.compile(rb"\nvoid (setup|loop) ?\((?:void)?\)")
+# A variable that is declared in one of these stays visible after it.
+_INSIDE_BLOCK = ("condition_clause", "init_statement", "case_statement", "labeled_statement")
 _MACRO_HEAD = re.compile(r"([A-Z][A-Z0-9_]+)\s*\(([^()]*)\)\s*")
 # Only the last alternative is a call. The others step over what looks like one.
 _IN_MACRO = re.compile(
@@ -34,11 +40,11 @@ class CReader(Reader):
 
     def __init__(self, source: bytes) -> None:
         super().__init__(source)
-        # What a header keeps to itself is still seen by all that include it.
+        # Even a header's `static` names are visible to every file that includes it.
         self.is_header = bool(_GUARD.search(source))
-        is_sketch = len(set(_SKETCH.findall(source))) == 2  # Arduino's core calls them both.
         self.mains: tuple[str, ...] = ("main", "wmain", "WinMain", "wWinMain", "app_main")
-        self.mains += ("setup", "loop") * is_sketch
+        if len(set(_SKETCH.findall(source))) == 2:  # An Arduino sketch, whose core calls both.
+            self.mains += ("setup", "loop")
 
     def on_include(self, node: Node) -> None:
         path = node.child_by_field_name("path")
@@ -46,27 +52,36 @@ class CReader(Reader):
             self.imports(self.text(path).strip('"'), node)
 
     def on_macro(self, node: Node) -> None:
-        name, body = self.field(node, "name"), node.child_by_field_name("value")
+        name = self.field(node, "name")
+        body = node.child_by_field_name("value")
         self.bind(
             name, self.definition_of(node), self.module, source=self.module,
             private=not self.is_header,
         )  # fmt: skip
-        end = node.end_byte - self.text(node).endswith("\n")
         macro = self.open(
             "function", node, name, body=body, traits=records.VARIADIC, parent=self.module
         )
-        macro.span = (macro.span[0], macro.span[1] - (end < node.end_byte), node.start_byte, end)
-        listed = node.child_by_field_name("parameters")
-        for each in parts(listed):
-            self.parameter(macro, self.text(each), None, optional=True)
+        first_line, last_line, start, end = macro.span
+        if self.text(node).endswith("\n"):  # The line break is no part of the macro.
+            last_line -= 1
+            end -= 1
+        macro.span = (first_line, last_line, start, end)
+        parameters = node.child_by_field_name("parameters")
+        for parameter in parts(parameters):
+            self.parameter(macro, self.text(parameter), None, optional=True)
         # The grammar leaves a macro's body as text.
-        text = self.source[listed.end_byte : end].decode(errors="replace") if listed else ""
+        text = self.source[parameters.end_byte : end].decode(errors="replace") if parameters else ""
         for match in _IN_MACRO.finditer(text):
             if match[2] and match[1] != name:
-                line = macro.span[0] + text.count("\n", 0, match.start())
+                line = first_line + text.count("\n", 0, match.start())
                 callee = x.attribute(*match[1].split("::"))
                 self.facts.calls.append(
-                    Call(self.numbers[macro], line, callee, [None] * _count(text, match.end()))
+                    Call(
+                        self.numbers[macro],
+                        line,
+                        callee,
+                        [None] * _count_arguments(text, match.end()),
+                    )
                 )
 
     def on_class(self, node: Node) -> None:
@@ -74,12 +89,17 @@ class CReader(Reader):
         if not name and holder and holder.type == "type_definition":
             name = self.text(unwrapped(holder.child_by_field_name("declarator"))[0])
         elif name:
-            self.bind(f"struct {name}", self.definition_of(node), self.home(), source=self.home())
+            self.bind(
+                f"struct {name}",
+                self.definition_of(node),
+                self.tag_scope(),
+                source=self.tag_scope(),
+            )
         self.open("class", node, name, body=node.child_by_field_name("body"))
 
     def on_typedef(self, node: Node) -> None:
-        for each in node.children_by_field_name("declarator"):
-            self.bind(self.text(unwrapped(each)[0]), self.declared(node, each))
+        for declarator in node.children_by_field_name("declarator"):
+            self.bind(self.text(unwrapped(declarator)[0]), self.declared(node, declarator))
 
     def on_function(self, node: Node) -> None:
         body = node.child_by_field_name("body")
@@ -88,16 +108,16 @@ class CReader(Reader):
         head = self.source[node.start_byte : body.start_byte if body else 0]
         macro = _MACRO_HEAD.fullmatch(head.decode(errors="replace"))
         if macro and macro[1] != self.scope.name:
-            self.generated(node, macro[1], [each.strip() for each in macro[2].split(",")])
+            self.macro_function(node, macro[1], [each.strip() for each in macro[2].split(",")])
         elif is_function(declarator := node.child_by_field_name("declarator")):
             self.function(node, declarator, node)
 
     def on_declaration(self, node: Node) -> None:
-        for each in node.children_by_field_name("declarator"):
-            if is_function(each) and not self.is_local(node):
-                self.function(node, each, each)
-            elif not is_function(each):
-                self.variable(node, each)
+        for declarator in node.children_by_field_name("declarator"):
+            if is_function(declarator) and not self.is_local(node):
+                self.function(node, declarator, declarator)
+            elif not is_function(declarator):
+                self.variable(node, declarator)
 
     def on_call(self, node: Node) -> None:
         callee = node.child_by_field_name("function")
@@ -136,70 +156,72 @@ class CReader(Reader):
 
     type_union_specifier = type_class_specifier = type_struct_specifier
 
-    def generated(self, node: Node, macro: str, words: list[str]) -> None:
-        """A function whose head a macro writes, as test frameworks do."""
+    def macro_function(self, node: Node, macro: str, words: list[str]) -> None:
+        """Open a function whose header is a macro call, as in test frameworks."""
         name = ".".join(words) if "TEST" in macro else f"{macro}({', '.join(words)})"
         body = node.child_by_field_name("body")
-        self.open(
-            "function", node, name or macro, body=body, traits=records.TEST * ("TEST" in macro)
-        )
+        traits = records.TEST if "TEST" in macro else 0
+        self.open("function", node, name or macro, body=body, traits=traits)
 
     def function(self, node: Node, declarator: Node | None, span: Node) -> None:
-        name, body = self.text(unwrapped(declarator)[0]), node.child_by_field_name("body")
-        traits = records.MAIN * (name in self.mains) if body else records.UNLISTED
+        name = self.text(unwrapped(declarator)[0])
+        body = node.child_by_field_name("body")
+        traits = 0
+        if body is None:
+            traits = records.UNLISTED
+        elif name in self.mains:
+            traits = records.MAIN
         private = self.is_private(node, name)
-        made = self.define("function", span, name, body=body, traits=traits, private=private)
-        self.parameters(made, unwrapped(declarator)[1][-1].child_by_field_name("parameters"))
+        scope = self.define("function", span, name, body=body, traits=traits, private=private)
+        self.parameters(scope, unwrapped(declarator)[1][-1].child_by_field_name("parameters"))
 
     def variable(self, node: Node, declarator: Node) -> None:
-        self.hold(node, self.text(unwrapped(declarator)[0]), self.declared(node, declarator))
+        self.bind_variable(
+            node, self.text(unwrapped(declarator)[0]), self.declared(node, declarator)
+        )
 
-    def hold(self, node: Node, name: str, value: Expr) -> None:
-        """Bind a variable for as far as its declaration reaches."""
+    def bind_variable(self, node: Node, name: str, value: Expr) -> None:
+        """Bind a variable in the scope in which its declaration is visible."""
         holder = node.parent
         if holder is None or not self.is_local(node):
             self.bind(name, value, private=self.is_private(node, name))
             return
-        while (
-            holder.type
-            in ("condition_clause", "init_statement", "case_statement", "labeled_statement")
-            and holder.parent
-        ):
+        while holder.type in _INSIDE_BLOCK and holder.parent:
             holder = holder.parent
         block = self.block(node.end_byte, holder.end_byte)
         self.bind(name, value, block)
         self.scope = block
 
-    def parameters(self, function: Scope, listed: Node | None) -> None:
-        for each in listed.children if listed else ():
-            declarator = each.child_by_field_name("declarator")
-            is_rest = each.type == "..." or each.type.startswith("variadic")
-            function.traits |= records.VARIADIC * is_rest
-            if each.type.endswith("parameter_declaration") and self.text(each) != "void":
-                name, declared = (
-                    self.text(unwrapped(declarator)[0]),
-                    self.declared(each, declarator),
-                )
+    def parameters(self, function: Scope, parameter_list: Node | None) -> None:
+        if parameter_list is None:
+            return
+        for parameter in parameter_list.children:
+            declarator = parameter.child_by_field_name("declarator")
+            if parameter.type == "..." or parameter.type.startswith("variadic"):
+                function.traits |= records.VARIADIC
+            if parameter.type.endswith("parameter_declaration") and self.text(parameter) != "void":
+                name = self.text(unwrapped(declarator)[0])
+                declared = self.declared(parameter, declarator)
                 self.parameter(
-                    function, name, declared, optional=each.type != "parameter_declaration"
+                    function, name, declared, optional=parameter.type != "parameter_declaration"
                 )
 
     def declared(self, node: Node, declarator: Node | None) -> Expr:
-        found = self.type(node.child_by_field_name("type"))
+        result = self.type(node.child_by_field_name("type"))
         for layer in unwrapped(declarator)[1]:
             if layer.type.endswith("function_declarator"):
-                found = (x.SIGNATURE, found)
+                result = (x.SIGNATURE, result)
             elif layer.type.endswith("array_declarator"):
-                found = self.array(found)
-        return found
+                result = self.array(result)
+        return result
 
     def array(self, item: Expr) -> Expr:
         return item
 
-    def arguments(self, listed: Node | None) -> list[Expr]:
-        return [self.value(each) for each in parts(listed)]
+    def arguments(self, argument_list: Node | None) -> list[Expr]:
+        return [self.value(each) for each in parts(argument_list)]
 
-    def home(self) -> Scope:
+    def tag_scope(self) -> Scope:
         """Where a tag is declared, which is never inside another struct."""
         return self.enclosing("function", "space") or self.module
 
@@ -226,11 +248,14 @@ def unwrapped(declarator: Node | None) -> tuple[Node | None, list[Node]]:
     ):
         layers.append(declarator)
         inner = declarator.child_by_field_name("declarator")
-        is_bare = declarator.type.removeprefix("abstract_").startswith(("paren", "ref", "variadic"))
-        is_marked = declarator.type == "attributed_declarator"
-        declarator = inner or (
-            last(declarator) if is_bare else first(declarator) if is_marked else None
-        )
+        if inner:
+            declarator = inner
+        elif declarator.type.removeprefix("abstract_").startswith(("paren", "ref", "variadic")):
+            declarator = last(declarator)
+        elif declarator.type == "attributed_declarator":
+            declarator = first(declarator)
+        else:
+            declarator = None
     return declarator, [
         each
         for each in layers
@@ -239,33 +264,42 @@ def unwrapped(declarator: Node | None) -> tuple[Node | None, list[Node]]:
 
 
 def is_function(declarator: Node | None) -> bool:
-    """As opposed to a pointer to one."""
+    """Whether a declarator declares a function, and not a pointer to one."""
     layers = unwrapped(declarator)[1]
     return bool(layers) and layers[-1].type == "function_declarator"
 
 
-def _count(text: str, start: int) -> int:
+def _count_arguments(text: str, start: int) -> int:
     """How many arguments follow an opening parenthesis."""
     depth, commas = 0, 0
     for position, character in enumerate(text[start : start + 2000], start):
-        depth += (character in "([{") - (character in ")]}")
-        commas += character == "," and not depth
+        if character in "([{":
+            depth += 1
+        elif character in ")]}":
+            depth -= 1
+        elif character == "," and not depth:
+            commas += 1
         if depth < 0:
-            return commas + bool(text[start:position].strip())
+            return commas + 1 if text[start:position].strip() else 0
     return commas + 1
 
 
 def locate(written: str, path: str, layout: Layout) -> str | None:
-    """The include path is the build's secret, so the nearest file with that ending is taken."""
+    """The file of an `#include`.
+
+    Only the build knows the include path, so the nearest file with that ending is taken.
+    """
     name = written.strip("<>")
     if name == written and layout.has(beside := join(posixpath.dirname(path), name)):
         return beside
-    found = [each for each in layout.ending(join(name)) if each != path and layout.has(each)]
-    if name != written and "/" not in name:  # Likely the system's, unless it is published here.
-        found = [
-            each for each in found if posixpath.basename(posixpath.dirname(each)) in ("", "include")
+    candidates = [each for each in layout.ending(join(name)) if each != path and layout.has(each)]
+    if name != written and "/" not in name:  # A system header, unless it is a public one here.
+        candidates = [
+            each
+            for each in candidates
+            if posixpath.basename(posixpath.dirname(each)) in ("", "include")
         ]
-    return nearest(found, path)
+    return nearest(candidates, path)
 
 
 LANGUAGE = Semantics(

@@ -1,6 +1,7 @@
-"""Blanks what only a preprocessor could make sense of. Every byte keeps its position.
+"""Blanks out the macros and conditionals that would break a parse of C or C++.
 
-Macros are not expanded, so they are told by their capitals and by where they stand.
+Every byte keeps its position. Macros are not expanded: they are recognised by their capital letters
+and by where they stand.
 """
 
 import re
@@ -79,7 +80,7 @@ def parse(grammar: str, source: bytes) -> Node:
 
 
 def _merge_branches(text: bytearray) -> None:
-    """All branches of an `#if` are kept, unless the first leaves a bracket for later to close."""
+    """Keep all branches of each `#if`, but drop those after one with unbalanced brackets."""
     pending: list[tuple[int, bool]] = []  # Where each open branch starts, and if it is dropped.
     settled: list[bool] = []
     for match in _CONDITIONAL.finditer(bytes(text)):

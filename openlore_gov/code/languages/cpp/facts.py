@@ -1,4 +1,7 @@
-"""C++, and every `.h` file. A method that is defined outside its class is in an extension."""
+"""Reads the facts of a C++ file, and of every `.h` file.
+
+A method that is defined outside its class is put in an extension of that class.
+"""
 
 from tree_sitter import Node
 
@@ -11,18 +14,17 @@ from openlore_gov.code.facts.semantics import Semantics
 from openlore_gov.code.languages.c import preprocessor
 from openlore_gov.code.languages.c.facts import CReader, is_function, locate, unwrapped
 from openlore_gov.code.languages.cpp.library import ARROW, INDEX, PRELUDE
+from openlore_gov.code.languages.cpp.type_expressions import CppTypes
 
 CONSTRUCTOR = "<init>"
 _OPERATORS = {"operator->": ARROW, "operator*": ARROW, "operator[]": INDEX}
 _CASTS = ("static_cast", "dynamic_cast", "reinterpret_cast", "const_cast")
 _POINTER_CASTS = ("static_pointer_cast", "dynamic_pointer_cast")
 _MAKERS = ("make_unique", "make_shared")
-_TEMPLATES = ("template_type", "template_function", "template_method")
-_QUALIFIED = ("qualified_identifier", "nested_namespace_specifier", "dependent_name")
 _FIXTURE_TESTS = ("TEST_F", "TEST_P", "TYPED_TEST", "TYPED_TEST_P")
 
 
-class CppReader(CReader):
+class CppReader(CppTypes):
     TRANSPARENT = (*CReader.TRANSPARENT, "dependent_type", "trailing_return_type")
     DEFINITIONS = ("lambda_expression",)
 
@@ -40,13 +42,13 @@ class CppReader(CReader):
             self.open("space", node, ".".join(names))
 
     def on_namespace_alias(self, node: Node) -> None:
-        self.bind(self.field(node, "name"), self._from_outside(self._names(last(node))))
+        self.bind(self.field(node, "name"), self._namespace(self._names(last(node))))
 
     def on_using(self, node: Node) -> None:
         names = self._names(last(node))
         if child(node, "namespace"):
             self._namespaces.update(names)
-            self.scope.wildcards.append(self._from_outside(names))
+            self.scope.wildcards.append(self._namespace(names))
         elif len(names) > 1 and not self.scope.is_type:
             self.bind(names[-1], self._path(names), private=not self.is_header)
 
@@ -55,40 +57,47 @@ class CppReader(CReader):
         if generics := self._generics(node):
             source = self.detached("block", source)
             source.binds |= {name: [(x.VARIABLE, name)] for name in generics}
-        name, aliased = self.field(node, "name"), self.type(node.child_by_field_name("type"))
+        name = self.field(node, "name")
+        aliased = self.type(node.child_by_field_name("type"))
         self.bind(name, aliased, source=source, private=self.is_private(node, name))
 
     def on_typedef(self, node: Node) -> None:
-        shape = node.child_by_field_name("type")
-        own = self.field(shape, "name") if shape and shape.child_by_field_name("body") else ""
-        for each in node.children_by_field_name("declarator"):
-            if (name := self.text(unwrapped(each)[0])) != own:
-                self.bind(name, self.declared(node, each), private=self.is_private(node, name))
+        specifier = node.child_by_field_name("type")
+        type_name = (
+            self.field(specifier, "name")
+            if specifier and specifier.child_by_field_name("body")
+            else ""
+        )
+        for declarator in node.children_by_field_name("declarator"):
+            if (name := self.text(unwrapped(declarator)[0])) != type_name:
+                self.bind(
+                    name, self.declared(node, declarator), private=self.is_private(node, name)
+                )
 
     def on_class(self, node: Node) -> None:
         named = node.child_by_field_name("name")
         if not (names := self._names(named)):
             super().on_class(node)
             return
-        home, name = self._home(names[:-1]), names[-1]
-        if named and named.type != "template_type":  # A specialisation is not chosen.
+        home, name = self._definition_scope(names[:-1]), names[-1]
+        if named and named.type != "template_type":  # The name never means a specialisation.
             private = len(names) == 1 and self.is_private(node, name)
             for each in (name, f"struct {name}"):
                 self.bind(each, self.definition_of(node), home, source=home, private=private)
-        body, generics = node.child_by_field_name("body"), self._generics(node)
-        made = self.open("class", node, name, body=body, generics=generics, parent=home)
-        made.bases = [
+        body = node.child_by_field_name("body")
+        generics = self._generics(node)
+        cls = self.open("class", node, name, body=body, generics=generics, parent=home)
+        cls.bases = [
             base for each in parts(child(node, "base_class_clause")) if (base := self.type(each))
         ]
 
     def on_enum(self, node: Node) -> None:
-        name = self.field(node, "name")
-        for each in () if child(node, "class") else parts(node.child_by_field_name("body")):
-            self.bind(
-                self.field(each, "name"),
-                (x.BUILTIN, name or "int"),
-                private=not (self.is_header or self.scope.is_type),
-            )
+        if child(node, "class"):  # The cases of a scoped enum have no bare names.
+            return
+        case_type = (x.BUILTIN, self.field(node, "name") or "int")
+        private = not (self.is_header or self.scope.is_type)
+        for case in parts(node.child_by_field_name("body")):
+            self.bind(self.field(case, "name"), case_type, private=private)
 
     def on_function(self, node: Node) -> None:
         declarator = node.child_by_field_name("declarator")
@@ -98,55 +107,65 @@ class CppReader(CReader):
         ):
             *owner, name = self._names(declarator)
             body = node.child_by_field_name("body")
-            self.open("function", node, name, body=body, parent=self._home(owner))
+            self.open("function", node, name, body=body, parent=self._definition_scope(owner))
         else:
             super().on_function(node)
 
     def on_declaration(self, node: Node) -> None:
-        for each in node.children_by_field_name("declarator"):
-            if not is_function(each):
-                self.variable(node, each)
+        for declarator in node.children_by_field_name("declarator"):
+            if not is_function(declarator):
+                self.variable(node, declarator)
             elif not self.is_local(node):
-                self.function(node, each, each)
-            elif given := parts(each.child_by_field_name("parameters")):
+                self.function(node, declarator, declarator)
+            elif arguments := parts(declarator.child_by_field_name("parameters")):
                 # The grammar takes `Lock lock(mutex);` for a function's declaration.
                 declared = self.type(node.child_by_field_name("type"))
-                self._construct(each, declared, [self._disguised(one) for one in given])
-                self.hold(node, self.text(unwrapped(each)[0]), declared)
+                self._construct(
+                    declarator,
+                    declared,
+                    [self._misparsed_argument(argument) for argument in arguments],
+                )
+                self.bind_variable(node, self.text(unwrapped(declarator)[0]), declared)
 
     def on_disguised_call(self, node: Node) -> None:
+        """Record `f()` in `Lock lock(f());`, which the grammar reads as a parameter."""
         holder = node
         while holder.parent and holder.type.startswith(("parameter", "abstract_", "function_decl")):
             holder = holder.parent
         if holder.type == "declaration" and self.is_local(holder):
-            given = parts(child(last(node), "parameter_list"))
+            arguments = parts(child(last(node), "parameter_list"))
             callee = self._path(self._names(node.child_by_field_name("type")))
-            self.call(node, callee, [self._disguised(each) for each in given])
+            self.call(node, callee, [self._misparsed_argument(each) for each in arguments])
 
     def on_lambda(self, node: Node) -> None:
         function = self.open("function", node, body=node.child_by_field_name("body"))
         declarator = node.child_by_field_name("declarator")
         self.parameters(function, child(declarator, "parameter_list"))
         function.result = self.type(child(declarator, "trailing_return_type"))
-        for each in parts(node.child_by_field_name("captures")):
-            if each.type == "lambda_capture_initializer":
-                self.bind(self.field(each, "left"), self.value(last(each)), function)
+        for capture in parts(node.child_by_field_name("captures")):
+            if capture.type == "lambda_capture_initializer":
+                self.bind(self.field(capture, "left"), self.value(last(capture)), function)
 
     def on_range(self, node: Node) -> None:
-        over, body = self.value(node.child_by_field_name("right")), node.child_by_field_name("body")
-        item = over is not None and (
-            x.FIRST,
-            x.attribute(over, x.ITEM),
-            (x.UNWRAP, (x.INVOKE, over, "begin"), ARROW),
-        )
+        container = self.value(node.child_by_field_name("right"))
+        body = node.child_by_field_name("body")
+        item = None
+        if container is not None:
+            from_iterator = (x.UNWRAP, (x.INVOKE, container, "begin"), ARROW)
+            item = (x.FIRST, x.attribute(container, x.ITEM), from_iterator)
         block = self.block((body or node).start_byte, node.end_byte)
-        for name, value in self._bound(node, node.child_by_field_name("declarator"), item or None):
+        for name, value in self._declared_variables(
+            node, node.child_by_field_name("declarator"), item
+        ):
             self.bind(name, value, block)
 
     def on_catch(self, node: Node) -> None:
-        caught, block = first(first(node)), self.block(node.start_byte + 1, node.end_byte)
+        caught = first(first(node))
+        block = self.block(node.start_byte + 1, node.end_byte)
         if caught:
-            for name, value in self._bound(caught, caught.child_by_field_name("declarator"), None):
+            for name, value in self._declared_variables(
+                caught, caught.child_by_field_name("declarator"), None
+            ):
                 self.bind(name, value, block)
 
     def on_call(self, node: Node) -> None:
@@ -157,8 +176,8 @@ class CppReader(CReader):
             super().on_call(node)
 
     def on_creation(self, node: Node) -> None:
-        given = self.arguments(child(node, "argument_list", "initializer_list") and last(node))
-        self._construct(node, self.type(node.child_by_field_name("type")), given)
+        arguments = self.arguments(child(node, "argument_list", "initializer_list") and last(node))
+        self._construct(node, self.type(node.child_by_field_name("type")), arguments)
 
     def on_initializer(self, node: Node) -> None:
         named = self._path(self._names(first(node)))
@@ -183,15 +202,15 @@ class CppReader(CReader):
         names = self._names(node.child_by_field_name("field"))
         if len(names) != 1:
             return self._path(names)
-        of = self.value(first(node))
-        return x.attribute(_through(of, ARROW) if child(node, "->") else of, names[0])
+        owner = self.value(first(node))
+        return x.attribute(_dereferenced(owner, ARROW) if child(node, "->") else owner, names[0])
 
     def value_pointer_expression(self, node: Node) -> Expr:
-        of = self.value(last(node))
-        return _through(of, ARROW) if child(node, "*") else of
+        operand = self.value(last(node))
+        return _dereferenced(operand, ARROW) if child(node, "*") else operand
 
     def value_subscript_expression(self, node: Node) -> Expr:
-        return _through(self.value(first(node)), INDEX)
+        return _dereferenced(self.value(first(node)), INDEX)
 
     def value_call_expression(self, node: Node) -> Expr:
         name, argument = self._instantiated(node)
@@ -215,61 +234,44 @@ class CppReader(CReader):
     def value_char_literal(self, node: Node) -> Expr:
         return (x.BUILTIN, "char")
 
-    def type_primitive_type(self, node: Node) -> Expr:
-        return (x.BUILTIN, self.text(node))
-
-    type_sized_type_specifier = type_primitive_type
-
-    def type_qualified_identifier(self, node: Node) -> Expr:
-        found: Expr = None
-        steps = self._steps(node)
-        for position, step in enumerate(steps):
-            names = self._names(step)
-            if not position or (position == 1 and self.text(steps[0]) == "std"):
-                found = self._path(
-                    self._names(node)[: position + 1 + self.text(node).startswith("::")]
-                )
-            else:
-                found = x.attribute(found, *names)
-            if step.type == "template_type":
-                found = (x.INSTANCE, found, *map(self.type, parts(last(step))))
-        return found if x.code_of(found) == x.INSTANCE else (x.INSTANCE, found)
-
-    type_template_type = type_qualified_identifier
-
-    def type_decltype(self, node: Node) -> Expr:
-        return self.value(first(node))
-
-    def generated(self, node: Node, macro: str, words: list[str]) -> None:
+    def macro_function(self, node: Node, macro: str, words: list[str]) -> None:
         if macro in _FIXTURE_TESTS and len(words) == 2:
-            self.scope, words = self._home(words[:1]), words[1:]
-        super().generated(node, macro, words)
+            self.scope = self._definition_scope(words[:1])
+            words = words[1:]
+        super().macro_function(node, macro, words)
 
     def function(self, node: Node, declarator: Node | None, span: Node) -> None:
         named, layers = unwrapped(declarator)
         *owner, name = self._names(named) or [""]
-        body, returned = node.child_by_field_name("body"), node.child_by_field_name("type")
+        body = node.child_by_field_name("body")
+        returned = node.child_by_field_name("type")
         is_friend = bool(node.parent and node.parent.type == "friend_declaration")
         if not name or child(node, "delete_method_clause") or (is_friend and not body):
             return
-        home = self.home() if is_friend else self._home(owner)
+        home = self.tag_scope() if is_friend else self._definition_scope(owner)
         is_constructor = not returned and name == home.name.rpartition(".")[2]
-        is_pure = self.field(node, "default_value") == "0" or bool(
-            child(node, "pure_virtual_clause")
-        )
-        traits = (
-            records.CONSTRUCTOR * is_constructor
-            | records.STATIC * (home.is_type and "static" in self.specifiers(node))
-            | records.ABSTRACT * is_pure
-            | records.UNLISTED * (not (body or is_pure or child(node, "try_statement")))
-            | records.MAIN * (name in self.mains and home is self.module)
-        )
-        span = node if is_pure else span
-        key = CONSTRUCTOR if is_constructor else x.CALL if name == "operator()" else name
+        is_pure = self.field(node, "default_value") == "0" or child(node, "pure_virtual_clause")
+        traits = 0
+        if is_constructor:
+            traits |= records.CONSTRUCTOR
+        if home.is_type and "static" in self.specifiers(node):
+            traits |= records.STATIC
+        if is_pure:
+            traits |= records.ABSTRACT
+            span = node
+        elif not (body or child(node, "try_statement")):
+            traits |= records.UNLISTED
+        if name in self.mains and home is self.module:
+            traits |= records.MAIN
+        key = name
+        if is_constructor:
+            key = CONSTRUCTOR
+        elif name == "operator()":
+            key = x.CALL
         private = not owner and self.is_private(node, name)
         self.bind(key, self.definition_of(span), home, source=home, private=private)
         start = child(node, "field_initializer_list", "try_statement") or body
-        made = self.open(
+        scope = self.open(
             "function",
             span,
             name,
@@ -278,53 +280,60 @@ class CppReader(CReader):
             generics=self._generics(node),
             parent=home,
         )
-        self.parameters(made, layers[-1].child_by_field_name("parameters"))
-        made.result = self.type(child(layers[-1], "trailing_return_type") or returned)
-        if name in _OPERATORS and len(made.parameters) == (name == "operator[]"):
-            self.bind(_OPERATORS[name], made.result, home, source=self.outer(made))
+        self.parameters(scope, layers[-1].child_by_field_name("parameters"))
+        scope.result = self.type(child(layers[-1], "trailing_return_type") or returned)
+        if name in _OPERATORS and len(scope.parameters) == (1 if name == "operator[]" else 0):
+            self.bind(_OPERATORS[name], scope.result, home, source=self.outer(scope))
 
     def variable(self, node: Node, declarator: Node) -> None:
-        given = declarator.child_by_field_name("value") or node.child_by_field_name("value")
+        initializer = declarator.child_by_field_name("value") or node.child_by_field_name("value")
         named, layers = unwrapped(declarator)
         is_object = all(each.type == "init_declarator" for each in layers)
-        is_made = given is None or given.type in ("argument_list", "initializer_list")
+        is_constructed = initializer is None or initializer.type in (
+            "argument_list",
+            "initializer_list",
+        )
         if (
             is_object
-            and is_made
+            and is_constructed
             and node.type == "declaration"
             and "extern" not in self.specifiers(node)
         ):
-            self._construct(declarator, self.declared(node, declarator), self.arguments(given))
+            self._construct(
+                declarator, self.declared(node, declarator), self.arguments(initializer)
+            )
         if named and named.type != "qualified_identifier":
-            for name, value in self._bound(node, declarator, self.value(given)):
-                self.hold(node, name, value)
+            for name, value in self._declared_variables(node, declarator, self.value(initializer)):
+                self.bind_variable(node, name, value)
 
     def array(self, item: Expr) -> Expr:
         return (x.INSTANCE, (x.BUILTIN, "__array"), item)
 
     def is_private(self, node: Node, name: str) -> bool:
-        is_hidden = node.start_byte < self._hidden_until and not (
-            self.is_header or self.scope.is_type
-        )
-        return is_hidden or (
-            "inline" not in self.specifiers(node) and super().is_private(node, name)
+        is_in_anonymous_namespace = node.start_byte < self._hidden_until
+        if is_in_anonymous_namespace and not (self.is_header or self.scope.is_type):
+            return True
+        return "inline" not in self.specifiers(node) and super().is_private(node, name)
+
+    def _construct(self, node: Node, created: Expr, arguments: list[Expr]) -> None:
+        self.call(
+            node, (x.CLASS_OF, created) if x.code_of(created) == x.INSTANCE else None, arguments
         )
 
-    def _construct(self, node: Node, made: Expr, arguments: list[Expr]) -> None:
-        self.call(node, (x.CLASS_OF, made) if x.code_of(made) == x.INSTANCE else None, arguments)
-
-    def _bound(self, node: Node, declarator: Node | None, given: Expr) -> list[tuple[str, Expr]]:
+    def _declared_variables(
+        self, node: Node, declarator: Node | None, initializer: Expr
+    ) -> list[tuple[str, Expr]]:
         named = unwrapped(declarator)[0]
         if named and named.type == "structured_binding_declarator":
-            values = (x.attribute(given, "first"), x.attribute(given, "second"))
+            values = (x.attribute(initializer, "first"), x.attribute(initializer, "second"))
             return [
-                (self.text(each), values[n] if n < 2 else None)
-                for n, each in enumerate(parts(named))
+                (self.text(each), values[position] if position < 2 else None)
+                for position, each in enumerate(parts(named))
             ]
         is_inferred = child(node, "placeholder_type_specifier")
-        return [(self.text(named), given if is_inferred else self.declared(node, declarator))]
+        return [(self.text(named), initializer if is_inferred else self.declared(node, declarator))]
 
-    def _disguised(self, argument: Node) -> Expr:
+    def _misparsed_argument(self, argument: Node) -> Expr:
         declarator = argument.child_by_field_name("declarator")
         if declarator is None:
             return self._path(self._names(argument.child_by_field_name("type")))
@@ -339,7 +348,7 @@ class CppReader(CReader):
             return "", None
         return self.field(step, "name"), self.type(first(last(step)))
 
-    def _home(self, qualifier: list[str]) -> Scope:
+    def _definition_scope(self, qualifier: list[str]) -> Scope:
         """Where a definition belongs. A qualifier is a class unless the file shows otherwise."""
         names = [name for name in qualifier if name]
         if not names:
@@ -347,52 +356,16 @@ class CppReader(CReader):
         if names[-1] in self._namespaces:
             is_here = records.space_of(self.scope, self.facts.scopes).endswith(".".join(names))
             return self.scope if is_here else self.detached("space", self.scope, ".".join(names))
-        own = [name for name in names if name not in self._namespaces]
-        extension = self.detached("extension", self.scope, ".".join(own))
+        classes = [name for name in names if name not in self._namespaces]
+        extension = self.detached("extension", self.scope, ".".join(classes))
         extension.owner = (x.INSTANCE, self._path(qualifier))
         return extension
 
-    def _generics(self, node: Node) -> dict[str, Expr]:
-        names = []
-        while node.parent and node.parent.type == "template_declaration":
-            node = node.parent
-            for each in parts(node.child_by_field_name("parameters")):
-                is_type = "type_parameter" in each.type
-                named = (
-                    child(each, "type_identifier")
-                    if is_type
-                    else each.child_by_field_name("declarator")
-                )
-                names.append(self.text(named))
-        return dict.fromkeys(filter(None, names))
+    def _namespace(self, names: list[str]) -> Expr:
+        """A namespace's name, looked up in the enclosing namespaces from the innermost out.
 
-    def _steps(self, node: Node | None) -> list[Node]:
-        steps: list[Node] = []
-        while node and node.type in _QUALIFIED:
-            steps += parts(node)[:-1]
-            node = last(node)
-        return [*steps, node] if node else steps
-
-    def _names(self, node: Node | None) -> list[str]:
-        """The parts of `a::b<T>::c`. A leading `::` gives an empty first one."""
-        names = [""] * self.text(node).startswith("::")
-        for step in self._steps(node):
-            text = self.field(step, "name") if step.type in _TEMPLATES else self.text(step)
-            is_cast = step.type == "operator_cast"
-            names.append(text.partition("(")[0].strip() if is_cast else "".join(text.split()))
-        return names
-
-    def _path(self, names: list[str]) -> Expr:
-        if names[:1] == [""]:
-            names = names[1:]
-            if names[:1] != ["std"]:
-                return x.attribute((x.ROOT,), *names)
-        if len(names) > 1 and names[0] == "std":
-            return x.attribute((x.BUILTIN, names[1]), *names[2:])
-        return x.attribute(*names) if names else None
-
-    def _from_outside(self, names: list[str]) -> Expr:
-        """A namespace, found without the `using` directives that it may itself be one of."""
+        `using` directives are not searched, because this name may be part of one.
+        """
         around = list(filter(None, records.space_of(self.scope, self.facts.scopes).split(".")))
         return (x.FIRST, *[
             x.attribute((x.ROOT,), *around[:depth], *filter(None, names))
@@ -400,7 +373,7 @@ class CppReader(CReader):
         ])  # fmt: skip
 
 
-def _through(value: Expr, member: str) -> Expr:
+def _dereferenced(value: Expr, member: str) -> Expr:
     return value if value is None or value == (x.SELF,) else (x.UNWRAP, value, member)
 
 

@@ -1,4 +1,7 @@
-"""C++, and C headers. Nothing is preprocessed, so the rules allow for what macros do to a parse."""
+"""The rules that keep formatting out of the fingerprints of C and C++.
+
+Nothing is preprocessed, so the rules allow for what macros do to a parse.
+"""
 
 import re
 
@@ -69,7 +72,9 @@ def _as_names(words: list[str]) -> list[Node]:
 
 def _conditional(node: Node) -> Part:
     # A directive's token holds the spaces after its `#`.
-    return Group(node.type, [c.type if c.type[0] == "#" else c for c in node.children])
+    return Group(
+        node.type, [child.type if child.type[0] == "#" else child for child in node.children]
+    )
 
 
 def _unescape(body: str) -> str:
@@ -115,16 +120,18 @@ def _parenthesized(node: Node) -> Part:
     if not parent or len(inner) != 1 or inner[0].type in ("comma_expression", "compound_statement"):
         return plain(node)
     if parent.type == "argument_list":
-        is_idle = not MACRO_NAME.match(text(parent.prev_named_sibling))
+        is_redundant = not MACRO_NAME.match(text(parent.prev_named_sibling))
     elif parent.type == "return_statement":
-        is_idle = not _returns_decltype(parent)
+        is_redundant = not _returns_decltype(parent)
     elif parent.type in _OPERATIONS:
         is_macro = inner[0].type not in _OPERATIONS and MACRO_NAME.match(text(inner[0]))
         # The grammar ranks `.*` and `->*` above the unary operators.
-        is_idle = not is_macro and not re.search(r"(\.|->)\*", text(inner[0]))
+        is_redundant = not is_macro and not re.search(r"(\.|->)\*", text(inner[0]))
     else:
-        is_idle = parent.type in _WHOLE and not (parent.parent and _deduces_decltype(parent.parent))
-    return unwrap(node) if is_idle else plain(node)
+        is_redundant = parent.type in _WHOLE and not (
+            parent.parent and _deduces_decltype(parent.parent)
+        )
+    return unwrap(node) if is_redundant else plain(node)
 
 
 def _returns_decltype(node: Node) -> bool:
@@ -152,7 +159,7 @@ def _control(node: Node) -> Part:
     return Group(node.type, parts)
 
 
-def _listed(node: Node) -> Part:
+def _without_trailing_comma(node: Node) -> Part:
     parts = [child for child in node.children if not is_comment(child)]
     if len(parts) > 2 and parts[-2].type == ",":
         del parts[-2]
@@ -171,8 +178,8 @@ LANGUAGE = FingerprintRules(
         "translation_unit": lambda node: list(node.children),
         "expression_statement": lambda node: plain(node) if children(node) else [],
         "parenthesized_expression": _parenthesized,
-        "initializer_list": _listed,
-        "enumerator_list": _listed,
+        "initializer_list": _without_trailing_comma,
+        "enumerator_list": _without_trailing_comma,
         "string_literal": string,
         "raw_string_literal": string,
         "concatenated_string": string,

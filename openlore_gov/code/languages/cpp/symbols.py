@@ -21,7 +21,7 @@ _RECORDS = ("class_specifier", "struct_specifier", "union_specifier", "enum_spec
 DECLARATIONS = ("function_definition", "declaration", "field_declaration", "type_definition")
 _WRAPPERS = ("template_declaration", "friend_declaration")
 CONDITIONALS = ("preproc_if", "preproc_ifdef", "preproc_elif", "preproc_elifdef", "preproc_else")
-_CUT_SHORT = ("function", "method", "field")
+_MAY_BE_CUT_SHORT = ("function", "method", "field")
 _ACCESS = ("public", "protected", "private")
 MACRO_NAME = re.compile(r"_*[A-Z][A-Z0-9_]+\b")
 _DEFINED = re.compile(r"#\s*(?:define|undef)[\s\\]+(\w+)")
@@ -44,6 +44,8 @@ _TOKEN = re.compile(
 
 
 class _Place(Struct, frozen=True):
+    """Where a declaration stands: its scope, the conditions around it and its access level."""
+
     scope: str = ""
     around: tuple[Node | str, ...] = ()  # `#if`, `extern "C"` and the like.
     access: str = ""  # Empty outside a class.
@@ -73,18 +75,21 @@ def _flattened(nodes: Sequence[Node]) -> Iterator[Node]:
 
 
 def _members(block: Sequence[Node], start: _Place) -> Iterator[Declaration]:
-    """The declarations among some siblings. A failed parse leaves loose braces to follow."""
+    """The declarations among some siblings.
+
+    Where the parse failed, the scope follows the stray braces.
+    """
     nodes = list(_flattened(block))
     places: list[_Place | None] = [start]
     packing: list[str] = []
-    spilled: list[Node] = []
+    remainder: list[Node] = []
     for index, node in enumerate(nodes):
         place = places[-1]
         if node.type == "{":
-            places.append(place and _opened(nodes[max(0, index - 8) : index], place))
+            places.append(place and _opened_by_brace(nodes[max(0, index - 8) : index], place))
         elif node.type == "}" and len(places) > 1:
             places.pop()
-        elif place is None or node in spilled:
+        elif place is None or node in remainder:
             continue
         elif node.type in ("access_specifier", "statement_identifier"):
             places[-1] = replace(place, access=text(node))
@@ -94,13 +99,13 @@ def _members(block: Sequence[Node], start: _Place) -> Iterator[Declaration]:
                 is_end = words[4:5] in (["pop"], [")"])
                 packing = packing[:-1] if is_end else [*packing, " ".join(words)]
             pieces = list(_member(node, place.under(*packing) if packing else place))
-            if pieces and pieces[0].nodes[0] == node and pieces[0].kind in _CUT_SHORT:
-                spilled = list(_spilled(nodes, index))
-                pieces[0] = replace(pieces[0], nodes=[node, *spilled])
+            if pieces and pieces[0].nodes[0] == node and pieces[0].kind in _MAY_BE_CUT_SHORT:
+                remainder = list(_remainder(nodes, index))
+                pieces[0] = replace(pieces[0], nodes=[node, *remainder])
             yield from pieces
 
 
-def _opened(before: list[Node], place: _Place) -> _Place | None:
+def _opened_by_brace(before: list[Node], place: _Place) -> _Place | None:
     """The namespace or class that a loose brace opens. Anything else is taken for a body."""
     name = ""
     for node in reversed(before):
@@ -115,7 +120,7 @@ def _opened(before: list[Node], place: _Place) -> _Place | None:
     return None
 
 
-def _spilled(nodes: list[Node], index: int) -> Iterator[Node]:
+def _remainder(nodes: list[Node], index: int) -> Iterator[Node]:
     """The rest of a declaration that a macro cut short: `LOCKS(mutex) { }`, or loose statements."""
     if not nodes[index].has_error:
         return
@@ -166,7 +171,7 @@ def _condition(node: Node) -> Sequence[Node | str]:
 
 
 def _is_guard(node: Node) -> bool:
-    """An include guard, which is no condition on what it holds."""
+    """Whether this is an include guard, which does not count as a condition on its contents."""
     if node.children[0].type != "#ifndef" or fields(node, "alternative"):
         return False
     name, *rest = children(node)
@@ -189,12 +194,14 @@ def _using(node: Node, place: _Place) -> Declaration:
     target = children(node)[-1]
     path = "".join(lexed(target))
     if node.type == "namespace_alias_definition":
-        name, origin = qualify(place.scope, text(node.child_by_field_name("name"))), Origin(path)
+        name = qualify(place.scope, text(node.child_by_field_name("name")))
+        origin = Origin(path)
     elif any(child.type in ("namespace", "enum") for child in node.children):
         name, origin = IMPORTS, Origin(path, "*")
     else:
         module, _, member = path.rpartition("::")
-        name, origin = qualify(place.scope, member), Origin(module, member)
+        name = qualify(place.scope, member)
+        origin = Origin(module, member)
     return Declaration(name, "import", [node], (), [*place.around, place.scope], origin=origin)
 
 
@@ -220,7 +227,8 @@ def _declared(outer: Node, place: _Place) -> Iterator[Declaration]:
     record = node if node.type in _RECORDS else node.child_by_field_name("type")
     declarators = [part for part in fields(node, "declarator") if not part.is_missing]
     if record and record.type in _RECORDS:
-        keyword, name = record.children[0].type, _name(record.child_by_field_name("name"))
+        keyword = record.children[0].type
+        name = _name(record.child_by_field_name("name"))
         if not name and declarators and node.type == "type_definition":
             name = _declarator(declarators.pop(0))[0]
         if name and (fields(record, "body") or not declarators):
@@ -258,7 +266,11 @@ def _scope_head(node: Node) -> re.Match[str] | None:
 
 
 def _behind_macro(node: Node, declarator: Node, name: str, place: _Place) -> tuple[str, bool]:
-    """What only looks like a function: `int count GUARDED_BY(mutex);`, `TEST(Suite, Name) {`."""
+    """The real name of an apparent function, and whether it is one.
+
+    Macros make `int count GUARDED_BY(mutex);` and `TEST(Suite, Name) {` look like functions with
+    the macro's name.
+    """
     while declarator.type in ("pointer_declarator", "reference_declarator"):
         declarator = children(declarator)[-1]
     parameters = declarator.child_by_field_name("parameters")
@@ -301,7 +313,8 @@ def _name(node: Node | None) -> str:
     if node is None:
         return ""
     if node.type == "qualified_identifier":
-        scope, inner = node.child_by_field_name("scope"), node.child_by_field_name("name")
+        scope = node.child_by_field_name("scope")
+        inner = node.child_by_field_name("name")
         return qualify(_name(scope), _declarator(inner)[0] if inner else "")
     if node.type.startswith("template_"):
         return _name(node.child_by_field_name("name"))
@@ -324,7 +337,7 @@ def _enumerators(enum: Node, name: str, place: _Place) -> Iterator[Declaration]:
         if case.type == "enumerator":
             if value := fields(case, "value"):
                 start, offset = value, 0
-            context = [*place.around, *start, str(offset)]  # Its place gives it its value.
+            context = [*place.around, *start, str(offset)]  # Its position determines its value.
             own_name = text(case.child_by_field_name("name"))
             for scope, kind in scopes.items():
                 yield Declaration(qualify(scope, own_name), kind, [case], (), context, ordered=True)
@@ -332,7 +345,11 @@ def _enumerators(enum: Node, name: str, place: _Place) -> Iterator[Declaration]:
 
 
 def lex(source: str) -> list[str]:
-    """Tokens, with the two pieces of layout that C++ reads: both are in directives."""
+    """Split source into tokens.
+
+    Layout is kept only where it has meaning: the line break that ends a directive, and a `(`
+    directly after a macro's name.
+    """
     source = source.replace("\\\n", "")
     tokens: list[str] = []
     start, end = -1, 0  # The index of an open directive's `#`, and the end of the last token.

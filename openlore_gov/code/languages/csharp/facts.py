@@ -1,6 +1,7 @@
-"""C#. Values are bound as `$name`, as a property often has the name of its type.
+"""Reads the facts of a C# file.
 
-A generic type is bound as ``Name`1``, as in .NET, for `Name` and `Name<T>` are two types.
+Values are bound as `$name`, because a property often has the name of its type. A generic type is
+bound as ``Name`1``, as in .NET, because `Name` and `Name<T>` are two types.
 """
 
 from tree_sitter import Node
@@ -8,11 +9,12 @@ from tree_sitter import Node
 from openlore_gov.code.facts import expressions as x
 from openlore_gov.code.facts import records
 from openlore_gov.code.facts.expressions import Expr
-from openlore_gov.code.facts.layout import Layout, nearest
-from openlore_gov.code.facts.reader import Reader, child, first, last, parts
+from openlore_gov.code.facts.reader import child, first, last, parts
 from openlore_gov.code.facts.records import Scope
 from openlore_gov.code.facts.semantics import Semantics
 from openlore_gov.code.languages.csharp.library import PRELUDE
+from openlore_gov.code.languages.csharp.paths import locate
+from openlore_gov.code.languages.csharp.type_expressions import CSharpTypes, array, with_arity
 
 CONSTRUCTOR = "<init>"
 _INDEXER = "$this[]"
@@ -20,7 +22,6 @@ _GLOBAL_USINGS = "<using>"
 _TESTS = {"Fact", "Theory", "Test", "TestCase", "TestMethod"}
 _SERVICES = ("$GetService", "$GetRequiredService")
 _LITERALS = {"integer": "int", "real": "double", "boolean": "bool", "character": "char"}
-_NAMES = ("identifier", "generic_name", "member_access_expression", "qualified_name")
 _BLOCKS = (
     *("block", "lambda_expression", "arrow_expression_clause", "switch_section", "catch_clause"),
     *("switch_expression_arm", "for_statement", "using_statement", "declaration_list"),
@@ -28,15 +29,7 @@ _BLOCKS = (
 )
 
 
-def _with_arity(name: str, count: int) -> str:
-    return f"{name}`{count}" if count else name
-
-
-def _array(item: Expr) -> Expr:
-    return (x.INSTANCE, (x.BUILTIN, "Array`1"), item)
-
-
-class CSharpReader(Reader):
+class CSharpReader(CSharpTypes):
     TRANSPARENT = (
         *("parenthesized_expression", "assignment_expression", "postfix_unary_expression"),
         *("conditional_access_expression", "arrow_expression_clause", "checked_expression"),
@@ -50,9 +43,9 @@ class CSharpReader(Reader):
 
     def on_using(self, node: Node) -> None:
         named = last(node)
-        target = self._path(named, (x.ROOT,))
+        target = self._type_path(named, (x.ROOT,))
         self.imports(self.text(named).removeprefix("global::").partition("<")[0], node)
-        # One space for each, as a name holds only so many alternatives in one scope.
+        # Each global `using` gets its own scope, as a scope keeps few alternatives for a name.
         is_global = bool(child(node, "global"))
         home = self.detached("space", self.module) if is_global else self.scope
         if alias := self.field(node, "name"):
@@ -69,115 +62,142 @@ class CSharpReader(Reader):
         space.kind, space.name = "space", self.field(node, "name")
 
     def on_class(self, node: Node) -> Scope:
-        name, generics = self.field(node, "name"), self._generics(node)
-        modifiers, key = self._modifiers(node), _with_arity(name, len(generics))
+        name = self.field(node, "name")
+        generics = self._generics(node)
+        modifiers = self._modifiers(node)
+        key = with_arity(name, len(generics))
         is_abstract = node.type in ("interface_declaration", "delegate_declaration")
-        traits = records.ABSTRACT * is_abstract | records.OPEN * ("partial" in modifiers)
-        for each in (key, f"${key}"):
-            self.bind(each, self.definition_of(node))
-        listed, body = child(node, "base_list"), node.child_by_field_name("body")
-        made = self.open("class", node, name, body=listed or body, traits=traits, generics=generics)
-        self.sign(made, body, start=self._head(node))
-        made.name = key
-        made.bases = list(filter(None, map(self.type, parts(listed))))
+        traits = 0
+        if is_abstract:
+            traits |= records.ABSTRACT
+        if "partial" in modifiers:
+            traits |= records.OPEN
+        for bound_name in (key, f"${key}"):
+            self.bind(bound_name, self.definition_of(node))
+        base_list = child(node, "base_list")
+        body = node.child_by_field_name("body")
+        cls = self.open(
+            "class", node, name, body=base_list or body, traits=traits, generics=generics
+        )
+        self.sign(cls, body, start=self._signature_start(node))
+        cls.name = key
+        cls.bases = list(filter(None, map(self.type, parts(base_list))))
         if not is_abstract and (primary := child(node, "parameter_list")):
-            self.bind(CONSTRUCTOR, self.definition_of(primary), made, source=made)
-            function = self.open("function", primary, name, traits=records.CONSTRUCTOR, parent=made)
+            self.bind(CONSTRUCTOR, self.definition_of(primary), cls, source=cls)
+            function = self.open("function", primary, name, traits=records.CONSTRUCTOR, parent=cls)
             self._parameters(function, primary)
-            for each, declared in function.parameters:
-                self.bind(each, declared, made, source=made)
-        return made
+            for parameter, declared in function.parameters:
+                self.bind(parameter, declared, cls, source=cls)
+        return cls
 
     def on_delegate(self, node: Node) -> None:
-        made = self.on_class(node)
-        function = self.detached("function", made)
+        cls = self.on_class(node)
+        function = self.detached("function", cls)
         function.traits = records.ABSTRACT
         function.result = self.type(node.child_by_field_name("type"))
         self._parameters(function, node.child_by_field_name("parameters"))
-        made.binds |= {n: [(x.DEFINITION, self.numbers[function])] for n in (x.CALL, "$Invoke")}
+        cls.binds |= {key: [(x.DEFINITION, self.numbers[function])] for key in (x.CALL, "$Invoke")}
 
     def on_constant(self, node: Node) -> None:
         self.bind(f"${self.field(node, 'name')}", (x.INSTANCE, self.scope.name))
 
     def on_method(self, node: Node) -> None:
-        name, modifiers = self.field(node, "name"), self._modifiers(node)
-        body, listed = node.child_by_field_name("body"), node.child_by_field_name("parameters")
-        is_static, generics = "static" in modifiers, self._generics(node)
+        name = self.field(node, "name")
+        modifiers = self._modifiers(node)
+        body = node.child_by_field_name("body")
+        parameters = node.child_by_field_name("parameters")
+        is_static = "static" in modifiers
+        generics = self._generics(node)
         is_constructor = node.type == "constructor_declaration" and not is_static
         if "operator" in node.type:
             name = f"operator{self.field(node, 'operator')}"
-        name = f"~{name}" if node.type == "destructor_declaration" else name
-        marks = [a for each in parts(node) if each.type == "attribute_list" for a in parts(each)]
-        traits = (
-            records.CONSTRUCTOR * is_constructor
-            | records.STATIC * is_static
-            | records.ABSTRACT * (body is None)
-            | records.UNLISTED * (body is None and "partial" in modifiers)
-            | records.MAIN * (is_static and name == "Main")
-            | records.TEST * any(self.field(each, "name") in _TESTS for each in marks)
-        )
-        key, value = CONSTRUCTOR if is_constructor else f"${name}", self.definition_of(node)
+        if node.type == "destructor_declaration":
+            name = f"~{name}"
+        traits = 0
+        if is_constructor:
+            traits |= records.CONSTRUCTOR
+        if is_static:
+            traits |= records.STATIC
+        if body is None:
+            traits |= records.ABSTRACT
+        if body is None and "partial" in modifiers:
+            traits |= records.UNLISTED
+        if is_static and name == "Main":
+            traits |= records.MAIN
+        if self._is_test(node):
+            traits |= records.TEST
+        key = CONSTRUCTOR if is_constructor else f"${name}"
+        value = self.definition_of(node)
         if node.type == "local_function_statement":  # It may be called before it is declared.
             self.bind(key, value, self.enclosing("function", "module"), private=True)
         elif is_constructor or node.type == "method_declaration":
             self.bind(key, value)
-            if self.scope.kind == "class" and self._is_extending(node.parent):
+            if self.scope.kind == "class" and self._is_in_static_class(node.parent):
                 self.bind(key, value, private=True)  # Called bare, it is a plain function.
         inside = child(node, "constructor_initializer") or body
         method = self.open("function", node, name, body=inside, traits=traits, generics=generics)
-        self.sign(method, inside, start=self._head(node))
+        self.sign(method, inside, start=self._signature_start(node))
         method.result = self.type(
             node.child_by_field_name("returns") or node.child_by_field_name("type")
         )
-        self._parameters(method, listed)
-        if (receiver := first(listed)) and "this" in self._modifiers(receiver):
-            self._extend(method, key, generics)
+        self._parameters(method, parameters)
+        if (receiver := first(parameters)) and "this" in self._modifiers(receiver):
+            self._make_extension_method(method, key, generics)
         if child(node, "explicit_interface_specifier"):
-            method.required = len(method.parameters) + 1  # It is not called through its class.
+            # It cannot be called through its class, so no number of arguments may fit.
+            method.required = len(method.parameters) + 1
 
     def on_property(self, node: Node) -> None:
         name = self.field(node, "name") or "this[]"
         declared = self.type(node.child_by_field_name("type"))
         accessors = node.child_by_field_name("accessors")
         body = child(node, "arrow_expression_clause") or accessors
-        if body == accessors and not any(a.child_by_field_name("body") for a in parts(accessors)):
+        if body == accessors and not any(
+            each.child_by_field_name("body") for each in parts(accessors)
+        ):
             self.bind(x.ITEM if name == x.ITEM else f"${name}", declared, declared=True)
             return
         self.bind(f"${name}", self.definition_of(node), declared=True)
         getter = self.open("function", node, name, body=body, traits=records.GETTER)
-        self.sign(getter, body, start=self._head(node))
+        self.sign(getter, body, start=self._signature_start(node))
         getter.result = declared
         self._parameters(getter, node.child_by_field_name("parameters"))
         self.bind("$value", declared, getter)
 
     def on_lambda(self, node: Node) -> None:
-        listed, body = node.child_by_field_name("parameters"), last(node)
-        function, expected = self.open("function", node, body=body), self._wanted(node)
-        is_bare = listed and listed.type == "implicit_parameter"
-        for position, each in enumerate([listed] if listed and is_bare else parts(listed)):
-            declared = self.type(each.child_by_field_name("type"))
-            name = self.field(each, "name") or self.text(each)
+        parameters = node.child_by_field_name("parameters")
+        body = last(node)
+        function = self.open("function", node, body=body)
+        expected = self._expected_type(node)
+        is_bare = parameters and parameters.type == "implicit_parameter"
+        for position, parameter in enumerate(
+            [parameters] if parameters and is_bare else parts(parameters)
+        ):
+            declared = self.type(parameter.child_by_field_name("type"))
+            name = self.field(parameter, "name") or self.text(parameter)
             self.parameter(function, f"${name}", declared or (x.INPUT, expected, position))
         function.returns.append(self.value(body))
 
     def on_variables(self, node: Node) -> None:
         declared = self.type(node.child_by_field_name("type"))
         home = self.scope if self.scope.kind == "class" else self._block_after(node)
-        for each in parts(node)[1:]:
-            value = declared or (self.value(last(each)) if child(each, "=") else None)
-            self._assign(each.child_by_field_name("name") or first(each), value, home)
+        for declarator in parts(node)[1:]:
+            value = declared or (self.value(last(declarator)) if child(declarator, "=") else None)
+            self._assign(declarator.child_by_field_name("name") or first(declarator), value, home)
 
     def on_loop(self, node: Node) -> None:
-        items, body = node.child_by_field_name("right"), node.child_by_field_name("body")
+        items = node.child_by_field_name("right")
+        body = node.child_by_field_name("body")
         declared = self.type(node.child_by_field_name("type"))
         block = self.block((body or node).start_byte, node.end_byte)
         value = declared or x.attribute(self.value(items), x.ITEM)
         self._assign(node.child_by_field_name("left"), value, block)
 
     def on_pattern(self, node: Node) -> None:
-        value, holder = self.type(node.child_by_field_name("type")), node.parent
+        value = self.type(node.child_by_field_name("type"))
+        holder = node.parent
         if name := node.child_by_field_name("name"):
-            self._assign(name, value or self._wanted(node), self._block_after(node))
+            self._assign(name, value or self._expected_type(node), self._block_after(node))
         elif node.type == "declaration_expression" and holder and "assignment" in holder.type:
             self._assign(node, self.value(holder), self._block_after(node))
 
@@ -185,16 +205,17 @@ class CSharpReader(Reader):
         function = node.child_by_field_name("function")
         name = function and (function.child_by_field_name("name") or function)
         if self.text(function) != "nameof":
-            callee, types = self._access(function, is_called=True), self._type_arguments(name)
+            callee = self._access(function, is_called=True)
+            types = self._type_arguments(name)
             self.call(node, callee, self._arguments(node), at=name, types=types)
 
     def on_creation(self, node: Node) -> None:
-        made = self.type(node.child_by_field_name("type")) or self._wanted(node)
-        self.call(node, made and (x.CLASS_OF, made), self._arguments(node))
+        created = self.type(node.child_by_field_name("type")) or self._expected_type(node)
+        self.call(node, created and (x.CLASS_OF, created), self._arguments(node))
 
     def on_delegation(self, node: Node) -> None:
-        of = (x.SELF,) if child(node, "this") else (x.SUPER,)
-        self.call(node, x.attribute(of, CONSTRUCTOR), self._arguments(node))
+        target = (x.SELF,) if child(node, "this") else (x.SUPER,)
+        self.call(node, x.attribute(target, CONSTRUCTOR), self._arguments(node))
 
     def on_attribute(self, node: Node) -> None:
         holder = node.parent and node.parent.parent
@@ -229,7 +250,7 @@ class CSharpReader(Reader):
 
     def value_member_access_expression(self, node: Node) -> Expr:
         value = self._access(node)
-        path = self._path(node) if self.text(node)[:1].isupper() else None
+        path = self._type_path(node) if self.text(node)[:1].isupper() else None
         return (x.FIRST, value, path) if path else value
 
     def value_invocation_expression(self, node: Node) -> Expr:
@@ -256,7 +277,7 @@ class CSharpReader(Reader):
     value_as_expression = value_default_expression = value_cast_expression
 
     def value_implicit_array_creation_expression(self, node: Node) -> Expr:
-        return _array(self.value(first(last(node))))
+        return array(self.value(first(last(node))))
 
     def value_element_access_expression(self, node: Node) -> Expr:
         return x.attribute(self._receiver(node), _INDEXER)
@@ -300,53 +321,11 @@ class CSharpReader(Reader):
 
     value_real_literal = value_boolean_literal = value_character_literal = value_integer_literal
 
-    def type_identifier(self, node: Node) -> Expr:
-        name = node.child_by_field_name("name") or node
-        given, word = self._type_arguments(name), self.text(first(name) or name)
-        if word in ("Func", "Action", "Predicate") and (given or word == "Action"):
-            return (x.SIGNATURE, given.pop() if word == "Func" else None, *given)
-        if word in ("Expression", "Nullable") and given:
-            return given[0]
-        return (x.INSTANCE, self._path(node), *given)
-
-    type_generic_name = type_qualified_name = type_alias_qualified_name = type_identifier
-
-    def type_predefined_type(self, node: Node) -> Expr:
-        return (x.INSTANCE, self.text(node))
-
-    def type_array_type(self, node: Node) -> Expr:
-        return _array(self.type(first(node)))
-
-    def type_tuple_type(self, node: Node) -> Expr:
-        return (x.TUPLE, *[self.type(first(each)) for each in parts(node)])
-
-    def type_primary_constructor_base_type(self, node: Node) -> Expr:
-        return self.type(first(node))
-
-    def _path(self, node: Node | None, start: Expr = None) -> Expr:
-        """A dotted name as that of a type or a namespace."""
-        names: list[str] = []
-        while node and len(names) < 16:
-            if node.type == "alias_qualified_name":
-                return x.attribute((x.ROOT,), self._key(last(node)), *names)
-            if node.type not in _NAMES:
-                break
-            names.insert(0, self._key(node.child_by_field_name("name") or node))
-            if node.type in ("identifier", "generic_name"):
-                return x.attribute(start, *names) if start else x.attribute(*names)
-            node = node.child(0)
-        return None
-
-    def _key(self, name: Node | None) -> str:
-        if name and name.type == "generic_name":
-            return _with_arity(self.text(first(name)), len(parts(last(name))))
-        return self.text(name)
-
     def _access(self, node: Node | None, *, is_called: bool = False) -> Expr:
         name = node and (node.child_by_field_name("name") or node)
         if node is None or name is None or name.type not in ("identifier", "generic_name"):
             return self.value(node)
-        key = f"${self.text(first(name) or name) if is_called else self._key(name)}"
+        key = f"${self.text(first(name) or name) if is_called else self._type_key(name)}"
         return key if name == node else x.attribute(self._receiver(node), key)
 
     def _receiver(self, node: Node) -> Expr:
@@ -357,8 +336,8 @@ class CSharpReader(Reader):
             holder = holder.parent
         return self.value(holder and holder.child_by_field_name("condition"))
 
-    def _wanted(self, node: Node) -> Expr:
-        """The type that the place of a lambda, a `new()` or an `out var` asks for."""
+    def _expected_type(self, node: Node) -> Expr:
+        """The type that the context expects of a lambda, a `new()` or an `out var`."""
         holder = node.parent
         if holder is None or holder.parent is None:
             return None
@@ -370,7 +349,8 @@ class CSharpReader(Reader):
         if holder.type in ("return_statement", "arrow_expression_clause"):
             function = self.enclosing("function")
             return function and function.result and (x.UNWRAP, function.result, "$__awaited__")
-        holder = holder.parent if holder.type == "variable_declarator" else holder
+        if holder.type == "variable_declarator":
+            holder = holder.parent
         return self.type(holder.child_by_field_name("type")) if "decl" in holder.type else None
 
     def _block_after(self, node: Node) -> Scope:
@@ -388,80 +368,60 @@ class CSharpReader(Reader):
                 if each.type == "identifier":
                     self._assign(each, (x.NTH, value, position), home)
 
-    def _extend(self, method: Scope, key: str, generics: dict[str, Expr]) -> None:
+    def _make_extension_method(self, method: Scope, key: str, generics: dict[str, Expr]) -> None:
         """Make the first parameter the receiver."""
         if not method.parameters:
             return
-        outer, (name, owner) = self.outer(method), method.parameters.pop(0)
+        outer = self.outer(method)
+        (name, owner) = method.parameters.pop(0)
         extension = self.detached("extension", outer)
-        extension.traits, method.parent = records.STATIC, self.numbers[extension]
+        extension.traits = records.STATIC
+        method.parent = self.numbers[extension]
         extension.owner = generics.get(x.last_name(owner)) or owner
         self.bind(key, (x.DEFINITION, self.numbers[method]), extension)
         method.traits |= records.EXPLICIT_SELF
         method.required -= 1
-        method.binds |= {each: [(x.PARAMETER, n)] for n, (each, _) in enumerate(method.parameters)}
+        method.binds |= {
+            parameter: [(x.PARAMETER, position)]
+            for position, (parameter, _) in enumerate(method.parameters)
+        }
         method.binds[name] = [owner]
 
-    def _is_extending(self, body: Node | None) -> bool:
+    def _is_in_static_class(self, body: Node | None) -> bool:
         return bool(body and body.parent and "static" in self._modifiers(body.parent))
+
+    def _is_test(self, method: Node) -> bool:
+        lists = [part for part in parts(method) if part.type == "attribute_list"]
+        return any(self.field(each, "name") in _TESTS for part in lists for each in parts(part))
 
     def _modifiers(self, node: Node) -> set[str]:
         return {self.text(each) for each in node.children if each.type == "modifier"}
 
-    def _head(self, node: Node) -> Node | None:
+    def _signature_start(self, node: Node) -> Node | None:
         return next((each for each in node.children if each.type != "attribute_list"), None)
 
-    def _type_arguments(self, name: Node | None) -> list[Expr]:
-        return [self.type(each) for each in parts(child(name, "type_argument_list"))]
-
-    def _generics(self, node: Node) -> dict[str, Expr]:
-        bounds = {
-            self.text(first(each)): x.either([self.type(first(one)) for one in parts(each)[1:]])
-            for each in node.children
-            if each.type == "type_parameter_constraints_clause"
-        }
-        names = [self.field(each, "name") for each in parts(child(node, "type_parameter_list"))]
-        return {name: bounds.get(name) for name in names}
-
-    def _parameters(self, function: Scope, listed: Node | None) -> None:
-        for each in parts(listed):
-            if each.type == "parameter":
-                name, declared = self.field(each, "name"), each.child_by_field_name("type")
-                is_optional = bool(child(each, "="))
+    def _parameters(self, function: Scope, parameters: Node | None) -> None:
+        for parameter in parts(parameters):
+            if parameter.type == "parameter":
+                name = self.field(parameter, "name")
+                declared = parameter.child_by_field_name("type")
+                is_optional = bool(child(parameter, "="))
                 self.parameter(function, f"${name}", self.type(declared), optional=is_optional)
-        if listed and child(listed, "params"):
-            whole = self.type(listed.child_by_field_name("type"))
+        if parameters and child(parameters, "params"):
+            array_type = self.type(parameters.child_by_field_name("type"))
             function.traits |= records.VARIADIC
             self.parameter(
-                function, "", x.either([x.attribute(whole, x.ITEM), whole]), optional=True
+                function, "", x.either([x.attribute(array_type, x.ITEM), array_type]), optional=True
             )
-            self.bind(f"${self.field(listed, 'name')}", whole, function, source=function)
+            self.bind(f"${self.field(parameters, 'name')}", array_type, function, source=function)
 
     def _arguments(self, node: Node) -> list[Expr]:
-        found = []
-        for each in parts(child(node, "argument_list", "attribute_argument_list")):
-            value = self.value(last(each) or each.child(0))
-            label = self.field(each, "name")
-            found.append((x.KEYWORD, f"${label}", value) if label else value)
-        return found
-
-
-def locate(written: str, path: str, layout: Layout) -> str | None:
-    """By custom, a project's folder has a dotted name, and folders in it follow the namespace."""
-    names = written.split(".")
-    splits = range(len(names), 0, -1)
-    stems = ["/".join([".".join(names[:split]), *names[split:]]) for split in splits]
-    if names[0] not in ("System", "Microsoft"):
-        # The folders may leave out a company's or a product's name.
-        stems += ["/".join(names[1:])] * (len(names) > 1 and _is_own(names[0], layout))
-    for stem in stems:
-        if found := nearest(layout.ending(stem) or layout.ending(f"{stem}.cs"), path):
-            return found
-    return None
-
-
-def _is_own(name: str, layout: Layout) -> bool:
-    return any(layout.ending(f"{name}.{suffix}") for suffix in ("sln", "slnx", "csproj"))
+        arguments = []
+        for argument in parts(child(node, "argument_list", "attribute_argument_list")):
+            value = self.value(last(argument) or argument.child(0))
+            label = self.field(argument, "name")
+            arguments.append((x.KEYWORD, f"${label}", value) if label else value)
+        return arguments
 
 
 LANGUAGE = Semantics(

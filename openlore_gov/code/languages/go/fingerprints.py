@@ -1,4 +1,4 @@
-"""Go."""
+"""Go's symbols, and the rules that keep formatting out of their fingerprints."""
 
 import re
 from collections.abc import Iterator
@@ -34,13 +34,13 @@ def _declarations(root: Node) -> Iterator[Declaration]:
         if node.type == "package_clause":
             yield from _header(comments)
         elif node.type == "import_declaration":
-            for own, spec in _specs(node, comments):
-                yield from _import(spec, own, root)
+            for spec_comments, spec in _specs(node, comments):
+                yield from _import(spec, spec_comments, root)
         elif node.type in ("function_declaration", "method_declaration"):
             yield _function(node, _directives(comments))
         elif node.type == "type_declaration":
-            for own, spec in _specs(node, comments):
-                yield from _type(spec, _directives(own))
+            for spec_comments, spec in _specs(node, comments):
+                yield from _type(spec, _directives(spec_comments))
         elif node.type in ("const_declaration", "var_declaration"):
             yield from _values(node, comments)
 
@@ -66,8 +66,8 @@ def _specs(declaration: Node, outer: list[Node]) -> Iterator[tuple[list[Node], N
 
 def _directives(comments: list[Node]) -> list[Node]:
     # `//go:generate` says nothing about the declaration that happens to follow it.
-    found = [comment for comment in comments if _DIRECTIVE.match(text(comment))]
-    return [comment for comment in found if not text(comment).startswith("//go:generate")]
+    directives = [comment for comment in comments if _DIRECTIVE.match(text(comment))]
+    return [comment for comment in directives if not text(comment).startswith("//go:generate")]
 
 
 def _header(comments: list[Node]) -> Iterator[Declaration]:
@@ -82,7 +82,10 @@ def _header(comments: list[Node]) -> Iterator[Declaration]:
 
 
 def _constraint(tokens: list[str], operator: str = "||") -> list[str]:
-    """Takes an expression off a reversed list of tokens, as its operator and then its operands."""
+    """Pop a build constraint off a reversed list of tokens.
+
+    The result has its operator first, and then its sorted operands.
+    """
     operands: list[list[str]] = []
     while True:
         operands.append(_constraint(tokens, "&&") if operator == "||" else _tag(tokens))
@@ -115,7 +118,7 @@ def _import(spec: Node, comments: list[Node], root: Node) -> Iterator[Declaratio
 
 
 def _preamble(comments: list[Node], spec: Node) -> list[Node]:
-    """The comments that cgo compiles: those that no blank line parts from the import."""
+    """The comments that cgo compiles: those directly above the import, with no blank line."""
     preamble: list[Node] = []
     line = spec.start_point[0]
     if comments and spec.parent and spec.parent.start_byte > comments[-1].start_byte:
@@ -153,16 +156,17 @@ def _package_name(path: str, root: Node) -> str:
 def _function(node: Node, directives: list[Node]) -> Declaration:
     name = text(node.child_by_field_name("name"))
     signature = fields(node, "type_parameters", "parameters", "result")
-    for receiver in children(node.child_by_field_name("receiver")):
-        owner = fields(receiver, "type")
-        return Declaration(
-            qualify(_type_name(owner[0]) if owner else "", name),
-            "method",
-            [*directives, node],
-            [*owner, *signature],
-            receiver=text(receiver.child_by_field_name("name")),
-        )
-    return Declaration(name, "function", [*directives, node], signature)
+    receivers = children(node.child_by_field_name("receiver"))
+    if not receivers:
+        return Declaration(name, "function", [*directives, node], signature)
+    owner = fields(receivers[0], "type")
+    return Declaration(
+        qualify(_type_name(owner[0]) if owner else "", name),
+        "method",
+        [*directives, node],
+        [*owner, *signature],
+        receiver=text(receivers[0].child_by_field_name("name")),
+    )
 
 
 def _type_name(node: Node) -> str:
@@ -198,7 +202,7 @@ def _names(node: Node) -> list[str]:
 def _values(declaration: Node, comments: list[Node]) -> Iterator[Declaration]:
     """A constant with no value repeats the one before it, and `iota` is its place in the group."""
     repeated: list[Node] = []
-    for index, (own, spec) in enumerate(_specs(declaration, comments)):
+    for index, (spec_comments, spec) in enumerate(_specs(declaration, comments)):
         context: list[Node | str] = [spec.type]
         if spec.type == "const_spec":
             if fields(spec, "value"):
@@ -208,7 +212,9 @@ def _values(declaration: Node, comments: list[Node]) -> Iterator[Declaration]:
             if any(re.search(r"\biota\b", text(node)) for node in repeated):
                 context.append(f"iota={index}")
         for name in _names(spec):
-            yield Declaration(name, "constant", [*_directives(own), spec], context=context)
+            yield Declaration(
+                name, "constant", [*_directives(spec_comments), spec], context=context
+            )
 
 
 def _spliced(node: Node) -> Part:
@@ -257,14 +263,15 @@ def _range(node: Node) -> Part:
 
 def _slice(node: Node) -> Part:
     """`s[a:len(s)]` is `s[a:]`."""
-    operand, end = node.child_by_field_name("operand"), node.child_by_field_name("end")
+    operand = node.child_by_field_name("operand")
+    end = node.child_by_field_name("end")
     is_simple = operand and operand.type == "identifier" and not fields(node, "capacity")
-    if is_simple and _squeezed(end) == f"len({text(operand)})":
+    if is_simple and _without_layout(end) == f"len({text(operand)})":
         return Group(node.type, [child for child in node.children if child != end])
     return plain(node)
 
 
-def _squeezed(node: Node | None) -> str:
+def _without_layout(node: Node | None) -> str:
     return re.sub(r"[\s;]|,(?=\s*[)\]])", "", text(node))
 
 
@@ -302,7 +309,7 @@ def _element(element: Node, implied: Node | None) -> Part:
         return _elements(value, implied)
     if implied and value.type == "composite_literal":
         kind, body = fields(value, "type", "body")
-        if _squeezed(kind) == _squeezed(implied):
+        if _without_layout(kind) == _without_layout(implied):
             return _elements(body, implied)
     return node
 

@@ -1,4 +1,4 @@
-"""Java."""
+"""Java's symbols, and the rules that keep formatting out of their fingerprints."""
 
 import re
 from collections.abc import Iterator
@@ -76,11 +76,11 @@ def _keywords(node: Node) -> list[Node]:
 
 def _import(node: Node) -> Declaration:
     path: list[str] = []
-    waiting = children(node)
-    while waiting:
-        part = waiting.pop()
+    pending = children(node)
+    while pending:
+        part = pending.pop()
         if part.type == "scoped_identifier":
-            waiting += children(part)
+            pending += children(part)
         else:
             path.insert(0, text(part))
     *package, member = path or ["*"]
@@ -126,13 +126,13 @@ def _binary(node: Node) -> Part:
     operands: list[Node] = []
     while text(node.child_by_field_name("operator")) == "+" and node.type == "binary_expression":
         left, right = fields(node, "left", "right")
-        operands.append(_inside(right))
-        node = _inside(left)
+        operands.append(_without_parentheses(right))
+        node = _without_parentheses(left)
     if not operands:
         return plain(node)
     parts: list[Node | str] = []
     for operand in [node, *reversed(operands)]:
-        value = _value(operand)
+        value = _string_value(operand)
         if value is None:
             parts.append(operand)
         elif parts and isinstance(parts[-1], str):
@@ -143,13 +143,13 @@ def _binary(node: Node) -> Part:
     return Group("+", terms) if len(terms) > 1 else terms[0]
 
 
-def _inside(node: Node) -> Node:
+def _without_parentheses(node: Node) -> Node:
     while node.type == "parenthesized_expression":
         node = children(node)[0]
     return node
 
 
-def _value(node: Node) -> str | None:
+def _string_value(node: Node) -> str | None:
     """What a string literal stands for."""
     if node.type != "string_literal":
         return None
@@ -159,7 +159,7 @@ def _value(node: Node) -> str | None:
 
 
 def _text_block(body: str) -> str:
-    """The lines without their shared indentation, which the closing quotes take part in."""
+    """A text block without its common indentation. The line of the closing quotes counts too."""
     lines = body.split("\n")[1:] or [body]
     significant = [line for line in lines[:-1] if line.strip(_BLANK)] + lines[-1:]
     indent = min(len(line) - len(line.lstrip(_BLANK)) for line in significant)
@@ -188,7 +188,7 @@ LANGUAGE = FingerprintRules(
         "lambda_expression": _lambda,
         "parenthesized_expression": unwrap,
         "binary_expression": _binary,
-        "string_literal": lambda node: literals.string([_value(node) or ""]),
+        "string_literal": lambda node: literals.string([_string_value(node) or ""]),
         "character_literal": lambda node: literals.string(
             [literals.unescape(text(node)[1:-1])], "character"
         ),

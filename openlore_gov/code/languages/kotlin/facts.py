@@ -1,4 +1,7 @@
-"""Kotlin. As in Java, with which it shares packages, variables and properties are `$name`."""
+"""Reads the facts of a Kotlin file.
+
+Variables and properties are bound as `$name`, as in Java, with which Kotlin shares packages.
+"""
 
 from tree_sitter import Node
 
@@ -6,34 +9,29 @@ from openlore_gov.code.facts import expressions as x
 from openlore_gov.code.facts import records
 from openlore_gov.code.facts.expressions import Expr
 from openlore_gov.code.facts.layout import Layout, nearest
-from openlore_gov.code.facts.reader import Reader, child, first, last, parts
+from openlore_gov.code.facts.reader import child, first, last, parts
 from openlore_gov.code.facts.records import Scope
 from openlore_gov.code.facts.semantics import Semantics
 from openlore_gov.code.languages.java import facts
 from openlore_gov.code.languages.java.facts import CONSTRUCTOR
-from openlore_gov.code.languages.kotlin.library import CONVERSIONS, LIKE, PRELUDE, SCOPE_FUNCTIONS
-
-_LITERALS = {"integer": "Int", "long": "Long", "real": "Double", "character": "Char"}
-_TYPES = ("user_type", "nullable_type", "function_type", "parenthesized_type", "not_nullable_type")
+from openlore_gov.code.languages.kotlin.library import LIKE, PRELUDE
+from openlore_gov.code.languages.kotlin.values import KotlinValues, getter_name
 
 
 def _list(item: Expr) -> Expr:
     return (x.INSTANCE, (x.BUILTIN, "List"), item)
 
 
-def _after(node: Node | None, token: str) -> Node | None:
-    found = child(node, token)
-    found = found and found.next_named_sibling
-    while found and found.is_extra:
-        found = found.next_named_sibling
-    return found
+def _node_after(node: Node | None, token: str) -> Node | None:
+    """The named node that follows a token among a node's children."""
+    sibling = child(node, token)
+    sibling = sibling and sibling.next_named_sibling
+    while sibling and sibling.is_extra:
+        sibling = sibling.next_named_sibling
+    return sibling
 
 
-def _getter(name: str) -> str:
-    return f"get{name[:1].upper()}{name[1:]}"
-
-
-class KotlinReader(Reader):
+class KotlinReader(KotlinValues):
     TRANSPARENT = (
         *("parenthesized_expression", "postfix_expression", "control_structure_body"),
         *("statements", "when_entry", "annotated_lambda", "nullable_type", "parenthesized_type"),
@@ -44,17 +42,16 @@ class KotlinReader(Reader):
 
     def __init__(self, source: bytes) -> None:
         super().__init__(source)
-        self._receivers: dict[Scope, Expr] = {}
-        self._companions: dict[Scope, Scope] = {}
+        self._companions: dict[Scope, Scope] = {}  # The class of each companion object.
         self._accessors: dict[int, tuple[str, Node]] = {}
 
     def on_package(self, node: Node) -> None:
         self.package = ".".join(map(self._name, parts(child(node, "identifier"))))
 
     def on_import(self, node: Node) -> None:
-        *above, name = [self._name(each) for each in parts(first(node))] or [""]
-        self.imports(".".join([*above, name]), node)
-        home = x.attribute((x.ROOT,), *above)
+        *package, name = [self._name(each) for each in parts(first(node))] or [""]
+        self.imports(".".join([*package, name]), node)
+        home = x.attribute((x.ROOT,), *package)
         if child(node, "wildcard_import"):
             self.module.wildcards.append(x.attribute(home, name))
             return
@@ -69,87 +66,107 @@ class KotlinReader(Reader):
 
     def on_class(self, node: Node) -> None:
         is_companion = node.type == "companion_object"
-        name = self._name(child(node, "type_identifier")) or "Companion" * is_companion
+        name = self._name(child(node, "type_identifier"))
+        if is_companion and not name:
+            name = "Companion"
         if name:
             self._bind(name, self.definition_of(node))
-        traits = records.ABSTRACT * bool(child(node, "interface"))
-        body, bases = child(node, "class_body", "enum_class_body"), child(node, ":")
-        made = self.open(
+        traits = records.ABSTRACT if child(node, "interface") else 0
+        body = child(node, "class_body", "enum_class_body")
+        bases = child(node, ":")
+        cls = self.open(
             "class", node, name, body=bases or body, traits=traits, generics=self._generics(node)
         )
-        self.sign(made, body, start=self._head(node))
-        for each in parts(node):
-            if each.type == "delegation_specifier":
-                made.bases.append(self._declared_type(each) or self._declared_type(first(each)))
-        own = (x.INSTANCE, self.definition_of(node))
+        self.sign(cls, body, start=self._signature_start(node))
+        for specifier in parts(node):
+            if specifier.type == "delegation_specifier":
+                cls.bases.append(
+                    self._declared_type(specifier) or self._declared_type(first(specifier))
+                )
+        instance = (x.INSTANCE, self.definition_of(node))
         if is_companion:
-            self._companions[made] = self.scope
+            self._companions[cls] = self.scope
         elif node.type == "object_declaration":
-            made.binds["$INSTANCE"] = [own]
+            cls.binds["$INSTANCE"] = [instance]
         elif child(node, "enum"):
-            made.binds |= {"valueOf": [(x.SIGNATURE, own)], "$entries": [_list(own)]}
-            made.binds["values"] = [(x.SIGNATURE, _list(own))]
+            cls.binds |= {"valueOf": [(x.SIGNATURE, instance)], "$entries": [_list(instance)]}
+            cls.binds["values"] = [(x.SIGNATURE, _list(instance))]
         if primary := child(node, "primary_constructor"):
-            self._primary_constructor(primary, made, name)
-        elif not child(body, "secondary_constructor"):  # Or that of its base would be taken.
-            made.binds[CONSTRUCTOR] = [
-                (x.DEFINITION, self.numbers[self.detached("function", made)])
-            ]
+            self._primary_constructor(primary, cls, name)
+        elif not child(body, "secondary_constructor"):
+            # Without a default constructor, a call would resolve to that of the base class.
+            cls.binds[CONSTRUCTOR] = [(x.DEFINITION, self.numbers[self.detached("function", cls)])]
 
     def on_entry(self, node: Node) -> None:
-        own = (x.INSTANCE, self.scope.name)
-        self._bind_value(self._name(child(node, "simple_identifier")), own, self.scope)
+        instance = (x.INSTANCE, self.scope.name)
+        self._bind_value(self._name(child(node, "simple_identifier")), instance, self.scope)
         self.call(node, self.scope.name, self._arguments(node))
         if body := child(node, "class_body"):
-            self.open("class", body).bases.append(own)
+            self.open("class", body).bases.append(instance)
 
     def on_function(self, node: Node) -> None:
         is_constructor = node.type == "secondary_constructor"
         name = self.scope.name if is_constructor else self._name(child(node, "simple_identifier"))
         body = child(node, "function_body", "constructor_delegation_call", "{")
-        marks = {self.text(each).partition("(")[0] for each in parts(child(node, "modifiers"))}
+        modifiers = {self.text(part).partition("(")[0] for part in parts(child(node, "modifiers"))}
         is_top = self.scope is self.module
-        traits = (
-            records.CONSTRUCTOR * is_constructor
-            | records.ABSTRACT * (body is None and not is_constructor)
-            | records.MAIN * (name == "main" and (is_top or "@JvmStatic" in marks))
-            | records.TEST * bool(marks & {"@Test", "@ParameterizedTest"})
-        )
-        keys = [CONSTRUCTOR] if is_constructor else [name, x.CALL] if name == "invoke" else [name]
-        function = self._member(node, node, name, keys if name else [], body, traits)
-        is_rest = False
-        for each in parts(child(node, "function_value_parameters")):
-            if each.type == "parameter":
-                following = each.next_sibling
-                self._parameter(function, each, is_rest, bool(following and following.type == "="))
-            is_rest = each.type == "parameter_modifiers" and "vararg" in self.text(each)
+        traits = 0
+        if is_constructor:
+            traits |= records.CONSTRUCTOR
+        elif body is None:
+            traits |= records.ABSTRACT
+        if name == "main" and (is_top or "@JvmStatic" in modifiers):
+            traits |= records.MAIN
+        if modifiers & {"@Test", "@ParameterizedTest"}:
+            traits |= records.TEST
+        if not name:
+            keys = []
+        elif is_constructor:
+            keys = [CONSTRUCTOR]
+        elif name == "invoke":
+            keys = [name, x.CALL]
+        else:
+            keys = [name]
+        function = self._open_function(node, node, name, keys, body, traits)
+        is_vararg = False
+        for part in parts(child(node, "function_value_parameters")):
+            if part.type == "parameter":
+                following = part.next_sibling
+                self._parameter(
+                    function, part, is_vararg, bool(following and following.type == "=")
+                )
+            is_vararg = part.type == "parameter_modifiers" and "vararg" in self.text(part)
         function.result = self._declared_type(node)
-        function.returns.append(self.value(_after(body, "=")))
+        function.returns.append(self.value(_node_after(body, "=")))
 
     def on_lambda(self, node: Node) -> None:
         function = self.open("function", node)
         call, expected = self._passed_to(node)
-        subject, is_this, _ = self._scoped(call) or (None, False, False)
+        subject, is_this, _ = self._scope_function(call) or (None, False, False)
         subject = self.within(self.scope, subject)
         # A function's type carries its receiver as a tuple of one.
         receiver = subject if is_this else expected and (x.NTH, expected, 0)
         if receiver:
-            self._receive(function, (x.FIRST, receiver, self._this(self.scope)), receiver)
-        listed = parts(child(node, "lambda_parameters"))
-        for position, each in enumerate(listed):
-            given = self._declared_type(each) or subject or (x.INPUT, expected, position)
-            self._assign(each, self.parameter(function, "", given), function, function)
-        if not listed and not is_this:
+            self._set_receiver(function, (x.FIRST, receiver, self._this(self.scope)), receiver)
+        parameters = parts(child(node, "lambda_parameters"))
+        for position, parameter in enumerate(parameters):
+            value = self._declared_type(parameter) or subject or (x.INPUT, expected, position)
+            self._assign(parameter, self.parameter(function, "", value), function, function)
+        if not parameters and not is_this:
             self.parameter(function, "$it", subject or (x.INPUT, expected, 0))
         function.returns.append(self.value(child(node, "statements")))
 
     def on_property(self, node: Node) -> None:
         target = child(node, "variable_declaration", "multi_variable_declaration")
-        given = _after(node, "=") or child(node, "property_delegate")
-        is_foreign = (
-            given and given.type == "property_delegate" and "lazy" not in self.text(given)[:9]
+        initializer = _node_after(node, "=") or child(node, "property_delegate")
+        has_unknown_delegate = (
+            initializer
+            and initializer.type == "property_delegate"
+            and "lazy" not in self.text(initializer)[:9]
         )
-        value = self._declared_type(target) or (None if is_foreign else self.value(given))
+        value = self._declared_type(target) or (
+            None if has_unknown_delegate else self.value(initializer)
+        )
         if self.scope.kind not in ("class", "module") or (
             node.parent and node.parent.type == "statements"
         ):
@@ -166,7 +183,7 @@ class KotlinReader(Reader):
             following = following.next_named_sibling
         self._accessors |= {each.id: (name, node) for each in accessors}
         if not any(each.type == "getter" and child(each, "function_body") for each in accessors):
-            home, outer = self._home(node)
+            home, outer = self._declaration_scopes(node)
             self._bind_value(name, value, home, outer)
 
     def on_accessor(self, node: Node) -> None:
@@ -176,18 +193,20 @@ class KotlinReader(Reader):
         declared = self._declared_type(child(declaration, "variable_declaration"))
         if node.type == "getter":
             keys = [f"${name}"]
-            function = self._member(node, declaration, name, keys, body, records.GETTER)
+            function = self._open_function(node, declaration, name, keys, body, records.GETTER)
             function.result = declared
-            function.returns.append(self.value(_after(body, "=")))
+            function.returns.append(self.value(_node_after(body, "=")))
         else:
-            function = self._member(node, declaration, f"set{_getter(name)[3:]}", [], body, 0)
+            function = self._open_function(
+                node, declaration, f"set{getter_name(name)[3:]}", [], body, 0
+            )
             self.parameter(function, f"${self._name(first(first(node)))}", declared)
         self.bind("$field", declared, function, source=function)
 
     def on_loop(self, node: Node) -> None:
         block = self.block((last(node) or node).start_byte, node.end_byte)
         target = child(node, "variable_declaration", "multi_variable_declaration")
-        item = x.attribute(self.value(_after(node, "in")), x.ITEM)
+        item = x.attribute(self.value(_node_after(node, "in")), x.ITEM)
         self._assign(target, self._declared_type(target) or item, block, self.scope)
 
     def on_catch(self, node: Node) -> None:
@@ -198,11 +217,14 @@ class KotlinReader(Reader):
         """A smart cast: `is` narrows a variable in the code that it guards."""
         subject, holder, end = first(node), node.parent, None
         while holder and holder.type in ("conjunction_expression", "when_condition"):
-            holder, end = holder.parent, holder if child(node, "is") else None
-        start, body = node.end_byte, holder and holder.child_by_field_name("consequence")
+            end = holder if child(node, "is") else None
+            holder = holder.parent
+        start = node.end_byte
+        body = holder and holder.child_by_field_name("consequence")
         if holder and holder.type == "when_entry" and node.type == "type_test":
             subject = first(child(holder.parent, "when_subject"))
-            subject = first(subject) if subject and "declaration" in subject.type else subject
+            if subject and "declaration" in subject.type:
+                subject = first(subject)
             end = holder if end and len(parts(holder)) == 2 else None
         elif holder and body and child(node, "is"):
             end = body
@@ -215,7 +237,7 @@ class KotlinReader(Reader):
                     f"${self._name(subject)}", (x.FIRST, narrowed, self.value(subject)), block
                 )
             elif subject.type == "this_expression":
-                self._receive(block, self.within(self.scope, narrowed))
+                self._set_receiver(block, self.within(self.scope, narrowed))
 
     def on_call(self, node: Node) -> None:
         if node.type == "infix_expression":
@@ -223,21 +245,23 @@ class KotlinReader(Reader):
             callee = x.attribute(self.value(left), self._name(name))
             self.call(node, callee, [self.value(right)], at=name)
         elif not self._is_continued(node):
-            function, suffixes = self._called(node)
-            arguments = [one for each in suffixes for one in self._arguments(each)]
+            function, suffixes = self._function_and_suffixes(node)
+            arguments = [argument for suffix in suffixes for argument in self._arguments(suffix)]
             types = map(self.type, parts(child(suffixes[0], "type_arguments")))
             at = last(last(function)) if function and "navigation" in function.type else None
             self.call(node, self._callee(function), arguments, at=at, types=types)
 
     def on_delegation(self, node: Node) -> None:
-        of = self._declared_type(node) or ((x.SELF,) if child(node, "this") else (x.SUPER,))
-        self.call(node, x.attribute(of, CONSTRUCTOR), self._arguments(node))
+        target = self._declared_type(node) or ((x.SELF,) if child(node, "this") else (x.SUPER,))
+        self.call(node, x.attribute(target, CONSTRUCTOR), self._arguments(node))
 
     def on_annotation(self, node: Node) -> None:
-        holder, used = node.parent and node.parent.parent, child(node, "constructor_invocation")
+        holder = node.parent and node.parent.parent
+        invocation = child(node, "constructor_invocation")
         is_definition = holder and self.facts.scopes[self._slots.get(holder.id, 0)].id
-        named, subject = self._declared_type(used or node), holder if is_definition else None
-        arguments = self._arguments(used, prefix="")
+        named = self._declared_type(invocation or node)
+        subject = holder if is_definition else None
+        arguments = self._arguments(invocation, prefix="")
         self.call(node, named and named[1], arguments, kind="decorates", subject=subject)
 
     def on_member(self, node: Node) -> None:
@@ -250,197 +274,91 @@ class KotlinReader(Reader):
         if not self._is_local(name := f"${self._name(node)}"):
             self.mention(name, node)
 
-    def value_simple_identifier(self, node: Node) -> Expr:
-        name = self._name(node)
-        return (x.FIRST, name, f"${name}") if name[:1].isupper() else f"${name}"
-
-    def value_navigation_expression(self, node: Node) -> Expr:
-        of, name = self.value(first(node)), self._name(last(last(node)))
-        if name == "java" and child(first(node), "class"):
-            return (x.BUILTIN, "Class")
-        plain = x.attribute(of, f"${name}")
-        if name[:1].isupper() and not name.isupper():
-            written = self.text(node).split(".")
-            if len(written) > 2 and all(w.isalnum() and w.islower() for w in written[:-1]):
-                return x.attribute((x.ROOT,), *written)
-            return x.attribute(of, name)
-        # Java's getters read as properties. Deeper, each step would double the expression.
-        is_short = of is not None and x.code_of(of) in (None, x.SELF)
-        return (x.FIRST, plain, (x.INVOKE, of, _getter(name))) if is_short else plain
-
-    def value_call_expression(self, node: Node) -> Expr:
-        if scoped := self._scoped(node):
-            body = child(child(last(node), "annotated_lambda"), "lambda_literal")
-            return scoped[0] if scoped[2] else (x.RESULT, self.value(body))
-        function, suffixes = self._called(node)
-        if converted := CONVERSIONS.get(self._name(last(last(function)))):
-            return (x.INSTANCE, converted)
-        types = [self.type(each) for each in parts(child(suffixes[0], "type_arguments"))]
-        if types and (name := self._name(function))[:1].isupper() and name.isidentifier():
-            return (x.FIRST, self._named([name], types), self.result_of(node))
-        return self.result_of(node)
-
-    def value_this_expression(self, node: Node) -> Expr:
-        label, scope = self._name(first(node)), self.scope
-        while label and scope.name != label and scope is not self.module:
-            scope = self.outer(scope)
-        return self._this(scope)
-
-    def value_super_expression(self, node: Node) -> Expr:
-        return self._declared_type(node) or (x.SUPER,)
-
-    def value_object_literal(self, node: Node) -> Expr:
-        return (x.INSTANCE, self.definition_of(node))
-
-    def value_callable_reference(self, node: Node) -> Expr:
-        of, name = self._name(child(node, "type_identifier")), child(node, "simple_identifier")
-        if name is None:
-            return (x.INSTANCE, (x.BUILTIN, "KClass"))
-        owner = (x.SELF,) if of == "this" else of if of[:1].isupper() else f"${of}"
-        return x.attribute(owner, self._name(name)) if of else self._name(name)
-
-    def value_as_expression(self, node: Node) -> Expr:
-        return self._declared_type(node)
-
-    def value_indexing_expression(self, node: Node) -> Expr:
-        return (x.INVOKE, self.value(first(node)), "get")
-
-    def value_additive_expression(self, node: Node) -> Expr:
-        return self.value(first(node))
-
-    def value_elvis_expression(self, node: Node) -> Expr:
-        return x.either([self.value(each) for each in parts(node)])
-
-    def value_if_expression(self, node: Node) -> Expr:
-        arms = [
-            each for each in parts(node) if each.type in ("control_structure_body", "when_entry")
-        ]
-        return x.either([self.value(each) for each in arms])
-
-    value_when_expression = value_if_expression
-
-    def value_try_expression(self, node: Node) -> Expr:
-        return self.value(child(node, "statements"))
-
-    def value_collection_literal(self, node: Node) -> Expr:
-        return (x.LIST, "List", *map(self.value, parts(node)))
-
-    def value_string_literal(self, node: Node) -> Expr:
-        return self.literal(self.text(node).strip('"'))
-
-    def value_integer_literal(self, node: Node) -> Expr:
-        return (x.INSTANCE, _LITERALS.get(node.type.removesuffix("_literal"), "Boolean"))
-
-    value_long_literal = value_real_literal = value_character_literal = value_integer_literal
-    value_boolean_literal = value_equality_expression = value_integer_literal
-
-    def type_user_type(self, node: Node) -> Expr:
-        names = [self._name(each) for each in parts(node) if each.type == "type_identifier"]
-        given = [self.type(each) for each in parts(child(node, "type_arguments"))]
-        return self._named(names, given) if names else None
-
-    def type_function_type(self, node: Node) -> Expr:
-        listed = parts(child(node, "function_type_parameters"))
-        inputs = [self.type(each) or self._declared_type(each) for each in listed]
-        receiver = self.type(node.child_by_field_name("receiver"))
-        signature = (x.SIGNATURE, self.type(last(node)), *inputs)
-        return (x.ANY, signature, (x.TUPLE, receiver)) if receiver else signature
-
-    def _named(self, names: list[str], given: list[Expr]) -> Expr:
-        if len(names) == 1 and names[0] in LIKE:
-            return (x.INSTANCE, (x.FIRST, names[0], (x.BUILTIN, LIKE[names[0]])), *given)
-        is_full = len(names) > 1 and names[0].islower()
-        return (
-            x.INSTANCE,
-            x.attribute((x.ROOT,), *names) if is_full else x.attribute(*names),
-            *given,
-        )
-
-    def _name(self, node: Node | None) -> str:
-        return self.text(node).strip("`")
-
-    def _head(self, node: Node) -> Node | None:
+    def _signature_start(self, node: Node) -> Node | None:
         return next((each for each in node.children if each.type != "modifiers"), None)
 
-    def _declared_type(self, node: Node | None) -> Expr:
-        return self.type(child(node, *_TYPES))
-
-    def _generics(self, node: Node) -> dict[str, Expr]:
-        listed = [*parts(child(node, "type_parameters")), *parts(child(node, "type_constraints"))]
-        return {self._name(child(e, "type_identifier")): self._declared_type(e) for e in listed}
-
-    def _with_generics(self, generics: dict[str, Expr]) -> Scope:
-        block = self.detached("block", self.scope) if generics else self.scope
-        for variable, bound in generics.items():
-            block.binds |= {variable: [(x.VARIABLE, variable)], f"<{variable}": [bound]}
-        return block
-
-    def _home(self, declaration: Node) -> tuple[Scope, Scope]:
-        """Where a function or a property is bound, and where its types are evaluated."""
+    def _declaration_scopes(self, declaration: Node) -> tuple[Scope, Scope]:
+        """The scope that binds a function or a property, and the one that evaluates its types."""
         owner = self.type(declaration.child_by_field_name("receiver"))
         if owner is None:
             return self.scope, self.scope
-        generics, name = self._generics(declaration), x.last_name(owner)
+        generics = self._generics(declaration)
+        name = x.last_name(owner)
         extension = self.detached("extension", self._with_generics(generics), name)
         extension.owner = generics.get(name) or owner
         if name in LIKE:  # Extensions are looked up by the name of the class.
             extension.owner = (x.INSTANCE, (x.BUILTIN, LIKE[name]), *owner[2:])
         return extension, self.outer(extension)
 
-    def _member(
+    def _open_function(
         self, node: Node, head: Node, name: str, keys: list[str], body: Node | None, traits: int
     ) -> Scope:
-        home, generics = self._home(head)[0], self._generics(head)
+        home = self._declaration_scopes(head)[0]
+        generics = self._generics(head)
         is_extension = home is not self.scope
         for key in keys:
             self._bind(key, self.definition_of(node), home)
-        own = None if is_extension else generics
+        function_generics = None if is_extension else generics
         function = self.open(
-            "function", node, name, body=body, traits=traits, generics=own, parent=home
+            "function",
+            node,
+            name,
+            body=body,
+            traits=traits,
+            generics=function_generics,
+            parent=home,
         )
         function.generics = list(generics)
-        self.sign(function, body, start=self._head(head))
+        self.sign(function, body, start=self._signature_start(head))
         if is_extension:
             receiver = self.type(head.child_by_field_name("receiver"))
-            self._receive(function, self.within(self.outer(home), receiver))
+            self._set_receiver(function, self.within(self.outer(home), receiver))
         return function
 
     def _primary_constructor(self, node: Node, cls: Scope, name: str) -> None:
         self.bind(CONSTRUCTOR, self.definition_of(node), cls, source=cls)
         function = self.open("function", node, name, traits=records.CONSTRUCTOR, parent=cls)
-        for each in parts(node):
-            if each.type == "class_parameter":
-                is_rest = "vararg" in self.text(child(each, "modifiers"))
-                own, held = self._parameter(function, each, is_rest, bool(child(each, "=")))
-                if child(each, "binding_pattern_kind"):
-                    self._bind_value(own, held, cls, cls)
+        for parameter in parts(node):
+            if parameter.type == "class_parameter":
+                is_vararg = "vararg" in self.text(child(parameter, "modifiers"))
+                parameter_name, value = self._parameter(
+                    function, parameter, is_vararg, bool(child(parameter, "="))
+                )
+                if child(parameter, "binding_pattern_kind"):
+                    self._bind_value(parameter_name, value, cls, cls)
                 else:
-                    self.bind(f"${own}", held, cls, source=cls)
+                    self.bind(f"${parameter_name}", value, cls, source=cls)
 
     def _parameter(
-        self, function: Scope, node: Node, is_rest: bool, is_optional: bool
+        self, function: Scope, node: Node, is_vararg: bool, is_optional: bool
     ) -> tuple[str, Expr]:
-        name, declared = self._name(child(node, "simple_identifier")), self._declared_type(node)
-        self.parameter(function, f"${name}", declared, optional=is_rest or is_optional)
-        if is_rest:
+        name = self._name(child(node, "simple_identifier"))
+        declared = self._declared_type(node)
+        self.parameter(function, f"${name}", declared, optional=is_vararg or is_optional)
+        if is_vararg:
             function.traits |= records.VARIADIC
-            function.binds[f"${name}"] = [declared := _list(declared)]
+            declared = _list(declared)
+            function.binds[f"${name}"] = [declared]
         return name, declared
 
     def _bind(self, key: str, value: Expr, home: Scope | None = None) -> None:
-        """A companion's members are also those of its class."""
+        """Bind a name. A companion object's member is bound in the enclosing class too."""
         self.bind(key, value, home)
         if (home or self.scope) in self._companions:
             self.bind(key, value, self._companions[self.scope])
 
     def _bind_value(self, name: str, value: Expr, home: Scope, source: Scope | None = None) -> None:
         keys = [x.ITEM if name == x.ITEM else f"${name}"]
-        keys += [name] * (name[:1].isupper() and not name.isupper())
-        for scope in filter(None, (home, self._companions.get(home))):
+        if name[:1].isupper() and not name.isupper():  # It may be used like a class or an object.
+            keys.append(name)
+        scopes = [home]
+        if home in self._companions:
+            scopes.append(self._companions[home])
+        for scope in scopes:
             for key in keys:
                 self.bind(key, value, scope, source=source, declared=key != name)
-            if scope.kind == "class":  # As Java sees it.
-                self.bind(_getter(name), (x.SIGNATURE, value), scope, source=source)
+            if scope.kind == "class":  # Java code calls the property's getter.
+                self.bind(getter_name(name), (x.SIGNATURE, value), scope, source=source)
 
     def _assign(self, target: Node | None, value: Expr, home: Scope, source: Scope) -> None:
         if target and target.type == "multi_variable_declaration":
@@ -452,19 +370,15 @@ class KotlinReader(Reader):
             )
 
     def _extend_returns(self, node: Node, block: Scope) -> None:
-        """A lambda's last statement sees the variables that those before it declare."""
-        holder, function = node.parent and node.parent.parent, self.enclosing("function")
+        """Evaluate a lambda's last statement where the variables before it are visible."""
+        holder = node.parent and node.parent.parent
+        function = self.enclosing("function")
         if holder and function and holder.type == "lambda_literal":
             function.returns = [self.within(block, self.value(node.parent))]
 
-    def _receive(self, scope: Scope, this: Expr, members: Expr = None) -> None:
+    def _set_receiver(self, scope: Scope, this: Expr, members: Expr = None) -> None:
         self._receivers[scope] = this
         scope.wildcards.append(members or this)
-
-    def _this(self, scope: Scope) -> Expr:
-        while scope not in self._receivers and scope.kind not in ("class", "module"):
-            scope = self.outer(scope)
-        return self._receivers.get(scope) or self.within(scope, (x.SELF,))
 
     def _is_local(self, key: str) -> bool:
         scope = self.scope
@@ -472,82 +386,13 @@ class KotlinReader(Reader):
             scope = self.outer(scope)
         return scope.kind in ("function", "block")
 
-    def _is_continued(self, call: Node) -> bool:
-        """The grammar may read `f(a) { }` as a call of the result of `f(a)`."""
-        holder = call.parent
-        if holder is None or holder.type != call.type or child(last(call), "annotated_lambda"):
-            return False
-        return first(holder) == call and not child(last(holder), "value_arguments")
-
-    def _called(self, call: Node) -> tuple[Node | None, list[Node | None]]:
-        function = first(call)
-        if function and function.type == "call_expression" and self._is_continued(function):
-            return first(function), [last(function), last(call)]
-        return function, [last(call)]
-
-    def _callee(self, function: Node | None) -> Expr:
-        # The grammar may also read `!a.f()` as `(!a.f)()`.
-        if function and function.type == "prefix_expression":
-            function = last(function)
-        if function and function.type == "navigation_expression":
-            name = self._name(last(last(function)))
-            if name[:1].isupper():
-                return self.value(function)
-            return x.attribute(self.value(first(function)), name)
-        if function and function.type == "simple_identifier":
-            name = self._name(function)
-            return (x.FIRST, name, f"${name}")
-        return self.value(function)
-
-    def _scoped(self, call: Node | None) -> tuple[Expr, bool, bool] | None:
-        """For `a.let { }` and its like: `a`, and the row of `SCOPE_FUNCTIONS`."""
-        if call is None or not child(last(call), "annotated_lambda"):
-            return None
-        function, suffixes = self._called(call)
-        is_member = function and function.type == "navigation_expression"
-        name = self._name(last(last(function)) if is_member else function)
-        given = parts(child(suffixes[0], "value_arguments"))
-        if name not in SCOPE_FUNCTIONS or len(given) != (name == "with"):
-            return None
-        subject = last(given[0]) if given else first(function) if is_member else None
-        return self.value(subject) if subject else self._this(self.scope), *SCOPE_FUNCTIONS[name]
-
-    def _passed_to(self, node: Node) -> tuple[Node | None, Expr]:
-        """The call that a lambda is an argument of, and the type that it should have."""
-        holder = node.parent
-        if holder and holder.type == "property_declaration":
-            declared = self._declared_type(child(holder, "variable_declaration"))
-            return None, self.within(self.scope, declared)
-        is_trailing = holder and holder.type == "annotated_lambda"
-        call = holder and holder.parent and holder.parent.parent
-        if holder and holder.type == "value_argument" and call and call.type == "call_suffix":
-            call = call.parent
-        if holder is None or call is None or call.type != "call_expression":
-            return None, None
-        call = call.parent or call if self._is_continued(call) else call
-        given = parts(child(self._called(call)[1][0], "value_arguments"))
-        if not is_trailing and holder not in given:
-            return None, None
-        return call, (
-            x.EXPECTED,
-            self.result_of(call),
-            len(given) if is_trailing else given.index(holder),
-        )
-
-    def _arguments(self, node: Node | None, prefix: str = "$") -> list[Expr]:
-        found = []
-        for each in parts(child(node, "value_arguments")):
-            value, label = self.value(last(each)), child(each, "=") and self._name(first(each))
-            found.append((x.KEYWORD, f"{prefix}{label}", value) if label else value)
-        if trailing := child(node, "annotated_lambda"):
-            found.append((x.KEYWORD, x.TRAILING, self.value(trailing)))
-        return found
-
 
 def locate(written: str, path: str, layout: Layout) -> str | None:
-    """A file need not have the name of what it declares, so the package's folder may have to do."""
+    """The file of an import, or else its package's folder, as a file may have any name."""
     package = [name for name in written.split(".") if name[:1].islower()]
-    stems = ["/".join(package), "/".join(package[:-1]) * (len(package) == written.count(".") + 1)]
+    stems = ["/".join(package)]
+    if len(package) == written.count(".") + 1:  # The last name may be a top-level function.
+        stems.append("/".join(package[:-1]))
     folders = [each for stem in stems if "/" in stem for each in layout.ending(stem)]
     return facts.locate(written, path, layout) or nearest(folders, path)
 

@@ -1,4 +1,4 @@
-"""Every grammar that has no module of its own. A file is one symbol."""
+"""The fingerprint rules for every grammar that has no folder of its own. A file is one symbol."""
 
 import functools
 import re
@@ -55,7 +55,11 @@ _EMBEDDED = {
 
 @functools.cache
 def language_for(grammar: str) -> FingerprintRules:
-    default = _sql if grammar == "sql" else _spaced if grammar in _SPACED else loose
+    default: Rule = loose
+    if grammar == "sql":
+        default = _sql
+    elif grammar in _SPACED:
+        default = _spaced
     return FingerprintRules(rules=Rules(_RULES.get(grammar, {}), default))
 
 
@@ -80,7 +84,8 @@ def _quoted(node: Node) -> Part:
 
 def _ancestors(node: Node) -> Iterator[Node]:
     while parent := node.parent:
-        yield (node := parent)
+        yield parent
+        node = parent
 
 
 def _sql(node: Node) -> Part:
@@ -88,7 +93,7 @@ def _sql(node: Node) -> Part:
 
 
 def _includes(node: Node) -> Part:
-    """The first of a run of includes stands for them all, in any order and however often."""
+    """A run of includes as a set of paths, given at the first. Order and repeats do not count."""
 
     def neighbours(step: str) -> Iterator[Node]:
         other = node
@@ -120,8 +125,10 @@ def _shell_heredoc(node: Node) -> Part:
     holes = [child for child in node.named_children if child.type != "heredoc_content"]
     for piece in literals.around(node, holes):
         if isinstance(piece, str):
-            piece = piece.rstrip(" ") if node == redirect and not pieces else piece
-            piece = re.sub(r"\n\t+", "\n", piece) if strips_tabs else piece
+            if node == redirect and not pieces:
+                piece = piece.rstrip(" ")
+            if strips_tabs:
+                piece = re.sub(r"\n\t+", "\n", piece)
         pieces.append(piece)
     return literals.string(pieces, node.type)
 
@@ -216,7 +223,8 @@ def _squeezed(run: str) -> str:
 def _html_text(run: str, after_block: bool, before_block: bool) -> str:
     is_template = "{{" in run or "{%" in run  # Its strings are code, where every space counts.
     run = _SPACES_OR_STRING.sub(lambda m: m[0] if m[1] and is_template else _squeezed(m[0]), run)
-    run = run.removeprefix(" ") if after_block else run
+    if after_block:
+        run = run.removeprefix(" ")
     return run.removesuffix(" ") if before_block else run
 
 

@@ -1,4 +1,4 @@
-"""Python."""
+"""Python's symbols, and the rules that keep formatting out of their fingerprints."""
 
 import re
 from collections.abc import Iterator
@@ -146,16 +146,18 @@ def _string(node: Node) -> Part:
         prefix = opening.rstrip("'\"")
         holes = [child for child in string.children if child.type == "interpolation"]
         for piece in literals.around(string, holes, len(opening), len(opening) - len(prefix)):
-            pieces.append(_text(piece, prefix) if isinstance(piece, str) else _hole(piece))
+            pieces.append(
+                _decoded(piece, prefix) if isinstance(piece, str) else _interpolation(piece)
+            )
     return literals.string(pieces, "string" + prefix.strip("fru"))
 
 
-def _hole(node: Node) -> Part:
+def _interpolation(node: Node) -> Part:
     # `{x = }` prints its own source, spaces and all.
     return [text(node), node] if any(child.type == "=" for child in node.children) else node
 
 
-def _text(body: str, prefix: str) -> str:
+def _decoded(body: str, prefix: str) -> str:
     if "f" in prefix or "t" in prefix:
         body = body.replace("{{", "{").replace("}}", "}")
     if "r" in prefix:

@@ -41,7 +41,8 @@ def staticmethod[T](function: T) -> T: ...
 def enumerate[T](items: list[T]) -> list[tuple[int, T]]: ...
 def zip[A, B](a: list[A], b: list[B]) -> list[tuple[A, B]]: ...
 """
-_LIKE = {
+# Each class of the prelude, with the library types that it stands in for.
+_MODELLED_AS = {
     "list": "list List set Set frozenset FrozenSet AbstractSet MutableSet Sequence MutableSequence "
     "Collection Iterable Iterator Generator AsyncIterable AsyncIterator AsyncGenerator deque Deque",
     "dict": "dict Dict Mapping MutableMapping defaultdict DefaultDict OrderedDict ChainMap "
@@ -50,10 +51,10 @@ _LIKE = {
     "ContextManager": "ContextManager AsyncContextManager AbstractContextManager "
     "AbstractAsyncContextManager",
 }
-_PRELUDE_NAMES = {name: model for model, names in _LIKE.items() for name in names.split()}
+_PRELUDE_NAMES = {name: model for model, names in _MODELLED_AS.items() for name in names.split()}
 _FIRST_ARGUMENT = ("Annotated", "ClassVar", "Final", "Awaitable", "Required", "NotRequired")
-_SAY_NOTHING = ("Any", "object", "Final", "ClassVar")
-_SPECIAL = {
+_UNINFORMATIVE = ("Any", "object", "Final", "ClassVar")
+_ALIAS_GENERICS = {
     *_PRELUDE_NAMES,
     "Optional",
     "Union",
@@ -81,21 +82,21 @@ class Annotations(Reader):
         return node.type == "call" and self.text(node.child(0)).endswith("TypeVar")
 
     def bind_type_variable(self, name: str, call: Node) -> None:
-        given = parts(call.child_by_field_name("arguments"))[1:]
-        bounds = [last(each) if each.type == "keyword_argument" else each for each in given]
+        arguments = parts(call.child_by_field_name("arguments"))[1:]
+        bounds = [last(each) if each.type == "keyword_argument" else each for each in arguments]
         self.bind(name, (x.VARIABLE, name))
         self.bind(f"<{name}", x.either([self.type(each) for each in bounds]))
 
     def is_type_alias(self, node: Node | None) -> bool:
         if node and node.type == "subscript":
-            return self.field(node, "value").rpartition(".")[2] in _SPECIAL
+            return self.field(node, "value").rpartition(".")[2] in _ALIAS_GENERICS
         return bool(node and node.type == "binary_operator" and self.field(node, "operator") == "|")
 
     def type_identifier(self, node: Node) -> Expr:
         name = self.text(node).rpartition(".")[2]
         if name == "Self":
             return (x.SELF,)
-        return None if name in _SAY_NOTHING else (x.INSTANCE, self.value(node))
+        return None if name in _UNINFORMATIVE else (x.INSTANCE, self.value(node))
 
     type_attribute = type_identifier
 
@@ -104,11 +105,12 @@ class Annotations(Reader):
         return (x.INSTANCE, x.attribute(start, *names))
 
     def type_string(self, node: Node) -> Expr:
+        """A forward reference, which is parsed apart from the file."""
         if node.child_count != 3 or len(written := self.text(node.child(1))) > MAX_TEXT:
             return None
         outer, self.source = self.source, f"({written})".encode()
         statement = first(grammars.parse("python", self.source))
-        # A call in there would be numbered like one of the file's own.
+        # A call inside the string would be numbered as if it were a call in the file.
         declared = None if "(" in written else self.type(statement)
         self.source = outer
         return declared
@@ -122,15 +124,15 @@ class Annotations(Reader):
     type_binary_operator = type_union_type
 
     def type_generic_type(self, node: Node) -> Expr:
-        return self._applied(first(node), parts(last(node)))
+        return self._subscripted(first(node), parts(last(node)))
 
     def type_subscript(self, node: Node) -> Expr:
-        return self._applied(node.child(0), node.children_by_field_name("subscript"))
+        return self._subscripted(node.child(0), node.children_by_field_name("subscript"))
 
-    def _applied(self, generic: Node | None, given: list[Node]) -> Expr:
+    def _subscripted(self, generic: Node | None, subscripts: list[Node]) -> Expr:
         name = self.text(generic).rpartition(".")[2]
-        arguments = [self.type(each) for each in given]
-        if not given:
+        arguments = [self.type(each) for each in subscripts]
+        if not subscripts:
             return None
         if name in ("Optional", "Union"):
             return x.either(arguments)
@@ -139,11 +141,11 @@ class Annotations(Reader):
         if name in ("type", "Type"):
             return (x.CLASS_OF, arguments[0])
         if name in ("tuple", "Tuple"):
-            is_open = self.text(given[-1]) == "..."
-            return collection("list", arguments[0]) if is_open else (x.TUPLE, *arguments)
+            is_variadic = self.text(subscripts[-1]) == "..."
+            return collection("list", arguments[0]) if is_variadic else (x.TUPLE, *arguments)
         if name in ("Callable", "Coroutine"):
             return (x.SIGNATURE, arguments[-1]) if name == "Callable" else arguments[-1]
         named = self.value(generic)
-        if name in _PRELUDE_NAMES:  # Unless the repository has a class of that name.
+        if name in _PRELUDE_NAMES:  # A class of that name in the repository comes first.
             named = (x.FIRST, named, (x.BUILTIN, _PRELUDE_NAMES[name]))
         return (x.INSTANCE, named, *arguments)

@@ -1,4 +1,7 @@
-"""Ruby. A variable is bound as `$name`, as a method may have the same name."""
+"""Reads the facts of a Ruby file.
+
+A variable is bound as `$name`, because a method may have the same name.
+"""
 
 import posixpath
 import re
@@ -23,16 +26,19 @@ _CALLBACKS = ("before_", "after_", "around_", "validate")
 class RubyReader(Values):
     def __init__(self, source: bytes) -> None:
         super().__init__(source)
-        self.module.traits = records.MAIN * bool(b"__FILE__" in source and _MAIN.search(source))
-        self._handled: set[int] = set()  # Identifiers that are not read, and calls that are set.
+        if b"__FILE__" in source and _MAIN.search(source):
+            self.module.traits = records.MAIN
+        self._handled: set[int] = set()  # Identifiers that are not read, and assigned calls.
         self._bodies: list[tuple[Scope, Node | None]] = []
-        self._homes: dict[Scope, tuple[Scope, str]] = {}  # Where a `def` binds, with what prefix.
+        self._def_targets: dict[
+            Scope, tuple[Scope, str]
+        ] = {}  # Where a `def` binds, with what prefix.
         self._module_functions: set[Scope] = set()
-        self._made: set[int] = set()  # Calls that make a class for a constant.
+        self._class_makers: set[int] = set()  # Calls that make a class for a constant.
 
     def read(self, captures: dict[str, list[Node]]) -> None:
         super().read(captures)
-        # Only now is it known which names in a last statement are variables.
+        # Results come last, as they depend on which names in a body are variables.
         for scope, body in self._bodies:
             self.scope = scope
             self.returns(self.value(body))
@@ -41,76 +47,96 @@ class RubyReader(Values):
         self.functions = {self.field(each, "name") for each in parts(node) if each.type == "method"}
 
     def on_class(self, node: Node) -> None:
-        named, base = node.child_by_field_name("name"), node.child_by_field_name("superclass")
-        made = self._class(node, named, node.child_by_field_name("body"))
-        made.traits |= records.ABSTRACT * (node.type == "module")
+        named = node.child_by_field_name("name")
+        base = node.child_by_field_name("superclass")
+        cls = self._open_class(node, named, node.child_by_field_name("body"))
+        if node.type == "module":
+            cls.traits |= records.ABSTRACT
         if base:
-            made.bases.append((x.INSTANCE, self.constant(first(base))))
+            cls.bases.append((x.INSTANCE, self.constant(first(base))))
 
     def on_singleton(self, node: Node) -> None:
-        of = node.child_by_field_name("value")
-        block = self.block((of or node).end_byte, node.end_byte)
-        if cls := self._own_class(of):
-            self._homes[block], self.selves[block] = (cls, x.SINGLETON), [CLASS]
+        subject = node.child_by_field_name("value")
+        block = self.block((subject or node).end_byte, node.end_byte)
+        if cls := self._own_class(subject):
+            self._def_targets[block] = (cls, x.SINGLETON)
+            self.selves[block] = [CLASS]
         else:
             self.selves[block] = []
 
     def on_method(self, node: Node) -> None:
-        named, body = node.child_by_field_name("name"), node.child_by_field_name("body")
-        name, listed = self.text(named), node.child_by_field_name("parameters")
+        named = node.child_by_field_name("name")
+        body = node.child_by_field_name("body")
+        name = self.text(named)
+        parameters = node.child_by_field_name("parameters")
         self._handled.update(each.id for each in (named, first(named)) if each)
-        home, prefix = self._homes.get(self.scope, (self.scope, ""))
-        if of := node.child_by_field_name("object"):
-            home, prefix = self._own_class(of) or self.detached("block", self.scope), x.SINGLETON
-        traits = records.STATIC * bool(prefix) | records.CONSTRUCTOR * (name == "initialize")
+        home, prefix = self._def_targets.get(self.scope, (self.scope, ""))
+        if receiver := node.child_by_field_name("object"):
+            home = self._own_class(receiver) or self.detached("block", self.scope)
+            prefix = x.SINGLETON
+        traits = 0
+        if prefix:
+            traits |= records.STATIC
+        if name == "initialize":
+            traits |= records.CONSTRUCTOR
         parent = home if home.is_type else None
         function = self.open(
-            "function", node, name, body=listed or body, traits=traits, parent=parent
+            "function", node, name, body=parameters or body, traits=traits, parent=parent
         )
         self.sign(function, body or child(node, "end"))
-        is_both = home in self._module_functions
-        for key in ("", x.SINGLETON) if is_both and not prefix else (prefix,):
-            home.binds.setdefault(key + name, []).append(self.definition_of(node))
-        self.selves[function] = [CLASS if prefix else INSTANCE] if home.is_type else []
-        if home.is_type and is_both:
-            self.selves[function].append(CLASS)
+        is_module_function = home in self._module_functions
+        definition = self.definition_of(node)
+        home.binds.setdefault(prefix + name, []).append(definition)
+        if is_module_function and not prefix:
+            home.binds.setdefault(x.SINGLETON + name, []).append(definition)
+        self.selves[function] = []
+        if home.is_type:
+            self.selves[function].append(CLASS if prefix else INSTANCE)
+            if is_module_function:
+                self.selves[function].append(CLASS)
         self.closed.add(function)
-        self._parameters(function, listed, [])
+        self._parameters(function, parameters, [])
         self._bodies.append((function, body))
 
     def on_block(self, node: Node) -> None:
         call = node.parent if node.type != "lambda" else None
-        listed, body = node.child_by_field_name("parameters"), node.child_by_field_name("body")
-        function = self.open("function", node, body=listed or body)
+        parameters = node.child_by_field_name("parameters")
+        body = node.child_by_field_name("body")
+        function = self.open("function", node, body=parameters or body)
         name = self.field(call, "method") if call else ""
         receiver = call.child_by_field_name("receiver") if call else None
-        home = self._homes.get(self.scope)
+        home = self._def_targets.get(self.scope)
         if f"{self.text(receiver)[:8]}.{name}" in _CLASS_MAKERS:
-            if call and call.id in self._made:
-                self._homes[function] = (self.scope, "")
+            if call and call.id in self._class_makers:
+                self._def_targets[function] = (self.scope, "")
             else:
                 self.selves[function] = []
         elif name in _EVALUATORS and receiver and receiver.type != "self":
             self.selves[function] = [self.within(self.scope, self.value(receiver))]
         elif name == "define_method":
-            self.selves[function] = [INSTANCE] * bool(home)
+            self.selves[function] = [INSTANCE] if home else []
         elif home:  # A class often keeps a block, to run it on its instances.
             self.selves[function] = [CLASS, INSTANCE]
-            self._homes[function] = (home[0], x.SINGLETON if name == "class_methods" else home[1])
+            self._def_targets[function] = (
+                home[0],
+                x.SINGLETON if name == "class_methods" else home[1],
+            )
         elif call and self.enclosing("class") is None:
             self._example_group(call, name, function)
-        given = self.given(call, name, receiver) if call else []
-        self._parameters(function, listed, given)
-        if listed is None and given:
-            function.binds["$_1"] = [self.within(self.scope, given[0])]
+        arguments = self.block_arguments(call, name, receiver) if call else []
+        self._parameters(function, parameters, arguments)
+        if parameters is None and arguments:
+            function.binds["$_1"] = [self.within(self.scope, arguments[0])]
         self._bodies.append((function, body))
 
     def on_call(self, node: Node) -> None:
-        named, receiver = node.child_by_field_name("method"), node.child_by_field_name("receiver")
-        name, given = self.text(named) or "call", parts(node.child_by_field_name("arguments"))
-        is_set = node.id in self._handled
+        named = node.child_by_field_name("method")
+        receiver = node.child_by_field_name("receiver")
+        name = self.text(named) or "call"
+        argument_nodes = parts(node.child_by_field_name("arguments"))
+        is_assigned = node.id in self._handled
         self._handled.add((named or node).id)
-        arguments = [self.value(each) for each in given]
+        arguments = [self.value(each) for each in argument_nodes]
         if block := node.child_by_field_name("block"):
             arguments.append(self.definition_of(block))
         texts = [each[1] for each in arguments if x.code_of(each) == x.TEXT]
@@ -121,22 +147,23 @@ class RubyReader(Values):
                 self.mention(self.method(receiver, texts[0]), node)
                 return
             name, arguments = texts[0], arguments[1:]
-        callee = (
-            self._inherited() if name == "super" else self.method(receiver, name + "=" * is_set)
-        )
+        if name == "super":
+            callee = self._inherited()
+        else:
+            callee = self.method(receiver, f"{name}=" if is_assigned else name)
         self.call(node, callee, arguments, at=named)
         if receiver is None or receiver.type == "self":
             self._require(node, name, arguments)
-            if home := self._homes.get(self.scope):
-                self._declare(node, name, texts, *home)
+            if home := self._def_targets.get(self.scope):
+                self._class_body_call(node, name, texts, *home)
         elif name == "extend" and self.scope.name == "included" and self.scope.traits:
-            for each in given:
+            for each in argument_nodes:
                 self.bind(x.EXTENDING, (x.INSTANCE, self.constant(each)), self.enclosing("class"))
-        elif name in ("push", "unshift", "append") and given:
-            self._add_item(receiver, given[0])
+        elif name in ("push", "unshift", "append") and argument_nodes:
+            self._add_item(receiver, argument_nodes[0])
 
     def on_identifier(self, node: Node) -> None:
-        if node.id not in self._handled and not self.holder(name := self.text(node)):
+        if node.id not in self._handled and not self.variable_scope(name := self.text(node)):
             self.call(node, self.method(None, name), [])
             if name == "module_function":
                 self._module_functions.add(self.scope)
@@ -146,37 +173,40 @@ class RubyReader(Values):
             self.call(node, self._inherited(), [])
 
     def on_yield(self, node: Node) -> None:
-        """What is yielded is the type of one more parameter, the block."""
-        method = self._method()
-        if method and (given := parts(first(node))) and BLOCK not in dict(method.parameters):
-            yielded = [self.within(self.scope, self.value(each)) for each in given]
+        """Treat the block as one more parameter: a function that takes the yielded values."""
+        method = self._enclosing_method()
+        if method and (arguments := parts(first(node))) and BLOCK not in dict(method.parameters):
+            yielded = [self.within(self.scope, self.value(each)) for each in arguments]
             method.parameters.append((BLOCK, (x.SIGNATURE, None, *yielded)))
 
     def on_return(self, node: Node) -> None:
-        if method := self._method():
+        if method := self._enclosing_method():
             method.returns.append(self.within(self.scope, self.value(first(node))))
 
     def on_alias(self, node: Node) -> None:
         self._handled.update(each.id for each in parts(node))
-        if home := self._homes.get(self.scope):
+        if home := self._def_targets.get(self.scope):
             self._alias([self.text(each).lstrip(":") for each in parts(node)], *home)
 
     def on_operator(self, node: Node) -> None:
-        name = self.field(node, "operator") or "[]" + "=" * (node.id in self._handled)
-        if name not in LOGICAL and (of := self.value(first(node))) is not None:
-            self.call(node, x.attribute(of, name), [])
+        name = self.field(node, "operator")
+        if not name:
+            name = "[]=" if node.id in self._handled else "[]"
+        if name not in LOGICAL and (operand := self.value(first(node))) is not None:
+            self.call(node, x.attribute(operand, name), [])
         if name == "<<":
             self._add_item(first(node), last(node))
 
     def on_assignment(self, node: Node) -> None:
-        left, right = node.child_by_field_name("left"), node.child_by_field_name("right")
+        left = node.child_by_field_name("left")
+        right = node.child_by_field_name("right")
         if left and right and left.type == "constant" and right.type == "call":
             maker = f"{self.field(right, 'receiver')[:8]}.{self.field(right, 'method')}"
             if maker in _CLASS_MAKERS:
-                self._made.add(right.id)
-                made = self._class(node, left, right.child_by_field_name("block"))
+                self._class_makers.add(right.id)
+                cls = self._open_class(node, left, right.child_by_field_name("block"))
                 if maker == "Class.new" and (base := first(child(right, "argument_list"))):
-                    made.bases.append((x.INSTANCE, self.constant(base)))
+                    cls.bases.append((x.INSTANCE, self.constant(base)))
                 return
         is_plain = self.field(node, "operator") in ("", "||=", "&&=", "+=")
         if node.type == "assignment" or (left and left.type not in ("call", "element_reference")):
@@ -188,35 +218,37 @@ class RubyReader(Values):
         self._assign(node.child_by_field_name("pattern"), items)
 
     def on_rescue(self, node: Node) -> None:
-        classes = [self.value(each) for each in parts(node.child_by_field_name("exceptions"))]
-        for each in classes:
-            self.mention(each, node)
-        caught = x.either([(x.INSTANCE, each) for each in classes])
+        classes = [self.value(cls) for cls in parts(node.child_by_field_name("exceptions"))]
+        for cls in classes:
+            self.mention(cls, node)
+        caught = x.either([(x.INSTANCE, cls) for cls in classes])
         self._assign(first(node.child_by_field_name("variable")), caught)
 
     def on_pattern(self, node: Node) -> None:
-        waiting = [node.child_by_field_name("pattern")]
-        for each in waiting:
-            if each and each.type == "identifier":
-                self._assign(each, None)
-            elif each and each.type == "keyword_pattern" and each.named_child_count == 1:
-                self.bind(f"${self.text(first(each))}", None, private=self.scope is self.module)
-            elif each and each.type != "expression_reference_pattern":
-                waiting += parts(each)
+        pending = [node.child_by_field_name("pattern")]
+        for pattern in pending:
+            if pattern and pattern.type == "identifier":
+                self._assign(pattern, None)
+            elif pattern and pattern.type == "keyword_pattern" and pattern.named_child_count == 1:
+                self.bind(f"${self.text(first(pattern))}", None, private=self.scope is self.module)
+            elif pattern and pattern.type != "expression_reference_pattern":
+                pending += parts(pattern)
 
     def _example_group(self, call: Node, name: str, block: Scope) -> None:
-        """The methods that RSpec's `describe`, `let` and `subject` define."""
-        given = first(call.child_by_field_name("arguments"))
-        if name == "describe" and given and given.type in ("constant", "scope_resolution"):
-            described = self.constant(given)
+        """Bind the methods that RSpec's `describe`, `let` and `subject` define."""
+        argument = first(call.child_by_field_name("arguments"))
+        if name == "describe" and argument and argument.type in ("constant", "scope_resolution"):
+            described = self.constant(argument)
             block.binds["described_class"] = [(x.SIGNATURE, described)]
             block.binds["subject"] = [(x.SIGNATURE, (x.INSTANCE, described))]
         elif name in ("let", "let!", "subject", "subject!") and self.scope.kind == "function":
-            names = [self.text(given).strip(":'\""), "subject" * name.startswith("subject")]
-            made = [(x.DEFINITION, self.numbers[block])]
-            self.scope.binds |= dict.fromkeys(filter(None, names), made)
+            definition = [(x.DEFINITION, self.numbers[block])]
+            if method_name := self.text(argument).strip(":'\""):
+                self.scope.binds[method_name] = definition
+            if name.startswith("subject"):
+                self.scope.binds["subject"] = definition
 
-    def _class(self, node: Node, named: Node | None, body: Node | None) -> Scope:
+    def _open_class(self, node: Node, named: Node | None, body: Node | None) -> Scope:
         home = parent = self.enclosing("class") or self.module
         if self.scope.kind == "function":  # Code there may run many times, or never.
             parent = self.scope
@@ -236,51 +268,55 @@ class RubyReader(Values):
         home.binds.setdefault(name, []).append(self.definition_of(node))
         generics: dict[str, Expr] = {"$item": None} if name == "Array" else {}
         body = body or node.child(node.child_count - 1)
-        made = self.open(
-            "class", node, name, body=body, traits=records.OPEN, generics=generics, parent=parent
+        traits = 0 if self.scope.kind == "function" else records.OPEN
+        cls = self.open(
+            "class", node, name, body=body, traits=traits, generics=generics, parent=parent
         )
-        made.traits &= ~(records.OPEN * (self.scope.kind == "function"))
-        made.binds |= {x.ITEM: ["$item"]} if generics else {}
-        self._homes[made], self.selves[made] = (made, ""), [CLASS]
-        self.closed.add(made)
-        return made
+        if generics:
+            cls.binds[x.ITEM] = ["$item"]
+        self._def_targets[cls] = (cls, "")
+        self.selves[cls] = [CLASS]
+        self.closed.add(cls)
+        return cls
 
     def _own_class(self, node: Node | None) -> Scope | None:
-        """The class in whose body `self`, or its own name, stands."""
-        cls = self._homes.get(self.scope, (None,))[0]
+        """The class whose body this is, if the node is `self` or that class's name."""
+        cls = self._def_targets.get(self.scope, (None,))[0]
         return cls if cls and self.text(node) in ("self", cls.name) else None
 
-    def _method(self) -> Scope | None:
+    def _enclosing_method(self) -> Scope | None:
         scope = self.scope
         while scope not in self.closed:
             scope = self.outer(scope)
         return scope if scope.kind == "function" else None
 
     def _inherited(self) -> Expr:
-        method = self._method()
+        method = self._enclosing_method()
         if method is None or not self.selves[method]:
             return None
-        return x.attribute(
-            (x.SUPER,), x.SINGLETON * bool(method.traits & records.STATIC) + method.name
-        )
+        prefix = x.SINGLETON if method.traits & records.STATIC else ""
+        return x.attribute((x.SUPER,), prefix + method.name)
 
     def _require(self, node: Node, name: str, arguments: list[Expr]) -> None:
         is_load = name in ("require", "require_relative", "load") or (
             name == "autoload" and arguments[1:]
         )
         if is_load and arguments and x.code_of(arguments[-1]) == x.TEXT:
-            self.imports("./" * (name == "require_relative") + arguments[-1][1], node)
+            prefix = "./" if name == "require_relative" else ""
+            self.imports(prefix + arguments[-1][1], node)
 
-    def _declare(self, node: Node, name: str, texts: list[str], cls: Scope, prefix: str) -> None:
-        """The calls by which a class body adds to its class."""
+    def _class_body_call(
+        self, node: Node, name: str, texts: list[str], cls: Scope, prefix: str
+    ) -> None:
+        """Apply a call by which a class body adds to its class, such as `include` or `attr`."""
         if name in ("include", "prepend", "extend"):
-            for each in reversed(parts(node.child_by_field_name("arguments"))):
+            for mixin in reversed(parts(node.child_by_field_name("arguments"))):
                 named = (
                     (x.DEFINITION, self.numbers[cls])
-                    if each.type == "self"
-                    else self.constant(each)
+                    if mixin.type == "self"
+                    else self.constant(mixin)
                 )
-                if self.text(each) == "ActiveSupport::Concern":
+                if self.text(mixin) == "ActiveSupport::Concern":
                     self.bind(x.EXTENDING, (x.INSTANCE, x.attribute(CLASS, "ClassMethods")), cls)
                 elif name == "extend" or prefix:
                     self.bind(x.EXTENDED, (x.INSTANCE, named), cls)
@@ -288,8 +324,8 @@ class RubyReader(Values):
                     cls.bases.insert(0, self.within(cls, (x.INSTANCE, named)))
         elif name in ("attr", "attr_reader", "attr_accessor"):
             for text in texts:
-                held = x.attribute(CLASS if prefix else INSTANCE, f"@{text}")
-                self.bind(prefix + text, (x.SIGNATURE, held), cls)
+                variable = x.attribute(CLASS if prefix else INSTANCE, f"@{text}")
+                self.bind(prefix + text, (x.SIGNATURE, variable), cls)
         elif name == "alias_method":
             self._alias(texts, cls, prefix)
         elif name == "module_function":
@@ -304,29 +340,34 @@ class RubyReader(Values):
             inherited = [x.attribute((x.SUPER,), prefix + names[1])]
             cls.binds[prefix + names[0]] = list(cls.binds.get(prefix + names[1], inherited))
 
-    def _parameters(self, function: Scope, listed: Node | None, given: list[Expr]) -> None:
-        for position, each in enumerate(parts(listed)):
-            named = each.child_by_field_name("name") or each
-            value = given[position] if position < len(given) else None
-            if each.type in ("identifier", "optional_parameter", "keyword_parameter"):
-                default = each.child_by_field_name("value")
-                held = (x.PARAMETER, len(function.parameters))
+    def _parameters(self, function: Scope, parameters: Node | None, arguments: list[Expr]) -> None:
+        for position, parameter in enumerate(parts(parameters)):
+            named = parameter.child_by_field_name("name") or parameter
+            value = arguments[position] if position < len(arguments) else None
+            if parameter.type in ("identifier", "optional_parameter", "keyword_parameter"):
+                default = parameter.child_by_field_name("value")
+                passed = (x.PARAMETER, len(function.parameters))
                 function.parameters.append((self.text(named), value))
-                function.required += default is None
-                is_made = default and default.type in ("call", "constant", "scope_resolution")
-                value = x.either([held, self.value(default) if is_made else None])
+                if default is None:
+                    function.required += 1
+                has_known_default = default and default.type in (
+                    "call",
+                    "constant",
+                    "scope_resolution",
+                )
+                value = x.either([passed, self.value(default) if has_known_default else None])
             else:
                 value = None
-            waiting = [named]
-            for one in waiting:
-                waiting += parts(one)
-                if one.type == "identifier":
-                    self._handled.add(one.id)
-                    function.binds[f"${self.text(one)}"] = [value]
+            pending = [named]
+            for part in pending:
+                pending += parts(part)
+                if part.type == "identifier":
+                    self._handled.add(part.id)
+                    function.binds[f"${self.text(part)}"] = [value]
 
     def _add_item(self, target: Node | None, item: Node | None) -> None:
         is_variable = target and (
-            target.type == "instance_variable" or self.holder(self.text(target))
+            target.type == "instance_variable" or self.variable_scope(self.text(target))
         )
         if is_variable and (value := self.value(item)) is not None and x.code_of(value) != x.TEXT:
             self._assign(target, (x.LIST, "Array", value))
@@ -337,31 +378,33 @@ class RubyReader(Values):
         self._handled.add(target.id)
         name = self.text(target)
         if target.type == "identifier":
-            home = self.holder(name) or self.scope
+            home = self.variable_scope(name) or self.scope
             self.bind(f"${name}", value, home, private=home is self.module)
         elif target.type == "constant":
             self.bind(name, value)
         elif target.type == "instance_variable":
             selves, cls = self.receivers(), self.enclosing("class")
             if cls and selves and selves[-1] in (CLASS, INSTANCE):
-                self.bind(x.SINGLETON * (selves[-1] == CLASS) + name, value, cls)
+                prefix = x.SINGLETON if selves[-1] == CLASS else ""
+                self.bind(prefix + name, value, cls)
             elif cls is None and not self.scope.id and self.outer(self.scope).kind == "function":
                 self.bind(name, value, self.outer(self.scope))  # As in RSpec's `before`.
         elif target.type == "class_variable":
             self.bind(name, value, self.enclosing("class"))
         elif "assignment" in target.type:
-            for position, each in enumerate(parts(target)):
+            for position, element in enumerate(parts(target)):
                 is_known = value is not None and "rest" not in target.type
-                self._assign(each, (x.NTH, value, position) if is_known else None, depth + 1)
-                value = None if each.type == "rest_assignment" else value
+                self._assign(element, (x.NTH, value, position) if is_known else None, depth + 1)
+                if element.type == "rest_assignment":  # The positions after it are unknown.
+                    value = None
 
 
 def locate(written: str, path: str, layout: Layout) -> str | None:
     file = written.removesuffix(".rb") + ".rb"
     if file.startswith("."):
-        found = join(posixpath.dirname(path), file)
-        return found if layout.has(found) else None
-    # By custom, these folders are on the load path.
+        relative = join(posixpath.dirname(path), file)
+        return relative if layout.has(relative) else None
+    # By convention, these folders are on the load path.
     tails = (f"{folder}/{file}" for folder in ("lib", "test", "spec"))
     return nearest([each for tail in tails for each in layout.ending(tail)], path)
 

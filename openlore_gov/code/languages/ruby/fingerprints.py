@@ -1,4 +1,4 @@
-"""Ruby."""
+"""The rules that keep formatting out of the fingerprints of Ruby."""
 
 import re
 
@@ -33,7 +33,7 @@ from openlore_gov.code.languages.ruby.symbols import (
     name_of,
 )
 
-# How the types of the nodes that bind a local variable end.
+# A node whose type ends with one of these may bind a local variable.
 _BINDERS = (
     "parameter", "parameters", "pattern", "assignment", "_list", "_variable", "for", "in_clause",
 )  # fmt: skip
@@ -83,15 +83,15 @@ def _is_variable(name: Node) -> bool:
     scope = name
     while scope.parent and scope.type not in (*METHODS, "class", "module"):
         scope = scope.parent
-    waiting = [scope]
-    while waiting:
-        node = waiting.pop()
+    pending = [scope]
+    while pending:
+        node = pending.pop()
         inner = children(node)
         if node.type.endswith(_BINDERS) and node.type != "argument_list":
             bound = fields(node, "left", "name") or inner
             if any(child.child_count == 0 and child.text == name.text for child in bound):
                 return True
-        waiting += (child for child in inner if child.type not in METHODS)
+        pending += (child for child in inner if child.type not in METHODS)
     return False
 
 
@@ -100,7 +100,9 @@ def _argument_list(node: Node) -> Part:
 
 
 def _parameters(node: Node) -> Part:
-    inner = [c for c in node.children if not c.is_extra and c.type not in ("(", ")", "|")]
+    inner = [
+        part for part in node.children if not part.is_extra and part.type not in ("(", ")", "|")
+    ]
     # `|a,|` takes its argument apart, and the names after a semicolon are local variables.
     parts: list[Part] = [";" if child.type == ";" else child for child in inner]
     if node.type == "block_parameters" and inner and inner[-1].type == ",":
@@ -109,7 +111,7 @@ def _parameters(node: Node) -> Part:
 
 
 def _method(node: Node) -> Part:
-    # As a plain token, the name is not taken for a use of a namesake.
+    # As a plain token, the name is not taken for a use of another symbol with that name.
     head: list[Part] = [*fields(node, "object"), name_of(node)]
     return Group(node.type, [*head, *fields(node, "parameters"), ":", *fields(node, "body")])
 

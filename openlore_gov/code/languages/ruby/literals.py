@@ -1,4 +1,4 @@
-"""What Ruby's strings, heredocs and patterns say, however they are spelled."""
+"""The values of Ruby's strings, heredocs and regular expressions, however they are spelled."""
 
 import re
 from collections.abc import Iterator
@@ -13,7 +13,7 @@ _HOLE = "\ud801"  # Stands for an interpolation. No source decodes to it.
 
 
 def with_heredocs(node: Node) -> list[Node]:
-    """A statement, and the bodies that its last line opens and that lie after it in the tree."""
+    """A statement with the heredoc bodies that its last line opens, which lie outside its node."""
     is_open = b"<<" in (node.text or b"").rpartition(b"\n")[2]
     return [node, *_bodies_below(node, node.end_point[0])] if is_open else [node]
 
@@ -38,19 +38,21 @@ def _bodies_below(node: Node, row: int) -> Iterator[Node]:
 
 
 def heredoc(node: Node) -> Part:
-    """A heredoc is a string where it begins. Where its body lies depends on the layout."""
+    """A heredoc as a string at its opening marker, as its body's place depends on the layout."""
     opening = text(node)
     label = opening.lstrip("<~-").strip("'\"`")
     for row in range(node.end_point[0], _root(node).end_point[0]):
         bodies = _bodies_below(node, row)
-        if own := [body for body in bodies if text(body.children[-1]).strip() == label]:
-            return [_heredoc_text(opening, body) for body in own]
+        if matching := [body for body in bodies if text(body.children[-1]).strip() == label]:
+            return [_heredoc_text(opening, body) for body in matching]
     return opening
 
 
 def _heredoc_text(opening: str, body: Node) -> Part:
     holes = _holes(body)
-    whole = "".join(p if isinstance(p, str) else _HOLE for p in literals.around(body, holes))
+    whole = "".join(
+        part if isinstance(part, str) else _HOLE for part in literals.around(body, holes)
+    )
     lines = whole.split("\n")[1:-1]
     if opening.startswith("<<~"):
         indents = [len(line) - len(rest) for line in lines if (rest := line.lstrip(" \t"))]
@@ -104,7 +106,8 @@ def word_array(node: Node) -> Part:
 
 
 def regex(node: Node) -> Part:
-    opening, closing = text(node.children[0]), text(node.children[-1])
+    opening = text(node.children[0])
+    closing = text(node.children[-1])
     flags = "".join(sorted(closing[1:]))
     # Formatters indent an extended pattern, where one space means as much as many.
     is_extended = "x" in flags and not re.search(r"\(\?\w*-\w*x", text(node))

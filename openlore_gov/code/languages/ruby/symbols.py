@@ -24,7 +24,7 @@ _BRANCHES = frozenset(
     | {"begin", "rescue", "ensure"}
 )
 _VISIBILITIES = ("public", "protected", "private", "module_function")
-_MARKS = (*_VISIBILITIES, "private_class_method", "public_class_method", "private_constant")
+_MODIFIERS = (*_VISIBILITIES, "private_class_method", "public_class_method", "private_constant")
 _ATTRIBUTES = ("attr", "attr_reader", "attr_writer", "attr_accessor")
 VARIABLES: dict[str, Kind] = {
     "constant": "constant",
@@ -41,23 +41,25 @@ _ENCODING = re.compile(r"coding\s*[:=]\s*([\w.-]+)")
 
 def declarations(root: Node) -> Iterator[Declaration]:
     yield from _magic_comments(root)
-    # `def self.call` and `def call` share a name. A later `def` only replaces one of its own sort.
+    # `def self.call` and `def call` share a name, but neither replaces the other, so they are
+    # put in a fixed order.
     yield from sorted(_members(root, "", ()), key=lambda piece: "singleton" in piece.context)
 
 
 def _magic_comments(root: Node) -> Iterator[Declaration]:
-    found, after_code = [], False
+    settings, after_code = [], False
     for node in root.children:
         if not is_comment(node):
             after_code = True
             continue
         comment = text(node).lower()
-        magic, encoding = _MAGIC.match(comment), _ENCODING.search(comment)
+        magic = _MAGIC.match(comment)
+        encoding = _ENCODING.search(comment)
         if magic and not (after_code and magic[1].startswith("frozen")):
-            found.append((magic[1].replace("-", "_"), magic[2], node))
+            settings.append((magic[1].replace("-", "_"), magic[2], node))
         if encoding and node.start_point[0] < 2 and encoding[1] != "utf-8":
-            found.append(("encoding", encoding[1], node))
-    for key, value, node in sorted(found, key=lambda item: item[0]):
+            settings.append(("encoding", encoding[1], node))
+    for key, value, node in sorted(settings, key=lambda item: item[0]):
         yield Declaration(DIRECTIVES, "import", [node], context=[key, value])
 
 
@@ -74,21 +76,21 @@ def _members(
     block: Node, scope: str, around: _Context, visibility: str = "public"
 ) -> Iterator[Declaration]:
     statements = list(_statements(block))
-    marks = [
+    modifiers = [
         (name, _callee(node))
         for node in statements
-        if _callee(node) in _MARKS
-        for name in _named(node)
+        if _callee(node) in _MODIFIERS
+        for name in _literal_arguments(node)
     ]
 
     def piece(name: str, kind: Kind, node: Node, *context: Node | str) -> Declaration:
-        marked = [mark for target, mark in marks if target == name]
+        applied = [modifier for target, modifier in modifiers if target == name]
         return Declaration(
             qualify(scope, name),
             kind,
             with_heredocs(node),
             _signature(_defined(node) or node),
-            [*around, *context, *marked],
+            [*around, *context, *applied],
             ordered=kind == "field",
         )
 
@@ -97,8 +99,8 @@ def _members(
         if callee in _VISIBILITIES and not arguments_of(node):
             visibility = callee
         elif method := _defined(node):
-            how = "singleton" if method.type == "singleton_method" else visibility
-            yield piece(name_of(method), "method" if scope else "function", node, how)
+            access = "singleton" if method.type == "singleton_method" else visibility
+            yield piece(name_of(method), "method" if scope else "function", node, access)
         elif node.type in ("class", "module"):
             # Only a module with methods can be mixed in, and is then an ancestor like any class.
             is_class = node.type == "class" or any(map(_defined, _statements(node)))
@@ -117,10 +119,11 @@ def _members(
                 if body:
                     yield from _members(body, qualify(scope, name), around)
         elif node.type == "alias" or callee in ("alias_method", "define_method"):
-            for name in [name_of(node)] if node.type == "alias" else _named(node)[:1]:
-                yield piece(name, "method" if scope else "function", node, visibility)
+            names = [name_of(node)] if node.type == "alias" else _literal_arguments(node)
+            if names:
+                yield piece(names[0], "method" if scope else "function", node, visibility)
         elif callee in _ATTRIBUTES:
-            yield from (piece(name, "field", node, visibility) for name in _named(node))
+            yield from (piece(name, "field", node, visibility) for name in _literal_arguments(node))
         elif callee in ("require", "require_relative", "autoload"):
             yield from _import(node, scope, around)
         elif body := _block_with_methods(node):
@@ -147,16 +150,15 @@ def arguments_of(node: Node) -> list[Node]:
     return children(node.child_by_field_name("arguments"))
 
 
-def _named(call: Node) -> list[str]:
+def _literal_arguments(call: Node) -> list[str]:
     return [name for argument in arguments_of(call) if (name := _literal(argument))]
 
 
 def _literal(node: Node) -> str:
     """The text of a plain symbol or string."""
     inner = children(node)
-    if node.type in ("string", "delimited_symbol") and [c.type for c in inner] == [
-        "string_content"
-    ]:
+    is_plain = [child.type for child in inner] == ["string_content"]
+    if is_plain and node.type in ("string", "delimited_symbol"):
         return text(inner[0])
     return text(node)[1:] if node.type == "simple_symbol" else ""
 
@@ -191,7 +193,7 @@ def _assigned(node: Node) -> Iterator[tuple[str, Kind]]:
 
 
 def _import(node: Node, scope: str, around: _Context) -> Iterator[Declaration]:
-    callee, names = _callee(node), _named(node)
+    callee, names = _callee(node), _literal_arguments(node)
     if len(names) != len(arguments_of(node)) or len(names) != (2 if callee == "autoload" else 1):
         return
     path = names[-1]

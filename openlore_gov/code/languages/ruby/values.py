@@ -11,14 +11,35 @@ INSTANCE: Expr = (x.SELF,)
 CLASS: Expr = (x.CLASS_OF, INSTANCE)
 BLOCK = "&"  # The parameter that stands for a method's block. It is the last.
 LOGICAL = ("&&", "||", "and", "or")
-_PAST_THE_LAST = 99
+_BLOCK_POSITION = 99  # A position past the last parameter stands for the last, which is the block.
 
-# The library's methods, by what they give.
-_SAME = {"dup", "clone", "freeze", "tap", "itself", "presence"}
-_ONE = {"first", "last", "find", "detect", "pop", "shift", "sample", "min_by", "max_by", "fetch"}
-_SOME = {"select", "filter", "reject", "sort", "sort_by", "uniq", "compact", "reverse", "to_a"}
-_MAPPED = {"map", "collect", "filter_map"}
-_ITERATING = _ONE - {"fetch"} | _SOME | _MAPPED | {
+# The library's methods, by what they return.
+_RETURN_RECEIVER = {"dup", "clone", "freeze", "tap", "itself", "presence"}
+_RETURN_ITEM = {
+    "first",
+    "last",
+    "find",
+    "detect",
+    "pop",
+    "shift",
+    "sample",
+    "min_by",
+    "max_by",
+    "fetch",
+}
+_RETURN_SUBSET = {
+    "select",
+    "filter",
+    "reject",
+    "sort",
+    "sort_by",
+    "uniq",
+    "compact",
+    "reverse",
+    "to_a",
+}
+_RETURN_MAPPED = {"map", "collect", "filter_map"}
+_ITERATING = _RETURN_ITEM - {"fetch"} | _RETURN_SUBSET | _RETURN_MAPPED | {
     "each", "each_with_index", "each_with_object", "reverse_each", "flat_map", "any?", "all?",
     "none?", "count", "sum", "group_by", "partition",
 }  # fmt: skip
@@ -41,8 +62,8 @@ class Values(Reader):
             scope = self.outer(scope)
         return self.selves[scope]
 
-    def holder(self, name: str) -> Scope | None:
-        """The scope that has a variable, if the name is one by now."""
+    def variable_scope(self, name: str) -> Scope | None:
+        """The scope of a local variable. None if no such variable is assigned before this point."""
         scope, key = self.scope, f"${name}"
         while key not in scope.binds and key not in scope.private:
             if scope in self.closed:
@@ -53,15 +74,17 @@ class Values(Reader):
     def method(self, receiver: Node | None, name: str) -> Expr:
         if receiver and receiver.type != "self":
             return x.attribute(self.value(receiver), name)
-        found = [x.attribute(each, name) for each in self.receivers() if each is not None]
+        candidates = [x.attribute(each, name) for each in self.receivers() if each is not None]
         if self.enclosing("class") is None:
-            found.append(name)
-        elif name in self.functions:  # Another file's is more often a namesake than the target.
-            found.append(x.attribute((x.ROOT,), name))
-        return (x.FIRST, *found) if len(found) > 1 else found[0] if found else (x.BUILTIN, name)
+            candidates.append(name)
+        elif name in self.functions:  # One in another file usually just shares the name.
+            candidates.append(x.attribute((x.ROOT,), name))
+        if len(candidates) > 1:
+            return (x.FIRST, *candidates)
+        return candidates[0] if candidates else (x.BUILTIN, name)
 
     def constant(self, node: Node | None) -> Expr:
-        """By the enclosing scopes alone, as what a class inherits cannot yet be known."""
+        """A constant, looked up in the enclosing scopes only, as ancestors are not yet known."""
         names: list[str] = []
         while node and node.type == "scope_resolution" and len(names) < 20:
             names.insert(0, self.field(node, "name"))
@@ -70,18 +93,18 @@ class Values(Reader):
             return x.attribute((x.ROOT,), *names) if names else None
         return x.attribute(self.text(node) if node.type == "constant" else self.value(node), *names)
 
-    def given(self, call: Node, name: str, receiver: Node | None) -> list[Expr]:
+    def block_arguments(self, call: Node, name: str, receiver: Node | None) -> list[Expr]:
         """What a block's parameters hold."""
-        expected = (x.EXPECTED, self.result_of(call), _PAST_THE_LAST)
-        found: list[Expr] = [(x.INPUT, expected, position) for position in range(3)]
+        expected = (x.EXPECTED, self.result_of(call), _BLOCK_POSITION)
+        values: list[Expr] = [(x.INPUT, expected, position) for position in range(3)]
         if name in ("tap", "then", "yield_self"):
-            found[0] = self.value(receiver) if receiver else self.value_self(call)
+            values[0] = self.value(receiver) if receiver else self.value_self(call)
         elif name in _ITERATING:
-            found[0] = (x.FIRST, found[0], x.attribute(self.value(receiver), x.ITEM))
-        return found
+            values[0] = (x.FIRST, values[0], x.attribute(self.value(receiver), x.ITEM))
+        return values
 
     def value_identifier(self, node: Node) -> Expr:
-        scope = self.holder(name := self.text(node))
+        scope = self.variable_scope(name := self.text(node))
         if scope is None:
             return self.value_self(node) if name in ("dup", "clone") else self.result_of(node)
         return f"${name}"
@@ -106,30 +129,41 @@ class Values(Reader):
         return x.attribute(INSTANCE, self.text(node))
 
     def value_call(self, node: Node) -> Expr:
-        name, result = self.field(node, "method"), self.result_of(node)
-        receiver, block = node.child_by_field_name("receiver"), node.child_by_field_name("block")
+        name = self.field(node, "method")
+        result = self.result_of(node)
+        receiver = node.child_by_field_name("receiver")
+        block = node.child_by_field_name("block")
 
-        def of() -> Expr:
+        def receiver_value() -> Expr:
             return self.value(receiver) if receiver else self.value_self(node)
 
         if name == "class" and receiver:
-            return (x.CLASS_OF, of())
-        if name in _SAME:
-            return of()
+            return (x.CLASS_OF, receiver_value())
+        if name in _RETURN_RECEIVER:
+            return receiver_value()
         if name == "new" and (not receiver or receiver.type in ("constant", "scope_resolution")):
-            return (x.FIRST, result, (x.INSTANCE, of()))  # A class may have a `new` of its own.
-        if name in _ONE and receiver:
-            return (x.FIRST, result, x.attribute(of(), x.ITEM))
-        if name in _SOME and receiver:
-            return (x.FIRST, result, (x.LIST, "Array", x.attribute(of(), x.ITEM)))
-        if name in _MAPPED and block:
+            return (
+                x.FIRST,
+                result,
+                (x.INSTANCE, receiver_value()),
+            )  # A class may have a `new` of its own.
+        if name in _RETURN_ITEM and receiver:
+            return (x.FIRST, result, x.attribute(receiver_value(), x.ITEM))
+        if name in _RETURN_SUBSET and receiver:
+            return (x.FIRST, result, (x.LIST, "Array", x.attribute(receiver_value(), x.ITEM)))
+        if name in _RETURN_MAPPED and block:
             return (x.FIRST, result, (x.LIST, "Array", (x.RESULT, self.definition_of(block))))
         return result
 
     def value_element_reference(self, node: Node) -> Expr:
-        of, index = self.value(first(node)), last(node)
-        if of is not None and index and index.type == "integer" and node.named_child_count == 2:
-            return (x.FIRST, self.result_of(node), x.attribute(of, x.ITEM))
+        container, index = self.value(first(node)), last(node)
+        if (
+            container is not None
+            and index
+            and index.type == "integer"
+            and node.named_child_count == 2
+        ):
+            return (x.FIRST, self.result_of(node), x.attribute(container, x.ITEM))
         return self.result_of(node)
 
     def value_assignment(self, node: Node) -> Expr:
@@ -172,7 +206,8 @@ class Values(Reader):
     value_symbol_array = value_string_array = value_array
 
     def value_pair(self, node: Node) -> Expr:
-        key, value = node.child_by_field_name("key"), node.child_by_field_name("value")
+        key = node.child_by_field_name("key")
+        value = node.child_by_field_name("value")
         return (x.KEYWORD, self.text(key).strip(":\"'"), self.value(value))
 
     def value_string(self, node: Node) -> Expr:

@@ -1,4 +1,4 @@
-"""Rust."""
+"""Rust's symbols, and the rules that keep formatting out of their fingerprints."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -40,7 +40,7 @@ _KINDS: dict[str, Kind] = {
     "field_declaration": "field",
     "mod_item": "namespace",
 }
-# Attributes that speak to a linter, a formatter or a reader.
+# Attributes for linters, formatters and documentation, which do not change behaviour.
 _INERT = re.compile(r"(?:allow|warn|deny|forbid|expect|doc)$|(?:rustfmt|clippy)\s*::")
 # A semicolon after these discards no value, and rustfmt adds or removes it.
 _VALUELESS = frozenset(
@@ -81,22 +81,31 @@ def _items(
     if scope and not in_type:
         # An inline module's wildcards concern its own items, not the whole file.
         uses = (node for _, node in items if node.type == "use_declaration")
-        unnamed = {at for use in uses for name, at in _bindings(use) if name == IMPORTS}
-        context = [*context, *(f"{at.module}::{at.member}" for at in sorted(unnamed))]
+        unnamed = {wildcard for use in uses for name, wildcard in _bindings(use) if name == IMPORTS}
+        context = [
+            *context,
+            *(f"{wildcard.module}::{wildcard.member}" for wildcard in sorted(unnamed)),
+        ]
     for attributes, node in items:
         nodes = [*attributes, node]
-        # An `attribute_item` belongs to one symbol, but any number may cite what is inside it.
-        cited = [inner for attribute in attributes for inner in children(attribute)]
+        # An `attribute_item` belongs to one symbol, but its contents can be context for many.
+        attribute_contents = [inner for attribute in attributes for inner in children(attribute)]
         if node.type in ("use_declaration", "extern_crate_declaration"):
             for name, origin in _bindings(node):
-                how = [*context, *cited, *_visibility(node)]
-                yield Declaration(qualify(scope, name), "import", nodes, (), how, origin=origin)
+                import_context = [*context, *attribute_contents, *_visibility(node)]
+                yield Declaration(
+                    qualify(scope, name), "import", nodes, (), import_context, origin=origin
+                )
         elif node.type == "inner_attribute_item":
             if not scope and not all(map(_is_inert, children(node))):
                 yield Declaration(DIRECTIVES, "import", [node])
         elif node.type in ("impl_item", "foreign_mod_item"):
             inner = node.child_by_field_name("body")
-            header = [*context, *cited, *(child for child in node.children if child != inner)]
+            header = [
+                *context,
+                *attribute_contents,
+                *(child for child in node.children if child != inner),
+            ]
             owner = scope
             for target in fields(node, "type"):
                 owner = qualify(scope, _type_name(target))
@@ -126,8 +135,8 @@ def _item(nodes: list[Node], kind: Kind, scope: str, context: _Context) -> Itera
     ordered = node.type in ("enum_variant", "field_declaration")
     yield Declaration(name, kind, nodes, signature, context, ordered)
     if kind in ("type", "namespace"):
-        cited = (inner for attribute in attributes for inner in children(attribute))
-        conditions = [inner for inner in cited if text(inner.child(0)) == "cfg"]
+        contents = (inner for attribute in attributes for inner in children(attribute))
+        conditions = [inner for inner in contents if text(inner.child(0)) == "cfg"]
         body = node.child_by_field_name("body")
         yield from _items(body, name, [*context, *conditions], in_type=kind == "type")
 
@@ -156,20 +165,22 @@ def _visibility(node: Node) -> list[Node]:
 
 
 def _bindings(declaration: Node) -> Iterator[tuple[str, Origin]]:
-    waiting = [(tree, list[str]()) for tree in fields(declaration, "argument") or [declaration]]
-    while waiting:
-        tree, prefix = waiting.pop()
+    pending = [(tree, list[str]()) for tree in fields(declaration, "argument") or [declaration]]
+    while pending:
+        tree, prefix = pending.pop()
         if tree.type == "use_list":
-            waiting += [(inner, prefix) for inner in children(tree)]
+            pending += [(inner, prefix) for inner in children(tree)]
         elif tree.type == "scoped_use_list":
             path = [*prefix, *_segments(tree.child_by_field_name("path"))]
-            waiting += [(inner, path) for inner in fields(tree, "list")]
+            pending += [(inner, path) for inner in fields(tree, "list")]
         else:
             alias = text(tree.child_by_field_name("alias"))
             is_crate = tree.type == "extern_crate_declaration"
             named = tree.child_by_field_name("name" if is_crate else "path")
             path = [*prefix, *_segments(named if alias or is_crate else tree)]
-            *module, member = (path[:-1] if path[1:] and path[-1] == "self" else path) or [""]
+            if len(path) > 1 and path[-1] == "self":
+                path.pop()
+            *module, member = path or [""]
             origin = Origin("::".join(module), member) if module else Origin(member)
             name = alias or member
             yield IMPORTS if name in ("*", "_", "") else name, origin
@@ -203,7 +214,10 @@ def _attribute(node: Node) -> Part:
 
 
 def _statements(block: Node) -> list[Part]:
-    """Imports as a set, then the rest. Only the last semicolon counts: it discards a value."""
+    """A block's imports in any order, and then its other statements.
+
+    Only the last semicolon counts, because it discards the block's value.
+    """
     imports: list[Part] = []
     parts: list[Part] = []
     last, is_discarded = "", False
@@ -211,13 +225,17 @@ def _statements(block: Node) -> list[Part]:
         if node.type == "empty_statement":
             is_discarded = True
         elif node.type == "use_declaration":
-            how = [*attributes, *_visibility(node)]
-            imports += [[*how, name, at.module, at.member] for name, at in _bindings(node)]
+            qualifiers = [*attributes, *_visibility(node)]
+            imports += [
+                [*qualifiers, name, origin.module, origin.member]
+                for name, origin in _bindings(node)
+            ]
         else:
             is_statement = node.type == "expression_statement"
             inner = children(node)[0] if is_statement else node
             parts += [*attributes, inner]
-            last, is_discarded = inner.type, is_statement and node.children[-1].type == ";"
+            last = inner.type
+            is_discarded = is_statement and node.children[-1].type == ";"
     is_item = last in _KINDS or last in ("", "let_declaration", "impl_item")
     if is_discarded and not is_item and last not in _VALUELESS:
         parts.append(";")
@@ -279,7 +297,8 @@ def _macro_invocation(node: Node) -> Part:
 def _macro_rule(node: Node) -> Part:
     pattern, body = fields(node, "left", "right")
     # An expansion lands in other code, where its trailing comma is not optional.
-    end = [text(token) for token in _tokens(body)[-1:] if token.type == ","]
+    tokens = _tokens(body)
+    end = [","] if tokens and tokens[-1].type == "," else []
     return Group(node.type, [pattern, _macro_input(body, _BLOCK, _LIST), *end])
 
 
@@ -338,11 +357,11 @@ def _tuple(node: Node) -> Part:
 def _alternatives(node: Node) -> Part:
     """`a | b | c`, with or without a leading `|`."""
     patterns: list[Part] = []
-    waiting = [node]
-    while waiting:
-        inner = waiting.pop()
+    pending = [node]
+    while pending:
+        inner = pending.pop()
         if inner.type == "or_pattern":
-            waiting += [child for child in reversed(inner.children) if child.type != "|"]
+            pending += [child for child in reversed(inner.children) if child.type != "|"]
         elif not is_comment(inner):
             patterns.append(inner)
     return Group("|", patterns) if len(patterns) > 1 else patterns

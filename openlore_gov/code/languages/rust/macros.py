@@ -1,4 +1,7 @@
-"""The grammar leaves a macro's arguments as tokens. Those that read as code are parsed as code."""
+"""Parses the arguments of Rust's macros as code where they are valid code.
+
+The grammar leaves them as tokens.
+"""
 
 import functools
 
@@ -44,11 +47,13 @@ def _without_macros(source: bytes, root: Node, depth: int) -> bytes:
         if not (is_list or (text.startswith(b"(") and b"(" in text[1:])):
             continue
         attempts = [text]
-        if comma := child(tokens, ","):  # A pattern or a syntax of its own may follow a value.
+        if comma := child(tokens, ","):  # What follows the first argument may not be code.
             cut = comma.start_byte - start
             attempts.append(text[:cut] + _blank(text[cut:-1]) + text[-1:])
         is_match = source[node.start_byte : bang.start_byte].endswith(b"matches")
-        for attempt in attempts[-1:] if is_match else attempts:
+        if is_match:  # Its second argument is a pattern, even if it would parse as a call.
+            attempts = attempts[-1:]
+        for attempt in attempts:
             snippet = (b" " if is_list else b"f") + attempt + b";"
             if not (inner := grammars.parse("rust", snippet)).has_error:
                 plain[start:end] = _without_macros(snippet, inner, depth + 1)[1:-1]

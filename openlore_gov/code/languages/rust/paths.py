@@ -19,32 +19,34 @@ def locate(written: str, path: str, layout: Layout) -> str | None:
     if written.startswith("mod "):
         return submodule(path, written[4:].replace("::", "/"), layout)
     head, *names = written.split("::")
-    found: str | None = path
+    module: str | None = path
     if head == "crate":
-        found = _root(path, layout)
+        module = _root(path, layout)
     elif head == "super":
-        found = _parent(path, layout)
+        module = _parent(path, layout)
     elif head != "self":
-        found = _crate(head, path, layout) or submodule(path, head, layout)
+        module = _crate(head, path, layout) or submodule(path, head, layout)
     for name in names:
-        step = found and (
-            _parent(found, layout) if name == "super" else submodule(found, name, layout)
-        )
+        if not module:
+            break
+        step = _parent(module, layout) if name == "super" else submodule(module, name, layout)
         if not step:  # The rest lies inside this file.
             break
-        found = step
-    return found
+        module = step
+    return module
 
 
 def submodule(module: str, name: str, layout: Layout) -> str | None:
     if not name.islower() or "::" in name:
         return None
     folder, file = posixpath.split(module)
-    owns_folder = file == "mod.rs" or _parent(module, layout) is None
-    for home in [module.removesuffix(".rs"), *[folder] * owns_folder]:
-        for each in (join(home, f"{name}.rs"), join(home, name, "mod.rs")):
-            if each != module and layout.has(each):
-                return each
+    homes = [module.removesuffix(".rs")]
+    if file == "mod.rs" or _parent(module, layout) is None:
+        homes.append(folder)
+    for home in homes:
+        for candidate in (join(home, f"{name}.rs"), join(home, name, "mod.rs")):
+            if candidate != module and layout.has(candidate):
+                return candidate
     return None
 
 
@@ -56,10 +58,11 @@ def _root(path: str, layout: Layout) -> str:
 
 
 def _parent(path: str, layout: Layout) -> str | None:
-    return layout.remember(("rust parent", path), lambda: _declaring(path, layout))
+    return layout.remember(("rust parent", path), lambda: _find_parent(path, layout))
 
 
-def _declaring(path: str, layout: Layout) -> str | None:
+def _find_parent(path: str, layout: Layout) -> str | None:
+    """The file whose `mod` declares this one. None for a crate root."""
     folder, name = posixpath.split(path.removesuffix(".rs").removesuffix("/mod"))
     if path in _targets(path, layout):
         return None
@@ -67,11 +70,11 @@ def _declaring(path: str, layout: Layout) -> str | None:
     if f"{name}.rs" not in _ROOTS:
         usual += [join(folder, each) for each in _ROOTS]
         usual += [each for each in _targets(path, layout) if posixpath.dirname(each) == folder]
-    found = [each for each in dict.fromkeys(usual) if each != path and layout.has(each)]
-    if len(found) > 1 or posixpath.basename(folder) in ("tests", "examples", "benches", "bin"):
+    candidates = [each for each in dict.fromkeys(usual) if each != path and layout.has(each)]
+    if len(candidates) > 1 or posixpath.basename(folder) in ("tests", "examples", "benches", "bin"):
         declaration = re.compile(rf"\bmod\s+{re.escape(name)}\s*;")
-        found = [each for each in found if declaration.search(layout.text(each))]
-    return found[0] if found else None
+        candidates = [each for each in candidates if declaration.search(layout.text(each))]
+    return candidates[0] if candidates else None
 
 
 def _targets(path: str, layout: Layout) -> list[str]:
@@ -80,7 +83,9 @@ def _targets(path: str, layout: Layout) -> list[str]:
     manifest = _manifest(folder, layout)
     tables = [manifest.get("lib")]
     for kind in ("bin", "test", "example", "bench"):
-        tables += listed if isinstance(listed := manifest.get(kind), list) else []
+        targets = manifest.get(kind)
+        if isinstance(targets, list):
+            tables += targets
     named = [_table(each).get("path") for each in tables]
     return [join(folder, each) for each in (*named, "build.rs") if isinstance(each, str)]
 
@@ -91,33 +96,35 @@ def _package(path: str, layout: Layout) -> str:
 
 def _crate(name: str, path: str, layout: Layout) -> str | None:
     """The library that a package knows by this name, if it is in the repository."""
-    own = _package(path, layout)
-    folder = layout.remember(("rust crates", own), lambda: _crates(own, layout)).get(name)
+    package = _package(path, layout)
+    folder = layout.remember(("rust crates", package), lambda: _crates(package, layout)).get(name)
     if folder is None:
         return None
     root = join(folder, str(_table(_manifest(folder, layout), "lib").get("path", "src/lib.rs")))
     return root if layout.has(root) else None
 
 
-def _crates(own: str, layout: Layout) -> dict[str, str]:
-    manifest, found = _manifest(own, layout), {_library(own, layout): own}
+def _crates(package: str, layout: Layout) -> dict[str, str]:
+    """The folders of the libraries that a package can use, by the names that it uses."""
+    manifest = _manifest(package, layout)
+    folders = {_library(package, layout): package}
     for holder in (manifest, *_table(manifest, "target").values()):
         for key, entry in (pair for kind in _DEPENDENCIES for pair in _table(holder, kind).items()):
-            if (folder := _dependency(key, _table(entry), own, layout)) is not None:
+            if (folder := _dependency(key, _table(entry), package, layout)) is not None:
                 is_renamed = _table(_manifest(folder, layout), "package").get("name") != key
-                found[key.replace("-", "_") if is_renamed else _library(folder, layout)] = folder
-    return found
+                folders[key.replace("-", "_") if is_renamed else _library(folder, layout)] = folder
+    return folders
 
 
-def _dependency(key: str, entry: dict[str, Any], own: str, layout: Layout) -> str | None:
+def _dependency(key: str, entry: dict[str, Any], package: str, layout: Layout) -> str | None:
     if "path" in entry:
-        return join(own, str(entry["path"]))
-    for folder in above(join(own, "Cargo.toml")):
+        return join(package, str(entry["path"]))
+    for folder in above(join(package, "Cargo.toml")):
         manifest = _manifest(folder, layout)
         shared = _table(manifest, "workspace", "dependencies", key) if "workspace" in entry else {}
-        for each in (shared, _table(manifest, "patch", "crates-io", key)):
-            if "path" in each:
-                return join(folder, str(each["path"]))
+        for source in (shared, _table(manifest, "patch", "crates-io", key)):
+            if "path" in source:
+                return join(folder, str(source["path"]))
     return None
 
 

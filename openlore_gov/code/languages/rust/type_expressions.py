@@ -7,7 +7,9 @@ from openlore_gov.code.facts.expressions import Expr
 from openlore_gov.code.facts.reader import Reader, child, first, last, parts
 from openlore_gov.code.facts.records import Scope
 
-INDEX, ERROR, AWAITED = "__index__", "__error__", "__awaited__"
+INDEX = "__index__"
+ERROR = "__error__"
+AWAITED = "__awaited__"
 _MODELS = """
 trait Option<T> {
   type __item__ = T;
@@ -84,7 +86,7 @@ trait __Guard<T> { type __target__ = T; type __item__ = T; fn unwrap() -> T; fn 
 trait Future<T> { type __awaited__ = T; }
 """
 POINTERS = ("Box", "Rc", "Arc", "Pin", "Cow", "MutexGuard", "Ref", "RefMut", "LazyLock", "Lazy")
-_LIKE = {
+_MODELLED_AS = {
     "Box<T>": POINTERS[1:],
     "Vec<T>": ("VecDeque", "HashSet", "BTreeSet", "BinaryHeap", "IndexSet"),
     "HashMap<T, V>": ("BTreeMap", "IndexMap"),
@@ -92,10 +94,10 @@ _LIKE = {
     "Mutex<T>": ("RwLock", "RefCell", "OnceLock", "OnceCell"),
 }
 PRELUDE = _MODELS + "".join(
-    f"type {name}<T, V> = {model};\n" for model, names in _LIKE.items() for name in names
+    f"type {name}<T, V> = {model};\n" for model, names in _MODELLED_AS.items() for name in names
 )
 _MODELLED = {"Option", "Result", "Future"}.union(
-    *_LIKE.values(), (model.partition("<")[0] for model in _LIKE)
+    *_MODELLED_AS.values(), (model.partition("<")[0] for model in _MODELLED_AS)
 )
 
 
@@ -103,10 +105,10 @@ def builtin(name: str, *arguments: Expr) -> Expr:
     return (x.INSTANCE, (x.BUILTIN, name), *arguments)
 
 
-def step(of: Expr, name: str) -> Expr:
-    """One more name on a path."""
-    found = x.attribute(of, name)
-    return (x.FIRST, found, (x.BUILTIN, name)) if found and name in _MODELLED else found
+def step(prefix: Expr, name: str) -> Expr:
+    """Extend a path by one name, which may also be a type that the prelude models."""
+    member = x.attribute(prefix, name)
+    return (x.FIRST, member, (x.BUILTIN, name)) if member and name in _MODELLED else member
 
 
 class Types(Reader):
@@ -135,21 +137,21 @@ class Types(Reader):
                 node = node.child_by_field_name("path")
             else:
                 node = first(node)
-        found: Expr
+        expr: Expr
         if node is None:
-            found = (x.IMPORT, names.pop(0)) if names else None
+            expr = (x.IMPORT, names.pop(0)) if names else None
         elif node.type == "bracketed_type":
             inner = first(node)
             if inner and inner.type == "qualified_type":
-                found = (x.FIRST, *[(x.CLASS_OF, self.type(each)) for each in parts(inner)])
+                expr = (x.FIRST, *[(x.CLASS_OF, self.type(each)) for each in parts(inner)])
             else:
-                found = (x.CLASS_OF, self.type(inner))
+                expr = (x.CLASS_OF, self.type(inner))
         else:
             name = self.text(node)
-            found = self.start(name) if names or is_prefix or name == "Self" else name
+            expr = self.start(name) if names or is_prefix or name == "Self" else name
         for name in names:
-            found = step(found, name)
-        return found
+            expr = step(expr, name)
+        return expr
 
     def generics(self, node: Node) -> dict[str, Expr]:
         bounds = {
@@ -157,37 +159,43 @@ class Types(Reader):
             for each in parts(node.child_by_field_name("type_parameters"))
             if each.type in ("type_parameter", "const_parameter")
         }
-        for each in parts(child(node, "where_clause")):
-            bounds.get(self.field(each, "left"), []).extend(
-                parts(each.child_by_field_name("bounds"))
-            )
+        for predicate in parts(child(node, "where_clause")):
+            name = self.field(predicate, "left")
+            if name in bounds:
+                bounds[name] += parts(predicate.child_by_field_name("bounds"))
         return {
             name: x.either([self.type(each) for each in listed]) for name, listed in bounds.items()
         }
 
-    def typed(self, node: Node, field: str = "type") -> Expr:
+    def field_type(self, node: Node, field: str = "type") -> Expr:
         return self.type(node.child_by_field_name(field))
 
     def type_type_identifier(self, node: Node) -> Expr:
         name = self.text(node)
-        return (x.SELF,) if name == "Self" else None if name == "_" else (x.INSTANCE, name)
+        if name == "Self":
+            return (x.SELF,)
+        return None if name == "_" else (x.INSTANCE, name)
 
     type_primitive_type = type_type_identifier
 
     def type_scoped_type_identifier(self, node: Node) -> Expr:
         if self.field(node, "path") == "Self":
-            own = self.associated.get(self.enclosing("extension"), {})
-            if (name := self.field(node, "name")) in own:
-                return own[name]
+            associated = self.associated.get(self.enclosing("extension"), {})
+            if (name := self.field(node, "name")) in associated:
+                return associated[name]
         return (x.INSTANCE, self.path(node))
 
     def type_generic_type(self, node: Node) -> Expr:
         named = self.type(first(node))
-        given = [each for each in parts(last(node)) if each.type != "lifetime"]
-        return (*named[:2], *map(self.type, given)) if x.code_of(named) == x.INSTANCE else named
+        type_arguments = [each for each in parts(last(node)) if each.type != "lifetime"]
+        return (
+            (*named[:2], *map(self.type, type_arguments))
+            if x.code_of(named) == x.INSTANCE
+            else named
+        )
 
     def type_array_type(self, node: Node) -> Expr:
-        return builtin("Vec", self.typed(node, "element"))
+        return builtin("Vec", self.field_type(node, "element"))
 
     def type_tuple_type(self, node: Node) -> Expr:
         return (x.TUPLE, *map(self.type, parts(node)))
@@ -196,5 +204,5 @@ class Types(Reader):
         return x.either([self.type(each) for each in parts(node)])
 
     def type_function_type(self, node: Node) -> Expr:
-        listed = parts(node.child_by_field_name("parameters"))
-        return (x.SIGNATURE, self.typed(node, "return_type"), *map(self.type, listed))
+        parameters = parts(node.child_by_field_name("parameters"))
+        return (x.SIGNATURE, self.field_type(node, "return_type"), *map(self.type, parameters))

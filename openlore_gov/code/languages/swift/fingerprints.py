@@ -1,4 +1,4 @@
-"""Swift."""
+"""Swift's symbols, and the rules that keep formatting out of their fingerprints."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -64,33 +64,33 @@ def _flattened(nodes: Sequence[Node]) -> Iterator[Node]:
 
 
 def _members(
-    block: Sequence[Node], places: list[tuple[str, _Context] | None], conditions: list[list[Node]]
+    block: Sequence[Node], scopes: list[tuple[str, _Context] | None], conditions: list[list[Node]]
 ) -> Iterator[Declaration]:
     """The declarations among some siblings.
 
     The grammar fails on `#if` between members, and may end the type there. So the scope follows
-    the braces, not the tree: `places` has an entry for each open one, None for a function's.
+    the braces, not the tree: `scopes` has an entry for each open one, None for a function's.
     """
     nodes = list(_flattened(block))
     for index, node in enumerate(nodes):
-        place = places[-1]
+        current = scopes[-1]
         if node.type == "directive":
-            _follow(node, conditions)
+            _track_condition(node, conditions)
         elif node.type == "{":
-            name = _opened(nodes[max(0, index - 16) : index])
-            places.append((qualify(place[0], name), ()) if place and name else None)
-        elif node.type == "}" and len(places) > 1:
-            places.pop()
-        elif place:
-            scope, header = place
+            name = _type_opened_by_brace(nodes[max(0, index - 16) : index])
+            scopes.append((qualify(current[0], name), ()) if current and name else None)
+        elif node.type == "}" and len(scopes) > 1:
+            scopes.pop()
+        elif current:
+            scope, header = current
             context = [*(directive for branch in conditions for directive in branch), *header]
             yield from _declared(node, scope, context)
-            for body in fields(node, "body") if node.type in _TYPES else ():
-                places.append((qualify(scope, _type_name(node)), _header(node)))
-                yield from _members(body.children[1:], places, conditions)
+            if node.type in _TYPES and (body := node.child_by_field_name("body")):
+                scopes.append((qualify(scope, _type_name(node)), _header(node)))
+                yield from _members(body.children[1:], scopes, conditions)
 
 
-def _follow(directive: Node, conditions: list[list[Node]]) -> None:
+def _track_condition(directive: Node, conditions: list[list[Node]]) -> None:
     if text(directive).startswith("#if"):
         conditions.append([directive])
     elif conditions and text(directive).startswith("#endif"):
@@ -99,8 +99,8 @@ def _follow(directive: Node, conditions: list[list[Node]]) -> None:
         conditions[-1].append(directive)
 
 
-def _opened(before: list[Node]) -> str:
-    """The type that a loose brace opens, if it opens one."""
+def _type_opened_by_brace(before: list[Node]) -> str:
+    """The name of the type that a stray `{` opens, from the nodes before it. Empty if none."""
     for index in reversed(range(len(before) - 1)):
         if before[index].type in _TYPE_KEYWORDS:
             name = _path(before[index + 1])
@@ -119,11 +119,11 @@ def _type_name(node: Node) -> str:
 
 
 def _header(node: Node) -> _Context:
-    """What an extension says about each of its members."""
+    """The parts of an extension's header that count for each of its members."""
     if text(node.child_by_field_name("declaration_kind")) != "extension":
         return ()
-    said = (child for child in node.children if child.type in ("modifiers", "type_constraints"))
-    return ("extension", "".join(text(node.child_by_field_name("name")).split()), *said)
+    clauses = (child for child in node.children if child.type in ("modifiers", "type_constraints"))
+    return ("extension", "".join(text(node.child_by_field_name("name")).split()), *clauses)
 
 
 def _declared(node: Node, scope: str, context: list[Node | str]) -> Iterator[Declaration]:
@@ -142,7 +142,8 @@ def _declared(node: Node, scope: str, context: list[Node | str]) -> Iterator[Dec
         yield piece(_UNNAMED[node.type], routine)
     elif node.type in _FUNCTIONS:
         names = fields(node, "name") or [c for c in node.children if c.type == "simple_identifier"]
-        yield from (piece(text(name), routine) for name in names[:1])
+        if names:
+            yield piece(text(names[0]), routine)
     elif node.type in ("typealias_declaration", "associatedtype_declaration"):
         yield piece(_type_name(node), "type")
     elif node.type == "enum_entry":
@@ -221,7 +222,7 @@ def _statements(node: Node) -> Part:
     return plain(node)
 
 
-def _governed(binding: Node) -> list[Node]:
+def _bound_patterns(binding: Node) -> list[Node]:
     """The patterns in `case let .a(b, _)`, provided that each is a name or a wildcard."""
     siblings = binding.parent.children if binding.parent else [binding]
     patterns: list[Node] = []
@@ -243,7 +244,7 @@ def _pattern(node: Node) -> Part:
     """`case let .a(b)` is `case .a(let b)`."""
     if [child.type for child in node.children] == ["simple_identifier"] and node.parent:
         for other in node.parent.children:
-            if other.type == "value_binding_pattern" and node in _governed(other):
+            if other.type == "value_binding_pattern" and node in _bound_patterns(other):
                 return Group(node.type, [plain(other), *node.children])
     return plain(node)
 
@@ -278,7 +279,10 @@ def _string(node: Node) -> Part:
         body = escape.sub(lambda match: "\\" + (match[1] or "\\"), body)
     pieces: list[Part] = []
     for index, part in enumerate(body.split(_HOLE)):
-        pieces += [literals.unescape(part), *(Group("hole", h) for h in holes[index : index + 1])]
+        pieces += [
+            literals.unescape(part),
+            *(Group("hole", hole) for hole in holes[index : index + 1]),
+        ]
     return literals.string(pieces)
 
 
@@ -301,7 +305,7 @@ LANGUAGE = FingerprintRules(
         **dict.fromkeys(("check_expression", "as_expression", "user_type"), _spliced),
         # Likewise, it ends `try a.b().c()` after either call.
         **dict.fromkeys(("try_expression", "await_expression", "call_expression"), _spliced),
-        "value_binding_pattern": lambda node: [] if _governed(node) else plain(node),
+        "value_binding_pattern": lambda node: [] if _bound_patterns(node) else plain(node),
         "pattern": _pattern,
         "statements": _statements,
         "navigation_suffix": _spliced,

@@ -1,4 +1,7 @@
-"""Swift's types. An optional is what it wraps."""
+"""Swift's types, and the built-in ones that values pass through.
+
+An optional is treated as the type that it wraps.
+"""
 
 from tree_sitter import Node
 
@@ -61,22 +64,26 @@ enum Result<Success, Failure> {
 
 class SwiftTypes(Reader):
     def type_user_type(self, node: Node) -> Expr:
-        found: Expr = None
-        for each in parts(node):
-            name = self.text(each)
-            if each.type == "type_arguments":
-                given = [self.type(one) for one in parts(each)]
-                found = given[0] if found == "Optional" and given else (x.INSTANCE, found, *given)
-            elif found is None:
-                found = (x.SELF,) if name == "Self" else name
+        result: Expr = None
+        for part in parts(node):
+            name = self.text(part)
+            if part.type == "type_arguments":
+                type_arguments = [self.type(argument) for argument in parts(part)]
+                result = (
+                    type_arguments[0]
+                    if result == "Optional" and type_arguments
+                    else (x.INSTANCE, result, *type_arguments)
+                )
+            elif result is None:
+                result = (x.SELF,) if name == "Self" else name
             elif name == "Type":
-                return (x.CLASS_OF, (x.INSTANCE, found))
+                return (x.CLASS_OF, (x.INSTANCE, result))
             else:
-                found = x.attribute(found, name)
-        return found if x.code_of(found) in (x.INSTANCE, x.SELF) else (x.INSTANCE, found)
+                result = x.attribute(result, name)
+        return result if x.code_of(result) in (x.INSTANCE, x.SELF) else (x.INSTANCE, result)
 
     def type_optional_type(self, node: Node) -> Expr:
-        return self.among(parts(node))
+        return self.first_type(parts(node))
 
     type_opaque_type = type_existential_type = type_type_annotation = type_optional_type
     type_tuple_type_item = type_inheritance_specifier = type_optional_type
@@ -85,7 +92,7 @@ class SwiftTypes(Reader):
         return (x.CLASS_OF, self.type(first(node)))
 
     def type_array_type(self, node: Node) -> Expr:
-        return array(self.among(parts(node)))
+        return array(self.first_type(parts(node)))
 
     def type_dictionary_type(self, node: Node) -> Expr:
         return (
@@ -106,23 +113,29 @@ class SwiftTypes(Reader):
     def type_protocol_composition_type(self, node: Node) -> Expr:
         return x.either([self.type(each) for each in parts(node)])
 
-    def among(self, nodes: list[Node]) -> Expr:
-        """The grammar gives one field's name to both a declaration's name and its type."""
-        return next((found for each in nodes if (found := self.type(each))), None)
+    def first_type(self, nodes: list[Node]) -> Expr:
+        """The first of these nodes that is a type.
+
+        It cannot be found by field name, as the grammar uses one for a name and its type.
+        """
+        for node in nodes:
+            if declared := self.type(node):
+                return declared
+        return None
 
     def generics(self, node: Node) -> dict[str, Expr]:
-        found = {
-            self.text(child(each, "type_identifier")): self.among(parts(each))
+        bounds = {
+            self.text(child(each, "type_identifier")): self.first_type(parts(each))
             for each in parts(child(node, "type_parameters"))
         }
         for name, bound in self.constraints(node):
-            if name in found:
-                found[name] = x.either([found[name], bound])
-        return found
+            if name in bounds:
+                bounds[name] = x.either([bounds[name], bound])
+        return bounds
 
     def constraints(self, node: Node) -> list[tuple[str, Expr]]:
-        listed = [first(each) for each in parts(child(node, "type_constraints"))]
-        return [(self.text(first(each)), self.type(last(each))) for each in listed if each]
+        requirements = [first(each) for each in parts(child(node, "type_constraints"))]
+        return [(self.text(first(each)), self.type(last(each))) for each in requirements if each]
 
 
 def array(item: Expr) -> Expr:

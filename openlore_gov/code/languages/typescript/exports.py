@@ -7,33 +7,38 @@ from openlore_gov.code.facts.expressions import Expr
 from openlore_gov.code.facts.reader import child, first, last, parts
 from openlore_gov.code.languages.typescript.type_expressions import Types
 
-WHOLE = "module.exports"  # What CommonJS exports in the module's place.
+WHOLE = "module.exports"  # The binding for a value that CommonJS exports as the whole module.
 
 
 class Exports(Types):
-    """A module's own names are private. What it exports is bound."""
+    """Binds a module's own names as private, and only its exports as public."""
 
     def on_import(self, node: Node) -> None:
         clause = child(node, "import_clause", "import_require_clause")
         source = child(node, "string") or child(clause, "string")
-        pairs: list[tuple[str, str]] = []  # The name here, and the name there.
-        for each in parts(clause):
-            if each.type == "identifier":
-                pairs.append((self.text(each), "default"))
-            elif each.type == "namespace_import":
-                pairs.append((self.text(last(each)), "*"))
-            elif each.type == "named_imports":
-                pairs += [(self.text(last(one)), self._name(first(one))) for one in parts(each)]
+        pairs: list[tuple[str, str]] = []  # The local name, and the exported name.
+        for binding in parts(clause):
+            if binding.type == "identifier":
+                pairs.append((self.text(binding), "default"))
+            elif binding.type == "namespace_import":
+                pairs.append((self.text(last(binding)), "*"))
+            elif binding.type == "named_imports":
+                pairs += [
+                    (self.text(last(specifier)), self._name(first(specifier)))
+                    for specifier in parts(binding)
+                ]
         names = [name for _, name in pairs]
         module = self.imports(self._name(source), node, names, type_only=bool(child(node, "type")))
         for alias, name in pairs:
             self.bind(alias, self._imported(module, name), private=True)
 
     def on_export(self, node: Node) -> None:
-        clause, source = child(node, "export_clause"), node.child_by_field_name("source")
+        clause = child(node, "export_clause")
+        source = node.child_by_field_name("source")
         pairs = [(self._name(last(each)), self._name(first(each))) for each in parts(clause)]
         if source:
-            names, type_only = [name for _, name in pairs], bool(child(node, "type"))
+            names = [name for _, name in pairs]
+            type_only = bool(child(node, "type"))
             module = self.imports(self._name(source), node, names, type_only=type_only)
             for alias, name in pairs:
                 self.bind(alias, self._imported(module, name))
@@ -64,14 +69,15 @@ class Exports(Types):
 
     def required(self, node: Node) -> Expr:
         """The module, if this is `require("...")` or `import("...")`."""
-        name, given = self.field(node, "function"), first(node.child_by_field_name("arguments"))
-        if name not in ("require", "import") or given is None or given.type != "string":
+        name = self.field(node, "function")
+        argument = first(node.child_by_field_name("arguments"))
+        if name not in ("require", "import") or argument is None or argument.type != "string":
             return None
-        module = (x.IMPORT, self._name(given))
+        module = (x.IMPORT, self._name(argument))
         return (x.UNWRAP, module, WHOLE) if name == "require" else module
 
     def _imported(self, module: Expr, name: str) -> Expr:
-        if name == "default":  # What comes from outside keeps the package's own name.
+        if name == "default":  # An external package's default export is named after the package.
             return (x.UNWRAP, (x.UNWRAP, module, "default"), WHOLE)
         return module if name == "*" else (x.ATTRIBUTE, module, name)
 
@@ -80,12 +86,17 @@ class Exports(Types):
             declaration = first(declaration) or declaration
         if declaration.type not in ("lexical_declaration", "variable_declaration"):
             return [self.field(declaration, "name")]
-        names, waiting = [], [first(each) for each in parts(declaration)]
-        for node in waiting:
-            if node and node.type in ("identifier", "shorthand_property_identifier_pattern"):
+        names = []
+        pending = [first(declarator) for declarator in parts(declaration)]
+        for node in pending:
+            if node is None:
+                continue
+            if node.type in ("identifier", "shorthand_property_identifier_pattern"):
                 names.append(self.text(node))
-            elif node:
-                waiting += parts(node)[node.type == "pair_pattern" :]
+            elif node.type == "pair_pattern":
+                pending += parts(node)[1:]  # The key binds no name.
+            else:
+                pending += parts(node)
         return names
 
     def _name(self, node: Node | None) -> str:

@@ -1,4 +1,4 @@
-"""TypeScript and JavaScript, also inside Vue and Svelte files."""
+"""Reads the facts of TypeScript and JavaScript, also inside Vue and Svelte files."""
 
 import re
 
@@ -10,8 +10,6 @@ from openlore_gov.code.facts.expressions import Expr
 from openlore_gov.code.facts.reader import child, first, last, parts
 from openlore_gov.code.facts.records import Scope
 from openlore_gov.code.facts.semantics import Semantics
-from openlore_gov.code.languages.typescript.exports import Exports
-from openlore_gov.code.languages.typescript.narrowing import Narrowing
 from openlore_gov.code.languages.typescript.paths import locate
 from openlore_gov.code.languages.typescript.respellings import TYPESCRIPT
 from openlore_gov.code.languages.typescript.type_expressions import (
@@ -20,6 +18,7 @@ from openlore_gov.code.languages.typescript.type_expressions import (
     PRELUDE,
     builtin,
 )
+from openlore_gov.code.languages.typescript.values import Values
 
 _FUNCTION_VALUES = ("arrow_function", "function_expression", "generator_function")
 _FIELDS = ("public_field_definition", "field_definition", "property_signature")
@@ -28,7 +27,7 @@ _WRAPPERS = ("parenthesized_expression", "as_expression", "satisfies_expression"
 _SCRIPT = re.compile(rb"<script\b(?:\"[^\"]*\"|[^>\"])*>(.*?)</script", re.DOTALL)
 
 
-class TypeScriptReader(Exports, Narrowing):
+class TypeScriptReader(Values):
     TRANSPARENT = (
         *("parenthesized_expression", "non_null_expression", "sequence_expression"),
         *("assignment_expression", "augmented_assignment_expression", "type_annotation"),
@@ -38,26 +37,35 @@ class TypeScriptReader(Exports, Narrowing):
 
     def __init__(self, source: bytes) -> None:
         super().__init__(source)
-        is_main = source.startswith(b"#!") or b"require.main === module" in source
-        self.module.traits = records.MAIN * is_main
+        if source.startswith(b"#!") or b"require.main === module" in source:
+            self.module.traits = records.MAIN
         self._handled: set[int] = set()  # Members that are called or assigned, and not read.
         self._blocks: dict[int, Scope] = {}  # By the node that they span.
         self._asynchronous: set[Scope] = set()
         self._extensions: dict[str, Scope] = {}
 
     def on_function(self, node: Node) -> None:
-        body, is_value = node.child_by_field_name("body"), node.type in _FUNCTION_VALUES
-        marks = {each.type for each in node.children[:4]}
-        own, is_member = self._key(node.child_by_field_name("name")), "method" in node.type
-        name = own or self._given_name(node) if is_value else own
-        is_stub = body is None and self._is_overloaded(node, own)
-        traits = (
-            records.GETTER * ("get" in marks)
-            | records.STATIC * ("static" in marks)
-            | records.OPEN * (node.type != "arrow_function")
-            | records.CONSTRUCTOR * (is_member and name == "constructor")
-            | (records.UNLISTED if is_stub else records.ABSTRACT * (body is None))
-        )
+        body = node.child_by_field_name("body")
+        is_value = node.type in _FUNCTION_VALUES
+        keywords = {each.type for each in node.children[:4]}
+        declared_name = self._key(node.child_by_field_name("name"))
+        is_member = "method" in node.type
+        name = declared_name
+        if is_value and not declared_name:
+            name = self._assigned_name(node)
+        traits = 0
+        if "get" in keywords:
+            traits |= records.GETTER
+        if "static" in keywords:
+            traits |= records.STATIC
+        if node.type != "arrow_function":
+            traits |= records.OPEN
+        if is_member and name == "constructor":
+            traits |= records.CONSTRUCTOR
+        if body is None:
+            traits |= (
+                records.UNLISTED if self._is_overloaded(node, declared_name) else records.ABSTRACT
+            )
         parent = self._extension_for(node) if is_value else None
         opening = node.child_by_field_name("parameters") or body
         function = self.open(
@@ -72,44 +80,43 @@ class TypeScriptReader(Exports, Narrowing):
         self.sign(function, body)
         if parent:
             self.bind(name, self.definition_of(node), parent, source=parent)
-        elif is_value and own:
-            self.bind(own, self.definition_of(node), function, source=function)
-        elif not is_value and "set" not in marks:
-            self.bind(name, self.definition_of(node), private=not is_member and self._is_top())
+        elif is_value and declared_name:
+            self.bind(declared_name, self.definition_of(node), function, source=function)
+        elif not is_value and "set" not in keywords:
+            self.bind(
+                name, self.definition_of(node), private=not is_member and self._is_top_level()
+            )
         self._parameters(node, function, self._expected(node) if is_value else None)
         function.result = self.type(node.child_by_field_name("return_type"))
-        if "async" in marks:
+        if "async" in keywords:
             self._asynchronous.add(function)
         if body and body.type == "statement_block":
             self._blocks[body.id] = function
         elif body:
-            outer, self.scope = self.scope, function
+            outer = self.scope
+            self.scope = function
             self._return(self.value(body))
             self.scope = outer
 
     def on_class(self, node: Node) -> None:
-        name = self.field(node, "name") or self._given_name(node)
-        traits = records.ABSTRACT * (node.type == "interface_declaration")
+        name = self.field(node, "name") or self._assigned_name(node)
+        traits = records.ABSTRACT if node.type == "interface_declaration" else 0
         body = node.child_by_field_name("body")
-        made = self.open(
-            "class", node, name, body=body, traits=traits, generics=self.generics(node)
-        )
+        cls = self.open("class", node, name, body=body, traits=traits, generics=self.generics(node))
         if node.type != "class":
-            self.bind(name, self.definition_of(node), private=self._is_top())
+            self.bind(name, self.definition_of(node), private=self._is_top_level())
         elif name:
-            made.private[name] = [self.definition_of(node)]
+            cls.private[name] = [self.definition_of(node)]
         heritage = child(node, "class_heritage")
         for clause in (*parts(heritage), child(node, "extends_type_clause")):
             if clause and clause.type in ("implements_clause", "extends_type_clause"):
-                made.bases += map(self.type, parts(clause))
+                cls.bases += map(self.type, parts(clause))
             elif clause:
-                base = (
-                    clause.child_by_field_name("value")
-                    if clause.type == "extends_clause"
-                    else clause
-                )
+                base: Node | None = clause
+                if clause.type == "extends_clause":
+                    base = clause.child_by_field_name("value")
                 arguments = map(self.type, parts(clause.child_by_field_name("type_arguments")))
-                made.bases.append((x.INSTANCE, self.value(base), *arguments))
+                cls.bases.append((x.INSTANCE, self.value(base), *arguments))
 
     def on_field(self, node: Node) -> None:
         name = self._key(node.child_by_field_name("name") or node.child_by_field_name("property"))
@@ -121,43 +128,47 @@ class TypeScriptReader(Exports, Narrowing):
     def on_object(self, node: Node) -> None:
         if node.type == "internal_module":  # A namespace.
             name = self.field(node, "name")
-            self.bind(name, self.definition_of(node), private=self._is_top())
-            made = self.open("object", node, name, traits=records.STATIC)
-            self._blocks[(last(node) or node).id] = made
+            self.bind(name, self.definition_of(node), private=self._is_top_level())
+            scope = self.open("object", node, name, traits=records.STATIC)
+            self._blocks[(last(node) or node).id] = scope
             return
-        made = self.open("object", node, self._given_name(node), body=node.child(0))
-        for each in parts(node):
-            if each.type == "pair":
-                value = self.value(each.child_by_field_name("value"))
-                self.bind(self._key(each.child(0)), value, made, source=made)
-            elif each.type == "shorthand_property_identifier":
-                self.bind(self.text(each), self.text(each), made, source=made)
-            elif each.type == "spread_element":
-                made.bases.insert(0, self.value(first(each)))
+        scope = self.open("object", node, self._assigned_name(node), body=node.child(0))
+        for member in parts(node):
+            if member.type == "pair":
+                value = self.value(member.child_by_field_name("value"))
+                self.bind(self._key(member.child(0)), value, scope, source=scope)
+            elif member.type == "shorthand_property_identifier":
+                self.bind(self.text(member), self.text(member), scope, source=scope)
+            elif member.type == "spread_element":
+                scope.bases.insert(0, self.value(first(member)))
         if node.type == "object" and node.parent and node.parent.type != "arguments":
-            made.bases += filter(None, [self._expected(node)])
+            expected = self._expected(node)
+            if expected:
+                scope.bases.append(expected)
 
     def on_alias(self, node: Node) -> None:
-        name, variables = self.field(node, "name"), self.generics(node)
+        name = self.field(node, "name")
+        variables = self.generics(node)
         inner = self.block(node.start_byte + 1, node.end_byte) if variables else self.scope
         inner.binds.update((each, [(x.VARIABLE, each)]) for each in variables)
         self.bind(
-            name, self.type(node.child_by_field_name("value")), source=inner, private=self._is_top()
+            name,
+            self.type(node.child_by_field_name("value")),
+            source=inner,
+            private=self._is_top_level(),
         )
 
     def on_call(self, node: Node) -> None:
         function = node.child_by_field_name("function") or node.child_by_field_name("constructor")
-        listed = node.child_by_field_name("arguments")
+        argument_list = node.child_by_field_name("arguments")
         if function is None:
             return
         while function.type == "await_expression":  # The grammar binds `await f<T>()` too tightly.
             function = last(function) or node
         self._handled.add(function.id)
-        arguments = (
-            [self.value(each) for each in parts(listed)]
-            if listed and listed.type == "arguments"
-            else []
-        )
+        arguments = []
+        if argument_list and argument_list.type == "arguments":
+            arguments = [self.value(each) for each in parts(argument_list)]
         callee = self.value(function)
         if callee in ("require", None) and self.required(node):
             self.imports(arguments[0][1], node)
@@ -167,7 +178,7 @@ class TypeScriptReader(Exports, Narrowing):
         if parent and parent.type == "decorator":
             self.call(node, callee, arguments, kind="decorates", subject=_decorated(parent))
         else:
-            self.call(node, callee, arguments, at=listed)
+            self.call(node, callee, arguments, at=argument_list)
 
     def on_element(self, node: Node) -> None:
         name = node.child_by_field_name("name")
@@ -175,8 +186,8 @@ class TypeScriptReader(Exports, Narrowing):
             self.call(node, self.value(name), [], kind="renders")
 
     def on_decorator(self, node: Node) -> None:
-        if (used := first(node)) and used.type != "call_expression":
-            self.call(node, self.value(used), [], kind="decorates", subject=_decorated(node))
+        if (decorator := first(node)) and decorator.type != "call_expression":
+            self.call(node, self.value(decorator), [], kind="decorates", subject=_decorated(node))
 
     def on_member(self, node: Node) -> None:
         if node.id not in self._handled:
@@ -191,7 +202,7 @@ class TypeScriptReader(Exports, Narrowing):
         if holder and holder.type in _BLOCKS:
             home = self._block(holder, node.start_byte + 1)
         else:
-            home = self.scope if self._is_top() else self.enclosing("function") or self.module
+            home = self.scope if self._is_top_level() else self.enclosing("function") or self.module
         if target and target.type == "identifier":
             self._declare(self.text(target), node, home)
         else:
@@ -201,13 +212,15 @@ class TypeScriptReader(Exports, Narrowing):
             )
 
     def on_assignment(self, node: Node) -> None:
-        left, right = node.child(0), node.child_by_field_name("right")
+        left = node.child(0)
+        right = node.child_by_field_name("right")
         if left is None or right is None:
             return
         self._handled.add(left.id)
         if right.type == "identifier":
             self.on_mention(right)
-        value, of = self.value(right), self.field(left, "object")
+        value = self.value(right)
+        object_name = self.field(left, "object")
         self.widen(left, node.end_byte)
         if left.type == "identifier":
             name, scope = self.text(left), self.scope
@@ -216,15 +229,18 @@ class TypeScriptReader(Exports, Narrowing):
             self.bind(name, value, scope, private=scope is self.module)
         elif self.text(left) == "module.exports":
             self.export_whole(value)
-        elif left.type == "member_expression" and of in ("exports", "module.exports"):
+        elif left.type == "member_expression" and object_name in ("exports", "module.exports"):
             self.bind(self.field(left, "property"), value, self.module)
         elif (
-            left.type == "member_expression" and of == "this" and (owner := self.enclosing("class"))
+            left.type == "member_expression"
+            and object_name == "this"
+            and (owner := self.enclosing("class"))
         ):
             self.bind(self.field(left, "property"), value, owner)
 
     def on_loop(self, node: Node) -> None:
-        right, home = node.child_by_field_name("right"), self._block(node, node.start_byte + 1)
+        right = node.child_by_field_name("right")
+        home = self._block(node, node.start_byte + 1)
         items = x.attribute(self.value(right), x.ITEM) if child(node, "of") else None
         self._destructure(node.child_by_field_name("left"), items, home)
 
@@ -239,90 +255,8 @@ class TypeScriptReader(Exports, Narrowing):
         value = self.value(first(node))
         self.returns(value if child(node, "*") else builtin("Array", value))
 
-    def value_identifier(self, node: Node) -> Expr:
-        return self.narrowed(node) or self.text(node)
-
-    def value_this(self, node: Node) -> Expr:
-        return self.narrowed(node) or (x.SELF,)
-
-    def value_super(self, node: Node) -> Expr:
-        return (x.SUPER,)
-
-    def value_member_expression(self, node: Node) -> Expr:
-        if known := self.narrowed(node):
-            return known
-        of = self.value(node.child(0))
-        return None if of is None else (x.ATTRIBUTE, of, self.field(node, "property"))
-
-    def value_meta_property(self, node: Node) -> Expr:
-        return self.text(node)
-
-    def value_call_expression(self, node: Node) -> Expr:
-        function = node.child(0)
-        if (
-            function
-            and function.end_byte - function.start_byte < 8
-            and (module := self.required(node))
-        ):
-            return module
-        result = self.result_of(node)
-        return (
-            (x.UNWRAP, result, AWAITED)
-            if function and function.type == "await_expression"
-            else result
-        )
-
-    def value_new_expression(self, node: Node) -> Expr:
-        named = self.value(node.child_by_field_name("constructor"))
-        if given := parts(node.child_by_field_name("type_arguments")):
-            return (x.INSTANCE, named, *map(self.type, given))
-        # A function that is used as a class has its methods on its prototype.
-        return (x.FIRST, self.result_of(node), x.attribute(named, "prototype"))
-
-    def value_await_expression(self, node: Node) -> Expr:
-        return (x.UNWRAP, self.value(last(node)), AWAITED)
-
-    def value_as_expression(self, node: Node) -> Expr:
-        inner, *named = parts(node)
-        return self.type(named[0]) if named else self.value(inner)
-
-    def value_satisfies_expression(self, node: Node) -> Expr:
-        return self.value(first(node))
-
-    def value_type_assertion(self, node: Node) -> Expr:
-        return self.type(first(first(node)))
-
-    def value_subscript_expression(self, node: Node) -> Expr:
-        of, index = self.value(node.child(0)), node.child_by_field_name("index")
-        key = self.text(index)
-        if of is None or index is None:
-            return None
-        if key.isdecimal() and len(key) < 4:
-            return (x.NTH, of, int(key))
-        return x.attribute(of, key[1:-1] if index.type == "string" else ELEMENT)
-
-    def value_ternary_expression(self, node: Node) -> Expr:
-        return x.either([self.value(each) for each in parts(node)[1:]])
-
-    def value_binary_expression(self, node: Node) -> Expr:
-        operator, sides = self.field(node, "operator"), parts(node)
-        sides = sides if operator in ("||", "??") else sides[1:] if operator == "&&" else []
-        return x.either([self.value(each) for each in sides])
-
-    def value_array(self, node: Node) -> Expr:
-        return (x.LIST, "Array", *map(self.value, parts(node)))
-
-    def value_spread_element(self, node: Node) -> Expr:
-        return x.attribute(self.value(first(node)), x.ITEM)
-
-    def value_string(self, node: Node) -> Expr:
-        return self.literal(self.text(node)[1:-1])
-
-    def value_template_string(self, node: Node) -> Expr:
-        return None if child(node, "template_substitution") else self.value_string(node)
-
     def _is_overloaded(self, node: Node, name: str) -> bool:
-        """The last of a function's declarations stands for them all."""
+        """Whether another declaration of the function follows. The last stands for them all."""
         holder = node.parent if node.parent and node.parent.type == "export_statement" else node
         after = holder.next_named_sibling
         while after and (after.is_extra or after.type == "decorator"):
@@ -330,8 +264,8 @@ class TypeScriptReader(Exports, Narrowing):
         after = after and (after.child_by_field_name("declaration") or after)
         return after is not None and self._key(after.child_by_field_name("name")) == name
 
-    def _is_top(self) -> bool:
-        """In a module or a namespace, where only what is exported is a member."""
+    def _is_top_level(self) -> bool:
+        """Whether this is directly in a module or a namespace, whose members are its exports."""
         return self.scope is self.module or (
             self.scope.kind == "object" and bool(self.scope.traits & records.STATIC)
         )
@@ -339,17 +273,17 @@ class TypeScriptReader(Exports, Narrowing):
     def _key(self, node: Node | None) -> str:
         return self.text(node).strip("'\"")
 
-    def _given_name(self, node: Node) -> str:
-        """That of the variable or property that a value is assigned to."""
+    def _assigned_name(self, node: Node) -> str:
+        """The name of the variable or property that a value is assigned to, if any."""
         parent = node.parent
         while parent and parent.type in _WRAPPERS and node.type == "object":
             parent = parent.parent
         if parent is None or parent.type == "arguments":
             return ""
         if parent.type == "export_statement":
-            return "default" * (node.type != "object")
+            return "" if node.type == "object" else "default"
         if parent.type.endswith("assignment_expression") and (left := parent.child(0)):
-            name = self.field(left, "property") or self.text(left) * (left.type == "identifier")
+            name = self.text(left) if left.type == "identifier" else self.field(left, "property")
             return "" if name == "exports" and node.type == "object" else name
         if parent.type in ("variable_declarator", "pair", *_FIELDS):
             target = (
@@ -361,7 +295,7 @@ class TypeScriptReader(Exports, Narrowing):
         return ""
 
     def _extension_for(self, node: Node) -> Scope | None:
-        """Where `a.b = function` and `A.prototype.b = function` put their functions."""
+        """The scope to which `a.b = function` or `A.prototype.b = function` adds its function."""
         parent = node.parent
         left = parent.child(0) if parent and parent.type == "assignment_expression" else None
         owner = self.field(left, "object").removesuffix(".prototype") if left else ""
@@ -369,14 +303,14 @@ class TypeScriptReader(Exports, Narrowing):
             return None
         self.affects(owner)
         if owner not in self._extensions:
-            made = self._extensions[owner] = self.detached("object", self.module, owner)
-            itself = (x.DEFINITION, self.numbers[made])
-            made.binds["prototype"] = [itself]
+            extension = self._extensions[owner] = self.detached("object", self.module, owner)
+            itself = (x.DEFINITION, self.numbers[extension])
+            extension.binds["prototype"] = [itself]
             self.module.private[owner].append(itself)
         return self._extensions[owner]
 
     def _expected(self, node: Node) -> Expr:
-        """The type that a function's or an object's place asks for."""
+        """The type that the context expects of a function or an object literal."""
         parent = node.parent
         if parent is None:
             return None
@@ -391,39 +325,41 @@ class TypeScriptReader(Exports, Narrowing):
         return self.type(parent.child_by_field_name("type"))
 
     def _parameters(self, node: Node, function: Scope, expected: Expr) -> None:
-        listed = parts(node.child_by_field_name("parameters"))
-        listed = listed or [each for each in [node.child_by_field_name("parameter")] if each]
-        outer, self.scope = self.scope, function
-        for each in listed:
-            target = each.child_by_field_name("pattern") or each
+        parameters = parts(node.child_by_field_name("parameters"))
+        if not parameters and (lone := node.child_by_field_name("parameter")):  # As in `a => a`.
+            parameters = [lone]
+        outer = self.scope
+        self.scope = function
+        for parameter in parameters:
+            target = parameter.child_by_field_name("pattern") or parameter
             if target.type == "this":
-                declared = self.type(each.child_by_field_name("type"))
+                declared = self.type(parameter.child_by_field_name("type"))
                 self.narrow(target, node.end_byte, self.within(self.outer(function), declared))
                 continue
-            declared = self.type(each.child_by_field_name("type"))
+            declared = self.type(parameter.child_by_field_name("type"))
             if declared is None and expected is not None:
                 declared = (x.INPUT, expected, len(function.parameters))
-            name = self.text(target) * (target.type == "identifier")
+            name = self.text(target) if target.type == "identifier" else ""
             value = self.parameter(function, name, declared)
             if not name:
                 self._destructure(target, value, function)
             elif declared is None:
-                default = each.child_by_field_name("value")
-                self.bind(
-                    name,
-                    None if default and default.type in self.DEFINITIONS else self.value(default),
-                )
-            if child(each, "accessibility_modifier", "readonly") and outer.kind == "class":
+                default = parameter.child_by_field_name("value")
+                is_definition = default and default.type in self.DEFINITIONS
+                self.bind(name, None if is_definition else self.value(default))
+            if child(parameter, "accessibility_modifier", "readonly") and outer.kind == "class":
                 self.bind(name, name, outer, declared=True)
         self.scope = outer
 
     def _declare(self, name: str, node: Node, home: Scope) -> None:
-        given, annotation = node.child_by_field_name("value"), node.child_by_field_name("type")
-        value, private = self.value(given), home is self.scope and self._is_top()
-        if given and given.type == "identifier":
-            self.on_mention(given)
+        initializer = node.child_by_field_name("value")
+        annotation = node.child_by_field_name("type")
+        value = self.value(initializer)
+        private = home is self.scope and self._is_top_level()
+        if initializer and initializer.type == "identifier":
+            self.on_mention(initializer)
         source = home if home.kind == "block" else self.scope
-        if annotation is None or (given and given.type in _FUNCTION_VALUES):
+        if annotation is None or (initializer and initializer.type in _FUNCTION_VALUES):
             self.bind(name, value, home, source=source, private=private)
         else:
             self.bind(
@@ -431,30 +367,27 @@ class TypeScriptReader(Exports, Narrowing):
             )
 
     def _destructure(self, pattern: Node | None, value: Expr, home: Scope) -> None:
-        waiting = [(pattern, value)]
-        for node, expr in waiting:
-            if node is None or len(waiting) > 500:
+        pending = [(pattern, value)]
+        for node, expr in pending:
+            if node is None or len(pending) > 500:
                 continue
             if node.type in ("identifier", "shorthand_property_identifier_pattern"):
                 self.bind(self.text(node), expr, home, private=home is self.module)
             elif node.type == "object_pattern":
-                for each in parts(node):
-                    key = self._key(first(each) or each)
-                    waiting.append(
-                        (each, expr if each.type == "rest_pattern" else x.attribute(expr, key))
-                    )
+                for element in parts(node):
+                    key = self._key(first(element) or element)
+                    item = expr if element.type == "rest_pattern" else x.attribute(expr, key)
+                    pending.append((element, item))
             elif node.type == "array_pattern":
                 position = 0
-                for each in node.children:
-                    position += each.type == ","
-                    item = (
-                        expr
-                        if each.type == "rest_pattern" or expr is None
-                        else (x.NTH, expr, position)
-                    )
-                    waiting += [(each, item)] * each.is_named
+                for element in node.children:
+                    if element.type == ",":
+                        position += 1
+                    elif element.is_named:
+                        is_whole = element.type == "rest_pattern" or expr is None
+                        pending.append((element, expr if is_whole else (x.NTH, expr, position)))
             else:
-                waiting.append((last(node) if node.type == "pair_pattern" else first(node), expr))
+                pending.append((last(node) if node.type == "pair_pattern" else first(node), expr))
 
     def _block(self, holder: Node, start: int) -> Scope:
         if holder.id not in self._blocks:
@@ -467,21 +400,19 @@ class TypeScriptReader(Exports, Narrowing):
 
 
 def _decorated(decorator: Node) -> Node | None:
-    """A class or a method. A field's or a parameter's decorator belongs to its scope."""
-    parent, after = decorator.parent, decorator.next_named_sibling
+    """The class or method that a decorator stands on. None for a field or a parameter."""
+    parent = decorator.parent
+    after = decorator.next_named_sibling
     while after and (after.type == "decorator" or after.is_extra):
         after = after.next_named_sibling
-    return next(
-        (
-            each
-            for each in (after, parent)
-            if each and each.type.endswith(("class_declaration", "method_definition"))
-        ),
-        None,
-    )
+    for candidate in (after, parent):
+        if candidate and candidate.type.endswith(("class_declaration", "method_definition")):
+            return candidate
+    return None
 
 
 def scripts_only(source: bytes) -> bytes:
+    """Blank out all but the `<script>` elements. Every byte keeps its position."""
     masked = bytearray(re.sub(rb"[^\n]", b" ", source))
     for script in _SCRIPT.finditer(source):
         masked[script.start(1) : script.end(1)] = script[1]

@@ -1,4 +1,4 @@
-"""TypeScript and JavaScript, with or without JSX."""
+"""The rules that keep formatting out of the fingerprints of TypeScript, JavaScript and JSX."""
 
 import re
 
@@ -42,7 +42,7 @@ _JSX_CHILDREN = ("jsx_element", "jsx_self_closing_element", "jsx_expression")
 _JSX_MARGIN = re.compile(r"\A[ \t]*\n[ \t\n]*|(?<![ \t\n])[ \t]*\n[ \t\n]*\Z")
 
 
-def _inside(node: Node) -> Node:
+def _without_parentheses(node: Node) -> Node:
     while node.type.startswith("parenthesized_") and len(inner := children(node)) == 1:
         node = inner[0]
     return node
@@ -92,11 +92,11 @@ def _operator(node: Node) -> str:
 def _operands(node: Node) -> list[Part]:
     operator = _operator(node)
     operands: list[Part] = []
-    waiting = [node]
-    while waiting:
-        inner = _inside(waiting.pop())
+    pending = [node]
+    while pending:
+        inner = _without_parentheses(pending.pop())
         if inner.type == node.type and _operator(inner) == operator:
-            waiting += reversed(children(inner))
+            pending += reversed(children(inner))
         elif inner.type in _CASTS and _operator(inner.children[0]) == operator in _LOGICAL:
             operands += _cast(inner).parts
         else:
@@ -155,7 +155,9 @@ def _ends_optional_chain(node: Node) -> bool:
 def _chain(node: Node) -> Part:
     first, *rest = node.children
     # The grammar gives `await f<T>()` the tree of `(await f)<T>()`, less the parentheses.
-    is_operation = first != _inside(first) and _inside(first).type in _PREFIXED
+    is_operation = (
+        first != _without_parentheses(first) and _without_parentheses(first).type in _PREFIXED
+    )
     if is_operation or (_ends_optional_chain(first) and not _is_optional(node)):
         return Group(node.type, [Group("parenthesized", [first]), *rest])
     if node.type == "member_expression" and _is_exports(first):
@@ -165,7 +167,7 @@ def _chain(node: Node) -> Part:
 
 
 def _is_exports(node: Node) -> bool:
-    node = _inside(node)
+    node = _without_parentheses(node)
     if node.type == "member_expression":
         owner, *_, member = children(node)
         return text(member) == "exports" and text(owner) == "module"
@@ -179,7 +181,9 @@ def _new(node: Node) -> Part:
 
 def _arrow(node: Node) -> Part:
     lone = node.child_by_field_name("parameter")
-    parts = [Group("formal_parameters", [c]) if c == lone else c for c in node.children]
+    parts = [
+        Group("formal_parameters", [child]) if child == lone else child for child in node.children
+    ]
     return Group(node.type, parts)
 
 
@@ -222,7 +226,9 @@ def _number(spelling: str) -> str:
 
 def _template(node: Node) -> Part:
     # A tag can read the raw text, so escapes stay as they are written.
-    holes = [c for c in node.children if c.type in ("template_substitution", "template_type")]
+    holes = [
+        child for child in node.children if child.type in ("template_substitution", "template_type")
+    ]
     return literals.string(literals.around(node, holes, 1, 1), "template")
 
 
@@ -246,7 +252,7 @@ def _jsx_element(node: Node) -> Part:
 
 
 def _is_jsx_space(node: Node) -> bool:
-    inner = [_inside(child) for child in children(node)]
+    inner = [_without_parentheses(child) for child in children(node)]
     return [child.type for child in inner] == ["string"] and string_value(inner[0]) == " "
 
 

@@ -1,4 +1,4 @@
-"""Stretches of TypeScript in which a name or a path is known to be of a narrower type."""
+"""Tracks the byte ranges in which `instanceof` gives a name or a path a narrower type."""
 
 from tree_sitter import Node
 
@@ -10,18 +10,20 @@ from openlore_gov.code.facts.reader import Reader, first, last
 class Narrowing(Reader):
     def __init__(self, source: bytes) -> None:
         super().__init__(source)
-        self._stretches: dict[str, list[tuple[int, int, Expr]]] = {}  # By the subject's text.
+        self._ranges: dict[str, list[tuple[int, int, Expr]]] = {}  # By the subject's text.
 
     def on_instanceof(self, node: Node) -> None:
-        subject, instance = first(node), (x.INSTANCE, self.value(last(node)))
+        subject = first(node)
+        instance = (x.INSTANCE, self.value(last(node)))
         test, holder = self._whole_test(node, "&&")
         if holder and holder.child_by_field_name("condition") == test:
             guarded = holder.child_by_field_name("consequence") or holder
             self.narrow(subject, guarded.end_byte, instance)
         elif holder and holder.type == "unary_expression":
             test, holder = self._whole_test(holder, "||")
-            leaves = holder and holder.type == "if_statement" and _leaves(holder)
-            end = holder.parent.end_byte if leaves and holder and holder.parent else test.end_byte
+            end = test.end_byte
+            if holder and holder.type == "if_statement" and _exits_early(holder) and holder.parent:
+                end = holder.parent.end_byte
             self.narrow(subject, end, instance)
         else:
             self.narrow(subject, test.end_byte, instance)
@@ -30,23 +32,26 @@ class Narrowing(Reader):
         if subject and instance is not None:
             if self.scope is self.module:
                 self.affects()
-            self._stretches.setdefault(self.text(subject), []).append(
+            self._ranges.setdefault(self.text(subject), []).append(
                 (subject.end_byte, end, instance)
             )
 
     def widen(self, assigned: Node, end: int) -> None:
-        if stretches := self._stretches.get(self.text(assigned)):
-            stretches[:] = [(start, min(until, end), each) for start, until, each in stretches]
+        """End the narrowing of whatever is assigned to."""
+        if ranges := self._ranges.get(self.text(assigned)):
+            ranges[:] = [(start, min(until, end), instance) for start, until, instance in ranges]
 
     def narrowed(self, node: Node) -> Expr:
-        if not self._stretches or node.end_byte - node.start_byte > 80:
+        if not self._ranges or node.end_byte - node.start_byte > 80:
             return None
-        stretches = reversed(self._stretches.get(self.text(node), ()))
-        return next(
-            (each for start, end, each in stretches if start <= node.start_byte < end), None
-        )
+        ranges = reversed(self._ranges.get(self.text(node), ()))
+        for start, end, instance in ranges:
+            if start <= node.start_byte < end:
+                return instance
+        return None
 
     def _whole_test(self, node: Node, operator: str) -> tuple[Node, Node | None]:
+        """The largest chain of this operator around a node, and the chain's parent."""
         while (parent := node.parent) and (
             parent.type == "parenthesized_expression" or self.field(parent, "operator") == operator
         ):
@@ -54,7 +59,7 @@ class Narrowing(Reader):
         return node, parent
 
 
-def _leaves(statement: Node) -> bool:
+def _exits_early(statement: Node) -> bool:
     body = statement.child_by_field_name("consequence")
     final = last(body) if body and body.type == "statement_block" else body
     return final is not None and final.type.startswith(("return", "throw", "continue", "break"))

@@ -11,7 +11,9 @@ from openlore_gov.code.facts.layout import Layout, above, join, nearest
 _SUFFIXES = (".ts", ".tsx", ".js", ".jsx", ".mts", ".mjs", ".cts", ".cjs", ".vue")
 _COMPILED = re.compile(r"(\.d)?\.[cm]?[jt]sx?$")
 _OUTPUT = re.compile(r"^(\./)?(dist|lib|build|out)/((esm|cjs|es|types|src)/)?")
-_NOT_JSON = re.compile(r'("(?:\\.|[^"\\])*")|//[^\n]*|/\*.*?\*/|,(?=(?:\s|//[^\n]*\n)*[}\]])', re.S)
+_COMMENT_OR_TRAILING_COMMA = re.compile(
+    r'("(?:\\.|[^"\\])*")|//[^\n]*|/\*.*?\*/|,(?=(?:\s|//[^\n]*\n)*[}\]])', re.S
+)
 
 Aliases = list[tuple[str, list[str]]]  # Patterns with at most one `*`, and what they stand for.
 
@@ -24,7 +26,8 @@ def locate(written: str, path: str, layout: Layout) -> str | None:
     for candidate in _expand(aliases, written):
         if found := _file(candidate, layout):
             return found
-    name = "/".join(written.split("/")[: 1 + written.startswith("@")])
+    name_length = 2 if written.startswith("@") else 1  # A scoped package is `@scope/name`.
+    name = "/".join(written.split("/")[:name_length])
     packages = layout.remember("workspace packages", lambda: _packages(layout))
     home = nearest(packages.get(name, ()), path)
     if home is None:
@@ -36,7 +39,14 @@ def locate(written: str, path: str, layout: Layout) -> str | None:
 
 def source_of(folder: str, built: str, layout: Layout) -> str | None:
     """The source of a file that the manifest in this folder names."""
-    return next(filter(None, (_file(join(folder, x), layout) for x in _sources(built))), None)
+    return _first_file(folder, _sources(built), layout)
+
+
+def _first_file(folder: str, candidates: list[str], layout: Layout) -> str | None:
+    for candidate in candidates:
+        if file := _file(join(folder, candidate), layout):
+            return file
+    return None
 
 
 def _file(stem: str, layout: Layout) -> str | None:
@@ -50,62 +60,65 @@ def _file(stem: str, layout: Layout) -> str | None:
 
 
 def is_unreadable(text: str) -> bool:
-    return _parsed(text) is None
+    return _parse_jsonc(text) is None
 
 
 def _settings(path: str, layout: Layout) -> dict[str, Any]:
-    return _parsed(layout.text(path)) or {}
+    return _parse_jsonc(layout.text(path)) or {}
 
 
-def _parsed(text: str) -> dict[str, Any] | None:
+def _parse_jsonc(text: str) -> dict[str, Any] | None:
     try:
-        value = json.loads(_NOT_JSON.sub(lambda match: match[1] or "", text))
+        value = json.loads(_COMMENT_OR_TRAILING_COMMA.sub(lambda match: match[1] or "", text))
     except (ValueError, RecursionError):
         return None
     return value if isinstance(value, dict) else None
 
 
 def _aliases(path: str, layout: Layout) -> Aliases:
-    found: Aliases = []
+    aliases: Aliases = []
     for folder in above(path):
         for name in ("tsconfig.json", "jsconfig.json", "package.json"):
             if layout.has(file := join(folder, name)):
-                found += layout.remember(("aliases in", file), lambda: _aliases_in(file, layout))
-    return found
+                aliases += layout.remember(("aliases in", file), lambda: _aliases_in(file, layout))
+    return aliases
 
 
 def _aliases_in(file: str, layout: Layout) -> Aliases:
     folder = posixpath.dirname(file)
     if file.endswith("package.json"):
         imports = _table(_settings(file, layout), "imports")
-        own = [
+        subpaths = [
             (key, [join(folder, each) for each in _sources(value)])
             for key, value in imports.items()
         ]
         # SvelteKit writes its alias into a file that is not committed.
-        return [*own, ("$lib/*", [join(folder, "src/lib/*")])]
+        return [*subpaths, ("$lib/*", [join(folder, "src/lib/*")])]
     base: str | None = None
     tables: list[tuple[str, dict[str, Any]]] = []
     files = [file]
-    for each in files:
-        settings, home = _settings(each, layout), posixpath.dirname(each)
+    for config in files:
+        settings = _settings(config, layout)
+        home = posixpath.dirname(config)
         options = _table(settings, "compilerOptions")
         if base is None and isinstance(options.get("baseUrl"), str):
             base = join(home, options["baseUrl"])
         tables.append((home, _table(options, "paths")))
         for other in _strings([settings.get("extends"), settings.get("references")]):
             named = (join(home, other), join(home, f"{other}.json"))
-            files += [one for one in named if one not in files and layout.has(one)]
-    found = [
+            files += [
+                candidate for candidate in named if candidate not in files and layout.has(candidate)
+            ]
+    aliases = [
         (key, [join(home if base is None else base, target) for target in _strings(value)])
         for home, table in tables
         for key, value in table.items()
     ]
-    return found if base is None else [*found, ("*", [join(base, "*")])]
+    return aliases if base is None else [*aliases, ("*", [join(base, "*")])]
 
 
 def _expand(aliases: Aliases, written: str) -> Iterator[str]:
-    """The longest fixed start comes first."""
+    """The paths that an import may stand for. The alias with the longest prefix comes first."""
     for pattern, targets in sorted(aliases, key=lambda alias: -len(alias[0].partition("*")[0])):
         start, star, end = pattern.partition("*")
         if written == pattern or (star and written.startswith(start) and written.endswith(end)):
@@ -114,16 +127,17 @@ def _expand(aliases: Aliases, written: str) -> Iterator[str]:
 
 
 def _packages(layout: Layout) -> dict[str, list[str]]:
-    found: dict[str, list[str]] = {}
+    """The folders of the repository's packages, by package name."""
+    folders: dict[str, list[str]] = {}
     for path in layout.ending("package.json"):
         name = None if "node_modules/" in path else _settings(path, layout).get("name")
         if isinstance(name, str):
-            found.setdefault(name, []).append(posixpath.dirname(path))
-    return found
+            folders.setdefault(name, []).append(posixpath.dirname(path))
+    return folders
 
 
 def _entry(home: str, inner: str, layout: Layout) -> str | None:
-    """A manifest names what is built, so its source is looked for."""
+    """The source file for a subpath of a workspace package, whose manifest names built files."""
     manifest = _settings(join(home, "package.json"), layout)
     exports = _table(manifest, "exports")
     if not any(key.startswith(".") for key in exports):
@@ -131,12 +145,12 @@ def _entry(home: str, inner: str, layout: Layout) -> str | None:
     candidates = list(_expand([(key, _sources(value)) for key, value in exports.items()], inner))
     if inner == ".":
         candidates += _sources([manifest.get(key) for key in ("source", "module", "main", "types")])
-    found = (_file(join(home, each), layout) for each in (*candidates, join("src", inner), inner))
-    return next(filter(None, found), None)
+    return _first_file(home, [*candidates, join("src", inner), inner], layout)
 
 
 def _sources(value: object) -> list[str]:
-    return [one for each in _strings(value) for one in (_OUTPUT.sub("src/", each), each)]
+    """The paths in a manifest's value, each preceded by its likely source under `src/`."""
+    return [path for built in _strings(value) for path in (_OUTPUT.sub("src/", built), built)]
 
 
 def _strings(value: object) -> list[str]:

@@ -44,36 +44,37 @@ def _directives(root: Node) -> Iterator[Declaration]:
     in_prologue = True
     for node in root.named_children:
         if node.type == "comment":
-            found = _PRAGMA.findall(text(node))
-            if pragmas := [" ".join(pragma.replace("'", '"').split()) for pragma in found]:
+            matches = _PRAGMA.findall(text(node))
+            if pragmas := [" ".join(pragma.replace("'", '"').split()) for pragma in matches]:
                 yield Declaration(DIRECTIVES, "module", [node], context=pragmas)
         elif in_prologue and node.type != "hash_bang_line":
             inner = children(node) if node.type == "expression_statement" else []
-            if in_prologue := [child.type for child in inner] == ["string"]:
+            in_prologue = [child.type for child in inner] == ["string"]
+            if in_prologue:
                 yield Declaration(DIRECTIVES, "module", [node])
 
 
 def _block(block: Node, scope: str) -> list[Declaration]:
-    found: list[Declaration] = []
+    pieces: list[Declaration] = []
     exports: list[Node] = []
     assignments: list[tuple[Node, Node]] = []
     for statement in children(block):
         node = _declared(statement)
         if node.type == "import_statement":
-            found += _imports(node, scope)
+            pieces += _imports(node, scope)
         elif node.type == "export_statement" and not _is_default(node):
             exports.append(node)
         elif node.type == "assignment_expression" and not _is_default(statement):
             assignments.append((statement, node))
         else:
-            found += _statement(statement, node, scope)
+            pieces += _statement(statement, node, scope)
     # These add to what the statements above declare, wherever in the file they stand.
-    kinds = {piece.name: piece.kind for piece in reversed(found)}
+    kinds = {piece.name: piece.kind for piece in reversed(pieces)}
     for statement, node in assignments:
-        found += _assignment(statement, node, scope, kinds)
+        pieces += _assignment(statement, node, scope, kinds)
     for node in exports:
-        found += _exports(node, scope, kinds)
-    return found
+        pieces += _exports(node, scope, kinds)
+    return pieces
 
 
 def _declared(node: Node) -> Node:
@@ -94,8 +95,8 @@ def _unwrapped(node: Node) -> Node:
 
 def _is_default(statement: Node) -> bool:
     """`export default`, or TypeScript's `export =`."""
-    marks = statement.children if statement.type == "export_statement" else []
-    return any(mark.type in ("default", "=") for mark in marks)
+    tokens = statement.children if statement.type == "export_statement" else []
+    return any(token.type in ("default", "=") for token in tokens)
 
 
 def _statement(statement: Node, node: Node, scope: str) -> Iterator[Declaration]:
@@ -131,8 +132,11 @@ def _definition(
     """A symbol and its members. `holder` is the variable or field that `value` is assigned to."""
     value = _unwrapped(value)
     kind = _KINDS.get(value.type, "constant")
-    signature = [*(_signature(holder) if holder and holder != value else ())]
-    signature += _signature(value) if value.type in _KINDS else []
+    signature: list[Node] = []
+    if holder and holder != value:
+        signature += _signature(holder)
+    if value.type in _KINDS:
+        signature += _signature(value)
     members: list[Declaration] = []
     if is_member:
         kind = "method" if kind == "function" else "field"
@@ -147,14 +151,16 @@ def _definition(
 
 
 def _signature(node: Node) -> list[Node]:
-    marks = [child for child in node.children if child.type in _IN_SIGNATURE]
+    modifiers = [child for child in node.children if child.type in _IN_SIGNATURE]
     parameters = [child for group in fields(node, "parameters") for child in children(group)]
-    return [*marks, *parameters, *fields(node, "parameter", "return_type", "type")]
+    return [*modifiers, *parameters, *fields(node, "parameter", "return_type", "type")]
 
 
 def _mentions(holder: Node | None, members: list[Declaration]) -> Iterator[Node | str]:
-    """An object names its functions, since whoever is handed it may call any of them."""
-    for name in fields(holder, "name") if holder else ():
+    """Make an object mention its functions, since whoever receives it may call any of them."""
+    if holder is None:
+        return
+    for name in fields(holder, "name"):
         for member in sorted(members, key=lambda member: member.name):
             yield name
             yield "."
@@ -162,8 +168,9 @@ def _mentions(holder: Node | None, members: list[Declaration]) -> Iterator[Node 
 
 
 def _members(body: Node, scope: str) -> Iterator[Declaration]:
-    """Everything that a class names, or the functions of an object."""
-    members, is_class = children(body), body.type == "class_body"
+    """The named members of a class, or the functions of an object."""
+    members = children(body)
+    is_class = body.type == "class_body"
     has_spread = any(member.type == "spread_element" for member in members)
     nodes: list[Node] = []
     for member in members:
@@ -181,7 +188,7 @@ def _members(body: Node, scope: str) -> Iterator[Declaration]:
 
 
 def _member_name(member: Node) -> str:
-    """Empty where no stable name without a dot can be given. `[Symbol.x]` is named `[x]`."""
+    """A member's name, or "" if it has no stable one without a dot. `[Symbol.x]` is `[x]`."""
     keys = fields(member, "name", "key", "property")
     if not keys or member.type == "index_signature":
         return ""
@@ -235,20 +242,23 @@ def _assignment(
     statement: Node, node: Node, scope: str, kinds: dict[str, Kind]
 ) -> Iterator[Declaration]:
     """CommonJS exports, methods on a prototype, and changes to a symbol such as `a.b = 1`."""
-    target, value = children(node)[0], _unwrapped(children(node)[-1])
+    target = children(node)[0]
+    value = _unwrapped(children(node)[-1])
     while target.type == "subscript_expression":
         target, value = children(target)[0], node
     path = [name for name in _path(target) if name != "prototype"]
-    path = path[1:] if path[:2] == ["module", "exports"] else path
+    if path[:2] == ["module", "exports"]:
+        path = path[1:]
     if not path:
         return
-    owner, is_export = qualify(scope, path[0]), path[0] == "exports"
+    owner = qualify(scope, path[0])
+    is_export = path[0] == "exports"
     if path == ["exports"] and value.type == "object":
         yield Declaration(qualify(scope, "default"), "constant", [statement])
         yield from (replace(piece, kind="function") for piece in _members(value, scope))
     elif is_export:
-        own = _name(value.child_by_field_name("name")) if value.type in _KINDS else ""
-        name = qualify(scope, path[1] if path[1:] else own or "default")
+        value_name = _name(value.child_by_field_name("name")) if value.type in _KINDS else ""
+        name = qualify(scope, path[1] if path[1:] else value_name or "default")
         yield from _definition(name, [statement], value if len(path) <= 2 else node)
         if origin := _required_within(value):
             yield Declaration(name, "import", [statement], origin=origin)
@@ -287,7 +297,7 @@ def _required_within(node: Node) -> Origin | None:
 
 
 def _required_names(declarator: Node, target: Node) -> list[tuple[str, Origin]]:
-    """The bindings of a `require`, provided that their origins say all there is to say."""
+    """The names that a `require` binds. Empty unless their origins describe it completely."""
     _, *rest = children(declarator)
     origin = _required(rest[0]) if len(rest) == 1 else None
     if origin and target.type == "identifier":
@@ -306,8 +316,8 @@ def _required_names(declarator: Node, target: Node) -> list[tuple[str, Origin]]:
 
 def _qualifiers(*nodes: Node) -> list[Node | str]:
     """What an origin leaves out: `type`, and attributes such as `with { type: "json" }`."""
-    marks = ("type", "typeof", "import_attribute")
-    return [child for node in nodes for child in node.children if child.type in marks]
+    kinds = ("type", "typeof", "import_attribute")
+    return [child for node in nodes for child in node.children if child.type in kinds]
 
 
 def _imports(node: Node, scope: str) -> Iterator[Declaration]:
@@ -326,16 +336,19 @@ def _imports(node: Node, scope: str) -> Iterator[Declaration]:
                 names = [_name(name) for name in fields(specifier, "name", "alias")] or [""]
                 bindings.append((names[-1], names[0], _qualifiers(specifier)))
     for source in sources:
-        for local, member, marks in bindings or [("", "", [])]:
+        for local, member, qualifiers in bindings or [("", "", [])]:
             name = qualify(scope, local) if local else IMPORTS
-            origin, context = Origin(_module(source), member), [*marks, *_qualifiers(node)]
+            origin = Origin(_module(source), member)
+            context = [*qualifiers, *_qualifiers(node)]
             yield Declaration(name, "import", [node], context=context, origin=origin)
 
 
 def _exports(node: Node, scope: str, kinds: dict[str, Kind]) -> Iterator[Declaration]:
     """`export { a }`, which counts for `a`, and re-exports, which bind no local name."""
     source = node.child_by_field_name("source")
-    clauses = [c for c in children(node) if c.type in ("export_clause", "namespace_export")]
+    clauses = [
+        child for child in children(node) if child.type in ("export_clause", "namespace_export")
+    ]
     items = [item for clause in clauses for item in children(clause)]
     context = ["export", *_qualifiers(node)]
     if source and not items:
@@ -348,7 +361,9 @@ def _exports(node: Node, scope: str, kinds: dict[str, Kind]) -> Iterator[Declara
             if qualify(scope, exported) in kinds:
                 exported = f"export:{exported}"
             origin = Origin(_module(source), names[0] if names else "")
-            marks = [*context, *_qualifiers(item)]
-            yield Declaration(qualify(scope, exported), "import", [node], (), marks, origin=origin)
+            qualifiers = [*context, *_qualifiers(item)]
+            yield Declaration(
+                qualify(scope, exported), "import", [node], (), qualifiers, origin=origin
+            )
         elif names and (name := qualify(scope, names[0])) in kinds:
             yield Declaration(name, kinds[name], [item], context=context)

@@ -115,20 +115,20 @@ class Types(Reader):
     type_optional_parameter = type_required_parameter
 
     def type_union_type(self, node: Node) -> Expr:
-        members, waiting = [], [node]
-        while waiting:
-            each = waiting.pop()
-            if each.type == node.type:
-                waiting += reversed(parts(each))
+        members, pending = [], [node]
+        while pending:
+            member = pending.pop()
+            if member.type == node.type:
+                pending += reversed(parts(member))
             else:
-                members.append(self.type(each))
+                members.append(self.type(member))
         return x.either(members)
 
     type_intersection_type = type_union_type
 
     def type_function_type(self, node: Node) -> Expr:
-        listed = parts(node.child_by_field_name("parameters"))
-        declared = [self.type(each.child_by_field_name("type")) for each in listed]
+        parameters = parts(node.child_by_field_name("parameters"))
+        declared = [self.type(each.child_by_field_name("type")) for each in parameters]
         return (x.SIGNATURE, self.type(node.child_by_field_name("return_type")), *declared)
 
     def type_constructor_type(self, node: Node) -> Expr:

@@ -1,7 +1,7 @@
 import pytest
 
 from openlore_gov.code.facts.layout import Layout
-from openlore_gov.code.languages.csharp import facts
+from openlore_gov.code.languages.csharp import paths
 from tests.code.edges import assert_edges, assert_survives_damage, nodes
 
 CART = """
@@ -99,7 +99,7 @@ def test_edges(files):
 )
 def test_a_namespace_is_located_by_custom(written, located):
     layout = Layout(["Acme.sln", "src/Acme.Shop/Data/A.cs", "src/Web/B.cs"], bytes)
-    assert facts.locate(written, "src/Web/B.cs", layout) == located
+    assert paths.locate(written, "src/Web/B.cs", layout) == located
 
 
 def test_complexity_counts_decision_points():

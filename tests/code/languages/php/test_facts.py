@@ -1,7 +1,7 @@
 import pytest
 
 from openlore_gov.code.facts.layout import Layout
-from openlore_gov.code.languages.php import facts
+from openlore_gov.code.languages.php import paths
 from tests.code.edges import assert_edges, assert_survives_damage, nodes
 
 CART = r"""<?php
@@ -76,7 +76,7 @@ def test_edges(code):
 )
 def test_an_import_is_located(manifest, written, located):
     layout = Layout(["composer.json", "src/Cart/Item.php"], lambda path: manifest)
-    assert facts.locate(written, "app/A.php", layout) == located
+    assert paths.locate(written, "app/A.php", layout) == located
 
 
 def test_complexity_counts_decision_points():
