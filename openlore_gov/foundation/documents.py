@@ -32,7 +32,8 @@ def decode(data: bytes, path: str) -> str:
     try:
         text = data.decode("utf-8-sig")
     except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
+        # The position counts from the end of any byte order mark, which `error.object` lacks.
+        line = len(error.object[: error.start + 1].splitlines())
         raise FileError(path, line, "this is not UTF-8. Save the file as UTF-8") from None
     return text.replace("\r\n", "\n").replace("\r", "\n")
 

@@ -36,9 +36,12 @@ class FileEdits:
         return edited != text
 
     def move(self, old: str, new: str) -> bool:
-        if is_free := not os.path.lexists(self._on_disk(new)):
-            self.moves[old] = new
-        return is_free
+        """Plan to rename a file. Return False, and plan nothing, if the new path is taken."""
+        other_targets = [target for source, target in self.moves.items() if source != old]
+        if os.path.lexists(self._on_disk(new)) or new in other_targets:
+            return False
+        self.moves[old] = new
+        return True
 
     def patch(self) -> Iterator[str]:
         import difflib

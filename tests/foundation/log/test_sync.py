@@ -7,6 +7,9 @@ import time
 import pytest
 
 from openlore_gov import api
+from openlore_gov.foundation.git.remotes import Remote
+from openlore_gov.foundation.git.repository import GitError
+from openlore_gov.foundation.log import sync
 from tests.repo import CONFIG, LOGIN, Repo
 
 LOG = "refs/openlore/log"
@@ -181,3 +184,37 @@ def test_a_clone_is_named_once_and_without_hard_links(repo, monkeypatch):
     repo.sh("echo 0123456789ab >> .git/openlore-clone")  # A writer that started at the same time.
     api.record_decision(str(repo.path), title="Two", rationale="Why")
     assert repo.sh(f"git grep -h {first} {LOG}").count("\n") == 2
+
+
+def test_a_remote_log_that_is_not_a_commit_is_refused(published, remote):
+    name = published.record()
+    published.sh(f"git -C {remote} update-ref {LOG} main^{{tree}}")
+    assert f"{LOG} on origin is not a commit" in published.sh("openlore sync", code=2)
+    assert published.statuses() == {name: "draft"}
+
+
+def test_a_remote_with_a_log_and_no_branch_is_related_only_by_a_common_event(shop):
+    other = Repo.create(shop.path.parent / "other")
+    other.record(title="Theirs")
+    shop.record(title="Ours")
+    assert "seems to be another project" in shop.sh("openlore sync ../other", code=2)
+    other.sh("openlore sync ../repo --no-push")
+    assert shop.json("openlore sync ../other")["events"] == {"received": 1, "sent": 0}
+
+
+def test_a_push_that_loses_every_race_gives_up_and_loses_nothing(shop, workspace, monkeypatch):
+    rival = shop.clone("rival")
+    ours = shop.record()
+    theirs = []
+
+    class Outrun(Remote):
+        def push(self, tips):
+            title = f"Rival {len(theirs)}"
+            theirs.append(api.record_decision(str(rival.path), title=title, rationale="Why"))
+            return super().push(tips)
+
+    monkeypatch.setattr(sync.time, "sleep", lambda seconds: None)
+    with pytest.raises(GitError, match=r"refused the push\. The events are safe here"):
+        sync.sync(workspace.objects, Outrun(workspace.repo, "../rival"))
+    assert len(theirs) == 10
+    assert shop.statuses().keys() == {ours, *rival.statuses()}

@@ -9,28 +9,29 @@ import time
 import jsonschema
 import pygit2
 import pytest
+from msgspec import Struct
 
 from openlore_gov.decisions.records import Taken
 from openlore_gov.foundation import documents
 from openlore_gov.foundation.actors import Actor
 from openlore_gov.foundation.errors import OpenloreError
 from openlore_gov.foundation.git import refs
-from openlore_gov.foundation.log import REF, event_store, events
+from openlore_gov.foundation.log import REF, event_store, events, kept_ref
 from openlore_gov.foundation.log.kept_ref import KEPT
 from openlore_gov.foundation.workspace import Workspace
 
 WRITER = """
 import sys
-from openlore_gov.actors import Actor
 from openlore_gov.decisions.records import Content, Recorded, entry
-from openlore_gov.log import store
-from openlore_gov.workspace import Workspace
+from openlore_gov.foundation.actors import Actor
+from openlore_gov.foundation.log import event_store
+from openlore_gov.foundation.workspace import Workspace
 
 for number in range(int(sys.argv[2])):
     name = f"{sys.argv[1]}-{number}"
     with Workspace() as workspace:
         data = Recorded(id=name, content=Content(title=name, rationale="r"), branch="main")
-        store.append(workspace, [entry(data)], Actor("Test", "script"))
+        event_store.append(workspace, [entry(data)], Actor("Test", "script"))
     print(name, flush=True)
 """
 
@@ -136,3 +137,31 @@ def test_an_event_that_no_reader_would_accept_is_not_written(shop):
     with Workspace(str(shop.path)) as workspace, pytest.raises(OpenloreError, match="not valid"):
         event_store.append(workspace, [("decision.taken", data)], Actor("Test", "script"))
     assert shop.sh("git for-each-ref refs/openlore") == ""
+
+
+class Remark(Struct):
+    text: str
+
+
+def append_remarks(workspace, *texts):
+    entries = [("remark.made", Remark(text)) for text in texts]
+    event_store.append(workspace, entries, Actor("Test", "script"))
+
+
+def test_an_oversized_event_keeps_its_whole_batch_out_of_the_log(repo, workspace):
+    with pytest.raises(OpenloreError, match="limited to 256 KiB"):
+        append_remarks(workspace, "Short", "x" * events.MAX_BYTES)
+    assert repo.sh("git for-each-ref") == ""
+
+
+def test_appending_no_events_makes_no_commit(repo, workspace):
+    append_remarks(workspace)
+    assert repo.sh("git for-each-ref") == ""
+
+
+def test_only_a_damaged_ref_is_discarded(repo, workspace):
+    append_remarks(workspace, "One")
+    repo.write({f".git/{REF}": "damaged\n"})
+    kept_ref.discard_if_damaged(workspace.objects)
+    assert repo.sh("git for-each-ref --format='%(refname)'") == f"{KEPT}\n"
+    assert len(event_store.read(workspace, event_store.snapshot(workspace)).events) == 1
