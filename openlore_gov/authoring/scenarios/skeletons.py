@@ -160,8 +160,9 @@ def generate(
 def _test(style: _Style, case: Case, earlier: str, body: Body | None) -> str:
     scenario = case.scenario
     for number in range(1, len(earlier) + 2):
-        suffix = f" {number}" * (number > 1)
-        name = _snake(scenario.name + suffix)
+        suffix = f" {number}" if number > 1 else ""
+        # The number is added after `_snake` has shortened the name, or it could be cut off.
+        name = _snake(scenario.name) + suffix.replace(" ", "_")
         plain, full = (
             template.format(
                 name=name,
