@@ -101,3 +101,24 @@ def test_at_a_terminal_all_asks_first(shop, keys, code, files):
     shop.edit(LOGIN, "True", "False").commit().edit(LOGIN, ">= 5", "> 4")
     assert "2 gaps in 2 requirements" in shop.at_terminal(f"{ACK} --all", keys, code)
     assert len([*shop.path.glob("openspec/acks/auth/*")]) == files
+
+
+@pytest.mark.parametrize(
+    ("arguments", "error"),
+    [
+        (f"--reason {'x' * 2001}", "over the limit of 2,000 characters"),
+        ("--reason Fine --project nope", "there is no project 'nope'. The projects: ."),
+        ("--reason Fine zzz", "Write it as SPEC or SPEC#REQUIREMENT"),
+    ],
+    ids=["reason", "project", "target"],
+)
+def test_a_mistake_acknowledges_nothing(shop, arguments, error):
+    shop.edit(LOGIN, ">= 5", "> 5").stage()
+    assert error in shop.sh(f"openlore ack {arguments}", code=2)
+    assert shop.sh("git status --short") == f"M  {LOGIN}\n"
+
+
+def test_a_target_without_a_gap_acknowledges_nothing(shop):
+    shop.edit(LOGIN, ">= 5", "> 5").stage()
+    assert "Nothing to acknowledge" in shop.sh(f"{ACK} auth#Cookie")
+    assert shop.sh("git status --short") == f"M  {LOGIN}\n"

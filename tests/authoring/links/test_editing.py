@@ -2,7 +2,7 @@ import shutil
 
 import pytest
 
-from tests.repo import LINKS, SPEC, spec
+from tests.repo import LINKS, SHOP, SPEC, spec
 from tests.webshop import LOGIN
 
 LOCK, COOKIE = f"{LOGIN}::lock_out", f"{LOGIN}::issue_cookie"
@@ -53,17 +53,18 @@ def test_add_and_remove_by_hand(unlinked):
 
 
 @pytest.mark.parametrize(
-    ("arguments", "said"),
+    ("arguments", "error"),
     [
         (f"add auth#Nope {LOCK}", "It has: Cookie, Lockout, Reset"),
         (f"add auth {LOGIN}::nope", "does not exist"),
         ("add auth ../other.py", "outside"),
+        ("add auth ::lock_out", "a target needs a path"),
         ("add auth total", "Cart.total"),
         ("remove auth#Cookie shop/nope.py", "does not exist"),
     ],
 )
-def test_a_mistake_writes_nothing(unlinked, arguments, said):
-    assert said in unlinked.sh(f"openlore link {arguments}", code=2)
+def test_a_mistake_writes_nothing(unlinked, arguments, error):
+    assert error in unlinked.sh(f"openlore link {arguments}", code=2)
     assert unlinked.sh("git status --short") == ""
 
 
@@ -133,3 +134,18 @@ def test_one_fix_mends_a_rename_beside_a_removal_and_two_moves(webshop):
     webshop.commit().sh("git mv shop store; git mv openspec/specs/auth openspec/specs/signin")
     webshop.sh("openlore link --fix; git diff --quiet")
     assert "[store/auth/login.py::lock_out]" in webshop.read("openspec/links/signin.yaml")
+
+
+def test_a_link_that_is_written_in_the_spec_is_not_removed(unlinked):
+    marker = f"> Implementation: `lock_out` in `{LOGIN}`"
+    unlinked.write({SPEC: spec(Lockout=f"It SHALL lock.\n\n{marker}")}).commit()
+    error = unlinked.sh("openlore link remove auth#Lockout lock_out", code=2)
+    assert f"Remove it at {SPEC}:11" in error
+    assert unlinked.sh("git status --short") == ""
+
+
+def test_a_link_never_leaves_its_project(repo):
+    repo.write({f"{root}/{name}": text for name, text in SHOP.items() for root in "ab"}).commit()
+    error = repo.sh("cd a; openlore link add auth ../b/shop/login.py", code=2)
+    assert "outside" in error
+    assert repo.sh("git status --short") == ""

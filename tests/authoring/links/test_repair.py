@@ -73,3 +73,47 @@ def test_what_is_gone_is_left_for_a_person(shop):
     before = shop.edit(LOGIN, LOCK_OUT, "").read(LINKS)
     assert f"{LINKS}:3  auth › Lockout is linked to" in shop.sh("openlore link --fix", code=1)
     assert shop.read(LINKS) == before
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        (LINKS, "requirements:\n  Lockout: [shop/login.py::never_there]\n"),
+        (LINKS, "requirements:\n  Never there: [shop/login.py::lock_out]\n"),
+        ("openspec/links/never-there.yaml", "files: [shop/login.py]\n"),
+    ],
+    ids=["target", "requirement", "spec"],
+)
+def test_a_link_that_never_held_is_left_for_a_person(shop, path, text):
+    shop.write({path: text}).commit().edit(SPEC, "an hour", "one hour").commit()
+    assert f"{path}:" in shop.sh("openlore link --fix", code=1)
+    assert shop.sh("git status --short") == ""
+
+
+def test_the_links_of_a_deleted_spec_are_left_for_a_person(shop):
+    shop.write({"openspec/specs/cart/spec.md": "# Cart\n"}).commit()
+    shop.sh(f"git rm -q {SPEC}")
+    assert f"{LINKS}:" in shop.commit().sh("openlore link --fix", code=1)
+    assert shop.sh("git status --short") == ""
+
+
+def test_a_requirement_both_renamed_and_reworded_keeps_its_links(shop):
+    shop.edit(SPEC, "Lockout", "Locking").edit(SPEC, "five", "six").commit()
+    shop.edit(SPEC, "an hour", "one hour").commit()
+    assert f"{LINKS}:3" in shop.sh("openlore link --fix", code=1)
+    assert shop.sh("git status --short") == ""
+
+
+def test_a_spec_renamed_some_commits_ago_is_followed(shop):
+    before = shop.read(LINKS)
+    shop.sh("git mv openspec/specs/auth openspec/specs/login")
+    shop.commit().edit(LOGIN, "Hello", "Hi").commit().sh("openlore link --fix")
+    assert shop.read("openspec/links/login.yaml") == before
+    assert not (shop.path / LINKS).exists()
+
+
+def test_a_renamed_spec_never_overwrites_a_links_file(shop):
+    shop.sh("git mv openspec/specs/auth openspec/specs/login")
+    shop.write({"openspec/links/login.yaml": "files: [shop/login.py]\n"}).commit()
+    assert f"{LINKS}:" in shop.sh("openlore link --fix", code=1)
+    assert shop.sh("git status --short") == ""

@@ -2,7 +2,7 @@ import pytest
 
 from openlore_gov.authoring.scenarios.scenario_coverage import UNWRITTEN
 from openlore_gov.code import grammars
-from tests.repo import LINKS, LOGIN
+from tests.repo import CONFIG, LINKS, LOGIN
 
 LOCKS = "from shop.login import lock_out\n\nassert lock_out(5)\nassert not lock_out(4)"
 SCRIPT = 'const { lockOut } = await import("../../shop");\nexpect(lockOut(5)).toBe(true);'
@@ -69,3 +69,19 @@ def test_a_bad_body_or_a_failure_leaves_the_skeleton(
     plain = agent("generate_tests", framework=framework)
     assert made["files"] == [each | {"writtenByModel": 0} for each in plain["files"]]
     assert why in "".join(made["notes"])
+
+
+def test_without_a_model_the_skeletons_are_written(lockout, agent):
+    made = agent("generate_tests", useLlm=True)
+    assert [each["writtenByModel"] for each in made["files"]] == [0, 0]
+    assert all(UNWRITTEN in each["content"] for each in made["files"])
+    assert "ANTHROPIC_API_KEY" in "".join(made["notes"])
+
+
+def test_a_note_says_when_the_model_saw_only_part_of_the_code(lockout, agent, model_server):
+    padding = "# A comment.\n" * 200
+    lockout.write({LOGIN: lockout.read(LOGIN) + padding})
+    lockout.write({CONFIG: {"generation": {"chunkMaxChars": 1000}}})
+    model_server.replies({"body": LOCKS})
+    notes = agent("generate_tests", useLlm=True)["notes"]
+    assert "For auth › Lockout › Use, the model saw only a part of the linked code." in notes

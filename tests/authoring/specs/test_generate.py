@@ -6,7 +6,7 @@ import pytest
 from openlore_gov.specs.openspec import parse_spec
 from tests.authoring.specs.author import answer, answering, requirement
 from tests.foundation.llm.server import Raw
-from tests.repo import CONFIG, LINKS, SPEC
+from tests.repo import CONFIG, LINKS, SHOP, SPEC
 from tests.webshop import CART, LOGIN
 
 CART_SPEC = "openspec/specs/cart-orders/spec.md"
@@ -226,3 +226,34 @@ def test_no_spec_is_written_where_it_would_hide_an_openspec_store(bare, model):
     bare.write({"openspec/config.yaml": "store: team-plans\n"})
     assert "store 'team-plans'" in bare.sh("openlore generate", code=2)
     assert (model.requests, (bare.path / "openspec/specs").exists()) == ([], False)
+
+
+def test_a_requirement_needs_a_name_a_scenario_and_one_to_five_links(bare, model):
+    symbols = ["sign_in", "issue_cookie", "lock_out", "_forgotten", "sign_in()", "lock_out()"]
+    reply = [
+        requirement("Wide", *symbols),
+        requirement("Nowhere"),
+        requirement("...", "lock_out"),
+        requirement("Bare", "lock_out") | {"scenarios": []},
+    ]
+    model.reply = answering("def lock_out", {"requirements": reply})
+    assert bare.json("openlore generate --domains auth")["notes"] == [
+        "Left out a link of 'Wide': it names more than 5 places",
+        "Left out 'Nowhere': it names no code",
+        "Left out '...': it has no name",
+        "Left out 'Bare': it has no scenario with a name, given, when and then",
+    ]
+    assert requirements(bare) == ["Wide", "login_view", "checkout_view"]
+
+
+@pytest.mark.parametrize(
+    ("files", "error"),
+    [
+        ({"README.md": "# Empty\n"}, "there is no source code here to write specs from"),
+        ({f"a/{name}": text for name, text in SHOP.items()}, "Run it inside a project: a"),
+        (SHOP | {CONFIG: {"generation": {"chunkMaxChars": 999}}}, "must be at least 1,000"),
+    ],
+)
+def test_nothing_is_sent_when_there_can_be_no_spec(repo, model, files, error):
+    assert error in repo.write(files).commit().sh("openlore generate --yes", code=2)
+    assert (model.requests, repo.sh("git status --short")) == ([], "")
