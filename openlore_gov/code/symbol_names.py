@@ -8,6 +8,8 @@ name for one symbol. The graph gives each its own node, and so numbers the secon
 import re
 
 _OVERLOAD_NUMBER = re.compile(r"#\d+|`\d+")
+# A `#` between two names, but not that of JavaScript's `#private` or Rust's `r#type`.
+_MEMBER_MARK = r"(?<=[^.])(?<!\br)#"
 
 
 def qualify(scope: str, name: str) -> str:
@@ -64,7 +66,8 @@ def from_query(written: str) -> str:
 
 def from_link(written: str) -> str:
     """The same for a link, which never names one overload, so `Class#method` is read too."""
-    return from_query(written).replace("#", ".")
+    symbol = from_query(written)
+    return re.sub(_MEMBER_MARK, ".", symbol) if "#" in symbol else symbol
 
 
 def with_path(path: str, symbol: str) -> str:
