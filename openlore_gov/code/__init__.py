@@ -1,1 +1,1 @@
-"""From a blob of source code to its symbols and their fingerprints."""
+"""Reading source code: symbols and fingerprints for the gate, and facts to resolve names with."""

@@ -17,7 +17,7 @@ _MAX_DECORATOR_LINES = 30
 
 
 def lines_of(content: bytes) -> list[str]:
-    """Numbered as the graph numbers them."""
+    """A file's lines, split as the graph splits them, so that its line numbers fit."""
     text = content.removeprefix(codecs.BOM_UTF8).decode(errors="replace")
     return text.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\n").split("\n")
 
@@ -45,13 +45,14 @@ def summary(lines: list[str], line: int, end_line: int) -> str:
     if docstring and not re.search(r":[ \t]*\n", head[: docstring.start()]):
         return " ".join(docstring[2].split())
     above = lines[first_line(lines, line) - 1 : line - 1]
-    comments = (x[mark.end() :] for x in above if (mark := _COMMENT.match(x)))
+    comments = (text[mark.end() :] for text in above if (mark := _COMMENT.match(text)))
     written = (each.removesuffix("*/").strip() for each in comments)
     text = "\n".join(each for each in written if not _FOR_TOOLS.match(each)).strip()
     return " ".join(takewhile(lambda each: each and not _TAG.match(each), text.split("\n")))
 
 
 def _decorator_ending_on(lines: list[str], last: int) -> int:
+    """The first line of a decorator whose arguments end on line `last`, or 0 if there is none."""
     depth = 0
     for line in range(last, max(0, last - _MAX_DECORATOR_LINES), -1):
         depth += lines[line - 1].count(")") - lines[line - 1].count("(")

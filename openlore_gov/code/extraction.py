@@ -1,4 +1,4 @@
-"""Facts from a blob."""
+"""Parses a file and reads its facts: scopes, bindings, calls and imports."""
 
 import codecs
 import functools
@@ -7,11 +7,19 @@ import re
 
 from tree_sitter import Node, Query, QueryCursor
 
-from openlore_gov.code import grammars, languages, roles
+from openlore_gov.code import grammars, languages, roles, stored_facts
 from openlore_gov.code.facts.digests import digests
 from openlore_gov.code.facts.expressions import last_name
 from openlore_gov.code.facts.reader import Reader
-from openlore_gov.code.facts.records import ABSTRACT, OPEN, Facts, Scope, Summary, space_of
+from openlore_gov.code.facts.records import (
+    ABSTRACT,
+    MAX_SOURCE_BYTES,
+    OPEN,
+    Facts,
+    Scope,
+    Summary,
+    space_of,
+)
 from openlore_gov.code.facts.semantics import Semantics
 from openlore_gov.code.facts.syntax_repair import repaired
 from openlore_gov.code.languages import Dialect
@@ -20,9 +28,10 @@ _MINIFIED_LINE = 500  # The mean length of a line, in bytes.
 
 
 def extract(dialect: Dialect, content: bytes, *, skips: bool = True) -> tuple[Summary, Facts]:
+    """With `skips`, a binary, generated or minified file gets no facts. The summary says why."""
     source = _normalised(dialect, content)
     if skips and (why := _reason_to_skip(source)):
-        return skipped(why)
+        return _skipped(why)
     language = languages.load_facts(dialect)
     source, root, has_errors = _parsed(dialect, source)
     reader = language.reader(source)
@@ -35,16 +44,27 @@ def extract(dialect: Dialect, content: bytes, *, skips: bool = True) -> tuple[Su
     return summary, reader.facts
 
 
-def skipped(why: str) -> tuple[Summary, Facts]:
+def packed_facts(dialect: Dialect, content: bytes | None) -> bytes:
+    """A file's facts as they are stored. `content` is None for a file too large to read."""
+    if content is None or len(content) > MAX_SOURCE_BYTES:
+        return stored_facts.pack(dialect, *_skipped("oversized"))
+    try:
+        return stored_facts.pack(dialect, *extract(dialect, content))
+    except Exception:  # One odd file must not cost the rest their graph. The summary names it.
+        return stored_facts.pack(dialect, *_skipped("unreadable"))
+
+
+def _skipped(why: str) -> tuple[Summary, Facts]:
     return Summary(why), Facts([Scope("module")], [], [])
 
 
 def syntax(dialect: Dialect, content: bytes) -> tuple[bytes, Node]:
-    """The bytes that spans count in, and their tree."""
+    """The normalised source, to which the positions in facts refer, and its syntax tree."""
     return _parsed(dialect, _normalised(dialect, content))[:2]
 
 
 def _parsed(dialect: Dialect, source: bytes) -> tuple[bytes, Node, bool]:
+    """The source after any repair, its tree, and whether it had syntax errors."""
     language = languages.load_facts(dialect)
     parse = language.parse or functools.partial(grammars.parse, dialect.grammar)
     root = parse(source)
@@ -54,14 +74,18 @@ def _parsed(dialect: Dialect, source: bytes) -> tuple[bytes, Node, bool]:
             respelled = re.sub(pattern, spelling, respelled)
         if respelled != source and not (tree := parse(respelled)).has_error:
             root = tree
-    return (*repaired(source, root, parse), True) if root.has_error else (source, root, False)
+    if root.has_error:
+        return *repaired(source, root, parse), True
+    return source, root, False
 
 
 def _normalised(dialect: Dialect, content: bytes) -> bytes:
     source = content.removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     mask = languages.load_facts(dialect).mask
+    if mask and dialect.is_embedded:
+        source = mask(source)
     # Some grammars end a statement only at a line end.
-    return (mask(source) if mask and dialect.is_embedded else source).removesuffix(b"\n") + b"\n"
+    return source.removesuffix(b"\n") + b"\n"
 
 
 def _reason_to_skip(source: bytes) -> str:
@@ -69,18 +93,22 @@ def _reason_to_skip(source: bytes) -> str:
         return "binary"
     if roles.has_generated_header(source):
         return "generated"
-    return "minified" if len(source) > _MINIFIED_LINE * (source.count(b"\n") + 4) else ""
+    if len(source) > _MINIFIED_LINE * (source.count(b"\n") + 4):
+        return "minified"
+    return ""
 
 
 @functools.cache
 def _query(dialect: Dialect) -> Query:
-    """A line that ends with `; only A B` is for those of the module's grammars alone."""
-    with open(
-        os.path.join(os.path.dirname(languages.__file__), dialect.facts, "facts.scm")
-    ) as file:
-        lines = [line.partition("; only ") for line in file]
-    own = (line for line, mark, names in lines if not mark or dialect.grammar in names.split())
-    return Query(grammars.language(dialect.grammar), "\n".join(own))
+    """A language's `facts.scm`. A line that ends with `; only A B` is for those grammars alone."""
+    path = os.path.join(os.path.dirname(languages.__file__), dialect.facts, "facts.scm")
+    patterns = []
+    with open(path) as file:
+        for line in file:
+            pattern, is_limited, limited_to = line.partition("; only ")
+            if not is_limited or dialect.grammar in limited_to.split():
+                patterns.append(pattern)
+    return Query(grammars.language(dialect.grammar), "\n".join(patterns))
 
 
 def _add_declarations(summary: Summary, reader: Reader, language: Semantics) -> None:

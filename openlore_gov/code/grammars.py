@@ -14,12 +14,11 @@ _PACK = "tree_sitter_language_pack"
 def language(grammar: str) -> Language:
     # Importing the pack costs as much as parsing a change, so its one binding is loaded alone.
     pack = importlib.util.find_spec(_PACK)
-    bindings = (
-        os.path.join(os.path.dirname(pack.origin), "bindings") if pack and pack.origin else ""
-    )
-    binding = importlib.machinery.PathFinder.find_spec(f"{_PACK}.bindings.{grammar}", [bindings])
-    if binding:
-        return Language(importlib.util.module_from_spec(binding).language())
+    if pack and pack.origin:
+        folder = os.path.join(os.path.dirname(pack.origin), "bindings")
+        binding = importlib.machinery.PathFinder.find_spec(f"{_PACK}.bindings.{grammar}", [folder])
+        if binding:
+            return Language(importlib.util.module_from_spec(binding).language())
     from tree_sitter_language_pack import get_language  # A few grammars are wheels of their own.
 
     return get_language(grammar)  # type: ignore[arg-type]

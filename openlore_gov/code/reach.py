@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 
 from openlore_gov.code.fingerprints.symbols import DIRECTIVES, IMPORTS
 from openlore_gov.code.source import SourceFile
-from openlore_gov.code.symbol_names import encloses
+from openlore_gov.code.symbol_names import encloses, qualify, scope_of
 
 
 def reach(file: SourceFile, roots: Iterable[str], stop: Callable[[str], bool]) -> set[str]:
@@ -25,21 +25,24 @@ def uses(file: SourceFile, name: str) -> set[str]:
     if file.outline.as_text:
         return set()
     used = {DIRECTIVES, IMPORTS} & symbols.keys()
-    named: set[str] = set()
-    loose_members: set[str] = set()
+    named: set[str] = set()  # Symbols that are named, some of which are classes.
+    loose_members: set[str] = set()  # Members of receivers whose class is not known.
     for chain in file.shape(name).mentions:
-        found, rest = _follow(file, name, chain)
+        target, rest = _follow(file, name, chain)
         loose_members.update(rest)
-        if found:
-            used.add(found)
-            named.update(
-                (found, symbols[found].scope) if "." in chain.removeprefix("self.") else (found,)
-            )
+        if target:
+            used.add(target)
+            named.add(target)
+            if "." in chain.removeprefix("self."):
+                named.add(symbols[target].scope)
     # `user.save()` is taken for `User.save` only where the symbol names `User`, or calls a
     # function that does.
-    for helper in [found for found in used - {name} if symbols[found].kind == "function"]:
-        chains = file.shape(helper).mentions if loose_members else ()
-        named.update(_follow(file, helper, chain)[0] for chain in chains)
+    if loose_members:
+        for helper in used - {name}:
+            if symbols[helper].kind == "function":
+                named.update(
+                    _follow(file, helper, chain)[0] for chain in file.shape(helper).mentions
+                )
     for owner in named & symbols.keys():
         if symbols[owner].kind not in ("class", "type"):
             continue
@@ -49,24 +52,26 @@ def uses(file: SourceFile, name: str) -> set[str]:
             used.update(_construction(file, owner))
         used.update(f"{owner}.{member}" for member in loose_members)
     return {
-        found
-        for found in used - {name}
-        if found in symbols and symbols[found].kind not in ("type", "namespace")
+        target
+        for target in used - {name}
+        if target in symbols and symbols[target].kind not in ("type", "namespace")
     }
 
 
 def _follow(file: SourceFile, user: str, chain: str) -> tuple[str, list[str]]:
     """The innermost symbol that a dotted chain leads to, and the names that are left over."""
     first, *rest = chain.split(".")
+    if not first:  # The receiver is not a name.
+        return "", rest
     if first == "self":
-        starts = _own_classes(file, user)
+        starts, shortest = _own_classes(file, user), 1  # A bare `self` is no use of its class.
     else:
-        starts = (f"{scope}.{first}" if scope else first for scope in _scopes(file, user))
-    for start in starts if first else ():
-        for length in range(len(rest), -1 if first != "self" else 0, -1):
-            found = ".".join([start, *rest[:length]])
-            if found in file.symbols:
-                return found, rest[length:]
+        starts, shortest = (qualify(scope, first) for scope in _scopes(file, user)), 0
+    for start in starts:
+        for length in range(len(rest), shortest - 1, -1):
+            candidate = ".".join([start, *rest[:length]])
+            if candidate in file.symbols:
+                return candidate, rest[length:]
     return "", rest
 
 
@@ -74,13 +79,13 @@ def _scopes(file: SourceFile, user: str) -> Iterator[str]:
     """Where a bare name is looked up, innermost first."""
     symbol = file.symbols[user]
     scope = user if symbol.kind in ("class", "type", "namespace") else symbol.scope
-    if symbol.kind == "method" and file.language.implicit_self:
+    if symbol.kind == "method" and file.rules.implicit_self:
         yield from _own_classes(file, user)
     if symbol.kind == "method":
-        scope = scope.rpartition(".")[0]
+        scope = scope_of(scope)
     while scope:
         yield scope
-        scope = scope.rpartition(".")[0]
+        scope = scope_of(scope)
     yield ""
 
 
@@ -99,7 +104,8 @@ def _own_classes(file: SourceFile, user: str) -> Iterator[str]:
 
 
 def _construction(file: SourceFile, owner: str) -> Iterator[str]:
-    constructors = file.language.constructors | {file.symbols[owner].short_name}
+    """What making an instance runs: the constructors and the initialisers of fields."""
+    constructors = file.rules.constructors | {file.symbols[owner].short_name}
     for symbol in file.symbols.values():
         if symbol.scope == owner and (symbol.kind == "field" or symbol.short_name in constructors):
             yield symbol.name

@@ -9,13 +9,14 @@ from openlore_gov.code.extraction import syntax
 from openlore_gov.code.languages import Dialect
 
 _STATEMENTS = ("expression_statement", "call", "call_expression", "macro_invocation")
-_HOLDERS = re.compile(r"block|body|statement|module|program|source_file|^then$|^else$")
+_BLOCKS = re.compile(r"block|body|statement|module|program|source_file|^then$|^else$")
 _LOGGING = re.compile(
     rb"(?:(?:self|this|Rails)\.|\$this->|\$)?_?(?:console|s?log|logger|logging|tracing)(?:\.|::|->)"
     rb"(?:log|trace|debug|info|warn|error|exception|critical|print)\w*!?\s*[(\"']"
     rb"|(?:trace|debug|info|warn|error)!\(",
     re.IGNORECASE,
 )
+_DOCSTRING_QUOTES = (b'"""', b"'''")
 _CALL = re.compile(rb"\w\(")
 _STRING = re.compile(rb"\"[^\"{]*\"|'[^'{]*'")
 
@@ -26,33 +27,47 @@ def skeleton(dialect: Dialect, content: bytes) -> list[str]:
     for node in _noise(root, source):
         kept.append(source[position : node.start_byte])
         # A branch that only logs must not look as if it held the next statement.
-        is_all = not node.is_extra and node.parent and node.parent.named_child_count == 1
-        kept.append(b"..." * bool(is_all) + b"\n" * source.endswith(b"\n", 0, node.end_byte))
+        if not node.is_extra and node.parent and node.parent.named_child_count == 1:
+            kept.append(b"...")
+        if source.endswith(b"\n", 0, node.end_byte):
+            kept.append(b"\n")
         position = node.end_byte
     text = b"".join([*kept, source[position:]]).decode(errors="replace")
     return [line.rstrip() for line in text.split("\n") if line.strip()]
 
 
 def _noise(root: Node, source: bytes) -> Iterator[Node]:
+    """The comments, docstrings and logging statements, in order."""
     waiting = [(root, False)]
     while waiting:
-        node, stands_alone = waiting.pop()
-        is_logging = node.type in _STATEMENTS and _is_logging(
-            source[node.start_byte : node.end_byte]
-        )
-        only = node.named_children[0] if node.type == "expression_statement" else node
-        is_docstring = only.type == "string" and source.startswith(
-            (b'"""', b"'''"), only.start_byte
-        )
-        if "comment" in node.type or (stands_alone and (is_logging or is_docstring)):
+        node, is_statement = waiting.pop()
+        if "comment" in node.type or (is_statement and _does_nothing(node, source)):
             yield node
         else:
-            holds = bool(_HOLDERS.search(node.type)) and not node.type.endswith("_statement")
-            holds = holds or node.type == "compound_statement"
-            waiting += ((each, holds) for each in reversed(node.named_children))
+            is_block = _is_block(node)
+            waiting += ((child, is_block) for child in reversed(node.named_children))
+
+
+def _is_block(node: Node) -> bool:
+    if node.type.endswith("_statement"):
+        return node.type == "compound_statement"
+    return _BLOCKS.search(node.type) is not None
+
+
+def _does_nothing(statement: Node, source: bytes) -> bool:
+    if statement.type in _STATEMENTS and _is_logging(
+        source[statement.start_byte : statement.end_byte]
+    ):
+        return True
+    expression = statement
+    if statement.type == "expression_statement" and statement.named_child_count:  # Not a bare `;`.
+        expression = statement.named_children[0]
+    return expression.type == "string" and source.startswith(
+        _DOCSTRING_QUOTES, expression.start_byte
+    )
 
 
 def _is_logging(text: bytes) -> bool:
-    """Not if it calls anything else, which may do real work."""
+    """Whether a statement only logs. A call among its arguments may do real work."""
     start = _LOGGING.match(text)
     return start is not None and not _CALL.search(_STRING.sub(b"", text[start.end() - 1 :]))

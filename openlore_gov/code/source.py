@@ -40,7 +40,7 @@ class SourceFile:
 
     @cached_property
     def content(self) -> bytes | None:
-        """The text, with byte order mark and line endings evened out. None if binary or too big."""
+        """The text, with LF line ends and no byte order mark. None if binary or too big."""
         if self._blob.size() > MAX_BYTES:
             return None
         data = self._blob.read()
@@ -67,8 +67,8 @@ class SourceFile:
         return self.outline.symbols
 
     @cached_property
-    def language(self) -> "FingerprintRules":
-        assert self.dialect, "only a parsed file has a language"
+    def rules(self) -> "FingerprintRules":
+        assert self.dialect, "only a file with a grammar has rules"
         return languages.load_rules(self.dialect)
 
     def shape(self, name: str) -> Shape:
@@ -86,7 +86,7 @@ class SourceFile:
         assert self.dialect
         # Some grammars end a statement only at a line end.
         source = (self.content or b"").removesuffix(b"\n") + b"\n"
-        return ParsedFile(source, self.dialect.file_grammar, self.language)
+        return ParsedFile(source, self.dialect.file_grammar, self.rules)
 
     def _outline(self) -> Outline:
         if self._blob.size() > MAX_BYTES:

@@ -12,7 +12,8 @@ from openlore_gov.foundation.cache import digest_of_sources
 
 T = TypeVar("T")
 
-_MAX_BYTES = 64 << 20
+CACHE_KIND = "facts"
+_MAX_UNPACKED_BYTES = 64 << 20
 
 
 class DamagedError(Exception):
@@ -21,19 +22,25 @@ class DamagedError(Exception):
 
 @functools.cache
 def version() -> str:
+    """A digest of all the code that reads facts."""
     return digest_of_sources(
         "code/*.py", "code/facts/*.py", "code/languages/*.py", "code/languages/*/*.*"
     )
 
 
 def header(dialect: Dialect) -> bytes:
-    """Facts serve only the code that made them."""
+    """The first line of packed facts. They are valid only for the version that made them."""
     return f"openlore-facts {version()} {dialect.name} {dialect.grammar}\n".encode()
 
 
+def cache_key(dialect: Dialect, oid: str) -> str:
+    return header(dialect).decode() + oid
+
+
 def pack(dialect: Dialect, summary: Summary, facts: Facts) -> bytes:
-    both = [zlib.compress(msgspec.msgpack.encode(each), 1) for each in (summary, facts)]
-    return header(dialect) + msgspec.msgpack.encode(both)
+    """The two parts are compressed separately, as most files need only their summary."""
+    parts = [zlib.compress(msgspec.msgpack.encode(part), 1) for part in (summary, facts)]
+    return header(dialect) + msgspec.msgpack.encode(parts)
 
 
 def summary_in(packed: bytes) -> Summary:
@@ -46,8 +53,8 @@ def facts_in(packed: bytes) -> Facts:
 
 def _part(packed: bytes, position: int, type_: type[T]) -> T:
     try:
-        both = msgspec.msgpack.decode(packed.partition(b"\n")[2], type=tuple[bytes, bytes])
-        data = zlib.decompressobj().decompress(both[position], _MAX_BYTES)
+        parts = msgspec.msgpack.decode(packed.partition(b"\n")[2], type=tuple[bytes, bytes])
+        data = zlib.decompressobj().decompress(parts[position], _MAX_UNPACKED_BYTES)
         return msgspec.msgpack.decode(data, type=type_)
     except (msgspec.DecodeError, zlib.error, UnicodeDecodeError, RecursionError) as error:
         raise DamagedError(str(error)) from None

@@ -17,16 +17,33 @@ T = TypeVar("T")
 FILE_NAME, LASTING_FILE_NAME, INDEX_FILE_NAME = "cache.sqlite", "models.sqlite", "index.sqlite"
 MAX_BYTES = 64 * 1024 * 1024
 _PACKAGE = os.path.dirname(os.path.dirname(__file__))
-# The code whose results are stored here. Any edit to it starts a fresh set of keys.
+# The code that computes the values stored here. Any edit to it starts a fresh set of keys. Every
+# gate reads these files, so the code for facts and for the graph is not among them: keys of those
+# values have a version of their own. `tests/code/test_cache_versions.py` checks all three lists.
 _PRODUCERS = (
-    "code/*.py",
     "code/fingerprints/*.py",
-    "code/languages/*.py",
-    "code/languages/*/*.py",
-    "decisions/*.py",
+    "code/grammars.py",
+    "code/languages/__init__.py",
+    "code/languages/*/fingerprints.py",
+    "code/languages/*/literals.py",
+    "code/languages/*/respellings.py",
+    "code/languages/*/symbols.py",
+    "code/roles.py",
+    "code/source.py",
+    "code/symbol_names.py",
+    "decisions/fold.py",
+    "decisions/ledger.py",
+    "decisions/records.py",
+    "decisions/written.py",
+    "drift/import_rules.py",
     "foundation/*.py",
+    "foundation/git/*.py",
     "foundation/log/*.py",
-    "learnings/*.py",
+    "foundation/ranking/terms.py",
+    "learnings/keywords.py",
+    "learnings/policy.py",
+    "learnings/records.py",
+    "learnings/shared.py",
     "schemas/*.json",
     "specs/*.py",
 )

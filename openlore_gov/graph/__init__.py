@@ -1,1 +1,1 @@
-"""The call graph, and what is read off it."""
+"""The call graph: building its index, and the questions that it answers."""

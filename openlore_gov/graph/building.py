@@ -29,21 +29,20 @@ def build(
     objects, cache = workspace.objects, workspace.cache
     if request.commit:
         commit = history.require_commit(objects, request.commit)
-        snapshot, request = (
-            snapshots.of_commit(objects, commit),
-            replace(request, commit=commit.oid),
-        )
+        snapshot = snapshots.of_commit(objects, commit)
+        request = replace(request, commit=commit.oid)
         settings = settings or config.from_blob(snapshot.blob(config.PATH), cache)
     else:
         snapshot = work_tree or snapshots.of_work_tree(objects)
         settings = settings or config.on_disk(workspace.repo, "", cache)
-    own = settings.analysis
+    configured = settings.analysis
     analysis = config.Analysis(
-        exclude_patterns=own.exclude_patterns + request.exclude,
-        include_patterns=own.include_patterns + request.include,
-        max_files=request.max_files or own.max_files,
+        exclude_patterns=configured.exclude_patterns + request.exclude,
+        include_patterns=configured.include_patterns + request.include,
+        max_files=request.max_files or configured.max_files,
     )
-    aside |= not os.access(workspace.repo.git_dir, os.W_OK)  # As in an agent's sandbox.
+    if not os.access(workspace.repo.git_dir, os.W_OK):  # As in an agent's sandbox.
+        aside = True
     index, work = update(
         workspace, snapshot, analysis, request, force=force, aside=aside, progress=progress
     )
@@ -51,8 +50,10 @@ def build(
 
 
 def last_request(workspace: Workspace) -> Request:
-    """What `analyze` was last asked for, which other commands go on with."""
-    if not (current := index_store.open_current(workspace.index_file)):
+    """What `analyze` was last asked for, which other commands keep to."""
+    current = index_store.open_current(workspace.index_file)
+    if not current:
         return Request()
-    current[0].close()
-    return current[1].request
+    database, state = current
+    database.close()
+    return state.request

@@ -17,7 +17,7 @@ _CANDIDATES = 20
 class AmbiguousError(OpenloreError):
     def __init__(self, name: str, candidates: list[Node]) -> None:
         self.candidates = [each.id for each in candidates[:_CANDIDATES]]
-        more = f" (the first {_CANDIDATES} are listed)" * (len(candidates) > _CANDIDATES)
+        more = f" (the first {_CANDIDATES} are listed)" if len(candidates) > _CANDIDATES else ""
         super().__init__(
             f"{name!r} names {len(candidates):,} symbols{more}. Ask again with one of: "
             + ", ".join(self.candidates)
@@ -28,17 +28,19 @@ class Trail(dict[int, tuple[int, int]]):
     """For each node that a walk has reached, its distance and the node before it."""
 
     def back_from(self, key: int) -> list[int]:
+        """The route from a node back to where the walk started."""
         path = [key]
         while self[path[-1]][0]:
             path.append(self[path[-1]][1])
         return path
 
     def beyond(self) -> list[int]:
-        """Without where it started. The nearest come first."""
+        """The nodes that were reached, the nearest first, without those where it started."""
         return [key for key, (distance, _) in self.items() if distance]
 
 
 def walk(start: Iterable[int], step: Step, depth: int | None = None) -> Trail:
+    """A breadth-first search. `step` gives the neighbours of a node."""
     trail = Trail((key, (0, key)) for key in start)
     level, distance = list(trail), 0
     while level and distance != depth:
@@ -63,9 +65,10 @@ class CallGraph:
         self._overriders: dict[int, list[int]] = defaultdict(list)
         self._overridden: dict[int, list[int]] = defaultdict(list)
         # The order of rows depends on how the index came about, and answers must not.
-        at = {key: position for position, key in enumerate(self.nodes)}
-        edges = (each for each in index.edges() if each.source in at and each.target in at)
-        for edge in sorted(edges, key=lambda x: (at[x.source], x.line, at[x.target], x.kind)):
+        rank = {key: position for position, key in enumerate(self.nodes)}
+        edges = [edge for edge in index.edges() if edge.source in rank and edge.target in rank]
+        edges.sort(key=lambda edge: (rank[edge.source], edge.line, rank[edge.target], edge.kind))
+        for edge in edges:
             if edge.kind == "overrides":
                 self._overriders[edge.target].append(edge.source)
                 self._overridden[edge.source].append(edge.target)
@@ -98,11 +101,10 @@ class CallGraph:
         if key not in self._callees:
             found: dict[int, Edge] = {}
             for edge in self.edges_from(key):
-                others = (
-                    () if self._is_super_call(edge) else _closure(self._overriders, edge.target)
-                )
-                for target in (edge.target, *others):
-                    found.setdefault(target, edge)
+                found.setdefault(edge.target, edge)
+                if not self._is_super_call(edge):
+                    for overrider in _closure(self._overriders, edge.target):
+                        found.setdefault(overrider, edge)
             found.pop(key, None)
             self._callees[key] = found
         return self._callees[key]
@@ -144,9 +146,11 @@ class CallGraph:
         import difflib
 
         nodes = self.by_file.get(path, []) if path else self.nodes.values()
-        known, last = {each.name for each in nodes if each.symbol}, name.rpartition(".")[2]
-        holding = sorted((x for x in known if last and last.casefold() in x.casefold()), key=len)
-        close = [*dict.fromkeys([*difflib.get_close_matches(last, known, 3, 0.75), *holding])][:5]
+        known = {node.name for node in nodes if node.symbol}
+        wanted = symbol_names.short_name(name)
+        similar = difflib.get_close_matches(wanted, known, n=3, cutoff=0.75)
+        containing = [other for other in known if wanted and wanted.casefold() in other.casefold()]
+        close = list(dict.fromkeys([*similar, *sorted(containing, key=len)]))[:5]
         hint = f"Did you mean {', '.join(close)}?" if close else "Find its name with search_code."
         return f"{path or 'the graph'} has no symbol {name!r}. {hint}"
 

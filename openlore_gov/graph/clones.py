@@ -19,14 +19,17 @@ from openlore_gov.graph.rows import key_of
 
 MIN_TOKENS = 50
 NEAR = 0.75  # The share of runs of five tokens that two functions have in common.
-_RUN = 5
+_RUN = 5  # Tokens.
 
 
-class _Print(Struct, array_like=True):
+class _Digests(Struct, array_like=True):
     symbol: str
-    exact: int
+    exact: int  # Of the tokens, without the function's name.
     shape: int  # Of the tokens' types, which leaves out names and literals.
-    runs: bytes
+    runs: bytes  # The hash of each run of tokens, as an array.
+
+
+_Members = list[tuple[int, _Digests]]  # Functions, each with the key of its node.
 
 
 class CloneGroup(Struct, frozen=True):
@@ -41,37 +44,40 @@ class CloneGroup(Struct, frozen=True):
 
 def clones(workspace: Workspace, index: Index) -> list[CloneGroup]:
     """In the product's code, the group with the most lines first."""
-    by_shape: dict[int, list[tuple[int, _Print]]] = defaultdict(list)
-    for path, prints in _prints(workspace, index).items():
-        for each in prints:
-            by_shape[each.shape].append((key_of(path, each.symbol), each))
+    by_shape: dict[int, _Members] = defaultdict(list)
+    for path, functions in _digests_by_path(workspace, index).items():
+        for function in functions:
+            by_shape[function.shape].append((key_of(path, function.symbol), function))
     groups = []
     for members, similarity in _join_near(list(by_shape.values())):
-        nodes = [x for x in index.by_keys(key for key, _ in members) if x.role == "product"]
-        if len(nodes) > 1:
-            is_exact = len({each.exact for _, each in members}) == 1
+        nodes = [
+            node for node in index.by_keys(key for key, _ in members) if node.role == "product"
+        ]
+        if len(nodes) < 2:
+            continue
+        if len({function.exact for _, function in members}) == 1:
+            groups.append(CloneGroup("exact", similarity, nodes))
+        else:
             groups.append(
-                CloneGroup(
-                    "exact" if is_exact else "structural" if similarity == 1 else "near",
-                    similarity,
-                    nodes,
-                )
+                CloneGroup("structural" if similarity == 1 else "near", similarity, nodes)
             )
     return sorted(groups, key=lambda group: (-group.lines, group.instances[0].id))
 
 
-def _join_near(
-    shapes: list[list[tuple[int, _Print]]],
-) -> list[tuple[list[tuple[int, _Print]], float]]:
-    """Two sets that are alike enough must share one of their rarest runs."""
+def _join_near(shapes: list[_Members]) -> list[tuple[_Members, float]]:
+    """Merge groups that are nearly alike, and give each its lowest similarity.
+
+    Two sets of runs that are alike enough must share one of their rarest runs, so a group is
+    compared only with those that do.
+    """
     runs = [set(array.array("I", members[0][1].runs)) for members in shapes]
     counts = Counter(run for each in runs for run in each)
     leaders: dict[int, list[int]] = defaultdict(list)
-    groups: dict[int, tuple[list[tuple[int, _Print]], float]] = {}
+    groups: dict[int, tuple[_Members, float]] = {}
     for number, own in enumerate(runs):
         rarest = sorted(own, key=lambda run: (counts[run], run))[: int(len(own) * (1 - NEAR)) + 1]
         others = sorted({other for run in rarest for other in leaders[run]})
-        scores = [(len(own & runs[x]) / len(own | runs[x]), x) for x in others]
+        scores = [(len(own & runs[other]) / len(own | runs[other]), other) for other in others]
         score, leader = max(scores, default=(0, 0))
         if score >= NEAR:
             members, lowest = groups[leader]
@@ -83,7 +89,7 @@ def _join_near(
     return [group for group in groups.values() if len(group[0]) > 1]
 
 
-def _prints(workspace: Workspace, index: Index) -> dict[str, list[_Print]]:
+def _digests_by_path(workspace: Workspace, index: Index) -> dict[str, list[_Digests]]:
     files = {each.path: each for each in index.files() if each.language and each.role == "product"}
     keys = {path: f"{index.state.version}{each.language}{each.oid}" for path, each in files.items()}
     known = workspace.cache.load_many("clones", keys.values())
@@ -92,21 +98,16 @@ def _prints(workspace: Workspace, index: Index) -> dict[str, list[_Print]]:
     def read(path: str) -> bytes:
         return msgspec.msgpack.encode(_read(path, workspace.objects.read(files[path].oid)))
 
-    made = dict(
-        zip(
-            map(keys.__getitem__, unread),
-            workers.parallel_map(read, unread, workspace.objects),
-            strict=True,
-        )
-    )
+    results = workers.parallel_map(read, unread, workspace.objects)
+    made = {keys[path]: packed for path, packed in zip(unread, results, strict=True)}
     workspace.cache.store_many("clones", made)
     known |= made
     return {
-        path: msgspec.msgpack.decode(known[key], type=list[_Print]) for path, key in keys.items()
+        path: msgspec.msgpack.decode(known[key], type=list[_Digests]) for path, key in keys.items()
     }
 
 
-def _read(path: str, content: bytes) -> list[_Print]:
+def _read(path: str, content: bytes) -> list[_Digests]:
     dialect = languages.graph_dialect_of(path)
     assert dialect
     source, root = syntax(dialect, content)
@@ -116,26 +117,24 @@ def _read(path: str, content: bytes) -> list[_Print]:
         node = waiting.pop()
         if node.child_count and not node.type.endswith(("string", "string_literal")):
             is_docstring = node.type == "expression_statement" and node.children[0].type == "string"
-            waiting += reversed(node.children) if not (node.is_extra or is_docstring) else ()
+            if not (node.is_extra or is_docstring):
+                waiting += reversed(node.children)
         elif not node.is_extra:
             starts.append(node.start_byte)
             kinds.append(node.type.encode())
             texts.append(source[node.start_byte : node.end_byte])
-    found = []
+    functions = []
     for number, scope in enumerate(extract(dialect, content)[1].scopes):
         first, last = (bisect.bisect_left(starts, byte) for byte in scope.span[2:])
-        if number and scope.unit == number and last - first >= MIN_TOKENS:
-            own = [b"" if each == scope.name.encode() else each for each in texts[first:last]]
-            runs = {_hash(own[at : at + _RUN]) for at in range(len(own) - _RUN + 1)}
-            found.append(
-                _Print(
-                    scope.id,
-                    _hash(own),
-                    _hash(kinds[first:last]) << 24 | len(own),
-                    array.array("I", runs).tobytes(),
-                )
+        is_outermost_function = number and scope.unit == number
+        if is_outermost_function and last - first >= MIN_TOKENS:
+            tokens = [b"" if text == scope.name.encode() else text for text in texts[first:last]]
+            runs = {_hash(tokens[at : at + _RUN]) for at in range(len(tokens) - _RUN + 1)}
+            shape = _hash(kinds[first:last]) << 24 | len(tokens)
+            functions.append(
+                _Digests(scope.id, _hash(tokens), shape, array.array("I", runs).tobytes())
             )
-    return found
+    return functions
 
 
 def _hash(tokens: list[bytes]) -> int:

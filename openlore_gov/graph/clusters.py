@@ -11,7 +11,7 @@ from openlore_gov.graph.index import Index
 from openlore_gov.graph.structure import function_counts
 
 _ROUNDS = 20
-_NAMELESS = ("__init__", "index", "mod", "lib", "main")
+_GENERIC_NAMES = ("__init__", "index", "mod", "lib", "main")
 
 
 class Cluster(Struct, frozen=True, rename="camel"):
@@ -22,7 +22,7 @@ class Cluster(Struct, frozen=True, rename="camel"):
 
 
 def clusters(index: Index) -> list[Cluster]:
-    """Of the product's files that hold a function. The largest come first."""
+    """The clusters of the product's files that hold a function, the largest first."""
     sizes = function_counts(index)
     uses = index.query(
         "SELECT a.path, b.path, n FROM (SELECT file, target_file, count(*) AS n FROM edges "
@@ -34,7 +34,7 @@ def clusters(index: Index) -> list[Cluster]:
     groups = defaultdict(list)
     for path in sorted(sizes, key=lambda path: -used[path]):
         groups[labels[path]].append(path)
-    ranked = sorted(groups.values(), key=lambda files: (-sum(map(sizes.__getitem__, files)), files))
+    ranked = sorted(groups.values(), key=lambda files: (-sum(sizes[path] for path in files), files))
     names: dict[str, str] = {}
     for files in ranked:
         names[labels[files[0]]] = _name(files, sizes, set(names.values()))
@@ -42,20 +42,19 @@ def clusters(index: Index) -> list[Cluster]:
     for a, b, count in links:
         if labels[a] != labels[b]:
             needs[labels[a]][names[labels[b]]] += count
-    return [
-        Cluster(
-            names[label],
-            files,
-            sum(sizes[x] for x in files),
-            [x for x, _ in needs[label].most_common()],
-        )
-        for files in ranked
-        for label in [labels[files[0]]]
-    ]
+    result = []
+    for files in ranked:
+        label = labels[files[0]]
+        depends_on = [name for name, _ in needs[label].most_common()]
+        result.append(Cluster(names[label], files, sum(sizes[path] for path in files), depends_on))
+    return result
 
 
 def _propagate(paths: list[str], links: list[tuple[str, str, int]]) -> dict[str, str]:
-    """A label counts for what it has above chance, or one would swallow all the others."""
+    """Give each file the label that is strongest among its neighbours.
+
+    A label scores only the weight that it has above chance. Otherwise one would take over.
+    """
     weights: dict[str, dict[str, float]] = {path: defaultdict(float) for path in paths}
     for a, b, count in links:
         weight = math.sqrt(count) * (2 if posixpath.dirname(a) == posixpath.dirname(b) else 1)
@@ -65,9 +64,9 @@ def _propagate(paths: list[str], links: list[tuple[str, str, int]]) -> dict[str,
     total = sum(degree.values())
     labels = {path: path for path in paths}
     # Files start in their folders, except in a folder that is most of the program.
-    crowd = Counter(map(posixpath.dirname, paths))
+    folder_sizes = Counter(map(posixpath.dirname, paths))
     for path in paths:
-        if crowd[posixpath.dirname(path)] * 2 < len(paths) or not degree[path]:
+        if folder_sizes[posixpath.dirname(path)] * 2 < len(paths) or not degree[path]:
             labels[path] = posixpath.dirname(path)
     volume: dict[str, float] = defaultdict(float)
     for path in paths:
@@ -75,13 +74,13 @@ def _propagate(paths: list[str], links: list[tuple[str, str, int]]) -> dict[str,
     for _ in range(_ROUNDS):
         before = dict(labels)
         for path in (each for each in paths if degree[each]):
-            own = labels[path]
-            volume[own] -= degree[path]
-            votes = {own: 0.0}
+            current = labels[path]
+            volume[current] -= degree[path]
+            votes = {current: 0.0}
             for other, weight in weights[path].items():
                 votes[labels[other]] = votes.get(labels[other], 0) + weight
             share = degree[path] / total
-            best = votes[own] - share * volume[own]
+            best = votes[current] - share * volume[current]
             for label, vote in votes.items():
                 if (score := vote - share * volume[label]) > best + 1e-6:
                     labels[path], best = label, score
@@ -92,12 +91,15 @@ def _propagate(paths: list[str], links: list[tuple[str, str, int]]) -> dict[str,
 
 
 def _name(files: list[str], sizes: dict[str, int], taken: set[str]) -> str:
-    """The deepest folder that holds most of it, or if that is taken its largest file."""
+    """Name a cluster for the deepest folder that holds most of it, or else its largest file."""
     held: Counter[str] = Counter()
     for path in files:
         held.update(dict.fromkeys(above(path), sizes[path]))
     folder = max((each for each in held if held[each] * 2 > held[""]), key=len)
     if folder and folder not in taken:
         return folder
-    telling = [path for path in files if posixpath.basename(path).split(".")[0] not in _NAMELESS]
-    return "around " * (len(files) > 1) + max(telling or files, key=sizes.__getitem__)
+    descriptive = [
+        path for path in files if posixpath.basename(path).split(".")[0] not in _GENERIC_NAMES
+    ]
+    largest = max(descriptive or files, key=lambda path: sizes[path])
+    return f"around {largest}" if len(files) > 1 else largest

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from typing import Literal
 
 from msgspec import Struct
@@ -10,11 +10,13 @@ from msgspec import Struct
 from openlore_gov.code import excerpts, languages
 from openlore_gov.code.conventions import Definition
 from openlore_gov.code.facts.records import ABSTRACT, CONSTRUCTOR
+from openlore_gov.code.symbol_names import scope_of
 from openlore_gov.graph.call_graph import CallGraph, walk
 from openlore_gov.graph.records import Node
 
 _WORD = re.compile(r"\w+")
 _OPERATOR = re.compile(r"~|operator\b")
+# A line that assigns or passes the function as it defines it. `{0}` is its name.
 _STORED = r"\.{0}\s*=|\b{0}\s*:\s*(async|function|\()|([:=(,]|return)\s*(async )?function\W+{0}"
 # The fixed part of a name that is put together at run time.
 _FRAGMENT = re.compile(r"""["'`](\w{2,})(?:["']\s*[+.]\s|[$#]?\{|%s)|(?:\}|\+\s*["'])(_\w+)""")
@@ -52,12 +54,15 @@ class Liveness:
         for text in texts:
             self._written.update(_WORD.findall(text))
             for start, end in _FRAGMENT.findall(text):
-                (starts if start else ends).add(start or end)
+                if start:
+                    starts.add(start)
+                else:
+                    ends.add(end)
         self._starts, self._ends = tuple(starts), tuple(ends)
 
     def dead(self) -> list[Dead]:
-        """The surest first."""
-        unreached = [x for key, x in self._call_graph.nodes.items() if key not in self.alive]
+        """The functions that nothing reaches, those that are most surely dead first."""
+        unreached = [node for key, node in self._call_graph.nodes.items() if key not in self.alive]
         doubts = {node.key: self._doubt(node) for node in unreached}
         maybe_used = walk((key for key, why in doubts.items() if why), self._call_graph.callees)
         found = []
@@ -74,7 +79,7 @@ class Liveness:
         return sorted(found, key=lambda each: ("high", "medium", "low").index(each.confidence))
 
     def orphaned_by(self, deleted: list[Node]) -> list[Node]:
-        """What only these lead to."""
+        """The nodes that would be dead if these were deleted."""
         gone, callees = {node.key for node in deleted}, self._call_graph.callees
         below = walk(gone, callees)
         others = (self.roots | (self._call_graph.nodes.keys() - below.keys())) - gone
@@ -82,6 +87,7 @@ class Liveness:
         return [self._call_graph.nodes[key] for key in below.beyond() if key not in kept]
 
     def _doubt(self, node: Node) -> str:
+        """Why a function may be used although no edge leads to it. Empty if nothing says so."""
         name = node.name.strip("#?!=$")
         if not _WORD.fullmatch(name) or self._written[name] > self._known_uses(node):
             return "its name is written elsewhere"
@@ -96,17 +102,21 @@ class Liveness:
         return ""
 
     def _known_uses(self, node: Node) -> int:
-        recursive = any(edge.target == node.key for edge in self._call_graph.edges_from(node.key))
-        return self._defined[node.name] + len(self._call_graph.callers(node.key)) + recursive
+        """How often the graph can account for a function's name: definitions and known calls."""
+        uses = self._defined[node.name] + len(self._call_graph.callers(node.key))
+        is_recursive = any(
+            edge.target == node.key for edge in self._call_graph.edges_from(node.key)
+        )
+        return uses + 1 if is_recursive else uses
 
     def _may_be_inherited(self, node: Node) -> bool:
-        owner = next(self._owners(node), None)
-        by_shape = languages.conventions_of(node.file).undeclared_interfaces
-        return by_shape or not owner or bool(_HAS_BASE.search(owner.signature))
-
-    def _owners(self, node: Node) -> Iterator[Node]:
-        outer = node.symbol.rpartition(".")[0]
-        return (x for x in self._call_graph.by_file[node.file] if outer and x.symbol == outer)
+        if languages.conventions_of(node.file).undeclared_interfaces:
+            return True
+        scope = scope_of(node.symbol)
+        owners = [other for other in self._call_graph.by_file[node.file] if other.symbol == scope]
+        if not (scope and owners):  # Its class is declared elsewhere.
+            return True
+        return _HAS_BASE.search(owners[0].signature) is not None
 
     def _is_private(self, node: Node) -> bool:
         line = self._lines(node.file)[node.line - 1]

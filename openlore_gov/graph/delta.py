@@ -22,60 +22,75 @@ class Side(Struct, frozen=True):
 
 
 class Delta:
-    """Only what lies in `folders` counts."""
+    """The functions and calls that were added, removed or renamed inside `folders`."""
 
     def __init__(self, base: Side, head: Side, folders: list[str]) -> None:
         self._base, self._head = base, head
         old, new = base.call_graph, head.call_graph
         self.old = old
         self.files = [
-            each
-            for each in snapshots.changes(base.snapshot, head.snapshot, renames=False)
-            if languages.graph_dialect_of(each.path)
-            and any(is_inside(each.path, x) for x in folders)
+            change
+            for change in snapshots.changes(base.snapshot, head.snapshot, renames=False)
+            if languages.graph_dialect_of(change.path)
+            and any(is_inside(change.path, folder) for folder in folders)
         ]
-        edited = [each.path for each in self.files]
-        before, after = (
-            {x.key: x for path in edited for x in side.by_file.get(path, ()) if x.is_function}
-            for side in (old, new)
-        )
+        edited = [change.path for change in self.files]
+        before, after = _functions(old, edited), _functions(new, edited)
         self.added = [node for key, node in after.items() if key not in before]
         self.removed = [node for key, node in before.items() if key not in after]
-        self.resigned = [
-            x for key, x in after.items() if key in before and _shape(x) != _shape(before[key])
+        self.resigned = [  # Those whose signature changed.
+            node
+            for key, node in after.items()
+            if key in before and _shape(node) != _shape(before[key])
         ]
-        was, now = (_calls(side, folders) for side in (old, new))
-        self.added_calls = [pair for keys, pair in now.items() if keys not in was]
-        self.removed_calls = [pair for keys, pair in was.items() if keys not in now]
-        moved = self._pairs(lambda x: (x.name, _shape(x)))
-        renamed = self._pairs(
-            lambda x: (x.file, _shape(x).replace(x.name, "", 1), x.complexity, x.end_line - x.line)
-        )
+        old_calls, new_calls = _calls(old, folders), _calls(new, folders)
+        self.added_calls = [pair for keys, pair in new_calls.items() if keys not in old_calls]
+        self.removed_calls = [pair for keys, pair in old_calls.items() if keys not in new_calls]
+        moved, renamed = self._pairs(_without_file), self._pairs(_without_name)
         self.renames = list(dict.fromkeys(moved + renamed))
 
     def former_callers(self, node: Node) -> list[Node]:
-        """Those that are still there."""
-        return list(filter(None, map(self._head.call_graph.nodes.get, self.old.callers(node.key))))
+        """The callers that a function had before, as far as they still exist."""
+        nodes = self._head.call_graph.nodes
+        return [nodes[key] for key in self.old.callers(node.key) if key in nodes]
 
     def stale_callers(self, node: Node) -> list[Node]:
-        """Those whose call of a removed or altered function is written as it was."""
-        new, found = self._head.call_graph, []
+        """The callers of a removed or altered function whose call has not been edited."""
+        new, stale = self._head.call_graph, []
         for caller in self.former_callers(node):
-            others = (new.nodes[key] for key in new.callees(caller.key) if key != node.key)
-            if node.key in new.nodes or all(each.name != node.name for each in others):
-                line = self.old.callers(node.key)[caller.key].line
-                call = self._base.lines(caller.file)[line - 1 : line]
-                now = self._head.lines(caller.file)[caller.line - 1 : caller.end_line]
-                found += [caller] * bool(call and call[0] in now)
-        return found
+            callee_names = {new.nodes[key].name for key in new.callees(caller.key)}
+            if node.key not in new.nodes and node.name in callee_names:
+                continue  # The function has moved, and the call still reaches it.
+            line = self.old.callers(node.key)[caller.key].line
+            old_call = self._base.lines(caller.file)[line - 1 : line]
+            new_body = self._head.lines(caller.file)[caller.line - 1 : caller.end_line]
+            if old_call and old_call[0] in new_body:
+                stale.append(caller)
+        return stale
 
-    def _pairs(self, likeness: Callable[[Node], object]) -> list[tuple[Node, Node]]:
-        """A removed function and an added one that are alike, and like no other."""
+    def _pairs(self, key_of: Callable[[Node], object]) -> list[tuple[Node, Node]]:
+        """Pair a removed function with an added one, where only those two have the same key."""
         groups: dict[object, tuple[list[Node], list[Node]]] = {}
         for side, nodes in enumerate((self.removed, self.added)):
             for node in nodes:
-                groups.setdefault(likeness(node), ([], []))[side].append(node)
+                groups.setdefault(key_of(node), ([], []))[side].append(node)
         return [(old[0], new[0]) for old, new in groups.values() if len(old) == len(new) == 1]
+
+
+def _functions(call_graph: CallGraph, paths: list[str]) -> dict[int, Node]:
+    nodes = (node for path in paths for node in call_graph.by_file.get(path, ()))
+    return {node.key: node for node in nodes if node.is_function}
+
+
+def _without_file(node: Node) -> object:
+    """What a function keeps when it is moved."""
+    return node.name, _shape(node)
+
+
+def _without_name(node: Node) -> object:
+    """What a function keeps when it is renamed."""
+    signature = _shape(node).replace(node.name, "", 1)
+    return node.file, signature, node.complexity, node.end_line - node.line
 
 
 def _shape(node: Node) -> str:

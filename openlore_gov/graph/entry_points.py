@@ -34,9 +34,9 @@ def of_code(file: File) -> Iterator[Entry]:
         if call.subject and (kind := _DECORATORS.get(x.last_name(call.callee))):
             yield _entry(kind, file.scopes[call.subject], call.line)
     if "/management/commands/" in file.path:  # Django's.
-        yield from (
-            _entry("command", s, s.span[0]) for s in file.scopes if s.id == "Command.handle"
-        )
+        for scope in file.scopes:
+            if scope.id == "Command.handle":
+                yield _entry("command", scope, scope.span[0])
 
 
 def of_document(path: str, evaluator: Evaluator) -> list[Entry]:
@@ -52,23 +52,26 @@ def _console_scripts(path: str, evaluator: Evaluator) -> Iterator[Scope]:
     program = evaluator.program
     settings = tomllib.loads(program.layout.text(path))
     tables = (settings.get("project", {}), settings.get("tool", {}).get("poetry", {}))
-    dialect = languages.graph_dialect_of("a.py")
-    for written in (each for table in tables for each in table.get("scripts", {}).values()):
-        module, _, name = written.partition(":")
-        located = dialect and languages.load_facts(dialect).locate(
-            module.strip(), path, program.layout
-        )
-        if file := located and program.file(located):
-            expr: Expr = x.attribute(*name.strip().split("."))
-            yield from filter(None, map(v.function_in, evaluator.evaluate(expr, file.scopes[0])))
+    python = languages.graph_dialect_of("module.py")
+    assert python
+    for table in tables:
+        for script in table.get("scripts", {}).values():
+            module, _, name = script.partition(":")
+            located = languages.load_facts(python).locate(module.strip(), path, program.layout)
+            if file := located and program.file(located):
+                expr: Expr = x.attribute(*name.strip().split("."))
+                for value in evaluator.evaluate(expr, file.scopes[0]):
+                    if function := v.function_in(value):
+                        yield function
 
 
 def _binaries(path: str, evaluator: Evaluator) -> Iterator[Scope]:
     program = evaluator.program
     manifest = json.loads(program.layout.text(path))
-    named, start = manifest.get("bin", {}), manifest.get("scripts", {}).get("start", "")
-    started = re.findall(r"\S+\.[cm]?[jt]s\b", start)
-    for written in [*([named] if isinstance(named, str) else named.values()), *started]:
+    binaries = manifest.get("bin", {})
+    scripts = [binaries] if isinstance(binaries, str) else list(binaries.values())
+    scripts += re.findall(r"\S+\.[cm]?[jt]s\b", manifest.get("scripts", {}).get("start", ""))
+    for written in scripts:
         located = source_of(posixpath.dirname(path), written, program.layout)
         if file := located and program.file(located):
             yield file.scopes[0]

@@ -1,4 +1,7 @@
-"""Facts as notes on source blobs, under one parentless commit. They can always be made again."""
+"""Shares facts through a git ref, as notes on source blobs under one parentless commit.
+
+Facts can always be made again, so the ref keeps no history.
+"""
 
 from collections.abc import Collection, Mapping
 
@@ -15,7 +18,7 @@ _MESSAGE = "Facts for the graph"
 
 
 def read(objects: Objects, blobs: Collection[str]) -> dict[str, bytes]:
-    """By source blob. They may come from anyone who can push, so no gate uses them."""
+    """Packed facts, by source blob. Anyone who can push may have made them: no gate uses them."""
     try:
         notes = _notes(objects) if blobs else {}
         return {oid: objects.read(notes[path_of(oid)]) for oid in blobs if path_of(oid) in notes}
@@ -24,30 +27,30 @@ def read(objects: Objects, blobs: Collection[str]) -> dict[str, bytes]:
 
 
 def write(objects: Objects, facts: Mapping[str, bytes]) -> None:
-    """Replace all. The commit before is left for git to collect."""
+    """Replace all the facts in the ref. The previous commit is left for git to collect."""
     files: dict[str, bytes | Existing] = {path_of(oid): packed for oid, packed in facts.items()}
     commit = refs.write_commit(objects.repo, [], files, _MESSAGE, compress=False)
     before, after = objects.commit(REF), objects.commit(commit)
     if not (before and after and before.tree == after.tree):
-        objects.repo.attempt("update-ref", REF, commit)  # If it is locked, another run is at it.
+        objects.repo.attempt("update-ref", REF, commit)  # If it is locked, another run is writing.
 
 
 def sync(objects: Objects, remote: Remote, *, push: bool) -> SyncCounts:
-    """Keep the remote's facts beside ours, and send those of ours that are about its own code."""
-    own, theirs = _notes(objects), _fetched(objects, remote)
-    other = snapshots.of_commit(objects, theirs).listing()
-    tally = SyncCounts(received=len(other.keys() - own.keys()))
-    if push and own:
+    """Add the remote's facts to ours, and send those of ours that describe code that it has."""
+    local, theirs = _notes(objects), _fetch(objects, remote)
+    remote_notes = snapshots.of_commit(objects, theirs).listing()
+    counts = SyncCounts(received=len(remote_notes.keys() - local.keys()))
+    if push and local:
         for target in remote.push_targets():
-            there = theirs if target is remote else _fetched(objects, target)
-            tally.sent = max(tally.sent, _send(objects, target, own, there))
-    if theirs and tally.received:
-        union = _commit_of(objects, other | own) if own else theirs.oid
+            at_target = theirs if target is remote else _fetch(objects, target)
+            counts.sent = max(counts.sent, _send(objects, target, local, at_target))
+    if theirs and counts.received:
+        union = _commit_of(objects, remote_notes | local) if local else theirs.oid
         objects.repo.run("update-ref", REF, union)
-    return tally
+    return counts
 
 
-def _fetched(objects: Objects, remote: Remote) -> Commit | None:
+def _fetch(objects: Objects, remote: Remote) -> Commit | None:
     tip = remote.tips([REF]).get(REF)
     if not tip:
         return None
@@ -59,11 +62,12 @@ def _fetched(objects: Objects, remote: Remote) -> Commit | None:
     raise GitError(f"{REF} on {remote.name} is not a commit, or was just replaced")
 
 
-def _send(objects: Objects, remote: Remote, own: dict[str, str], theirs: Commit | None) -> int:
+def _send(objects: Objects, remote: Remote, local: dict[str, str], theirs: Commit | None) -> int:
     """Facts hold names and strings, so those of code that was not pushed stay here."""
-    other, published = snapshots.of_commit(objects, theirs).listing(), _published(objects, remote)
-    outgoing = {path: oid for path, oid in (other | own).items() if path in published}
-    unsent = outgoing.items() - other.items()
+    remote_notes = snapshots.of_commit(objects, theirs).listing()
+    published = _published(objects, remote)
+    outgoing = {path: oid for path, oid in (remote_notes | local).items() if path in published}
+    unsent = outgoing.items() - remote_notes.items()
     if unsent:
         pushed = remote.push({REF: _commit_of(objects, outgoing)}, force=True)
         if pushed.code:
@@ -75,7 +79,8 @@ def _published(objects: Objects, remote: Remote) -> set[str]:
     """The notes' paths for the files of the remote's default branch, and of its copy of ours."""
     branches = (history.default_branch(objects), history.current_branch(objects.repo))
     paths: set[str] = set()
-    for ref, tip in remote.tips(["HEAD", *(f"refs/heads/{x}" for x in branches if x)]).items():
+    names = ["HEAD", *(f"refs/heads/{branch}" for branch in branches if branch)]
+    for ref, tip in remote.tips(names).items():
         if not objects.commit(tip):
             remote.fetch([ref])
         blobs = snapshots.of_commit(objects, objects.commit(tip)).listing().values()

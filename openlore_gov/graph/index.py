@@ -1,4 +1,4 @@
-"""Questions to the index."""
+"""Reads nodes, edges, imports and inventory entries from the index."""
 
 import collections
 import os
@@ -92,7 +92,7 @@ class Index:
         ]
 
     def entries(self, kind: EntryKind) -> list[dict[str, Any]]:
-        """Each with its `file`, `line` and `role`."""
+        """The fields of each inventory entry of a kind, with its `file`, `line` and `role`."""
         rows = self.query(
             "SELECT path, line, role, fields FROM entries JOIN files ON key = file "
             "WHERE kind = ? ORDER BY path, line, fields",

@@ -1,4 +1,4 @@
-"""The index's file. It is changed on a copy, which then takes its place."""
+"""The SQLite file of the index. An update writes to a draft, which then replaces the file."""
 
 import contextlib
 import functools
@@ -16,7 +16,7 @@ from msgspec import Struct
 
 from openlore_gov.code import stored_facts
 from openlore_gov.foundation import documents
-from openlore_gov.foundation.cache import digest_of_sources
+from openlore_gov.foundation.cache import code_version, digest_of_sources
 
 _TABLES = """
 CREATE TABLE state (value BLOB);
@@ -48,6 +48,7 @@ _INDEXES = (
 )
 _PER_FILE = ("reads", "nodes", "edges", "imports", "entries")
 _ABANDONED_SECONDS = 3600
+_CHECKSUM_AT = 60  # SQLite leaves these four bytes of its header to the application.
 # On Windows, a reader that kept the file open would keep every other process from replacing it.
 _READS_A_COPY = os.name == "nt"
 
@@ -68,19 +69,20 @@ class State(Struct):
     tree: str = ""
     label: str = ""
     request: Request = Request()
-    shelved: str = ""  # The tree whose facts were last written to the graph's ref.
+    shared_tree: str = ""  # The tree whose facts were last written to the graph's ref.
     settings: bytes = b""
     roots: list[str] = []  # Of the projects whose own path says nothing about their files' roles.
     blobs: dict[bytes, str] = {}  # Of every file, by path.
     sources: list[str] = []  # The paths that have rows, or were tried.
-    keys: dict[str, list[str]] = {}
+    keys: dict[str, list[str]] = {}  # Each file's entries in the resolver's directory.
     skipped: dict[bytes, str] = {}  # Why, by path.
 
 
 @functools.cache
 def version() -> str:
-    own = digest_of_sources("graph/*.py", "graph/inventory/*.py", "code/resolve/*.py")
-    return stored_facts.version() + own
+    """A digest of all the code that decides what is in an index."""
+    graph = digest_of_sources("graph/*.py", "graph/inventory/*.py", "code/resolve/*.py")
+    return code_version() + stored_facts.version() + graph
 
 
 def open_current(path: str) -> tuple[sqlite3.Connection, State] | None:
@@ -108,6 +110,7 @@ class Draft:
             )
 
     def forget(self, resolved: Iterable[int], changed: Iterable[int]) -> None:
+        """Delete the rows of the files to be `resolved` again, and the `changed` files too."""
         keys = [(key,) for key in resolved]
         for table in _PER_FILE:
             self.database.executemany(f"DELETE FROM {table} WHERE file = ?", keys)
@@ -125,12 +128,15 @@ class Draft:
 
 @contextlib.contextmanager
 def drafting(path: str, start: sqlite3.Connection | None) -> Iterator[Draft]:
-    """The draft's connection stays open, and reads this index whatever replaces it."""
+    """A copy of `start`, or an empty index, which replaces the file at `path` if all goes well.
+
+    The draft's connection stays open afterwards, and keeps reading this version of the index.
+    """
     folder = os.path.dirname(path)
     os.makedirs(folder, exist_ok=True)
     remove_abandoned(folder)
-    with tempfile.TemporaryDirectory(prefix="draft-", dir=folder) as own:
-        name = os.path.join(own, "index")
+    with tempfile.TemporaryDirectory(prefix="draft-", dir=folder) as scratch:
+        name = os.path.join(scratch, "index")
         database = sqlite3.connect(name, check_same_thread=False)
         database.executescript("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF;")
         if start:
@@ -159,14 +165,11 @@ def drafting(path: str, start: sqlite3.Connection | None) -> Iterator[Draft]:
 
 
 def remove_abandoned(folder: str) -> None:
-    """The drafts of runs that were killed."""
-    for left in glob.glob("draft-*", root_dir=folder):
+    """Remove the drafts of runs that were killed."""
+    for draft in glob.glob("draft-*", root_dir=folder):
         with contextlib.suppress(OSError):
-            if os.path.getmtime(os.path.join(folder, left)) < time.time() - _ABANDONED_SECONDS:
-                shutil.rmtree(os.path.join(folder, left))
-
-
-_CHECKSUM_AT = 60  # SQLite leaves these four bytes of its header to the application.
+            if os.path.getmtime(os.path.join(folder, draft)) < time.time() - _ABANDONED_SECONDS:
+                shutil.rmtree(os.path.join(folder, draft))
 
 
 def _checksum(content: bytes) -> bytes:

@@ -14,9 +14,11 @@ from openlore_gov.graph.structure import EntryPoint, Violation
 from openlore_gov.specs import projects
 from openlore_gov.specs.project import Project
 
+_ENOUGH_ENTRY_POINTS = 3
+
 
 class Overview(Struct, frozen=True, kw_only=True):
-    """Of the product's code, without its tests, examples and tooling."""
+    """It describes the product's code, without tests, examples and tooling."""
 
     label: str
     languages: dict[str, int]  # Numbers of files.
@@ -31,38 +33,59 @@ class Overview(Struct, frozen=True, kw_only=True):
     specs: list[str]
 
 
-def overview(index: Index, found: list[Project]) -> Overview:
-    """Of the first project, with those inside it."""
+def overview(index: Index, nested: list[Project]) -> Overview:
+    """The overview of the first of the `nested` projects. The others lie inside it."""
 
-    def is_own(path: str) -> bool:
-        return projects.is_inside(path, found[0].root)
+    def is_in_project(path: str) -> bool:
+        return projects.is_inside(path, nested[0].root)
 
-    def starts(*, api: bool) -> list[EntryPoint]:
-        return [each for each in structure.entry_points(index, api=api) if is_own(each.node.file)]
+    def find_entry_points(*, api: bool) -> list[EntryPoint]:
+        return [
+            each for each in structure.entry_points(index, api=api) if is_in_project(each.node.file)
+        ]
 
-    files = [x for x in index.files() if x.language and x.role == "product" and is_own(x.path)]
-    placed: dict[str, list[Any]] = {
+    entry_points = find_entry_points(api=False)
+    if len(entry_points) < _ENOUGH_ENTRY_POINTS:
+        entry_points = find_entry_points(api=True)
+    files = [
+        file
+        for file in index.files()
+        if file.language and file.role == "product" and is_in_project(file.path)
+    ]
+    listings: dict[str, list[Any]] = {
         "routes": listing.routes(index),
         "middleware": listing.middleware(index),
         "schemas": listing.schemas(index),
         "components": listing.components(index),
     }
     inventories = {
-        name: sum(x.role == "product" and is_own(x.file) for x in each)
-        for name, each in placed.items()
+        name: sum(item.role == "product" and is_in_project(item.file) for item in items)
+        for name, items in listings.items()
     }
-    inventories["env"] = sum(any(map(is_own, each.files)) for each in listing.env_vars(index))
-    inventories["packages"] = len({x.name for x in listing.packages(index) if is_own(x.file)})
+    inventories["env"] = sum(
+        any(map(is_in_project, each.files)) for each in listing.env_vars(index)
+    )
+    inventories["packages"] = len(
+        {each.name for each in listing.packages(index) if is_in_project(each.file)}
+    )
     return Overview(
         label=index.state.label,
         languages=dict(Counter(each.language for each in files).most_common()),
-        functions=sum(n for path, n in structure.function_counts(index).items() if is_own(path)),
-        hubs=[each for each in structure.hubs(index) if is_own(each.file)],
-        complex=[x for x in structure.functions(index, risk.HIGH_COMPLEXITY) if is_own(x.file)],
-        entry_points=declared if len(declared := starts(api=False)) > 2 else starts(api=True),
-        clusters=[each for each in clusters(index) if is_own(each.files[0])],
-        import_cycles=[each for each in structure.import_cycles(index) if is_own(each[0])],
-        violations=[each for each in structure.violations(index, found) if is_own(each.file)],
+        functions=sum(
+            n for path, n in structure.function_counts(index).items() if is_in_project(path)
+        ),
+        hubs=[each for each in structure.hubs(index) if is_in_project(each.file)],
+        complex=[
+            each
+            for each in structure.functions(index, risk.HIGH_COMPLEXITY)
+            if is_in_project(each.file)
+        ],
+        entry_points=entry_points,
+        clusters=[each for each in clusters(index) if is_in_project(each.files[0])],
+        import_cycles=[each for each in structure.import_cycles(index) if is_in_project(each[0])],
+        violations=[
+            each for each in structure.violations(index, nested) if is_in_project(each.file)
+        ],
         inventories=inventories,
-        specs=sorted(found[0].spec_paths),
+        specs=sorted(nested[0].spec_paths),
     )

@@ -59,15 +59,15 @@ def find(index: Index, name: str) -> list[Node]:
 def upstream(index: Index, start: Iterable[Node], depth: int = 12) -> dict[int, int]:
     """The distance of each node that may lead to these, by key."""
     level = [node.key for node in start]
-    seen, found = set(level), {}
+    seen, distances = set(level), {}
     for distance in range(1, depth + 1):
-        standing_in = [key for (key,) in index.query(_OVERRIDDEN, str(level))]
-        level = list({key for (key,) in index.query(_UPSTREAM, str(standing_in))} - seen)
+        with_overridden = [key for (key,) in index.query(_OVERRIDDEN, str(level))]
+        level = list({key for (key,) in index.query(_UPSTREAM, str(with_overridden))} - seen)
         if not level:
             break
         seen.update(level)
-        found.update(dict.fromkeys(level, distance))
-    return found
+        distances.update(dict.fromkeys(level, distance))
+    return distances
 
 
 def callers(index: Index, start: list[Node]) -> list[Node]:
@@ -76,7 +76,7 @@ def callers(index: Index, start: list[Node]) -> list[Node]:
 
 
 def tests_reaching(index: Index, start: list[Node]) -> list[Node]:
-    """The nearest first. Where tests are anonymous functions, their file stands for them."""
+    """The tests that lead to these nodes, the nearest first. A file stands for anonymous tests."""
     distances = upstream(index, start)
     reached = index.nodes(
         "n.role = 'test' AND n.key IN (SELECT value FROM json_each(?))", str([*distances])
@@ -87,10 +87,12 @@ def tests_reaching(index: Index, start: list[Node]) -> list[Node]:
 
 
 def _at_use(index: Index, node: Node, used: list[int]) -> Node:
-    """A file as a whole is shown at the first line that leads to one of these."""
-    edges = [] if node.symbol else index.edges_from(node.key)
-    wanted = set(used) if edges else ()
-    return replace(node, line=min((x.line for x in edges if x.target in wanted), default=node.line))
+    """Give a module's node the first line that leads to a `used` node. Others are unchanged."""
+    if node.symbol:
+        return node
+    wanted = set(used)
+    lines = [edge.line for edge in index.edges_from(node.key) if edge.target in wanted]
+    return replace(node, line=min(lines, default=node.line))
 
 
 def is_test(node: Node) -> bool:

@@ -27,7 +27,7 @@ class Node(Struct, frozen=True, gc=False):
     traits: int
     role: Role
     language: str
-    fan_in: int  # Distinct callers in code of the same role, or for the product in the product.
+    fan_in: int  # Distinct callers that have the same role, so tests do not count for the product.
     fan_out: int
 
     @property

@@ -2,13 +2,12 @@
 
 from msgspec import Struct
 
-from openlore_gov.graph.call_graph import CallGraph, walk
+from openlore_gov.graph.call_graph import CallGraph, Step, walk
 from openlore_gov.graph.records import Node
 from openlore_gov.graph.structure import HUB_FAN_IN
 
 HIGH_FAN_OUT = 8
 HIGH_COMPLEXITY = 10
-LEVELS = ("low", "medium", "high", "critical")
 
 
 class Risk(Struct, frozen=True):
@@ -19,9 +18,10 @@ class Risk(Struct, frozen=True):
     @property
     def score(self) -> int:
         node, reached = self.node, len(self.upstream) + len(self.downstream)
-        return min(
-            100, round(4 * node.fan_in + 2 * node.fan_out + 20 * is_hub(node) + 1.5 * reached)
-        )
+        score = 4 * node.fan_in + 2 * node.fan_out + 1.5 * reached
+        if is_hub(node):
+            score += 20
+        return min(100, round(score))
 
     @property
     def level(self) -> str:
@@ -31,9 +31,9 @@ class Risk(Struct, frozen=True):
     def strategy(self) -> tuple[str, str]:
         """An approach, and the reason for it."""
         node = self.node
-        if self.score <= 20:
+        if self.level == "low":
             return "refactor freely", "Little depends on it."
-        if self.score <= 45:
+        if self.level == "medium":
             return "refactor with tests", "Pin down what its callers expect first."
         if is_hub(node) and node.fan_out > 5:
             return "split responsibility (SRP)", "It has many callers and does many things."
@@ -45,7 +45,13 @@ class Risk(Struct, frozen=True):
 
 
 def level_of(score: int) -> str:
-    return LEVELS[(score > 20) + (score > 45) + (score > 70)]
+    if score <= 20:
+        return "low"
+    if score <= 45:
+        return "medium"
+    if score <= 70:
+        return "high"
+    return "critical"
 
 
 def is_hub(node: Node) -> bool:
@@ -58,12 +64,12 @@ def assess(call_graph: CallGraph, node: Node, depth: int = 2) -> Risk:
     start = [node] if node.is_function else call_graph.inside(node.file, node.symbol)
 
     def callers(key: int) -> list[int]:
-        return [
-            x for x in call_graph.callers(key) if node.role == "test" or nodes[x].role != "test"
-        ]
+        if node.role == "test":
+            return list(call_graph.callers(key))
+        return [caller for caller in call_graph.callers(key) if nodes[caller].role != "test"]
 
-    up, down = (
-        {key: far for key, (far, _) in walk((x.key for x in start), step, depth).items() if far}
-        for step in (callers, call_graph.functions_called)
-    )
-    return Risk(node, up, down)
+    def distances(step: Step) -> dict[int, int]:
+        trail = walk([member.key for member in start], step, depth)
+        return {key: distance for key, (distance, _) in trail.items() if distance}
+
+    return Risk(node, distances(callers), distances(call_graph.functions_called))

@@ -2,6 +2,7 @@
 
 import array
 import hashlib
+import posixpath
 import zlib
 from collections.abc import Iterable
 
@@ -12,6 +13,7 @@ from openlore_gov.code import roles
 from openlore_gov.code.facts.records import TEST, Scope
 from openlore_gov.code.resolve.edges import Edges
 from openlore_gov.code.resolve.evaluator import Evaluator
+from openlore_gov.code.resolve.program import File
 from openlore_gov.code.symbol_names import with_path, without_arity
 from openlore_gov.graph import entry_points, inventory
 from openlore_gov.graph.records import Entry, NodeKind, Role
@@ -20,7 +22,7 @@ Row = tuple[object, ...]
 
 
 class Rows(Struct, array_like=True):
-    """In the order of the tables' columns."""
+    """A file's rows for each table. A row has its values in the order of the columns."""
 
     path: str
     reads: bytes  # The hashes of the tokens that these depend on.
@@ -45,9 +47,11 @@ def role_of(path: str, roots: Iterable[str] = ()) -> Role:
     path = roles.inside_project(path, roots)
     if roles.is_test(path):
         return "test"
-    return (
-        "example" if roles.is_example(path) else "tooling" if roles.is_tooling(path) else "product"
-    )
+    if roles.is_example(path):
+        return "example"
+    if roles.is_tooling(path):
+        return "tooling"
+    return "product"
 
 
 class RowMaker:
@@ -57,29 +61,19 @@ class RowMaker:
         self._keys: dict[Scope, int] = {}
 
     def rows(self, path: str) -> Rows:
-        file, own, key = self._program.file(path), key_of(path), self._key
+        file, file_key = self._program.file(path), key_of(path)
         rows = Rows(path, b"")
-        if file is None:
+        if file is None:  # A manifest, a schema or the like.
             entries = inventory.of_document(path, self._program.layout.text(path))
             entries += entry_points.of_document(path, self._evaluator)
         else:
             role = role_of(path, self._roots)
-            rows.nodes = [
-                self._node(each, own, role) for each in file.scopes if each.id or each.outer is None
-            ]
-            rows.edges = [
-                (own, key(source), key(target), kind, *details, key(target.file.scopes[0]))
-                for (source, target, kind), details in Edges(self._evaluator, file).found.items()
-            ]
-            for each in file.imports:
-                names = msgspec.json.encode(each.names).decode()
-                targets = list(file.language.targets(each, path, self._program.layout))
-                rows.imports += [
-                    (own, each.written, target, each.line, names, each.is_type_only)
-                    for target in targets or [None]  # type: ignore[list-item]
-                ]
+            scopes = [scope for scope in file.scopes if scope.id or scope.outer is None]
+            rows.nodes = [self._node(scope, file_key, role) for scope in scopes]
+            rows.edges = self._edges(file, file_key)
+            rows.imports = self._imports(file, file_key)
             entries = [*inventory.of_code(file, self._evaluator), *entry_points.of_code(file)]
-        rows.entries = [_entry(own, each) for each in entries]
+        rows.entries = [_entry(file_key, entry) for entry in entries]
         rows.reads = hashes(self._program.memo.finish()).tobytes()
         return rows
 
@@ -88,20 +82,60 @@ class RowMaker:
             self._keys[scope] = key_of(scope.file.path, scope.id)
         return self._keys[scope]
 
-    def _node(self, scope: Scope, file: int, role: Role) -> Row:
-        kind: NodeKind = "class" if scope.kind == "class" else "module"
-        outer = scope.outer
-        if scope.kind == "function":
-            while outer.kind == "block":
-                outer = outer.outer
-            kind = "method" if outer.is_type else "function"
-        outer = scope
-        while outer and not outer.traits & TEST:
-            outer = outer.outer
-        # C# tells generic types apart by their arity, which is no part of the name.
-        name = without_arity(scope.name) or scope.file.path.rpartition("/")[2]
-        described = (scope.branches + 1, scope.signature, scope.traits, "test" if outer else role)
-        return (self._key(scope), file, scope.id, name, kind, *scope.span[:2], *described)
+    def _node(self, scope: Scope, file_key: int, role: Role) -> Row:
+        name = without_arity(scope.name) or posixpath.basename(scope.file.path)
+        line, end_line = scope.span[:2]
+        return (
+            self._key(scope),
+            file_key,
+            scope.id,
+            name,
+            _kind_of(scope),
+            line,
+            end_line,
+            scope.branches + 1,
+            scope.signature,
+            scope.traits,
+            "test" if _is_in_test(scope) else role,
+        )
+
+    def _edges(self, file: File, file_key: int) -> list[Row]:
+        key, edges = self._key, Edges(self._evaluator, file).found
+        return [
+            (file_key, key(source), key(target), kind, confidence, line, key(target.file.scopes[0]))
+            for (source, target, kind), (confidence, line) in edges.items()
+        ]
+
+    def _imports(self, file: File, file_key: int) -> list[Row]:
+        """A row for each target. An import from outside the repository has one with no target."""
+        rows: list[Row] = []
+        for imported in file.imports:
+            names = msgspec.json.encode(imported.names).decode()
+            targets: list[str | None] = [
+                *file.language.targets(imported, file.path, self._program.layout)
+            ]
+            rows += [
+                (file_key, imported.written, target, imported.line, names, imported.is_type_only)
+                for target in targets or [None]
+            ]
+        return rows
+
+
+def _kind_of(scope: Scope) -> NodeKind:
+    if scope.kind != "function":
+        return "class" if scope.kind == "class" else "module"
+    outer = scope.outer
+    while outer.kind == "block":
+        outer = outer.outer
+    return "method" if outer.is_type else "function"
+
+
+def _is_in_test(scope: Scope | None) -> bool:
+    while scope is not None:
+        if scope.traits & TEST:
+            return True
+        scope = scope.outer
+    return False
 
 
 def _entry(file: int, entry: Entry) -> Row:

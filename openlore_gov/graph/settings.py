@@ -1,4 +1,4 @@
-"""Settings files that imports and packages depend on, and that cannot be read."""
+"""Finds the manifests and `tsconfig.json` files that the graph needs but cannot parse."""
 
 import json
 import os
@@ -33,10 +33,11 @@ def _is_readable(path: str, content: bytes | None) -> bool:
     if content is None:
         return False
     text = content.decode("utf-8-sig", "replace")
-    if "sconfig" in path.rpartition("/")[2]:
+    if "sconfig" in path.rpartition("/")[2]:  # `tsconfig` and `jsconfig` may have comments.
         return not paths.is_unreadable(text)
+    parse = tomllib.loads if path.endswith(".toml") else json.loads
     try:
-        (tomllib.loads if path.endswith(".toml") else json.loads)(text)
+        parse(text)
     except (ValueError, RecursionError):
         return False
     return True

@@ -46,13 +46,13 @@ class Violation(Struct, frozen=True):
 
 
 def functions(index: Index, complexity: int = 1) -> list[Node]:
-    """The most complex first, down to this complexity."""
-    found = index.nodes(f"{_FUNCTIONS} AND n.complexity >= ?", complexity)
-    return sorted(found, key=lambda each: -each.complexity)
+    """The product's functions of at least this complexity, the most complex first."""
+    nodes = index.nodes(f"{_FUNCTIONS} AND n.complexity >= ?", complexity)
+    return sorted(nodes, key=lambda node: -node.complexity)
 
 
 def function_counts(index: Index) -> dict[str, int]:
-    """By path."""
+    """The number of the product's functions, by path."""
     joined = "nodes n JOIN files f ON f.key = n.file"
     return dict(
         index.query(f"SELECT path, count(*) FROM {joined} WHERE {_FUNCTIONS} GROUP BY 1 ORDER BY 1")
@@ -61,18 +61,23 @@ def function_counts(index: Index) -> dict[str, int]:
 
 def hubs(index: Index) -> list[Node]:
     much_used = "SELECT target FROM edges GROUP BY target HAVING count(*) >= ?"
-    found = index.nodes(f"{_FUNCTIONS} AND n.key IN ({much_used})", HUB_FAN_IN)
-    return sorted((each for each in found if each.fan_in >= HUB_FAN_IN), key=lambda x: -x.fan_in)
+    candidates = index.nodes(f"{_FUNCTIONS} AND n.key IN ({much_used})", HUB_FAN_IN)
+    nodes = [node for node in candidates if node.fan_in >= HUB_FAN_IN]
+    return sorted(nodes, key=lambda node: -node.fan_in)
 
 
 def entry_points(index: Index, *, api: bool = True) -> list[EntryPoint]:
-    """What is declared as one. Last comes a library's API: what only tests and examples call."""
+    """The declared entry points. With `api`, also functions that only tests and examples call."""
     starts = sorted(index.entries("start"), key=lambda each: _KINDS.index(each["kind"]))
     kinds = {key_of(each["node"]): each["kind"] for each in reversed(starts)}
     routes = [each for each in listing.routes(index) if each.role == "product"]
     handlers = [key_of(each.handler_id or each.file) for each in routes]
     called = [key for (key,) in index.query(_ONLY_TESTS_CALL)] if api else []
-    nodes = {x.key: x for x in index.by_keys([*kinds, *handlers, *called]) if x.role == "product"}
+    nodes = {
+        node.key: node
+        for node in index.by_keys([*kinds, *handlers, *called])
+        if node.role == "product"
+    }
     found = [EntryPoint(node, kinds[key]) for key, node in nodes.items() if key in kinds]
     for key, route in zip(handlers, routes, strict=True):
         if node := nodes.get(key):  # A handler without a name is its file, at the route's line.
@@ -87,11 +92,11 @@ def call_cycles(index: Index) -> list[list[str]]:
     """Functions that call each other in a ring. Plain recursion is no cycle."""
     names = {each.key: each.id for each in functions(index)}
     pairs = index.query("SELECT source, target FROM edges WHERE kind = 'calls'")
-    return _rings((names[a], names[b]) for a, b in pairs if a in names and b in names)
+    return _cycles((names[a], names[b]) for a, b in pairs if a in names and b in names)
 
 
 def import_cycles(index: Index) -> list[list[str]]:
-    return _rings(
+    return _cycles(
         index.query(
             "SELECT DISTINCT path, target FROM imports JOIN files ON key = file "
             "WHERE role = 'product' AND target IS NOT NULL AND NOT is_type_only"
@@ -100,18 +105,25 @@ def import_cycles(index: Index) -> list[list[str]]:
 
 
 def violations(index: Index, projects: list[Project]) -> list[Violation]:
-    ruling = [(each.root, adr) for each in projects for adr in each.adrs if adr.has_rules]
-    tests = {each.path for each in index.files() if each.role == "test"} if ruling else ()
+    """The imports that break an ADR's rule, outside tests."""
+    with_rules = [
+        (project.root, adr) for project in projects for adr in project.adrs if adr.has_rules
+    ]
+    if not with_rules:
+        return []
+    tests = {file.path for file in index.files() if file.role == "test"}
     return [
-        Violation(each.file, each.line, each.target or each.written, adr.label, rule)
-        for each in (index.imports() if ruling else ())
-        for root, adr in ruling
-        if each.file not in tests
-        if (rule := rules.broken(adr, root, each.file, each.target, each.written))
+        Violation(
+            imported.file, imported.line, imported.target or imported.written, adr.label, rule
+        )
+        for imported in index.imports()
+        if imported.file not in tests
+        for root, adr in with_rules
+        if (rule := rules.broken(adr, root, imported.file, imported.target, imported.written))
     ]
 
 
-def _rings(pairs: Iterable[tuple[str, str]]) -> list[list[str]]:
+def _cycles(pairs: Iterable[tuple[str, str]]) -> list[list[str]]:
     """The strongly connected components of two or more, the largest first (Kosaraju)."""
     forward: dict[str, list[str]] = {}
     backward: dict[str, list[str]] = {}
@@ -119,13 +131,14 @@ def _rings(pairs: Iterable[tuple[str, str]]) -> list[list[str]]:
         forward.setdefault(source, []).append(target)
         backward.setdefault(target, []).append(source)
     seen: set[str] = set()
-    order = [node for start in forward for node in _finishing(start, forward, seen)]
+    order = [node for start in forward for node in _postorder(start, forward, seen)]
     seen.clear()
-    rings = (sorted(_finishing(start, backward, seen)) for start in reversed(order))
+    rings = (sorted(_postorder(start, backward, seen)) for start in reversed(order))
     return sorted((ring for ring in rings if len(ring) > 1), key=lambda ring: (-len(ring), ring))
 
 
-def _finishing(start: T, successors: dict[T, list[T]], seen: set[T]) -> Iterator[T]:
+def _postorder(start: T, successors: dict[T, list[T]], seen: set[T]) -> Iterator[T]:
+    """A depth-first search that skips, and adds to, the nodes in `seen`."""
     stack = [] if start in seen else [(start, iter(successors.get(start, ())))]
     seen.add(start)
     while stack:

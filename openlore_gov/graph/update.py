@@ -34,7 +34,7 @@ from openlore_gov.specs import projects
 
 
 class Work(Struct):
-    """Numbers of files."""
+    """How many files an update had to work on."""
 
     parsed: int = 0
     fetched: int = 0  # Whose facts came from the graph's ref.
@@ -88,17 +88,18 @@ class _Update:
             tree=snapshot.tree,
             label=snapshot.label,
             request=request,
-            shelved=self._committed.tree,
+            shared_tree=self._committed.tree,
             settings=msgspec.json.encode(settings),
         )
 
     def run(self) -> tuple[Index, Work]:
         old, new = self._old, self._new
-        is_shelved = old.shelved == new.shelved and self._workspace.objects.commit(facts_ref.REF)
-        same = all(
-            getattr(old, x) == getattr(new, x) for x in ("tree", "label", "request", "settings")
+        is_shared = old.shared_tree == new.shared_tree and self._workspace.objects.commit(
+            facts_ref.REF
         )
-        if self._database and same and is_shelved:
+        has_same_source = (old.tree, old.label) == (new.tree, new.label)
+        has_same_options = (old.request, old.settings) == (new.request, new.settings)
+        if self._database and has_same_source and has_same_options and is_shared:
             return Index(self._database, old), Work()
         new.roots = projects.misleading_roots(self._snapshot, self._workspace.cache)
         if self._database and new.roots != old.roots:  # Files that are unchanged have new roles.
@@ -110,14 +111,15 @@ class _Update:
         scratch = os.path.join(self._workspace.objects.scratch_dir, "aside.sqlite")
         with index_store.drafting(scratch if self._aside else self._path, self._database) as draft:
             resolved = self._apply(draft, blobs, sources, gathered)
-            if not (is_shelved or self._aside):
-                self._shelve(sources, gathered)
+            if not (is_shared or self._aside):
+                self._share_facts(sources, gathered)
             draft.finish(new)
         if self._database:
             self._database.close()
         return Index(draft.database, new), Work(gathered.parsed, gathered.fetched, resolved)
 
     def _select(self, blobs: dict[str, str]) -> dict[str, str]:
+        """The blobs that the graph reads, by path. Those left out are noted with the reason."""
         new, sources = self._new, {}
         for path, oid in blobs.items():
             if languages.graph_dialect_of(path) or inventory.is_document(path):
@@ -142,6 +144,7 @@ class _Update:
     def _apply(
         self, draft: Draft, blobs: dict[str, str], sources: dict[str, str], gathered: Gathered
     ) -> int:
+        """Resolve the changed files and those that depend on them. Returns how many there were."""
         old, new, packed = self._old, self._new, gathered.packed
         before = {path: old.blobs[path.encode()] for path in old.sources}
         changed = {
@@ -154,7 +157,8 @@ class _Update:
         directory = program.directory_of(new.keys)
         stale = set(changed)
         if self._database:
-            stale.update(self._readers(set(hashes(self._tokens(changed, summaries, directory)))))
+            tokens = set(hashes(self._tokens(changed, summaries, directory)))
+            stale.update(self._readers(tokens))
             draft.forget(map(key_of, stale), map(key_of, changed))
         packed = {path: each for path, each in packed.items() if path.encode() not in new.skipped}
         draft.insert(
@@ -170,19 +174,18 @@ class _Update:
         def read(path: str) -> bytes:
             return objects.read_within(blobs[path], MAX_BYTES) or b""
 
-        evaluator = Evaluator(program.Program(packed, directory, layout.Layout(blobs, read)))
-        maker = RowMaker(evaluator, new.roots)
+        files = program.Program(packed.get, lambda family: directory, layout.Layout(blobs, read))
+        maker = RowMaker(Evaluator(files), new.roots)
         waiting = [path for path in sources if path in stale and path.encode() not in new.skipped]
-        for rows in self._progress(
-            "Resolving", len(waiting), workers.parallel_map(maker.rows, waiting, objects)
-        ):
+        results = workers.parallel_map(maker.rows, waiting, objects)
+        for rows in self._progress("Resolving", len(waiting), results):
             draft.insert("reads", [(key_of(rows.path), rows.path, rows.reads)])
             for table in ("nodes", "edges", "imports", "entries"):
                 draft.insert(table, getattr(rows, table))
         return len(waiting)
 
     def _carry_over(self, summaries: Mapping[str, Summary], changed: set[str]) -> None:
-        """What follows from a file's content is known for those that have not changed."""
+        """Keep the directory keys and reasons to skip of unchanged files, and add the others'."""
         old, new = self._old, self._new
         new.keys = {path: keys for path, keys in old.keys.items() if path not in changed}
         for path in old.sources:
@@ -198,7 +201,7 @@ class _Update:
     def _tokens(
         self, changed: set[str], summaries: Mapping[str, Summary], directory: program.Directory
     ) -> Iterator[str]:
-        """All that reads differently now."""
+        """The tokens of all that differs from the old snapshot. See `Memo`."""
         assert self._database
         old, new = self._old, self._new
         for path in changed:
@@ -207,11 +210,11 @@ class _Update:
             before = msgspec.msgpack.decode(row[0]) if row else {}
             yield from program.changed_tokens(path, before, summaries.get(path, Summary()).digests)
         yield from (f"={os.fsdecode(path)}" for path, _ in old.blobs.items() ^ new.blobs.items())
-        if came_or_went := old.blobs.keys() ^ new.blobs.keys():
-            folders = [layout.folders_of(map(os.fsdecode, each.blobs)) for each in (old, new)]
-            yield from map(
-                layout.token, {*map(os.fsdecode, came_or_went), *(folders[0] ^ folders[1])}
-            )
+        if added_or_removed := old.blobs.keys() ^ new.blobs.keys():
+            old_folders = layout.folders_of(map(os.fsdecode, old.blobs))
+            new_folders = layout.folders_of(map(os.fsdecode, new.blobs))
+            yield from (layout.token(os.fsdecode(path)) for path in added_or_removed)
+            yield from (layout.token(folder) for folder in old_folders ^ new_folders)
         if old.keys != new.keys:
             earlier = program.directory_of(old.keys)
             yield from (
@@ -219,13 +222,14 @@ class _Update:
             )
 
     def _readers(self, tokens: set[int]) -> Iterator[str]:
+        """The files whose rows depend on any of these hashed tokens."""
         assert self._database
         for path, reads in self._database.execute("SELECT path, hashes FROM reads"):
             if not tokens.isdisjoint(array.array("I", reads)):
                 yield path
 
-    def _shelve(self, sources: dict[str, str], gathered: Gathered) -> None:
-        """Only the facts of committed blobs, as the ref may be pushed."""
+    def _share_facts(self, sources: dict[str, str], gathered: Gathered) -> None:
+        """Write facts to the graph's ref. Only those of committed blobs go, as it may be pushed."""
         same = self._committed.tree == self._snapshot.tree
         committed = sources if same else self._committed.listing()
         facts_by_blob = {

@@ -3,26 +3,26 @@
 import contextlib
 import gc
 import os
-import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, TypeVar
 
+from openlore_gov.code.facts.memo import deep_recursion
 from openlore_gov.foundation.errors import OpenloreError
 from openlore_gov.foundation.git.objects import Objects
 
 T = TypeVar("T")
 
-_WORTH_A_POOL = 48
-_RECURSION = 20_000  # Enough for the memo's limit on depth.
-_work: Callable[[str], Any]  # In a worker.
+_PATHS_PER_WORKER = 24  # For fewer, starting a worker costs more than it saves.
+_MAX_WORKERS = 16
+_work: Callable[[str], Any]  # Set in each worker process.
 
 
 def parallel_map(work: Callable[[str], T], paths: Sequence[str], objects: Objects) -> Iterator[T]:
-    """In order. Neighbours go to the same worker, as they tend to need the same facts."""
+    """Results come in order. Neighbouring paths share a worker, as they need the same facts."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    count = min(cores or 1, 16, 2 * len(paths) // _WORTH_A_POOL)
-    with _without_gc():
+    count = min(cores or 1, _MAX_WORKERS, len(paths) // _PATHS_PER_WORKER)
+    with _without_gc(), deep_recursion():
         # Forking hands the facts over for free, but is not safe beside other threads.
         if count < 2 or not hasattr(os, "fork") or threading.active_count() > 1:
             yield from map(work, paths)
@@ -43,14 +43,12 @@ def parallel_map(work: Callable[[str], T], paths: Sequence[str], objects: Object
 @contextlib.contextmanager
 def _without_gc() -> Iterator[None]:
     """Nearly all that is made here is kept to the end, so looking for garbage is wasted."""
-    limit, collects = sys.getrecursionlimit(), gc.isenabled()
-    sys.setrecursionlimit(max(limit, _RECURSION))
+    was_enabled = gc.isenabled()
     gc.disable()
     try:
         yield
     finally:
-        sys.setrecursionlimit(limit)
-        if collects:
+        if was_enabled:
             gc.enable()
 
 
@@ -63,12 +61,12 @@ def _start(work: Callable[[str], Any], objects: Objects) -> None:
     objects.after_fork()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
 
-    def follow_parent() -> None:
+    def exit_with_parent() -> None:
         if parent := multiprocessing.parent_process():
             parent.join()
             os._exit(1)
 
-    threading.Thread(target=follow_parent, daemon=True).start()
+    threading.Thread(target=exit_with_parent, daemon=True).start()
 
 
 def _run(path: str) -> Any:

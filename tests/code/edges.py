@@ -8,25 +8,19 @@ must all be listed; an edge of another kind is checked only where it is. A targe
 import re
 from textwrap import dedent
 
-from openlore_gov.code import languages, stored_facts
+from openlore_gov.code import languages
 from openlore_gov.code.extraction import extract
-from openlore_gov.code.facts.layout import Layout
-from openlore_gov.code.resolve import program
 from openlore_gov.code.resolve.edges import Edges
-from openlore_gov.code.resolve.evaluator import Evaluator
+from openlore_gov.code.resolve.resolver import Resolver
+from openlore_gov.foundation.cache import Cache, digest
 
 _MARK = re.compile(r"(?:#|//) => (.*)")
 
 
 def evaluator_of(files):
-    packed, keys = {}, {}
-    for path, text in files.items():
-        if dialect := languages.graph_dialect_of(path):
-            summary, read = extract(dialect, dedent(text).encode())
-            packed[path] = stored_facts.pack(dialect, summary, read)
-            keys[path] = program.keys_of(path, dialect, summary)
-    layout = Layout(files, lambda path: dedent(files[path]).encode())
-    return Evaluator(program.Program(packed, program.directory_of(keys), layout))
+    contents = {path: dedent(text).encode() for path, text in files.items()}
+    blobs = {path: digest(content) for path, content in contents.items()}
+    return Resolver(blobs, contents.__getitem__, Cache()).evaluator
 
 
 def assert_edges(files):
@@ -72,5 +66,5 @@ def assert_survives_damage(files):
 
 def nodes(path, text):
     """Each node's complexity, by symbol."""
-    scopes = evaluator_of({path: text}).program.file(path).scopes
+    scopes = extract(languages.graph_dialect_of(path), dedent(text).encode())[1].scopes
     return {scope.id: scope.branches + 1 for scope in scopes if scope.id}

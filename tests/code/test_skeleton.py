@@ -30,3 +30,9 @@ def test_a_skeleton_keeps_all_that_runs_but_logging(path, source, expected):
 def test_a_summary_is_the_first_paragraph_of_the_docs(source, line):
     lines = source.split("\n")
     assert excerpts.summary(lines, line, len(lines)) == "Add up."
+
+
+def test_an_empty_statement_is_kept():
+    source = b"void f() {\n  while (g()) ;\n  ; // Nothing.\n}\n"
+    lines = skeleton(languages.graph_dialect_of("a.c"), source)
+    assert lines == ["void f() {", "  while (g()) ;", "  ;", "}"]

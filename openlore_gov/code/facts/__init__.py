@@ -1,1 +1,1 @@
-"""What every language's reader of facts for the graph is written with."""
+"""Facts are the scopes, bindings, calls and imports of one file, in terms of no one language."""

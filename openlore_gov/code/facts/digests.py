@@ -13,36 +13,42 @@ from openlore_gov.code.facts.records import OUTLINE, Scope
 def digests(reader: Reader, root: Node, *, by_name: bool) -> dict[str, int]:
     """See `Summary.digests`."""
     scopes, source = reader.facts.scopes, reader.source
-    nodes = sorted((each for each in scopes if each.id), key=lambda each: each.span[2])
-    starts = [each.span[2] for each in nodes]
-    crossings = [position for position, _ in reader.crossings]
-
-    def outline(start: int, end: int) -> int:
-        """Of the text around the functions, and of what they are to those outside."""
-
-        def within(positions: Sequence[int]) -> slice:
-            return slice(bisect.bisect_left(positions, start), bisect.bisect_left(positions, end))
-
-        inside = [each for each in nodes[within(starts)] if not each.unit or is_unit(each)]
-        heads = [(each.id, each.traits, scopes[each.parent].owner) for each in inside]
-        bound = [crossing for _, crossing in reader.crossings[within(crossings)]]
-        digest = zlib.crc32(repr((heads, bound)).encode())
-        for unit in filter(is_unit, inside):
-            digest, start = zlib.crc32(source[start : unit.span[2]], digest), unit.span[3]
-        return zlib.crc32(source[start:end], digest)
+    nodes = sorted((scope for scope in scopes if scope.id), key=lambda scope: scope.span[2])
+    node_starts = [scope.span[2] for scope in nodes]
+    crossing_starts = [position for position, _ in reader.crossings]
 
     def is_unit(scope: Scope) -> bool:
         return scopes[scope.unit] is scope
 
-    found = {x.id: zlib.crc32(source[x.span[2] : x.span[3]]) for x in filter(is_unit, nodes)}
-    found[OUTLINE] = outline(0, len(source))
-    found[""] = 0 if by_name else found[OUTLINE]
-    statements = root.children if by_name else []
-    beginnings, known = [each.start_byte for each in statements], {}
-    for position, name in reader.globals if by_name else ():
-        number = bisect.bisect_right(beginnings, position) - 1
-        if number not in known:
-            known[number] = outline(*statements[number].byte_range)
+    def outline(start: int, end: int) -> int:
+        """A digest of the text between functions, with their names and what they bind outside."""
+
+        def within(positions: Sequence[int]) -> slice:
+            return slice(bisect.bisect_left(positions, start), bisect.bisect_left(positions, end))
+
+        visible = [node for node in nodes[within(node_starts)] if not node.unit or is_unit(node)]
+        heads = [(node.id, node.traits, scopes[node.parent].owner) for node in visible]
+        bound = [crossing for _, crossing in reader.crossings[within(crossing_starts)]]
+        digest = zlib.crc32(repr((heads, bound)).encode())
+        for unit in filter(is_unit, visible):
+            digest = zlib.crc32(source[start : unit.span[2]], digest)
+            start = unit.span[3]
+        return zlib.crc32(source[start:end], digest)
+
+    units = filter(is_unit, nodes)
+    result = {unit.id: zlib.crc32(source[unit.span[2] : unit.span[3]]) for unit in units}
+    result[OUTLINE] = outline(0, len(source))
+    if not by_name:
+        result[""] = result[OUTLINE]
+        return result
+    result[""] = 0
+    statements = root.children
+    statement_starts = [statement.start_byte for statement in statements]
+    outlines: dict[int, int] = {}  # By the number of a statement.
+    for position, name in reader.globals:
+        number = bisect.bisect_right(statement_starts, position) - 1
+        if number not in outlines:
+            outlines[number] = outline(*statements[number].byte_range)
         key = f".{name}" if name else ""
-        found[key] = zlib.crc32(known[number].to_bytes(4), found.get(key, 0))
-    return found
+        result[key] = zlib.crc32(outlines[number].to_bytes(4), result.get(key, 0))
+    return result

@@ -1,4 +1,4 @@
-"""How facts say what something is, in terms that all languages share.
+"""The expressions in which facts describe values and types, in every language.
 
 An expression is `None` (unknown), a name to look up, the number of a call in the same file (its
 result), or a sequence that starts with one of the codes below. A type is written as a value of
@@ -36,7 +36,7 @@ EXPECTED = 22  # call's number, argument's position: the type that the callee de
 INPUT = 23  # function's type, position: the type of that parameter
 RESULT = 24  # function: what calling it gives
 
-# Members with a meaning. Preludes declare them, and so may a reader.
+# Members that the resolver treats specially. A prelude or a reader may declare them.
 ITEM = "__item__"  # What iterating gives.
 TARGET = "__target__"  # What a pointer or wrapper hands unknown members on to.
 CALL = "__call__"  # What calling an instance runs.
@@ -50,11 +50,15 @@ TRAILING = "{"  # The keyword of a closure that follows the parentheses without 
 
 def either(alternatives: list[Expr]) -> Expr:
     known = [each for each in alternatives if each is not None]
-    return (ANY, *known) if len(known) > 1 else known[0] if known else None
+    if len(known) > 1:
+        return (ANY, *known)
+    return known[0] if known else None
 
 
 def attribute(of: Expr, *names: str) -> Expr:
-    for name in names if of is not None else ():
+    if of is None:
+        return None
+    for name in names:
         of = (ATTRIBUTE, of, name)
     return of
 

@@ -11,7 +11,7 @@ T = TypeVar("T")
 
 
 class Layout:
-    """Every question leaves a token in the memo, so that answers can be kept until it changes."""
+    """Each question records a token in the memo, by which an update finds stale answers."""
 
     def __init__(
         self, paths: Collection[str], read: Callable[[str], bytes], memo: Memo | None = None
@@ -28,7 +28,7 @@ class Layout:
         return path in self._folders
 
     def text(self, path: str) -> str:
-        """A settings file's text, or none if it is not there."""
+        """A settings file's text, or an empty string if it is not there."""
         self.memo.reads.append(f"={path}")
         return self._read(path).decode("utf-8-sig", "replace") if self.has(path) else ""
 
@@ -56,7 +56,7 @@ class Layout:
 
 
 def token(path: str) -> str:
-    """It stands for the coming or going of any file or folder with this name."""
+    """The token that changes when any file or folder with this stem is added or removed."""
     return "?" + path.rpartition("/")[2].partition(".")[0]
 
 
@@ -80,12 +80,17 @@ def join(*parts: str) -> str:
 def closeness(path: str, other: str) -> int:
     """How many leading names two paths share."""
     shared = 0
-    for name, its in zip(path.split("/"), other.split("/"), strict=False):
-        if name != its:
+    for name, other_name in zip(path.split("/"), other.split("/"), strict=False):
+        if name != other_name:
             break
         shared += 1
     return shared
 
 
 def nearest(candidates: Iterable[str], path: str) -> str | None:
-    return min(candidates, key=lambda x: (-closeness(x, path), x.count("/"), x), default=None)
+    """The candidate that shares most folders with a path. Of several, the shallowest."""
+    return min(
+        candidates,
+        key=lambda other: (-closeness(other, path), other.count("/"), other),
+        default=None,
+    )

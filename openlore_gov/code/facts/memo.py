@@ -1,31 +1,50 @@
-"""Remembering answers together with what they depend on.
+"""Remembers the resolver's answers, together with what they depend on.
+
+Whatever an answer reads is noted as a token, a short string such as a path. An update resolves a
+file again only if one of its tokens has changed.
 
 An answer must not depend on which files were resolved before, or an update would differ from a
 cold build. So one that met a cycle is kept only for the present file, and the limit on depth
 counts the depth of remembered answers too.
 """
 
-from collections.abc import Callable, Hashable
+import contextlib
+import sys
+from collections.abc import Callable, Hashable, Iterator
 from typing import Any
 
 MAX_DEPTH = 200
+_RECURSION_LIMIT = 20_000  # Enough Python frames for answers that nest `MAX_DEPTH` deep.
 
-Reads = list[Any]  # Tokens, and the reads of other answers.
+Reads = list[Any]  # Tokens, and nested lists with the reads of the other answers that were used.
 
 
 class TooDeepError(Exception):
     pass
 
 
+@contextlib.contextmanager
+def deep_recursion() -> Iterator[None]:
+    """Raise Python's limit on recursion, so that the memo's own limit is met first."""
+    limit = sys.getrecursionlimit()
+    sys.setrecursionlimit(max(limit, _RECURSION_LIMIT))
+    try:
+        yield
+    finally:
+        sys.setrecursionlimit(limit)
+
+
 class Memo:
     def __init__(self) -> None:
         self.reads: Reads = []
+        # Answers that hold for every file, each with its reads and the depth that it needed.
         self._settled: dict[Hashable, tuple[Any, Reads, int]] = {}
+        # Answers that are being computed, or that met a cycle.
         self._provisional: dict[Hashable, Any] = {}
         self._depth = self._deepest = self._cycles = 0
 
     def get(self, key: Hashable, compute: Callable[..., Any], *arguments: Any) -> Any:
-        """An answer that needs itself sees `()` in its place."""
+        """The result of `compute(*arguments)`. If that asks for the same key, it gets `()`."""
         if settled := self._settled.get(key):
             value, reads, height = settled
             if reads:

@@ -61,12 +61,13 @@ class Reader:
         self.facts = Facts([self.module], [], [])
         self.numbers: dict[Scope, int] = {self.module: 0}
         self.position = 0  # Of this capture.
-        # By position: what functions bind outside themselves, and the module's names.
+        # What functions bind outside themselves, such as `self.total`, with its position.
         self.crossings: list[tuple[int, tuple[object, ...]]] = []
+        # The top-level names that are bound, with their positions.
         self.globals: list[tuple[int, str]] = []
-        self._open: list[tuple[int, Scope]] = [(len(source) + 1, self.module)]
-        self._waiting: list[tuple[int, int, int]] = []
-        self._slots: dict[int, int] = {}
+        self._open: list[tuple[int, Scope]] = [(len(source) + 1, self.module)]  # With their ends.
+        self._waiting: list[tuple[int, int, int]] = []  # A heap of scopes that have yet to begin.
+        self._slots: dict[int, int] = {}  # The number of each scope, by the id of its node.
         self._call_slots: dict[int, int] = {}
         self._ids: dict[str, int] = {}
         self._declared: set[tuple[Scope, str]] = set()
@@ -124,7 +125,7 @@ class Reader:
         return expr
 
     def literal(self, text: str) -> Expr:
-        """Only a short one can be a route or a name, so a long one keeps just its type."""
+        """A string literal. A long one is not a route or a name, so its text is dropped."""
         return (x.TEXT, text if len(text) <= MAX_TEXT else "")
 
     def result_of(self, node: Node) -> int:
@@ -152,11 +153,11 @@ class Reader:
         subject: Node | None = None,
         types: Iterable[Expr] = (),
     ) -> None:
-        """`at` gives the line. `subject` is the definition that a decorator stands on."""
-        on = self.definition_of(subject)[1] if subject else 0
+        """Record a call. `at` gives its line, and `subject` is what a decorator decorates."""
+        decorated = self.definition_of(subject)[1] if subject else 0
         line = (at or node).start_point[0] + 1
-        made = Call(self.numbers[self.scope], line, callee, arguments, kind, on, list(types))
-        self.facts.calls[self.result_of(node)] = made
+        call = Call(self.numbers[self.scope], line, callee, arguments, kind, decorated, list(types))
+        self.facts.calls[self.result_of(node)] = call
 
     def mention(self, expr: Expr, node: Node) -> None:
         if expr is not None and (self.scope, expr) not in self._mentioned:
@@ -214,10 +215,8 @@ class Reader:
 
     def sign(self, scope: Scope, body: Node | None, start: Node | None = None) -> None:
         """Take the text before `body` as the signature."""
-        begin, end = (
-            start.start_byte if start else scope.span[2],
-            body.start_byte if body else scope.span[3],
-        )
+        begin = start.start_byte if start else scope.span[2]
+        end = body.start_byte if body else scope.span[3]
         head = self.source[begin : min(end, begin + 4 * MAX_TEXT)] if scope.id else b""
         words = " ".join(head.decode(errors="replace").split()).rstrip(" :;")
         scope.signature = words if len(words) <= MAX_TEXT else f"{words[:MAX_TEXT]}…"
@@ -245,7 +244,7 @@ class Reader:
         declared: bool = False,
         private: bool = False,
     ) -> None:
-        """A name holds all that is bound to it, or only what is `declared` if anything is.
+        """Add a value to a name. Once a name has a `declared` type, its other values are ignored.
 
         The expression is evaluated in `source`. Both scopes default to the present one.
         """
@@ -266,7 +265,7 @@ class Reader:
             values.append(expr if source is scope else self.within(source, expr))
 
     def affects(self, name: str = "") -> None:
-        """Note that this statement bears on a top-level name, or with none on any."""
+        """Note that this statement affects a top-level name or, if none is given, any of them."""
         self.globals.append((self.position, name))
 
     def is_declared(self, scope: Scope, name: str) -> bool:
@@ -278,10 +277,11 @@ class Reader:
     def parameter(
         self, function: Scope, name: str, declared: Expr, *, optional: bool = False
     ) -> Expr:
-        """Add a parameter, and bind its name if it has one. The result is its value in there."""
+        """Add a parameter, and bind its name if it has one. Returns its value in the function."""
         value = (x.PARAMETER, len(function.parameters))
         function.parameters.append((name, declared))
-        function.required += not optional
+        if not optional:
+            function.required += 1
         if name:
             self.bind(name, value, function, source=function, declared=declared is not None)
         return value
@@ -312,10 +312,14 @@ class Reader:
         return self.facts.scopes[scope.parent]
 
     def _qualified(self, scope: Scope) -> str:
+        """The name of a scope after those around it. Namespaces are left out."""
         names = [scope.name]
-        while not (scope := self.outer(scope)).id and scope is not self.module:
-            names += [scope.name] * bool(scope.name and scope.kind != "space")
-        return ".".join(filter(None, [scope.id, *reversed(names)]))
+        scope = self.outer(scope)
+        while not scope.id and scope is not self.module:
+            if scope.name and scope.kind != "space":
+                names.append(scope.name)
+            scope = self.outer(scope)
+        return symbol_names.qualify(scope.id, ".".join(reversed(names)))
 
     def _unique(self, name: str) -> str:
         count = self._ids[name] = self._ids.get(name, 0) + 1

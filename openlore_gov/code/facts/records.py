@@ -1,4 +1,4 @@
-"""What one blob says, whatever its path and whatever else is in the repository."""
+"""The facts of one file. They depend on its content alone, not on its path or other files."""
 
 from typing import Any, Literal
 
@@ -11,7 +11,7 @@ ScopeKind = Literal[
     "space",  # A namespace, to which other files may add.
     "class",  # Also a struct, interface, trait, enum or protocol.
     "extension",  # Members that are written apart from their class.
-    "object",  # A literal, which is its own only instance.
+    "object",  # An object literal.
     "function",
     "block",
 ]
@@ -28,18 +28,19 @@ EXPLICIT_SELF = 32  # Called through its class, it takes the instance as its fir
 OPEN = 64
 MAIN = 128  # A program starts here.
 TEST = 256  # A test, in a file whose name may not say so.
-UNLISTED = 512  # It has a name and a type, but is no node: a prototype, or an overload's stub.
+UNLISTED = 512  # It is not a node of the graph: a prototype, or the stub of an overload.
 YIELDING = 1024  # A function that any other of its name hides, as a trait's does in Rust.
 
-OUTLINE = "*"
+OUTLINE = "*"  # A key of `Summary.digests`.
+MAX_SOURCE_BYTES = 1024 * 1024  # A larger file has no facts.
 
 
 class Scope(Struct, array_like=True, omit_defaults=True, eq=False):
     kind: ScopeKind
-    parent: int = 0
-    host: int = 0  # The nearest scope that is a node, which may be this one.
+    parent: int = 0  # Scopes refer to each other by their index in `Facts.scopes`.
+    host: int = 0  # The nearest scope that is a node of the graph, which may be this one.
     unit: int = 0  # The outermost function that is a node, if it lies in one.
-    binds: dict[str, list[Expr]] = {}
+    binds: dict[str, list[Expr]] = {}  # All that is assigned to each name.
     name: str = ""
     id: str = ""  # `Class.method`, and unique in the file. Only a node has one.
     traits: int = 0
@@ -47,7 +48,7 @@ class Scope(Struct, array_like=True, omit_defaults=True, eq=False):
     signature: str = ""
     branches: int = 0
     mentions: list[tuple[Expr, int]] = []  # What may be a function that is not called, by line.
-    returns: list[Expr] = []  # What it is seen to return. It counts only if `result` is not given.
+    returns: list[Expr] = []  # Its return statements. They count only if `result` is not declared.
     # The types of these are evaluated in the enclosing scope.
     parameters: list[tuple[str, Expr]] = []  # Without the receiver.
     required: int = 0
@@ -95,9 +96,12 @@ class Summary(Struct, array_like=True, omit_defaults=True):
     declares: dict[str, list[str]] = {}  # Names by namespace, relative to the package.
     extends: list[str] = []  # The last names of the types that it adds members to.
     demands: list[str] = []  # The methods of its interfaces, where types fit those by shape.
-    # By id, of each outermost function. Under `OUTLINE`, of all the rest. Under `.name`, of the
-    # statements that bind a top-level name. Under the empty key, of what concerns every user of
-    # the file: its outline or, in a language that goes `by_name`, its wildcards.
+    # Checksums of the parts of the file, under these keys:
+    #   a function's id   that outermost function
+    #   `OUTLINE`         all that lies outside the functions
+    #   `.name`           the statements that bind this top-level name
+    #   the empty key     what affects every user of the file: its outline or, where
+    #                     `Semantics.by_name` holds, its wildcard imports
     digests: dict[str, int] = {}
 
 
@@ -111,6 +115,7 @@ def space_of(scope: Scope, scopes: list[Scope]) -> str:
     """A namespace's dotted name, below the file's package."""
     names = []
     while scope.kind != "module":
-        names += [scope.name] * (scope.kind == "space")
+        if scope.kind == "space" and scope.name:
+            names.append(scope.name)
         scope = scopes[scope.parent]
-    return ".".join(filter(None, reversed(names)))
+    return ".".join(reversed(names))

@@ -1,4 +1,4 @@
-"""What the graph needs to know of a language."""
+"""`Semantics`, which each language fills in: how its facts are read and its names resolved."""
 
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
@@ -16,24 +16,24 @@ if TYPE_CHECKING:
 
 class Semantics(Struct, frozen=True, kw_only=True, eq=False):
     reader: type["Reader"]
-    # From what an import says and the importing file, to a file or a folder in the repository.
+    # Given an import as it is written and the importing file, the file or folder that it means.
     locate: Callable[[str, str, Layout], str | None]
-    # From a module's file or folder and a name, to the module of that name below it.
+    # Given a module's file or folder and a name, the submodule of that name.
     submodule: Callable[[str, str, Layout], str | None] | None = None
-    # From a path and its declared package, to the namespace that the file's top level adds to.
+    # Given a path and its declared package, the namespace that the file's top level adds to.
     # None where each file is a module of its own.
     space: Callable[[str, str], str] | None = None
-    family: str = ""  # Languages of one family share namespaces and extensions. Both need one.
+    family: str = ""  # Needed for namespaces and extensions, which languages of one family share.
     prelude: str = ""  # Source that declares the built-in types through which values pass.
-    prelude_grammar: str = ""  # If the module reads several.
+    prelude_grammar: str = ""  # The grammar of the prelude, if the reader serves several.
     list: str = "list"  # The prelude's class whose members a tuple has.
     constructors: tuple[str, ...] = ()  # The members that calling a class runs.
     string: str = ""  # The name of a string literal's type.
     implicit_self: bool = False  # A bare name may be a member of an enclosing class.
-    open_class_bodies: bool = False  # Without that: it may, but only outside the methods.
+    open_class_bodies: bool = False  # The same, but only for code that lies outside the methods.
     nested_spaces: bool = False  # Code in `a.b` sees the names in `a`.
     overloads: bool = False  # Arguments choose among functions of one name.
-    strict_arguments: bool = False  # What they do not fit is not called, even if it is alone.
+    strict_arguments: bool = False  # Even a function with no overloads must fit the arguments.
     labels: bool = False  # Arguments come in order, and repeat their parameters' names.
     by_name: bool = False  # Other files reach a top-level statement only by a name that it binds.
     structural: bool = False  # A type implements an interface by having its methods.
@@ -48,7 +48,11 @@ class Semantics(Struct, frozen=True, kw_only=True, eq=False):
 
     def targets(self, imported: Import, path: str, layout: Layout) -> Iterator[str]:
         """The files or folders that an import brings in."""
-        if (located := self.locate(imported.written, path, layout)) is not None:
-            below = self.submodule
-            found = [below(located, name, layout) for name in imported.names] if below else []
-            yield from dict.fromkeys(each or located for each in found or [located])
+        module = self.locate(imported.written, path, layout)
+        if module is None:
+            return
+        if self.submodule and imported.names:
+            targets = [self.submodule(module, name, layout) or module for name in imported.names]
+            yield from dict.fromkeys(targets)
+        else:
+            yield module

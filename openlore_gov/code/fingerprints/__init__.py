@@ -1,1 +1,1 @@
-"""What every language's fingerprint rules are written with."""
+"""Cuts a file into symbols and fingerprints them, by the rules in its language's folder."""

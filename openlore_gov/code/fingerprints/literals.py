@@ -1,4 +1,4 @@
-"""Literals by value, so that their spelling does not count."""
+"""Reads literals by their value, so that their spelling does not count."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -38,7 +38,7 @@ def unescape(body: str) -> str:
 def around(
     node: Node, holes: Iterable[Node], opening: int = 0, closing: int = 0
 ) -> Iterator[str | Node]:
-    """A literal's text and its interpolations in turn, less delimiters of the given lengths."""
+    """A literal's text, alternating with its `holes`, without delimiters of the given lengths."""
     source, position = node.text or b"", opening
     for hole in holes:
         yield source[position : hole.start_byte - node.start_byte].decode(errors="surrogateescape")

@@ -1,7 +1,7 @@
 """A parsed file, cut into symbols that are fingerprinted one at a time."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 
 from tree_sitter import Node
 
@@ -9,34 +9,35 @@ from openlore_gov.code import grammars
 from openlore_gov.code.fingerprints.symbols import FILE, MODULE, UNPARSED, Outline, Shape, Symbol
 from openlore_gov.code.fingerprints.syntax import Declaration, FingerprintRules
 from openlore_gov.code.fingerprints.tokens import MAX_DEPTH, Tokens, TooDeepError
+from openlore_gov.code.symbol_names import short_name
 from openlore_gov.foundation.cache import digest
 
 _TOO_DEEP = f"it is nested more than {MAX_DEPTH} levels deep"
 
 
 class ParsedFile:
-    def __init__(self, source: bytes, grammar: str, language: FingerprintRules) -> None:
+    def __init__(self, source: bytes, grammar: str, rules: FingerprintRules) -> None:
         self._source = source
-        self._language = language
+        self._rules = rules
         self._root = grammars.parse(grammar, source)
-        if self._root.has_error and language.respellings:
-            for pattern, spelling in language.respellings.items():
+        if self._root.has_error and rules.respellings:
+            for pattern, spelling in rules.respellings.items():
                 source = re.sub(pattern, spelling, source)
             self._root = grammars.parse(grammar, source)
         self._pieces: dict[str, list[Declaration]] = {}
         self._as_text = ""
         try:
-            declared = list(language.declarations(self._root)) if language.declarations else []
+            declared = list(rules.declarations(self._root)) if rules.declarations else []
         except RecursionError:
             declared, self._as_text = [], "its declarations are nested too deeply"
-        rest = MODULE if language.declarations and not self._as_text else FILE
-        self._taken: dict[int, str] = {}
+        rest = MODULE if rules.declarations and not self._as_text else FILE
+        self._taken: dict[int, str] = {}  # See `Tokens`.
         for piece in declared:
             self._pieces.setdefault(piece.name, []).append(piece)
             for node in piece.nodes:
                 self._taken.setdefault(node.id, "")
             if piece.ordered:
-                self._taken[piece.nodes[0].id] += piece.name.rpartition(".")[2] + " "
+                self._taken[piece.nodes[0].id] += short_name(piece.name) + " "
         self._pieces[rest] = [Declaration(rest, "module", [self._root])]
 
     def outline(self) -> Outline:
@@ -52,18 +53,19 @@ class ParsedFile:
             taken.pop(node.id, None)
         if any(_errors(nodes, taken)):
             return self._text_shape(nodes, taken, UNPARSED)
-        tokens = Tokens(self._language, taken)
+        tokens = Tokens(self._rules, taken)
         try:
-            streams = [_stream(tokens, piece, piece.nodes) for piece in pieces]
+            streams = [_stream(tokens, piece) for piece in pieces]
         except (TooDeepError, RecursionError):
             return self._text_shape(nodes, taken, _TOO_DEEP)
         signatures = [tokens.of(piece.signature) for piece in pieces]
-        if all(piece.origin for piece in pieces):
-            streams, signatures = [list(each) for each in sorted(set(map(tuple, streams)))], [[]]
-        elif self._language.overloads and pieces[0].kind not in ("constant", "field"):
+        if all(piece.origin for piece in pieces):  # Imports may come in any order, or twice.
+            streams = [list(stream) for stream in sorted(set(map(tuple, streams)))]
+            signatures = [[]]
+        elif self._rules.overloads and pieces[0].kind not in ("constant", "field"):
             streams.sort()
             signatures.sort()
-        own_name = name.rpartition(".")[2]
+        own_name = short_name(name)
         return Shape(
             fingerprint=_digest(streams),
             signature=_digest(signatures),
@@ -78,9 +80,9 @@ class ParsedFile:
         context = [part for piece in pieces for part in piece.context]
         origins = sorted({piece.origin for piece in pieces if piece.origin})
         texts = [
-            repr(part).encode()
-            if not isinstance(part, Node)
-            else self._source[part.start_byte : part.end_byte]
+            self._source[part.start_byte : part.end_byte]
+            if isinstance(part, Node)
+            else repr(part).encode()
             for part in (*nodes, *context, *origins)
         ]
         spans = tuple(sorted({_lines(node) for node in nodes}))
@@ -88,15 +90,17 @@ class ParsedFile:
         return Symbol(name, kind, spans, digest(b"\0".join(texts)), tuple(origins))
 
     def _text_shape(self, nodes: list[Node], taken: Mapping[int, str], why: str) -> Shape:
-        own = b"\0".join(piece for node in nodes for piece in self._own_text(node, taken))
-        chains = re.findall(r"\.?[^\W\d]\w*(?:\.[^\W\d]\w*)*", own.decode(errors="replace"))
-        fingerprint = digest(own)
-        if lex := self._language.lex:
-            pieces = own.decode(errors="surrogateescape").split("\0")
+        """The shape of a symbol whose tree cannot be trusted, taken from its text instead."""
+        text = b"\0".join(piece for node in nodes for piece in self._own_text(node, taken))
+        chains = re.findall(r"\.?[^\W\d]\w*(?:\.[^\W\d]\w*)*", text.decode(errors="replace"))
+        fingerprint = digest(text)
+        if lex := self._rules.lex:
+            pieces = text.decode(errors="surrogateescape").split("\0")
             fingerprint = _digest(filter(None, map(lex, pieces)))
         return Shape(fingerprint, nameless=fingerprint, mentions=tuple(set(chains)), as_text=why)
 
     def _own_text(self, node: Node, taken: Mapping[int, str]) -> Iterator[bytes]:
+        """The stretches of a node's text that lie between the symbols inside it."""
         start, stack = node.start_byte, [node]
         while stack:
             inner = stack.pop()
@@ -110,7 +114,7 @@ class ParsedFile:
 
     def _mentions(self, chains: list[str], pieces: list[Declaration]) -> tuple[str, ...]:
         """The chains, with every spelling of the receiver as `self`."""
-        receivers = self._language.self_names | {piece.receiver for piece in pieces} - {""}
+        receivers = self._rules.self_names | {piece.receiver for piece in pieces} - {""}
         mentions = set()
         for chain in chains:
             first, dot, rest = chain.partition(".")
@@ -118,10 +122,10 @@ class ParsedFile:
         return tuple(sorted(mentions - {""}))
 
 
-def _stream(tokens: Tokens, piece: Declaration, nodes: Sequence[Node]) -> list[str]:
+def _stream(tokens: Tokens, piece: Declaration) -> list[str]:
     if piece.origin:
         return [piece.origin.module, piece.origin.member, *tokens.of(piece.context)]
-    return tokens.of([*piece.context, *nodes])
+    return tokens.of([*piece.context, *piece.nodes])
 
 
 def _digest(streams: Iterable[list[str]]) -> str:
@@ -142,5 +146,7 @@ def _errors(nodes: list[Node], taken: Mapping[int, str]) -> Iterator[Node]:
 
 
 def _lines(node: Node) -> tuple[int, int]:
-    first, (last, column) = node.start_point[0] + 1, node.end_point
-    return first, max(first, last + 1 if column else last)
+    """The first and last line, from 1. A node that ends with a line break ends on that line."""
+    first = node.start_point[0] + 1
+    end_row, end_column = node.end_point
+    return first, max(first, end_row + 1 if end_column else end_row)

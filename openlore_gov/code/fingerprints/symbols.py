@@ -14,7 +14,7 @@ FILE = "<file>"  # The whole file, where it has no symbols of its own or is comp
 MODULE = "<module>"  # The statements that are left when every other symbol is taken out.
 IMPORTS = "<imports>"  # Imports that bind no known name: wildcards, includes, side effects.
 DIRECTIVES = "<directives>"  # What changes the meaning of the whole file, such as `//go:build`.
-MODE = "<mode>"  # No text, but whether the file is executable or a symbolic link.
+MODE = "<mode>"  # Whether the file is executable or a symbolic link. It has no text.
 
 UNPARSED = "it does not parse"
 
@@ -61,7 +61,7 @@ class Outline(Struct, frozen=True, array_like=True):
 
 
 class Shape(Struct, frozen=True, array_like=True):
-    """What a symbol's syntax comes to, without the symbols declared inside it."""
+    """The digests of a symbol's syntax, which leave out the symbols declared inside it."""
 
     fingerprint: str
     signature: str = ""

@@ -1,4 +1,4 @@
-"""What a language module provides, and the small vocabulary that its rules are written in."""
+"""`FingerprintRules`, which each language fills in, and the helpers to write rules with."""
 
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -33,10 +33,10 @@ class Declaration(Struct, frozen=True):
 
     name: str
     kind: Kind
-    # These nodes leave whatever encloses them and count for this symbol alone.
+    # These nodes count for this symbol alone, and not for the one that encloses it.
     nodes: Sequence[Node]
     signature: Sequence[Node] = ()
-    # These count for this symbol and stay where they are: an `if` around it, an `impl` header.
+    # These count for this symbol and for the enclosing one: an `if` around it, an `impl` header.
     context: Sequence[Node | str] = ()
     # The enclosing symbol keeps this name in its place, because the order matters there.
     ordered: bool = False
@@ -45,6 +45,8 @@ class Declaration(Struct, frozen=True):
 
 
 class FingerprintRules(Struct, frozen=True, kw_only=True):
+    """How the gate cuts a language into symbols, and which differences in syntax count."""
+
     # Every declaration in a file, given its root. None makes the file one symbol.
     declarations: Callable[[Node], Iterable[Declaration]] | None = None
     rules: Mapping[str, Rule] = {}  # By the type of a named node. The default is `plain`.
@@ -81,7 +83,7 @@ def fields(node: Node, *names: str) -> list[Node]:
 
 
 def plain(node: Node) -> Part:
-    """A node as it stands. A rule returns this, never the node it was given."""
+    """A node, unchanged. A rule that returned the node itself would be applied to it forever."""
     return Group(node.type, node.children) if node.child_count else text(node)
 
 
@@ -90,11 +92,11 @@ def drop(node: Node) -> Part:
 
 
 def unwrap(node: Node) -> Part:
-    """Parentheses around one thing: the tree already says what binds to what."""
+    """Drop the parentheses around one expression, as the tree already shows precedence."""
     inner = children(node)
     return inner[0] if len(inner) == 1 else plain(node)
 
 
 def bare(kind: str) -> Rule:
-    """A rule for nodes that are their named children, whatever brackets stand around them."""
+    """A rule that keeps only the named children of a node, without brackets or separators."""
     return lambda node: Group(kind, children(node))

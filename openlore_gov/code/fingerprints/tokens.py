@@ -27,11 +27,11 @@ class Tokens:
     """Applies a language's rules to nodes, noting the names that they mention.
 
     `taken` holds the ids of nodes that belong to other symbols, each with the token that
-    keeps its place, if any.
+    marks its place where order matters, or else an empty string.
     """
 
-    def __init__(self, language: FingerprintRules, taken: Mapping[int, str]) -> None:
-        self._language = language
+    def __init__(self, rules: FingerprintRules, taken: Mapping[int, str]) -> None:
+        self._rules = rules
         self._taken = taken
         self._after_name = False
         self._after_accessor = False
@@ -47,7 +47,7 @@ class Tokens:
             part = stack.pop()
             if isinstance(part, Node):
                 self._expand(part, stack, out)
-            elif part is None:
+            elif part is None:  # The end of a group.
                 depth -= 1
                 out.append(_CLOSE)
             elif isinstance(part, str):
@@ -67,21 +67,21 @@ class Tokens:
         return out
 
     def _expand(self, node: Node, stack: list["Part | None"], out: list[str]) -> None:
-        language, kind = self._language, node.type
+        rules, kind = self._rules, node.type
         if node.id in self._taken:
             if place := self._taken[node.id]:
                 out.append(place)
         elif not node.is_named:
-            if kind not in language.punctuation:
+            if kind not in rules.punctuation:
                 stack.append(plain(node))
-        elif rule := language.rules.get(kind):
+        elif rule := rules.rules.get(kind):
             stack.append(rule(node))
-        elif kind in language.names and not node.named_child_count:
+        elif kind in rules.names and not node.named_child_count:
             name = text(node)
             self._note(name, is_name=True)
             out.append(name)
         elif is_comment(node):
-            if language.directive and language.directive.match(comment := text(node)):
+            if rules.directive and rules.directive.match(comment := text(node)):
                 out.append(" ".join(comment.split()))
         else:
             stack.append(plain(node))
@@ -96,12 +96,12 @@ class Tokens:
 
     def _note(self, token: str, *, is_name: bool) -> None:
         """Join `a`, `.`, `b` into the mention `a.b`."""
-        if token in self._language.accessors:
+        if token in self._rules.accessors:
             if not self._after_name:
                 self.mentions.append("")
             self._after_name, self._after_accessor = False, True
             return
-        is_name = is_name or token in self._language.self_names
+        is_name = is_name or token in self._rules.self_names
         if is_name and self._after_accessor:
             self.mentions[-1] += "." + token
         elif is_name:

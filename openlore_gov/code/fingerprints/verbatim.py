@@ -64,12 +64,14 @@ def is_remark(node: Node) -> bool:
 def exact(node: Node) -> Part:
     """A node with all the text between its children, which may be the content of a string."""
     # Some grammars find comments inside strings.
-    holes = [c for c in node.children if c.is_named and not _is_comment_type(c.type)]
+    holes = [
+        child for child in node.children if child.is_named and not _is_comment_type(child.type)
+    ]
     return literals.string(literals.around(node, holes), node.type)
 
 
 def loose(node: Node, *, spaced: bool = False, without: tuple[str, ...] = ()) -> Part:
-    """A node without its layout. If `spaced`, it counts whether there is any between children."""
+    """A node without its layout. With `spaced`, the presence of space between children counts."""
     if not node.child_count:
         return Group(node.type, [text(node)])
     if _is_text_type(node.type):
@@ -79,23 +81,27 @@ def loose(node: Node, *, spaced: bool = False, without: tuple[str, ...] = ()) ->
     if (first if isinstance(first, str) else first.type).endswith(_QUOTES):
         return exact(node)
     parts: list[Part] = []
-    blank = ""
+    blank = ""  # The white space since the last part, where it counts.
     for piece in pieces:
         if isinstance(piece, str):
             # Text that no child covers is a token that the grammar hides.
-            token, counts = _hidden(piece), spaced
+            token, blank_counts = _hidden(piece), spaced
         elif is_remark(piece) or piece.type in without:
             continue
         elif piece.is_named:
-            parts += [blank, piece] if blank and parts else [piece]
+            if blank and parts:
+                parts.append(blank)
+            parts.append(piece)
             blank = ""
             continue
         else:
-            token, counts = text(piece), True
+            token, blank_counts = text(piece), True
         if token.strip(_BLANK):
-            parts += [blank, token] if blank and parts else [token]
+            if blank and parts:
+                parts.append(blank)
+            parts.append(token)
             blank = ""
-        elif token and counts:
+        elif token and blank_counts:
             blank = "\n" if "\n" in blank + token else " "
     return Group(node.type, parts)
 

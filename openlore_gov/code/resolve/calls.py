@@ -1,24 +1,26 @@
-"""What a call runs, and what it gives."""
+"""Works out which functions a call runs, and what it returns."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Iterator
 
 from openlore_gov.code.facts import expressions as x
 from openlore_gov.code.facts.expressions import Expr
 from openlore_gov.code.facts.records import ABSTRACT, GETTER, Call, Scope
 from openlore_gov.code.resolve import values as v
 from openlore_gov.code.resolve.arguments import Arguments, argument_for, places, without_receiver
+from openlore_gov.code.resolve.classes import Classes
+from openlore_gov.code.resolve.evaluation import Evaluation
 from openlore_gov.code.resolve.program import File
 from openlore_gov.code.resolve.values import Bindings, Value, Values, union
 
-if TYPE_CHECKING:
-    from openlore_gov.code.resolve.evaluator import Evaluator
+_MAX_CALLERS = 8  # The calls that are looked at to learn what an untyped parameter holds.
 
 
 class Calls:
-    def __init__(self, evaluator: "Evaluator") -> None:
+    def __init__(self, evaluator: Evaluation, classes: Classes) -> None:
         self._evaluator, self._program = evaluator, evaluator.program
         self._get = evaluator.memo.get
-        self._arguments = Arguments(evaluator)
+        self._classes = classes
+        self._arguments = Arguments(evaluator, classes)
         self._by_name: dict[File, dict[str, list[Call]]] = {}
 
     def callees(self, file: File, call: Call) -> Values:
@@ -30,26 +32,27 @@ class Calls:
         return found
 
     def apply(self, callees: Values, arguments: list[Expr], scope: Scope) -> Values:
+        """What calling any of these with the arguments returns."""
         return union([self._apply(callee, arguments, scope) for callee in callees])
 
     def read(self, values: Values, scope: Scope) -> Values:
-        """Getters give way to their results."""
+        """The values, with each getter replaced by its result."""
         for value in values:
             if isinstance(value, v.Method) and value.function.traits & GETTER:
-                return union([
-                    self._apply(each, [], scope)
-                    if isinstance(each, v.Method) and each.function.traits & GETTER
-                    else (each,)
-                    for each in values
-                ])  # fmt: skip
+                return union([self._read(each, scope) for each in values])
         return values
+
+    def _read(self, value: Value, scope: Scope) -> Values:
+        if isinstance(value, v.Method) and value.function.traits & GETTER:
+            return self._apply(value, [], scope)
+        return (value,)
 
     def constructors(self, cls: Scope, arguments: list[Expr], scope: Scope) -> Values:
         for name in cls.file.language.constructors:
-            found = self._evaluator.classes.find(cls, name) or ()
+            found = self._classes.find(cls, name) or ()
             if methods := [each for each in found if isinstance(each, v.Method)]:
-                own = [each for each in methods if each.owner == methods[0].owner]
-                return self._arguments.choose(tuple(own), arguments, scope)
+                nearest = [each for each in methods if each.owner == methods[0].owner]
+                return self._arguments.choose(tuple(nearest), arguments, scope)
         return ()
 
     def functions(self, callee: Value, arguments: list[Expr], scope: Scope) -> Values:
@@ -57,35 +60,29 @@ class Calls:
         if cls := self.class_in(callee):
             return self.constructors(cls, arguments, scope)
         if isinstance(callee, v.Instance | v.Variable):
-            found = self._evaluator.classes.member(callee, x.CALL, scope)
+            found = self._classes.member(callee, x.CALL, scope)
             return self._arguments.choose(tuple(filter(v.function_in, found)), arguments, scope)
         return (callee,) if v.function_in(callee) else ()
 
     def class_in(self, callee: Value) -> Scope | None:
         if isinstance(callee, v.ClassOf):
-            bounds = self._evaluator.classes.bounds(callee.variable)
+            bounds = self._classes.bounds(callee.variable)
             return next((each.of for each in bounds if isinstance(each, v.Instance)), None)
         return callee if isinstance(callee, Scope) and callee.kind == "class" else None
-
-    def parameter(self, function: Scope, position: int) -> Values:
-        self._program.enter(function)
-        declared = function.parameters[position][1]
-        if declared is not None:
-            return self._evaluator.evaluate(declared, function.outer)
-        return (v.Passed(function, position),) if function.file.language.untyped else ()
 
     def passed(self, parameter: v.Passed) -> Values:
         found: Values = self._get(parameter, self._passed, parameter.function, parameter.position)
         return found
 
     def expected(self, file: File, number: int, position: int) -> Values:
-        """The type of a parameter, for the sake of the lambda or literal that is passed for it."""
+        """The type that a call expects of an argument, which gives a lambda or literal its own."""
         found: Values = self._get(
             (file, number, position), self._expected, file, file.calls[number], position
         )
         return found
 
     def input(self, functions: Values, position: int) -> Values:
+        """The type of a parameter of a function, a function type or a functional interface."""
         found: list[Values] = []
         for value in functions:
             if isinstance(value, v.Signature):
@@ -94,7 +91,7 @@ class Calls:
                 found.append(self.input(self._sole_method(value), position))
             elif (function := v.function_in(value)) and position < len(function.parameters):
                 declared = self._get(
-                    (function, position, "input"), self.parameter, function, position
+                    (function, position, "input"), self._evaluator.parameter, function, position
                 )
                 found.append(v.substitute(declared, self._receiver_bindings(value)))
         return union(found)
@@ -106,9 +103,12 @@ class Calls:
     def _result(self, file: File, call: Call) -> Values:
         scope, callees = file.scopes[call.scope], self.callees(file, call)
         found = self.apply(callees, call.arguments, scope)
-        return v.substitute(found, self._written(callees, call, scope)) if call.types else found
+        return (
+            v.substitute(found, self._type_arguments(callees, call, scope)) if call.types else found
+        )
 
-    def _written(self, callees: Values, call: Call, scope: Scope) -> Bindings:
+    def _type_arguments(self, callees: Values, call: Call, scope: Scope) -> Bindings:
+        """The type parameters that a call binds explicitly, as in `make<Cart>()`."""
         return {
             variable: self._evaluator.evaluate(written, scope)
             for function in filter(None, map(v.function_in, callees))
@@ -120,14 +120,14 @@ class Calls:
         if function := v.function_in(callee):
             given = without_receiver(callee, arguments)
             returned: Values = self._get(function, self._returned, function)
-            if not (open_ := v.unknowns(returned)):
+            if not (unknowns := v.unknowns(returned)):
                 return returned
             bindings = self._receiver_bindings(callee)
-            if any(each not in bindings for each in open_):
-                bindings = self._arguments.infer(function, given, scope, open_) | bindings
+            if any(each not in bindings for each in unknowns):
+                bindings = self._arguments.infer(function, given, scope, unknowns) | bindings
             return v.substitute(returned, bindings)
         if isinstance(callee, v.External):
-            return v.further(callee, "()")
+            return v.extended(callee, "()")
         if isinstance(callee, Scope):
             return self._construct(callee, arguments, scope) if callee.kind == "class" else ()
         if isinstance(callee, v.ClassOf):
@@ -135,28 +135,33 @@ class Calls:
         if isinstance(callee, v.Signature):
             return callee.result
         if isinstance(callee, v.Passed):
-            given_ = [each for each in self.passed(callee) if not isinstance(each, v.Passed)]
-            return self.apply(tuple(given_), arguments, scope)
+            passed = [each for each in self.passed(callee) if not isinstance(each, v.Passed)]
+            return self.apply(tuple(passed), arguments, scope)
         return self.apply(self.functions(callee, arguments, scope), arguments, scope)
 
     def _returned(self, function: Scope) -> Values:
         self._program.enter(function)
         if function.result is not None:
             return self._evaluator.evaluate(function.result, function.outer)
-        return self._evaluator.each(function.returns, function)
+        return self._evaluator.evaluate_all(function.returns, function)
 
     def _construct(self, cls: Scope, arguments: list[Expr], scope: Scope) -> Values:
-        variables = self._evaluator.classes.variables(cls) if arguments else ()
+        """An instance, with the type arguments that its constructor's arguments imply."""
+        variables = self._classes.variables(cls) if arguments else ()
+        if not variables:
+            return (v.Instance(cls),)
         bindings: Bindings = {}
-        for each in self.constructors(cls, arguments, scope) if variables else ():
-            if function := v.function_in(each):
+        for constructor in self.constructors(cls, arguments, scope):
+            if function := v.function_in(constructor):
                 bindings |= self._arguments.infer(function, arguments, scope, v.unknowns(variables))
-        return (v.Instance(cls, tuple([bindings.get(each, ()) for each in variables if bindings])),)
+        if not bindings:
+            return (v.Instance(cls),)
+        return (v.Instance(cls, tuple([bindings.get(variable, ()) for variable in variables])),)
 
     def _receiver_bindings(self, callee: Value) -> Bindings:
         if not isinstance(callee, v.Method):
             return {}
-        owner, classes = callee.owner, self._evaluator.classes
+        owner, classes = callee.owner, self._classes
         bindings = classes.bindings(owner, callee.receiver) if isinstance(owner, v.Instance) else {}
         part = callee.function.outer
         part = part.outer if part.kind == "block" else part
@@ -165,54 +170,60 @@ class Calls:
         return bindings
 
     def _sole_method(self, instance: v.Instance) -> Values:
-        """What a lambda stands for where an interface is asked for."""
-        classes, cls = self._evaluator.classes, instance.of
-        for kind in classes.lineage(cls) if cls.traits & ABSTRACT else ():
-            for name in kind.of.binds if isinstance(kind, v.Instance) else ():
-                found = classes.member(instance, name, cls)
-                if any((each := v.function_in(one)) and each.traits & ABSTRACT for one in found):
-                    return found
+        """The abstract method that a lambda implements when it is passed as an interface."""
+        cls = instance.of
+        if not cls.traits & ABSTRACT:
+            return ()
+        for ancestor in self._classes.lineage(cls):
+            if isinstance(ancestor, v.Instance):
+                for name in ancestor.of.binds:
+                    members = self._classes.member(instance, name, cls)
+                    if any(map(_is_abstract, members)):
+                        return members
         return ()
 
     def _expected(self, file: File, call: Call, position: int) -> Values:
-        scope, found = file.scopes[call.scope], []
+        scope, types = file.scopes[call.scope], []
         earlier = call.arguments[:position]
         given = call.arguments[position] if position < len(call.arguments) else None
         label = given[1] if given and x.code_of(given) == x.KEYWORD else None
-        for callee in self.callees(file, call):
-            for each in self.functions(callee, call.arguments, scope):
-                function = v.function_in(each)
-                if function and function.parameters:
-                    shift = len(call.arguments) - len(without_receiver(each, call.arguments))
-                    names = [name for name, _ in function.parameters]
-                    place = len(names) if label == x.TRAILING else position - shift
-                    place = names.index(label) if label and label in names else place
-                    place = max(0, min(place, len(names) - 1))
-                    if file.language.labels and (placed := places(function, call.arguments)):
-                        place, earlier = placed[position], _before(position, call.arguments)
-                    declared = self.parameter(function, place)
-                    bindings = self._written((each,), call, scope) | self._receiver_bindings(each)
-                    open_ = [one for one in v.unknowns(declared) if one not in bindings]
-                    inferred = self._arguments.infer(function, earlier[shift:], scope, open_)
-                    found.append(v.substitute(declared, inferred | bindings))
-        return tuple([each for each in union(found) if not isinstance(each, v.Passed)])
+        for callee, function in self._targets(file, call):
+            if not function.parameters:
+                continue
+            skipped = len(call.arguments) - len(without_receiver(callee, call.arguments))
+            if file.language.labels and (placed := places(function, call.arguments)):
+                place, earlier = placed[position], _before(position, call.arguments)
+            else:
+                place = _parameter_for(function, label, position - skipped)
+            declared = self._evaluator.parameter(function, place)
+            bindings = self._type_arguments((callee,), call, scope)
+            bindings |= self._receiver_bindings(callee)
+            unbound = [unknown for unknown in v.unknowns(declared) if unknown not in bindings]
+            inferred = self._arguments.infer(function, earlier[skipped:], scope, unbound)
+            types.append(v.substitute(declared, inferred | bindings))
+        return tuple([value for value in union(types) if not isinstance(value, v.Passed)])
 
     def _passed(self, function: Scope, position: int) -> Values:
-        file, found = function.file, []
+        file, values = function.file, []
         self._program.read_whole(file)
         names = [function.name]
         if function.name in file.language.constructors:
             names.append("new" if file.language.singletons else function.outer.name)
-        for call in [call for name in names if name for call in self._calls_of(file, name)][:8]:
-            scope = file.scopes[call.scope]
-            for callee in self.callees(file, call):
-                for each in self.functions(callee, call.arguments, scope):
-                    if v.function_in(each) is function:
-                        given = argument_for(
-                            function, position, without_receiver(each, call.arguments)
-                        )
-                        found.append(self._evaluator.evaluate(given, scope))
-        return union(found)
+        calls = [call for name in names if name for call in self._calls_of(file, name)]
+        for call in calls[:_MAX_CALLERS]:
+            for callee, target in self._targets(file, call):
+                if target is function:
+                    arguments = without_receiver(callee, call.arguments)
+                    given = argument_for(function, position, arguments)
+                    values.append(self._evaluator.evaluate(given, file.scopes[call.scope]))
+        return union(values)
+
+    def _targets(self, file: File, call: Call) -> Iterator[tuple[Value, Scope]]:
+        """Each function that a call may run, as it is called and as it is defined."""
+        for callee in self.callees(file, call):
+            for called in self.functions(callee, call.arguments, file.scopes[call.scope]):
+                if function := v.function_in(called):
+                    yield called, function
 
     def _calls_of(self, file: File, name: str) -> list[Call]:
         if file not in self._by_name:
@@ -221,6 +232,21 @@ class Calls:
                 if call.arguments:
                     by_name.setdefault(x.last_name(call.callee), []).append(call)
         return self._by_name[file].get(name, [])
+
+
+def _is_abstract(value: Value) -> bool:
+    function = v.function_in(value)
+    return function is not None and bool(function.traits & ABSTRACT)
+
+
+def _parameter_for(function: Scope, label: str | None, position: int) -> int:
+    """The position of the parameter that takes an argument. The last takes any surplus."""
+    names = [name for name, _ in function.parameters]
+    if label and label in names:
+        return names.index(label)
+    if label == x.TRAILING:
+        return len(names) - 1
+    return max(0, min(position, len(names) - 1))
 
 
 def _before(position: int, arguments: list[Expr]) -> list[Expr]:

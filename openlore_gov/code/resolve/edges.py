@@ -20,10 +20,12 @@ BY_TYPE = 0.9  # On a receiver whose type is declared or inferred.
 BY_SHAPE = 0.8  # A type has all the methods of an interface that it does not name.
 BY_CALLERS = 0.7  # On a parameter without a type, from what the file's own calls pass.
 AMONG_SEVERAL = 0.7  # A factor, where the target may be any of several.
-_FEW = 6
+_MAX_DIRECT_TARGETS = 6
 
 
 class Edges:
+    """Resolves every call, mention and base class in a file. The result is `found`."""
+
     def __init__(self, evaluator: Evaluator, file: File) -> None:
         self._evaluator, self._file = evaluator, file
         # The confidence and first line, by source, target and kind.
@@ -43,35 +45,35 @@ class Edges:
     ) -> None:
         if target.id and target.file.path:
             key = (self._file.scopes[scope.host], target, kind)
-            sure, first = self.found.get(key, (0, line))
-            self.found[key] = max(sure, round(confidence, 2)), min(first, line)
+            best, first = self.found.get(key, (0, line))
+            self.found[key] = max(best, round(confidence, 2)), min(first, line)
 
     def _call(self, call: Call) -> None:
         scope, calls = self._file.scopes[call.scope], self._evaluator.calls
         source = self._file.scopes[call.subject] if call.subject else scope
         targets: dict[Scope, EdgeKind] = {}
-        callees, name = calls.callees(self._file, call), x.last_name(call.callee)
+        callees = calls.callees(self._file, call)
+        name = x.last_name(call.callee).removesuffix("()")
         # A variable that may hold other things too, such as a table's entry or a default.
-        is_open = len(callees) > _FEW or not all(map(v.function_in, callees))
+        is_variable = len(callees) > _MAX_DIRECT_TARGETS or not all(map(v.function_in, callees))
         for callee in callees:
             if cls := calls.class_in(callee):
                 targets[cls] = "instantiates" if call.kind == "calls" else call.kind
             for each in calls.functions(callee, call.arguments, scope):
                 if (function := v.function_in(each)) and function.id:
-                    is_named = (
-                        function.name == name.removesuffix("()") or function.traits & CONSTRUCTOR
-                    )
-                    is_indirect = is_open and not cls and not is_named
-                    targets[function] = (
-                        "invokes" if is_indirect and call.kind == "calls" else call.kind
-                    )
+                    is_direct = cls or function.name == name or function.traits & CONSTRUCTOR
+                    if is_variable and not is_direct and call.kind == "calls":
+                        targets[function] = "invokes"
+                    else:
+                        targets[function] = call.kind
         if targets:
-            several = sum([target.kind == "function" for target in targets]) > 1
-            confidence = self._confidence(call.callee, scope) * (AMONG_SEVERAL if several else 1)
+            confidence = self._confidence(call.callee, scope)
+            if len([target for target in targets if target.kind == "function"]) > 1:
+                confidence *= AMONG_SEVERAL
             for target, kind in targets.items():
                 self._add(source, target, kind, confidence, call.line)
         for argument in call.arguments:
-            self._handed_over(argument, scope, call.line)
+            self._argument(argument, scope, call.line)
 
     def _confidence(self, expr: Expr, scope: Scope) -> float:
         if x.code_of(expr) != x.ATTRIBUTE:
@@ -81,15 +83,18 @@ class Edges:
             return BY_CALLERS
         return BY_TYPE if any(map(_is_known_by_type, receivers)) else BY_NAME
 
-    def _handed_over(self, expr: Expr, scope: Scope, line: int) -> None:
+    def _argument(self, expr: Expr, scope: Scope, line: int) -> None:
         code = x.code_of(expr)
         if code == x.KEYWORD:
-            self._handed_over(expr[2], scope, line)
+            self._argument(expr[2], scope, line)
         elif isinstance(expr, str) or code in (x.ATTRIBUTE, x.DEFINITION, x.FIRST):
             self._mention(expr, scope, line)
 
     def _mention(self, expr: Expr, scope: Scope, line: int) -> None:
-        """What a variable or a field holds was mentioned where it was put there."""
+        """Add the edge for a function or class that is named without being called.
+
+        Variables and fields are skipped: their values got an edge where they were assigned.
+        """
         evaluator = self._evaluator
         if isinstance(expr, str):
             found = () if _is_variable(expr, scope) else evaluator.names.find(expr, scope)
@@ -108,10 +113,11 @@ class Edges:
 
     def _inheritance(self, part: Scope) -> None:
         classes = self._evaluator.classes
-        for base in part.bases if part.id else ():
-            for each in self._evaluator.evaluate(base, part.outer):
-                if isinstance(each, v.Instance):
-                    self._add(part, each.of, "inherits", BY_NAME, part.span[0])
+        if part.id:
+            for base in part.bases:
+                for value in self._evaluator.evaluate(base, part.outer):
+                    if isinstance(value, v.Instance):
+                        self._add(part, value.of, "inherits", BY_NAME, part.span[0])
         selves = classes.self_in(part) if part.kind != "object" else (v.Variable(v.SELF, part),)
         for cls in (each.scope for each in selves if isinstance(each, v.Variable)):
             if len(classes.lineage(cls)) > 1 or self._file.language.structural:
@@ -130,39 +136,43 @@ class Edges:
     def _overridden(self, cls: Scope, name: str, method: Scope) -> Iterator[tuple[Scope, float]]:
         classes, language = self._evaluator.classes, self._file.language
         for base in classes.bases(cls):
-            rivals = (
-                _functions(classes.find(base.of, name) or ())
-                if isinstance(base, v.Instance)
-                else []
-            )
-            if language.overloads:
-                for each in rivals:
-                    self._evaluator.program.enter(each)
-                rivals = [each for each in rivals if len(each.parameters) == len(method.parameters)]
-                rivals.sort(key=lambda each: not each.id)  # A definition before its prototype.
-                rivals = (
-                    [each for each in rivals if types_of(each) == types_of(method)] or rivals
-                )[:1]
-            yield from ((each, BY_NAME) for each in rivals if each is not method)
+            if isinstance(base, v.Instance):
+                inherited = _functions(classes.find(base.of, name) or ())
+                if language.overloads:
+                    inherited = self._matching_overload(method, inherited)
+                yield from ((target, BY_NAME) for target in inherited if target is not method)
         if language.structural and not cls.traits & ABSTRACT:
             for file in self._evaluator.program.demanding(language.family, name):
-                for each in file.scopes:
-                    if each.kind == "class" and each.traits & ABSTRACT and name in each.binds:
-                        demanded = _functions(classes.find(each, name) or ())
-                        yield from ((one, BY_SHAPE) for one in demanded if self._fits(cls, each))
+                for scope in file.scopes:
+                    if scope.kind == "class" and scope.traits & ABSTRACT and name in scope.binds:
+                        required = _functions(classes.find(scope, name) or ())
+                        if required and self._fits(cls, scope):
+                            yield from ((target, BY_SHAPE) for target in required)
+
+    def _matching_overload(self, method: Scope, overloads: list[Scope]) -> list[Scope]:
+        """At most one: that with the method's parameter types, or else with as many parameters."""
+        for overload in overloads:
+            self._evaluator.program.enter(overload)
+        same_count = [each for each in overloads if len(each.parameters) == len(method.parameters)]
+        same_count.sort(key=lambda each: not each.id)  # A definition before its prototype.
+        same_types = [each for each in same_count if types_of(each) == types_of(method)]
+        return (same_types or same_count)[:1]
 
     def _fits(self, cls: Scope, interface: Scope) -> bool:
+        """Whether a type has every method of an interface, with the same parameter types."""
         classes = self._evaluator.classes
 
-        def shapes(owner: Scope, name: str) -> list[list[str]]:
+        def parameter_types(owner: Scope, name: str) -> list[list[str]]:
             functions = _functions(classes.find(owner, name) or ())
             for each in functions:
                 self._evaluator.program.enter(each)
             return [types_of(each) for each in functions[:1]]
 
-        kinds = [each for each in classes.lineage(interface) if isinstance(each, v.Instance)]
+        lineage = [each for each in classes.lineage(interface) if isinstance(each, v.Instance)]
         return all(
-            shapes(cls, name) == shapes(interface, name) for kind in kinds for name in kind.of.binds
+            parameter_types(cls, name) == parameter_types(interface, name)
+            for ancestor in lineage
+            for name in ancestor.of.binds
         )
 
 
@@ -170,12 +180,12 @@ def _is_variable(name: str, scope: Scope) -> bool:
     """Whether a name is local, and stands for no definition and nothing that is imported."""
     while scope.kind in ("function", "block"):
         if name in scope.binds:
-            return not any(map(_is_named_thing, scope.binds[name]))
+            return not any(map(_is_defined_or_imported, scope.binds[name]))
         scope = scope.outer
     return False
 
 
-def _is_named_thing(expr: Expr) -> bool:
+def _is_defined_or_imported(expr: Expr) -> bool:
     while (code := x.code_of(expr)) in (x.ATTRIBUTE, x.WITHIN, x.UNWRAP):
         expr = expr[2 if code == x.WITHIN else 1]
     return code in (x.DEFINITION, x.IMPORT)
@@ -188,5 +198,4 @@ def _is_known_by_type(receiver: Value) -> bool:
 
 
 def _functions(values: Values) -> list[Scope]:
-    found: list[Value | None] = [v.function_in(each) for each in values]
-    return [each for each in found if isinstance(each, Scope)]
+    return [function for value in values if (function := v.function_in(value))]

@@ -1,7 +1,7 @@
 """The files of a snapshot with their facts, each decoded when it is first needed."""
 
 import functools
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 
 from msgspec import Struct
 
@@ -11,7 +11,12 @@ from openlore_gov.code.facts.records import OUTLINE, Call, Facts, Import, Scope,
 from openlore_gov.code.facts.semantics import Semantics
 from openlore_gov.code.languages import Dialect
 
-Directory = dict[str, list[str]]  # Paths, by the key of something that they declare.
+# Paths, by what the files declare. The keys have these forms:
+#   "family space name"   the files that bind a name in a namespace
+#   "family space"        no files: the namespace exists
+#   "family+Type"         the files that add members to a type of that name
+#   "family!method"       the files with an interface that requires a method of that name
+Directory = dict[str, list[str]]
 
 
 class File(Struct, eq=False, dict=True):
@@ -36,37 +41,43 @@ class File(Struct, eq=False, dict=True):
 
 
 class Program:
-    """Whatever is asked of it leaves a token in the memo. See `changed_tokens`."""
+    """Each question records a token in the memo, by which an update finds stale answers.
 
-    def __init__(self, packed: Mapping[str, bytes], directory: Directory, layout: Layout) -> None:
-        self._packed, self._directory = packed, directory
+    `packed_facts` gives the stored facts of a path, or None if it has none. `directory` gives a
+    directory that covers a family of languages. Both are called only when the answer is needed.
+    """
+
+    def __init__(
+        self,
+        packed_facts: Callable[[str], bytes | None],
+        directory: Callable[[str], Directory],
+        layout: Layout,
+    ) -> None:
+        self._packed_facts, self._directory = packed_facts, directory
         self.layout, self.memo = layout, layout.memo
         self._files: dict[str, File] = {}
         self._preludes: dict[str, Scope] = {}
 
     def file(self, path: str) -> File | None:
         self.memo.reads.append(path)
-        if path not in self._files and path in self._packed:
-            dialect, packed = languages.graph_dialect_of(path), self._packed[path]
+        if path not in self._files and (packed := self._packed_facts(path)):
+            dialect = languages.graph_dialect_of(path)
             assert dialect
-            package = (
-                stored_facts.summary_in(packed).package
-                if languages.load_facts(dialect).space
-                else ""
-            )
+            has_spaces = languages.load_facts(dialect).space is not None
+            package = stored_facts.summary_in(packed).package if has_spaces else ""
             self._files[path] = _place(path, dialect, stored_facts.facts_in(packed), package)
         return self._files.get(path)
 
     def prelude(self, file: File) -> Scope:
+        """The module that declares the built-in types of a file's language."""
         name = file.dialect.facts
         if name not in self._preludes:
             from openlore_gov.code.extraction import extract
 
-            dialect = Dialect(
-                name, file.language.prelude_grammar or file.dialect.grammar, facts=name
-            )
-            read = extract(dialect, file.language.prelude.encode())[1]
-            self._preludes[name] = _place("", dialect, read, "").scopes[0]
+            grammar = file.language.prelude_grammar or file.dialect.grammar
+            dialect = Dialect(name, grammar, facts=name)
+            facts = extract(dialect, file.language.prelude.encode())[1]
+            self._preludes[name] = _place("", dialect, facts, "").scopes[0]
         return self._preludes[name]
 
     def enter(self, scope: Scope) -> None:
@@ -75,32 +86,35 @@ class Program:
             self.memo.reads.append(f"{scope.file.path}::{scope.file.scopes[scope.unit].id}")
 
     def read_name(self, module: Scope, name: str) -> None:
-        """Whether or not the module has it."""
+        """Note that an answer depends on a top-level name, even if the module lacks it."""
         self.memo.reads.append(f"{module.file.path}::.{name}")
 
     def read_outline(self, file: File) -> None:
+        """Note that an answer depends on all of a file that lies outside its functions."""
         self.memo.reads.append(f"{file.path}::{OUTLINE}")
 
     def read_whole(self, file: File) -> None:
+        """Note that an answer depends on every byte of a file."""
         self.memo.reads.append(f"={file.path}")
 
     def declaring(self, family: str, space: str, name: str) -> list[Scope]:
-        files = self._listed(f"{family} {space} {name}")
+        files = self._listed(family, f"{family} {space} {name}")
         return [scope for file in files for scope in file.spaces[space] if name in scope.binds]
 
     def has_space(self, family: str, space: str) -> bool:
         self.memo.reads.append(key := f"{family} {space}")
-        return key in self._directory
+        return key in self._directory(family)
 
     def extending(self, family: str, name: str) -> list[File]:
-        return self._listed(f"{family}+{name}")
+        return self._listed(family, f"{family}+{name}")
 
     def demanding(self, family: str, method: str) -> list[File]:
-        return self._listed(f"{family}!{method}")
+        return self._listed(family, f"{family}!{method}")
 
-    def _listed(self, key: str) -> list[File]:
+    def _listed(self, family: str, key: str) -> list[File]:
         self.memo.reads.append(key)
-        return [file for path in self._directory.get(key, ()) if (file := self.file(path))]
+        paths = self._directory(family).get(key, ())
+        return [file for path in paths if (file := self.file(path))]
 
 
 def keys_of(path: str, dialect: Dialect, summary: Summary) -> list[str]:
@@ -111,11 +125,11 @@ def keys_of(path: str, dialect: Dialect, summary: Summary) -> list[str]:
     family = language.family
     keys = [f"{family}+{name}" for name in summary.extends]
     keys += [f"{family}!{name}" for name in summary.demands]
-    for inner, names in summary.declares.items() if language.space else ():
-        assert language.space
-        space = dotted(language.space(path, summary.package), inner)
-        keys += [f"{family} {space} {name}" for name in names]
-        keys += [f"{family} {each}\0" for each in outwards(space)]
+    if language.space:
+        for inner, names in summary.declares.items():
+            space = dotted(language.space(path, summary.package), inner)
+            keys += [f"{family} {space} {name}" for name in names]
+            keys += [f"{family} {enclosing}\0" for enclosing in outwards(space)]
     return sorted(set(keys))
 
 
@@ -131,25 +145,28 @@ def directory_of(keys: Mapping[str, list[str]]) -> Directory:
 
 
 def changed_tokens(path: str, before: Mapping[str, int], after: Mapping[str, int]) -> Iterator[str]:
-    """From a file's digests in two snapshots. An edit in a function concerns only its readers."""
+    """The tokens that an edit makes stale, from the file's digests before and after it."""
     for unit in before.keys() | after.keys():
         if before.get(unit) != after.get(unit):
             yield f"{path}::{unit}" if unit else path
 
 
 def dotted(*names: str) -> str:
-    return ".".join(filter(None, names))
+    """Join the names that are not empty."""
+    return ".".join([name for name in names if name])
 
 
 def outwards(space: str) -> Iterator[str]:
+    """`a.b.c`, then `a.b`, then `a`."""
     while space:
         yield space
         space = space.rpartition(".")[0]
 
 
-def _place(path: str, dialect: Dialect, read: Facts, package: str) -> File:
-    language, scopes = languages.load_facts(dialect), read.scopes
-    file = File(path, dialect, language, scopes, read.calls, read.imports)
+def _place(path: str, dialect: Dialect, facts: Facts, package: str) -> File:
+    """Give facts their path, and link each scope to its file, its parent and its namespace."""
+    language, scopes = languages.load_facts(dialect), facts.scopes
+    file = File(path, dialect, language, scopes, facts.calls, facts.imports)
     for scope in scopes:
         scope.file, scope.outer = file, scopes[scope.parent]
     scopes[0].outer = None

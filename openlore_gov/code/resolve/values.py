@@ -1,4 +1,4 @@
-"""What an expression may stand for. A module, a class and a plain function are their scope."""
+"""What an expression may stand for. A module, class or plain function is just its `Scope`."""
 
 from collections.abc import Iterable
 
@@ -7,31 +7,38 @@ from msgspec import Struct
 from openlore_gov.code.facts.records import Scope
 
 MAX_ALTERNATIVES = 12
+_MAX_EXTERNAL_NAME = 120
 
 
 class Instance(Struct, frozen=True, cache_hash=True):
     of: Scope
-    arguments: tuple["Values", ...] = ()
+    arguments: tuple["Values", ...] = ()  # Type arguments.
 
 
 class Method(Struct, frozen=True):
+    """A function that is bound to a receiver."""
+
     function: Scope
     receiver: "Value"
     owner: "Value"  # The receiver, as an instance of the class that has the function.
 
 
 class Variable(Struct, frozen=True):
-    """A type parameter. With the name `SELF`, whichever subclass of its scope is at hand."""
+    """A type parameter. One named `SELF` is the receiver: its class, or any subclass."""
 
     name: str
     scope: Scope
 
 
 class ClassOf(Struct, frozen=True):
+    """The class of whatever a type parameter turns out to be."""
+
     variable: Variable
 
 
 class Ancestors(Struct, frozen=True):
+    """What `super` stands for inside a class."""
+
     of: Scope
 
 
@@ -43,15 +50,21 @@ class Passed(Struct, frozen=True):
 
 
 class Items(Struct, frozen=True):
+    """A tuple, with the values at each position."""
+
     each: tuple["Values", ...]
 
 
 class Signature(Struct, frozen=True):
+    """The type of a function."""
+
     result: "Values"
     parameters: tuple["Values", ...] = ()
 
 
 class Space(Struct, frozen=True):
+    """A namespace, to which many files may add."""
+
     family: str
     name: str
 
@@ -63,7 +76,7 @@ class Folder(Struct, frozen=True):
 
 
 class External(Struct, frozen=True):
-    """Something from outside the repository, by the way to it: `flask.Flask().route`."""
+    """Something outside the repository, named by how it is reached: `flask.Flask().route`."""
 
     name: str
 
@@ -79,14 +92,16 @@ SELF = "<self>"
 
 
 def union(groups: Iterable[Values]) -> Values:
+    """The distinct values in order, up to `MAX_ALTERNATIVES`."""
     found: Values = ()
     for group in groups:
         found += group
     return tuple(dict.fromkeys(found))[:MAX_ALTERNATIVES] if len(found) > 1 else found
 
 
-def further(value: External, step: str) -> Values:
-    return (External(value.name + step),) if len(value.name) < 120 else ()
+def extended(value: External, step: str) -> Values:
+    """An external value after one more step, such as `.name` or `()`."""
+    return (External(value.name + step),) if len(value.name) < _MAX_EXTERNAL_NAME else ()
 
 
 def function_in(value: Value) -> Scope | None:
@@ -95,17 +110,25 @@ def function_in(value: Value) -> Scope | None:
     return value if isinstance(value, Scope) and value.kind == "function" else None
 
 
+def class_or_value(value: Value) -> Value:
+    """The class of an instance, without its type arguments. Any other value is unchanged."""
+    return value.of if isinstance(value, Instance) else value
+
+
 def classes_of(values: Values) -> Values:
-    return tuple([
-        value.of if isinstance(value, Instance)
-        else ClassOf(value) if isinstance(value, Variable)
-        else value
-        for value in values
-        if isinstance(value, Instance | Variable | External)
-    ])  # fmt: skip
+    classes: list[Value] = []
+    for value in values:
+        if isinstance(value, Instance):
+            classes.append(value.of)
+        elif isinstance(value, Variable):
+            classes.append(ClassOf(value))
+        elif isinstance(value, External):
+            classes.append(value)
+    return tuple(classes)
 
 
 def substitute(values: Values, bindings: Bindings) -> Values:
+    """The values, with each bound type parameter replaced, however deep it lies."""
     return union([_substitute(value, bindings) for value in values])
 
 
@@ -131,9 +154,11 @@ def _substitute(value: Value, bindings: Bindings) -> Values:
 
 
 def unknowns(values: Values, depth: int = 6) -> list[Variable | Passed]:
-    """What a call's arguments may yet settle."""
+    """The type parameters and untyped parameters in values, which a call may yet bind."""
+    if not depth:
+        return []
     found: list[Variable | Passed] = []
-    for value in values if depth else ():
+    for value in values:
         if isinstance(value, Variable | Passed):
             found.append(value)
         elif isinstance(value, ClassOf):
