@@ -1,6 +1,8 @@
-"""Where a function stands: how it is reached, which tests reach it, and its part of the code."""
+"""Facts about a function that many questions need: how it is reached, its tests, risk and area."""
 
 from collections.abc import Iterable
+
+from msgspec import Struct
 
 from openlore_gov.analysis.work_tree import WorkTreeAnalysis, cached_by_files, cached_by_git_state
 from openlore_gov.code import excerpts
@@ -14,72 +16,97 @@ from openlore_gov.graph.records import Node
 from openlore_gov.graph.structure import EntryPoint, Violation
 
 TEST_DEPTH = 12
-_STEPS_SHOWN = 5
 _PROSE = (b".md", b".mdx", b".rst", b".txt", b".adoc", b".po", b".lock", b".svg")
+
+
+class EntryPath(Struct, frozen=True):
+    entry: str  # Such as "POST /login" or "top level".
+    nodes: list[Node]
+
+
+class Neighbours(Struct, frozen=True):
+    callers: list[Node]
+    callees: list[Node]
+
+
+def label(node: Node) -> str:
+    """A node's symbol, or for top-level code its file."""
+    return node.symbol or node.file
 
 
 @cached_by_files
 def entry_points(analysis: WorkTreeAnalysis) -> dict[int, EntryPoint]:
-    found: dict[int, EntryPoint] = {}
-    for each in structure.entry_points(analysis.index):
-        found.setdefault(each.node.key, each)
-    return found
+    """The entry points of the whole repository, by their node's key."""
+    by_key: dict[int, EntryPoint] = {}
+    for entry_point in structure.entry_points(analysis.index):
+        by_key.setdefault(entry_point.node.key, entry_point)
+    return by_key
 
 
-def path_from_entry_point(analysis: WorkTreeAnalysis, node: Node) -> tuple[str, list[Node]] | None:
-    """A kind of start and the shortest path from it: an entry point, top-level code, or the API."""
-    for trail in _from_starts(analysis):
+def path_from_entry_point(analysis: WorkTreeAnalysis, node: Node) -> EntryPath | None:
+    """The shortest path from a declared entry point, or else from top-level code or the API."""
+    for trail in _trails_from_entry_points(analysis):
         if node.key in trail:
             keys = trail.back_from(node.key)[::-1]
             start = entry_points(analysis).get(keys[0])
-            kind = (start.detail or start.kind) if start else "top level"
-            return kind, [analysis.call_graph.nodes[key] for key in keys]
+            entry = (start.detail or start.kind) if start else "top level"
+            return EntryPath(entry, [analysis.call_graph.nodes[key] for key in keys])
     return None
 
 
-def describe_path_from_entry_point(analysis: WorkTreeAnalysis, node: Node) -> str:
-    """Of a long way, the two ends."""
-    if not (way := path_from_entry_point(analysis, node)):
-        return ""
-    steps = [each.symbol or each.file for each in way[1]]
-    if len(steps) > _STEPS_SHOWN + 1:
-        steps[2 : 2 - _STEPS_SHOWN] = [f"({len(steps) - _STEPS_SHOWN} more)"]
-    return " → ".join([way[0]] * (way[0] != steps[0]) + steps)
-
-
 @cached_by_files
-def _from_starts(analysis: WorkTreeAnalysis) -> list[Trail]:
-    starts, call_graph = entry_points(analysis), analysis.call_graph
-    declared, api = ([k for k, x in starts.items() if (x.kind == "api") == y] for y in (0, 1))
-    modules = [k for k, x in call_graph.nodes.items() if not x.symbol and x.role == "product"]
+def _trails_from_entry_points(analysis: WorkTreeAnalysis) -> list[Trail]:
+    call_graph = analysis.call_graph
+    declared = [key for key, entry in entry_points(analysis).items() if entry.kind != "api"]
+    api = [key for key, entry in entry_points(analysis).items() if entry.kind == "api"]
+    modules = [
+        key for key, node in call_graph.nodes.items() if not node.symbol and node.role == "product"
+    ]
     return [walk(keys, call_graph.functions_called) for keys in (declared, modules, api)]
+
+
+def neighbours(analysis: WorkTreeAnalysis, node: Node) -> Neighbours:
+    """A function's callers and callees. Tests are left out, unless it is a test itself."""
+    call_graph = analysis.call_graph
+
+    def relevant(keys: Iterable[int]) -> list[Node]:
+        others = (call_graph.nodes[key] for key in keys)
+        return [other for other in others if other.role != "test" or node.role == "test"]
+
+    return Neighbours(
+        relevant(call_graph.callers(node.key)), relevant(call_graph.functions_called(node.key))
+    )
 
 
 def paths_from_tests(
     analysis: WorkTreeAnalysis, nodes: Iterable[Node], depth: int = TEST_DEPTH
 ) -> list[list[Node]]:
-    """For each test that reaches one of these, its path there. The nearest come first."""
-    known = analysis.call_graph.nodes
-    trail = walk((node.key for node in nodes), analysis.call_graph.callers, depth)
-    return [[known[x] for x in trail.back_from(key)] for key in trail if key in _tests(analysis)]
+    """For each test that reaches one of these nodes, its path there. The nearest come first."""
+    call_graph, tests = analysis.call_graph, _tests(analysis)
+    trail = walk((node.key for node in nodes), call_graph.callers, depth)
+    return [
+        [call_graph.nodes[step] for step in trail.back_from(key)] for key in trail if key in tests
+    ]
 
 
 def nearest_tests(analysis: WorkTreeAnalysis, node: Node) -> list[Node]:
-    """Those that use it themselves, or else the one that is nearest."""
-    call_graph, trail = analysis.call_graph, _from_tests(analysis)
-    if direct := [key for key in call_graph.callers(node.key) if key in _tests(analysis)]:
+    """The tests that use a node directly, or else the one that reaches it in the fewest calls."""
+    call_graph, tests = analysis.call_graph, _tests(analysis)
+    if direct := [key for key in call_graph.callers(node.key) if key in tests]:
         return [call_graph.nodes[key] for key in direct]
+    trail = _trail_from_tests(analysis)
     return [call_graph.nodes[trail.back_from(node.key)[-1]]] if node.key in trail else []
 
 
 @cached_by_files
 def _tests(analysis: WorkTreeAnalysis) -> dict[int, None]:
+    """The keys of all tests, as an ordered set."""
     nodes = analysis.call_graph.nodes.values()
-    return dict.fromkeys(x.key for x in nodes if x.role == "test" and reach.is_test(x))
+    return dict.fromkeys(node.key for node in nodes if node.role == "test" and reach.is_test(node))
 
 
 @cached_by_files
-def _from_tests(analysis: WorkTreeAnalysis) -> Trail:
+def _trail_from_tests(analysis: WorkTreeAnalysis) -> Trail:
     return walk(_tests(analysis), analysis.call_graph.callees, TEST_DEPTH)
 
 
@@ -90,13 +117,14 @@ def risk_of(analysis: WorkTreeAnalysis, node: Node) -> int:
 
 @cached_by_files
 def summary(analysis: WorkTreeAnalysis, node: Node) -> str:
-    return (
-        excerpts.summary(analysis.lines(node.file), node.line, node.end_line) if node.symbol else ""
-    )
+    """The start of a symbol's docstring or comment."""
+    if not node.symbol:
+        return ""
+    return excerpts.summary(analysis.lines(node.file), node.line, node.end_line)
 
 
 def body(analysis: WorkTreeAnalysis, node: Node) -> tuple[int, list[str]]:
-    """Its first line and its text, with the comments and decorators above it."""
+    """The number of a node's first line, and its lines with the comments and decorators above."""
     lines = analysis.lines(node.file)
     first = excerpts.first_line(lines, node.line)
     return first, lines[first - 1 : node.end_line]
@@ -104,27 +132,31 @@ def body(analysis: WorkTreeAnalysis, node: Node) -> tuple[int, list[str]]:
 
 @cached_by_files
 def areas(analysis: WorkTreeAnalysis) -> list[Cluster]:
-    return [each for each in clusters(analysis.index) if any(map(analysis.holds, each.files))]
+    """The clusters of files that lie in the project, wholly or in part."""
+    return [area for area in clusters(analysis.index) if any(map(analysis.holds, area.files))]
 
 
 @cached_by_files
 def area_by_file(analysis: WorkTreeAnalysis) -> dict[str, Cluster]:
-    return {path: each for each in areas(analysis) for path in each.files}
+    return {path: area for area in areas(analysis) for path in area.files}
 
 
 @cached_by_files
 def violations(analysis: WorkTreeAnalysis) -> list[Violation]:
-    return [
-        x for x in structure.violations(analysis.index, analysis.projects) if analysis.holds(x.file)
-    ]
+    """The project's imports that break a rule of an ADR."""
+    everywhere = structure.violations(analysis.index, analysis.projects)
+    return [violation for violation in everywhere if analysis.holds(violation.file)]
 
 
 @cached_by_files
 def liveness(analysis: WorkTreeAnalysis) -> Liveness:
+    """What is reachable. Every text file but prose is read, as any could name a function."""
     objects, blobs = analysis.workspace.objects, analysis.index.state.blobs
-    wanted = (oid for path, oid in blobs.items() if not path.lower().endswith(_PROSE))
-    contents = (objects.read_within(oid, MAX_BYTES) or b"" for oid in wanted)
-    texts = (each.decode(errors="replace") for each in contents if b"\0" not in each[:8000])
+    oids = (oid for path, oid in blobs.items() if not path.lower().endswith(_PROSE))
+    contents = (objects.read_within(oid, MAX_BYTES) or b"" for oid in oids)
+    texts = (
+        content.decode(errors="replace") for content in contents if b"\0" not in content[:8000]
+    )
     return Liveness(analysis.call_graph, entry_points(analysis), analysis.lines, texts)
 
 
@@ -133,17 +165,19 @@ def dead(analysis: WorkTreeAnalysis) -> list[Dead]:
     return liveness(analysis).dead()
 
 
-def head_now(analysis: WorkTreeAnalysis) -> str:
+def read_head(analysis: WorkTreeAnalysis) -> str:
+    """Ask git which commit is checked out. Empty before the first commit."""
     commit = analysis.workspace.objects.commit("HEAD")
     return commit.oid if commit else ""
 
 
-head = cached_by_git_state(head_now)
+head = cached_by_git_state(read_head)
 
 
 def churn(analysis: WorkTreeAnalysis) -> Churn:
+    """The recent history of the files. It is read again only after HEAD has moved."""
     tip = head(analysis)
-    if analysis.reusable.get("churn", [None])[0] != tip:
-        analysis.reusable["churn"] = tip, Churn(analysis.workspace.objects, tip)
-    found: Churn = analysis.reusable["churn"][1]
-    return found
+    kept: tuple[str, Churn] | None = analysis.reusable.get("churn")
+    if kept is None or kept[0] != tip:
+        kept = analysis.reusable["churn"] = tip, Churn(analysis.workspace.objects, tip)
+    return kept[1]

@@ -1,10 +1,11 @@
-"""Requirements and code, each seen from the other."""
+"""What governs some code, and which code each requirement is linked to."""
 
 import contextlib
 from collections.abc import Iterable
 
 from msgspec import Struct
 
+from openlore_gov.analysis import why
 from openlore_gov.analysis.why import Reasons, Requirement, reasons_for
 from openlore_gov.analysis.work_tree import WorkTreeAnalysis, cached_by_files, cached_by_git_state
 from openlore_gov.code import roles
@@ -14,12 +15,13 @@ from openlore_gov.drift.anchors import target_exists
 from openlore_gov.foundation import globs
 from openlore_gov.foundation.errors import OpenloreError
 from openlore_gov.graph.records import Node
+from openlore_gov.specs import targets
 from openlore_gov.specs.project import Project
 from openlore_gov.specs.records import Adr, Link
 
 
 class Mapping(Struct, frozen=True):
-    """A requirement, or with no name a spec as a whole."""
+    """A requirement with its links. An empty `requirement` stands for the spec as a whole."""
 
     project: Project
     spec: str
@@ -29,37 +31,55 @@ class Mapping(Struct, frozen=True):
     functions: list[Node]
 
 
+class Governance(Struct, frozen=True):
+    requirements: list[Requirement]
+    adrs: list[Adr]
+    decisions: list[Decision]
+
+
+def explain(analysis: WorkTreeAnalysis, target: str) -> Reasons:
+    """What governs a folder, a file or `path::symbol`. A bare name is looked up in the graph."""
+    path, symbol = targets.split(target)
+    is_bare_name = "/" not in target and not analysis.snapshot.entry(analysis.locate(path))
+    if is_bare_name and analysis.call_graph.matching(target):
+        path, symbol = targets.split(analysis.symbol(target)[0].id)
+    return why.explain(analysis.decision_store, analysis.locate(path), symbol)
+
+
 @cached_by_git_state
 def reasons(analysis: WorkTreeAnalysis, path: str, symbol: str = "") -> Reasons:
-    """As `why` gives them. For a symbol that links cannot name, those of its file."""
+    """What governs a file or a symbol. A symbol that no link could name gets its file's reasons."""
+    store = analysis.decision_store
     if not symbol:
-        return reasons_for(analysis.decision_store, path, "", strict=False)
-    whole = reasons(analysis, path)
-    if whole.requirements or whole.adrs or whole.decisions:
+        return reasons_for(store, path, "", strict=False)
+    of_file = reasons(analysis, path)
+    if of_file.requirements or of_file.adrs or of_file.decisions:
         with contextlib.suppress(OpenloreError):
-            return reasons_for(
-                analysis.decision_store,
-                path,
-                without_overload_number(symbol),
-                strict=False,
-                whole=whole,
-            )
-    return whole
+            name = without_overload_number(symbol)
+            return reasons_for(store, path, name, strict=False, of_file=of_file)
+    return of_file
 
 
-def over(
-    analysis: WorkTreeAnalysis, nodes: Iterable[Node]
-) -> tuple[list[Requirement], list[Adr], list[Decision]]:
-    """All that governs any of these, each once."""
-    found = [reasons(analysis, node.file, node.symbol) for node in nodes]
-    requirements = {(x.project, x.link.owner): x for each in found for x in each.requirements}
-    adrs = {x.path: x for each in found for x in each.adrs}
-    decisions = {x.id: x for each in found for x in each.decisions}
-    return [*requirements.values()], [*adrs.values()], [*decisions.values()]
+def governing(analysis: WorkTreeAnalysis, nodes: Iterable[Node]) -> Governance:
+    """Everything that governs any of these nodes, each once."""
+    requirements: dict[tuple[str, str], Requirement] = {}
+    adrs: dict[str, Adr] = {}
+    decisions: dict[str, Decision] = {}
+    for node in nodes:
+        of_node = reasons(analysis, node.file, node.symbol)
+        requirements |= {(each.project, each.link.owner): each for each in of_node.requirements}
+        adrs |= {adr.path: adr for adr in of_node.adrs}
+        decisions |= {decision.id: decision for decision in of_node.decisions}
+    return Governance(list(requirements.values()), list(adrs.values()), list(decisions.values()))
 
 
 def faults(analysis: WorkTreeAnalysis) -> list[str]:
-    return [f"Links may be missing: {fault}" for each in analysis.projects for fault in each.faults]
+    """A warning for each spec or links file that cannot be read."""
+    return [
+        f"Links may be missing: {fault}"
+        for project in analysis.projects
+        for fault in project.faults
+    ]
 
 
 @cached_by_files
@@ -71,55 +91,75 @@ def mappings(analysis: WorkTreeAnalysis) -> list[Mapping]:
         for link in project.links:
             by_owner.setdefault((link.spec, link.requirement), []).append(link)
         for spec in project.spec_paths:
-            for name in [""] * ((spec, "") in by_owner) + project.requirement_names(spec):
+            names = project.requirement_names(spec)
+            if (spec, "") in by_owner:
+                names = ["", *names]
+            for name in names:
                 links = by_owner.get((spec, name), [])
-                nodes = {link: linked(analysis, link) for link in links}
-                broken = [x for x in links if not (nodes[x] or target_exists(project, x))]
-                functions = {x: None for each in nodes.values() for x in each if x.is_function}
-                found.append(Mapping(project, spec, name, links, broken, [*functions]))
+                found.append(_mapping(analysis, project, spec, name, links))
     return found
 
 
+def _mapping(
+    analysis: WorkTreeAnalysis, project: Project, spec: str, requirement: str, links: list[Link]
+) -> Mapping:
+    broken = []
+    functions: list[Node] = []
+    for link in links:
+        nodes = linked(analysis, link)
+        if not nodes and not target_exists(project, link):
+            broken.append(link)
+        functions += (node for node in nodes if node.is_function)
+    return Mapping(project, spec, requirement, links, broken, list(dict.fromkeys(functions)))
+
+
 def linked(analysis: WorkTreeAnalysis, link: Link) -> list[Node]:
-    """As for the gate, tests count only where a link names them or aims at them."""
+    """The nodes that a link covers. As in the gate, tests count only if the link aims at them."""
     call_graph = analysis.call_graph
     pattern = analysis.projects[0].symlinks.resolve(link.path)
     is_exact = pattern in call_graph.by_file
-    paths = [pattern] if is_exact else _matching(analysis, pattern)
-    found = []
+    paths = [pattern] if is_exact else _files_matching(analysis, pattern)
+    nodes: list[Node] = []
     for path in paths:
-        named = call_graph.inside(path, link.symbol)
-        ends = () if named else call_graph.matching(link.symbol, path)
-        found += named or [x for end in ends for x in call_graph.inside(path, end.symbol)]
-    inner = analysis.inside_project(pattern)
-    wants_tests = is_exact or roles.is_test(inner) or roles.is_test(f"{inner}/")
-    return [node for node in found if wants_tests or node.role != "test"]
+        if named := call_graph.inside(path, link.symbol):
+            nodes += named
+        else:  # The link may give only the end of a symbol's name.
+            for match in call_graph.matching(link.symbol, path):
+                nodes += call_graph.inside(path, match.symbol)
+    relative = analysis.inside_project(pattern)
+    wants_tests = is_exact or roles.is_test(relative) or roles.is_test(f"{relative}/")
+    return [node for node in nodes if wants_tests or node.role != "test"]
 
 
 @cached_by_files
-def _matching(analysis: WorkTreeAnalysis, pattern: str) -> list[str]:
+def _files_matching(analysis: WorkTreeAnalysis, pattern: str) -> list[str]:
     folder = globs.fixed_folder(pattern)
-    return [
-        x for x in analysis.call_graph.by_file if x.startswith(folder) and globs.matches(pattern, x)
-    ]
+    paths = analysis.call_graph.by_file
+    return [path for path in paths if path.startswith(folder) and globs.matches(pattern, path)]
 
 
 def require_spec(analysis: WorkTreeAnalysis, given: str) -> tuple[Project, str]:
-    """A spec by its id in any letter case. In a monorepo, `PROJECT:ID` tells namesakes apart."""
-    every = [(project, spec) for project in analysis.projects for spec in project.spec_paths]
+    """Find a spec by its id, in any letter case. `PROJECT:ID` tells namesakes apart."""
+    labels = {
+        (project, spec): spec_label(analysis, project.root, spec)
+        for project in analysis.projects
+        for spec in project.spec_paths
+    }
     wanted = given.strip().casefold()
-    found = [x for x in every if wanted == spec_label(analysis, x[0].root, x[1]).casefold()]
-    found = found or [each for each in every if wanted == each[1].casefold()]
-    if len(found) != 1:
-        labels = (
-            ", ".join(spec_label(analysis, x.root, spec) for x, spec in found or every) or "none"
-        )
-        lead = f"{given!r} could be any of" if found else f"there is no spec {given!r}. The specs"
-        raise OpenloreError(f"{lead}: {labels}")
-    return found[0]
+    matches = [key for key, label in labels.items() if label.casefold() == wanted]
+    if not matches:
+        matches = [(project, spec) for project, spec in labels if spec.casefold() == wanted]
+    if not matches:
+        known = ", ".join(labels.values()) or "none"
+        raise OpenloreError(f"there is no spec {given!r}. The specs: {known}")
+    if len(matches) > 1:
+        candidates = ", ".join(labels[match] for match in matches)
+        raise OpenloreError(f"{given!r} could be any of: {candidates}")
+    return matches[0]
 
 
 def spec_label(analysis: WorkTreeAnalysis, root: str, spec: str) -> str:
-    others = (each for each in analysis.projects if each.root != root)
-    is_shared = root != analysis.root and any(spec in each.spec_paths for each in others)
+    """A spec's id, or `PROJECT:ID` if it is in an inner project and another has the same id."""
+    others = (project for project in analysis.projects if project.root != root)
+    is_shared = root != analysis.root and any(spec in other.spec_paths for other in others)
     return f"{root}:{spec}" if is_shared else spec

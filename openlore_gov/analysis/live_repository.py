@@ -14,7 +14,7 @@ _MAX_AGE = 6 * 3600  # A snapshot lies in a temporary folder, which the system m
 
 
 class LiveRepository:
-    """To be used from one thread."""
+    """Holds the analysis of the latest files. Use it from one thread only."""
 
     def __init__(self, folder: str, *, watches: bool) -> None:
         self._folder = folder
@@ -24,14 +24,16 @@ class LiveRepository:
             raise OpenloreError(f"{folder}: {error}. Name a repository as `directory`") from None
         self._watch = Watch(workspace.repo) if watches else None
         self.analysis, self._opened = WorkTreeAnalysis(workspace), time.time()
-        self.is_behind = False
+        self.is_behind = False  # Set it to make the next `catch_up` ask git.
 
     def catch_up(self) -> None:
-        self.is_behind |= bool(self._watch and self._watch.has_news())
-        if not (self.is_behind or time.time() - self._opened >= _MAX_AGE):
+        """Refresh the analysis if anything may have changed, or replace it if the files have."""
+        if self._watch and self._watch.has_news():
+            self.is_behind = True
+        is_recent = time.time() - self._opened < _MAX_AGE
+        if is_recent and not self.is_behind:
             return
         earlier = self.analysis
-        is_recent = time.time() - self._opened < _MAX_AGE
         if is_recent and snapshots.of_work_tree(earlier.workspace.objects) == earlier.snapshot:
             earlier.refresh()
         else:
@@ -41,7 +43,10 @@ class LiveRepository:
         self.is_behind = False
 
     def head(self) -> str:
-        return (function_context.head if self._watch else function_context.head_now)(self.analysis)
+        """The commit that is checked out. Only a watch can keep the cached answer current."""
+        if self._watch:
+            return function_context.head(self.analysis)
+        return function_context.read_head(self.analysis)
 
     def close(self) -> None:
         _close(self.analysis)

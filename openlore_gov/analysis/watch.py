@@ -12,7 +12,8 @@ from openlore_gov.foundation import telemetry
 from openlore_gov.foundation.git import folders
 from openlore_gov.foundation.git.repository import Repository
 
-_MAKES_FOLDERS_MATTER = (".gitignore", "exclude", "index")
+# A change to one of these files can change which folders git ignores.
+_IGNORE_FILES = (".gitignore", "exclude", "index")
 # On any other, such as NFS or a folder shared with a container's host, files can change without
 # this kernel knowing.
 _LOCAL_FILE_SYSTEMS = (
@@ -29,18 +30,21 @@ _LOCAL_FILE_SYSTEMS = (
 
 
 class Watch:
-    """Without inotify, past its limits or off a local disk, anything may always have changed."""
+    """Tells whether anything may have changed since it was last asked.
+
+    Without inotify, past its limits or off a local disk, the answer is always yes.
+    """
 
     def __init__(self, repo: Repository) -> None:
         self._repo, self._queue = repo, None
-        self._of_git: set[int] = set()
+        self._git_watches: set[int] = set()
         if sys.platform == "linux":
             from inotify_simple import INotify
 
             with contextlib.suppress(OSError):
                 if _is_on_local_disks(repo):
                     self._queue = INotify()
-                    self._spread()
+                    self._watch_all_folders()
 
     def close(self) -> None:
         if self._queue:
@@ -55,16 +59,16 @@ class Watch:
         events = [
             each
             for each in self._queue.read(timeout=0)
-            if not (each.wd in self._of_git and each.name.endswith(".lock"))
+            if not (each.wd in self._git_watches and each.name.endswith(".lock"))
         ]
-        wide = flags.ISDIR | flags.Q_OVERFLOW | flags.IGNORED
-        if any(each.mask & wide or each.name in _MAKES_FOLDERS_MATTER for each in events):
-            self._spread()
+        affects_folders = flags.ISDIR | flags.Q_OVERFLOW | flags.IGNORED
+        if any(each.mask & affects_folders or each.name in _IGNORE_FILES for each in events):
+            self._watch_all_folders()
         return bool(events)
 
-    def _spread(self) -> None:
+    def _watch_all_folders(self) -> None:
         try:
-            self._of_git = {self._add(folder) for folder in folders.of_refs(self._repo)}
+            self._git_watches = {self._add(folder) for folder in folders.of_refs(self._repo)}
             for folder in folders.of_work_tree(self._repo):
                 if not folder.endswith(telemetry.FOLDER):
                     self._add(self._repo.path(folder))
@@ -83,7 +87,7 @@ class Watch:
 
 
 def _is_on_local_disks(repo: Repository) -> bool:
-    """Judges the mounts that hold the work tree and git's folders, and those inside them."""
+    """Whether the work tree, git's folders and all mounts inside them are on local disks."""
     import psutil
 
     kinds = {Path(each.mountpoint): each.fstype for each in psutil.disk_partitions(all=True)}

@@ -3,6 +3,7 @@
 import posixpath
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from openlore_gov.code.fingerprints.symbols import FILE
 from openlore_gov.code.source import SourceFile
@@ -32,7 +33,7 @@ class Requirement(Struct, frozen=True):
     project: str
 
 
-class Reasons(Struct):
+class Reasons(Struct, frozen=True):
     path: str
     symbol: str
     requirements: list[Requirement] = []
@@ -42,20 +43,26 @@ class Reasons(Struct):
 
 
 def why(store: DecisionStore, target: str) -> Reasons:
-    """A file that does not exist yet can have reasons too, through a glob or a decision."""
+    """What governs `path` or `path::symbol`. A glob or a decision can govern a file to come."""
     given, symbol = targets.split(target)
     return explain(store, store.workspace.repo.locate(given), symbol)
 
 
 def explain(store: DecisionStore, path: str, symbol: str) -> Reasons:
-    if store.tree.entry(real := store.tree.follow(path)):
-        path = real
+    """As `why`, for a path from the repository's root."""
+    real_path = store.tree.follow(path)
+    if store.tree.entry(real_path):
+        path = real_path
     reasons = reasons_for(store, path, symbol)
     if active := shared.read(Policy(store.workspace)).active:
         paths = [path, *(each.path for each in store.tree.walk(path))]
-        reasons.learnings = delivery.governing(active, paths)
-    is_named = any(each.content.paths for each in reasons.learnings)
-    is_named |= bool(reasons.requirements or reasons.adrs or reasons.decisions)
+        reasons = replace(reasons, learnings=delivery.governing(active, paths))
+    is_named = (
+        reasons.requirements
+        or reasons.adrs
+        or reasons.decisions
+        or any(learning.content.paths for learning in reasons.learnings)
+    )
     if not (store.tree.entry(path) or is_named):
         raise OpenloreError(f"there is no file {path}, and nothing names it")
     return reasons
@@ -67,29 +74,39 @@ def reasons_for(
     symbol: str,
     *,
     strict: bool = True,
-    whole: Reasons | None = None,
+    of_file: Reasons | None = None,
 ) -> Reasons:
-    """Unless `strict`, a spec or a links file that cannot be read counts as absent.
+    """The requirements, ADRs and decisions that govern a path or a symbol in it.
 
-    `whole` are the reasons of the symbol's file, if known. No other ADR needs a look.
+    Unless `strict`, a spec or a links file that cannot be read counts as absent. `of_file` are the
+    reasons of the symbol's file, if they are known: only their ADRs can govern the symbol.
     """
-    possible = {adr.path for adr in whole.adrs} if whole else None
+    possible_adrs = {adr.path for adr in of_file.adrs} if of_file else None
     blob, cache = store.tree.blob(path), store.workspace.cache
     file = SourceFile(blob, cache) if blob and symbol else None
     names = _symbols(file, path, symbol) if symbol else []
-    paths = [each.path for each in store.tree.walk(path)] or [path]
+    paths = [entry.path for entry in store.tree.walk(path)] or [path]
 
-    def covers(written: str) -> bool:
-        pattern, named = targets.split(written)
+    def covers(target: str) -> bool:
+        pattern, target_symbol = targets.split(target)
         if not any(globs.matches(pattern, each) for each in paths):
             return False
-        own = anchors(file, named) if file and named else [FILE]
-        return FILE in own or any(encloses(anchor, name) for anchor in own for name in names)
+        covered = anchors(file, target_symbol) if file and target_symbol else [FILE]
+        return FILE in covered or any(encloses(outer, name) for outer in covered for name in names)
 
-    reasons = Reasons(path, symbol)
+    def governs(adr: Adr, root: str, links: list[Link]) -> bool:
+        if not adr.is_in_force:
+            return False
+        if any(covers(targets.place(root, target)) for target in (*adr.files, *adr.mentions)):
+            return True
+        return any(adr_checks.in_domain(link.spec, name) for link in links for name in adr.domains)
+
     symlinks = store.project("").symlinks
+    # The made-up file "_" finds a project whose root is the path itself.
     places = [posixpath.join(path, "_"), *paths]
     places += [alias for each in paths for alias in symlinks.aliases(each)]
+    requirements: list[Requirement] = []
+    adrs: list[Adr] = []
     for root in projects.around([store.tree], places, "", cache):
         project = store.project(root)
         if strict:
@@ -97,28 +114,26 @@ def reasons_for(
         links = list(dict.fromkeys(link for each in paths for link in project.links_to(each)))
         if file:
             ownership = Ownership(links, path, file)
-            links = list(dict.fromkeys(link for n in names for link, _ in ownership.owners(n)))
-        reasons.requirements += (_requirement(project, link) for link in links)
-        reasons.adrs += (
-            adr
-            for adr in project.adrs
-            if (possible is None or adr.path in possible)
-            and adr.is_in_force
-            and (
-                any(covers(targets.place(root, each)) for each in (*adr.files, *adr.mentions))
-                or any(adr_checks.in_domain(x.spec, name) for x in links for name in adr.domains)
+            links = list(
+                dict.fromkeys(link for name in names for link, _ in ownership.owners(name))
             )
-        )
-    reasons.decisions = [
+        requirements += (_requirement(project, link) for link in links)
+        for adr in project.adrs:
+            if (possible_adrs is None or adr.path in possible_adrs) and governs(adr, root, links):
+                adrs.append(adr)
+    decisions = [
         decision
         for decision in store.ledger.touching(paths)
-        if any(map(covers, decision.content.files)) and _stands(store, decision)
+        if any(map(covers, decision.content.files)) and _is_in_force(store, decision)
     ]
-    return reasons
+    return Reasons(path, symbol, requirements, adrs, decisions)
 
 
-def _stands(store: DecisionStore, decision: Decision) -> bool:
-    """What these files hold stands until they hold its successor, which may not be merged yet."""
+def _is_in_force(store: DecisionStore, decision: Decision) -> bool:
+    """A superseded decision counts while the specs hold it but not its successor.
+
+    The successor may be on a branch that is not merged yet.
+    """
     if successor := store.ledger.successor(decision):
         project = store.project(decision.content.project)
         return written.is_in(project, decision) and not written.is_in(project, successor)
@@ -130,18 +145,19 @@ def _symbols(file: SourceFile | None, path: str, symbol: str) -> list[str]:
         raise OpenloreError(f"there is no file {path}")
     if found := anchors(file, symbol):
         return [name for anchor in found for name in members(file, anchor)] or found
-    import difflib
+    import difflib  # Only an error needs it, so it stays out of start-up.
 
-    close = difflib.get_close_matches(symbol, file.symbols, n=3, cutoff=0.5)
-    raise OpenloreError(
-        f"{path} has no symbol {symbol!r}" + f". Did you mean {' or '.join(close)}?" * bool(close)
-    )
+    message = f"{path} has no symbol {symbol!r}"
+    if close := difflib.get_close_matches(symbol, file.symbols, n=3, cutoff=0.5):
+        message += f". Did you mean {' or '.join(close)}?"
+    raise OpenloreError(message)
 
 
 def _requirement(project: Project, link: Link) -> Requirement:
-    if found := project.requirement(link.spec, link.requirement):
-        return Requirement(link, found[1].statement, found[0], found[1].line, project.root)
+    """For a link from a whole spec, the spec's purpose stands in for the requirement."""
+    if located := project.requirement(link.spec, link.requirement):
+        path, requirement = located
+        return Requirement(link, requirement.statement, path, requirement.line, project.root)
     spec = project.spec(link.spec)
-    return Requirement(
-        link, spec.purpose if spec else "", project.spec_paths.get(link.spec, ""), 1, project.root
-    )
+    path = project.spec_paths.get(link.spec, "")
+    return Requirement(link, spec.purpose if spec else "", path, 1, project.root)

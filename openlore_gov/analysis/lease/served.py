@@ -1,81 +1,89 @@
-"""What an agent has been shown, and which of it is no longer so."""
+"""What an agent has been shown, and which of it has changed since."""
 
 from collections.abc import Iterable
 
-from openlore_gov.analysis import changes
+from openlore_gov.analysis.diffs import changes
+from openlore_gov.analysis.diffs.changes import FileDifference
 from openlore_gov.analysis.work_tree import ShownItem, WorkTreeAnalysis, cached_by_files
 from openlore_gov.code.symbol_names import encloses
+from openlore_gov.decisions.store import DecisionStore
 from openlore_gov.foundation.errors import OpenloreError
 from openlore_gov.foundation.git.snapshots import Blob, Change
-
-_GONE = ""
 
 
 class Served:
     def __init__(self) -> None:
-        self._stamps: dict[ShownItem, str] = {}
-        self._contents: dict[str, bytes] = {}  # Git may not keep what was never committed.
-        self._judged: tuple[object, list[str]] = (None, [])
+        self._versions: dict[ShownItem, str] = {}
+        self._contents: dict[str, bytes] = {}  # By blob id. Git may drop what was never committed.
+        # The last result of `changed`. It holds as long as the analysis has the same decision
+        # store, because every edit and every refresh makes a new store.
+        self._changes: list[str] = []
+        self._changes_hold_for: DecisionStore | None = None
 
     def add(self, analysis: WorkTreeAnalysis, shown: Iterable[ShownItem]) -> None:
-        for each in shown:
-            stamp = self._stamps[each] = _stamp(analysis, each)
-            if each.kind == "symbol" and stamp not in self._contents:
-                self._contents[stamp] = analysis.content(each.place)
-            if self._judged[1]:
-                self._judged = None, []
+        for item in shown:
+            version = self._versions[item] = _version_of(analysis, item)
+            if item.kind == "symbol" and version not in self._contents:
+                self._contents[version] = analysis.content(item.place)
+            if self._changes:  # The agent may just have seen the new version of one.
+                self._changes, self._changes_hold_for = [], None
 
     def changed(self, analysis: WorkTreeAnalysis) -> list[str]:
-        """In words. A reformat is no change, and nor is an edit elsewhere in the file."""
-        if self._judged[0] is not analysis.decision_store:
-            found = (self._news(analysis, each, stamp) for each, stamp in self._stamps.items())
-            self._judged = analysis.decision_store, sorted(filter(None, found))
-        return self._judged[1]
+        """Describe each change. A reformat is none, and nor is an edit elsewhere in the file."""
+        if self._changes_hold_for is not analysis.decision_store:
+            descriptions = [
+                self._describe_change(analysis, item, version)
+                for item, version in self._versions.items()
+            ]
+            self._changes = sorted(text for text in descriptions if text)
+            self._changes_hold_for = analysis.decision_store
+        return self._changes
 
-    def _news(self, analysis: WorkTreeAnalysis, shown: ShownItem, before: str) -> str:
-        if (now := _stamp(analysis, shown)) == before:
+    def _describe_change(self, analysis: WorkTreeAnalysis, item: ShownItem, before: str) -> str:
+        """Empty if the item has not changed."""
+        now = _version_of(analysis, item)
+        if now == before:
             return ""
-        if shown.kind == "symbol":
-            analysis.workspace.objects.hold(before, self._contents[before])
-            how = (
-                _fate(_difference(analysis, shown.place, before), shown.name) if now else "removed"
-            )
-            return how and f"{shown.place}::{shown.name} ({how})"
-        if shown.kind == "decision":
+        if item.kind == "symbol":
+            how = "removed"
+            if now:
+                analysis.workspace.objects.hold(before, self._contents[before])
+                how = _change_to_symbol(_difference(analysis, item.place, before), item.name)
+            return f"{item.place}::{item.name} ({how})" if how else ""
+        if item.kind == "decision":
             status = now.partition(" ")[0]
-            return f"decision {shown.name} ({'edited' if before.startswith(status) else status})"
-        if shown.kind == "ADR":
-            return f"{shown.place} ({'edited' if now else 'removed'})"
-        name = " › ".join(filter(None, [shown.spec, shown.name]))
+            return f"decision {item.name} ({'edited' if before.startswith(status) else status})"
+        if item.kind == "ADR":
+            return f"{item.place} ({'edited' if now else 'removed'})"
+        name = " › ".join(part for part in (item.spec, item.name) if part)
         return f"requirement {name} ({'reworded' if now else 'removed'})"
 
 
 @cached_by_files
-def _difference(analysis: WorkTreeAnalysis, path: str, old: str) -> changes.Difference:
-    found = changes.Difference(analysis.snapshot)
-    before = Blob(analysis.workspace.objects, path, old, "")
-    changes.add(analysis, Change(before, analysis.snapshot.blob(path)), found)
-    return found
+def _difference(analysis: WorkTreeAnalysis, path: str, old_oid: str) -> FileDifference:
+    before = Blob(analysis.workspace.objects, path, old_oid, "")
+    return changes.in_file(analysis, Change(before, analysis.snapshot.blob(path)))
 
 
-def _fate(difference: changes.Difference, symbol: str) -> str:
-    gone = [name for _, name in difference.removed]
-    if symbol in gone:
+def _change_to_symbol(difference: FileDifference, symbol: str) -> str:
+    if symbol in difference.removed:
         return "removed"
-    for each in difference.changed:
-        if each.node.symbol == symbol:
-            return each.what
-    inner = [*gone, *(each.node.symbol for each in difference.changed)]
-    return "a part of it changed" * any(encloses(symbol, name) for name in inner)
+    for change in difference.changed:
+        if change.node.symbol == symbol:
+            return change.description
+    touched = [*difference.removed, *(change.node.symbol for change in difference.changed)]
+    return "a part of it changed" if any(encloses(symbol, name) for name in touched) else ""
 
 
-def _stamp(analysis: WorkTreeAnalysis, shown: ShownItem) -> str:
-    if shown.kind == "requirement":
-        return analysis.decision_store.project(shown.place).words(shown.spec, shown.name) or _GONE
-    if shown.kind != "decision":
-        return analysis.snapshot.oid(shown.place)
+def _version_of(analysis: WorkTreeAnalysis, item: ShownItem) -> str:
+    """A text that changes whenever the item may have. Empty for a file or requirement that went."""
+    store = analysis.decision_store
+    if item.kind == "requirement":
+        return store.project(item.place).words(item.spec, item.name) or ""
+    if item.kind != "decision":
+        return analysis.snapshot.oid(item.place)
     try:
-        decision = analysis.decision_store.ledger.require(shown.name)
+        decision = store.ledger.require(item.name)
     except OpenloreError:
         return "removed"
-    return f"{analysis.decision_store.ledger.status(decision)} {decision.content.digest}"
+    return f"{store.ledger.status(decision)} {decision.content.digest}"

@@ -16,7 +16,7 @@ _ADVICE = (
     "Earlier answers may well be out of date. Call orient now.",
     "Do not act on earlier answers. Call orient first.",
 )
-_NAMED = 8
+_MAX_NAMES = 8
 
 
 def text(tracker: Tracker, changed: list[str]) -> str:
@@ -24,11 +24,16 @@ def text(tracker: Tracker, changed: list[str]) -> str:
     if tracker.state == "fresh":
         return ""
     facts = f"age {tracker.minutes:.0f} min, load {tracker.load}"
-    facts += f", modules visited: {_listed([*tracker.modules])}" * bool(tracker.modules)
+    if tracker.modules:
+        facts += f", modules visited: {_listed(list(tracker.modules))}"
     lines = [f"EPISTEMIC LEASE: {_LABELS[tracker.depth]}: {_CAUSES[tracker.trigger]} ({facts})."]
-    lines += [f"Changed since you were shown it: {_listed(changed)}."] * bool(changed)
+    if changed:
+        lines.append(f"Changed since you were shown it: {_listed(changed)}.")
     return "\n".join([*lines, _ADVICE[tracker.depth]])
 
 
 def _listed(names: list[str]) -> str:
-    return ", ".join(names[:_NAMED]) + f" and {len(names) - _NAMED:,} more" * (len(names) > _NAMED)
+    listed = ", ".join(names[:_MAX_NAMES])
+    if len(names) > _MAX_NAMES:
+        listed += f" and {len(names) - _MAX_NAMES:,} more"
+    return listed

@@ -51,10 +51,10 @@ _PROGRESS_SECONDS = 0.5
 
 
 def serve(session: Session, preset: str, llm_options: llm.Options) -> None:
-    """Until the client closes stdin."""
+    """Serve the tools over stdio until the client closes stdin."""
 
     def stop(number: int, frame: object) -> None:
-        """Without waiting for the thread that reads stdin, or for a call: every write is atomic."""
+        """Exit without waiting for stdin or for a call. That is safe, as every write is atomic."""
         session.abandon()
         os._exit(128 + number)
 
@@ -65,7 +65,7 @@ def serve(session: Session, preset: str, llm_options: llm.Options) -> None:
         async with stdio_server(stdout=_Stdout.claimed()) as (reading, writing):
             await server.run(reading, writing, server.create_initialization_options())
 
-    # One thread, so that calls take their turns while pings and cancellations are still heard.
+    # One thread, so that calls run one at a time while pings and cancellations are still handled.
     with ThreadPoolExecutor(1) as worker:
         try:
             handlers = _Handlers(session, table.of_preset(preset), worker, llm_options)
@@ -75,11 +75,11 @@ def serve(session: Session, preset: str, llm_options: llm.Options) -> None:
 
 
 class _Stdout(anyio.AsyncFile[str]):
-    """It writes at once. The SDK's goes to a thread and back twice, which takes a millisecond."""
+    """Writes directly. The SDK's stdout goes through a thread, at a millisecond a message."""
 
     @classmethod
     def claimed(cls) -> "_Stdout":
-        """From now on, whatever else is printed goes to stderr."""
+        """Take stdout for the protocol alone. Anything else that is printed goes to stderr."""
         wire = os.fdopen(os.dup(1), "w", encoding="utf-8", newline="\n")
         os.dup2(2, 1)
         return cls(wire)
@@ -106,11 +106,13 @@ class _Handlers:
         server: Server[Any] = Server(
             "openlore",
             version=__version__,
-            instructions=" ".join(x for name, x in _INSTRUCTIONS.items() if name in self._tools),
+            instructions=" ".join(
+                text for name, text in _INSTRUCTIONS.items() if name in self._tools
+            ),
             on_list_tools=self._list,
             on_call_tool=self._call,
         )
-        server.middleware.clear()  # The SDK's only traces, which nothing here exports.
+        server.middleware.clear()  # The SDK's middleware only makes traces, which we never export.
         return server
 
     async def _list(self, context: _Context, params: object) -> types.ListToolsResult:
@@ -124,8 +126,9 @@ class _Handlers:
         progress = _progress(context, loop)
         while True:
             try:
-                asked = (tool, params.arguments or {}, caller, progress)
-                reply = await loop.run_in_executor(self._worker, self._session.call, *asked)
+                reply = await loop.run_in_executor(
+                    self._worker, self._session.call, tool, params.arguments or {}, caller, progress
+                )
             except Question as question:
                 if context.protocol_version >= _ASKS_IN_RESULT:
                     form = types.ElicitRequestFormParams(
@@ -162,13 +165,13 @@ def _described(tool: Tool) -> types.Tool:
 
 
 def _caller(context: _Context, params: types.CallToolRequestParams) -> Caller:
-    greeting, abilities = context.session.client_params, context.session.client_capabilities
-    asking = abilities and abilities.elicitation
+    client, capabilities = context.session.client_params, context.session.client_capabilities
+    elicitation = capabilities and capabilities.elicitation
     caller = Caller(
-        can_ask=bool(asking and (asking.form is not None or asking.url is None)),
+        can_ask=bool(elicitation and (elicitation.form is not None or elicitation.url is None)),
         answers={key: _is_yes(each) for key, each in (params.input_responses or {}).items()},
     )
-    info = greeting and greeting.client_info
+    info = client and client.client_info
     return replace(caller, name=info.name, version=info.version) if info else caller
 
 
@@ -189,7 +192,7 @@ def _is_yes(answer: object) -> bool:
 
 
 def _progress(context: _Context, loop: asyncio.AbstractEventLoop) -> Progress:
-    """One rising count over all stages, as the protocol asks."""
+    """Report progress as one count over all stages, as the protocol requires that it only rises."""
     done = itertools.count(1)
 
     def progress(label: str, total: int, steps: Iterator[Any]) -> Iterator[Any]:

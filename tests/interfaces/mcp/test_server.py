@@ -161,7 +161,7 @@ def test_stdout_carries_only_the_protocol_and_nothing_is_left_behind(
         if is_terminated:
             server.terminate()
             server.wait()
-        assert (server.communicate()[0], server.returncode) == ("", 143 * is_terminated)
+        assert (server.communicate()[0], server.returncode) == ("", 143 if is_terminated else 0)
     assert not list(tmp_path.glob("openlore-*"))
     assert first["serverInfo"]["name"] == "openlore"
     assert "Badge" in second["content"][0]["text"]

@@ -1,1 +1,1 @@
-"""The questions that agents ask, each answered as JSON. The MCP server and commands share them."""
+"""The tools for agents. Each takes checked arguments, calls one operation and shapes JSON."""

@@ -1,56 +1,82 @@
-"""Requirements, decisions and ADRs in brief. The lease notes each that is shown."""
+"""Requirements, decisions and ADRs as short JSON. The lease notes each one that is shown."""
 
-from collections.abc import Iterable
-
-from openlore_gov.analysis import governance
+from openlore_gov.analysis.governance import Governance, spec_label
 from openlore_gov.analysis.why import Requirement
-from openlore_gov.analysis.work_tree import ShownItem, WorkTreeAnalysis
+from openlore_gov.analysis.work_tree import WorkTreeAnalysis
 from openlore_gov.decisions.records import Decision
-from openlore_gov.graph.records import Node
+from openlore_gov.graph.search.prose import Passage
 from openlore_gov.interfaces.mcp.tools.answers import clipped
 from openlore_gov.interfaces.mcp.tools.tool import Json
 from openlore_gov.specs.records import Adr
 
-_LENGTH = 240
+_MAX_TEXT = 240
 
 
-def requirement(analysis: WorkTreeAnalysis, found: Requirement) -> Json:
-    link = found.link
-    analysis.shown.append(ShownItem("requirement", found.project, link.requirement, link.spec))
+def requirement_json(analysis: WorkTreeAnalysis, requirement: Requirement) -> Json:
+    show_requirement(analysis, requirement)
+    link = requirement.link
     return {
-        "domain": governance.spec_label(analysis, found.project, link.spec),
+        "domain": spec_label(analysis, requirement.project, link.spec),
         "requirement": link.requirement or None,
-        "text": clipped(found.text, _LENGTH),
-        "at": f"{found.path}:{found.line}",
+        "text": clipped(requirement.text, _MAX_TEXT),
+        "at": f"{requirement.path}:{requirement.line}",
     }
 
 
-def decision(analysis: WorkTreeAnalysis, found: Decision) -> Json:
-    analysis.shown.append(ShownItem("decision", "", found.id))
+def decision_json(analysis: WorkTreeAnalysis, decision: Decision) -> Json:
+    analysis.show_decision(decision.id)
+    answer = {
+        "id": decision.id,
+        "status": analysis.decision_store.status(decision),
+        "title": decision.content.title,
+        "rationale": clipped(decision.content.rationale, _MAX_TEXT),
+    }
+    if decision.model:
+        answer["model"] = decision.model
+    return answer
+
+
+def adr_json(analysis: WorkTreeAnalysis, adr: Adr) -> Json:
+    analysis.show_adr(adr.path, adr.label)
     return {
-        "id": found.id,
-        "status": analysis.decision_store.status(found),
-        "title": found.content.title,
-        "rationale": clipped(found.content.rationale, _LENGTH),
-        **({"model": found.model} if found.model else {}),
+        "id": adr.label,
+        "title": adr.title,
+        "decision": clipped(adr.decision, _MAX_TEXT),
+        "path": adr.path,
     }
 
 
-def adr(analysis: WorkTreeAnalysis, found: Adr) -> Json:
-    analysis.shown.append(ShownItem("ADR", found.path, found.label))
+def requirements_json(analysis: WorkTreeAnalysis, governance: Governance) -> list[Json]:
+    return [requirement_json(analysis, requirement) for requirement in governance.requirements]
+
+
+def decisions_json(analysis: WorkTreeAnalysis, governance: Governance) -> list[Json]:
+    """The recorded decisions, followed by the ADRs."""
+    decisions = [decision_json(analysis, decision) for decision in governance.decisions]
+    return decisions + [adr_json(analysis, adr) for adr in governance.adrs]
+
+
+def passage_json(analysis: WorkTreeAnalysis, passage: Passage, score: float, length: int) -> Json:
+    """A part of a spec or an ADR that a search found, with its text cut to `length`."""
+    show_passage(analysis, passage)
+    part = passage.part
     return {
-        "id": found.label,
-        "title": found.title,
-        "decision": clipped(found.decision, _LENGTH),
-        "path": found.path,
+        "domain": spec_label(analysis, passage.project.root, passage.domain),
+        "section": part.section,
+        "title": part.title,
+        "score": round(score, 2),
+        "text": clipped(" ".join(part.text.split()), length),
     }
 
 
-def over(analysis: WorkTreeAnalysis, nodes: Iterable[Node]) -> Json:
-    """The requirements, and the decisions with the ADRs."""
-    requirements, adrs, decisions = governance.over(analysis, nodes)
-    return {
-        "requirements": [requirement(analysis, each) for each in requirements],
-        "governingDecisions": [decision(analysis, each) for each in decisions]
-        + [adr(analysis, each) for each in adrs],
-    }
+def show_requirement(analysis: WorkTreeAnalysis, requirement: Requirement) -> None:
+    link = requirement.link
+    analysis.show_requirement(requirement.project, link.spec, link.requirement)
+
+
+def show_passage(analysis: WorkTreeAnalysis, passage: Passage) -> None:
+    part = passage.part
+    if part.requirement:
+        analysis.show_requirement(passage.project.root, passage.domain, part.requirement)
+    elif part.section == "adr":
+        analysis.show_adr(passage.path, part.title.partition(":")[0])

@@ -1,22 +1,31 @@
-"""`orient`."""
+"""The tool that every task starts with."""
 
-from collections.abc import Iterator
+from functools import partial
 
-from openlore_gov.analysis import function_context, governance
-from openlore_gov.analysis.briefing import MIN_FILES, Briefing, brief
+from openlore_gov.analysis import orientation
+from openlore_gov.analysis.briefing import MIN_FILES
+from openlore_gov.analysis.function_context import EntryPath, label
+from openlore_gov.analysis.governance import spec_label
+from openlore_gov.analysis.orientation import Orientation, Provenance, RelevantFunction
+from openlore_gov.analysis.search.insertion import Point
 from openlore_gov.analysis.work_tree import WorkTreeAnalysis
 from openlore_gov.graph import risk
-from openlore_gov.graph.records import Node
-from openlore_gov.graph.search.code import Hit
-from openlore_gov.interfaces.mcp.tools import answers, governance_json, learnings, searches
+from openlore_gov.interfaces.mcp.tools import answers, learnings, orientation_budget
 from openlore_gov.interfaces.mcp.tools.answers import listed
+from openlore_gov.interfaces.mcp.tools.governance_json import (
+    adr_json,
+    decision_json,
+    passage_json,
+    requirement_json,
+)
 from openlore_gov.interfaces.mcp.tools.tool import Budget, Caller, Count, Json, Query
 
-_EXTRAS = ("provenance", "changeCoupling", "suggestedTools", "nextSteps", "matchingSpecs")
-_DETAILS = ("docstring", "language", "isHub", "isEntryPoint", "fanOut", "riskScore", "alsoInFile")
-_GOVERNING = 6
-_LIKELY = 3  # The files whose learnings are given.
-_TOKENS_EACH = 300
+_MAX_FUNCTIONS = 100
+_MAX_GOVERNING = 6  # Of requirements, of decisions and of ADRs.
+_FILES_FOR_LEARNINGS = 3
+_TOKENS_PER_FUNCTION = 300
+# A long path from an entry point is shown by its first and last steps.
+_FIRST_STEPS, _LAST_STEPS = 2, 3
 
 
 def orient(
@@ -29,175 +38,135 @@ def orient(
 ) -> Json:
     """Start every task here. Gives the relevant functions with risk, callers and tests, where to
     add code, and the requirements, decisions, ADRs and learnings over it. Renews the lease."""
-    briefing = brief(analysis, task, min(limit, 100))
-    nodes = [each.node for each in briefing.hits]
-    specs = [governance.spec_label(analysis, x.project, x.link.spec) for x in briefing.requirements]
-    answer = {
-        "task": task,
-        **searches.mode(briefing.search, *governance.faults(analysis)),
-        "relevantFiles": briefing.files,
-        "relevantFunctions": [_function(analysis, briefing, each) for each in briefing.hits],
-        "specDomains": [*dict.fromkeys(specs)],
-        **listed(
-            "requirements",
-            briefing.requirements,
-            _GOVERNING,
-            lambda x: governance_json.requirement(analysis, x),
-        ),
-        **listed(
-            "decisions",
-            briefing.decisions,
-            _GOVERNING,
-            lambda x: governance_json.decision(analysis, x),
-        ),
-        **listed("adrs", briefing.adrs, _GOVERNING, lambda x: governance_json.adr(analysis, x)),
-        "callPaths": [
-            _call_path(analysis, x, 1 if at else 3) for at, x in enumerate(nodes) if x.symbol
-        ],
-    }
-    if limit > 100:
-        answer["truncated"] = "limit is at most 100."
+    result = orientation.orient(analysis, task, min(limit, _MAX_FUNCTIONS), with_history=not lean)
+    answer = {"task": task, **_essentials(analysis, result)}
+    if limit > _MAX_FUNCTIONS:
+        answer["truncated"] = f"limit is at most {_MAX_FUNCTIONS}."
     if not lean:
-        answer |= _extras(analysis, briefing, nodes)
-    # They are given their room first, so that a receipt names none that was cut.
-    room = token_budget or _TOKENS_EACH * max(limit, MIN_FILES)
-    answer |= learnings.for_task(analysis, caller, task, briefing.files[:_LIKELY], room)
-    return _within(answer, room, _cuts(answer) if token_budget else _trims(answer))
-
-
-def _function(analysis: WorkTreeAnalysis, briefing: Briefing, hit: Hit) -> Json:
-    node = hit.node
-    links = governance.reasons(analysis, node.file, node.symbol).requirements
-    score = function_context.risk_of(analysis, node)
-    shown = answers.found(analysis, node) | {
-        "score": round(hit.score, 2),
-        "riskScore": score,
-        "riskLevel": risk.level_of(score),
-        "linkedSpecs": [
-            {
-                "domain": governance.spec_label(analysis, x.project, x.link.spec),
-                "requirement": x.link.requirement,
-            }
-            for x in links[:_GOVERNING]
-        ],
-        **listed("tests", function_context.nearest_tests(analysis, node), 2, lambda test: test.id),
-    }
-    is_first = hit is next(each for each in briefing.hits if each.node.file == node.file)
-    if is_first and (others := [x.node for x in briefing.runners_up[node.file] if x.node.symbol]):
-        shown["alsoInFile"] = [each.symbol for each in others[:2]]
-    return shown
-
-
-def _call_path(analysis: WorkTreeAnalysis, node: Node, limit: int) -> Json:
-    shown = {
-        "function": node.name,
-        "filePath": node.file,
-        **answers.neighbours(analysis, node, limit),
-    }
-    if way := function_context.describe_path_from_entry_point(analysis, node):
-        shown["fromEntry"] = way
-    return shown
-
-
-def _extras(analysis: WorkTreeAnalysis, briefing: Briefing, nodes: list[Node]) -> Json:
-    churn, tools, steps = function_context.churn(analysis), [], []
-    known = [path for path in briefing.files[:1] if churn.changes(path)]
-    if not nodes:
-        tools.append("get_map")
-        steps.append("No code fits these words. Try others, or see the areas with get_map.")
-    else:
-        tools.append("get_minimal_context")
-        steps.append("Read a function with get_minimal_context, by its `expand`.")
-        if any(function_context.risk_of(analysis, node) > 45 for node in nodes):
-            tools.append("analyze_impact")
-        tools += ["record_decision", "check_spec_drift"]
-        steps.append(
-            "Record a design choice with record_decision. Before a commit: check_spec_drift."
-        )
-    return {
-        "insertionPoints": [
-            {
-                "rank": rank,
-                "name": each.node.name,
-                "filePath": each.node.file,
-                "line": each.line,
-                "role": each.role,
-                "strategy": each.strategy,
-                "score": round(each.score, 2),
-                "reason": each.reason,
-            }
-            for rank, each in enumerate(briefing.points, 1)
-        ],
-        "matchingSpecs": [
-            searches.passage(analysis, x, score, 90) for x, score in briefing.passages
-        ],
-        "provenance": [
-            {"file": path, "lastAuthor": last.author, "lastDate": last.date}
-            for path in known
-            for last in churn.by_path[path][:1]
-        ],
-        "changeCoupling": [
-            {"file": path, "frequentlyChangesWith": often}
-            for path in known
-            if (
-                often := [
-                    {"file": x, "support": n}
-                    for x, n, share in churn.partners(path)[:2]
-                    if share >= 0.3
-                ]
-            )
-        ],
-        "suggestedTools": tools,
-        "nextSteps": steps,
-    }
-
-
-def _within(answer: Json, budget: int, cuts: Iterator[str]) -> Json:
-    left_out: list[str] = []
-    while len(answers.encode(answer)) > 4 * budget and (name := next(cuts, None)):
-        left_out += [name] * (name not in left_out)
-        answer["truncated"] = f"Cut to a tokenBudget of {budget}: {', '.join(left_out)}"
+        answer |= _extras(analysis, result)
+    tokens = token_budget or _TOKENS_PER_FUNCTION * max(limit, MIN_FILES)
+    # Learnings keep to a share of the budget and are never cut afterwards. Their delivery is
+    # recorded, and the record must name only those that the agent received.
+    likely_files = result.briefing.files[:_FILES_FOR_LEARNINGS]
+    answer |= learnings.for_task(analysis, caller, task, likely_files, tokens)
+    orientation_budget.cut_to_fit(answer, tokens, is_strict=bool(token_budget))
     return answer
 
 
-def _trims(answer: Json) -> Iterator[str]:
-    """What is least missed."""
-    for key in ("provenance", "changeCoupling", "suggestedTools"):
-        if answer.get(key):
-            answer[key] = []
-            yield key
-    for each in reversed(answer["callPaths"][1:]):
-        if _shorten(each, "callees", 0):
-            yield "callees"
-    for each in reversed(answer["relevantFunctions"][1:]):
-        if _shorten(each, "tests", 1):
-            yield "tests"
-    if _shorten(answer, "insertionPoints", 2):
-        yield "insertionPoints"
+def _essentials(analysis: WorkTreeAnalysis, result: Orientation) -> Json:
+    briefing = result.briefing
+    specs = [spec_label(analysis, each.project, each.link.spec) for each in briefing.requirements]
+    return {
+        **answers.search_mode(briefing.mode, result.faults),
+        "relevantFiles": briefing.files,
+        "relevantFunctions": [_function(analysis, function) for function in result.functions],
+        "specDomains": list(dict.fromkeys(specs)),
+        **listed(
+            "requirements",
+            briefing.requirements,
+            _MAX_GOVERNING,
+            partial(requirement_json, analysis),
+        ),
+        **listed("decisions", briefing.decisions, _MAX_GOVERNING, partial(decision_json, analysis)),
+        **listed("adrs", briefing.adrs, _MAX_GOVERNING, partial(adr_json, analysis)),
+        "callPaths": [
+            _call_path(function, max_neighbours=3 if position == 0 else 1)
+            for position, function in enumerate(result.functions)
+            if function.node.symbol
+        ],
+    }
 
 
-def _cuts(answer: Json) -> Iterator[str]:
-    """What governs the code goes last, after all that can be asked for again."""
-    list(_trims(answer))
-    yield "details"
-    for key in _EXTRAS:
-        answer.pop(key, None)
-    for each in answer["relevantFunctions"]:
-        for key in _DETAILS:
-            each.pop(key, None)
-    yield "details"
-    floors = [("callPaths", 1), ("insertionPoints", 1), ("relevantFunctions", 3), ("callPaths", 0)]
-    floors += [("insertionPoints", 0), ("relevantFunctions", 1)]
-    floors += [(key, n) for n in (1, 0) for key in ("adrs", "decisions", "requirements")]
-    for key, floor in [*floors, ("relevantFunctions", 0), ("relevantFiles", 1)]:
-        while len(answer.get(key, ())) > floor:
-            answer[key].pop()
-            yield key
-    answer["truncated"] = "Cut as far as it can be. Raise tokenBudget"
+def _function(analysis: WorkTreeAnalysis, function: RelevantFunction) -> Json:
+    answer = {
+        **answers.search_result(analysis, function.node),
+        "score": round(function.score, 2),
+        "riskScore": function.risk_score,
+        "riskLevel": risk.level_of(function.risk_score),
+        "linkedSpecs": [
+            {
+                "domain": spec_label(analysis, requirement.project, requirement.link.spec),
+                "requirement": requirement.link.requirement,
+            }
+            for requirement in function.requirements[:_MAX_GOVERNING]
+        ],
+        **listed("tests", function.tests, 2, lambda test: test.id),
+    }
+    if function.also_in_file:
+        answer["alsoInFile"] = [node.symbol for node in function.also_in_file[:2]]
+    return answer
 
 
-def _shorten(holder: Json, key: str, length: int) -> bool:
-    if (extra := len(holder.get(key, ())) - length) > 0:
-        del holder[key][length:]
-        holder[f"{key}Omitted"] = holder.get(f"{key}Omitted", 0) + extra
-    return extra > 0
+def _call_path(function: RelevantFunction, max_neighbours: int) -> Json:
+    answer = {
+        "function": function.node.name,
+        "filePath": function.node.file,
+        **answers.callers_and_callees(function.neighbours, max_neighbours),
+    }
+    if function.entry_path:
+        answer["fromEntry"] = _entry_path(function.entry_path)
+    return answer
+
+
+def _entry_path(path: EntryPath) -> str:
+    steps = [label(node) for node in path.nodes]
+    hidden = len(steps) - _FIRST_STEPS - _LAST_STEPS
+    if hidden > 1:
+        steps = [*steps[:_FIRST_STEPS], f"({hidden} more)", *steps[-_LAST_STEPS:]]
+    if path.entry != steps[0]:
+        steps.insert(0, path.entry)
+    return " → ".join(steps)
+
+
+def _extras(analysis: WorkTreeAnalysis, result: Orientation) -> Json:
+    """The parts that `lean` leaves out."""
+    briefing = result.briefing
+    return {
+        "insertionPoints": [_point(rank, point) for rank, point in enumerate(briefing.points, 1)],
+        "matchingSpecs": [
+            passage_json(analysis, passage, score, 90) for passage, score in briefing.passages
+        ],
+        **_history(result.provenance),
+        **_advice(result),
+    }
+
+
+def _point(rank: int, point: Point) -> Json:
+    return {
+        "rank": rank,
+        "name": point.node.name,
+        "filePath": point.node.file,
+        "line": point.line,
+        "role": point.role,
+        "strategy": point.strategy,
+        "score": round(point.score, 2),
+        "reason": point.reason,
+    }
+
+
+def _history(provenance: Provenance | None) -> Json:
+    if provenance is None:
+        return {"provenance": [], "changeCoupling": []}
+    path = provenance.path
+    last = {"file": path, "lastAuthor": provenance.last_author, "lastDate": provenance.last_date}
+    partners = [{"file": each.path, "support": each.commits} for each in provenance.partners]
+    coupling = [{"file": path, "frequentlyChangesWith": partners}] if partners else []
+    return {"provenance": [last], "changeCoupling": coupling}
+
+
+def _advice(result: Orientation) -> Json:
+    if not result.functions:
+        return {
+            "suggestedTools": ["get_map"],
+            "nextSteps": ["No code fits these words. Try others, or see the areas with get_map."],
+        }
+    tools = ["get_minimal_context"]
+    if result.has_high_risk:
+        tools.append("analyze_impact")
+    return {
+        "suggestedTools": [*tools, "record_decision", "check_spec_drift"],
+        "nextSteps": [
+            "Read a function with get_minimal_context, by its `expand`.",
+            "Record a design choice with record_decision. Before a commit: check_spec_drift.",
+        ],
+    }

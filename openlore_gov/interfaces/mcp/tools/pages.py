@@ -58,13 +58,13 @@ def _text_page(answer: str, cursor: str) -> tuple[str, str]:
 
 def _json_page(answer: Json, cursor: str) -> tuple[str, Json]:
     # A tool's own cursor and note are about what lies beyond its answer, so they go last.
-    own = {key: answer.pop(key) for key in ("nextCursor", "truncated") if key in answer}
+    final = {key: answer.pop(key) for key in ("nextCursor", "truncated") if key in answer}
     start, rest = _split_object(answer, MAX_BYTES - _ROOM_FOR_NOTES)
     note = (
-        f"The next page has more of: {', '.join(rest | own)}. "
+        f"The next page has more of: {', '.join(rest | final)}. "
         "Repeat the call with nextCursor as cursor, or ask for less."
     )
-    return encode(start | {"truncated": note, "nextCursor": cursor}), rest | own
+    return encode(start | {"truncated": note, "nextCursor": cursor}), rest | final
 
 
 def _split(value: Any, room: int) -> tuple[Any, Any]:

@@ -4,12 +4,11 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from openlore_gov.analysis.briefing import Briefing, brief
 from openlore_gov.analysis.work_tree import WorkTreeAnalysis
-from openlore_gov.authoring.scenarios import bodies, matching, scenario_coverage, skeletons
+from openlore_gov.authoring.scenarios import generation, skeletons
 from openlore_gov.authoring.scenarios.scenario_coverage import Case
-from openlore_gov.authoring.specs import audit, plans
-from openlore_gov.graph import risk
+from openlore_gov.authoring.specs import planning
+from openlore_gov.authoring.specs.scenario_report import coverage_report
 from openlore_gov.interfaces.mcp.tools import answers
 from openlore_gov.interfaces.mcp.tools.tool import Caller, Json, Path, Query
 
@@ -27,61 +26,53 @@ def get_test_coverage(
 ) -> Json:
     """Which scenarios have a test with an `openlore:` tag. With discover, also a test named so;
     with useLlm, one that a model matches."""
-    found = scenario_coverage.coverage(analysis, domains, test_dirs, discover=discover)
-    cases = [each for each in found.cases if not each.is_skipped]
-    notes = (
-        matching.match(analysis, caller.optional_model(analysis), cases, test_dirs)
-        if use_llm
-        else []
-    )
-    covered = [each for each in cases if each.test]
-    stale = audit.stale(analysis) if cases else {}
-
-    def case(each: Case) -> Json:
-        about = {
-            "domain": each.label,
-            "requirement": each.requirement,
-            "scenarioName": each.scenario.name,
-        }
-        how = "tag" if each.is_tagged else "llm" if each.model else "name"
-        test = {"testFile": each.test, "discoveredBy": how} if each.test else {}
-        test |= {"model": each.model, "reason": each.reason} if each.model else {}
-        return {
-            **about,
-            "specFile": each.path,
-            **test,
-            **({"skeleton": each.skeleton} if each.skeleton else {}),
-        }
-
-    def domain(spec: str) -> Json:
-        total, done = (sum(x.label == spec for x in each) for each in (cases, covered))
-        return {
-            "total": total,
-            "covered": done,
-            "percent": _percent(done, total),
-            "hasDrift": spec in stale,
-        }
-
-    specs = dict.fromkeys(each.label for each in cases)
+    model = caller.optional_model(analysis) if use_llm else None
+    report = coverage_report(analysis, domains, test_dirs, discover=discover, model=model)
     return {
         "timestamp": answers.now(),
-        "totalScenarios": len(cases),
-        "taggedScenarios": sum(each.is_tagged for each in covered),
-        "discoveredScenarios": sum(not each.is_tagged for each in covered),
-        "coveredScenarios": len(covered),
-        "skippedScenarios": len(found.cases) - len(cases),
-        "coveragePercent": _percent(len(covered), len(cases)),
-        "byDomain": {spec: domain(spec) for spec in specs},
-        "covered": [case(each) for each in covered],
-        "uncovered": [case(each) for each in cases if not each.test],
-        "staleDomains": [spec for spec in stale if spec in specs],
-        "belowThreshold": 100 * len(covered) < min_coverage * (len(cases) or 1),
-        "problems": found.problems + notes,
+        "totalScenarios": report.overall.total,
+        "taggedScenarios": sum(case.is_tagged for case in report.covered),
+        "discoveredScenarios": sum(not case.is_tagged for case in report.covered),
+        "coveredScenarios": report.overall.covered,
+        "skippedScenarios": report.skipped_count,
+        "coveragePercent": report.overall.percent,
+        "byDomain": {
+            spec: {
+                "total": tally.total,
+                "covered": tally.covered,
+                "percent": tally.percent,
+                "hasDrift": spec in report.stale_specs,
+            }
+            for spec, tally in report.by_spec.items()
+        },
+        "covered": [_case(case) for case in report.covered],
+        "uncovered": [_case(case) for case in report.uncovered],
+        "staleDomains": report.stale_specs,
+        "belowThreshold": report.overall.is_below(min_coverage),
+        "problems": report.problems,
     }
 
 
-def _percent(part: int, whole: int) -> float:
-    return round(100 * part / (whole or 1), 1)
+def _case(case: Case) -> Json:
+    answer = {
+        "domain": case.label,
+        "requirement": case.requirement,
+        "scenarioName": case.scenario.name,
+        "specFile": case.path,
+    }
+    if case.test:
+        answer |= {"testFile": case.test, "discoveredBy": _discovered_by(case)}
+    if case.model:
+        answer |= {"model": case.model, "reason": case.reason}
+    if case.skeleton:
+        answer["skeleton"] = case.skeleton
+    return answer
+
+
+def _discovered_by(case: Case) -> str:
+    if case.is_tagged:
+        return "tag"
+    return "llm" if case.model else "name"
 
 
 def generate_tests(
@@ -94,26 +85,40 @@ def generate_tests(
 ) -> Json:
     """A tagged test for each scenario that has none. It fails until it is written; with useLlm a
     model writes it. Nothing is written unless dryRun is false."""
-    chosen = skeletons.likely_framework(analysis) if framework == "auto" else framework
-    writer = bodies.Writer(analysis, caller.optional_model(analysis), chosen) if use_llm else None
-    files = skeletons.generate(analysis, domains, chosen, dry_run=dry_run, writer=writer)
-    merged = 0 if dry_run else sum(not each.is_new for each in files)
-    return {
-        "framework": chosen,
+    generated = generation.generate_tests(
+        analysis,
+        domains,
+        None if framework == "auto" else framework,
+        dry_run=dry_run,
+        model=caller.optional_model(analysis) if use_llm else None,
+    )
+
+    def file_json(file: skeletons.File) -> Json:
+        entry = {
+            "path": file.path,
+            "domain": file.spec,
+            "scenarioCount": file.count,
+            "isNew": file.is_new,
+        }
+        if use_llm:
+            entry["writtenByModel"] = file.bodies
+        if dry_run:
+            entry["content"] = file.added
+        return entry
+
+    answer: Json = {
+        "framework": generated.framework,
         "dryRun": dry_run,
-        "files": [
-            {"path": x.path, "domain": x.spec, "scenarioCount": x.count, "isNew": x.is_new}
-            | ({"writtenByModel": x.bodies} if writer else {})
-            | ({"content": x.added} if dry_run else {})
-            for x in files
-        ],
+        "files": [file_json(file) for file in generated.files],
         "summary": {
-            "scenarios": sum(each.count for each in files),
-            "written": 0 if dry_run else len(files) - merged,
-            "merged": merged,
+            "scenarios": sum(file.count for file in generated.files),
+            "written": generated.created_count,
+            "merged": generated.extended_count,
         },
-        **({"notes": writer.notes} if writer else {}),
     }
+    if use_llm:
+        answer["notes"] = generated.model_notes
+    return answer
 
 
 def generate_change_proposal(
@@ -123,34 +128,28 @@ def generate_change_proposal(
     story_content: Annotated[str, Meta(max_length=100_000)] = "",
 ) -> Json:
     """Write openspec/changes/<slug>/proposal.md with the code, risk and requirements at stake."""
-    briefing = brief(analysis, description)
-    path = plans.propose(analysis, briefing, description, slug, story_content)
+    plan = planning.write_proposal(analysis, description, slug, story_content)
     return {
         "slug": slug,
-        "proposalPath": path,
-        **_stakes(analysis, briefing),
-        "requirementsTouched": len(plans.requirements(analysis, briefing)),
-        "nextStep": f"Fill in What Changes, and add a delta under specs/ beside {path}.",
+        "proposalPath": plan.path,
+        **_stakes(plan),
+        "requirementsTouched": plan.requirement_count,
+        "nextStep": f"Fill in What Changes, and add a delta under specs/ beside {plan.path}.",
         "specSearchErrors": [],
     }
 
 
 def annotate_story(analysis: WorkTreeAnalysis, story_file_path: Path, description: Query) -> Json:
     """Write or renew a Risk Context section in a story's Markdown file."""
-    briefing = brief(analysis, description)
-    path = plans.annotate(analysis, briefing, story_file_path)
-    stakes = _stakes(analysis, briefing)
-    return {"storyFile": path, **stakes, "blocked": stakes["riskLevel"] == "critical"}
+    plan = planning.annotate_story(analysis, story_file_path, description)
+    return {"storyFile": plan.path, **_stakes(plan), "blocked": plan.is_blocked}
 
 
-def _stakes(analysis: WorkTreeAnalysis, briefing: Briefing) -> Json:
-    score = plans.highest_risk(analysis, briefing)
+def _stakes(plan: planning.WrittenPlan) -> Json:
     return {
-        "domainsAffected": list(
-            dict.fromkeys(spec for spec, _ in plans.requirements(analysis, briefing))
-        ),
-        "functionsFound": len(briefing.hits),
-        "maxRiskScore": score,
-        "riskLevel": risk.level_of(score) if briefing.hits else "unknown",
-        "orientErrors": [briefing.search.note] * bool(briefing.search.note),
+        "domainsAffected": plan.specs,
+        "functionsFound": plan.function_count,
+        "maxRiskScore": plan.highest_risk,
+        "riskLevel": plan.risk_level,
+        "orientErrors": [plan.search_note] if plan.search_note else [],
     }

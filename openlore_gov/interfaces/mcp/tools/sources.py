@@ -2,31 +2,30 @@
 
 from typing import Literal
 
-from openlore_gov.analysis import function_context
+from openlore_gov.analysis.sources import bodies, dependencies, signatures, skeletons
+from openlore_gov.analysis.sources.minimal_context import Neighbour, minimal_context
 from openlore_gov.analysis.work_tree import WorkTreeAnalysis
-from openlore_gov.code import languages, skeleton
-from openlore_gov.foundation.errors import OpenloreError
-from openlore_gov.graph import risk
-from openlore_gov.graph.index import FileImport
 from openlore_gov.graph.records import Node
-from openlore_gov.interfaces.mcp.tools import answers, governance_json, traversal
-from openlore_gov.interfaces.mcp.tools.answers import listed
+from openlore_gov.interfaces.mcp.tools import governance_json
+from openlore_gov.interfaces.mcp.tools.answers import (
+    clipped,
+    listed,
+    listed_top,
+    location,
+    with_metrics,
+)
 from openlore_gov.interfaces.mcp.tools.tool import Json, Name, Path, Pattern, Word
-
-_LONG_CLASS = 150  # Lines.
 
 
 def get_signatures(analysis: WorkTreeAnalysis, file_pattern: Pattern = "") -> str:
     """The classes and functions that files declare, with their lines, as plain text."""
     blocks = []
-    for path, nodes in analysis.call_graph.by_file.items():
-        declared = [each for each in nodes if each.symbol]
-        is_wanted = answers.fits(file_pattern, path) if file_pattern else nodes[0].role == "product"
-        if declared and is_wanted and analysis.holds(path):
-            rows = (f"{x.line}: {'  ' * x.symbol.count('.')}{_declaration(x)}" for x in declared)
-            blocks.append("\n".join([f"=== {path} [{nodes[0].language}] ===", *rows]))
-    if not blocks:
-        raise OpenloreError(f"no file that declares anything fits {file_pattern!r}")
+    for file in signatures.declarations(analysis, file_pattern):
+        lines = [f"=== {file.path} [{file.language}] ==="]
+        for node in file.declared:
+            indent = "  " * node.symbol.count(".")
+            lines.append(f"{node.line}: {indent}{_declaration(node)}")
+        blocks.append("\n".join(lines))
     return "\n\n".join(blocks)
 
 
@@ -36,83 +35,86 @@ def _declaration(node: Node) -> str:
 
 def get_function_skeleton(analysis: WorkTreeAnalysis, file_path: Path) -> Json:
     """A whole file without its comments, docstrings, logging and blank lines."""
-    path = analysis.source_file(file_path)
-    dialect = languages.graph_dialect_of(path)
-    assert dialect
-    lines, original = skeleton.skeleton(dialect, analysis.content(path)), analysis.lines(path)
-    for node in analysis.call_graph.by_file[path]:
-        if node.is_function:
-            analysis.show_symbol(node)
-    reduction = round(100 * (1 - len(lines) / len(original)))
+    skeleton = skeletons.file_skeleton(analysis, file_path)
+    for function in skeleton.functions:
+        analysis.show_symbol(function)
     return {
-        "filePath": path,
-        "language": dialect.name,
-        "originalLines": len(original),
-        "skeletonLines": len(lines),
-        "reductionPct": reduction,
-        "worthIncluding": reduction >= 20,
-        "skeleton": "\n".join(lines),
+        "filePath": skeleton.path,
+        "language": skeleton.language,
+        "originalLines": skeleton.original_line_count,
+        "skeletonLines": len(skeleton.lines),
+        "reductionPct": skeleton.reduction_percent,
+        "worthIncluding": skeleton.is_worthwhile,
+        "skeleton": "\n".join(skeleton.lines),
     }
 
 
 def get_function_body(analysis: WorkTreeAnalysis, file_path: Path, function_name: Name) -> Json:
     """The present source of one function or class, with its decorators and comments."""
-    node, *overloads = analysis.symbol(function_name, file_path)
-    shown = _body(analysis, node)
-    content = analysis.content(node.file).splitlines(keepends=True)
-    start = sum(map(len, content[: shown["startLine"] - 1]))
+    source = bodies.symbol_source(analysis, function_name, file_path)
+    node = source.body.node
     return {
         "functionName": node.name,
         "filePath": node.file,
         "language": node.language,
         "className": node.class_name,
-        "startIndex": start,
-        "endIndex": start
-        + len(b"".join(content[shown["startLine"] - 1 : node.end_line]).rstrip(b"\r\n")),
-        "lineCount": node.end_line - shown["startLine"] + 1,
-        **shown,
-        **_overloads(analysis, overloads),
+        "startIndex": source.start_byte,
+        "endIndex": source.end_byte,
+        "lineCount": node.end_line - source.body.first_line + 1,
+        **_body(analysis, source.body),
+        **_overloads(analysis, source.overloads),
     }
+
+
+def _body(analysis: WorkTreeAnalysis, body: bodies.Body) -> Json:
+    analysis.show_symbol(body.node)
+    return {"startLine": body.first_line, "endLine": body.node.end_line, "body": body.text}
+
+
+def _overloads(analysis: WorkTreeAnalysis, overloads: list[bodies.Body]) -> Json:
+    return {"overloads": [_body(analysis, body) for body in overloads]} if overloads else {}
 
 
 def get_minimal_context(
     analysis: WorkTreeAnalysis, function_name: Name, file_path: Word = ""
 ) -> Json:
     """Enough to edit one function: its body, callers, callees, tests and what governs it."""
-    nodes, call_graph = analysis.symbol(function_name, file_path), analysis.call_graph
-    node, area = nodes[0], function_context.area_by_file(analysis).get(nodes[0].file)
-    callers = {key: edge for each in nodes for key, edge in call_graph.callers(each.key).items()}
-    callees = {key: edge for each in nodes for key, edge in call_graph.callees(each.key).items()}
-
-    def neighbour(key: int, is_caller: bool) -> Json:
-        other, edge = call_graph.nodes[key], (callers if is_caller else callees)[key]
-        how = {
-            "callType": traversal.call_type(analysis, edge, node.key if is_caller else key),
-            "callLine": edge.line,
-        }
-        return answers.place(other) | {"sig": answers.clipped(other.signature, 160)} | how
-
-    outside_tests = [
-        x for x in callers if call_graph.nodes[x].role != "test" or node.role == "test"
-    ]
-    function = answers.measured(node) | {
+    context = minimal_context(analysis, function_name, file_path, limit=15)
+    node = context.body.node
+    function = {
+        **with_metrics(node),
         "signature": node.signature,
         "complexity": node.complexity,
-        "community": area.name if area else None,
-        "riskLevel": risk.level_of(function_context.risk_of(analysis, node)),
-        **(_body if node.is_function else _outline)(analysis, node),
-        **_overloads(analysis, nodes[1:]),
+        "community": context.area.name if context.area else None,
+        "riskLevel": context.risk_level,
+        **_body(analysis, context.body),
     }
-    tests = function_context.paths_from_tests(analysis, nodes)
+    if context.outline:
+        function["body"] = "\n".join(
+            f"{each.line}: {_declaration(each)}" for each in context.outline
+        )
+        function["truncated"] = "Only its declarations. get_function_body gives all of it."
     return {
-        "function": function,
-        **listed("callers", outside_tests, 15, lambda key: neighbour(key, True)),
-        **listed("callees", [*callees], 15, lambda key: neighbour(key, False)),
-        **listed(
-            "testedBy", tests, 10, lambda path: answers.place(path[0]) | {"hops": len(path) - 1}
-        ),
-        **governance_json.over(analysis, [node]),
+        "function": function | _overloads(analysis, context.overloads),
+        **listed_top("callers", context.callers, _neighbour),
+        **listed_top("callees", context.callees, _neighbour),
+        **listed("testedBy", context.test_paths, 10, _test),
+        "requirements": governance_json.requirements_json(analysis, context.governance),
+        "governingDecisions": governance_json.decisions_json(analysis, context.governance),
     }
+
+
+def _neighbour(neighbour: Neighbour) -> Json:
+    return {
+        **location(neighbour.node),
+        "sig": clipped(neighbour.node.signature, 160),
+        "callType": neighbour.call_type,
+        "callLine": neighbour.call_line,
+    }
+
+
+def _test(path: list[Node]) -> Json:
+    return location(path[0]) | {"hops": len(path) - 1}
 
 
 def get_file_dependencies(
@@ -121,47 +123,24 @@ def get_file_dependencies(
     direction: Literal["both", "imports", "importedBy"] = "both",
 ) -> Json:
     """What a file imports, and what imports it."""
-    path = analysis.source_file(file_path)
-    own = [each for each in analysis.imports if each.file == path]
-    places = (path, path.rpartition("/")[0])  # An import may lead to a folder.
-    sides = {
-        "imports": _merged([(each.target, each) for each in own if each.target is not None]),
-        "importedBy": _merged([(x.file, x) for x in analysis.imports if x.target in places]),
+    result = dependencies.file_dependencies(analysis, file_path)
+    answer: Json = {
+        "filePath": result.path,
+        "direction": direction,
+        "importsCount": len(result.imports),
+        "importedByCount": len(result.imported_by),
     }
-    answer: Json = {"filePath": path, "direction": direction}
-    answer |= {f"{side}Count": len(found) for side, found in sides.items()}
-    answer |= {side: found for side, found in sides.items() if direction in (side, "both")}
-    return answer | {"external": sorted({each.written for each in own if each.target is None})}
+    if direction != "importedBy":
+        answer["imports"] = [_dependency(each) for each in result.imports]
+    if direction != "imports":
+        answer["importedBy"] = [_dependency(each) for each in result.imported_by]
+    answer["external"] = result.external
+    return answer
 
 
-def _merged(imports: list[tuple[str, FileImport]]) -> list[Json]:
-    by_path: dict[str, list[FileImport]] = {}
-    for path, each in imports:
-        by_path.setdefault(path, []).append(each)
-    return [
-        {
-            "filePath": path,
-            "importedNames": sorted({name for each in found for name in each.names}),
-            "isTypeOnly": all(each.is_type_only for each in found),
-        }
-        for path, found in by_path.items()
-    ]
-
-
-def _body(analysis: WorkTreeAnalysis, node: Node) -> Json:
-    analysis.show_symbol(node)
-    first, lines = function_context.body(analysis, node)
-    return {"startLine": first, "endLine": node.end_line, "body": "\n".join(lines)}
-
-
-def _outline(analysis: WorkTreeAnalysis, node: Node) -> Json:
-    """A long class by its members."""
-    shown, inner = _body(analysis, node), analysis.call_graph.inside(node.file, node.symbol)
-    if node.end_line - node.line > _LONG_CLASS:
-        shown["body"] = "\n".join(f"{each.line}: {_declaration(each)}" for each in inner)
-        shown["truncated"] = "Only its declarations. get_function_body gives all of it."
-    return shown
-
-
-def _overloads(analysis: WorkTreeAnalysis, nodes: list[Node]) -> Json:
-    return {"overloads": [_body(analysis, node) for node in nodes]} if nodes else {}
+def _dependency(dependency: dependencies.Dependency) -> Json:
+    return {
+        "filePath": dependency.path,
+        "importedNames": dependency.names,
+        "isTypeOnly": dependency.is_type_only,
+    }

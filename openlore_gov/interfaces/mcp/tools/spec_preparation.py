@@ -1,35 +1,25 @@
-"""The evidence with which an agent writes or mends a spec itself, with no model of ours."""
+"""The tools that give an agent the evidence to write or mend a spec itself, in pages."""
 
-import re
-from collections.abc import Iterator
 from typing import Annotated
 
 import msgspec
 from msgspec import Meta
-from msgspec.structs import replace
 
-from openlore_gov.analysis import function_context, governance
-from openlore_gov.analysis.searching import Search
-from openlore_gov.analysis.work_tree import ShownItem, WorkTreeAnalysis
-from openlore_gov.authoring.links import suggestions
-from openlore_gov.authoring.specs import source_chunks, spec_text, stages, survey
-from openlore_gov.foundation import documents
+from openlore_gov.analysis.work_tree import WorkTreeAnalysis
+from openlore_gov.authoring.specs import source_chunks, stages
+from openlore_gov.authoring.specs.generation_evidence import generation_evidence
+from openlore_gov.authoring.specs.repair_evidence import RequirementLinks, repair_evidence
 from openlore_gov.foundation.cache import digest
 from openlore_gov.foundation.errors import OpenloreError
-from openlore_gov.gates.check import Selection, check
-from openlore_gov.graph.inventory import listing
 from openlore_gov.interfaces.mcp.tools import answers
 from openlore_gov.interfaces.mcp.tools.tool import Json, Query, Word
 from openlore_gov.interfaces.reports import json as drift_report
 from openlore_gov.interfaces.reports.links import suggestion_json
-from openlore_gov.specs import parts
-from openlore_gov.specs.project import Project
 
 _Cursor = Annotated[Word, Meta(description="nextCursor of the page before")]
 _Domain = Annotated[Query, Meta(description="A spec, a folder, a file or a topic")]
 
 _PAGE = 24_000  # Characters.
-_FOUND_BY_WORDS = 8
 _TEMPLATE = """\
 # <Name> Specification
 
@@ -63,22 +53,27 @@ def prepare_spec_generation(
 ) -> Json:
     """All that you need to write a spec yourself: its code, routes, models and tests, and the
     form. It comes in pages."""
-    project = analysis.projects[0]
-    paths, how = _files(analysis, project, domain)
-    name = next((x for x in project.spec_paths if x.casefold() == domain.casefold()), None)
-    name = name or survey.slug(re.sub(r"\.\w+$", "", domain.rstrip("/").rpartition("/")[2]))
-    head = {
-        "domain": name,
-        "specFile": project.spec_path(name),
-        "filesChosenBy": how,
-        **answers.listed("files", paths, 200, str),
-        "existingRequirements": project.requirement_names(name)
-        if name in project.spec_paths
-        else [],
+    evidence = generation_evidence(analysis, domain, _PAGE)
+    header = {
+        "domain": evidence.spec,
+        "specFile": evidence.spec_path,
+        "filesChosenBy": evidence.files_chosen_by,
+        **answers.listed("files", evidence.files, 200, str),
+        "existingRequirements": evidence.existing_requirements,
         "instructions": _WRITE,
         "template": _TEMPLATE,
     }
-    return _page(head, [*_facts(analysis, paths), *_code(analysis, paths)], cursor)
+    items: list[Json] = [
+        {"kind": "route", **msgspec.to_builtins(route)} for route in evidence.routes
+    ]
+    items += ({"kind": "model", **msgspec.to_builtins(model)} for model in evidence.models)
+    for variable in evidence.variables:
+        items.append({"kind": "variable", "name": variable.name, "required": variable.required})
+    for path, tests in evidence.tests.items():
+        listed_tests = answers.listed("tests", tests, 20, lambda test: test.id)
+        items.append({"kind": "tests", "file": path, **listed_tests})
+    items += map(_code, evidence.code)
+    return _page(header, items, cursor)
 
 
 def prepare_spec_repair(
@@ -86,107 +81,56 @@ def prepare_spec_repair(
 ) -> Json:
     """All that you need to mend a spec yourself: its text, what has drifted since each requirement
     was edited or since baseRef, broken and missing links, and the code. It comes in pages."""
-    project, spec = governance.require_spec(analysis, domain)
-    path, scope = project.spec_paths[spec], replace(analysis.scope, domains=(spec,))
-    selection = Selection(base=base_ref) if base_ref not in ("", "auto") else Selection(debt=True)
-    verdict = check(analysis.workspace, selection, scope)
-    found = [x for x in verdict.findings if (x.project, x.spec) == (project.root, spec)]
-    offered = suggestions.suggest(analysis, [domain])
-    mappings = [x for x in governance.mappings(analysis) if (x.project, x.spec) == (project, spec)]
-    analysis.shown += (
-        ShownItem("requirement", project.root, x.requirement, spec)
-        for x in mappings
-        if x.requirement
-    )
-    text = documents.decode(analysis.content(path), path)
-    items: list[Json] = [
-        {"kind": "spec", "text": text[at : at + _PAGE]} for at in range(0, len(text), _PAGE)
-    ]
-    items += ({"kind": "form", "message": each} for each in _faults_of_form(project, spec))
-    items += ({"kind": "finding", "finding": drift_report.issue(each)} for each in found)
-    for each in (x for x in mappings if x.requirement):
-        items.append(
-            {
-                "kind": "requirement",
-                "name": each.requirement,
-                "links": [link.target for link in each.links],
-                "broken": [link.target for link in each.broken],
-                "suggestions": [
-                    suggestion_json(x) for x in offered if x.requirement == each.requirement
-                ],
-            }
-        )
-    drifted = {each.new_target.partition("::")[0] or each.path for each in found}
-    linked = {x.file for each in mappings for x in each.functions} | {x.path for x in offered}
-    files = sorted(
-        (drifted | linked) & {*source_chunks.files(analysis)}, key=lambda x: (x not in drifted, x)
-    )
-    head = {"domain": spec, "specFile": path, "findings": len(found), "instructions": _MEND}
-    return _page(head, [*items, *_code(analysis, files)], cursor)
-
-
-def _files(analysis: WorkTreeAnalysis, project: Project, domain: str) -> tuple[list[str], str]:
-    every, wanted = source_chunks.files(analysis), survey.slug(domain)
-    place = analysis.locate(domain)
-    choices = {
-        "links": lambda x: any(y.spec.casefold() == domain.casefold() for y in project.links_to(x)),
-        "path": lambda x: f"{x}/".startswith(f"{place}/") or not place,
-        "name": lambda x: wanted in map(survey.slug, re.sub(r"\.\w+$", "", x).split("/")),
+    base = None if base_ref in ("", "auto") else base_ref
+    evidence = repair_evidence(analysis, domain, base, _PAGE)
+    for links in evidence.requirements:
+        analysis.show_requirement(evidence.project_root, evidence.spec, links.mapping.requirement)
+    header = {
+        "domain": evidence.spec,
+        "specFile": evidence.spec_path,
+        "findings": len(evidence.findings),
+        "instructions": _MEND,
     }
-    for how, fits in choices.items():
-        if found := [*filter(fits, every)]:
-            return found, how
-    hits = (each[0].node.file for each in Search(analysis, domain).files(_FOUND_BY_WORDS))
-    if found := [path for path in hits if path in every]:
-        return found, "words"
-    areas = ", ".join(each.name for each in function_context.areas(analysis)[:20]) or "none"
-    raise OpenloreError(f"no code fits {domain!r}. Name a folder or a file. The areas: {areas}")
+    items: list[Json] = [
+        {"kind": "spec", "text": evidence.text[start : start + _PAGE]}
+        for start in range(0, len(evidence.text), _PAGE)
+    ]
+    items += ({"kind": "form", "message": problem} for problem in evidence.format_problems)
+    items += (
+        {"kind": "finding", "finding": drift_report.issue(each)} for each in evidence.findings
+    )
+    items += map(_requirement, evidence.requirements)
+    items += map(_code, evidence.code)
+    return _page(header, items, cursor)
 
 
-def _facts(analysis: WorkTreeAnalysis, paths: list[str]) -> Iterator[Json]:
-    for kind, found in (("route", listing.routes), ("model", listing.schemas)):
-        every = msgspec.to_builtins(found(analysis.index))
-        yield from ({"kind": kind, **each} for each in every if each["file"] in paths)
-    for each in listing.env_vars(analysis.index):
-        if not set(each.files).isdisjoint(paths):
-            yield {"kind": "variable", "name": each.name, "required": each.required}
-    for path in paths:
-        nodes = (x for x in analysis.call_graph.by_file.get(path, ()) if x.is_function)
-        if tests := [
-            *dict.fromkeys(y.id for x in nodes for y in function_context.nearest_tests(analysis, x))
-        ]:
-            yield {"kind": "tests", "file": path, **answers.listed("tests", tests, 20, str)}
+def _requirement(links: RequirementLinks) -> Json:
+    return {
+        "kind": "requirement",
+        "name": links.mapping.requirement,
+        "links": [link.target for link in links.mapping.links],
+        "broken": [link.target for link in links.mapping.broken],
+        "suggestions": [suggestion_json(suggestion) for suggestion in links.suggestions],
+    }
 
 
-def _code(analysis: WorkTreeAnalysis, paths: list[str]) -> Iterator[Json]:
-    for each in (piece for path in paths for piece in source_chunks.chunks(analysis, path, _PAGE)):
-        yield {"kind": "code", "file": each.path, "symbols": each.symbols, "text": each.code}
+def _code(chunk: source_chunks.Chunk) -> Json:
+    return {"kind": "code", "file": chunk.path, "symbols": chunk.symbols, "text": chunk.code}
 
 
-def _faults_of_form(project: Project, spec: str) -> Iterator[str]:
-    """What `openspec validate --strict` refuses most often."""
-    parsed = project.spec(spec)
-    if parsed and len(parsed.purpose) < spec_text.LEAST_PURPOSE:
-        yield f"Purpose is missing, or under {spec_text.LEAST_PURPOSE} characters."
-    for part in (x for x in parts.of(project, project.spec_paths[spec]) if x.requirement):
-        if not re.search(r"\b(SHALL|MUST)\b", part.text.partition("####")[0]):
-            yield f"{part.requirement} has no SHALL or MUST."
-        if not part.scenarios:
-            yield f"{part.requirement} has no scenario."
-
-
-def _page(head: Json, items: list[Json], cursor: str) -> Json:
-    """A cursor holds for these very items, so that no page is missed after an edit."""
-    texts = [answers.encode(each) for each in items]
-    pages = source_chunks.packed(range(len(items)), lambda at: len(texts[at]), _PAGE) or [[]]
+def _page(header: Json, items: list[Json], cursor: str) -> Json:
+    """One page of the items. A cursor holds their digest, so an edit cannot make it skip any."""
+    texts = [answers.encode(item) for item in items]
+    pages = source_chunks.packed(range(len(items)), lambda index: len(texts[index]), _PAGE) or [[]]
     version = digest("".join(texts).encode())[:12]
-    cursors = ["", *(f"{version}.{n}" for n in range(1, len(pages))), None]
+    cursors = ["", *(f"{version}.{number}" for number in range(1, len(pages))), None]
     if cursor not in cursors:
         raise OpenloreError("the code or the spec has changed since that cursor. Start without one")
-    at = cursors.index(cursor)
-    return ({"domain": head["domain"]} if at else head) | {
-        "page": at + 1,
+    position = cursors.index(cursor)
+    return {
+        **(header if position == 0 else {"domain": header["domain"]}),
+        "page": position + 1,
         "pages": len(pages),
-        "nextCursor": cursors[at + 1],
-        "evidence": [items[number] for number in pages[at]],
+        "nextCursor": cursors[position + 1],
+        "evidence": [items[index] for index in pages[position]],
     }

@@ -18,6 +18,7 @@ from openlore_gov.interfaces import ignored_options
 
 Json = dict[str, Any]
 
+CHARACTERS_PER_TOKEN = 4
 MAX_QUERY = 1000
 _LONGEST_CAUSE = 500  # It quotes the argument, which may be of any length.
 Query = Annotated[str, Meta(min_length=1, max_length=MAX_QUERY)]
@@ -33,21 +34,23 @@ Budget = Annotated[int, Meta(ge=0, description="Tokens, at four characters each"
 
 
 class ArgumentError(OpenloreError):
-    pass
+    """The arguments of a call do not fit the tool's schema."""
 
 
 class Question(Exception):  # noqa: N818
-    """The call is to be made again, once the person has answered."""
+    """Raised to ask the person something. The server repeats the call once they have answered."""
 
     def __init__(self, key: str, text: str) -> None:
         self.key, self.text = key, text
 
 
 class Caller(Struct, frozen=True):
+    """The client that calls a tool."""
+
     name: str = "unknown"
     version: str = "unknown"
-    can_ask: bool = False
-    answers: Mapping[str, bool] = {}
+    can_ask: bool = False  # Whether it can put a question to the person.
+    answers: Mapping[str, bool] = {}  # The person's answers, by the digest of the question.
     llm_options: llm.Options = llm.Options()
 
     def optional_model(self, analysis: WorkTreeAnalysis) -> llm.OptionalModel:
@@ -60,26 +63,27 @@ class Caller(Struct, frozen=True):
         return Actor(author, "client" if is_person else "agent", self.name)
 
     def confirms(self, text: str) -> bool:
-        """An answer holds for these very words."""
-        if (key := digest(text.encode(errors="replace"))) not in self.answers:
+        """Whether the person said yes to exactly this text. Raises `Question` if not yet asked."""
+        key = digest(text.encode(errors="replace"))
+        if key not in self.answers:
             raise Question(key, text)
         return self.answers[key]
 
 
 class Tool(Struct, frozen=True, dict=True):
-    answer: Callable[..., Json | str]
+    function: Callable[..., Json | str]
     weight: int  # Its load on the lease.
-    presets: str = ""
+    presets: str = ""  # Those that have it besides "full", separated by spaces.
     writes: bool = False
-    looks: bool = False  # It needs the present state, also where the server does not watch.
+    needs_fresh: bool = False  # It must see the latest files, even if the server does not watch.
 
     @property
     def name(self) -> str:
-        return self.answer.__name__
+        return self.function.__name__
 
     @property
     def description(self) -> str:
-        return " ".join((self.answer.__doc__ or "").split())
+        return " ".join((self.function.__doc__ or "").split())
 
     @functools.cached_property
     def schema(self) -> Json:
@@ -93,11 +97,10 @@ class Tool(Struct, frozen=True, dict=True):
         """The arguments as the function takes them. A null counts as left out."""
         given = {key: value for key, value in given.items() if value is not None}
         known = self.schema["properties"]
+        unknown = given.keys() - known.keys() - {*ignored_options.PARAMETERS, "tokenBudget"}
         try:
-            if unknown := sorted(
-                given.keys() - known.keys() - {*ignored_options.PARAMETERS, "tokenBudget"}
-            ):
-                raise msgspec.ValidationError(f"There is no parameter `{unknown[0]}`")
+            if unknown:
+                raise msgspec.ValidationError(f"There is no parameter `{min(unknown)}`")
             msgspec.convert(given, _Shared, strict=False)
             return msgspec.structs.asdict(msgspec.convert(given, self._arguments, strict=False))
         except (msgspec.ValidationError, UnicodeError) as error:
@@ -109,28 +112,31 @@ class Tool(Struct, frozen=True, dict=True):
         """The bytes to cut the answer to. 0 with no tokenBudget, or if the tool cuts for itself."""
         if "tokenBudget" in self.schema["properties"]:
             return 0
-        return 4 * msgspec.convert(given.get("tokenBudget") or 0, int, strict=False)
+        tokens = msgspec.convert(given.get("tokenBudget") or 0, int, strict=False)
+        return CHARACTERS_PER_TOKEN * tokens
 
     def run(self, analysis: WorkTreeAnalysis, caller: Caller, arguments: Json) -> Json | str:
         extra = {"caller": caller} if self._takes_caller else {}
-        return self.answer(analysis, **extra, **arguments)
+        return self.function(analysis, **extra, **arguments)
 
     @functools.cached_property
     def _takes_caller(self) -> bool:
-        return "caller" in inspect.signature(self.answer).parameters
+        return "caller" in inspect.signature(self.function).parameters
 
     @functools.cached_property
     def _arguments(self) -> type[Struct]:
-        types = get_type_hints(self.answer, include_extras=True)
+        types = get_type_hints(self.function, include_extras=True)
         fields = [
             (name, types[name], msgspec.NODEFAULT if each.default is each.empty else each.default)
-            for name, each in inspect.signature(self.answer).parameters.items()
+            for name, each in inspect.signature(self.function).parameters.items()
             if name not in ("analysis", "caller")
         ]
         return msgspec.defstruct(self.name, fields, rename="camel", kw_only=True)
 
 
 class _Shared(Struct, rename="camel"):
+    """The parameters that every tool takes."""
+
     token_budget: Budget = 0
     cursor: Word = ""
     directory: Annotated[str, Meta(max_length=4096, pattern=r"^[^\0]*$")] = ""

@@ -45,13 +45,13 @@ def test_a_removed_function_shows_its_stale_callers_and_their_tests(webshop, age
     webshop.edit(AUDIT, "def record(", "def note(")
     assert agent("detect_changes")["removedFunctions"] == [f"{AUDIT}::record"]
     assert agent("select_tests")["files"] == ["tests/test_login.py"]
-    shelf = webshop.sh("git rev-parse refs/openlore/graph")
+    facts_ref = webshop.sh("git rev-parse refs/openlore/graph")
     diff = agent("structural_diff")
     assert len(diff["removed"][0]["staleCallers"]) == diff["summary"]["staleCallers"] == 5
     assert [(x["from"]["name"], x["to"]["name"]) for x in diff["renameCandidates"]] == [
         ("record", "note")
     ]
-    assert webshop.sh("git rev-parse refs/openlore/graph") == shelf
+    assert webshop.sh("git rev-parse refs/openlore/graph") == facts_ref
     assert webshop.json("openlore analyze")["resolved"] == 0
     webshop.commit()
     assert agent("structural_diff", baseRef="HEAD~", headRef="HEAD")["summary"] == diff["summary"]

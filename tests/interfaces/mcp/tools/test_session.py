@@ -7,7 +7,7 @@ import pytest
 
 from openlore_gov.analysis.watch import Watch
 from openlore_gov.foundation.git.repository import Repository
-from openlore_gov.interfaces.mcp.tools import answers, table
+from openlore_gov.interfaces.mcp.tools import budget, table
 from tests.repo import LINKS, SPEC, spec
 from tests.webshop import AUDIT, FILES, LOGIN, names
 
@@ -89,8 +89,8 @@ def test_a_body_is_current_even_without_watching(webshop, agent_in):
 def test_a_path_outside_the_repository_is_refused(webshop, agent, tmp_path, tool, key, more):
     outside = tmp_path / "outside.md"
     outside.write_text("def secret(): ...\n")
-    webshop.sh(f"ln -s {outside} link.md && ln -s {tmp_path} door")
-    for path in ("../outside.md", str(outside), "link.md", "door/outside.md", ".git/config"):
+    webshop.sh(f"ln -s {outside} link.md && ln -s {tmp_path} linked")
+    for path in ("../outside.md", str(outside), "link.md", "linked/outside.md", ".git/config"):
         assert "outside the repository" in agent(tool, **{key: path}, **more)["error"]
     assert outside.read_text() == "def secret(): ...\n"
 
@@ -162,10 +162,10 @@ def test_a_broken_links_file_costs_orient_only_a_note(webshop, agent):
     "answer", [{"a": {"rows": ["é" * 50] * 500}}, {"rows": [{"body": "é" * 9000}]}]
 )
 def test_an_answer_that_is_cut_stays_json_and_says_so(answer):
-    text = answers.within(answer, 2000, "Ask for less.")
+    text = budget.within(answer, 2000, "Ask for less.")
     assert 900 < len(text.encode()) <= 2000
     assert json.loads(text)["truncated"].endswith("Ask for less.")
-    assert "[truncated" in answers.within("x" * 3000, 2000, "")
+    assert "[truncated" in budget.within("x" * 3000, 2000, "")
 
 
 def test_any_tool_keeps_to_a_token_budget(webshop, agent):

@@ -1,0 +1,1 @@
+"""Questions that follow calls from a function: paths, subgraphs, impact and claims."""

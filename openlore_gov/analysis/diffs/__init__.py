@@ -1,0 +1,1 @@
+"""Questions about a change: what differs, what it risks, and which tests to run."""

@@ -1,0 +1,51 @@
+"""The functions that changed since a commit, ranked by risk."""
+
+from msgspec import Struct
+
+from openlore_gov.analysis import function_context
+from openlore_gov.analysis.diffs import change_risk, changes
+from openlore_gov.analysis.diffs.changes import Changed
+from openlore_gov.analysis.top import Top, top
+from openlore_gov.analysis.work_tree import WorkTreeAnalysis
+from openlore_gov.graph.records import Node
+
+
+class RiskyChange(Struct, frozen=True):
+    change: Changed
+    score: float
+    reach: float
+    caller_count: int  # Outside tests. A function that reads a changed value counts too.
+    tests: list[Node]
+
+
+class ChangedFunctions(Struct, frozen=True):
+    changed: Top[RiskyChange]
+    removed: list[str]  # Each as `path::symbol`.
+    file_count: int
+
+
+def changed_functions(analysis: WorkTreeAnalysis, base: str, limit: int) -> ChangedFunctions:
+    difference = changes.since(analysis, base)
+    scores = {change: change_risk.score(analysis, change) for change in difference.changed}
+    ranked = sorted(difference.changed, key=lambda change: -scores[change])
+    return ChangedFunctions(
+        changed=top(ranked, limit, lambda change: _describe(analysis, change, scores[change])),
+        removed=difference.removed,
+        file_count=len(difference.files),
+    )
+
+
+def _describe(analysis: WorkTreeAnalysis, change: Changed, score: float) -> RiskyChange:
+    call_graph = analysis.call_graph
+    tests: list[Node] = []
+    for node in (change.node, *change.readers):
+        tests += function_context.nearest_tests(analysis, node)
+    callers = {call_graph.nodes[key] for key in call_graph.callers(change.node.key)}
+    callers.update(change.readers)
+    return RiskyChange(
+        change=change,
+        score=score,
+        reach=change_risk.reach(analysis, change),
+        caller_count=sum(caller.role != "test" for caller in callers),
+        tests=list(dict.fromkeys(tests)),
+    )

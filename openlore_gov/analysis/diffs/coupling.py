@@ -1,0 +1,58 @@
+"""How often files change, and which change together, according to git's history."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from openlore_gov.analysis import function_context
+from openlore_gov.analysis.top import Top, top
+from openlore_gov.analysis.work_tree import WorkTreeAnalysis
+
+VOLATILE_COMMITS = 12
+
+
+class Partner(Struct, frozen=True):
+    """A file that changed together with another."""
+
+    path: str
+    commits: int
+    share: float  # Of the other file's commits.
+
+
+class FileHistory(Struct, frozen=True):
+    path: str
+    commits: int
+    partners: list[Partner]  # Those that still exist, the most frequent first.
+
+    @property
+    def volatility(self) -> Literal["high", "medium", "low"]:
+        if self.commits >= VOLATILE_COMMITS:
+            return "high"
+        return "medium" if self.commits >= 5 else "low"
+
+
+def file_history(analysis: WorkTreeAnalysis, given: str) -> FileHistory:
+    """The history of a file that the user named. It may have been deleted."""
+    path = analysis.locate(given)
+    if not function_context.churn(analysis).changes(path):
+        path = analysis.file(given).path
+    return _history(analysis, path)
+
+
+def most_volatile(analysis: WorkTreeAnalysis, limit: int) -> Top[FileHistory]:
+    churn = function_context.churn(analysis)
+    paths = [
+        path for path in churn.by_path if analysis.holds(path) and analysis.snapshot.entry(path)
+    ]
+    paths.sort(key=lambda path: -churn.changes(path))
+    return top(paths, limit, lambda path: _history(analysis, path))
+
+
+def _history(analysis: WorkTreeAnalysis, path: str) -> FileHistory:
+    churn = function_context.churn(analysis)
+    partners = [
+        Partner(other, commits, share)
+        for other, commits, share in churn.partners(path)
+        if analysis.snapshot.entry(other)
+    ]
+    return FileHistory(path, churn.changes(path), partners)

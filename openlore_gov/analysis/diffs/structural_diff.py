@@ -1,0 +1,65 @@
+"""Which functions, signatures and calls differ between two versions of the code."""
+
+from collections.abc import Sequence
+
+from msgspec import Struct
+
+from openlore_gov.analysis.diffs import changes
+from openlore_gov.analysis.work_tree import WorkTreeAnalysis
+from openlore_gov.foundation.errors import OpenloreError
+from openlore_gov.foundation.git import history, snapshots
+from openlore_gov.foundation.git.snapshots import Change
+from openlore_gov.graph.records import Node
+
+
+class RemovedFunction(Struct, frozen=True):
+    node: Node
+    stale_callers: list[Node]  # Their call of it is written as it was.
+
+
+class SignatureChange(Struct, frozen=True):
+    node: Node
+    old_signature: str
+    stale_callers: list[Node]
+
+
+class StructuralDiff(Struct, frozen=True, kw_only=True):
+    files: list[Change]
+    added: list[Node]
+    removed: list[RemovedFunction]
+    signature_changes: list[SignatureChange]
+    renames: list[tuple[Node, Node]]  # A removed function, and the added one that resembles it.
+    added_calls: list[tuple[Node, Node]]  # A caller and a callee.
+    removed_calls: list[tuple[Node, Node]]
+
+    @property
+    def stale_caller_count(self) -> int:
+        of_removed = sum(len(each.stale_callers) for each in self.removed)
+        return of_removed + sum(len(each.stale_callers) for each in self.signature_changes)
+
+
+def structural_diff(
+    analysis: WorkTreeAnalysis, base: str, head: str = "", paths: Sequence[str] = ()
+) -> StructuralDiff:
+    """Compare two commits, or with no `head` a commit and the work tree."""
+    objects = analysis.workspace.objects
+    if not objects.commit("HEAD"):
+        raise OpenloreError("there is no commit yet to compare with")
+    before = snapshots.of_commit(objects, history.require_commit(objects, base))
+    after = analysis.snapshot
+    if head:
+        after = snapshots.of_commit(objects, history.require_commit(objects, head))
+    folders = [analysis.locate(path) for path in paths] or [analysis.root]
+    delta = changes.graph_delta(analysis, before, after, folders)
+    return StructuralDiff(
+        files=delta.files,
+        added=delta.added,
+        removed=[RemovedFunction(node, delta.stale_callers(node)) for node in delta.removed],
+        signature_changes=[
+            SignatureChange(node, delta.old.nodes[node.key].signature, delta.stale_callers(node))
+            for node in delta.resigned
+        ],
+        renames=delta.renames,
+        added_calls=delta.added_calls,
+        removed_calls=delta.removed_calls,
+    )

@@ -1,0 +1,89 @@
+"""What to know before starting on a task: a briefing, with the context of each function in it."""
+
+from msgspec import Struct
+
+from openlore_gov.analysis import function_context, governance
+from openlore_gov.analysis.briefing import Briefing, brief
+from openlore_gov.analysis.diffs.coupling import Partner
+from openlore_gov.analysis.function_context import EntryPath, Neighbours
+from openlore_gov.analysis.why import Requirement
+from openlore_gov.analysis.work_tree import WorkTreeAnalysis
+from openlore_gov.graph import risk
+from openlore_gov.graph.records import Node
+
+_MAX_PARTNERS = 2
+_FREQUENT_SHARE = 0.3
+
+
+class RelevantFunction(Struct, frozen=True, kw_only=True):
+    node: Node
+    score: float
+    risk_score: int
+    requirements: list[Requirement]
+    tests: list[Node]
+    neighbours: Neighbours
+    entry_path: EntryPath | None
+    also_in_file: list[Node]  # Other good matches. Only the first function of a file has them.
+
+
+class Provenance(Struct, frozen=True):
+    """Who last changed a file, and which files often change with it."""
+
+    path: str
+    last_author: str
+    last_date: str
+    partners: list[Partner]
+
+
+class Orientation(Struct, frozen=True):
+    briefing: Briefing
+    functions: list[RelevantFunction]
+    provenance: Provenance | None  # Of the most relevant file, if it has a history.
+    faults: list[str]  # Why links may be missing.
+
+    @property
+    def has_high_risk(self) -> bool:
+        return any(
+            risk.level_of(function.risk_score) in ("high", "critical")
+            for function in self.functions
+        )
+
+
+def orient(
+    analysis: WorkTreeAnalysis, task: str, limit: int, *, with_history: bool = True
+) -> Orientation:
+    briefing = brief(analysis, task, limit)
+    runners_up = dict(briefing.runners_up)
+    functions = []
+    for hit in briefing.hits:
+        node = hit.node
+        others = runners_up.pop(node.file, [])
+        functions.append(
+            RelevantFunction(
+                node=node,
+                score=hit.score,
+                risk_score=function_context.risk_of(analysis, node),
+                requirements=governance.reasons(analysis, node.file, node.symbol).requirements,
+                tests=function_context.nearest_tests(analysis, node),
+                neighbours=function_context.neighbours(analysis, node),
+                entry_path=function_context.path_from_entry_point(analysis, node),
+                also_in_file=[other.node for other in others if other.node.symbol],
+            )
+        )
+    provenance = None
+    if with_history and briefing.files:
+        provenance = _provenance(analysis, briefing.files[0])
+    return Orientation(briefing, functions, provenance, governance.faults(analysis))
+
+
+def _provenance(analysis: WorkTreeAnalysis, path: str) -> Provenance | None:
+    churn = function_context.churn(analysis)
+    if not churn.changes(path):
+        return None
+    last = churn.by_path[path][0]
+    partners = [
+        Partner(other, commits, share)
+        for other, commits, share in churn.partners(path)[:_MAX_PARTNERS]
+        if share >= _FREQUENT_SHARE
+    ]
+    return Provenance(path, last.author, last.date, partners)

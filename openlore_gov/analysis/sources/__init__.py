@@ -1,0 +1,1 @@
+"""Questions whose answer is source code: signatures, skeletons, bodies and imports."""
