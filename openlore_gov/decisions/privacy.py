@@ -13,11 +13,11 @@ from openlore_gov.foundation.log import events, home, sync
 
 
 def unpublished(objects: Objects, remote: Remote) -> dict[str, list[str]]:
-    """By id, each decision that was never seen on the remote, with the paths of its events."""
+    """Return the paths of the events of each decision that was never seen on the remote, by id."""
     paths: dict[str, list[str]] = {}
     recorded = set()
     for blob in sync.unpublished(objects, remote):
-        # What cannot be read is passed on, like an event of an unknown kind.
+        # An unreadable event is not held back, just as one of an unknown kind is not.
         with contextlib.suppress(ValueError, events.LaterFormatError):
             event = events.parse(blob.read())
             if name := decision_id(event):
@@ -28,7 +28,11 @@ def unpublished(objects: Objects, remote: Remote) -> dict[str, list[str]]:
 
 
 def of_other_private_branches(store: DecisionStore) -> set[str]:
-    """The ids of the decisions that neither the work tree nor any remote has a part in."""
+    """Return the ids of the decisions that belong only to other, unpushed branches.
+
+    A decision is not private if it is on the current branch or a pushed one, is written in the work
+    tree, or has been seen on the log remote.
+    """
     objects = store.workspace.objects
 
     def is_pushed(branch: str) -> bool:
@@ -44,7 +48,10 @@ def of_other_private_branches(store: DecisionStore) -> set[str]:
             or written.is_in(store.project(decision.content.project), decision)
         )
 
-    private = {name for each in store.ledger if not is_shown(each) for name in each.ids}
+    private: set[str] = set()
+    for decision in store.ledger:
+        if not is_shown(decision):
+            private.update(decision.ids)
     if remote := home.log_remote(objects):
         private &= unpublished(objects, Remote(objects.repo, remote)).keys()
     return private

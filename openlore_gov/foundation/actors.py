@@ -37,7 +37,7 @@ def current_actor(repo: Repository) -> Actor:
 
 
 def current_agent() -> str:
-    """Whose shell this is. Empty if it is a person's."""
+    """Return the name of the agent whose shell this is, or "" if it is a person's."""
     for variable, agent in AGENT_VARIABLES.items():
         if os.environ.get(variable) and not _is_set_for_a_person(variable):
             return agent or os.environ[variable]
@@ -53,10 +53,10 @@ def require_person(action: str) -> None:
 
 
 def _is_set_for_a_person(variable: str) -> bool:
-    """Some of the agents' variables also turn up in a person's own terminal."""
+    """Whether an agent's variable is set here although this is a person's own terminal."""
     if variable == "CLAUDECODE":
-        # Claude Code's IDE extensions set it in their terminals. Its own commands have no
-        # terminal, which matters before version 2.1.172 brought the exact variable.
+        # Claude Code's IDE extensions set it in their terminals, whereas the agent's own commands
+        # have no terminal. Versions from 2.1.172 also set CLAUDE_CODE_CHILD_SESSION for the agent.
         return any(os.isatty(stream) for stream in (0, 1, 2))
     if variable == "GEMINI_CLI":
         return os.environ[variable] != "1"  # Any other value is our setting for its path.

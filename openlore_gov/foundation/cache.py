@@ -1,4 +1,7 @@
-"""Results remembered by object id. Nothing is invalidated, and losing one only costs time."""
+"""A cache of results, keyed by object id.
+
+No entry ever needs to be invalidated, and losing one only costs time.
+"""
 
 import contextlib
 import functools
@@ -54,7 +57,7 @@ def digest(data: bytes) -> str:
 
 
 def digest_of_sources(*patterns: str) -> str:
-    """Of this package's own files that match these globs."""
+    """Return a digest of this package's own files that match these globs."""
     sources = []
     for pattern in patterns:
         for path in sorted(glob.glob(pattern, root_dir=_PACKAGE)):
@@ -68,7 +71,7 @@ def code_version() -> str:
     return digest_of_sources(*_PRODUCERS)
 
 
-def _slot(kind: str, key: str, lasting: bool = False) -> bytes:
+def _hashed_key(kind: str, key: str, lasting: bool = False) -> bytes:
     version = "" if lasting else code_version()
     return hashlib.blake2b(os.fsencode(f"{kind}\0{version}\0{key}"), digest_size=16).digest()
 
@@ -82,8 +85,8 @@ class Cache:
 
     def __init__(self, folder: str | None = None) -> None:
         self._values: dict[bytes, object] = {}
-        self._derived = _File(folder, FILE_NAME, room=1)
-        self._lasting = _File(folder, LASTING_FILE_NAME, room=8)
+        self._derived = _CacheFile(folder, FILE_NAME, size_factor=1)
+        self._lasting = _CacheFile(folder, LASTING_FILE_NAME, size_factor=8)
 
     def remember(
         self,
@@ -94,36 +97,43 @@ class Cache:
         *,
         replacing: bool = False,
     ) -> T:
-        """With `replacing`, a kind keeps only its latest value, as suits one that is large."""
-        name = _slot(kind, key)
-        if name not in self._values:
-            slot = _slot(kind, "") if replacing else name
-            stored = self._derived.load(slot, name, type_)
+        """Return the cached value, or compute and cache it.
+
+        With `replacing`, only the latest value of this kind is stored, which suits large values.
+        """
+        hashed_key = _hashed_key(kind, key)
+        if hashed_key not in self._values:
+            row_key = _hashed_key(kind, "") if replacing else hashed_key
+            stored = self._derived.load(row_key, hashed_key, type_)
             if stored is None:
                 stored = compute()
                 with contextlib.suppress(UnicodeEncodeError):  # A path that is not UTF-8.
-                    self._derived.put(slot, name, stored)
-            self._values[name] = stored
-        return self._values[name]  # type: ignore[return-value]
+                    self._derived.put(row_key, hashed_key, stored)
+            self._values[hashed_key] = stored
+        return self._values[hashed_key]  # type: ignore[return-value]
 
     def load_many(
         self, kind: str, keys: Iterable[str], *, lasting: bool = False
     ) -> dict[str, bytes]:
-        """For values that are many and large, which are not kept in memory.
+        """Return the stored bytes for each of these keys that has any.
 
-        `lasting` ones came from a model. They outlast this program's versions, and what is
-        cheap to make again never pushes them out.
+        This is for values that are many and large, so they are not kept in memory. `lasting` values
+        are those that came from a model. They have a file of their own, so that they survive
+        upgrades and are never evicted by values that are cheap to compute again.
         """
         file = self._lasting if lasting else self._derived
-        names = {key: _slot(kind, key, lasting) for key in keys}
-        found = ((key, file.load(name, name, bytes)) for key, name in names.items())
-        return {key: value for key, value in found if value is not None}
+        hashed_keys = {key: _hashed_key(kind, key, lasting) for key in keys}
+        loaded = (
+            (key, file.load(hashed_key, hashed_key, bytes))
+            for key, hashed_key in hashed_keys.items()
+        )
+        return {key: value for key, value in loaded if value is not None}
 
     def store_many(self, kind: str, values: Mapping[str, bytes], *, lasting: bool = False) -> None:
         file = self._lasting if lasting else self._derived
         for key, value in values.items():
-            name = _slot(kind, key, lasting)
-            file.put(name, name, value)
+            hashed_key = _hashed_key(kind, key, lasting)
+            file.put(hashed_key, hashed_key, value)
         if values:
             file.close()
 
@@ -133,33 +143,38 @@ class Cache:
         self._lasting.close()
 
 
-class _File:
-    """Each value has a checksum, as SQLite does not notice a damaged one. The oldest make room."""
+class _CacheFile:
+    """One SQLite file of the cache. When it is full, the older half of its rows is deleted.
 
-    def __init__(self, folder: str | None, name: str, room: int) -> None:
+    A row's value is the entry's hashed key, a CRC-32 and the encoded data. The hashed key tells
+    apart entries that share a row. The checksum is there because SQLite does not notice a damaged
+    value.
+    """
+
+    def __init__(self, folder: str | None, name: str, size_factor: int) -> None:
         self._path = os.path.join(folder, name) if folder else ""
-        self._room = room
+        self._size_factor = size_factor
         self._unsaved: dict[bytes, bytes] = {}
         self._is_damaged = False
 
-    def load(self, slot: bytes, name: bytes, type_: type[T]) -> T | None:
+    def load(self, row_key: bytes, hashed_key: bytes, type_: type[T]) -> T | None:
         if self._database is None:
             return None
         try:
             query = "SELECT CAST(value AS BLOB) FROM results WHERE key = ?"
-            row = self._database.execute(query, (slot,)).fetchone()
+            row = self._database.execute(query, (row_key,)).fetchone()
             stored = memoryview((row and row[0]) or b"")
-            head, body = stored[: len(name) + 4], stored[len(name) + 4 :]
-            if head[:-4] != name or head[-4:] != zlib.crc32(body).to_bytes(4):
+            head, body = stored[: len(hashed_key) + 4], stored[len(hashed_key) + 4 :]
+            if head[:-4] != hashed_key or head[-4:] != zlib.crc32(body).to_bytes(4):
                 return None
             return msgspec.msgpack.decode(body, type=type_)
         except (sqlite3.Error, msgspec.DecodeError, UnicodeDecodeError) as error:
-            self._is_damaged |= _shows_damage(error)
+            self._is_damaged |= _is_corruption(error)
             return None
 
-    def put(self, slot: bytes, name: bytes, value: object) -> None:
+    def put(self, row_key: bytes, hashed_key: bytes, value: object) -> None:
         body = msgspec.msgpack.encode(value)
-        self._unsaved[slot] = name + zlib.crc32(body).to_bytes(4) + body
+        self._unsaved[row_key] = hashed_key + zlib.crc32(body).to_bytes(4) + body
 
     def close(self) -> None:
         if not (self._unsaved or "_database" in self.__dict__) or self._database is None:
@@ -173,22 +188,25 @@ class _File:
                         "(SELECT (min(rowid) + max(rowid)) / 2 FROM results)"
                     )
         except (sqlite3.Error, UnicodeDecodeError) as error:
-            self._is_damaged |= _shows_damage(error)
+            self._is_damaged |= _is_corruption(error)
         self._release(self._database)
         self._unsaved.clear()
         del self._database
 
     def _is_full(self, database: sqlite3.Connection) -> bool:
-        """A large program gets more room, or what it needs at once would not fit."""
+        """Whether the file is over its size limit.
+
+        The limit grows with the graph's index, or what a large project needs at once would not fit.
+        """
         pages, free, size = (
-            database.execute(f"PRAGMA {each}").fetchone()[0]
-            for each in ("page_count", "freelist_count", "page_size")
+            database.execute(f"PRAGMA {pragma}").fetchone()[0]
+            for pragma in ("page_count", "freelist_count", "page_size")
         )
         limit = MAX_BYTES
         with contextlib.suppress(OSError):
             index = os.path.join(os.path.dirname(self._path), INDEX_FILE_NAME)
             limit = max(limit, 8 * os.path.getsize(index))
-        return bool((pages - free) * size > limit * self._room)
+        return bool((pages - free) * size > limit * self._size_factor)
 
     @functools.cached_property
     def _database(self) -> sqlite3.Connection | None:
@@ -205,13 +223,13 @@ class _File:
                 "CREATE TABLE IF NOT EXISTS results (key BLOB PRIMARY KEY, value BLOB)"
             )
         except (sqlite3.Error, UnicodeDecodeError) as error:
-            self._is_damaged = _shows_damage(error)
+            self._is_damaged = _is_corruption(error)
             self._release(database)
             return None
         return database
 
     def _release(self, database: sqlite3.Connection) -> None:
-        """A damaged file is removed once it is closed, as Windows removes none that is open."""
+        """Close the database, and then delete it if damaged. Windows cannot delete an open file."""
         database.close()
         if self._is_damaged:
             self._is_damaged = False
@@ -219,7 +237,8 @@ class _File:
                 os.unlink(self._path)
 
 
-def _shows_damage(error: Exception) -> bool:
+def _is_corruption(error: Exception) -> bool:
     code = getattr(error, "sqlite_errorcode", 0) & 0xFF
     is_damaged = code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
-    return is_damaged or isinstance(error, UnicodeDecodeError)  # SQLite quoted the damage.
+    # A UnicodeDecodeError means that SQLite's own message quoted the damaged bytes.
+    return is_damaged or isinstance(error, UnicodeDecodeError)

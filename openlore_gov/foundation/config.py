@@ -66,7 +66,7 @@ class Generation(Struct, frozen=True, rename="camel"):
 
     @property
     def room(self) -> int:
-        """The most characters of source in one request."""
+        """The maximum number of characters of source in one request."""
         return self.chunk_max_chars or 30_000
 
 
@@ -111,7 +111,7 @@ class Config(Struct, frozen=True, rename="camel"):
 
     @property
     def policy(self) -> "Config":
-        """The parts that decide what is judged and what blocks."""
+        """A copy with only the settings that decide what is judged and what blocks."""
         path = os.path.normpath(self.openspec_path)
         return msgspec.structs.replace(
             self,
@@ -142,11 +142,15 @@ def folders_on_disk(repo: Repository) -> list[str]:
     """The folders, from the root down to the user's, that hold a config, tracked or not."""
     names = repo.prefix.split("/") if repo.prefix else []
     folders = ("/".join(names[:depth]) for depth in range(len(names) + 1))
-    return [each for each in folders if os.path.isfile(os.path.join(repo.root, each, PATH))]
+    return [folder for folder in folders if os.path.isfile(os.path.join(repo.root, folder, PATH))]
 
 
 def on_disk(repo: Repository, root: str, cache: Cache) -> Config:
-    """For settings that are about this clone's behaviour, and no part of a verdict."""
+    """Read a project's config from the work tree.
+
+    Use this for settings about how this clone behaves. A verdict must use the config in the
+    snapshot that it judges.
+    """
     path = os.path.join(root, PATH)
     data = documents.read_if_there(repo.path(path))
     if not data:

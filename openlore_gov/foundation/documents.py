@@ -1,9 +1,7 @@
 """Reading and writing the files that users keep: text, YAML and JSON."""
 
 import contextlib
-import functools
 import json
-import operator
 import os
 import shutil
 import stat
@@ -18,7 +16,7 @@ if TYPE_CHECKING:
     from ruamel.yaml.nodes import Node
 
 MAX_BYTES = 1024 * 1024
-_PAUSES = (0.01, 0.05, 0.2, 0.5)  # In seconds.
+_RETRY_PAUSES = (0.01, 0.05, 0.2, 0.5)  # In seconds.
 
 
 def read_text(blob: Blob) -> str:
@@ -28,7 +26,7 @@ def read_text(blob: Blob) -> str:
 
 
 def decode(data: bytes, path: str) -> str:
-    """The text, with any line ending as LF."""
+    """Decode UTF-8, dropping any byte order mark and converting every line ending to LF."""
     try:
         text = data.decode("utf-8-sig")
     except UnicodeDecodeError as error:
@@ -39,7 +37,7 @@ def decode(data: bytes, path: str) -> str:
 
 
 def compose_yaml(text: str, path: str, first_line: int = 1) -> "Node | None":
-    """YAML as nodes, which keep their positions and leave `404` and `No` as the text they are."""
+    """Parse YAML into nodes, which keep their positions and leave `404` and `No` as text."""
     from ruamel.yaml import YAML
     from ruamel.yaml.error import YAMLError
 
@@ -58,9 +56,9 @@ def compose_yaml(text: str, path: str, first_line: int = 1) -> "Node | None":
 
 
 def load_json(text: str, path: str, schema: str) -> Any:
-    """JSON that has been checked against one of the published schemas.
+    """Parse JSON, and validate it against one of the published schemas.
 
-    A choice from a fixed list may be in any letter case.
+    The value of an enum may be in any letter case, and is returned in lower case.
     """
     try:
         value = json.loads(text)
@@ -72,10 +70,11 @@ def load_json(text: str, path: str, schema: str) -> Any:
     from jsonschema.exceptions import best_match
 
     validator = Draft202012Validator(load_schema(schema))
-    for each in list(validator.iter_errors(value)):
-        if each.validator == "enum" and str(each.instance).strip().lower() in each.validator_value:
-            *above, key = each.absolute_path
-            functools.reduce(operator.getitem, above, value)[key] = each.instance.strip().lower()
+    for violation in list(validator.iter_errors(value)):
+        if violation.validator == "enum":
+            normalised = str(violation.instance).strip().lower()
+            if normalised in violation.validator_value:
+                _set_nested(value, list(violation.absolute_path), normalised)
     if fault := best_match(validator.iter_errors(value)):
         keys = [str(key) for key in fault.absolute_path]
         where = f"{'.'.join(keys)}: " if keys else ""
@@ -97,7 +96,14 @@ def load_schema(name: str) -> dict[str, Any]:
     return schema
 
 
+def _set_nested(document: Any, keys: list[str | int], value: str) -> None:
+    for key in keys[:-1]:
+        document = document[key]
+    document[keys[-1]] = value
+
+
 def _line_of(text: str, keys: list[str]) -> int:
+    """Estimate the line of a nested key, by searching the text for each key in turn."""
     position = 0
     for key in keys:
         position = max(position, text.find(json.dumps(key, ensure_ascii=False), position))
@@ -105,6 +111,7 @@ def _line_of(text: str, keys: list[str]) -> int:
 
 
 def read_if_there(path: str) -> bytes:
+    """Return a file's bytes, which are empty if there is no such file."""
     try:
         with open(path, "rb") as file:
             return file.read()
@@ -113,7 +120,7 @@ def read_if_there(path: str) -> bytes:
 
 
 def keep_copy(path: str) -> str:
-    """Copy a file to a new name beside it, and return that."""
+    """Back up a file under a new name beside it, and return the path of the backup."""
     copy = f"{path}.{time.strftime('%Y%m%d-%H%M%S')}.bak"
     while os.path.lexists(copy):
         copy += ".bak"
@@ -134,7 +141,7 @@ def write_atomically(path: str, data: bytes, *, executable: bool = False) -> Non
         else:
             _replace(os.path.realpath(path), data, executable)
     except OSError as error:
-        error.filename = path  # Not the draft's, which is gone.
+        error.filename = path  # It may name the temporary file, which is gone.
         raise
 
 
@@ -142,19 +149,23 @@ def _replace(path: str, data: bytes, executable: bool) -> None:
     os.makedirs(os.path.dirname(path), exist_ok=True)
     mode = stat.S_IMODE(os.stat(path).st_mode) if os.path.exists(path) else 0o644
     with tempfile.TemporaryDirectory(dir=os.path.dirname(path), prefix=".openlore-") as folder:
-        draft = os.path.join(folder, ".git")  # Git never adds this name, should a kill leave it.
-        with open(draft, "wb") as file:
+        # If this process is killed, the file stays behind. Git never adds one with this name.
+        temporary = os.path.join(folder, ".git")
+        with open(temporary, "wb") as file:
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
-        os.chmod(draft, mode | 0o111 if executable else mode)
-        move_into_place(draft, path)
+        os.chmod(temporary, mode | 0o111 if executable else mode)
+        move_into_place(temporary, path)
 
 
-def move_into_place(draft: str, path: str) -> None:
-    """Windows refuses to replace a file while another process reads it, so this waits a little."""
-    for pause in _PAUSES:
+def move_into_place(temporary: str, path: str) -> None:
+    """Rename a finished temporary file over `path`.
+
+    Windows refuses to replace a file while another process reads it, so this retries briefly.
+    """
+    for pause in _RETRY_PAUSES:
         with contextlib.suppress(PermissionError):
-            return os.replace(draft, path)
+            return os.replace(temporary, path)
         time.sleep(pause)
-    return os.replace(draft, path)
+    return os.replace(temporary, path)

@@ -6,7 +6,7 @@ class OpenloreError(Exception):
 
 
 class FileError(OpenloreError):
-    """One of the user's files cannot be read as what it should be."""
+    """One of the user's files is invalid at a certain line."""
 
     def __init__(self, path: str, line: int, problem: str) -> None:
         super().__init__(f"{path}:{line}: {problem}")
@@ -16,6 +16,7 @@ class FileError(OpenloreError):
 
 
 def cause_of(error: Exception) -> str:
+    """Return the message that the user sees for any exception."""
     if isinstance(error, OpenloreError):
         return str(error)
     if isinstance(error, OSError):

@@ -1,4 +1,4 @@
-"""Edits to several of the user's files, held until all have been worked out."""
+"""Edits to several of the user's files, kept in memory until all are ready to be written."""
 
 import os
 from collections.abc import Callable, Iterator
@@ -22,18 +22,24 @@ class FileEdits:
         return list(dict.fromkeys([*self.texts, *self.moves, *self.moves.values()]))
 
     def read(self, path: str) -> str:
-        """The text with its byte order mark and line endings. Empty if there is no such file."""
+        """Return a file's text with any planned edits, its byte order mark and its line endings.
+
+        The text is empty if there is no such file.
+        """
         if path in self.texts:
             return self.texts[path]
         data = documents.read_if_there(self._on_disk(path))
-        documents.decode(data, path)
+        documents.decode(data, path)  # Raises a clear error if the file is not UTF-8.
         return data.decode()
 
     def edit(self, path: str, change: Callable[[str], str]) -> bool:
+        """Plan to replace a file's text with `change(text)`. Return whether that alters it."""
         text = self.read(path)
-        if (edited := change(text)) != text:
-            self.texts[path] = edited
-        return edited != text
+        edited = change(text)
+        if edited == text:
+            return False
+        self.texts[path] = edited
+        return True
 
     def move(self, old: str, new: str) -> bool:
         """Plan to rename a file. Return False, and plan nothing, if the new path is taken."""
@@ -44,6 +50,7 @@ class FileEdits:
         return True
 
     def patch(self) -> Iterator[str]:
+        """Yield the lines of a unified diff of the planned edits."""
         import difflib
 
         for path, text in self.texts.items():
@@ -54,7 +61,7 @@ class FileEdits:
         return not self.unstageable(paths)
 
     def unstageable(self, paths: list[str] | None = None) -> list[str]:
-        """Those where the user's own unstaged edits would go with ours."""
+        """Return the paths that cannot be staged without also staging the user's own edits."""
         paths = paths or self.paths
         try:
             index = snapshots.of_index(self._tree.objects)
@@ -71,6 +78,7 @@ class FileEdits:
             self._repo.stage(self.paths)
 
     def _on_disk(self, path: str) -> str:
+        """Return the absolute path of a file, or raise an error if it is not safe to edit."""
         file, root = os.path.realpath(self._repo.path(path)), os.path.realpath(self._repo.root)
         inside = os.path.relpath(file, root).lower().split(os.sep)
         if inside[0] == ".." or ".git" in inside:

@@ -8,7 +8,8 @@ import re
 from collections.abc import Callable
 
 _TOKEN = re.compile(r"(?:\*\*/)+|\*+|\?|\{[^{},]*+,[^{}]*+\}")
-_MOST_AT_ONCE = 6  # Each further wildcard multiplies the time that one expression can take.
+# Each further wildcard multiplies the time for which one regular expression can backtrack.
+_MAX_WILDCARDS_PER_REGEX = 6
 
 
 def is_glob(pattern: str) -> bool:
@@ -26,8 +27,9 @@ def matches(pattern: str, path: str) -> bool:
     """A pattern without wildcards matches that path and everything below it."""
     if not is_glob(pattern):
         return path == pattern or path.startswith(pattern + "/")
-    is_near = path.startswith(fixed_folder(pattern))  # Most are not, and compiling is slow.
-    return is_near and bool(_matcher(pattern)(path))
+    if not path.startswith(fixed_folder(pattern)):  # This rules out most paths without compiling.
+        return False
+    return bool(_matcher(pattern)(path))
 
 
 def matches_anywhere(pattern: str, path: str) -> bool:
@@ -41,30 +43,43 @@ def matches_anywhere(pattern: str, path: str) -> bool:
 @functools.cache
 def _matcher(pattern: str) -> Callable[[str], object]:
     parts = _translate(pattern)
-    if len(parts) // 2 <= _MOST_AT_ONCE:
+    if len(parts) // 2 <= _MAX_WILDCARDS_PER_REGEX:
         return re.compile("".join(parts), re.DOTALL).fullmatch
+    regexes = [re.compile(part, re.DOTALL) for part in parts if part]
+    return functools.partial(_matches_part_by_part, regexes)
 
-    def part_by_part(path: str) -> bool:
-        reached = [0]
-        for part in (re.compile(each, re.DOTALL) for each in parts if each and reached):
-            ends = range(reached[0], len(path) + 1)
-            reached = [
-                x for x in ends if any(part.fullmatch(path, y, x) for y in reached if y <= x)
-            ]
-        return len(path) in reached
 
-    return part_by_part
+def _matches_part_by_part(regexes: list[re.Pattern[str]], path: str) -> bool:
+    """Match without backtracking, by tracking each position at which the parts so far can end."""
+    starts = [0]
+    for regex in regexes:
+        ends = []
+        for end in range(starts[0], len(path) + 1):
+            if any(regex.fullmatch(path, start, end) for start in starts if start <= end):
+                ends.append(end)
+        if not ends:
+            return False
+        starts = ends
+    return len(path) in starts
 
 
 def _translate(pattern: str) -> list[str]:
-    """Expressions for its plain text and its wildcards, in turn."""
+    """Return regular expressions for a glob's literal text and its wildcards, alternately."""
     parts, position = [], 0
     for match in _TOKEN.finditer(pattern):
-        token = match[0]
-        if token.startswith("{"):
-            regex = f"(?:{'|'.join(map(''.join, map(_translate, token[1:-1].split(','))))})"
-        else:
-            regex = {"?": "[^/]", "*": "[^/]*"}.get(token, "(?:.*/)?" if "/" in token else ".*")
-        parts += [re.escape(pattern[position : match.start()]), regex]
+        parts += [re.escape(pattern[position : match.start()]), _translate_wildcard(match[0])]
         position = match.end()
     return [*parts, re.escape(pattern[position:])]
+
+
+def _translate_wildcard(token: str) -> str:
+    if token.startswith("{"):
+        choices = ("".join(_translate(choice)) for choice in token[1:-1].split(","))
+        return f"(?:{'|'.join(choices)})"
+    if token == "?":
+        return "[^/]"
+    if token == "*":
+        return "[^/]*"
+    if token.endswith("/"):  # `**/` matches any number of folders, or none.
+        return "(?:.*/)?"
+    return ".*"

@@ -1,4 +1,4 @@
-"""Taking secrets out of text, line for line, and leaving code as it is."""
+"""Replacing the secrets in text with a marker. Ordinary code and line numbers stay as they are."""
 
 import os
 import re
@@ -8,12 +8,22 @@ from typing import Any
 from openlore_gov.foundation import secret_patterns as patterns
 
 MARK = "[REDACTED]"
-_TELLING_WORDS = ("pass", "pwd", "secret", "token", "credential", "key", "auth", "login", "connect")
-# Each with a piece of text without which it cannot match.
-_AROUND_A_LITERAL = (
+_SECRET_KEYWORDS = (
+    "pass",
+    "pwd",
+    "secret",
+    "token",
+    "credential",
+    "key",
+    "auth",
+    "login",
+    "connect",
+)
+# Patterns for a secret in a string literal. Each is tried only on text that has the substring.
+_LITERAL_PATTERNS = (
     ("", patterns.QUOTED),
-    ("set", patterns.SET),
-    ("with", patterns.SET),
+    ("set", patterns.IN_SETTER),
+    ("with", patterns.IN_SETTER),
     ("env", patterns.AS_DEFAULT),
     ("getproperty", patterns.AS_DEFAULT),
     ("--", patterns.AFTER_OPTION),
@@ -23,40 +33,40 @@ _AROUND_A_LITERAL = (
 
 
 def redact(text: str) -> str:
-    """For code, prose and command lines alike."""
+    """Redact any kind of text: code, prose or a command line."""
     return Redactor().redact(text)
 
 
 def redact_lines(lines: Iterable[str]) -> list[str]:
-    """Together, since one line from the middle of a key looks like nothing."""
+    """Redact lines as one text, because a line from the middle of a key is not recognisable."""
     lines = list(lines)
     return redact("\n".join(lines)).split("\n") if lines else []
 
 
 def redact_diff(lines: Sequence[str]) -> list[str]:
-    """Lines that each start with a sign, which would hide a key from the patterns."""
+    """Redact the lines of a diff. Their leading signs are set aside, as they would hide a key."""
     texts = redact_lines(line[1:] for line in lines)
     return [line[:1] + text for line, text in zip(lines, texts, strict=True)]
 
 
 class Redactor:
-    """For many texts in a row. It looks through the environment only once."""
+    """Redacts many texts, reading the secrets in the environment only once."""
 
     def __init__(self) -> None:
-        self._own_secrets = sorted(_own_secrets(), key=len, reverse=True)
+        self._environment_secrets = sorted(_environment_secrets(), key=len, reverse=True)
 
     def redact(self, text: str) -> str:
-        for value in self._own_secrets:
+        for value in self._environment_secrets:
             text = text.replace(value, MARK + "\n" * value.count("\n"))
-        text = _without_known_shapes(text)
-        # A pattern is compiled only if its words are there: all would take a tenth of a hook.
-        if _speaks_of_secrets(text):
+        text = _without_known_formats(text)
+        # Compiling every pattern would take a tenth of a hook's time, so check for keywords first.
+        if _mentions_secrets(text):
             text = _without_named_values(text)
-            text = re.sub(patterns.TELLING_LINE, _without_scrambled_words, text)
-        return re.sub(patterns.IN_ARGUMENT, _argument, text)
+            text = re.sub(patterns.LINE_ABOUT_SECRETS, _without_scrambled_words, text)
+        return re.sub(patterns.IN_ARGUMENT, _without_argument_value, text)
 
     def redact_json(self, value: Any) -> Any:
-        """Every string in nested lists and dictionaries, the keys too."""
+        """Redact every string in nested lists and dictionaries, including the keys."""
         if isinstance(value, str):
             return self.redact(value)
         if isinstance(value, dict):
@@ -67,33 +77,49 @@ class Redactor:
 
 
 def redacted_diff(before: str, after: str, path: str, context: int = 3) -> str:
-    """Each side is redacted whole: a few lines from the middle of a key look like nothing."""
+    """Return a unified diff of two texts, without their secrets.
+
+    Each text is redacted before the diff is made, because a few lines from the middle of a key are
+    not recognisable.
+    """
     import difflib
 
-    old, new = (redact(each).splitlines() for each in (before, after))
+    old, new = (redact(text).splitlines() for text in (before, after))
     return "\n".join(difflib.unified_diff(old, new, path, path, n=context, lineterm=""))
 
 
-def _without_known_shapes(text: str) -> str:
+def _without_known_formats(text: str) -> str:
     if "PRIVATE KEY" in text:
         for pattern in (patterns.KEY_BLOCK, patterns.CUT_KEY_BLOCK):
-            text = re.sub(pattern, _key_block, text)
+            text = re.sub(pattern, _without_key_body, text)
     text = re.sub(patterns.TOKEN, MARK, text, flags=re.MULTILINE)
     if "://" in text:
         text = re.sub(
-            patterns.IN_URL, lambda x: x[0] if _is_placeholder(x[2]) else x[1] + MARK, text
+            patterns.IN_URL,
+            lambda match: match[0] if _is_placeholder(match[2]) else match[1] + MARK,
+            text,
         )
-    return re.sub(patterns.IN_HEADER, lambda x: x[1] + MARK if _is_random(x[2]) else x[0], text)
+    return re.sub(
+        patterns.IN_HEADER,
+        lambda match: match[1] + MARK if _is_random(match[2]) else match[0],
+        text,
+    )
 
 
 def _without_named_values(text: str) -> str:
     lower_case = text.lower()
-    for sign, pattern in _AROUND_A_LITERAL:
-        if sign in lower_case:
+    for substring, pattern in _LITERAL_PATTERNS:
+        if substring in lower_case:
             text = re.sub(pattern, _without_quoted_secret, text)
-    text = re.sub(patterns.BARE, lambda x: _without_value(x) if _is_bare_secret(x) else x[0], text)
+    text = re.sub(
+        patterns.BARE,
+        lambda match: _without_value(match) if _is_bare_secret(match) else match[0],
+        text,
+    )
     return re.sub(
-        patterns.IN_PROSE, lambda x: _without_value(x) if _is_secret_in_prose(x) else x[0], text
+        patterns.IN_PROSE,
+        lambda match: _without_value(match) if _is_secret_in_prose(match) else match[0],
+        text,
     )
 
 
@@ -109,27 +135,31 @@ def _without_scrambled_words(line: re.Match[str]) -> str:
     return re.sub(patterns.SCRAMBLED_WORD, replacement, line[0])
 
 
-def _argument(match: re.Match[str]) -> str:
+def _without_argument_value(match: re.Match[str]) -> str:
     option, value = match[1], match[2]
-    is_sentence = option.endswith(" ") and re.fullmatch(patterns.AFTER_AN_OPTIONS_NAME, value)
+    is_sentence = option.endswith(" ") and re.fullmatch(patterns.PROSE_AFTER_OPTION, value)
     is_redacted = value.startswith(MARK)
     return match[0] if is_sentence or is_redacted or _is_placeholder(value) else option + MARK
 
 
-def _speaks_of_secrets(text: str) -> bool:
+def _mentions_secrets(text: str) -> bool:
     folded = text.casefold()
-    return any(each in folded for each in _TELLING_WORDS)
+    return any(keyword in folded for keyword in _SECRET_KEYWORDS)
 
 
-def _own_secrets() -> set[str]:
-    """A common word or a path is left, even as a secret's value: code is full of them."""
-    values = (
-        x.strip() for name, x in os.environ.items() if re.search(patterns.SECRET_VARIABLE, name)
-    )
-    return {each for each in values if not re.fullmatch(patterns.HARMLESS_VALUE, each)}
+def _environment_secrets() -> set[str]:
+    """Return the values of the environment variables whose names suggest a secret.
+
+    A value that is a common word or a path is left out, because code is full of those.
+    """
+    secrets = set()
+    for name, value in os.environ.items():
+        if re.search(patterns.SECRET_VARIABLE, name):
+            secrets.add(value.strip())
+    return {value for value in secrets if not re.fullmatch(patterns.HARMLESS_VALUE, value)}
 
 
-def _key_block(match: re.Match[str]) -> str:
+def _without_key_body(match: re.Match[str]) -> str:
     if not re.search(r"[A-Za-z0-9+/]{40}", match[2]):
         return match[0]
     return match[1] + MARK + "\n" * match[2].count("\n")
@@ -141,17 +171,21 @@ def _without_value(match: re.Match[str]) -> str:
 
 
 def _is_placeholder(value: str) -> bool:
+    """Whether a value only stands for a secret. A password hash such as `$2b$...` does not."""
     return bool(re.fullmatch(patterns.PLACEHOLDER, value)) and not re.match(r"\$\d\w?\$", value)
 
 
 def _is_random(value: str) -> bool:
+    """Whether a value looks generated: it is one long word with a digit or many case changes."""
     has_digit = any(map(str.isdigit, value))
-    humps = len(re.findall(r"[a-z][A-Z]", value))
-    return len(value) >= 8 and " " not in value and (has_digit or humps * 5 > len(value) >= 12)
+    case_changes = len(re.findall(r"[a-z][A-Z]", value))
+    return (
+        len(value) >= 8 and " " not in value and (has_digit or case_changes * 5 > len(value) >= 12)
+    )
 
 
 def _is_password(match: re.Match[str]) -> bool:
-    """People choose these, so unlike a token one need not look random."""
+    """Whether the name is that of a password. People choose those, so they need not look random."""
     name = match["name"].lower()
     return name.startswith(("pass", "pwd", "secret")) or name == "auth"
 
@@ -160,7 +194,7 @@ def _is_secret_in_prose(match: re.Match[str]) -> bool:
     value = match["value"]
     if _is_placeholder(value) or value.startswith(MARK[:-1]) or re.search(r"://|^[.~]?/", value):
         return False
-    if not value.isascii() or re.match(patterns.NO_SECRET, value):
+    if not value.isascii() or re.match(patterns.NOT_A_SECRET, value):
         return False
     is_mixed = re.search(r"[A-Za-z]", value) and re.search(r"\d|[!@#$%^&*]\w", value)
     return bool(is_mixed) and (_is_password(match) or len(value) >= 12)
@@ -178,13 +212,17 @@ def _is_quoted_secret(match: re.Match[str]) -> bool:
 
 
 def _is_bare_secret(match: re.Match[str]) -> bool:
-    """Without quotes it may be a variable or a type, unless the line is from a shell or a .env."""
+    """Whether an unquoted value is a secret.
+
+    It may just as well be a variable or a type, unless the line is from a shell or a .env file.
+    """
     value = match["value"]
     if _is_placeholder(value) or "://" in value:
         return False
-    is_setting = match["sign"] == "=" and (match["name"].isupper() or match["name"].istitle())
+    is_capitalised = match["name"].isupper() or match["name"].istitle()
     before = match.string[max(0, match.start() - 80) : match.start()]
-    is_setting |= match["sign"] == "=" and bool(re.search(r"\w=[^\s,]+ \Z", before))  # A DSN.
+    is_in_connection_string = re.search(r"\w=[^\s,]+ \Z", before)  # As after `host=db `.
+    is_setting = match["sign"] == "=" and (is_capitalised or is_in_connection_string)
     is_argument = match.string.startswith((",", ")"), match.end())
     if is_setting and not is_argument:
         return _is_random(value) or (_is_password(match) and len(value) > 3)

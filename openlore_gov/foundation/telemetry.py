@@ -17,7 +17,10 @@ def is_on() -> bool:
 
 
 def record(project: str, stream: str, event: str, /, **fields: object) -> None:
-    """One write appends one whole line, so several processes can share a file."""
+    """Append an event, if telemetry is on.
+
+    The whole line is appended in one write, so several processes can share a file.
+    """
     if not is_on():
         return
     now = datetime.datetime.now(datetime.UTC).isoformat(timespec="milliseconds")
@@ -30,9 +33,12 @@ def record(project: str, stream: str, event: str, /, **fields: object) -> None:
 
 
 def expire(folder: str, limit: str) -> None:
-    """Drop the lines from before a time. One without a time stays."""
+    """Delete the lines that are older than `limit`, an ISO time. Lines with no time are kept."""
     for name in glob.glob("*.jsonl", root_dir=folder):
-        lines = documents.read_if_there(path := os.path.join(folder, name)).splitlines(True)
-        times = (re.search(rb'"ts": ?"([^"]*)', line) for line in lines)
-        kept = (x for x, at in zip(lines, times, strict=True) if not at or at[1] >= limit.encode())
+        path = os.path.join(folder, name)
+        kept = []
+        for line in documents.read_if_there(path).splitlines(keepends=True):
+            timestamp = re.search(rb'"ts": ?"([^"]*)', line)
+            if not timestamp or timestamp[1] >= limit.encode():
+                kept.append(line)
         documents.write_if_changed(path, b"".join(kept))

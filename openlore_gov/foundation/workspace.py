@@ -13,7 +13,7 @@ class Workspace:
         self.repo = Repository.discover(folder)
         self.objects = Objects(self.repo)
         self.private_dir = os.path.join(self.repo.common_dir, "openlore")
-        # Each work tree has its own.
+        # Each work tree has its own index of the call graph.
         self.index_file = os.path.join(self.repo.git_dir, "openlore", INDEX_FILE_NAME)
         self.cache = Cache(self.private_dir)
 

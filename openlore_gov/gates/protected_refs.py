@@ -13,11 +13,15 @@ _NAMES = {log.REF: "log", notes.REF: "notes"}
 
 
 def refusal(objects: Objects, remote: str | None, updates: list[Update]) -> list[str]:
-    """Why the push must not go on, and what to run in its place. Empty if it may."""
+    """Return lines that say why a push is refused and what to run instead, or [] to allow it."""
     is_mirror = in_progress.is_mirror_push(objects.repo, remote)
     if remote and is_mirror:
-        updates = [*updates, *_unlisted(objects, Remote(objects.repo, remote))]
-    harms = dict.fromkeys(filter(None, (_harm(objects, each) for each in updates)))
+        updates = [*updates, *_mirror_updates(objects, Remote(objects.repo, remote))]
+    harms = []
+    for update in updates:
+        harm = _harm(objects, update)
+        if harm and harm not in harms:
+            harms.append(harm)
     if not harms:
         return []
     name = shlex.quote(remote or "REMOTE")
@@ -31,19 +35,20 @@ def refusal(objects: Objects, remote: str | None, updates: list[Update]) -> list
     ]
 
 
-def _unlisted(objects: Objects, remote: Remote) -> list[Update]:
-    """What a mirror does to our refs. Git does not show the hook its deletions."""
-    found = []
+def _mirror_updates(objects: Objects, remote: Remote) -> list[Update]:
+    """Return what a mirror push would do to our refs. Git does not tell the hook of deletions."""
+    updates = []
     if kept := objects.commit(kept_ref.KEPT):
-        found.append(Update(kept_ref.KEPT, kept.oid, "", kept_ref.KEPT))
+        updates.append(Update(kept_ref.KEPT, kept.oid, "", kept_ref.KEPT))
     for target in remote.push_targets():
         for ref, old in target.tips(_NAMES).items():
             ours = objects.commit(ref)
-            found.append(Update(ref, ours.oid if ours else "", old, ref))
-    return found
+            updates.append(Update(ref, ours.oid if ours else "", old, ref))
+    return updates
 
 
 def _harm(objects: Objects, update: Update) -> str:
+    """Describe the damage that one ref update would do, or return "" if it is harmless."""
     if any(name.startswith(kept_ref.PRIVATE) for name in (update.ref, update.source)):
         return "" if update.is_deletion else "publish this clone's private copy of the log"
     if update.ref not in _NAMES or not update.old.strip("0"):

@@ -1,4 +1,7 @@
-"""The sync that goes with a push. It shares only what belongs to code that the remote has."""
+"""Syncing the log during `git push`.
+
+Only the decisions and notes that belong to code that the remote has are sent.
+"""
 
 import contextlib
 from collections.abc import Iterator
@@ -25,7 +28,11 @@ _TIMEOUT_SECONDS = 30
 
 
 class PushSync:
-    """It does nothing for a push that does not sync, and no failure of its own stops the push."""
+    """The sync for one push.
+
+    It does nothing unless `sync.onPush` applies to this push. A failure is reported, and never
+    stops the push.
+    """
 
     def __init__(self, workspace: Workspace, remote: str, updates: list[Update]) -> None:
         self._workspace, self._objects = workspace, workspace.objects
@@ -41,7 +48,10 @@ class PushSync:
         self._failure = ""
 
     def receive(self, given: Config | None) -> bool:
-        """Whether there were new events. `given` stands in for the config on disk."""
+        """Merge in the remote's log, and return whether it had new events.
+
+        `given` is a config to use instead of the one on disk.
+        """
         with self._noting_failure():
             if self._is_due(given):
                 if home.has_unrelated_log(self._objects, self._remote):
@@ -53,7 +63,7 @@ class PushSync:
         return self._exchange.counts[log.REF].received > 0
 
     def send(self) -> None:
-        """To wherever `receive` has been."""
+        """Send our events and notes. This does nothing unless `receive` reached the remote."""
         with self._noting_failure():
             self._exchange.send()
 
@@ -73,6 +83,7 @@ class PushSync:
             self._failure = cause_of(error)
 
     def _is_due(self, given: Config | None) -> bool:
+        """Whether this push should sync the log."""
         repo, cache = self._workspace.repo, self._workspace.cache
         if self._remote.name != home.log_remote(self._objects):
             return False
@@ -81,17 +92,24 @@ class PushSync:
             return False
         roots = sorted({"", *projects.every(self._head, "", cache)})
         settings = (given or config.on_disk(repo, root, cache) for root in roots)
-        return any(each.sync.on_push for each in settings) and not in_progress.is_dry_run()
+        return (
+            any(project_config.sync.on_push for project_config in settings)
+            and not in_progress.is_dry_run()
+        )
 
     def _held_back(self, target: Remote, unsent: dict[str, list[Blob]]) -> set[str]:
-        """A note names its commit's decisions, so it too waits until the remote has the commit."""
+        """Return the paths of the events and notes that must not be sent yet.
+
+        A decision is held back until the remote has its code. A note names its commit's decisions,
+        so it is held back until the remote has that commit.
+        """
         note_paths = {notes.commit_of(blob.path): blob.path for blob in unsent[notes.REF]}
         fetched = [f"refs/remotes/{self._remote.name}/{name}" for name in target.branches]
         tips = [*fetched, *(tip.oid for tip in self._pushed)]
-        waiting = history.outside(self._objects, note_paths, tips)
-        held = {note_paths[oid] for oid in waiting}
+        unpushed_commits = history.outside(self._objects, note_paths, tips)
+        held = {note_paths[oid] for oid in unpushed_commits}
         if unpublished := privacy.unpublished(self._objects, self._remote):
-            carried = receipts.carried_by(self._objects, note_paths.keys() - waiting)
+            carried = receipts.carried_by(self._objects, note_paths.keys() - unpushed_commits)
             ledger = Ledger(self._workspace, self._head)
             for name, paths in unpublished.items():
                 decision = ledger.get(name)
@@ -100,7 +118,10 @@ class PushSync:
         return held
 
     def _is_public(self, decision: Decision, target: Remote, carried: set[str]) -> bool:
-        """The remote has its branch, or that branch was merged here into one that is pushed."""
+        """Whether the remote has the decision's branch, or a branch that it was merged into.
+
+        After a merge, a note on a commit names the decision, or a pushed tree has it written down.
+        """
         if any(self._has_branch(target, branch) for branch, _ in decision.places):
             return True
         if carried.intersection(decision.ids):
@@ -120,7 +141,7 @@ class PushSync:
 
     @cached_property
     def _pushed_branches(self) -> set[str]:
-        """By their names here, and by any earlier ones."""
+        """The local names of the branches being pushed, with any names they had before."""
         repo, names = self._workspace.repo, set()
         for update in self._updates:
             if branch := history.branch_named(repo, update.source):

@@ -8,10 +8,13 @@ from msgspec import Struct
 from openlore_gov.foundation.git.objects import Objects
 
 COMMITS = 1000
-MAX_FILES = 25  # A wider commit is a sweep, which says nothing of what belongs together.
+# A commit with more files is a bulk edit, which says nothing about which files belong together.
+MAX_FILES = 25
 
 
 class Touch(Struct, frozen=True, array_like=True):
+    """One commit, with the paths that it changed."""
+
     commit: str
     author: str
     date: str
@@ -19,17 +22,18 @@ class Touch(Struct, frozen=True, array_like=True):
 
 
 class Churn:
-    """Over the latest commits of HEAD."""
+    """Statistics of file changes over the latest `COMMITS` commits that lead to a tip."""
 
     def __init__(self, objects: Objects, tip: str) -> None:
         options = ("--no-merges", "--no-renames", "--no-show-signature", "--name-only", "-z")
-        ask = ("log", f"-{COMMITS}", *options, "--format=%x00%x00%h%n%aN%n%as", tip, "--")
+        command = ("log", f"-{COMMITS}", *options, "--format=%x00%x00%h%n%aN%n%as", tip, "--")
         self.by_path: dict[str, list[Touch]] = {}
-        records = os.fsdecode(objects.repo.run(*ask).stdout).split("\0\0")[1:] if tip else []
+        records = os.fsdecode(objects.repo.run(*command).stdout).split("\0\0")[1:] if tip else []
         self.commits = len(records)
         for record in records:
-            about, *paths = record.strip("\0").split("\0")
-            touch = Touch(*about.split("\n"), [x.removeprefix("\n") for x in paths])  # type: ignore[call-arg, arg-type]
+            header, *paths = record.strip("\0").split("\0")
+            commit, author, date = header.split("\n")
+            touch = Touch(commit, author, date, [path.removeprefix("\n") for path in paths])
             for path in touch.paths:
                 self.by_path.setdefault(path, []).append(touch)
 
@@ -37,7 +41,14 @@ class Churn:
         return len(self.by_path.get(path, ()))
 
     def partners(self, path: str) -> list[tuple[str, int, float]]:
-        """Each file that changed with this one twice or more: how often, and in what share."""
-        touches = [x for x in self.by_path.get(path, ()) if len(x.paths) <= MAX_FILES]
-        counts = Counter(other for each in touches for other in each.paths if other != path)
-        return [(other, n, n / len(touches)) for other, n in counts.most_common() if n > 1]
+        """Return the files that changed together with this one at least twice.
+
+        Each comes with the number of such commits, and their share of this file's commits.
+        """
+        touches = [touch for touch in self.by_path.get(path, ()) if len(touch.paths) <= MAX_FILES]
+        counts = Counter(other for touch in touches for other in touch.paths if other != path)
+        return [
+            (other, count, count / len(touches))
+            for other, count in counts.most_common()
+            if count > 1
+        ]

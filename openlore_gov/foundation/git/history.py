@@ -25,8 +25,8 @@ def require_commit(objects: Objects, revision: str) -> Commit:
 
 
 def current_branch(repo: Repository) -> str | None:
-    found = repo.attempt("symbolic-ref", "--quiet", "HEAD")
-    return None if found.code else found.text.removeprefix("refs/heads/")
+    output = repo.attempt("symbolic-ref", "--quiet", "HEAD")
+    return None if output.code else output.text.removeprefix("refs/heads/")
 
 
 def working_branch(repo: Repository) -> str:
@@ -38,18 +38,26 @@ def branch_named(repo: Repository, revision: str) -> str:
     """The branch that a name such as `HEAD` or `origin/work` stands for. Empty if none."""
     if revision.startswith("refs/heads/"):
         return revision.removeprefix("refs/heads/")
-    ask = ("rev-parse", "--verify", "--quiet", "--symbolic-full-name", "--end-of-options", revision)
-    found = re.fullmatch(r"refs/(?:heads|remotes/[^/]+)/(.+)", repo.attempt(*ask).text)
-    return found[1] if found else ""
+    command = (
+        "rev-parse",
+        "--verify",
+        "--quiet",
+        "--symbolic-full-name",
+        "--end-of-options",
+        revision,
+    )
+    match = re.fullmatch(r"refs/(?:heads|remotes/[^/]+)/(.+)", repo.attempt(*command).text)
+    return match[1] if match else ""
 
 
 def former_names(repo: Repository, branch: str) -> set[str]:
+    """Return the names that a branch had before it was renamed, according to its reflog."""
     moves = repo.attempt("log", "-g", "--format=%gs", f"refs/heads/{branch}", "--").text
     return set(re.findall(r"(?m)^Branch: renamed refs/heads/(\S+) to ", moves))
 
 
 def last_move(repo: Repository) -> str:
-    """What the reflog says of HEAD's latest move."""
+    """Return the message of HEAD's latest reflog entry."""
     return repo.attempt("log", "-g", "-1", "--format=%gs", "HEAD", "--").text
 
 
@@ -60,7 +68,9 @@ def is_shallow(repo: Repository) -> bool:
 def remotes(repo: Repository) -> list[str]:
     """The remotes' names, `origin` first."""
     names = [
-        key[7:-4] for key in repo.settings if key.startswith("remote.") and key.endswith(".url")
+        key[len("remote.") : -len(".url")]
+        for key in repo.settings
+        if key.startswith("remote.") and key.endswith(".url")
     ]
     return sorted(names, key=lambda name: name != "origin")
 
@@ -70,7 +80,8 @@ def default_branch(objects: Objects, remote: str | None = None) -> str | None:
     repo = objects.repo
     if chosen := repo.settings.get("openlore.defaultbranch"):
         return chosen
-    prefixes = [f"refs/remotes/{name}/" for name in ([remote] if remote else []) + remotes(repo)]
+    remote_names = [remote, *remotes(repo)] if remote else remotes(repo)
+    prefixes = [f"refs/remotes/{name}/" for name in remote_names]
     for prefix in prefixes:
         head = repo.attempt("symbolic-ref", "--quiet", prefix + "HEAD")
         if not head.code and objects.commit(head.text):
@@ -85,11 +96,11 @@ def merge_base(objects: Objects, tip: Commit, others: dict[str, Commit]) -> Comm
     """The latest commit that `tip` shares with any of the others. None if they share none."""
     if tip in others.values():
         return tip
-    found = objects.repo.attempt("merge-base", tip.oid, *(other.oid for other in others.values()))
-    if not found.code:
-        return require_commit(objects, found.text)
-    if found.code > 1:
-        raise GitError(f"git merge-base failed: {found.error_text}")
+    output = objects.repo.attempt("merge-base", tip.oid, *(other.oid for other in others.values()))
+    if not output.code:
+        return require_commit(objects, output.text)
+    if output.code > 1:
+        raise GitError(f"git merge-base failed: {output.error_text}")
     if is_shallow(objects.repo):
         raise GitError(
             f"this clone is shallow and does not reach the merge base with {next(iter(others))}. "
@@ -99,18 +110,21 @@ def merge_base(objects: Objects, tip: Commit, others: dict[str, Commit]) -> Comm
 
 
 def published_tips(objects: Objects, branch: str) -> dict[str, Commit]:
-    """A branch as each remote last showed it."""
+    """Return the remote-tracking tips of a branch, by names such as `origin/main`."""
     names = [f"{remote}/{branch}" for remote in remotes(objects.repo)]
     return {name: tip for name in names if (tip := objects.commit(f"refs/remotes/{name}"))}
 
 
 def default_tips(objects: Objects, default: str) -> dict[str, Commit]:
-    """The default branch on each remote, and here."""
-    local = objects.commit(f"refs/heads/{default}")
-    return published_tips(objects, default) | ({default: local} if local else {})
+    """Return the remote-tracking tips of the default branch, followed by its local tip."""
+    tips = published_tips(objects, default)
+    if local := objects.commit(f"refs/heads/{default}"):
+        tips[default] = local
+    return tips
 
 
 def is_published(objects: Objects, tip: Commit) -> bool:
+    """Whether a remote-tracking branch contains this commit."""
     return not objects.repo.run("rev-list", "-1", tip.oid, "--not", "--remotes").stdout
 
 
@@ -124,37 +138,44 @@ def is_shared_with(repo: Repository, branch: str, remote: str) -> bool:
 
 
 def outside(objects: Objects, commits: Iterable[str], tips: list[str]) -> set[str]:
-    """Those of these commits that none of the tips leads to, or that are not in this clone."""
-    asked = set(commits)
+    """Return the commits that are unreachable from all the tips, or missing from this clone."""
+    wanted = set(commits)
 
-    def listed(revisions: Iterable[str], *options: str) -> set[str]:
+    def rev_list(revisions: Iterable[str], *options: str) -> set[str]:
         lenient = ("--ignore-missing", "--missing=allow-any")  # A partial clone fetches nothing.
         names = os.fsencode("\n".join(revisions))
-        found = objects.repo.run("rev-list", *lenient, *options, "--stdin", stdin=names)
-        return set(found.text.split())
+        output = objects.repo.run("rev-list", *lenient, *options, "--stdin", stdin=names)
+        return set(output.text.split())
 
-    if not asked:
-        return asked
-    reached = listed(asked, "--no-walk") - listed([*asked, *(f"^{tip}" for tip in tips)])
-    return asked - reached
+    if not wanted:
+        return wanted
+    present = rev_list(wanted, "--no-walk")
+    unreachable = rev_list([*wanted, *(f"^{tip}" for tip in tips)])
+    reachable = present - unreachable
+    return wanted - reachable
 
 
 def branch_start(objects: Objects, head: Commit) -> tuple[Commit | None, str]:
-    """Where the checked-out branch's own work begins, and the name that was compared with.
+    """Return the commit where the checked-out branch began, and the branch it was compared with.
 
-    On the default branch that is what the remote has; with no remote, there is no earlier work.
+    The default branch is compared with its remote-tracking branches, and any other branch with the
+    default branch. With nothing to compare with, the result is `head` itself.
     """
     current = current_branch(objects.repo)
     default = default_branch(objects) or current
-    find = published_tips if default == current else default_tips
-    tips = find(objects, default) if default else {}
+    if not default:
+        tips = {}
+    elif default == current:
+        tips = published_tips(objects, default)
+    else:
+        tips = default_tips(objects, default)
     if not tips:
         return head, "HEAD"
     return merge_base(objects, head, tips), next(iter(tips))
 
 
 def known_start(objects: Objects, head: Commit) -> Commit:
-    """The branch's start, or `head` where it has none or a shallow clone does not reach it."""
+    """Return where the branch began, or `head` if that is unknown, as in a shallow clone."""
     try:
         return branch_start(objects, head)[0] or head
     except GitError:
@@ -166,76 +187,91 @@ def commits_between(objects: Objects, base: Commit | None, tip: Commit) -> list[
 
 
 def first_added(objects: Objects, path: str) -> int | None:
-    """When HEAD's history first had a file."""
+    """Return the Unix time of the earliest commit in HEAD's history that touches a file."""
     times = objects.repo.attempt("log", "--format=%at", "--no-show-signature", "HEAD", "--", path)
     return min(map(int, times.text.split()), default=None)
 
 
 def days_added(objects: Objects, paths: list[str]) -> dict[str, str]:
-    """The day on which HEAD's history first had each of these files."""
+    """Return, by path, the date on which each file in these files' folders was first added."""
     folders = sorted({os.path.dirname(path) or path for path in paths})
     if not (folders and objects.commit("HEAD")):
         return {}
-    log = _with_paths(objects, "%as", "--diff-filter=A", "HEAD", "--", *folders)
+    log = _log_with_paths(objects, "%as", "--diff-filter=A", "HEAD", "--", *folders)
     return {path: day for day, added in log for path in added}
 
 
 def ever_held(objects: Objects, tip: Commit, text: str, paths: Iterable[str]) -> bool:
+    """Whether these paths contained the text at any point in the history of `tip`."""
     search = ("log", "-1", "--format=%H", "--no-textconv", f"-S{text}", tip.oid, "--", *paths)
     return bool(objects.run(*search).stdout)
 
 
 def commits_touching(objects: Objects, tip: Commit, path: str) -> list[str]:
-    """Newest first. A merged branch counts as one commit, as it was judged as one change."""
+    """Return the ids of the commits that changed a path, newest first.
+
+    A merged branch counts as one commit, because the gate judged it as one change.
+    """
     return objects.repo.run("rev-list", "--first-parent", tip.oid, "--", path).text.split()
 
 
 def commits_by_file(objects: Objects, tip: Commit, folder: str) -> dict[str, list[str]]:
     """`commits_touching` for each file in a folder, from one walk."""
-    found: dict[str, list[str]] = {}
-    choice = ("--first-parent", "--root", "--no-follow", "--no-relative", tip.oid, "--", folder)
-    for oid, paths in _with_paths(objects, "%H", *choice):
+    commits: dict[str, list[str]] = {}
+    arguments = ("--first-parent", "--root", "--no-follow", "--no-relative", tip.oid, "--", folder)
+    for oid, paths in _log_with_paths(objects, "%H", *arguments):
         for path in paths:
-            found.setdefault(path, []).append(oid)
-    return found
+            commits.setdefault(path, []).append(oid)
+    return commits
 
 
-class Landed(NamedTuple):
+class MainlineCommit(NamedTuple):
     oid: str
     subject: str
     paths: list[str]
 
 
-def mainline(objects: Objects, count: int) -> list[Landed]:
-    """HEAD's last commits that have a parent here, newest first. A merged branch counts as one."""
+def mainline(objects: Objects, count: int) -> list[MainlineCommit]:
+    """Return the last commits of HEAD's first-parent history, newest first.
+
+    A merged branch counts as one commit. A commit with no parent in this clone is left out.
+    """
     if not objects.commit("HEAD"):
         return []
-    log = _with_paths(
+    log = _log_with_paths(
         objects, "%H %s", f"-{count}", "--first-parent", "--min-parents=1", "HEAD", "--"
     )
+    commits = []
+    for header, paths in log:
+        oid, _, subject = header.partition(" ")
+        commits.append(MainlineCommit(oid, subject, paths))
+    return commits
+
+
+def _log_with_paths(objects: Objects, format_: str, *arguments: str) -> list[tuple[str, list[str]]]:
+    """Run `git log`, and return each commit's formatted header with the paths it changed."""
+    options = ("--no-renames", "--no-show-signature", "-z", "--name-only")
+    log = objects.repo.run("log", *options, f"--format=%x01{format_}", *arguments)
+    records = (
+        record.split("\0") for record in re.split(r"(?:^|\0)\x01", os.fsdecode(log.stdout))[1:]
+    )
     return [
-        Landed(oid, subject, paths)
-        for about, paths in log
-        for oid, _, subject in [about.partition(" ")]
+        (header, [path.removeprefix("\n") for path in paths if path]) for header, *paths in records
     ]
 
 
-def _with_paths(objects: Objects, format_: str, *choice: str) -> list[tuple[str, list[str]]]:
-    options = ("--no-renames", "--no-show-signature", "-z", "--name-only")
-    log = objects.repo.run("log", *options, f"--format=%x01{format_}", *choice)
-    records = (each.split("\0") for each in re.split(r"(?:^|\0)\x01", os.fsdecode(log.stdout))[1:])
-    return [(about, [x.removeprefix("\n") for x in paths if x]) for about, *paths in records]
-
-
-class Made(NamedTuple):
+class CommitSummary(NamedTuple):
     oid: str
     time: str
     author: str
     subject: str
 
 
-def latest(objects: Objects, count: int, *, local_branches: bool) -> list[Made]:
-    """The last commits of HEAD, the remotes and perhaps all branches here. The newest is first."""
+def latest(objects: Objects, count: int, *, local_branches: bool) -> list[CommitSummary]:
+    """Return the latest commits of HEAD and the remote-tracking branches, newest first.
+
+    With `local_branches`, the commits of all local branches count too.
+    """
     tips = ["--remotes"]
     if local_branches:
         tips.append("--branches")
@@ -243,4 +279,4 @@ def latest(objects: Objects, count: int, *, local_branches: bool) -> list[Made]:
         tips.append("HEAD")
     fields = "--format=%H%n%cI%n%aN <%aE>%n%s"
     log = objects.repo.run("log", f"-{count}", "-z", "--no-show-signature", fields, *tips, "--")
-    return [Made(*each.split("\n", 3)) for each in log.text.split("\0") if each]
+    return [CommitSummary(*record.split("\n", 3)) for record in log.text.split("\0") if record]

@@ -17,15 +17,17 @@ class Configured(Struct, frozen=True):
 
 
 def folder(repo: Repository) -> str:
-    """It follows `core.hooksPath`, and is shared by worktrees unless that is relative."""
+    """Return the folder in which git looks for hooks.
+
+    It follows `core.hooksPath`. All worktrees share it, unless that setting is a relative path.
+    """
     return os.path.normpath(repo.path(repo.run("rev-parse", "--git-path", "hooks").text))
 
 
 def is_shared(repo: Repository) -> bool:
     """Whether other repositories run the same hooks."""
-    scope, _, path = repo.attempt(
-        "config", "--show-scope", "--type=path", "core.hooksPath"
-    ).text.partition("\t")
+    output = repo.attempt("config", "--show-scope", "--type=path", "core.hooksPath")
+    scope, _, path = output.text.partition("\t")
     return scope in ("global", "system") and os.path.isabs(path)
 
 
@@ -35,9 +37,10 @@ def configured(repo: Repository, name: str) -> Configured:
         return Configured()
     # Git puts the reason and a tab before the name of a hook that is disabled.
     listed = repo.attempt("hook", "list", "-z", name).fields
-    commands = (repo.settings.get(f"hook.{each}.command") for each in listed)
+    commands = (repo.settings.get(f"hook.{hook}.command") for hook in listed)
     return Configured(
-        tuple(filter(None, commands)), any(each.endswith("\thook from hookdir") for each in listed)
+        commands=tuple(command for command in commands if command),
+        is_file_disabled=any(hook.endswith("\thook from hookdir") for hook in listed),
     )
 
 

@@ -27,8 +27,8 @@ class Commit(Struct, frozen=True):
 class Objects:
     """The repository's objects, plus a scratch folder for trees that exist only to be compared.
 
-    Only commands run through this class see the scratch folder. A command that stores something
-    for good must not: git would skip writing an object that it found there.
+    Only commands run through this class see the scratch folder. A command that stores objects
+    permanently must not see it, because git would skip writing any object that it found there.
     """
 
     def __init__(self, repo: Repository) -> None:
@@ -36,8 +36,8 @@ class Objects:
         self._scratch = tempfile.TemporaryDirectory(prefix="openlore-")
         self.scratch_dir = self._scratch.name
         self._trees: dict[str, dict[str, Entry]] = {}
-        self._answers: dict[tuple[str, ...], Output] = {}
-        self._held: dict[str, bytes] = {}
+        self._outputs: dict[tuple[str, ...], Output] = {}
+        self._blobs_in_memory: dict[str, bytes] = {}
 
     def close(self) -> None:
         if "_reader" in self.__dict__:
@@ -45,14 +45,18 @@ class Objects:
         self._scratch.cleanup()
 
     def after_fork(self) -> None:
-        """The parent's reader is the parent's. It is kept from being closed, and never used."""
+        """Call this in a forked child, so that it starts its own `git cat-file` process.
+
+        The child keeps a reference to the parent's process, so that garbage collection does not
+        close it, but never uses it.
+        """
         self._inherited = self.__dict__.pop("_reader", None)
 
     def run(self, *args: str) -> Output:
-        """For questions about objects, whose answers never change."""
-        if args not in self._answers:
-            self._answers[args] = self.repo.run(*args, env=_with_alternate(self.scratch_dir))
-        return self._answers[args]
+        """Run a git command whose output depends only on object ids, and memoise the output."""
+        if args not in self._outputs:
+            self._outputs[args] = self.repo.run(*args, env=_with_alternate(self.scratch_dir))
+        return self._outputs[args]
 
     @property
     def scratch_env(self) -> dict[str, str]:
@@ -60,27 +64,35 @@ class Objects:
         return {"GIT_OBJECT_DIRECTORY": self.scratch_dir, **_with_alternate(self.repo.objects_dir)}
 
     def hold(self, oid: str, content: bytes) -> None:
-        """Make a blob from an earlier scratch folder readable."""
-        self._held[oid] = content
+        """Keep a blob in memory, so that one from an earlier scratch folder can still be read."""
+        self._blobs_in_memory[oid] = content
 
     def size(self, oid: str) -> int:
-        return len(self._held[oid]) if oid in self._held else self._require("info", oid)[1]
+        if oid in self._blobs_in_memory:
+            return len(self._blobs_in_memory[oid])
+        _, size = self._request("info", oid)
+        return size
 
     def read(self, oid: str) -> bytes:
-        if oid in self._held:
-            return self._held[oid]
-        return self._whole(oid, *self._require("contents", oid))
+        if oid in self._blobs_in_memory:
+            return self._blobs_in_memory[oid]
+        return self._read_content(oid, *self._request("contents", oid))
 
     def read_within(self, oid: str, limit: int) -> bytes | None:
-        """None if it is larger. One request is half the cost of asking for the size first."""
-        stream, size = self._require("contents", oid)
+        """Return an object's content, or None if it is larger than `limit` bytes.
+
+        This takes one request, and so costs half as much as asking for the size first.
+        """
+        stream, size = self._request("contents", oid)
         if size <= limit:
-            return self._whole(oid, stream, size)
+            return self._read_content(oid, stream, size)
+        # Discard the content and its closing newline, so that the next answer can be read.
         for left in range(size + 1, 0, -limit):
             stream.read(min(left, limit))
         return None
 
     def tree(self, oid: str) -> dict[str, Entry]:
+        """Return the entries of a tree object, by name."""
         if oid not in self._trees:
             data, entries, position = self.read(oid), {}, 0
             while position < len(data):
@@ -92,19 +104,21 @@ class Objects:
         return self._trees[oid]
 
     def commit(self, revision: str) -> Commit | None:
-        """The commit that a name leads to, through any tags."""
+        """Return the commit that a revision names, through any tags. None if there is none."""
         if not revision.isprintable():
             return None
         header = self._reader.ask(f"info {revision}^{{commit}}").readline().split()
-        if not header:  # Git gives up on some names, such as `@{upstream}` without one.
+        if not header:  # Git exits on some names, such as `@{upstream}` with no upstream.
             self.__dict__.pop("_reader").close()
         if len(header) != 3 or header[1] != b"commit":
             return None
         oid = header[0].decode()
         lines = self.read(oid).partition(b"\n\n")[0].decode(errors="replace").split("\n")
         author = next(line for line in lines if line.startswith("author "))
-        parents = tuple(line[7:] for line in lines if line.startswith("parent "))
-        return Commit(oid, lines[0][5:], parents, author.rpartition("> ")[2])
+        parents = tuple(
+            line.removeprefix("parent ") for line in lines if line.startswith("parent ")
+        )
+        return Commit(oid, lines[0].removeprefix("tree "), parents, author.rpartition("> ")[2])
 
     @cached_property
     def empty_tree(self) -> str:
@@ -115,20 +129,22 @@ class Objects:
         env = _with_alternate(self.scratch_dir)
         return self.repo.start_batch("cat-file", "--batch-command", env=env)
 
-    def _require(self, command: str, oid: str) -> tuple[IO[bytes], int]:
+    def _request(self, command: str, oid: str) -> tuple[IO[bytes], int]:
+        """Ask `git cat-file` about an object. Return its output stream and the object's size."""
         stream = self._reader.ask(f"{command} {oid}")
         header = stream.readline().split()
         if len(header) != 3:
-            self._give_up(oid, has_ended=not header)
+            self._raise_unreadable(oid, has_ended=not header)
         return stream, int(header[2])
 
-    def _whole(self, oid: str, stream: IO[bytes], size: int) -> bytes:
-        """Git finds out that an object is damaged only part of the way through sending it."""
-        if len(content := stream.read(size + 1)) <= size:
-            self._give_up(oid, has_ended=True)
+    def _read_content(self, oid: str, stream: IO[bytes], size: int) -> bytes:
+        """Read an object's content. Git stops part of the way if it finds the object damaged."""
+        content = stream.read(size + 1)  # A newline follows it.
+        if len(content) <= size:
+            self._raise_unreadable(oid, has_ended=True)
         return content[:size]
 
-    def _give_up(self, oid: str, *, has_ended: bool) -> NoReturn:
+    def _raise_unreadable(self, oid: str, *, has_ended: bool) -> NoReturn:
         if has_ended:
             self.__dict__.pop("_reader").close()
         raise GitError(
@@ -138,6 +154,9 @@ class Objects:
 
 
 def _with_alternate(folder: str) -> dict[str, str]:
+    """Return the variable that makes git also look for objects in a folder."""
     name = "GIT_ALTERNATE_OBJECT_DIRECTORIES"
     quoted = '"' + folder.replace("\\", "\\\\").replace('"', '\\"') + '"'  # It may hold a colon.
-    return {name: os.pathsep.join(filter(None, [quoted, os.environ.get(name)]))}
+    if inherited := os.environ.get(name):
+        return {name: quoted + os.pathsep + inherited}
+    return {name: quoted}

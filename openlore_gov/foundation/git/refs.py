@@ -1,4 +1,4 @@
-"""Refs of our own: making a commit without a work tree, and moving a ref without losing one."""
+"""Writing commits without a work tree, and moving our own refs safely among other writers."""
 
 import contextlib
 import os
@@ -10,8 +10,8 @@ from collections.abc import Callable, Iterable, Mapping
 from openlore_gov.foundation.git.objects import Commit, Objects
 from openlore_gov.foundation.git.repository import GitError, Repository
 
-_LOCK_PATIENCE_MS = 3000
-_NO_IDENTITY = "openlore-gov <openlore-gov@localhost>"
+_LOCK_TIMEOUT_MS = 3000
+_FALLBACK_IDENTITY = "openlore-gov <openlore-gov@localhost>"
 
 
 class Existing(str):
@@ -29,43 +29,49 @@ def write_commit(
     *,
     compress: bool = True,
 ) -> str:
-    """A commit with the first parent's files and these. No ref moves."""
+    """Write a commit that applies `files` to its first parent, and return its id. No ref moves."""
     identity = repo.attempt("var", "GIT_COMMITTER_IDENT").text
-    draft = "refs/openlore-draft"
+    if not identity:
+        identity = f"{_FALLBACK_IDENTITY} {int(time.time())} +0000"
+    temporary_ref = "refs/openlore-draft"
     lines = [
-        f"commit {draft}\nmark :1\n".encode(),
-        os.fsencode(f"committer {identity or f'{_NO_IDENTITY} {int(time.time())} +0000'}\n"),
+        f"commit {temporary_ref}\nmark :1\n".encode(),
+        os.fsencode(f"committer {identity}\n"),
         _data(f"{message}\n".encode()),
-        *(
-            f"{'merge' if n else 'from'} {parent.oid}\n".encode()
-            for n, parent in enumerate(parents)
-        ),
     ]
+    for position, parent in enumerate(parents):
+        command = "from" if position == 0 else "merge"
+        lines.append(f"{command} {parent.oid}\n".encode())
     for path, content in files.items():
-        name = b'"%s"' % re.sub(rb'["\\\n]', lambda m: b"\\%03o" % m[0][0], os.fsencode(path))
+        name = _quoted_path(path)
         if content is None:
             lines.append(b"D %s\n" % name)
         elif isinstance(content, Existing):
             lines.append(b"M 100644 %s %s\n" % (content.encode(), name))
         else:
             lines.append(b"M 100644 inline %s\n%s" % (name, _data(content)))
-    # A branch that is reset to nothing is not written.
-    lines.append(f"\nget-mark :1\nreset {draft}\n\ndone\n".encode())
-    plain = () if compress else ("-c", "pack.compression=0")
-    options = ("--quiet", "--done", *["--depth=0"] * (not compress))
-    return repo.run(*plain, "fast-import", *options, stdin=b"".join(lines)).text
+    # fast-import needs a ref to commit to, but does not write one that is reset to nothing.
+    lines.append(f"\nget-mark :1\nreset {temporary_ref}\n\ndone\n".encode())
+    arguments = ["fast-import", "--quiet", "--done"]
+    if not compress:
+        arguments = ["-c", "pack.compression=0", *arguments, "--depth=0"]
+    return repo.run(*arguments, stdin=b"".join(lines)).text
 
 
 def advance(objects: Objects, ref: str, make: Callable[[Commit | None], str | None]) -> None:
-    """Move a ref to what `make` builds on its tip, starting again if another writer comes first."""
+    """Move a ref by compare-and-swap to the commit that `make` builds on its tip.
+
+    If another writer moves the ref first, `make` is called again with the new tip. It may return
+    None to leave the ref as it is.
+    """
     repo = objects.repo
     while True:
         tip = objects.commit(ref)
         new = make(tip)
         if new is None or (tip and new == tip.oid):
             return
-        patience = f"core.filesRefLockTimeout={_LOCK_PATIENCE_MS}"
-        moved = repo.attempt("-c", patience, "update-ref", ref, new, tip.oid if tip else "")
+        lock_timeout = f"core.filesRefLockTimeout={_LOCK_TIMEOUT_MS}"
+        moved = repo.attempt("-c", lock_timeout, "update-ref", ref, new, tip.oid if tip else "")
         if not moved.code:
             return
         if objects.commit(ref) == tip:
@@ -80,13 +86,13 @@ def advance(objects: Objects, ref: str, make: Callable[[Commit | None], str | No
 
 
 def is_damaged(objects: Objects, ref: str) -> bool:
-    """To most of git's commands, a ref that leads nowhere is much like none."""
+    """Whether a ref exists but names no commit. Most git commands treat such a ref as absent."""
     listed = objects.repo.attempt("for-each-ref", ref)
     return bool(listed.stdout or ref.encode() in listed.stderr) and not objects.commit(ref)
 
 
 def discard(repo: Repository, ref: str) -> None:
-    """Git will not delete a ref whose file it cannot read."""
+    """Delete a ref. Git refuses if it cannot read the ref's file, so that is then unlinked."""
     if repo.attempt("update-ref", "-d", ref).code:
         with contextlib.suppress(FileNotFoundError):
             os.unlink(os.path.join(repo.common_dir, ref))
@@ -99,10 +105,23 @@ def is_ancestor(repo: Repository, older: Commit, newer: Commit) -> bool:
 
 
 def share_mainline(repo: Repository, one: Commit, other: Commit) -> bool:
-    """Whether their first parents meet. Those of a project and a subtree merged into it do not."""
-    first, second = (repo.run("rev-list", "--first-parent", x.oid).text for x in (one, other))
-    return not set(first.split()).isdisjoint(second.split())
+    """Whether the first-parent histories of two commits have a commit in common.
+
+    Those of a project and of a subtree that was merged into it do not.
+    """
+
+    def mainline(tip: Commit) -> set[str]:
+        return set(repo.run("rev-list", "--first-parent", tip.oid).text.split())
+
+    return not mainline(one).isdisjoint(mainline(other))
+
+
+def _quoted_path(path: str) -> bytes:
+    """Quote a path for fast-import, with octal escapes for quotes, backslashes and newlines."""
+    escaped = re.sub(rb'["\\\n]', lambda match: b"\\%03o" % ord(match[0]), os.fsencode(path))
+    return b'"%s"' % escaped
 
 
 def _data(content: bytes) -> bytes:
+    """Return fast-import's `data` command for some content."""
     return b"data %d\n%s\n" % (len(content), content)

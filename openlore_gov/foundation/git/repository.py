@@ -22,6 +22,8 @@ class GitError(OpenloreError):
 
 
 class Output(Struct, frozen=True):
+    """The exit code and output of one git command."""
+
     code: int
     stdout: bytes
     stderr: bytes
@@ -32,13 +34,16 @@ class Output(Struct, frozen=True):
 
     @property
     def fields(self) -> list[str]:
-        """Of output with `-z`."""
+        """The NUL-terminated fields that a command prints with `-z`."""
         return os.fsdecode(self.stdout).split("\0")[:-1]
 
     @property
     def error_text(self) -> str:
-        said = self.stderr.decode(errors="replace").strip().removeprefix("fatal: ")
-        return said or (self.code < 0 and signal.strsignal(-self.code)) or ""
+        """Git's error message, or else the name of the signal that killed it."""
+        message = self.stderr.decode(errors="replace").strip().removeprefix("fatal: ")
+        if not message and self.code < 0:
+            return signal.strsignal(-self.code) or ""
+        return message
 
     @property
     def first_error(self) -> str:
@@ -60,11 +65,11 @@ class Repository(Struct, frozen=True, dict=True):
             raise GitError(f"{folder} is not a folder")
         query = ["rev-parse", "--path-format=absolute", "--show-toplevel", "--git-dir"]
         query += ["--git-common-dir", "--git-path", "index", "--git-path", "objects"]
-        environment = os.environ if folder is None else _outside_any_repository()
-        found = _run([*query, "--show-prefix"], folder, environment)
-        if found.code:
-            raise GitError(found.error_text)
-        paths = found.text.split("\n", 5)
+        environment = os.environ if folder is None else _neutral_environment()
+        output = _run([*query, "--show-prefix"], folder, environment)
+        if output.code:
+            raise GitError(output.error_text)
+        paths = output.text.split("\n", 5)
         if not os.path.isdir(paths[0]):
             raise GitError("git 2.39 or later is needed, in a folder with no newline in its path")
         return cls(*paths[:5], prefix=paths[5].removesuffix("/"))  # type: ignore[misc]
@@ -73,18 +78,20 @@ class Repository(Struct, frozen=True, dict=True):
         return os.path.join(self.root, relative)
 
     def locate(self, given: str) -> str:
-        """A path as the user gave it from their folder, relative to the root."""
+        """Convert a path that is relative to the user's folder into one relative to the root."""
         file = os.path.join(self.root, self.prefix, given)
-        for each in (file, os.path.realpath(file)):
-            inside = os.path.relpath(each, self.root).replace(os.sep, "/")
+        for candidate in (file, os.path.realpath(file)):
+            inside = os.path.relpath(candidate, self.root).replace(os.sep, "/")
             if inside.split("/")[0] != "..":
                 return "" if inside == "." else inside
         raise OpenloreError(f"{given} is outside the repository")
 
     def locate_prefix(self, given: str) -> str:
-        """As `locate`, and a closing slash stays."""
+        """Like `locate`, but keep a trailing slash."""
         inside = self.locate(given)
-        return inside + "/" * bool(inside and given.endswith("/"))
+        if inside and given.endswith("/"):
+            return f"{inside}/"
+        return inside
 
     def attempt(
         self,
@@ -93,9 +100,11 @@ class Repository(Struct, frozen=True, dict=True):
         env: Mapping[str, str] | None = None,
         timeout: float | None = None,
     ) -> Output:
+        """Run git, and leave it to the caller to check the exit code."""
         return _run(list(args), self.root, self._environment(env), stdin, timeout)
 
     def run(self, *args: str, stdin: bytes = b"", env: Mapping[str, str] | None = None) -> Output:
+        """Run git, and raise GitError if it fails."""
         output = self.attempt(*args, stdin=stdin, env=env)
         if output.code:
             command = next(arg for arg in args if not arg.startswith("-") and "=" not in arg)
@@ -107,7 +116,7 @@ class Repository(Struct, frozen=True, dict=True):
 
     @cached_property
     def settings(self) -> dict[str, str]:
-        """Git's config, read once. As git lists them, sections and keys are in lower case."""
+        """Git's config, read once. Section and key names are in lower case."""
         entries = self.run("config", "--list", "-z").fields
         return {name: value for name, _, value in (entry.partition("\n") for entry in entries)}
 
@@ -123,9 +132,9 @@ class Repository(Struct, frozen=True, dict=True):
         self.__dict__.pop("settings", None)
 
     def is_ignored(self, path: str) -> bool:
-        """Whether `git add` would pass over a path. A tracked file never is."""
-        asked = self.attempt("check-ignore", "-q", "--", path, env={"GIT_LITERAL_PATHSPECS": "0"})
-        return asked.code == 0
+        """Whether git ignores a path. A tracked file is never ignored."""
+        output = self.attempt("check-ignore", "-q", "--", path, env={"GIT_LITERAL_PATHSPECS": "0"})
+        return output.code == 0
 
     def files_named(self, names: list[str]) -> list[str]:
         """The tracked files with one of these names, in any folder."""
@@ -144,7 +153,7 @@ class Repository(Struct, frozen=True, dict=True):
 
     def _environment(self, extra: Mapping[str, str] | None) -> dict[str, str]:
         return {
-            **_outside_any_repository(),
+            **_neutral_environment(),
             "GIT_DIR": self.git_dir,
             "GIT_WORK_TREE": self.root,
             "GIT_INDEX_FILE": self.index_file,
@@ -163,6 +172,7 @@ class BatchProcess:
         )
 
     def ask(self, request: str) -> IO[bytes]:
+        """Send one line, and return the stream from which to read the answer."""
         assert self._process.stdin
         assert self._process.stdout
         with contextlib.suppress(BrokenPipeError):  # It has ended, so its answer is empty.
@@ -180,13 +190,14 @@ def installed_version() -> tuple[int, ...]:
 
 
 def create(folder: str) -> Repository:
-    created = _run(["init", "--quiet", "-b", "main"], folder, _outside_any_repository())
+    created = _run(["init", "--quiet", "-b", "main"], folder, _neutral_environment())
     if created.code:
         raise GitError(created.error_text)
     return Repository.discover(folder)
 
 
-def _outside_any_repository() -> dict[str, str]:
+def _neutral_environment() -> dict[str, str]:
+    """Return the environment without the variables that tie git to one repository."""
     return {key: value for key, value in os.environ.items() if key not in _LOCATION_VARIABLES}
 
 

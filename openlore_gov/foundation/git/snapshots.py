@@ -16,11 +16,21 @@ MAX_UNTRACKED_BYTES = 16 * 1024 * 1024
 _MAX_SYMLINKS = 40  # In one path, as on Linux.
 _EXECUTABLE = "100755"
 _LISTED_SYMLINK = re.compile(rb"\x00120000 blob (\w+)\t([^\0]+)")
-# Keeps work on a copy of the index from touching the real one's shared file, and quick.
-_ON_A_COPY = ("-c", "core.splitIndex=false", "-c", "core.fsync=none", "-c", "core.compression=0")
+# Settings for commands on a copy of the index. They keep git from touching the shared file of a
+# split index, and skip work that temporary objects do not need.
+_COPY_SETTINGS = (
+    "-c",
+    "core.splitIndex=false",
+    "-c",
+    "core.fsync=none",
+    "-c",
+    "core.compression=0",
+)
 
 
 class Blob(Struct, frozen=True):
+    """A file, symbolic link or submodule in a snapshot. Its content is read on demand."""
+
     objects: Objects
     path: str
     oid: str
@@ -33,7 +43,7 @@ class Blob(Struct, frozen=True):
 
     @property
     def is_submodule(self) -> bool:
-        """Its commit is in another repository, so the id stands for its content."""
+        """Whether this is a submodule, whose commit id serves as its content."""
         return self.mode == SUBMODULE
 
     def size(self) -> int:
@@ -51,7 +61,7 @@ class Change(Struct, frozen=True):
 
     @property
     def paths(self) -> list[str]:
-        """The old path and the new, of those that exist."""
+        """The old path and then the new one. An added or deleted file has only one."""
         return [blob.path for blob in (self.old, self.new) if blob]
 
     @property
@@ -67,22 +77,26 @@ class Snapshot(Struct, frozen=True):
     left_out: tuple[str, ...] = ()  # Untracked files over the limit.
 
     def entry(self, path: str) -> Entry | None:
-        found: Entry | None = Entry(TREE, self.tree)
-        for name in filter(None, path.split("/")):
-            found = self.objects.tree(found.oid).get(name) if found and found.mode == TREE else None
-        return found
+        entry: Entry | None = Entry(TREE, self.tree)
+        for name in path.split("/"):
+            if not name:
+                continue
+            if entry is None or entry.mode != TREE:
+                return None
+            entry = self.objects.tree(entry.oid).get(name)
+        return entry
 
     def folder(self, path: str) -> dict[str, Entry]:
-        found = self.entry(path)
-        return self.objects.tree(found.oid) if found and found.mode == TREE else {}
+        entry = self.entry(path)
+        return self.objects.tree(entry.oid) if entry and entry.mode == TREE else {}
 
     def oid(self, path: str) -> str:
-        found = self.entry(path)
-        return found.oid if found else ""
+        entry = self.entry(path)
+        return entry.oid if entry else ""
 
     def blob(self, path: str) -> Blob | None:
-        found = self.entry(path)
-        return _blob(self.objects, path, found.mode, found.oid) if found else None
+        entry = self.entry(path)
+        return _blob(self.objects, path, entry.mode, entry.oid) if entry else None
 
     def walk(self, path: str) -> Iterator[Blob]:
         """The files below a folder."""
@@ -97,23 +111,25 @@ class Snapshot(Struct, frozen=True):
         """The object id of every plain file, by path."""
         listed = self.objects.run("ls-tree", "-r", "-z", self.tree)
         entries = (line.partition("\t") for line in os.fsdecode(listed.stdout).split("\0"))
-        return {path: about[12:] for about, _, path in entries if about.startswith("100")}
+        oid_start = len("100644 blob ")
+        return {path: header[oid_start:] for header, _, path in entries if header.startswith("100")}
 
     def symlinks(self) -> list[Blob]:
         listed = self.objects.run("ls-tree", "-r", "-z", self.tree)
-        found = _LISTED_SYMLINK.findall(b"\0" + listed.stdout)
-        return [Blob(self.objects, os.fsdecode(path), oid.decode(), SYMLINK) for oid, path in found]
+        links = _LISTED_SYMLINK.findall(b"\0" + listed.stdout)
+        return [Blob(self.objects, os.fsdecode(path), oid.decode(), SYMLINK) for oid, path in links]
 
     def folders(self) -> list[str]:
         return self.objects.run("ls-tree", "-r", "-d", "-z", "--name-only", self.tree).fields
 
     def containing(self, text: str, *, any_case: bool = False) -> list[str]:
+        """Return the paths of the text files that contain a string."""
         flags = ("-I", "-l", "-z", "--no-color", "-Fi" if any_case else "-F")
         search = ("grep", *flags, "-e", text, self.tree, "--")
-        found = self.objects.repo.attempt(*search, env=self.objects.scratch_env)
-        if found.code not in (0, 1):
-            raise GitError(f"git grep failed: {found.error_text}")
-        return [name.partition(":")[2] for name in found.fields]
+        output = self.objects.repo.attempt(*search, env=self.objects.scratch_env)
+        if output.code not in (0, 1):
+            raise GitError(f"git grep failed: {output.error_text}")
+        return [name.partition(":")[2] for name in output.fields]
 
     def follow(self, path: str) -> str:
         """The path with symbolic links resolved, as far as they stay in the repository."""
@@ -125,28 +141,31 @@ class Snapshot(Struct, frozen=True):
 
 
 def trail(path: str, target_of: Callable[[str], str | None]) -> list[str]:
-    """Each symbolic link that a path passes through, and then the path that it ends at.
+    """Return each symbolic link that a path passes through, followed by the resolved path.
 
-    After an absolute link or a loop, that is the path as it was given.
+    `target_of` gives a link's target, and None for any other path. After an absolute link or a
+    loop, the last item is the path as it was given.
     """
-    passed: list[str] = []
-    done, waiting = "", path.split("/")
-    while waiting:
-        if (name := waiting.pop(0)) in ("", "."):
+    links: list[str] = []
+    resolved, remaining = "", path.split("/")
+    while remaining:
+        name = remaining.pop(0)
+        if name in ("", "."):
             continue
-        done = posixpath.join(done, name)
-        if (target := target_of(done)) is None:
+        resolved = posixpath.join(resolved, name)
+        target = target_of(resolved)
+        if target is None:
             continue
-        passed.append(done)
-        if target.startswith("/") or len(passed) > _MAX_SYMLINKS:
-            return [*passed, path]
-        placed = posixpath.normpath(posixpath.join(posixpath.dirname(done), target))
-        done, waiting = "", placed.split("/") + waiting
-    return [*passed, done]
+        links.append(resolved)
+        if target.startswith("/") or len(links) > _MAX_SYMLINKS:
+            return [*links, path]
+        target_path = posixpath.normpath(posixpath.join(posixpath.dirname(resolved), target))
+        resolved, remaining = "", target_path.split("/") + remaining
+    return [*links, resolved]
 
 
 def of_commit(objects: Objects, commit: Commit | None, label: str = "") -> Snapshot:
-    """A commit's snapshot. Before the first commit, the empty one."""
+    """Return a commit's snapshot. For None, as before the first commit, it is the empty tree."""
     if commit is None:
         return Snapshot(objects, objects.empty_tree, label or "the empty tree")
     return Snapshot(objects, commit.tree, label or commit.oid[:10], commit)
@@ -155,7 +174,7 @@ def of_commit(objects: Objects, commit: Commit | None, label: str = "") -> Snaps
 def of_index(objects: Objects) -> Snapshot:
     """Exactly what `git commit` would record."""
     with _index_copy(objects) as env:
-        written = objects.repo.attempt(*_ON_A_COPY, "write-tree", env=env)
+        written = objects.repo.attempt(*_COPY_SETTINGS, "write-tree", env=env)
     if written.code and objects.repo.run("ls-files", "--unmerged").stdout:
         raise GitError("the index has unresolved conflicts. Resolve and stage them first")
     if written.code:
@@ -164,34 +183,36 @@ def of_index(objects: Objects) -> Snapshot:
 
 
 def of_work_tree(objects: Objects, *, untracked: bool = True) -> Snapshot:
-    """As `git add --all` would stage it, or without untracked files as `git add --update` would."""
+    """Return what `git add --all` would stage, or `git add --update` without `untracked`."""
     repo = objects.repo
     others = ("--others", "--exclude-standard") if untracked else ()
     listed = repo.run("ls-files", "-z", "-t", "--modified", *others)
     paths, left_out, replaced = [], [], []
     for line in listed.stdout.split(b"\0")[:-1]:
-        path = os.fsdecode(line[2:])
-        if line.startswith(b"?") and os.lstat(repo.path(path)).st_size > MAX_UNTRACKED_BYTES:
+        is_untracked = line.startswith(b"?")
+        raw_path = line[2:]
+        path = os.fsdecode(raw_path)
+        if is_untracked and os.lstat(repo.path(path)).st_size > MAX_UNTRACKED_BYTES:
             left_out.append(path)
-        elif not line.startswith(b"?") and _is_beyond_symlink(repo.root, path):
-            replaced.append(line[2:] + b"\0")
-        elif not path.endswith("/"):  # Another repository.
-            paths.append(line[2:] + b"\0")
+        elif not is_untracked and _is_beyond_symlink(repo.root, path):
+            replaced.append(raw_path + b"\0")
+        elif not path.endswith("/"):  # Git lists a nested repository with a trailing slash.
+            paths.append(raw_path + b"\0")
     with _index_copy(objects) as env:
         if replaced:
             remove = ("update-index", "--force-remove", "-z", "--stdin")
-            repo.run(*_ON_A_COPY, *remove, stdin=b"".join(replaced), env=env)
+            repo.run(*_COPY_SETTINGS, *remove, stdin=b"".join(replaced), env=env)
         if paths:
             # Tracked paths go first: a file must leave before a folder can take its name.
             update = ("update-index", "--add", "--remove", "--replace", "-z", "--stdin")
             lenient = ("-c", "core.safecrlf=false")
-            repo.run(*_ON_A_COPY, *lenient, *update, stdin=b"".join(reversed(paths)), env=env)
-        tree = repo.run(*_ON_A_COPY, "write-tree", env=env).text
+            repo.run(*_COPY_SETTINGS, *lenient, *update, stdin=b"".join(reversed(paths)), env=env)
+        tree = repo.run(*_COPY_SETTINGS, "write-tree", env=env).text
     return Snapshot(objects, tree, "the work tree", left_out=tuple(left_out))
 
 
 def of_merge(objects: Objects, ours: Commit, theirs: Commit) -> Snapshot:
-    """What git makes of a merge by itself, conflict markers and all."""
+    """Return the result of git's automatic merge of two commits, with any conflict markers."""
     merge = ("merge-tree", "--write-tree", "--allow-unrelated-histories", ours.oid, theirs.oid)
     merged = objects.repo.attempt(*merge, env=objects.scratch_env)
     if merged.code > 1 or not merged.stdout:
@@ -208,7 +229,7 @@ def changes(
     objects = head.objects
     option = "--find-renames" if renames else "--no-renames"
     raw = objects.run("diff-tree", "-r", "-z", "--raw", option, base.tree, head.tree, "--", *within)
-    found, fields = [], iter(raw.fields)
+    result, fields = [], iter(raw.fields)
     for record in fields:
         old_mode, new_mode, old_oid, new_oid, status = record[1:].split()
         old_path = next(fields)
@@ -216,16 +237,17 @@ def changes(
         old = _blob(objects, old_path, old_mode, old_oid)
         new = _blob(objects, new_path, new_mode, new_oid)
         if old != new:
-            found.append(Change(old, new))
-    return found
+            result.append(Change(old, new))
+    return result
 
 
 def patch(base: Snapshot, head: Snapshot, paths: list[str]) -> list[str]:
+    """Return the lines of the unified diff of these paths."""
     lines: list[str] = []
     for start in range(0, len(paths), 500):  # A command line has a limit.
-        chosen = paths[start : start + 500]
-        shown = head.objects.run("diff-tree", "-r", "-p", "-M", base.tree, head.tree, "--", *chosen)
-        lines += shown.stdout.decode(errors="replace").replace("\r\n", "\n").split("\n")[:-1]
+        batch = paths[start : start + 500]
+        output = head.objects.run("diff-tree", "-r", "-p", "-M", base.tree, head.tree, "--", *batch)
+        lines += output.stdout.decode(errors="replace").replace("\r\n", "\n").split("\n")[:-1]
     return lines
 
 
@@ -246,10 +268,14 @@ def _blob(objects: Objects, path: str, mode: str, oid: str) -> Blob | None:
 
 @contextlib.contextmanager
 def _index_copy(objects: Objects) -> Iterator[dict[str, str]]:
-    """Writing a tree locks and rewrites the index, which a commit under way may be holding."""
+    """Yield an environment in which git works on a temporary copy of the index.
+
+    Writing a tree locks and rewrites the index, and a commit in progress may be holding that lock.
+    """
     copy = os.path.join(objects.scratch_dir, "index")
     with contextlib.suppress(FileNotFoundError):
-        shutil.copy2(objects.repo.index_file, copy)  # Git compares file times with the index's.
+        # copy2 keeps the modification time, which git compares with the times of the files.
+        shutil.copy2(objects.repo.index_file, copy)
     try:
         yield {**objects.scratch_env, "GIT_INDEX_FILE": copy}
     finally:

@@ -18,7 +18,7 @@ from openlore_gov.foundation.workspace import Workspace
 _NO_FLAGS = Options()
 # A reply is not streamed, and a long one takes minutes.
 _TIMEOUT_MS = 300_000
-_LONGEST_MS = 86_400_000
+_MAX_TIMEOUT_MS = 86_400_000
 _FOUND_BY_KEY = ("anthropic", "gemini", "openai-compat", "openai")
 # The npm tool's `init` writes this into every config, whatever the provider.
 _NPM_MODEL = "claude-sonnet-4-6"
@@ -27,24 +27,28 @@ _NPM_MODEL = "claude-sonnet-4-6"
 def for_project(
     workspace: Workspace, root: str, options: Options = _NO_FLAGS, given: Config | None = None
 ) -> Model:
-    """By the work tree's config for the project at `root`, or by the one `given` with `--config`.
+    """Return the model that the project's config names, or the config `given` with `--config`.
 
-    Only a config that git ignores is the user's own: any other may have come with the repository.
+    Only a config that git ignores is trusted as the user's own. Any other may have come with the
+    repository.
     """
     if given is not None:
         return connect(given, options, is_tracked=False)
     repo = workspace.repo
-    is_own = repo.is_ignored(posixpath.join(root, config.PATH))
-    return connect(config.on_disk(repo, root, workspace.cache), options, is_tracked=not is_own)
+    is_ignored = repo.is_ignored(posixpath.join(root, config.PATH))
+    return connect(config.on_disk(repo, root, workspace.cache), options, is_tracked=not is_ignored)
 
 
 def connect(settings: Config, options: Options = _NO_FLAGS, *, is_tracked: bool) -> Model:
-    """Sends nothing. `is_tracked` says that `settings` came with the repository."""
+    """Choose a provider and a model, without sending any request.
+
+    `is_tracked` says that `settings` came with the repository, and so may be a stranger's.
+    """
     generation = settings.generation
     name = _provider(generation, options)
     provider = PROVIDERS[name]
-    model = options.model or os.environ.get("OPENLORE_MODEL") or _configured(generation, name)
-    seconds = min(options.timeout_ms or generation.timeout or _TIMEOUT_MS, _LONGEST_MS) / 1000
+    model = options.model or os.environ.get("OPENLORE_MODEL") or _configured_model(generation, name)
+    seconds = min(options.timeout_ms or generation.timeout or _TIMEOUT_MS, _MAX_TIMEOUT_MS) / 1000
     if isinstance(provider, Program):
         if not re.fullmatch(r"(\w[\w.:/@\[\]=,-]*)?", model):  # It becomes an argument.
             raise ModelError(f"{model!r} is not a model's name. Set OPENLORE_MODEL")
@@ -74,7 +78,9 @@ def _provider(generation: Generation, options: Options) -> str:
             return name
     if options.api_base or os.environ.get("OPENAI_COMPAT_BASE_URL"):
         return "openai-compat"
-    programs = ", ".join(name for name, each in PROVIDERS.items() if isinstance(each, Program))
+    programs = ", ".join(
+        name for name, provider in PROVIDERS.items() if isinstance(provider, Program)
+    )
     raise NoModelError(
         "no model is set up. Set ANTHROPIC_API_KEY, GEMINI_API_KEY or OPENAI_API_KEY; "
         "or OPENAI_COMPAT_BASE_URL and OPENLORE_MODEL for a server of your own; "
@@ -82,7 +88,7 @@ def _provider(generation: Generation, options: Options) -> str:
     )
 
 
-def _configured(generation: Generation, name: str) -> str:
+def _configured_model(generation: Generation, name: str) -> str:
     """The config's model, unless it was meant for another provider."""
     if generation.provider not in ("", name):
         return ""
@@ -97,8 +103,8 @@ def _executable(name: str, program: Program) -> str:
     command = os.environ.get(program.variable, "")
     if command in ("", "1"):  # Gemini CLI marks its own shells with GEMINI_CLI=1.
         command = program.command
-    if found := shutil.which(command):
-        return os.path.abspath(found)
+    if path := shutil.which(command):
+        return os.path.abspath(path)
     raise NoModelError(
         f"{name} needs the program {command}. Install it, or set {program.variable} to its path"
     )

@@ -1,6 +1,7 @@
-"""Where requests go.
+"""Choosing the server that requests go to.
 
-A tracked config may be a stranger's. It can name only a server on this machine that gets no key.
+A tracked config may have been written by a stranger. It may therefore name only a server on this
+machine, and only if no key would be sent to it.
 """
 
 import os
@@ -27,13 +28,14 @@ def is_on_this_machine(url: str) -> bool:
 def resolve(
     name: str, server: Server, settings: Config, options: Options, *, is_tracked: bool
 ) -> Endpoint:
+    """Return a provider's URL, key and TLS setting. Raise an error if they are unsafe to use."""
     key, url_variable = key_of(server), server.url_variables[0]
     if not (key or server.is_generic):
         raise NoModelError(f"{name} needs a key. Set {server.key_variable}")
     if not re.fullmatch(r"[ -~]*", key):
         raise ModelError(f"{server.key_variable} holds characters that no key has. Set it again")
-    own_url = next(filter(None, (options.api_base, *map(os.environ.get, server.url_variables))), "")
-    url = own_url or _configured(name, settings) or server.url
+    users_url = options.api_base or _url_from_environment(server)
+    url = users_url or _configured_url(name, settings) or server.url
     if not url:
         raise NoModelError(f"{name} needs a server. Set {url_variable}")
     if not _is_valid(url):
@@ -41,23 +43,30 @@ def resolve(
             f"{quoted(url, key)} is not an http or https address. Correct it, or set {url_variable}"
         )
     trusts_config = not is_tracked or (not key and is_on_this_machine(url))
-    if not (own_url or trusts_config or _root(url) == _root(server.url)):
+    if not (users_url or trusts_config or _base_url(url) == _base_url(server.url)):
         raise ModelError(
             f"a tracked config cannot choose where {server.key_variable if key else 'your code'} "
             f"is sent. If you trust that server, set {url_variable}={shlex.quote(quoted(url, key))}"
         )
-    asks_lax = settings.generation.skip_ssl_verify or not settings.llm.ssl_verify
-    is_lax = options.insecure or (asks_lax and trusts_config)
-    return Endpoint(url.rstrip("/"), key, server.key_variable, url_variable, not is_lax)
+    config_skips_tls = settings.generation.skip_ssl_verify or not settings.llm.ssl_verify
+    skips_tls = options.insecure or (config_skips_tls and trusts_config)
+    return Endpoint(url.rstrip("/"), key, server.key_variable, url_variable, not skips_tls)
 
 
-def _configured(name: str, settings: Config) -> str:
+def _url_from_environment(server: Server) -> str:
+    for variable in server.url_variables:
+        if url := os.environ.get(variable):
+            return url
+    return ""
+
+
+def _configured_url(name: str, settings: Config) -> str:
     if name == "openai-compat":
         return settings.generation.openai_compat_base_url or settings.llm.api_base
     return settings.llm.api_base if name in ("anthropic", "openai") else ""
 
 
-def _root(url: str) -> str:
+def _base_url(url: str) -> str:
     return url.rstrip("/").removesuffix("/v1")
 
 

@@ -5,7 +5,7 @@ import re
 from openlore_gov.foundation.errors import OpenloreError
 from openlore_gov.foundation.redaction import MARK, redact
 
-_QUOTED = 300
+_MAX_QUOTED_CHARACTERS = 300
 _OVERFLOW = re.compile(
     r"(prompt|input) is too long|context[ _](length|size|window|limit)"
     r"|exceeds the maximum number of tokens",
@@ -14,7 +14,7 @@ _OVERFLOW = re.compile(
 
 
 class ModelError(OpenloreError):
-    """Unless it is a `ReplyError`, the next request would fail in the same way."""
+    """A request to a model failed. Unless this is a `ReplyError`, the next would fail too."""
 
 
 class NoModelError(ModelError):
@@ -22,7 +22,7 @@ class NoModelError(ModelError):
 
 
 class ReplyError(ModelError):
-    """One request got no usable reply. Others may."""
+    """One request got no usable reply, but other requests may succeed."""
 
 
 class SchemaRefusedError(ModelError):
@@ -30,13 +30,16 @@ class SchemaRefusedError(ModelError):
 
 
 def quoted(text: str, key: str = "") -> str:
-    """A provider's own words, fit for a message. Servers do repeat the key that they refuse."""
+    """Shorten and redact a provider's error text, for use in a message.
+
+    `key` is removed too, because some servers repeat the key that they refuse.
+    """
     words = " ".join(redact(text.replace(key, MARK) if len(key) > 3 else text).split())
-    return words[:_QUOTED].rstrip(".") or "no reason given"
+    return words[:_MAX_QUOTED_CHARACTERS].rstrip(".") or "no reason given"
 
 
 def is_overflow(text: str) -> bool:
-    """Providers share no code for a prompt that does not fit."""
+    """Whether an error says that the prompt is too long. Providers share no code for that."""
     return bool(_OVERFLOW.search(text))
 
 

@@ -19,7 +19,7 @@ _SHOWN_PROBLEMS = 20
 
 
 class Model:
-    """Threads may share one."""
+    """One model of one provider. Several threads may share an instance."""
 
     def __init__(
         self,
@@ -38,8 +38,8 @@ class Model:
         self._seconds = seconds
         self._enforces_schema = enforces_schema
         self._shows_schema = shows_schema
-        self._unenforced: set[type] = set()
-        self._counting = threading.Lock()
+        self._refused_reply_types: set[type] = set()
+        self._usage_lock = threading.Lock()
 
     def ask(
         self,
@@ -50,7 +50,11 @@ class Model:
         check: Callable[[T], list[str]] | None = None,
         max_tokens: int = 8000,
     ) -> T:
-        """The first reply in which `check` finds no problem, or else the last valid one."""
+        """Return the model's reply as an instance of `reply`.
+
+        If it is invalid, or `check` lists problems in it, the model is told so and asked again. If
+        no reply passes `check`, the last valid one is returned.
+        """
         valid: T | None = None
         prompt = user
         for _ in range(_TRIES):
@@ -68,7 +72,7 @@ class Model:
                 problems = check(valid) if check else []
             if not problems:
                 break
-            prompt = _again(user, text, problems)
+            prompt = _retry_prompt(user, text, problems)
         if valid is None:
             raise ReplyError(
                 f"{self.name} gave no valid JSON in {_TRIES} tries ({quoted(problems[0])}). "
@@ -78,7 +82,7 @@ class Model:
 
     def _text(self, system: str, user: str, reply: type[Struct], max_tokens: int) -> str:
         completion = self._completion(_sendable(system), _sendable(user), reply, max_tokens)
-        with self._counting:
+        with self._usage_lock:
             self.usage.calls += 1
             self.usage.input_tokens += completion.input_tokens
             self.usage.output_tokens += completion.output_tokens
@@ -99,7 +103,7 @@ class Model:
     ) -> Completion:
         schema = schemas.of(reply)
         instructed = f"{system}\n\n{schemas.instruction(schema)}"
-        may_enforce = self._enforces_schema and reply not in self._unenforced
+        may_enforce = self._enforces_schema and reply not in self._refused_reply_types
         if may_enforce and (strict := schemas.strict(schema)):
             shown = instructed if self._shows_schema else system
             try:
@@ -107,19 +111,23 @@ class Model:
                     Request(self._model, shown, user, strict, max_tokens, self._seconds)
                 )
             except SchemaRefusedError:
-                self._unenforced.add(reply)
+                self._refused_reply_types.add(reply)
         return self._complete(
             Request(self._model, instructed, user, None, max_tokens, self._seconds)
         )
 
 
 def _sendable(text: str) -> str:
-    """Source that is not UTF-8 arrives with surrogates, and an argument cannot hold a NUL."""
+    """Redact a text, and remove what cannot be sent.
+
+    Source that is not UTF-8 arrives with lone surrogates, and a program's argument cannot hold a
+    NUL.
+    """
     return redact(text.encode(errors="replace").decode().replace("\0", ""))
 
 
-def _again(user: str, text: str, problems: list[str]) -> str:
-    listed = "\n".join(f"- {each}" for each in problems[:_SHOWN_PROBLEMS])
+def _retry_prompt(user: str, text: str, problems: list[str]) -> str:
+    listed = "\n".join(f"- {problem}" for problem in problems[:_SHOWN_PROBLEMS])
     shown = text if len(text) <= _SHOWN_CHARACTERS else f"{text[:_SHOWN_CHARACTERS]} [...]"
     return (
         f"{user}\n\n---\n\nYour last reply was:\n\n{shown}\n\nIt has these problems:\n{listed}\n\n"

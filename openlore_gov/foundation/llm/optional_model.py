@@ -1,4 +1,4 @@
-"""Questions for a command that can do without the answers. Replies are kept, and failures noted."""
+"""Asking a model on behalf of a command that also works without one."""
 
 from collections.abc import Callable, Mapping
 from typing import TypeVar
@@ -21,6 +21,8 @@ _CUT = "\n[The rest is left out.]"
 
 
 class OptionalModel:
+    """A model whose replies are cached, and whose errors go to `failures` and are not raised."""
+
     def __init__(
         self, workspace: Workspace, root: str, options: Options, given: config.Config | None = None
     ) -> None:
@@ -38,7 +40,7 @@ class OptionalModel:
 
     @property
     def name(self) -> str:
-        """Empty if no model is set up."""
+        """The provider and model, or "" if no model is set up."""
         return self._model.name if self._model else ""
 
     def ask(
@@ -50,15 +52,17 @@ class OptionalModel:
         check: Callable[[T], list[str]] | None = None,
         key: object = None,
     ) -> T | None:
-        """None if the model failed. As with `Model.ask`, a reply may not have passed `check`.
+        """Return the reply, or None if the model failed.
 
-        The reply is kept for the same material, or else for the same `key`.
+        As with `Model.ask`, a reply may not have passed `check`. It is cached under `key` if one is
+        given, and otherwise under the material.
         """
         if self._model is None:
             return None
         question = Question(task, material, reply, check, key)
-        if (kept := question.kept(self._cache, self.name)) or self._is_down:
-            return kept
+        cached = question.kept(self._cache, self.name)
+        if cached or self._is_down:
+            return cached
         try:
             answer = question.send_to(self._model)
         except ModelError as error:
@@ -69,11 +73,15 @@ class OptionalModel:
         return answer
 
     def _fail(self, error: OpenloreError) -> None:
-        if (note := f"No answer from a model: {error}.") not in self.failures:
+        note = f"No answer from a model: {error}."
+        if note not in self.failures:
             self.failures.append(note)
 
 
 def truncated(text: str, room: int) -> str:
-    """As the model will see it. Secrets go first, as half of one would not be known for one."""
+    """Redact a text and cut it to `room` characters, as the model will see it.
+
+    Redaction comes first, because a secret that was cut in half would not be recognised.
+    """
     text = redact(text)
     return text if len(text) <= room else text[: max(room, 0)] + _CUT

@@ -1,4 +1,4 @@
-"""Running an agent's command-line program where it finds nothing to read."""
+"""Running an agent's command-line program in a temporary folder, away from the user's files."""
 
 import contextlib
 import os
@@ -17,9 +17,9 @@ from openlore_gov.foundation.llm.errors import ModelError, is_overflow, overflow
 
 T = TypeVar("T")
 
-_LARGEST_OUTPUT = 50 * 2**20
+_MAX_OUTPUT_BYTES = 50 * 2**20
 # These would tie the program to the user's repository, or to the agent that started us.
-_INHERITED = re.compile(
+_WITHHELD_VARIABLES = re.compile(
     r"GIT_(DIR|WORK_TREE|INDEX_FILE|PREFIX)|OLDPWD|CLAUDECODE"
     r"|CLAUDE_(PROJECT_DIR|CODE_(ENTRYPOINT|SSE_PORT|IDE_PORT))"
 )
@@ -35,17 +35,24 @@ def run(
     files: Mapping[str, str] | None = None,
     variables: Mapping[str, str] | None = None,
 ) -> str:
-    """The prompt goes to stdin: an argument holds only 128 KiB, and other users can read it."""
+    """Run a program with a prompt, and return its output. `files` are written to its folder first.
+
+    The prompt goes to stdin, because an argument holds only 128 KiB and other users can read it.
+    """
     with (
         tempfile.TemporaryDirectory(prefix="openlore-", ignore_cleanup_errors=True) as folder,
-        # Files, as a pipe stays open for as long as anything that the program started.
+        # Output goes to files: a pipe would stay open until all of the program's children end.
         tempfile.TemporaryFile() as stdout,
         tempfile.TemporaryFile() as stderr,
     ):
         for name, text in (files or {}).items():
             Path(folder, name).parent.mkdir(exist_ok=True)
             Path(folder, name).write_text(text)
-        inherited = {name: x for name, x in os.environ.items() if not _INHERITED.fullmatch(name)}
+        inherited = {
+            name: value
+            for name, value in os.environ.items()
+            if not _WITHHELD_VARIABLES.fullmatch(name)
+        }
         try:
             child = subprocess.Popen(
                 command,
@@ -66,38 +73,41 @@ def run(
                     f"{os.path.basename(command[0])} timed out after {seconds:g} s. Raise --timeout"
                 ) from None
             finally:
-                _end(child)
+                _kill_if_running(child)
         stdout.seek(0)
         stderr.seek(0)
         output, error_text = (
-            each.read(_LARGEST_OUTPUT).decode(errors="replace") for each in (stdout, stderr)
+            stream.read(_MAX_OUTPUT_BYTES).decode(errors="replace") for stream in (stdout, stderr)
         )
     if child.returncode:
         fields = decoded(output, dict[str, object]) or {}
         last_lines = "\n".join((error_text.strip() or output).splitlines()[-5:])
-        said = fields.get("result") or fields.get("error") or last_lines
-        raise failure(command[0], f"exit code {child.returncode}: {said}")
+        reason = fields.get("result") or fields.get("error") or last_lines
+        raise failure(command[0], f"exit code {child.returncode}: {reason}")
     return output
 
 
 def decoded(output: str, shape: type[T]) -> T | None:
-    """None for plain text, which older versions print whatever format is asked for."""
+    """Decode a program's JSON output, or return None if it does not have that shape.
+
+    Older versions of the programs print plain text, whatever format is asked for.
+    """
     try:
         return msgspec.json.decode(output, type=shape)
     except msgspec.DecodeError:
         return None
 
 
-def failure(program: str, said: str) -> ModelError:
-    if is_overflow(said):
-        return overflow(quoted(said))
+def failure(program: str, reason: str) -> ModelError:
+    if is_overflow(reason):
+        return overflow(quoted(reason))
     return ModelError(
-        f"{os.path.basename(program)} failed ({quoted(said)}). "
+        f"{os.path.basename(program)} failed ({quoted(reason)}). "
         "Run it by hand to check that it is signed in and up to date"
     )
 
 
-def _end(child: "subprocess.Popen[bytes]") -> None:
+def _kill_if_running(child: "subprocess.Popen[bytes]") -> None:
     if child.poll() is not None:
         return
     if sys.platform == "win32":

@@ -1,4 +1,4 @@
-"""A request that is known by its content, so that its reply is paid for once."""
+"""A request to a model whose reply is cached by content, so that it is paid for only once."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -22,14 +22,15 @@ _CAUTION = (
 @dataclass(frozen=True)
 class Question(Generic[T]):
     task: str
-    material: Mapping[str, str]  # By tag.
+    material: Mapping[str, str]  # Texts, by the XML tag that encloses each in the prompt.
     reply: type[T]
     check: Callable[[T], list[str]] | None = None
     key: object = None  # What the reply depends on, where that is less than all the material.
 
     @property
     def text(self) -> str:
-        return "\n\n".join(f"<{x}>\n{text}\n</{x}>" for x, text in self.material.items() if text)
+        blocks = (f"<{tag}>\n{text}\n</{tag}>" for tag, text in self.material.items() if text)
+        return "\n\n".join(blocks)
 
     @property
     def characters(self) -> int:
@@ -39,12 +40,19 @@ class Question(Generic[T]):
         return model.ask(f"{self.task}\n\n{_CAUTION}", self.text, self.reply, check=self.check)
 
     def kept(self, cache: Cache, model: str) -> T | None:
-        found = cache.load_many("reply", [self._name(model)], lasting=True).values()
-        return next((msgspec.json.decode(each, type=self.reply) for each in found), None)
+        """Return this model's cached reply, if there is one."""
+        key = self._cache_key(model)
+        stored = cache.load_many("reply", [key], lasting=True)
+        if key not in stored:
+            return None
+        return msgspec.json.decode(stored[key], type=self.reply)
 
     def keep(self, cache: Cache, model: str, answer: T) -> None:
-        cache.store_many("reply", {self._name(model): msgspec.json.encode(answer)}, lasting=True)
+        """Cache this model's reply."""
+        cache.store_many(
+            "reply", {self._cache_key(model): msgspec.json.encode(answer)}, lasting=True
+        )
 
-    def _name(self, model: str) -> str:
+    def _cache_key(self, model: str) -> str:
         content = (model, self.task, schemas.of(self.reply), self.key or self.text)
         return digest(ascii(content).encode())

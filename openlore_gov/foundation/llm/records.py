@@ -9,7 +9,7 @@ Ending = Literal["complete", "truncated", "refused"]
 
 
 class Options(Struct, frozen=True):
-    """From command-line flags, and so the user's own."""
+    """Settings from command-line flags. Unlike a tracked config, they are always trusted."""
 
     model: str = ""
     api_base: str = ""
@@ -33,7 +33,7 @@ class Request(Struct, frozen=True):
 
     @property
     def prompt(self) -> str:
-        """For a provider that takes one text."""
+        """The system and user prompts as one text, for a provider that takes only one."""
         return f"{self.system}\n\n---\n\n{self.user}"
 
 
@@ -52,5 +52,5 @@ class Endpoint(Struct, frozen=True):
     checks_tls: bool
 
     def __repr__(self) -> str:
-        """Without the key, which a traceback would show."""
+        """Leave out the key, so that no traceback shows it."""
         return f"Endpoint({self.key_variable})"

@@ -16,12 +16,12 @@ _OPENING = re.compile(r'(?:\[\s*)?\{\s*"')
 
 
 class InvalidError(Exception):
-    """The message is for the model as much as for the user."""
+    """A reply is not the JSON that was asked for. The message is also sent to the model."""
 
 
 def parse(text: str, reply: type[T]) -> T:
     text = _THOUGHTS.sub("", text).strip()
-    fields = {each.encode_name for each in msgspec.structs.fields(reply)}
+    fields = {field.encode_name for field in msgspec.structs.fields(reply)}
     faults = []
     for part in (*_FENCED.findall(text), text):
         for candidate in _candidates(part):
@@ -40,7 +40,10 @@ def parse(text: str, reply: type[T]) -> T:
 
 
 def _candidates(text: str) -> Iterator[str]:
-    """Outermost values only: a piece of a broken reply must not pass for the whole."""
+    """Yield each piece of a text that may be the JSON reply.
+
+    Only outermost values are yielded, so that a part of a broken reply cannot pass for the whole.
+    """
     if "".join(text.split()) == "{}":
         yield text
     end = 0

@@ -15,7 +15,10 @@ class _NotStrictError(Exception):
 
 
 def of(reply: type[Struct]) -> Schema:
-    """Providers want an object at the root, where msgspec puts a reference."""
+    """Return the JSON Schema of a reply type.
+
+    Providers want an object at the root, so the reference that msgspec puts there is inlined.
+    """
     schema = msgspec.json.schema(reply)
     definitions = schema["$defs"]
     name = schema["$ref"].rpartition("/")[2]
@@ -33,7 +36,10 @@ def instruction(schema: Schema) -> str:
 
 
 def strict(schema: Schema) -> Schema | None:
-    """Every field required, no others allowed, and limits in words. None if it cannot be so."""
+    """Convert a schema to the subset that providers enforce, or return None if it has no such form.
+
+    Every field becomes required, no other fields are allowed, and limits move into descriptions.
+    """
     try:
         return _strict(schema)
     except _NotStrictError:
@@ -51,9 +57,9 @@ def _strict(node: Schema) -> Schema:
     limits = []
     for key, value in node.items():
         if key in ("properties", "$defs"):
-            result[key] = {name: _strict(each) for name, each in value.items()}
+            result[key] = {name: _strict(child) for name, child in value.items()}
         elif key == "anyOf":
-            result[key] = [_strict(each) for each in value]
+            result[key] = [_strict(child) for child in value]
         elif key == "items":
             result[key] = _strict(value)
         elif key in _ENFORCED:
@@ -62,7 +68,7 @@ def _strict(node: Schema) -> Schema:
             limits.append(f"{key}: {json.dumps(value)}")
     if limits:
         result["description"] = f"{node.get('description', '')} ({', '.join(limits)})".strip()
-    if "enum" in node and all(isinstance(each, str) for each in node["enum"]):
+    if "enum" in node and all(isinstance(child, str) for child in node["enum"]):
         result["type"] = "string"
     if "properties" in node:
         result |= {"required": list(node["properties"]), "additionalProperties": False}

@@ -23,9 +23,9 @@ T = TypeVar("T")
 Send = Callable[[httpx2.Client], httpx2.Response]
 
 _RETRIES = 3
-_LONGEST_WAIT = 60
+_MAX_WAIT_SECONDS = 60
 _ABOUT_SCHEMA = re.compile(r"schema|grammar|response.?format|output.?(config|format)|mime", re.I)
-_DROPPED = (httpx2.ReadError, httpx2.WriteError, httpx2.RemoteProtocolError)
+_CONNECTION_DROPPED = (httpx2.ReadError, httpx2.WriteError, httpx2.RemoteProtocolError)
 
 
 def post(
@@ -37,15 +37,18 @@ def post(
     shape: type[T],
 ) -> T:
     url = endpoint.url + path
-    return exchange(endpoint, request, lambda x: x.post(url, headers=headers, json=body), shape)
+    return exchange(
+        endpoint, request, lambda client: client.post(url, headers=headers, json=body), shape
+    )
 
 
 def exchange(endpoint: Endpoint, request: Request, send: Send, shape: type[T]) -> T:
+    """Call `send` with retries, and decode the response as `shape`. Raise ModelError on failure."""
     try:
         with httpx2.Client(
             verify=endpoint.checks_tls, timeout=request.seconds, follow_redirects=False
         ) as client:
-            response = _persist(client, send)
+            response = _send_with_retries(client, send)
     except (httpx2.HTTPError, httpx2.InvalidURL) as error:
         raise _unreachable(endpoint, request, error) from None
     if not response.is_success:
@@ -59,24 +62,25 @@ def exchange(endpoint: Endpoint, request: Request, send: Send, shape: type[T]) -
         ) from None
 
 
-def _persist(client: httpx2.Client, send: Send) -> httpx2.Response:
+def _send_with_retries(client: httpx2.Client, send: Send) -> httpx2.Response:
     for attempt in range(_RETRIES):
         wait = 2**attempt * random.uniform(0.75, 1.25)
         try:
             response = send(client)
-        except _DROPPED:
+        except _CONNECTION_DROPPED:
             pass
         else:
-            asked = _retry_after(response)
+            retry_after = _retry_after(response)
             is_transient = response.status_code in (408, 429) or response.is_server_error
-            if not is_transient or (asked or 0) > _LONGEST_WAIT:
+            if not is_transient or (retry_after or 0) > _MAX_WAIT_SECONDS:
                 return response
-            wait = wait if asked is None else asked
+            wait = wait if retry_after is None else retry_after
         time.sleep(wait)
     return send(client)
 
 
 def _retry_after(response: httpx2.Response) -> float | None:
+    """Return the seconds that the Retry-After header asks for, as a number or as a date."""
     value = response.headers.get("retry-after", "")
     if re.fullmatch(r"[0-9]+(\.[0-9]+)?", value):
         return float(value)
@@ -114,7 +118,7 @@ def _unreachable(endpoint: Endpoint, request: Request, error: Exception) -> Mode
 
 def _refusal(endpoint: Endpoint, request: Request, response: httpx2.Response) -> ModelError:
     status, host, reason = response.status_code, _host(endpoint), _reason(endpoint, response)
-    said = f"HTTP {status}: {reason}"
+    detail = f"HTTP {status}: {reason}"
     if 300 <= status < 400:
         target = quoted(response.headers.get("location", "another address"), endpoint.key)
         return ModelError(
@@ -123,25 +127,25 @@ def _refusal(endpoint: Endpoint, request: Request, response: httpx2.Response) ->
         )
     if status in (401, 403) or "API_KEY_INVALID" in response.text:  # Gemini says so with a 400.
         fault = "refused the key" if endpoint.key else "wants a key"
-        return ModelError(f"{host} {fault} ({said}). Check {endpoint.key_variable}")
+        return ModelError(f"{host} {fault} ({detail}). Check {endpoint.key_variable}")
     if status == 429:
         wait = _retry_after(response)
         when = f"in {wait:.0f} s" if wait else "later"
         return ModelError(
-            f"{host} is limiting the rate of requests ({said}). "
+            f"{host} is limiting the rate of requests ({detail}). "
             f"Try again {when}, or check your quota"
         )
     if status == 413 or is_overflow(response.text):
-        return overflow(said)
+        return overflow(detail)
     if status == 404:
         return ModelError(
-            f"{host} has no such model or path ({said}). "
+            f"{host} has no such model or path ({detail}). "
             f"Check the model {request.model} and {endpoint.url_variable}"
         )
     if request.schema and _ABOUT_SCHEMA.search(response.text):
-        return SchemaRefusedError(f"{host} refused the reply's schema ({said})")
+        return SchemaRefusedError(f"{host} refused the reply's schema ({detail})")
     if response.is_server_error:
-        return ModelError(f"{host} keeps failing ({said}). Try again later")
+        return ModelError(f"{host} keeps failing ({detail}). Try again later")
     return ModelError(
-        f"{host} rejected the request ({said}). Check the model {request.model} and your account"
+        f"{host} rejected the request ({detail}). Check the model {request.model} and your account"
     )

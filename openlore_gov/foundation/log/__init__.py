@@ -1,3 +1,3 @@
-"""The shared log of events, and the notes on commits. It does not know what an event means."""
+"""The shared log of events, and the notes on commits. Other packages give events their meaning."""
 
 REF = "refs/openlore/log"

@@ -21,35 +21,41 @@ from openlore_gov.foundation.workspace import Workspace
 
 
 class Contents(Struct):
+    """The events that could be read from the log, and what had to be skipped."""
+
     events: list[Event] = []
     malformed: list[str] = []
-    later: int = 0  # Events of a later format.
+    later: int = 0  # The number of events in a format that only a later release can read.
 
     @property
     def problems(self) -> list[str]:
+        if not self.later:
+            return list(self.malformed)
         upgrade = (
             f"The log has {counted(self.later, 'event')} of a later format. Upgrade to read all."
         )
-        return self.malformed + [upgrade] * bool(self.later)
+        return [*self.malformed, upgrade]
 
 
 def snapshot(workspace: Workspace) -> Snapshot | None:
+    """Return the log's current files, or None if there is no log yet."""
     tip = kept_ref.tip(workspace.objects)
     return snapshots.of_commit(workspace.objects, tip) if tip else None
 
 
 def read(workspace: Workspace, log: Snapshot | None) -> Contents:
-    """The events in Lamport order. Only the folders that have changed are parsed."""
-    whole = Contents()
-    for name, entry in log.folder("").items() if log else ():
-        assert log
+    """Return the events in Lamport order. Only folders that are not in the cache are parsed."""
+    contents = Contents()
+    if log is None:
+        return contents
+    for name, entry in log.folder("").items():
         compute = partial(_read_part, log, name)
         part = workspace.cache.remember(f"log/{name}", entry.oid, Contents, compute, replacing=True)
-        whole.events += part.events
-        whole.malformed += part.malformed
-        whole.later += part.later
-    whole.events.sort(key=lambda event: event.order)
-    return whole
+        contents.events += part.events
+        contents.malformed += part.malformed
+        contents.later += part.later
+    contents.events.sort(key=lambda event: event.order)
+    return contents
 
 
 def append(
@@ -58,12 +64,15 @@ def append(
     actor: Actor,
     sign: Callable[[str], str] | None = None,
 ) -> None:
-    """Add events of these kinds and data, all or none. Once this returns, they are in the log."""
-    known = read(workspace, snapshot(workspace)).events
-    first = known[-1].clock + 1 if known else 1
-    clone = clone_id(workspace.repo) or _name_clone(workspace.repo)
+    """Add one event for each (kind, data) pair, in a single commit.
+
+    Either all are added or none is. Once this returns, they are in the log.
+    """
+    existing = read(workspace, snapshot(workspace)).events
+    first_clock = existing[-1].clock + 1 if existing else 1
+    clone = clone_id(workspace.repo) or _create_clone_id(workspace.repo)
     files: dict[str, bytes] = {}
-    for clock, (kind, data) in enumerate(entries, first):
+    for clock, (kind, data) in enumerate(entries, first_clock):
         fields: dict[str, Any] = events.compose(kind, data, clock, actor, clone)
         if sign:
             fields["signature"] = sign(events.identify(fields))
@@ -74,7 +83,7 @@ def append(
 
     def extend(tip: Commit | None) -> str:
         message = f"Add {counted(len(files), 'event')}"
-        return refs.write_commit(workspace.repo, filter(None, [tip]), files, message)
+        return refs.write_commit(workspace.repo, [tip] if tip else [], files, message)
 
     if files:
         refs.advance(workspace.objects, REF, extend)
@@ -82,7 +91,10 @@ def append(
 
 
 def clone_id(repo: Repository) -> str:
-    """Tells this clone's default branch from a teammate's. Empty until its first event."""
+    """Return the random id of this clone, which is empty until it writes its first event.
+
+    The id tells this clone's default branch from a teammate's branch of the same name.
+    """
     text = documents.read_if_there(_clone_file(repo)).decode(errors="replace")
     return next(iter(text.split()), "")
 
@@ -91,16 +103,23 @@ def _clone_file(repo: Repository) -> str:
     return os.path.join(repo.common_dir, "openlore-clone")
 
 
-def _name_clone(repo: Repository) -> str:
-    """Writers that start together must agree. Each adds a line, and the first line counts."""
+def _create_clone_id(repo: Repository) -> str:
+    """Give this clone its id, and return it.
+
+    Writers that start at the same time must agree on one id, so each appends a line to the file and
+    the first line counts.
+    """
     with open(_clone_file(repo), "ab", buffering=0) as file:
         file.write(os.urandom(6).hex().encode() + b"\n")
     return clone_id(repo)
 
 
 def _read_part(log: Snapshot, name: str) -> Contents:
+    """Parse the events under one top-level entry of the log, which may be a folder or a file."""
     part = Contents()
-    for blob in filter(None, [log.blob(name), *log.walk(name)]):
+    file = log.blob(name)
+    blobs = [file] if file else list(log.walk(name))
+    for blob in blobs:
         try:
             if blob.size() > events.MAX_BYTES:
                 raise ValueError(f"it is over {events.MAX_BYTES >> 10} KiB")

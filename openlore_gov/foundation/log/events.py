@@ -18,13 +18,13 @@ MAX_CLOCK = 2**53 - 1  # The largest integer that every JSON reader keeps exactl
 
 
 class Event(Struct, frozen=True, array_like=True):
-    id: str  # A digest of all but the signature, which signs it.
+    id: str  # A digest of every field but the signature. The signature signs this id.
     kind: str
     clock: int
     time: str
     actor: Actor
     clone: str
-    data: bytes  # JSON, left for whoever knows the kind.
+    data: bytes  # JSON, which the package that owns this kind of event decodes.
     signature: str
 
     @property
@@ -33,6 +33,8 @@ class Event(Struct, frozen=True, array_like=True):
 
 
 class _Stored(Struct, frozen=True):
+    """The fields of an event's file that this release validates."""
+
     kind: str
     clock: Annotated[int, Meta(ge=1, le=MAX_CLOCK)]
     time: str
@@ -43,13 +45,17 @@ class _Stored(Struct, frozen=True):
 
 
 class LaterFormatError(Exception):
-    pass
+    """The event is in a format that only a later release can read."""
 
 
 def compose(kind: str, data: Struct, clock: int, actor: Actor, clone: str) -> dict[str, Any]:
-    """Nothing leaves the log again, so what no reader would accept is refused here."""
+    """Return the fields of a new event.
+
+    An event can never be removed from the log, so data that readers would reject is refused here.
+    """
+    fields = msgspec.to_builtins(data)
     try:
-        msgspec.convert(fields := msgspec.to_builtins(data), type(data))
+        msgspec.convert(fields, type(data))
     except msgspec.ValidationError as error:
         raise OpenloreError(f"this {kind} event is not valid: {error}") from None
     return {
@@ -64,11 +70,13 @@ def compose(kind: str, data: Struct, clock: int, actor: Actor, clone: str) -> di
 
 
 def identify(fields: dict[str, Any]) -> str:
+    """Return the event's id: a digest of all its fields except the signature."""
     signed = {key: value for key, value in fields.items() if key != "signature"}
     return hashlib.sha256(serialise(signed)).hexdigest()
 
 
 def serialise(fields: dict[str, Any]) -> bytes:
+    """Return the fields as canonical JSON, so that equal events have equal bytes."""
     text = json.dumps(fields, sort_keys=True, ensure_ascii=False, separators=(",", ":"))
     try:
         return text.encode() + b"\n"
@@ -78,12 +86,13 @@ def serialise(fields: dict[str, Any]) -> bytes:
 
 
 def path_of(content: bytes) -> str:
+    """Return an event's path in the log, which is derived from the digest of its bytes."""
     name = hashlib.sha256(content).hexdigest()
     return f"{name[:2]}/{name[2:]}.json"
 
 
 def parse(content: bytes) -> Event:
-    """Raises ValueError for a malformed event."""
+    """Decode an event. Raise ValueError if it is malformed, and LaterFormatError if too new."""
     try:
         fields = msgspec.json.decode(content, type=dict[str, Any])
         version = fields.get("format")
@@ -93,11 +102,11 @@ def parse(content: bytes) -> Event:
             raise LaterFormatError
         stored = msgspec.convert(fields, _Stored)
         data = msgspec.json.encode(stored.data)
-        name = identify(fields)
+        event_id = identify(fields)
     except (msgspec.DecodeError, RecursionError) as error:
         raise ValueError(str(error)) from None
     return Event(
-        name,
+        event_id,
         stored.kind,
         stored.clock,
         stored.time,

@@ -1,4 +1,4 @@
-"""Where this clone's log belongs, and whether another remote holds the same project."""
+"""Choosing the remote that the log is synced with, and detecting another project's log."""
 
 from collections.abc import Callable
 
@@ -12,7 +12,7 @@ SETTING = "openlore.logRemote"
 
 
 def log_remote(objects: Objects) -> str | None:
-    """The remote that the user chose, else the default branch's upstream, else `origin`."""
+    """Return the remote that the user chose, else the default branch's upstream, else `origin`."""
     repo = objects.repo
     if chosen := repo.settings.get(SETTING.lower()):
         return chosen
@@ -25,15 +25,18 @@ def log_remote(objects: Objects) -> str | None:
 
 
 def remote_to_sync(objects: Objects, name: str | None, confirm: Callable[[str], bool]) -> Remote:
-    """The named remote, or else the log's own. `confirm` is asked about an unrelated one."""
-    own = log_remote(objects)
+    """Return the named remote, or else the log remote.
+
+    If it seems to hold another project's log, `confirm` is called with a warning and must agree.
+    """
+    usual_remote = log_remote(objects)
     known = history.remotes(objects.repo)
-    if not (name or own) and len(known) > 1:
+    if not (name or usual_remote) and len(known) > 1:
         raise OpenloreError(
             f"the log could belong to any of {', '.join(known)}. Name one, or choose for good: "
             f"git config {SETTING} NAME"
         )
-    remote = Remote(objects.repo, name or own)
+    remote = Remote(objects.repo, name or usual_remote)
     if has_unrelated_log(objects, remote):
         warning = (
             f"{remote.name} seems to be another project: it shares no history with this one. "
@@ -45,16 +48,18 @@ def remote_to_sync(objects: Objects, name: str | None, confirm: Callable[[str], 
 
 
 def has_unrelated_log(objects: Objects, remote: Remote) -> bool:
-    """Whether the remote's log seems to be another project's. Once merged, it is not asked again.
+    """Whether the remote's log seems to be another project's.
 
-    The log remote has the benefit of the doubt. Any other has to show that it is this project.
+    A log that has been merged before never counts as unrelated. Where there is no history to
+    compare, the log remote is assumed to be this project. Any other remote must share history or an
+    event with this clone.
     """
     if sync.has_seen_log(objects, remote):
         return False
-    own = log_remote(objects)
-    default = history.default_branch(objects, own)
-    own_tip = objects.commit(f"refs/heads/{default}") or objects.commit("HEAD")
-    if own_tip is None or (remote.name == own and history.is_shallow(objects.repo)):
+    usual_remote = log_remote(objects)
+    default = history.default_branch(objects, usual_remote)
+    our_tip = objects.commit(f"refs/heads/{default}") or objects.commit("HEAD")
+    if our_tip is None or (remote.name == usual_remote and history.is_shallow(objects.repo)):
         return False
     branches = ["HEAD", f"refs/heads/{default}"]
     tips = remote.tips([REF, *branches])
@@ -62,14 +67,13 @@ def has_unrelated_log(objects: Objects, remote: Remote) -> bool:
         return False
     # Only its default branch counts: we may have pushed a branch of ours to another project.
     branch = next((name for name in branches if name in tips), None)
-    if branch is None and remote.name == own:
+    if branch is None and remote.name == usual_remote:
         return False
     if branch is not None:
-        if tips[branch] != own_tip.oid:
+        if tips[branch] != our_tip.oid:
             remote.fetch([branch])
-        if refs.share_mainline(
-            objects.repo, own_tip, history.require_commit(objects, tips[branch])
-        ):
+        their_tip = history.require_commit(objects, tips[branch])
+        if refs.share_mainline(objects.repo, our_tip, their_tip):
             return False
     remote.fetch([REF])
     ours = snapshots.of_commit(objects, kept_ref.tip(objects)).listing()

@@ -1,4 +1,4 @@
-"""The log's tip. A second ref remembers it, so that a deleted or rewound log comes back."""
+"""Reading the log's tip, with a backup ref from which a deleted or rewound log is restored."""
 
 from openlore_gov.foundation.git import refs
 from openlore_gov.foundation.git.objects import Commit, Objects
@@ -11,11 +11,14 @@ KEPT = f"{PRIVATE}log"
 
 
 def tip(objects: Objects) -> Commit | None:
-    """None only if there is no log. A damaged one never passes for an empty one."""
-    kept, now = objects.commit(KEPT), objects.commit(REF)
-    if now and kept in (None, now):
-        return now
-    is_damaged = now is None and refs.is_damaged(objects, REF)
+    """Return the log's tip, after merging in whatever only the backup ref has.
+
+    The result is None only if there is no log. A damaged log is never taken for an empty one.
+    """
+    kept, current = objects.commit(KEPT), objects.commit(REF)
+    if current and kept in (None, current):
+        return current
+    is_damaged = current is None and refs.is_damaged(objects, REF)
     if kept is None:
         if is_damaged:
             raise GitError(
@@ -23,19 +26,25 @@ def tip(objects: Objects) -> Commit | None:
                 "openlore sync --restore"
             )
         return None
-    from openlore_gov.foundation.log.union import merge
+
+    # Imported here to keep start-up fast, as a log seldom needs restoring.
+    from openlore_gov.foundation.log import union
 
     if is_damaged:
         refs.discard(objects.repo, REF)
-    merge(objects, REF, kept)
+    union.merge(objects, REF, kept)
     return remember(objects)
 
 
 def remember(objects: Objects) -> Commit | None:
-    """After the log has moved. If this fails, the next reader tries again."""
-    if (now := objects.commit(REF)) and now != objects.commit(KEPT):
-        objects.repo.attempt("-c", "core.filesRefLockTimeout=0", "update-ref", KEPT, now.oid)
-    return now
+    """Point the backup ref at the log's tip, and return that tip.
+
+    Call this after the log has moved. A failure is ignored, because the next reader tries again.
+    """
+    current = objects.commit(REF)
+    if current and current != objects.commit(KEPT):
+        objects.repo.attempt("-c", "core.filesRefLockTimeout=0", "update-ref", KEPT, current.oid)
+    return current
 
 
 def discard_if_damaged(objects: Objects) -> None:

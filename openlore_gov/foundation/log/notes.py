@@ -12,30 +12,42 @@ ALIAS = "refs/notes/openlore"
 
 
 def read(objects: Objects, commits: Iterable[str]) -> dict[str, str]:
+    """Return the note of each of these commits that has one, by commit id."""
     tip = objects.commit(REF)
     if tip is None:
         return {}
     notes = snapshots.of_commit(objects, tip)
-    blobs = ((oid, notes.blob(path)) for oid in commits for path in _paths(notes, oid))
-    return {oid: blob.read().decode(errors="replace") for oid, blob in blobs if blob}
+    texts = {}
+    for oid in commits:
+        for path in _existing_paths(notes, oid):
+            if blob := notes.blob(path):
+                texts[oid] = blob.read().decode(errors="replace")
+    return texts
 
 
 def write(objects: Objects, texts: Mapping[str, str]) -> None:
+    """Set the notes of some commits, given by commit id. Their earlier notes are replaced."""
+
     def extend(tip: Commit | None) -> str:
         notes = snapshots.of_commit(objects, tip)
-        files: dict[str, bytes | None] = {p: None for oid in texts for p in _paths(notes, oid)}
-        files |= {path_of(oid): text.encode(errors="replace") for oid, text in texts.items()}
-        return refs.write_commit(
-            objects.repo, filter(None, [tip]), files, "Note the gate's verdict"
-        )
+        files: dict[str, bytes | None] = {}
+        for oid, text in texts.items():
+            for path in _existing_paths(notes, oid):
+                files[path] = None
+            files[path_of(oid)] = text.encode(errors="replace")
+        parents = [tip] if tip else []
+        return refs.write_commit(objects.repo, parents, files, "Note the gate's verdict")
 
     if texts:
         refs.advance(objects, REF, extend)
-        expose(objects)
+        create_alias(objects)
 
 
-def expose(objects: Objects) -> None:
-    """Only once there are notes: `git fsck` fails on a symbolic ref that leads nowhere."""
+def create_alias(objects: Objects) -> None:
+    """Create the symbolic ref through which `git log --notes=openlore` finds the notes.
+
+    This waits until there are notes, because `git fsck` fails on a dangling symbolic ref.
+    """
     if objects.commit(REF) and not objects.commit(ALIAS):
         objects.repo.attempt("symbolic-ref", ALIAS, REF)
 
@@ -48,9 +60,11 @@ def commit_of(path: str) -> str:
     return path.replace("/", "")
 
 
-def _paths(notes: Snapshot, oid: str) -> Iterator[str]:
-    """Git itself spreads notes over as many levels of folders as their number calls for."""
-    for depth in range(3):
-        path = "/".join([*(oid[n : n + 2] for n in range(0, 2 * depth, 2)), oid[2 * depth :]])
+def _existing_paths(notes: Snapshot, oid: str) -> Iterator[str]:
+    """Yield each path at which a commit has a note.
+
+    Git nests notes in more levels of folders as their number grows, so there are several to try.
+    """
+    for path in (oid, f"{oid[:2]}/{oid[2:]}", f"{oid[:2]}/{oid[2:4]}/{oid[4:]}"):
         if notes.entry(path):
             yield path

@@ -14,13 +14,13 @@ from openlore_gov.foundation.git.objects import Commit, Objects
 from openlore_gov.foundation.git.refs import Existing
 from openlore_gov.foundation.git.remotes import Remote
 from openlore_gov.foundation.git.repository import GitError
-from openlore_gov.foundation.git.snapshots import Blob
+from openlore_gov.foundation.git.snapshots import Blob, Change
 from openlore_gov.foundation.log import REF, kept_ref, notes, union
 
 _ATTEMPTS = 10
 
 Tips = dict[str, Commit | None]  # By ref.
-# From a remote and the files of each ref that it lacks, to the paths of those it must not get.
+# Takes a remote and, by ref, the files that it lacks. Returns the paths that must not be sent.
 HoldBack = Callable[[Remote, dict[str, list[Blob]]], set[str]]
 
 
@@ -30,12 +30,14 @@ class SyncCounts(Struct):
 
 
 class _Outgoing(Struct, frozen=True):
+    """The commit to push to one ref, and the number of files that it gives the remote."""
+
     commit: str
-    files: int
+    file_count: int
 
 
 def sync(objects: Objects, remote: Remote, *, push: bool = True) -> dict[str, SyncCounts]:
-    """What was exchanged, by ref."""
+    """Exchange the log and the notes with a remote. Return the numbers of files, by ref."""
     exchange = Exchange(objects, remote)
     exchange.receive()
     if push:
@@ -44,25 +46,27 @@ def sync(objects: Objects, remote: Remote, *, push: bool = True) -> dict[str, Sy
 
 
 def unpublished(objects: Objects, remote: Remote) -> list[Blob]:
-    """The events that this clone has never seen on the remote."""
-    seen, log = (
-        snapshots.of_commit(objects, tip)
-        for tip in (objects.commit(_published_ref(remote)), kept_ref.tip(objects))
-    )
-    return [each.new for each in snapshots.changes(seen, log, renames=False) if each.new]
+    """Return the events that this clone has never seen on the remote."""
+    published = objects.commit(_published_ref(remote))
+    changes = _changes_between(objects, published, kept_ref.tip(objects))
+    return [change.new for change in changes if change.new]
 
 
 def has_seen_log(objects: Objects, remote: Remote) -> bool:
+    """Whether this clone has ever received or sent a log at the remote's URL."""
     return objects.commit(_published_ref(remote)) is not None
 
 
 def _published_ref(remote: Remote) -> str:
-    """All that was ever seen there. It goes by URL, since a name may move to another repository."""
+    """Return the private ref that collects every event that was ever seen on the remote.
+
+    It is named after the URL, because a remote's name may be pointed at another repository.
+    """
     return f"{kept_ref.PRIVATE}published/{digest(os.fsencode(remote.url))}"
 
 
 class Exchange:
-    """One sync, in two steps."""
+    """One sync with a remote. Call `receive` first, and then `send`."""
 
     def __init__(self, objects: Objects, remote: Remote, hold_back: HoldBack | None = None) -> None:
         self._objects = objects
@@ -72,17 +76,19 @@ class Exchange:
         self.counts = {ref: SyncCounts() for ref in union.REFS}
 
     def receive(self) -> None:
-        """Where the push URL is a fork, its log is merged in too."""
+        """Merge in the remote's log and notes, and those of any fork that it pushes to."""
         kept_ref.tip(self._objects)
         theirs = self._receive_from(self._remote)
         for target in self._remote.push_targets():
             self._targets[target] = theirs
             if target is not self._remote:
-                # People give a remote a false push URL to keep it read-only. Only sending fails.
+                # People give a remote a false push URL to keep it read-only. Receiving must still
+                # work, so the error is left for `send` to meet.
                 with contextlib.suppress(GitError):
                     self._targets[target] = self._receive_from(target)
 
     def send(self) -> None:
+        """Push to each target that `receive` found. Without `receive`, this does nothing."""
         for target, theirs in self._targets.items():
             self._send_to(target, theirs)
 
@@ -90,7 +96,9 @@ class Exchange:
         """Merge in what the source has, and return its tips."""
         objects = self._objects
         listed = source.tips(union.REFS)
-        if missing := [ref for ref, oid in listed.items() if not _holds(objects, ref, oid)]:
+        if missing := [
+            ref for ref, oid in listed.items() if not _has_in_history(objects, ref, oid)
+        ]:
             source.fetch(missing)
         theirs: Tips = dict.fromkeys(union.REFS)
         for ref, oid in listed.items():
@@ -102,65 +110,90 @@ class Exchange:
         return theirs
 
     def _send_to(self, target: Remote, theirs: Tips) -> None:
-        """If another clone's push comes first, merge that in and try again."""
+        """Push what the target lacks. If another clone pushes first, merge that in and retry."""
         for attempt in range(_ATTEMPTS):
-            if not (outgoing := self._outgoing(target, theirs)):
+            outgoing = self._outgoing(target, theirs)
+            if not outgoing:
                 return
-            pushed = target.push({ref: each.commit for ref, each in outgoing.items()})
+            new_tips = {ref: update.commit for ref, update in outgoing.items()}
+            pushed = target.push(new_tips)
             if not pushed.code:
-                for ref, each in outgoing.items():
-                    self.counts[ref].sent = each.files
-                self._merge({ref: self._objects.commit(x.commit) for ref, x in outgoing.items()})
+                for ref, update in outgoing.items():
+                    self.counts[ref].sent = update.file_count
+                self._merge({ref: self._objects.commit(oid) for ref, oid in new_tips.items()})
                 return
             time.sleep(random.uniform(0, 0.1))
             before, theirs = theirs, self._receive_from(target)
-            if theirs == before and attempt >= 2:  # So no other push was the cause.
+            if theirs == before and attempt >= 2:  # Nobody else pushed, so retrying will not help.
                 break
-        said = " ".join(pushed.error_text.split())
-        raise GitError(f"{target.name} refused the push. The events are safe here. It said: {said}")
+        reason = " ".join(pushed.error_text.split())
+        raise GitError(
+            f"{target.name} refused the push. The events are safe here. It said: {reason}"
+        )
 
     def _outgoing(self, target: Remote, theirs: Tips) -> dict[str, _Outgoing]:
-        """What to push to each ref, to bring it from their tip to ours."""
+        """Return what to push to each ref, so that the target has all that is not held back."""
         objects = self._objects
-        ours = {ref: tip for ref in theirs if (tip := objects.commit(ref)) and tip != theirs[ref]}
-        changes = {
-            ref: snapshots.changes(
-                snapshots.of_commit(objects, theirs[ref]),
-                snapshots.of_commit(objects, tip),
-                renames=False,
-            )
-            for ref, tip in ours.items()
-        }
-        unsent = {ref: [x.new for x in changes.get(ref, ()) if x.new] for ref in union.REFS}
-        held = self._hold_back(target, unsent) if self._hold_back and ours else set()
+        ours: dict[str, Commit] = {}
+        changes: dict[str, list[Change]] = {}
+        unsent: dict[str, list[Blob]] = {ref: [] for ref in union.REFS}
+        for ref, their_tip in theirs.items():
+            our_tip = objects.commit(ref)
+            if our_tip and our_tip != their_tip:
+                ours[ref] = our_tip
+                changes[ref] = _changes_between(objects, their_tip, our_tip)
+                unsent[ref] = [change.new for change in changes[ref] if change.new]
+        if not ours:
+            return {}
+
+        held_back = self._hold_back(target, unsent) if self._hold_back else set()
         outgoing = {}
-        for ref, tip in ours.items():
-            sent = [blob for blob in unsent[ref] if blob.path not in held]
-            if len(sent) == len(unsent[ref]):
-                outgoing[ref] = _Outgoing(tip.oid, len(sent))
-            elif sent:
-                # Our own commits hold what is held back, so this one builds on theirs alone.
-                moved = (each.path for each in changes[ref] if not each.new)
-                files: dict[str, Existing | None] = dict.fromkeys(moved)
-                files |= {blob.path: Existing(blob.oid) for blob in sent}
-                parents = filter(None, [theirs[ref]])
-                commit = refs.write_commit(objects.repo, parents, files, "Share a part")
-                outgoing[ref] = _Outgoing(commit, len(sent))
+        for ref, our_tip in ours.items():
+            to_send = [blob for blob in unsent[ref] if blob.path not in held_back]
+            if len(to_send) == len(unsent[ref]):
+                outgoing[ref] = _Outgoing(our_tip.oid, len(to_send))
+            elif to_send:
+                commit = self._partial_commit(theirs[ref], changes[ref], to_send)
+                outgoing[ref] = _Outgoing(commit, len(to_send))
         return outgoing
 
+    def _partial_commit(
+        self, their_tip: Commit | None, changes: list[Change], to_send: list[Blob]
+    ) -> str:
+        """Write a commit that adds only some of our files to their tip.
+
+        Our own commits cannot be its parents, because they contain the files that are held back.
+        """
+        # A file is missing on our side only if it has moved, as a note does to another depth.
+        files: dict[str, Existing | None] = {
+            change.path: None for change in changes if not change.new
+        }
+        files |= {blob.path: Existing(blob.oid) for blob in to_send}
+        parents = [their_tip] if their_tip else []
+        return refs.write_commit(self._objects.repo, parents, files, "Share a part")
+
     def _merge(self, theirs: Tips) -> dict[str, int]:
-        """The number of files that each ref gained."""
+        """Merge their tips into our refs, and return the number of files that each gained."""
         objects = self._objects
         gained = {ref: union.merge(objects, ref, tip) for ref, tip in theirs.items() if tip}
         kept_ref.remember(objects)
-        notes.expose(objects)
+        notes.create_alias(objects)
         if log := theirs.get(REF):
             union.merge(objects, REF, log, into=_published_ref(self._remote))
         return gained
 
 
-def _holds(objects: Objects, ref: str, oid: str) -> bool:
-    """Asking for the object itself would make a blobless clone fetch it, without its blobs."""
+def _changes_between(objects: Objects, old: Commit | None, new: Commit | None) -> list[Change]:
+    return snapshots.changes(
+        snapshots.of_commit(objects, old), snapshots.of_commit(objects, new), renames=False
+    )
+
+
+def _has_in_history(objects: Objects, ref: str, oid: str) -> bool:
+    """Whether a commit is in the history of one of our refs.
+
+    Looking up the commit itself would make a blobless clone fetch it, without its blobs.
+    """
     ours = objects.commit(ref)
     return ours is not None and (
         ours.oid == oid or oid in objects.repo.run("rev-list", ours.oid).text

@@ -14,17 +14,17 @@ from openlore_gov.foundation.errors import OpenloreError
 Query = dict[int, float]
 
 _WORD = re.compile(r"\w+")
-# Scripts that have no spaces count by the character.
+# One part of a word in camelCase or snake_case. In Chinese and Japanese, each character is a part.
 _PART = re.compile(r"[\u3040-\u9fff]|[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[^\WA-Z_\d]+|\d+")
-_FILLERS = frozenset(
+_STOP_WORDS = frozenset(
     re.findall(
         r"\w+",
         "a an and are as at be by can do does for from has have how i if in into is it its of on "
         "or should so that the their then there this to was we what when where which while with",
     )
 )
-# What a task says of the work, as opposed to its subject.
-_CHORES = frozenset(
+# Words that say what kind of work a task is, and not what it is about.
+_TASK_WORDS = frozenset(
     re.findall(
         r"\w+",
         "add allow avoid better bug change chore correctly ensure feat fix handle implement "
@@ -32,65 +32,80 @@ _CHORES = frozenset(
         "update use",
     )
 )
-_KEYWORDS = frozenset(("shall", "must", "may", "not", "given", "scenario", "requirement", "system"))
-_FAINT, _PAIR, _TITLE = 0.3, 0.5, 4
+_SPEC_KEYWORDS = frozenset(
+    ("shall", "must", "may", "not", "given", "scenario", "requirement", "system")
+)
+_TASK_WORD_WEIGHT = 0.3
+_PAIR_WEIGHT = 0.5  # For two adjacent words of a query, joined into one.
+_TITLE_WEIGHT = 4
 
 
 def counted(text: str) -> Counter[int]:
-    found: Counter[int] = Counter()
+    """Return how often each term occurs in a text."""
+    counts: Counter[int] = Counter()
     for word, count in Counter(_WORD.findall(text)).items():
         for term in of_word(word):
-            found[term] += count
-    return found
+            counts[term] += count
+    return counts
 
 
 @functools.lru_cache(200_000)
 def of_word(word: str) -> tuple[int, ...]:
-    """Its parts, and neighbours joined: `lock_out` is found by "lock" and by "lockout"."""
+    """Return the terms of a word: its parts, each adjacent pair joined, and all parts joined.
+
+    So `lock_out` is found both by "lock" and by "lockout".
+    """
     parts = [part.lower() for part in _PART.findall(word)]
-    joined = [a + b for a, b in pairwise(parts)] + ["".join(parts)] * (len(parts) > 2)
+    joined = [first + second for first, second in pairwise(parts)]
+    if len(parts) > 2:
+        joined.append("".join(parts))
     return tuple(map(_term, parts + joined))
 
 
 def stems(text: str) -> set[int]:
-    """Of the parts that mean something."""
-    return {_term(x) for part in _PART.findall(text) if (x := part.lower()) not in _FILLERS}
+    """Return the terms of the word parts in a text, without stop words."""
+    parts = (part.lower() for part in _PART.findall(text))
+    return {_term(part) for part in parts if part not in _STOP_WORDS}
 
 
 def spellings(text: str) -> dict[int, str]:
-    return {_term(x): x for part in reversed(_PART.findall(text)) if len(x := part.lower()) > 2}
+    """Map each term to its first spelling in a text. Parts under three letters are left out."""
+    parts = [part.lower() for part in _PART.findall(text)]
+    return {_term(part): part for part in reversed(parts) if len(part) > 2}
 
 
 def identifiers(text: str) -> list[str]:
-    """The words that are written as code is, or the only word."""
+    """Return the words that look like identifiers. A text of one word always counts as one."""
     words = re.findall(r"\w+(?:\.\w+)*", text)
-    return [x for x in words if len(words) == 1 or re.search(r"[_.]|[a-z][A-Z]", x)]
+    return [word for word in words if len(words) == 1 or re.search(r"[_.]|[a-z][A-Z]", word)]
 
 
 def query(text: str) -> Query:
+    """Return the weight of each term in a short query, such as the description of a task."""
     words = _WORD.findall(text)
     parts = [part.lower() for word in words for part in _PART.findall(word)]
     if not parts:
         raise OpenloreError(f"{text!r} has no words to search for")
-    weights = {_term(a + b): _PAIR for a, b in pairwise(parts)}
+    weights = {_term(a + b): _PAIR_WEIGHT for a, b in pairwise(parts)}
     weights |= {of_word(word)[-1]: 1.0 for word in words if len(of_word(word)) > 1}
 
-    for part in [each for each in parts if each not in _FILLERS] or parts:
-        weights[_term(part)] = _FAINT if _term(part) in _chores() else 1.0
+    meaningful = [part for part in parts if part not in _STOP_WORDS]
+    for part in meaningful or parts:
+        weights[_term(part)] = _TASK_WORD_WEIGHT if _term(part) in _task_terms() else 1.0
     return weights
 
 
 def passage_query(text: str, title: str) -> Query:
-    """For a whole requirement or spec, in which a word that is repeated counts for more."""
+    """Return a query for a whole requirement or spec. A repeated word weighs more."""
     counts = counted(text)
     for term, count in counted(title).items():
-        counts[term] += _TITLE * count
+        counts[term] += _TITLE_WEIGHT * count
     return {term: 1 + math.log(n) for term, n in counts.items() if term not in _boilerplate()}
 
 
 @functools.cache
 def _boilerplate() -> frozenset[int]:
-    return frozenset(map(_term, _FILLERS | _KEYWORDS))
+    return frozenset(map(_term, _STOP_WORDS | _SPEC_KEYWORDS))
 
 
 @functools.lru_cache(200_000)
@@ -100,5 +115,5 @@ def _term(part: str) -> int:
 
 
 @functools.cache
-def _chores() -> frozenset[int]:
-    return frozenset(map(_term, _CHORES))
+def _task_terms() -> frozenset[int]:
+    return frozenset(map(_term, _TASK_WORDS))

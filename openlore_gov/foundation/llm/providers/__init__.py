@@ -8,12 +8,14 @@ from openlore_gov.foundation.llm.records import Completion, Endpoint, Request
 
 
 class Server(Struct, frozen=True):
+    """A provider that is reached over HTTP. `model` and `url` are its defaults."""
+
     module: str
     model: str
     url: str
     key_variable: str
     url_variables: tuple[str, ...]
-    # Any server may stand there: it may need no key, and may ignore a schema without a word.
+    # Any compatible server may be at the URL. It may need no key, and may silently ignore a schema.
     is_generic: bool = False
 
     def complete(self, endpoint: Endpoint, request: Request) -> Completion:
@@ -21,6 +23,8 @@ class Server(Struct, frozen=True):
 
 
 class Program(Struct, frozen=True):
+    """A provider that is an agent's command-line program. `variable` can override its path."""
+
     module: str
     command: str
     variable: str
@@ -74,7 +78,7 @@ PROVIDERS: dict[str, Server | Program] = {
 }
 
 
-def _complete(module: str, place: Endpoint | str, request: Request) -> Completion:
+def _complete(module: str, destination: Endpoint | str, request: Request) -> Completion:
     provider = importlib.import_module(f"{__name__}.{module}")
-    completion: Completion = provider.complete(place, request)
+    completion: Completion = provider.complete(destination, request)
     return completion

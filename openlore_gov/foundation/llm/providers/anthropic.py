@@ -65,7 +65,7 @@ def complete(endpoint: Endpoint, request: Request) -> Completion:
 
     message = transport.exchange(endpoint, request, send, _Message)
     return Completion(
-        "".join(each.text for each in message.content if each.type == "text"),
+        "".join(block.text for block in message.content if block.type == "text"),
         message.usage.input_tokens,
         message.usage.output_tokens,
         _ENDINGS.get(message.stop_reason, "complete"),

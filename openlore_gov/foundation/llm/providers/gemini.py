@@ -59,4 +59,6 @@ def complete(endpoint: Endpoint, request: Request) -> Completion:
         return Completion("", *tokens, "truncated")
     if candidate.finish_reason != "STOP":
         return Completion(candidate.finish_reason, *tokens, "refused")
-    return Completion("".join(x.text for x in candidate.content.parts if not x.thought), *tokens)
+    return Completion(
+        "".join(part.text for part in candidate.content.parts if not part.thought), *tokens
+    )

@@ -30,12 +30,12 @@ class _Tokens(Struct, frozen=True):
     candidates: int = 0
 
 
-class _Use(Struct, frozen=True):
+class _ModelStats(Struct, frozen=True):
     tokens: _Tokens = _Tokens()
 
 
 class _Stats(Struct):
-    models: dict[str, _Use] = {}
+    models: dict[str, _ModelStats] = {}
 
 
 class _Error(Struct):
@@ -56,18 +56,19 @@ def complete(executable: str, request: Request) -> Completion:
         )
     output = process.run(
         (executable, *_FLAGS, *(("-m", request.model) if request.model else ())),
-        # It searches for a file after every `@`, and can hang on source code.
+        # The CLI searches for a file after every unescaped `@`, and can hang on source code.
         re.sub(r"(?<!\\)@", r"\\@", request.prompt),
         request.seconds,
         files={_POLICY: _DENY_ALL},
-        variables={"GEMINI_CLI_TRUST_WORKSPACE": "true"},  # It does not start in a new folder.
+        # Without this, the CLI refuses to start in a folder that it has not seen before.
+        variables={"GEMINI_CLI_TRUST_WORKSPACE": "true"},
     )
     reply = process.decoded(output, _Result) or _Result()
     if reply.error:
         raise process.failure(executable, reply.error.message)
-    tokens = [each.tokens for each in (reply.stats or _Stats()).models.values()]
+    tokens = [stats.tokens for stats in (reply.stats or _Stats()).models.values()]
     return Completion(
         output if reply.response is None else reply.response,
-        sum(each.input for each in tokens),
-        sum(each.candidates for each in tokens),
+        sum(counts.input for counts in tokens),
+        sum(counts.candidates for counts in tokens),
     )

@@ -27,8 +27,13 @@ def complete(executable: str, request: Request) -> Completion:
     variables = {"VIBE_ACTIVE_MODEL": request.model} if request.model else {}
     command = (executable, *_FLAGS)
     output = process.run(command, request.prompt, request.seconds, variables=variables)
-    if (messages := process.decoded(output, list[_Message])) is None:
+    messages = process.decoded(output, list[_Message])
+    if messages is None:
         reply = process.decoded(output, _Result)
         return Completion(reply.result if reply else output)
-    said = next((x.content for x in reversed(messages) if x.role == "assistant" and x.content), "")
-    return Completion(said if isinstance(said, str) else "".join(each.text for each in said))
+    for message in reversed(messages):
+        if message.role == "assistant" and message.content:
+            if isinstance(message.content, str):
+                return Completion(message.content)
+            return Completion("".join(part.text for part in message.content))
+    return Completion("")

@@ -1,6 +1,6 @@
 """OpenAI's Chat Completions API.
 
-Without its SDK, which adds headers from OPENAI_* variables whichever server it talks to.
+OpenAI's SDK is not used, because it sends headers from OPENAI_* variables to any server.
 """
 
 from typing import Annotated
@@ -62,7 +62,7 @@ def complete(
     choice, usage = reply.choices[0], reply.usage or _Usage()
     content = choice.message.refusal or choice.message.content or ""
     return Completion(
-        content if isinstance(content, str) else "".join(each.text for each in content),
+        content if isinstance(content, str) else "".join(part.text for part in content),
         usage.prompt_tokens or 0,
         usage.completion_tokens or 0,
         "refused" if choice.message.refusal else _ENDINGS.get(choice.finish_reason, "complete"),
