@@ -207,9 +207,9 @@ def test_flags_stand_before_or_after_the_command():
 
 def test_nothing_heavy_is_imported_before_a_request(model_server):
     script = (
-        "import sys, openlore_gov.cli\n"
+        "import sys, openlore_gov.interfaces.cli\n"
         "assert 'openlore_gov.foundation.llm' not in sys.modules\n"
-        "from openlore_gov import config, llm\n"
+        "from openlore_gov.foundation import config, llm\n"
         "llm.connect(config.Config(), is_tracked=True)\n"
         "assert not sys.modules.keys() & {'anthropic', 'httpx2', 'pydantic'}"
     )
