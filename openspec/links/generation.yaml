@@ -2,7 +2,7 @@ requirements:
   Nothing invented is written:
     - openlore_gov/authoring/specs/grounding.py::Grounding.sift
   "A person's text stays":
-    - openlore_gov/authoring/specs/writing.py::Writer.is_a_persons
+    - openlore_gov/authoring/specs/writing.py::Writer.has_manual_edits
   A key goes where its owner says:
     - openlore_gov/foundation/llm/endpoints.py::resolve
   "An agent's tools stay off":

@@ -1,4 +1,4 @@
-"""Saying that a requirement is still true for code that changed."""
+"""Writing acknowledgements, which say that a requirement still holds for code that changed."""
 
 import datetime
 from collections.abc import Callable, Iterator
@@ -24,10 +24,12 @@ from openlore_gov.specs.records import Acknowledgement
 
 MAX_REASON = 2000
 
-_Open = Callable[[Verdict], list[Finding]]
+_GapSelector = Callable[[Verdict], list[Finding]]
 
 
 class Written(Struct, frozen=True):
+    """An acknowledgement, the file that it was written to, and the finding that it answers."""
+
     file: str
     finding: Finding
     acknowledgement: Acknowledgement
@@ -47,19 +49,26 @@ def acknowledge(
 ) -> list[Written]:
     """Write and stage an acknowledgement for each open gap.
 
-    With no target, those of the staged change. With `SPEC` or `SPEC#REQUIREMENT`, that one's,
-    staged or else wherever they are. With `debt`, all that the work tree has. `project` is
-    the root of the only project to look at. `agrees` sees them before any is written.
+    Without a target, this covers the gaps of the staged changes. With `SPEC` or
+    `SPEC#REQUIREMENT`, it covers that target's staged gaps, or its other gaps if none is staged.
+    With `debt`, it covers every gap in the work tree. `project` is the root of the only project
+    to look at. `agrees` is shown the gaps before anything is written, and may refuse.
     """
-    reason = _checked(reason)
+    reason = _checked_reason(reason)
     actor = actor or current_actor(workspace.repo)
 
-    def open_in(verdict: Verdict) -> list[Finding]:
-        own = [each for each in verdict.findings if project in (None, each.project)]
-        return [each for each in own if can_acknowledge(each) and _is_meant(each, target)]
+    def select_gaps(verdict: Verdict) -> list[Finding]:
+        return [
+            finding
+            for finding in verdict.findings
+            if project in (None, finding.project)
+            and can_acknowledge(finding)
+            and _matches_target(finding, target)
+        ]
 
-    head, found = _find(workspace, scope, open_in, anywhere=debt or target is not None, debt=debt)
-    if scope.folder and not found:  # A hook reports on every project, wherever the user is.
+    anywhere = debt or target is not None
+    head, gaps = _find_gaps(workspace, scope, select_gaps, anywhere=anywhere, debt=debt)
+    if scope.folder and not gaps:  # A hook reports on every project, wherever the user is.
         everywhere = replace(scope, folder="")
         return acknowledge(
             workspace,
@@ -72,14 +81,15 @@ def acknowledge(
             agrees=agrees,
         )
     projects = open_projects(head, workspace.cache, scope)
-    if not found and project not in (None, *(roots := [each.root for each in projects])):
+    roots = [each.root for each in projects]
+    if not gaps and project is not None and project not in roots:
         known = ", ".join(root or "." for root in roots)
         raise OpenloreError(f"there is no project {project!r}. The projects: {known}")
-    if target is not None and not found:
+    if target is not None and not gaps:
         _require_owner(projects, target)
-    if found and not agrees(found):
+    if gaps and not agrees(gaps):
         raise OpenloreError("nothing was acknowledged")
-    return _write_all(workspace, scope, head, found, reason, actor)
+    return _write_all(workspace, scope, head, gaps, reason, actor)
 
 
 def acknowledge_these(
@@ -90,47 +100,49 @@ def acknowledge_these(
     reason: str,
     actor: Actor,
 ) -> list[Written]:
-    """Only these findings of `head`, which somebody has read."""
-    reason = _checked(reason)
+    """Acknowledge exactly the findings of `head` that somebody was shown."""
+    reason = _checked_reason(reason)
     verdicts = (judge(base, head, workspace.cache, scope) for base in _bases(workspace))
-    found = _widened(shown, [each for verdict in verdicts for each in verdict.findings])
-    return _write_all(workspace, scope, head, found, reason, actor)
+    gaps = _widened(shown, [finding for verdict in verdicts for finding in verdict.findings])
+    return _write_all(workspace, scope, head, gaps, reason, actor)
 
 
 def unstaged_gaps(workspace: Workspace, scope: Scope) -> list[Finding]:
-    """Those of the work tree and of this branch's commits, without older debt."""
+    """The gaps of the work tree and of this branch's commits, without older debt."""
     tree = snapshots.of_work_tree(workspace.objects)
-    last, start, _ = _bases(workspace)
-    found = (
-        x for base in (last, start) for x in judge(base, tree, workspace.cache, scope).findings
-    )
-    return [each for each in found if can_acknowledge(each) and not each.rule]
+    last_commit, branch_start, _ = _bases(workspace)
+    return [
+        finding
+        for base in (last_commit, branch_start)
+        for finding in judge(base, tree, workspace.cache, scope).findings
+        if can_acknowledge(finding) and not finding.rule
+    ]
 
 
 def can_acknowledge(finding: Finding) -> bool:
-    """What has moved is to be linked again."""
-    return bool(finding.fingerprints) and not (
-        finding.new_target or (finding.rule and finding.advisory)
-    )
+    """Code that has moved needs its link repaired instead, and an advisory rule needs nothing."""
+    if finding.new_target or (finding.rule and finding.advisory):
+        return False
+    return bool(finding.fingerprints)
 
 
 def _write_all(
     workspace: Workspace,
     scope: Scope,
     head: Snapshot,
-    found: list[Finding],
+    gaps: list[Finding],
     reason: str,
     actor: Actor,
 ) -> list[Written]:
-    by_root = {each.project: Project(head, each.project, workspace.cache) for each in found}
+    by_root = {each.project: Project(head, each.project, workspace.cache) for each in gaps}
     by_root.update((each.root, each) for each in open_projects(head, workspace.cache, scope))
-    written = [_write(workspace, by_root[each.project], each, reason, actor) for each in found]
+    written = [_write(workspace, by_root[each.project], each, reason, actor) for each in gaps]
     if written:
         workspace.repo.stage([each.file for each in written])
     return written
 
 
-def _checked(reason: str) -> str:
+def _checked_reason(reason: str) -> str:
     if not reason.strip(". \t\n\u2026"):
         raise OpenloreError("the reason must say why the requirement still holds")
     if len(reason) > MAX_REASON:
@@ -138,33 +150,45 @@ def _checked(reason: str) -> str:
     return redact(reason.strip())[:MAX_REASON]
 
 
-def _is_meant(finding: Finding, target: str | None) -> bool:
-    if finding.rule:  # An exception to a rule is made by name.
+def _matches_target(finding: Finding, target: str | None) -> bool:
+    if finding.rule:  # An exception to a rule is only made when the rule is named.
         return targets.same_name(target or "", f"rule#{finding.rule}")
     names = (finding.spec, f"{finding.spec}#{finding.requirement}")
     return target is None or any(targets.same_name(target, name) for name in names)
 
 
-def _find(
-    workspace: Workspace, scope: Scope, open_in: _Open, *, anywhere: bool, debt: bool
+def _find_gaps(
+    workspace: Workspace, scope: Scope, select: _GapSelector, *, anywhere: bool, debt: bool
 ) -> tuple[Snapshot, list[Finding]]:
+    """The gaps to acknowledge, and the snapshot that has them.
+
+    Staged gaps come first. With `anywhere`, the search goes on to the work tree and the branch,
+    then to the last commit, and finally to older debt.
+    """
     objects, cache = workspace.objects, workspace.cache
-    found = [] if debt else open_in(judge_commit(workspace, scope))
-    is_staged = bool(found) or not anywhere
+    gaps = [] if debt else select(judge_commit(workspace, scope))
+    is_staged = bool(gaps) or not anywhere
     head = snapshots.of_index(objects) if is_staged else snapshots.of_work_tree(objects)
-    last, start, parent = (open_in(judge(base, head, cache, scope)) for base in _bases(workspace))
+    since_commit, since_branch, since_parent = (
+        select(judge(base, head, cache, scope)) for base in _bases(workspace)
+    )
     if anywhere:
-        found = found or last
-        found = found + start or parent
-    if debt or (anywhere and not found):
-        found += open_in(standing_debt(head, objects.commit("HEAD"), cache, scope))
-    return head, _widened(found, [*last, *start, *parent])
+        gaps = (gaps or since_commit) + since_branch
+        if not gaps:
+            gaps = since_parent
+    if debt or (anywhere and not gaps):
+        gaps += select(standing_debt(head, objects.commit("HEAD"), cache, scope))
+    return head, _widened(gaps, [*since_commit, *since_branch, *since_parent])
 
 
-def _widened(found: list[Finding], others: list[Finding]) -> list[Finding]:
-    """The same gap is wider as seen by an amend or the pull request. One word must serve all."""
-    merged = {finding.id: finding for finding in reversed(found)}
-    for finding in (*found, *others):
+def _widened(gaps: list[Finding], others: list[Finding]) -> list[Finding]:
+    """Add to each gap the fingerprints that it has when it is judged from other bases.
+
+    An amend or a pull request compares with an older commit, so it can see more changed code in
+    the same gap. One acknowledgement must cover all of these views.
+    """
+    merged = {finding.id: finding for finding in reversed(gaps)}
+    for finding in (*gaps, *others):
         if known := merged.get(finding.id):
             merged[finding.id] = replace(
                 known, fingerprints=finding.fingerprints | known.fingerprints
@@ -182,6 +206,7 @@ def _bases(workspace: Workspace) -> Iterator[Snapshot]:
 
 
 def _require_owner(projects: list[Project], target: str) -> None:
+    """Raise an error unless `target` names a spec, a requirement or a rule."""
     names = [
         f"{spec}#{name}" if name else spec
         for project in projects
@@ -217,7 +242,7 @@ def _write(
         words=project.words(finding.spec, finding.requirement) or "",
         fingerprints=finding.fingerprints,
     )
-    # The file it replaces may vouch for a helper that this change leaves alone.
+    # The file that this one replaces may cover a helper function that this change leaves alone.
     for blob, earlier in project.acknowledgements(spec):
         if blob.path == file and earlier.words == ack.words and earlier.by in ("person", ack.by):
             ack = replace(ack, fingerprints=earlier.fingerprints | ack.fingerprints)

@@ -1,4 +1,4 @@
-"""The bare symbols and ends of paths that ADRs name. The gate needs their whole paths."""
+"""Suggesting links for the bare symbols and partial paths in ADRs. The gate needs full paths."""
 
 import re
 from collections.abc import Iterator
@@ -12,6 +12,7 @@ from openlore_gov.foundation import documents, globs
 from openlore_gov.specs import front_matter, targets
 from openlore_gov.specs.project import Project
 from openlore_gov.specs.projects import is_inside
+from openlore_gov.specs.records import Adr
 
 _CODE = re.compile(r"(?<!`)`([^`\n]+)`")
 _MAX_NAMESAKES = 3
@@ -20,43 +21,52 @@ _MAX_NAMESAKES = 3
 def suggest(
     analysis: WorkTreeAnalysis, project: Project, mentions: Mentions
 ) -> Iterator[Suggestion]:
-    for adr in (each for each in project.adrs if each.is_in_force):
-        text = documents.decode(analysis.content(adr.path), adr.path)
-        rejected = front_matter.items(text, adr.path, editing.NOT_FILES)
-        settled = [
-            targets.split(x)
-            for x in (*adr.files, *adr.mentions, *(each.value for each in rejected))
-        ]
-        decided = _decision(text)
-        has_scope = any(map(globs.is_glob, adr.files))
-        seen: set[tuple[str, str]] = set()
-        for phrase in sorted(dict.fromkeys(_CODE.findall(text)), key=lambda x: "/" not in x):
-            places = _places(project, mentions, phrase)
-            for path, symbol in places if len(places) <= _MAX_NAMESAKES else ():
-                is_settled = any(
-                    globs.matches(targets.place(project.root, a), path) and b in ("", symbol)
-                    for a, b in settled
-                )
-                if not is_settled and seen.isdisjoint([(path, symbol), (path, "")]):
-                    seen.add((path, symbol))
-                    others = f", which is found in {len(places)} places" * (len(places) > 1)
-                    doubt = ""
-                    if has_scope:
-                        doubt = "it lies outside the globs that the ADR gives"
-                    elif symbol and f"`{phrase}`" not in decided:
-                        doubt = "the decision itself does not name it"
-                    yield Suggestion(
-                        project=project,
-                        adr=adr.path,
-                        path=path,
-                        symbol=symbol,
-                        score=round((0.45 if doubt else 0.9) / len(places), 3),
-                        evidence=(f"names `{phrase}`{others}", *filter(None, [doubt])),
-                    )
+    for adr in project.adrs:
+        if adr.is_in_force:
+            text = documents.decode(analysis.content(adr.path), adr.path)
+            yield from _for_adr(project, adr, text, mentions)
 
 
-def _decision(text: str) -> str:
-    """Elsewhere, an ADR also names what was there before and what was turned down."""
+def _for_adr(project: Project, adr: Adr, text: str, mentions: Mentions) -> Iterator[Suggestion]:
+    rejected = [item.value for item in front_matter.items(text, adr.path, editing.NOT_FILES)]
+    settled = [targets.split(target) for target in (*adr.files, *adr.mentions, *rejected)]
+    decision = _decision_text(text)
+    has_globs = any(map(globs.is_glob, adr.files))
+    seen: set[tuple[str, str]] = set()
+    # Paths come first, so that a file's symbols are not suggested in addition to the file.
+    for phrase in sorted(dict.fromkeys(_CODE.findall(text)), key=lambda code: "/" not in code):
+        places = _places(project, mentions, phrase)
+        if len(places) > _MAX_NAMESAKES:
+            continue
+        for path, symbol in places:
+            is_settled = any(
+                globs.matches(targets.place(project.root, settled_path), path)
+                and settled_symbol in ("", symbol)
+                for settled_path, settled_symbol in settled
+            )
+            if is_settled or (path, symbol) in seen or (path, "") in seen:
+                continue
+            seen.add((path, symbol))
+            evidence = f"names `{phrase}`"
+            if len(places) > 1:
+                evidence += f", which is found in {len(places)} places"
+            doubts = []
+            if has_globs:
+                doubts.append("it lies outside the globs that the ADR gives")
+            elif symbol and f"`{phrase}`" not in decision:
+                doubts.append("the decision itself does not name it")
+            yield Suggestion(
+                project=project,
+                adr=adr.path,
+                path=path,
+                symbol=symbol,
+                score=round((0.45 if doubts else 0.9) / len(places), 3),
+                evidence=(evidence, *doubts),
+            )
+
+
+def _decision_text(text: str) -> str:
+    """The Decision section. The other sections also name old code and rejected alternatives."""
     from openlore_gov.specs import adrs, markdown
 
     document = markdown.Markdown(text, underlined_headings=True)
@@ -65,11 +75,14 @@ def _decision(text: str) -> str:
 
 
 def _places(project: Project, mentions: Mentions, phrase: str) -> dict[tuple[str, str], None]:
-    """In a workspace of packages, authors give a path from the package's folder."""
+    """The paths and symbols that a phrase may mean.
+
+    A partial path counts, because in a monorepo authors often give it from a package's folder.
+    """
     is_class = re.fullmatch(r"[A-Z]\w+", phrase)
-    nodes = mentions.symbols(phrase + "()" * bool(is_class))
+    nodes = mentions.symbols(f"{phrase}()" if is_class else phrase)
     if "/" in phrase and not project.has_match(targets.place(project.root, phrase)):
-        nodes = [each for each in mentions.files(phrase) if is_inside(each.file, project.root)]
-    # In C++, Java and C#, a class's constructors have its name.
-    nodes = [each for each in nodes if each.kind == "class" and is_class] or nodes
-    return dict.fromkeys((each.file, without_overload_number(each.symbol)) for each in nodes)
+        nodes = [node for node in mentions.files(phrase) if is_inside(node.file, project.root)]
+    if is_class:  # In C++, Java and C#, a class's constructors have its name too.
+        nodes = [node for node in nodes if node.kind == "class"] or nodes
+    return dict.fromkeys((node.file, without_overload_number(node.symbol)) for node in nodes)

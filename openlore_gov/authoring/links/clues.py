@@ -1,6 +1,7 @@
-"""What history and tagged tests say about where a requirement's code is."""
+"""Evidence from the git history and from tagged tests of where a requirement's code is."""
 
 import re
+from collections.abc import Iterator
 
 from openlore_gov.analysis import function_context
 from openlore_gov.analysis.work_tree import WorkTreeAnalysis
@@ -13,43 +14,55 @@ from openlore_gov.specs.project import Project
 
 _MAX_SPECS, _MAX_SOURCES = 3, 15  # In a wider commit, one cannot tell what went with what.
 _ANONYMOUS_TEST_LINES = 40
+_TAG_DISTANCE = 10  # How many lines a tag may stand above its test function.
 
 
 def gather(
     analysis: WorkTreeAnalysis, project: Project, cases: list[scenario_coverage.Case]
 ) -> dict[tuple[str, str], Clues]:
-    """By spec and requirement. The empty name is the spec as a whole."""
-    found: dict[tuple[str, str], Clues] = {}
-    start = "" if project.openspec == "." else re.escape(f"{project.openspec}/")
-    pattern = re.compile(rf"{start}(changes/.+?/)?specs/(.+)/spec\.md")
-    by_path = function_context.churn(analysis).by_path
-    for touch in {
-        x.commit: x for path in by_path if pattern.fullmatch(path) for x in by_path[path]
-    }.values():
-        specs = [*filter(None, map(pattern.fullmatch, touch.paths))]
-        sources = [
-            path for path in touch.paths if languages.is_source(analysis.inside_project(path))
-        ]
-        if len({each[2] for each in specs}) <= _MAX_SPECS and 0 < len(sources) <= _MAX_SOURCES:
-            owners = {
-                (x[2], y)
-                for x in specs
-                for y in ["", *(_named(project, touch, x[0]) if x[1] else ())]
-            }
-            for owner in owners:
-                for path in sources:
-                    found.setdefault(owner, Clues()).commits.setdefault(path, []).append(
-                        touch.commit
-                    )
+    """The clues by spec and requirement. An empty requirement stands for the whole spec."""
+    by_owner: dict[tuple[str, str], Clues] = {}
+    for owner, path, commit in _changed_together(analysis, project):
+        by_owner.setdefault(owner, Clues()).commits.setdefault(path, []).append(commit)
     for case in cases:
         if case.project == project:
             for test in case.tests:
-                clues = found.setdefault((case.spec, case.requirement), Clues())
+                clues = by_owner.setdefault((case.spec, case.requirement), Clues())
                 clues.tested.update(dict.fromkeys(_called_by(analysis, test), test))
-    return found
+    return by_owner
 
 
-def _named(project: Project, touch: Touch, path: str) -> set[str]:
+def _changed_together(
+    analysis: WorkTreeAnalysis, project: Project
+) -> Iterator[tuple[tuple[str, str], str, str]]:
+    """Each spec or requirement, with a source file and the commit that changed them both."""
+    folder = "" if project.openspec == "." else re.escape(f"{project.openspec}/")
+    pattern = re.compile(rf"{folder}(?P<change>changes/.+?/)?specs/(?P<spec>.+)/spec\.md")
+    by_path = function_context.churn(analysis).by_path
+    by_commit = {
+        touch.commit: touch
+        for path in by_path
+        if pattern.fullmatch(path)
+        for touch in by_path[path]
+    }
+    for touch in by_commit.values():
+        matches = [match for match in map(pattern.fullmatch, touch.paths) if match]
+        sources = [
+            path for path in touch.paths if languages.is_source(analysis.inside_project(path))
+        ]
+        owners = {(match["spec"], "") for match in matches}
+        if len(owners) > _MAX_SPECS or not 0 < len(sources) <= _MAX_SOURCES:
+            continue
+        for match in matches:
+            if match["change"]:
+                names = _delta_requirements(project, touch, match[0])
+                owners.update((match["spec"], name) for name in names)
+        for owner in owners:
+            for path in sources:
+                yield owner, path, touch.commit
+
+
+def _delta_requirements(project: Project, touch: Touch, path: str) -> set[str]:
     """The requirements of a delta, as it was in that commit."""
     objects = project.snapshot.objects
     blob = snapshots.of_commit(objects, objects.commit(touch.commit)).blob(path)
@@ -57,10 +70,18 @@ def _named(project: Project, touch: Touch, path: str) -> set[str]:
 
 
 def _called_by(analysis: WorkTreeAnalysis, place: str) -> list[int]:
+    """The keys of the nodes that the test at `path:line` calls."""
     path, _, number = place.rpartition(":")
     line, call_graph = int(number), analysis.call_graph
     nodes = call_graph.by_file.get(path, [])
-    own = [x for x in nodes if x.is_function and x.line - 10 <= line <= x.end_line][:1]
-    last = own[0].end_line if own else line + _ANONYMOUS_TEST_LINES
-    edges = (edge for node in own or nodes[:1] for edge in call_graph.edges_from(node.key))
-    return [edge.target for edge in edges if line <= edge.line <= last]
+    if not nodes:
+        return []
+    # The calls of a test that is an anonymous function belong to its module.
+    caller, last_line = nodes[0], line + _ANONYMOUS_TEST_LINES
+    for node in nodes:
+        if node.is_function and node.line - _TAG_DISTANCE <= line <= node.end_line:
+            caller, last_line = node, node.end_line
+            break
+    return [
+        edge.target for edge in call_graph.edges_from(caller.key) if line <= edge.line <= last_line
+    ]

@@ -1,4 +1,4 @@
-"""Adding, removing and rejecting links. Every other byte of a file stays."""
+"""Adding, removing and rejecting links, without changing any other byte of a file."""
 
 from collections.abc import Iterable
 from functools import partial
@@ -17,16 +17,16 @@ from openlore_gov.specs.project import Project
 from openlore_gov.specs.records import Link
 
 CONFIDENT = 0.5
-NOT_FILES = "not-files"  # In an ADR's front matter.
+NOT_FILES = "not-files"  # The key for rejected links in an ADR's front matter.
 
 
 class Suggestion(Struct, frozen=True, kw_only=True):
-    """For a spec, one of its requirements, or an ADR."""
+    """A possible link from a spec, one of its requirements, or an ADR."""
 
     project: Project
     spec: str = ""
     requirement: str = ""
-    adr: str = ""  # Its path.
+    adr: str = ""  # The ADR's path.
     path: str
     symbol: str
     score: float = 1
@@ -39,10 +39,8 @@ class Suggestion(Struct, frozen=True, kw_only=True):
 
     @property
     def written(self) -> str:
-        """The target as a links file has it."""
-        return targets.relative(self.project.root, self.path) + f"::{self.symbol}" * bool(
-            self.symbol
-        )
+        """The target as it is written in a links file."""
+        return written_target(self.project, self.path, self.symbol)
 
     @property
     def link(self) -> Link:
@@ -63,94 +61,113 @@ class Suggestion(Struct, frozen=True, kw_only=True):
         return self.adr or self.link.owner
 
 
+def written_target(project: Project, path: str, symbol: str) -> str:
+    """A target as it is written in a links file, where paths are relative to the project."""
+    relative = targets.relative(project.root, path)
+    return f"{relative}::{symbol}" if symbol else relative
+
+
 def linkable(call_graph: CallGraph, node: Node) -> str:
-    """The gate knows a nested function as part of the outermost, and overloads as one."""
-    symbol = node.symbol
-    if "." in symbol:
-        around = (x.symbol for x in call_graph.by_file[node.file] if x.is_function)
-        symbol = next((x for x in around if symbol.startswith(f"{x}.")), symbol)
-    return without_overload_number(symbol)
+    """The symbol by which a link can name this node.
+
+    The gate treats a nested function as part of the outermost one, and overloads as one symbol.
+    """
+    if "." in node.symbol:
+        for outer in call_graph.by_file[node.file]:
+            if outer.is_function and node.symbol.startswith(f"{outer.symbol}."):
+                return without_overload_number(outer.symbol)
+    return without_overload_number(node.symbol)
 
 
-def add(drafts: FileEdits, *suggestions: Suggestion) -> None:
-    """Give them all at once: a file is parsed for each call."""
-    projects = {each.project for each in suggestions if each.advisory}
-    blocking = {(x.source, x.target) for each in projects for x in each.links if not x.advisory}
+def add(edits: FileEdits, *suggestions: Suggestion) -> None:
+    """Add links. Pass them all in one call, because each call parses the files again."""
+    projects = {suggestion.project for suggestion in suggestions if suggestion.advisory}
+    blocking = {
+        (link.source, link.target)
+        for project in projects
+        for link in project.links
+        if not link.advisory
+    }
     by_file: dict[str, list[link_edits.Addition]] = {}
-    for each in suggestions:
-        if each.adr:
-            _in_front_matter(drafts, each, "files", NOT_FILES)
+    for suggestion in suggestions:
+        if suggestion.adr:
+            _in_front_matter(edits, suggestion, "files", NOT_FILES)
             continue
-        link = each.link
+        link = suggestion.link
         additions = by_file.setdefault(link.source, [])
         additions.append(("linked", link.requirement, link.written))
-        if each.advisory and (link.source, link.target) not in blocking:
+        if suggestion.advisory and (link.source, link.target) not in blocking:
             additions.append(("advisory", "", link.written))
     for path, additions in by_file.items():
-        _add(drafts, path, *additions)
+        _add(edits, path, *additions)
 
 
-def sharing(each: Suggestion) -> list[Link]:
-    """`advisory` holds for a target under all of a spec's requirements: these are its links."""
-    link = each.link
-    return [x for x in each.project.links if (x.source, x.target) == (link.source, link.target)]
+def sharing(suggestion: Suggestion) -> list[Link]:
+    """The spec's links to the same target. `advisory` applies to all of them or to none."""
+    key = (suggestion.link.source, suggestion.link.target)
+    return [link for link in suggestion.project.links if (link.source, link.target) == key]
 
 
-def make_advisory(drafts: FileEdits, link: Link) -> None:
-    _add(drafts, link.source, ("advisory", "", link.written))
+def make_advisory(edits: FileEdits, link: Link) -> None:
+    _add(edits, link.source, ("advisory", "", link.written))
 
 
-def make_blocking(drafts: FileEdits, link: Link) -> None:
-    drafts.edit(link.source, partial(link_edits.promote, path=link.source, target=link.written))
+def make_blocking(edits: FileEdits, link: Link) -> None:
+    edits.edit(link.source, partial(link_edits.promote, path=link.source, target=link.written))
 
 
-def reject(drafts: FileEdits, each: Suggestion) -> None:
-    if each.adr:
-        _in_front_matter(drafts, each, NOT_FILES, "files")
+def reject(edits: FileEdits, suggestion: Suggestion) -> None:
+    if suggestion.adr:
+        _in_front_matter(edits, suggestion, NOT_FILES, "files")
     else:
-        _add(drafts, each.link.source, ("rejected", each.requirement, each.written))
+        _add(
+            edits, suggestion.link.source, ("rejected", suggestion.requirement, suggestion.written)
+        )
 
 
-def unlink(drafts: FileEdits, link: Link) -> None:
+def unlink(edits: FileEdits, link: Link) -> None:
     if link.is_marker:
         raise OpenloreError(
             f"that link is written in the spec. Remove it at {link.source}:{link.line}"
         )
-    drafts.edit(link.source, partial(link_edits.remove, link=link))
+    edits.edit(link.source, partial(link_edits.remove, link=link))
 
 
-def remove(drafts: FileEdits, each: Suggestion) -> bool:
-    """Whether there was such a link. Either way, it is not suggested again."""
-    found = [link for link in each.project.links if link.key == each.link.key]
-    for link in found:
-        unlink(drafts, link)
-    reject(drafts, each)
-    return bool(found) or any(
-        each.written in x.files for x in each.project.adrs if x.path == each.adr
+def remove(edits: FileEdits, suggestion: Suggestion) -> bool:
+    """Remove a link, and return whether it existed. Either way, it is not suggested again."""
+    project = suggestion.project
+    links = [link for link in project.links if link.key == suggestion.link.key]
+    for link in links:
+        unlink(edits, link)
+    reject(edits, suggestion)
+    return bool(links) or any(
+        suggestion.written in adr.files for adr in project.adrs if adr.path == suggestion.adr
     )
 
 
-def require_target(each: Suggestion) -> None:
-    """A glob may run ahead of its files, but a typo must not."""
-    if not (globs.is_glob(each.path) or target_exists(each.project, each.link)):
+def require_target(suggestion: Suggestion) -> None:
+    """Raise an error if the target does not exist. A glob may match no file yet."""
+    if not (globs.is_glob(suggestion.path) or target_exists(suggestion.project, suggestion.link)):
         raise OpenloreError(
-            f"{each.link.target} does not exist. Write a constant as path::NAME. "
+            f"{suggestion.link.target} does not exist. Write a constant as path::NAME. "
             "To find a function, run: openlore orient WORDS"
         )
 
 
-def existing(found: Iterable[Suggestion]) -> list[Suggestion]:
-    """The graph knows a few symbols that links cannot name."""
-    return [each for each in found if target_exists(each.project, each.link)]
+def existing(suggestions: Iterable[Suggestion]) -> list[Suggestion]:
+    """The suggestions whose target the gate can find. It misses a few of the graph's symbols."""
+    return [each for each in suggestions if target_exists(each.project, each.link)]
 
 
-def _add(drafts: FileEdits, path: str, *additions: link_edits.Addition) -> None:
-    drafts.edit(path, partial(link_edits.add, path=path, additions=additions))
+def _add(edits: FileEdits, path: str, *additions: link_edits.Addition) -> None:
+    edits.edit(path, partial(link_edits.add, path=path, additions=additions))
 
 
-def _in_front_matter(drafts: FileEdits, each: Suggestion, key: str, opposite: str) -> None:
+def _in_front_matter(edits: FileEdits, suggestion: Suggestion, key: str, opposite: str) -> None:
+    """List the target under `key` in an ADR's front matter, and take it out of `opposite`."""
+
     def change(text: str) -> str:
-        text = front_matter.without(text, each.adr, opposite, each.written)
-        return front_matter.with_item(text, each.adr, key, each.written)
+        text = front_matter.without(text, suggestion.adr, opposite, suggestion.written)
+        return front_matter.with_item(text, suggestion.adr, key, suggestion.written)
 
-    drafts.edit(each.adr, partial(yaml_edits.in_own_endings, change=change))
+    edits.edit(suggestion.adr, partial(yaml_edits.in_own_endings, change=change))

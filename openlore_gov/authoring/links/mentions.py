@@ -1,4 +1,4 @@
-"""What a text names in so many words: paths, symbols, and strings that few functions hold."""
+"""Finding the code that a text names by its path, its symbol, or a rare string in it."""
 
 import functools
 import math
@@ -22,23 +22,24 @@ _BARE = re.compile(r"(?<![\w`/.-])(--[a-z][\w-]+|[\w./-]+/[\w.-]+\.\w+|\w+(?:_|[
 _PLACEHOLDER = re.compile(r"<[^>]*>|\$?\{[^}]*\}|\[[^]]*\]|:\w+|\.\.\.|[*|\"']")
 _FLAG = re.compile(r"--[a-z][\w-]+")
 _SYMBOL = re.compile(r"[A-Za-z_$][\w$]*(?:(?:\.|::|#)[A-Za-z_]\w*)*")
-_MAX_HOLDERS, _MAX_TRIED = 12, 150
+_MAX_CONTAINING, _MAX_CANDIDATES = 12, 150
 
 
 class Mention(Struct, frozen=True):
     kind: Literal["path", "symbol", "string"]
     text: str
-    nodes: tuple[Node, ...]  # For a path, its module.
-    specs: int = 1  # How many make it.
+    nodes: tuple[Node, ...]  # For a path, these are the modules that it matches.
+    specs: int = 1  # How many specs have this mention.
 
     @property
     def weight(self) -> float:
-        """Less the more places it fits and specs make it, and for a string the shorter it is."""
+        """Lower for a mention that matches many places, is in many specs, or is a short string."""
         length = min(1, len(self.text) / 20) if self.kind == "string" else 1
         return length / math.sqrt(len(self.nodes) * self.specs)
 
 
 def _phrases(text: str) -> dict[str, None]:
+    """The parts of a text that are quoted or look like code, in order and without repeats."""
     quoted = ("".join(each).strip() for each in _QUOTED.findall(text))
     return dict.fromkeys([*quoted, *_BARE.findall(text)])
 
@@ -46,13 +47,13 @@ def _phrases(text: str) -> dict[str, None]:
 class Mentions:
     def __init__(self, analysis: WorkTreeAnalysis) -> None:
         self._analysis, self._finder = analysis, code_search(analysis)
-        self._by_name: dict[str, list[Node]] = {}
+        self._modules_by_name: dict[str, list[Node]] = {}
         for node in self._finder.nodes:
             if not node.symbol and node.role != "test":
-                self._by_name.setdefault(node.name, []).append(node)
-        self._found = functools.cache(self._find)
-        self._texts = functools.cache(self._read)
-        self._specs = Counter(
+                self._modules_by_name.setdefault(node.name, []).append(node)
+        self._cached_find = functools.cache(self._find)
+        self._texts = functools.cache(self._node_texts)
+        self._spec_counts = Counter(
             phrase
             for project in analysis.projects
             for path in project.spec_paths.values()
@@ -60,57 +61,62 @@ class Mentions:
         )
 
     def in_text(self, text: str) -> list[Mention]:
-        found = (
-            replace(each, specs=self._specs[phrase] or 1)
+        mentions = (
+            replace(mention, specs=self._spec_counts[phrase] or 1)
             for phrase in _phrases(text)
-            for each in self._found(phrase)
+            for mention in self._cached_find(phrase)
         )
-        return list({(each.kind, each.text): each for each in found}.values())
+        return list({(mention.kind, mention.text): mention for mention in mentions}.values())
 
     def symbols(self, phrase: str) -> list[Node]:
-        """What a phrase that is written as code defines. A plain word is too often only a word."""
+        """The definitions that a phrase names, if it is written as code.
+
+        A plain word is ignored, because it too often matches a symbol by chance.
+        """
         name, bracket, _ = phrase.partition("(")
         if not (_SYMBOL.fullmatch(name) and (bracket or re.search(r"[_.#:]|[a-z][A-Z]", name))):
             return []
-        found = self._analysis.call_graph.matching(symbol_names.from_link(name))
+        nodes = self._analysis.call_graph.matching(symbol_names.from_link(name))
         return [
-            x
-            for x in found
-            if name.endswith(x.name) and x.role != "test" and self._analysis.holds(x.file)
+            node
+            for node in nodes
+            if name.endswith(node.name) and node.role != "test" and self._analysis.holds(node.file)
         ]
 
     def files(self, ending: str) -> list[Node]:
-        """The modules whose paths end so."""
+        """The modules whose paths have this ending."""
         path = ending.removeprefix("./")
-        namesakes = self._by_name.get(path.rpartition("/")[2], ())
-        return [each for each in namesakes if f"/{each.file}".endswith(f"/{path}")]
+        namesakes = self._modules_by_name.get(path.rpartition("/")[2], ())
+        return [module for module in namesakes if f"/{module.file}".endswith(f"/{path}")]
 
     def _find(self, phrase: str) -> list[Mention]:
         path, _, symbol = phrase.partition("::")
-        if files := self.files(path):
-            named = [
-                x
-                for each in files
-                if symbol
-                for x in self._analysis.call_graph.matching(symbol, each.file)
-            ]
-            return [Mention("symbol" if named else "path", phrase, tuple(named or files))]
-        found = [Mention("symbol", phrase, tuple(nodes))] if (nodes := self.symbols(phrase)) else []
-        pieces = (each.strip() for each in (*_PLACEHOLDER.split(phrase), *_FLAG.findall(phrase)))
-        for piece in dict.fromkeys(each for each in pieces if len(each) >= 5):
-            if holders := self._holders(piece):
-                found.append(Mention("string", piece, holders))
-        return found
+        if modules := self.files(path):
+            if symbol:
+                matching = self._analysis.call_graph.matching
+                named = [node for module in modules for node in matching(symbol, module.file)]
+                if named:
+                    return [Mention("symbol", phrase, tuple(named))]
+            return [Mention("path", phrase, tuple(modules))]
+        mentions = []
+        if nodes := self.symbols(phrase):
+            mentions.append(Mention("symbol", phrase, tuple(nodes)))
+        pieces = (piece.strip() for piece in (*_PLACEHOLDER.split(phrase), *_FLAG.findall(phrase)))
+        for piece in dict.fromkeys(piece for piece in pieces if len(piece) >= 5):
+            if containing := self._nodes_containing(piece):
+                mentions.append(Mention("string", piece, containing))
+        return mentions
 
-    def _holders(self, piece: str) -> tuple[Node, ...]:
+    def _nodes_containing(self, piece: str) -> tuple[Node, ...]:
+        """The nodes whose code has this string, or none if it is too common to be evidence."""
         nodes = (self._finder.nodes[at] for at in self._finder.bodies.holding(terms.counted(piece)))
-        likely = [node for node in nodes if node.role != "test"]
-        if len(likely) > _MAX_TRIED:
+        candidates = [node for node in nodes if node.role != "test"]
+        if len(candidates) > _MAX_CANDIDATES:
             return ()
-        found = tuple(node for node in likely if piece in self._texts(node.file)[node.key])
-        return found if len(found) <= _MAX_HOLDERS else ()
+        containing = tuple(node for node in candidates if piece in self._texts(node.file)[node.key])
+        return containing if len(containing) <= _MAX_CONTAINING else ()
 
-    def _read(self, path: str) -> dict[int, str]:
+    def _node_texts(self, path: str) -> dict[int, str]:
         nodes = self._analysis.call_graph.by_file[path]
         texts = units.texts(self._analysis.lines(path), nodes)
         return {node.key: text for node, text in zip(nodes, texts, strict=True)}

@@ -1,4 +1,4 @@
-"""What became of a link's target or requirement, as the repository's history tells it."""
+"""Finding in the git history where a link's target, spec or requirement has gone."""
 
 from collections.abc import Iterator
 
@@ -18,16 +18,10 @@ _MAX_MOVES = 20
 
 
 def new_place(project: Project, link: Link) -> Place | None:
-    """Where a missing target is now, through as many moves as it has made."""
+    """Where a missing target is now, even if it has moved several times."""
     link = replace(link, path=project.symlinks.resolve(link.path))
     for _ in range(_MAX_MOVES):
-        steps = _steps(project, globs.fixed_folder(link.path))
-        last = next((step for step in steps if target_exists(step[0], link)), None)
-        if last is None:
-            return None
-        comparison = Comparison.of(*last)
-        edits = (e for e in comparison.edits if globs.matches(link.path, e.change.paths[0]))
-        place = next(filter(None, (stale.destination(comparison, e, link) for e in edits)), None)
+        place = _next_place(project, link)
         if place is None:
             return None
         link = replace(link, path=place[0], symbol=place[1])
@@ -36,20 +30,35 @@ def new_place(project: Project, link: Link) -> Place | None:
     return None
 
 
+def _next_place(project: Project, link: Link) -> Place | None:
+    """Where a target went in the change that removed it."""
+    for before, after in _changes_to(project, globs.fixed_folder(link.path)):
+        if not target_exists(before, link):
+            continue
+        comparison = Comparison.of(before, after)
+        for edit in comparison.edits:
+            if not globs.matches(link.path, edit.change.paths[0]):
+                continue
+            if place := stale.destination(comparison, edit, link):
+                return place
+        return None
+    return None
+
+
 def new_spec(project: Project, link: Link) -> str | None:
-    """The id that a spec has since its folder was renamed."""
+    """The new id of a spec whose folder was renamed."""
     specs = project.in_openspec("specs")
-    for before, after in _steps(project, f"{specs}/{link.spec}"):
+    for before, after in _changes_to(project, f"{specs}/{link.spec}"):
         if path := before.spec_paths.get(link.spec):
             changes = snapshots.changes(before.snapshot, after.snapshot)
-            moved = next((change.path for change in changes if change.paths[0] == path), path)
-            now = (spec for spec, other in after.spec_paths.items() if other == moved)
-            return next((spec for spec in now if spec in project.spec_paths), None)
+            new_path = next((change.path for change in changes if change.paths[0] == path), path)
+            candidates = (spec for spec, other in after.spec_paths.items() if other == new_path)
+            return next((spec for spec in candidates if spec in project.spec_paths), None)
     return None
 
 
 def new_requirement(project: Project, link: Link) -> str | None:
-    """The name that a requirement has now: empty if it was plainly removed, None if unclear."""
+    """A requirement's new name: empty if it was clearly removed, and None if that is unclear."""
     names = project.requirement_names(link.spec)
     renamed: dict[str, str] = {}
     for blob in project.snapshot.walk(project.in_openspec("changes")):
@@ -60,17 +69,17 @@ def new_requirement(project: Project, link: Link) -> str | None:
         name = renamed.pop(name)
     if name in names:
         return name
-    for before, after in _steps(project, project.spec_paths[link.spec]):
-        if words := before.words(link.spec, name):
-            old = before.requirement_names(link.spec)
-            known = {*old, *(new for former, new in renamed.items() if former in old)}
+    for before, after in _changes_to(project, project.spec_paths[link.spec]):
+        if text := before.words(link.spec, name):
+            old_names = before.requirement_names(link.spec)
+            known = {*old_names, *(new for former, new in renamed.items() if former in old_names)}
             added = [each for each in after.requirement_names(link.spec) if each not in known]
-            same = (each for each in added if after.words(link.spec, each) == words)
-            return next((each for each in same if each in names), None if added else "")
+            same_text = (each for each in added if after.words(link.spec, each) == text)
+            return next((each for each in same_text if each in names), None if added else "")
     return None
 
 
-def _steps(project: Project, path: str) -> Iterator[tuple[Project, Project]]:
+def _changes_to(project: Project, path: str) -> Iterator[tuple[Project, Project]]:
     """The project before and after each change to a path, newest first."""
     objects = project.snapshot.objects
 

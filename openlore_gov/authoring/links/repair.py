@@ -1,4 +1,4 @@
-"""`link --fix`: links follow what was moved or renamed."""
+"""`link --fix`: updating links whose spec, requirement or target was moved or renamed."""
 
 import posixpath
 from collections.abc import Iterator
@@ -7,7 +7,7 @@ from functools import partial
 from msgspec import Struct
 from msgspec.structs import replace
 
-from openlore_gov.authoring.links import relocation
+from openlore_gov.authoring.links import editing, relocation
 from openlore_gov.drift import stale
 from openlore_gov.drift.adr_checks import symbol_links
 from openlore_gov.drift.anchors import target_exists
@@ -19,7 +19,7 @@ from openlore_gov.drift.stale import Place
 from openlore_gov.foundation.file_edits import FileEdits
 from openlore_gov.foundation.git import history, snapshots
 from openlore_gov.foundation.workspace import Workspace
-from openlore_gov.specs import front_matter, link_edits, targets, yaml_edits
+from openlore_gov.specs import front_matter, link_edits, yaml_edits
 from openlore_gov.specs.project import Project
 from openlore_gov.specs.records import Link
 
@@ -41,64 +41,95 @@ class Repair(Struct, frozen=True):
 
 class Outcome(Struct):
     repairs: list[Repair] = []
-    broken: list[tuple[Project, Link]] = []  # What only a person can decide.
+    broken: list[tuple[Project, Link]] = []  # Links that only a person can repair.
     staged: list[str] = []
     unstaged: list[str] = []
 
 
 def fix_links(workspace: Workspace, scope: Scope, *, dry_run: bool = False) -> Outcome:
-    """A link's spec, its requirement and its target may all have moved. A round mends one."""
-    outcome, repairs = Outcome(), dict[str, list[Repair]]()
-    is_clean: dict[str, dict[str, bool]] = {}  # By project and file, from before our edits.
+    """Repair every link that can be repaired, and stage the edits where that is safe.
+
+    A link's spec, requirement and target may all have moved. Each round repairs one of them.
+    """
+    outcome = Outcome()
+    repairs_by_root: dict[str, list[Repair]] = {}
+    # By project root and path: whether the file was free of unstaged edits before ours.
+    was_clean: dict[str, dict[str, bool]] = {}
     for _ in range(1 if dry_run else _ROUNDS):
-        tree, known = snapshots.of_work_tree(workspace.objects), len(outcome.repairs)
-        found, outcome.broken = open_projects(tree, workspace.cache, scope), []
-        for project in found:
+        tree = snapshots.of_work_tree(workspace.objects)
+        projects = open_projects(tree, workspace.cache, scope)
+        repairs_before = len(outcome.repairs)
+        outcome.broken = []
+        for project in projects:
             require_readable(project)
-            drafts = FileEdits(tree)
-            made = _round(project, drafts, outcome)
-            repairs.setdefault(project.root, []).extend(made)
-            outcome.repairs += made
-            if made and not dry_run:
-                own = is_clean.setdefault(project.root, {})
-                if new := [path for path in drafts.paths if path not in own]:
-                    own |= dict.fromkeys(new, drafts.can_stage(new))
-                drafts.write(stage=False)
-        if len(outcome.repairs) == known:
+            edits = FileEdits(tree)
+            repairs = _repair_round(project, edits, outcome)
+            repairs_by_root.setdefault(project.root, []).extend(repairs)
+            outcome.repairs += repairs
+            if repairs and not dry_run:
+                edited = was_clean.setdefault(project.root, {})
+                if new_paths := [path for path in edits.paths if path not in edited]:
+                    edited |= dict.fromkeys(new_paths, edits.can_stage(new_paths))
+                edits.write(stage=False)
+        if len(outcome.repairs) == repairs_before:
             break
-    for project in (each for each in found if each.root in is_clean):
-        paths = is_clean[project.root]
-        if is_safe := all(paths.values()) and _hold_in_index(project, repairs[project.root]):
-            workspace.repo.stage(list(paths))
-        (outcome.staged if is_safe else outcome.unstaged).extend(paths)
+    for project in projects:
+        if project.root not in was_clean:
+            continue
+        edited = was_clean[project.root]
+        if all(edited.values()) and _hold_in_index(project, repairs_by_root[project.root]):
+            workspace.repo.stage(list(edited))
+            outcome.staged.extend(edited)
+        else:
+            outcome.unstaged.extend(edited)
     return outcome
 
 
-def _round(project: Project, drafts: FileEdits, outcome: Outcome) -> list[Repair]:
+def _repair_round(project: Project, edits: FileEdits, outcome: Outcome) -> list[Repair]:
+    """Return the repairs that were made. The other broken links go to `outcome.broken`."""
     repairs: list[Repair] = []
-    moves: dict[str, dict[str, str]] = {}  # By links file, which is then edited once.
+    moves: dict[str, dict[str, str]] = {}  # By links file, so that each is edited once.
     moved = dict(_moved_on_this_branch(project))
-    missing = [replace(x, requirement=x.former) for x in project.links if x.former]
-    missing = [*{each.key[:2]: each for each in missing}.values(), *broken_links(project)]
-    named = (x for adr in project.adrs if adr.is_in_force for x in symbol_links(project, adr))
-    missing += (link for link in named if not target_exists(project, link))
-    for link in dict.fromkeys([*(x for x in project.links if x.key in moved), *missing]):
-        repair = _repair(project, link, moved.get(link.key))
-        if repair and _apply(project, drafts, repair, repairs, moves):
+    moved_links = [link for link in project.links if link.key in moved]
+    for link in dict.fromkeys([*moved_links, *_outdated_links(project)]):
+        repair = _find_repair(project, link, moved.get(link.key))
+        if repair and _apply(project, edits, repair, repairs, moves):
             repairs.append(repair)
         else:
             outcome.broken.append((project, link))
-    for source, new in moves.items():
-        drafts.edit(source, partial(link_edits.retarget, path=source, moves=new))
+    for source, new_targets in moves.items():
+        edits.edit(source, partial(link_edits.retarget, path=source, moves=new_targets))
     return repairs
 
 
+def _outdated_links(project: Project) -> Iterator[Link]:
+    """One link for each requirement that is listed under a former name, then the broken links."""
+    renamed = {
+        (link.spec, link.former): replace(link, requirement=link.former)
+        for link in project.links
+        if link.former
+    }
+    yield from renamed.values()
+    yield from broken_links(project)
+    for adr in project.adrs:
+        if adr.is_in_force:
+            yield from (
+                link for link in symbol_links(project, adr) if not target_exists(project, link)
+            )
+
+
 def _moved_on_this_branch(project: Project) -> Iterator[tuple[tuple[str, ...], Place]]:
-    """A symbol that left an import of itself behind is found only by comparing."""
+    """The key of each link whose target moved on this branch, with the target's new place.
+
+    A symbol that left an import of itself behind still seems to exist, so only a comparison with
+    an earlier commit shows that it moved.
+    """
     objects = project.snapshot.objects
     tip = objects.commit("HEAD")
-    commits = dict.fromkeys([history.known_start(objects, tip), tip] if tip else [])
-    for base in (snapshots.of_commit(objects, commit) for commit in commits):
+    if not tip:
+        return
+    for commit in dict.fromkeys([history.known_start(objects, tip), tip]):
+        base = snapshots.of_commit(objects, commit)
         before = Project(base, project.root, project.cache, project.config)
         comparison = Comparison.of(before, project)
         for link, place in stale.breaks(comparison, comparison.edits):
@@ -106,7 +137,7 @@ def _moved_on_this_branch(project: Project) -> Iterator[tuple[tuple[str, ...], P
                 yield link.key, place
 
 
-def _repair(project: Project, link: Link, place: Place | None) -> Repair | None:
+def _find_repair(project: Project, link: Link, place: Place | None) -> Repair | None:
     if project.has_owner(link) or not link.spec:
         place = place or relocation.new_place(project, link)
         return Repair(link, replace(link, path=place[0], symbol=place[1])) if place else None
@@ -117,57 +148,65 @@ def _repair(project: Project, link: Link, place: Place | None) -> Repair | None:
         source = project.in_openspec(f"links/{spec}{posixpath.splitext(link.source)[1]}")
         return Repair(link, replace(link, spec=spec, source=source))
     name = relocation.new_requirement(project, link)
-    return None if name is None else Repair(link, replace(link, requirement=name) if name else None)
+    if name is None:
+        return None
+    return Repair(link, replace(link, requirement=name) if name else None)
 
 
 def _hold_in_index(project: Project, repairs: list[Repair]) -> bool:
+    """Whether the repairs are as right for the staged files as they are for the work tree."""
     index = snapshots.of_index(project.snapshot.objects)
     staged = Project(index, project.root, project.cache, project.config)
 
     def state(view: Project, link: Link) -> tuple[bool, bool]:
         return view.has_owner(link), target_exists(view, link)
 
-    return all(
-        state(staged, each.fixed) == state(project, each.fixed)
-        if each.fixed
-        else not staged.has_owner(each.link)
-        for each in repairs
-    )
+    def holds(repair: Repair) -> bool:
+        if repair.fixed is None:
+            return not staged.has_owner(repair.link)
+        return state(staged, repair.fixed) == state(project, repair.fixed)
+
+    return all(map(holds, repairs))
 
 
 def _apply(
     project: Project,
-    drafts: FileEdits,
+    edits: FileEdits,
     repair: Repair,
     earlier: list[Repair],
     moves: dict[str, dict[str, str]],
 ) -> bool:
+    """Make the edit for a repair, or queue it in `moves`. Return whether that was possible."""
     link, fixed = repair.link, repair.fixed
     if fixed is None:
-        return drafts.edit(
+        return edits.edit(
             link.source,
             lambda text: link_edits.remove_requirement(text, link.source, link.requirement),
         )
-    new = targets.relative(project.root, fixed.path) + f"::{fixed.symbol}" * bool(fixed.symbol)
-    if not link.spec:  # An ADR's.
+    new_target = editing.written_target(project, fixed.path, fixed.symbol)
+    if not link.spec:  # The link belongs to an ADR.
 
         def change(text: str) -> str:
-            text = front_matter.with_item(text, link.source, "files", new)
+            text = front_matter.with_item(text, link.source, "files", new_target)
             return front_matter.without(text, link.source, "files", link.written)
 
-        return drafts.edit(link.source, partial(yaml_edits.in_own_endings, change=change))
+        return edits.edit(link.source, partial(yaml_edits.in_own_endings, change=change))
     if fixed.source != link.source:
         # Moving the target of a symbolic link would break that link.
         is_target = link.source in map(project.symlinks.resolve, project.symlinks.targets)
-        return not is_target and drafts.move(link.source, fixed.source)
+        return not is_target and edits.move(link.source, fixed.source)
     if fixed.requirement != link.requirement:
-        return drafts.edit(
+        return edits.edit(
             link.source, lambda text: link_edits.rename_requirement(text, link, fixed.requirement)
         )
     if not link.is_marker:
-        moves.setdefault(link.source, {})[link.written] = new
+        moves.setdefault(link.source, {})[link.written] = new_target
         return True
-    return drafts.edit(
+    is_edited = edits.edit(
         link.source,
         lambda text: link_edits.retarget_marker(text, link, project.root, fixed.path, fixed.symbol),
-    ) or any((x.link.source, x.link.target) == (link.source, link.target) for x in earlier)
+    )
+    # An earlier repair of the same target may have rewritten this marker too.
+    return is_edited or any(
+        (other.link.source, other.link.target) == (link.source, link.target) for other in earlier
+    )

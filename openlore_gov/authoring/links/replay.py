@@ -1,4 +1,4 @@
-"""What today's links would have said of earlier commits, and which of them would have nagged."""
+"""Running the gate on past commits with the current links, to find those that block too often."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -24,24 +24,29 @@ from openlore_gov.specs import projects
 from openlore_gov.specs.project import Project
 from openlore_gov.specs.records import Link
 
-CEILING = 0.2  # The share of commits to source files that a gate may stop and still be kept.
-_AIM = 0.1  # Lower, as links are chosen on the past and judged on the future.
-_LEAST_COMMITS = 10  # Fewer tell nothing about noise.
+CEILING = 0.2  # The largest tolerable share of blocked commits, among those that change source.
+_AIM = 0.1  # Below the ceiling, because links that suit past commits do worse on future ones.
+_LEAST_COMMITS = 10  # Fewer commits than this tell nothing about noise.
+_FULL_BLAME = 840  # A commit's blame is split among its links. This divides evenly by 1 to 8.
 _MAX_COMMITS = 5000
 
 
 class Step(Struct, frozen=True):
+    """The gate's verdict on one past commit."""
+
     commit: str
     subject: str
     is_source: bool  # Whether it changed a source file.
     blocking: tuple[Finding, ...] = ()
-    kept_up: tuple[Finding, ...] = ()  # Its code changed, and so did its requirement.
+    kept_up: tuple[Finding, ...] = ()  # Gaps that the commit itself cleared.
     error: str = ""
 
 
 class Noise(Struct, frozen=True):
+    """How many commits a link blocked, and how many kept its requirement in step."""
+
     link: Link
-    blocked: int  # Commits.
+    blocked: int
     kept_up: int
 
 
@@ -58,61 +63,73 @@ class Replay(Struct, frozen=True):
         return [step for step in self.steps if step.blocking]
 
     def noisiest(self) -> list[Noise]:
-        blocked, kept_up = (
-            Counter(link for step in self.steps for link in self._behind(getattr(step, field)))
-            for field in ("blocking", "kept_up")
-        )
+        blocked = Counter(link for step in self.steps for link in self._causes(step.blocking))
+        kept_up = Counter(link for step in self.steps for link in self._causes(step.kept_up))
         return [Noise(link, count, kept_up[link]) for link, count in blocked.most_common()]
 
-    def without(self, quiet: Iterable[Link]) -> "Replay":
-        """As it would be, were these advisory."""
-        silenced = set(quiet)
+    def without(self, advisory: Iterable[Link]) -> "Replay":
+        """The replay as it would be if these links were advisory."""
+        silenced = set(advisory)
 
         def still_blocks(finding: Finding) -> bool:
-            behind = self._behind([finding])
-            return not behind or not behind.keys() <= silenced
+            causes = self._causes([finding])
+            return not causes or not causes.keys() <= silenced
 
-        steps = [replace(x, blocking=(*filter(still_blocks, x.blocking),)) for x in self.steps]
+        steps = [
+            replace(step, blocking=tuple(filter(still_blocks, step.blocking)))
+            for step in self.steps
+        ]
         return Replay(steps, self.links)
 
     def too_noisy(self, among: Iterable[Link]) -> list[Link]:
-        """Few of these, such that the rest stay under the ceiling. A target goes as a whole."""
-        groups: dict[tuple[str, str], list[Link]] = {}
-        for link in among:
-            groups.setdefault((link.source, link.target), []).append(link)
-        causes = [
-            {(x.source, x.target) for x in self._behind(step.blocking)} for step in self.blocked
-        ]
-        causes = [each for each in causes if each and each <= groups.keys()]
-        quiet: list[Link] = []
-        while self.source_commits >= _LEAST_COMMITS and len(causes) > _AIM * self.source_commits:
-            blame = Counter[tuple[str, str]]()
-            for each in causes:
-                for key in sorted(each):
-                    blame[key] += 840 // len(each) + 1  # More where it alone is to blame.
-            worst = blame.most_common(1)[0][0]
-            quiet += groups[worst]
-            causes = [rest for each in causes if (rest := each - {worst})]
-        return quiet
+        """A small set of these links to make advisory, so that the rest block rarely enough.
 
-    def _behind(self, findings: Iterable[Finding]) -> dict[Link, None]:
-        return {
-            link: None
-            for each in findings
-            if each.kind in ("gap", "stale")
-            for link in self.links
-            if (link.spec, link.requirement) == (each.spec, each.requirement) and not link.advisory
-            if globs.matches(link.path, each.path)
-            if not link.symbol
-            or each.symbol.endswith(link.symbol)
-            or encloses(each.symbol, link.symbol)
-            or not each.symbol
-        }
+        The noisiest target is chosen first, with all of its links in one links file.
+        """
+        if self.source_commits < _LEAST_COMMITS:
+            return []
+        by_target: dict[tuple[str, str], list[Link]] = {}
+        for link in among:
+            by_target.setdefault((link.source, link.target), []).append(link)
+        # For each commit that only these links block, the targets that block it.
+        commits = []
+        for step in self.blocked:
+            targets = {(link.source, link.target) for link in self._causes(step.blocking)}
+            if targets and targets <= by_target.keys():
+                commits.append(targets)
+        noisy: list[Link] = []
+        while len(commits) > _AIM * self.source_commits:
+            blame = Counter[tuple[str, str]]()
+            for targets in commits:
+                for target in sorted(targets):
+                    blame[target] += _FULL_BLAME // len(targets) + 1
+            worst = blame.most_common(1)[0][0]
+            noisy += by_target[worst]
+            commits = [targets - {worst} for targets in commits if targets != {worst}]
+        return noisy
+
+    def _causes(self, findings: Iterable[Finding]) -> dict[Link, None]:
+        """The blocking links that gave rise to these findings, as an ordered set."""
+        return dict.fromkeys(
+            link for finding in findings for link in self.links if _is_cause(link, finding)
+        )
+
+
+def _is_cause(link: Link, finding: Finding) -> bool:
+    if finding.kind not in ("gap", "stale") or link.advisory:
+        return False
+    if (link.spec, link.requirement) != (finding.spec, finding.requirement):
+        return False
+    if not globs.matches(link.path, finding.path):
+        return False
+    if not (link.symbol and finding.symbol):
+        return True
+    return finding.symbol.endswith(link.symbol) or encloses(finding.symbol, link.symbol)
 
 
 def replay(
     workspace: Workspace,
-    found: list[Project],
+    current: list[Project],
     scope: Scope,
     count: int,
     *,
@@ -120,34 +137,46 @@ def replay(
     only_source: bool = False,
     progress: Progress = no_progress,
 ) -> Replay:
-    """Over HEAD's last commits, a merged branch counting as one. `found` gives links and policy."""
+    """Judge the last `count` commits of HEAD by the links and policy of the `current` projects.
+
+    A merged branch counts as one commit. `extra` adds links that are not written yet.
+    """
     if count > _MAX_COMMITS:
         raise OpenloreError(f"a replay covers at most {_MAX_COMMITS:,} commits")
     objects = workspace.objects
-    links = {each.root: [*filter(each.has_owner, each.links)] for each in found}
-    for project in found:
+    links = {each.root: [*filter(each.has_owner, each.links)] for each in current}
+    for project in current:
         require_readable(project)
     for project, link in extra:
         links[project.root].append(link)
-    scope = replace(scope, links=links, config=found[0].config, decisions="ignore", survey=False)
-    if not (scope.kinds or _adr_gaps_block(found, scope)):
+    scope = replace(scope, links=links, config=current[0].config, decisions="ignore", survey=False)
+    if not (scope.kinds or _adr_gaps_block(current, scope)):
         scope = replace(scope, kinds=tuple(kind for kind in KINDS if kind != "adr-gap"))
 
     def is_source(paths: list[str]) -> bool:
-        own = (path for path in paths if projects.is_inside(path, found[0].root))
-        return any(languages.is_source(roles.inside_project(path, links.keys())) for path in own)
+        in_project = (path for path in paths if projects.is_inside(path, current[0].root))
+        return any(
+            languages.is_source(roles.inside_project(path, links.keys())) for path in in_project
+        )
 
     past = history.mainline(objects, count * (5 if only_source else 1))
-    chosen = {x.oid: x for x in [x for x in past if not only_source or is_source(x.paths)][:count]}
+    if only_source:
+        past = [commit for commit in past if is_source(commit.paths)]
+    chosen = {commit.oid: commit for commit in past[:count]}
 
     def judged(oid: str) -> Step:
         step = Step(oid, chosen[oid].subject, is_source(chosen[oid].paths))
-        base, head = (snapshots.of_commit(objects, objects.commit(x)) for x in (f"{oid}^", oid))
+        base = snapshots.of_commit(objects, objects.commit(f"{oid}^"))
+        head = snapshots.of_commit(objects, objects.commit(oid))
         try:
             verdict = judge(base, head, workspace.cache, scope)
             cleared = (each for each in verdict.cleared if each.kind == "gap")
-            blocking = (x for x in verdict.blocking if not _is_birth(x, base, workspace.cache))
-            step = replace(step, blocking=(*blocking,), kept_up=(*cleared,))
+            blocking = (
+                finding
+                for finding in verdict.blocking
+                if not _predates_requirement(finding, base, workspace.cache)
+            )
+            step = replace(step, blocking=tuple(blocking), kept_up=tuple(cleared))
         except OpenloreError as error:
             step = replace(step, error=str(error))
         workspace.cache.close()
@@ -158,14 +187,14 @@ def replay(
     return Replay(list(steps), [link for each in links.values() for link in each])
 
 
-def _adr_gaps_block(found: list[Project], scope: Scope) -> bool:
-    fail_on = scope.fail_on or found[0].config.gate.fail_on
-    levels = (each.config.gate.policy.get("adr-gap") for each in found)
+def _adr_gaps_block(current: list[Project], scope: Scope) -> bool:
+    fail_on = scope.fail_on or current[0].config.gate.fail_on
+    levels = (project.config.gate.policy.get("adr-gap") for project in current)
     return fail_on == "info" or any(level in ("warning", "error") for level in levels)
 
 
-def _is_birth(finding: Finding, base: Snapshot, cache: Cache) -> bool:
-    """Code that is written before its requirement drifts from nothing."""
+def _predates_requirement(finding: Finding, base: Snapshot, cache: Cache) -> bool:
+    """Whether neither the requirement nor its code existed at `base`, so nothing could drift."""
     if finding.kind != "gap":
         return False
     project = Project(base, finding.project, cache)

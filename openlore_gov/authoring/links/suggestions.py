@@ -1,4 +1,4 @@
-"""Links that a spec or a requirement could have, each with a score and its evidence."""
+"""Suggesting links for specs and requirements, each with a score and its evidence."""
 
 from collections.abc import Iterable, Iterator
 from functools import cached_property
@@ -10,7 +10,8 @@ from openlore_gov.analysis import governance
 from openlore_gov.analysis.work_tree import WorkTreeAnalysis
 from openlore_gov.authoring.links import adr_symbols, clues, editing
 from openlore_gov.authoring.links.editing import Suggestion
-from openlore_gov.authoring.links.scoring import Clues, LogOdds, Scorer
+from openlore_gov.authoring.links.mentions import Mention
+from openlore_gov.authoring.links.scoring import Clues, Ranking, Scorer
 from openlore_gov.authoring.scenarios import scenario_coverage
 from openlore_gov.code import languages
 from openlore_gov.drift.judge import require_readable
@@ -23,178 +24,191 @@ from openlore_gov.specs.parts import Part
 from openlore_gov.specs.project import Project
 
 _GOOD_FIT = 0.25  # Below this share of a text's vocabulary, the best match may be none at all.
-_CAUTION = 1.25  # Shares overstate how often a close call is right.
-_LONG = 100  # Lines. Like a whole file, more than this is often edited for other reasons.
-_RUNNER_UP = 0.3  # A share of the best score.
+_CAUTION = 1.25  # An exponent that lowers scores, as shares overrate a close call.
+_LONG_LINES = 100  # Like a whole file, a symbol this long is often edited for other reasons.
+_RUNNER_UP = 0.3  # Another candidate is offered if it has this share of the best score.
+_EVIDENCE_LEADS = {"path": "names the file", "symbol": "names", "string": "both have"}
 
 
 def suggest(analysis: WorkTreeAnalysis, domains: Iterable[str] = ()) -> list[Suggestion]:
-    """For what has no link yet, best first. What was rejected is not offered again."""
+    """Suggestions for whatever has no link yet, best first. Rejected links are left out."""
     chosen = [governance.require_spec(analysis, name) for name in domains]
     for project in analysis.projects:
         require_readable(project)
     if not analysis.functions:
         return []
     scorer = Scorer(analysis)
-    found: list[Suggestion] = []
+    suggestions: list[Suggestion] = []
     has_specs = any(project.spec_paths for project in analysis.projects)
     cases = scenario_coverage.coverage(analysis).cases if has_specs else []
     for project in analysis.projects:
-        inner = [x.root for x in analysis.projects if len(x.root) > len(project.root)]
-        scorer.keep_to(project.root, inner)
-        known = clues.gather(analysis, project, cases) if project.spec_paths else {}
-        doubt = _blind_spot(analysis, scorer) if project.spec_paths else ""
-        for spec in project.spec_paths:
-            if not chosen or (project, spec) in chosen:
-                own = _Spec(analysis, scorer, project, spec, known).suggestions()
-                found += (_doubted(each, doubt) for each in own)
-        found += () if chosen else adr_symbols.suggest(analysis, project, scorer.mentions)
-    return sorted(found, key=lambda each: -each.score)
+        inner = [other.root for other in analysis.projects if len(other.root) > len(project.root)]
+        scorer.restrict_to(project.root, inner)
+        if project.spec_paths:
+            clues_by_owner = clues.gather(analysis, project, cases)
+            warning = _unread_warning(analysis, scorer)
+            for spec in project.spec_paths:
+                if not chosen or (project, spec) in chosen:
+                    suggester = _SpecSuggester(analysis, scorer, project, spec, clues_by_owner)
+                    suggestions += (
+                        _with_warning(each, warning) for each in suggester.suggestions()
+                    )
+        if not chosen:
+            suggestions += adr_symbols.suggest(analysis, project, scorer.mentions)
+    return sorted(suggestions, key=lambda suggestion: -suggestion.score)
 
 
-def _blind_spot(analysis: WorkTreeAnalysis, scorer: Scorer) -> str:
-    """Scores compare the code that is read, and the right code may not be among it."""
-    others = [*filter(scorer.is_own, unread.sources(analysis.index))]
-    own = (each.path for each in scorer.finder.files if scorer.is_own(each.path))
-    read = sum(languages.is_source(analysis.inside_project(path)) for path in own)
-    return f"most of the code is not read ({unread.described(others)})" * (len(others) > read)
+def _unread_warning(analysis: WorkTreeAnalysis, scorer: Scorer) -> str:
+    """A warning if most source files cannot be read, as the right code may be among them."""
+    unread_paths = [path for path in unread.sources(analysis.index) if scorer.is_in_project(path)]
+    paths = (file.path for file in scorer.finder.files if scorer.is_in_project(file.path))
+    read_count = sum(languages.is_source(analysis.inside_project(path)) for path in paths)
+    if len(unread_paths) <= read_count:
+        return ""
+    return f"most of the code is not read ({unread.described(unread_paths)})"
 
 
-def _doubted(each: Suggestion, doubt: str) -> Suggestion:
-    if not doubt or each.evidence[0].startswith("names "):
-        return each
-    score = min(each.score, editing.CONFIDENT - 0.01)
-    return replace(each, score=score, evidence=(*each.evidence, doubt))
+def _with_warning(suggestion: Suggestion, warning: str) -> Suggestion:
+    """A warning rules out confidence, unless the spec names the target outright."""
+    if not warning or suggestion.evidence[0].startswith("names "):
+        return suggestion
+    return replace(_not_confident(suggestion), evidence=(*suggestion.evidence, warning))
 
 
-class _Spec:
+def _not_confident(suggestion: Suggestion) -> Suggestion:
+    return replace(suggestion, score=min(suggestion.score, editing.CONFIDENT - 0.01))
+
+
+class _SpecSuggester:
     def __init__(
         self,
         analysis: WorkTreeAnalysis,
         scorer: Scorer,
         project: Project,
         spec: str,
-        known: dict[tuple[str, str], Clues],
+        clues_by_owner: dict[tuple[str, str], Clues],
     ) -> None:
-        self._analysis, self._scales, self._project, self._spec = analysis, scorer, project, spec
-        self._known, self._nodes = known, scorer.finder.nodes
+        self._analysis, self._scorer, self._project, self._spec = analysis, scorer, project, spec
+        self._clues_by_owner, self._nodes = clues_by_owner, scorer.finder.nodes
         self._parts = parts.of(project, project.spec_paths[spec])
         self._rejected = project.rejected(spec)
 
     @cached_property
-    def _odds(self) -> LogOdds:
-        """A spec whose requirements all have links never needs these."""
-        return self._scales.of_spec(self._spec, self._parts, self._clues("").commits)
+    def _spec_ranking(self) -> Ranking:
+        """Computed lazily: a spec whose requirements all have links never needs it."""
+        return self._scorer.of_spec(self._spec, self._parts, self._clues("").commits)
 
-    def suggestions(self) -> list[Suggestion]:
+    def suggestions(self) -> Iterator[Suggestion]:
         linked = {link.requirement for link in self._project.links if link.spec == self._spec}
-        # After a person's no, the next best is for that person to judge too.
-        refused = {name for name, _, _ in self._rejected}
-        found = [] if linked else [*self._for_spec()]
+        candidates = [] if linked else list(self._for_spec())
         for part in self._parts:
             if part.requirement and part.requirement not in linked:
                 linked.add(part.requirement)
-                found += self._for_requirement(part)
-        return [
-            replace(each, score=min(each.score, editing.CONFIDENT - 0.01))
-            if each.requirement in refused
-            else each
-            for each in found
-            if (each.requirement, each.path, each.symbol) not in self._rejected
-        ]
+                candidates += self._for_requirement(part)
+        # Once a person has rejected a link, that person should judge the next best one too.
+        with_rejections = {requirement for requirement, _, _ in self._rejected}
+        for candidate in candidates:
+            if (candidate.requirement, candidate.path, candidate.symbol) in self._rejected:
+                continue
+            if candidate.requirement in with_rejections:
+                yield _not_confident(candidate)
+            else:
+                yield candidate
 
     def _for_spec(self) -> Iterator[Suggestion]:
-        odds, files = self._odds, self._scales.finder.files
-        whole = Part("", self._spec, 1, "\n".join(each.text for each in self._parts))
-        best = bm25.best(odds.shares, 3)
-        for at in (x for x in best if odds.shares[x] >= _RUNNER_UP * odds.shares[best[0]]):
-            nodes = self._analysis.call_graph.by_file[files[at].path]
-            evidence = self._evidence(whole, odds, nodes)
-            yield self._made(
-                "", nodes[0].file, "", odds.shares[at] * _trust(odds.fit[at]), evidence
-            )
+        ranking, files = self._spec_ranking, self._scorer.finder.files
+        whole = Part("", self._spec, 1, "\n".join(part.text for part in self._parts))
+        best = bm25.best(ranking.shares, 3)
+        for at in best:
+            if ranking.shares[at] >= _RUNNER_UP * ranking.shares[best[0]]:
+                nodes = self._analysis.call_graph.by_file[files[at].path]
+                evidence = self._evidence(whole, ranking, nodes) or ["nothing fits better"]
+                score = ranking.shares[at] * _fit_factor(ranking.fit[at])
+                yield self._suggestion("", nodes[0].file, "", score, evidence)
 
     def _for_requirement(self, part: Part) -> Iterator[Suggestion]:
-        odds = self._scales.of_requirement(part, self._odds, self._clues(part.requirement))
-        groups: dict[tuple[str, str], list[int]] = {}
-        for at in bm25.best(odds.shares, 12):
-            node = self._nodes[at]
-            groups.setdefault(
-                (node.file, editing.linkable(self._analysis.call_graph, node)), []
-            ).append(at)
-        scores = {target: self._score(part, odds, members) for target, members in groups.items()}
-        ranked = sorted(scores, key=lambda target: -scores[target])[:3]
-        if ranked and scores[ranked[0]] < editing.CONFIDENT:  # Its file may be plain to see.
-            first, path = groups[ranked[0]][0], ranked[0][0]
-            file = self._scales.file_of[first]
-            share = odds.shares[self._scales.file_of == file].sum()
-            backing = min(1, 2 * self._odds.shares[file]) * _trust(1.25 * odds.fit[first])
-            if (wide := 0.6 * share**4 * backing) >= editing.CONFIDENT:
-                scores[path, ""], groups[path, ""] = (
-                    wide,
-                    [x for y in groups if y[0] == path for x in groups[y]],
-                )
-                ranked = list(dict.fromkeys([(path, ""), *ranked]))
-        for target in (x for x in ranked if scores[x] >= _RUNNER_UP * scores[ranked[0]]):
-            evidence = self._evidence(part, odds, [self._nodes[at] for at in groups[target]])
-            if evidence:
-                yield self._made(part.requirement, *target, scores[target], evidence)
-
-    def _score(self, part: Part, odds: LogOdds, members: list[int]) -> float:
-        """It counts against code that it lies far from the rest of its spec's, or does nothing."""
-        node = self._nodes[members[0]]
-        backing = min(1, 0.6 + 3 * self._odds.shares[self._scales.file_of[members[0]]])
-        acts = any(x.is_function for x in self._analysis.call_graph.inside(node.file, node.symbol))
-        is_named = node.name in part.text.partition("Scenario:")[0]
-        form = 0.7 if not node.symbol else 1 if acts or is_named else 0.45
-        share = odds.shares[members].sum() * _trust(odds.fit[members].max())
-        return float((share * backing * form) ** _CAUTION)
-
-    def _evidence(self, part: Part, odds: LogOdds, nodes: list[Node]) -> list[str]:
-        keys, path, clue = (
-            {node.key for node in nodes},
-            nodes[0].file,
-            self._clues(part.requirement),
+        ranking = self._scorer.of_requirement(
+            part, self._spec_ranking, self._clues(part.requirement)
         )
-        found = []
-        for kind, lead in (
-            ("path", "names the file"),
-            ("symbol", "names"),
-            ("string", "both have"),
-        ):
-            fitting = (
-                x
-                for x in odds.mentions
-                if x.kind == kind
-                and any(y.key in keys or (kind == "path" and y.file == path) for y in x.nodes)
-            )
-            texts = dict.fromkeys(each.text for each in sorted(fitting, key=lambda x: -x.weight))
-            found += [f"{lead} {', '.join(f'`{x}`' for x in [*texts][:3])}"] * bool(texts)
-        if tests := [clue.tested[key] for key in keys & clue.tested.keys()]:
-            found.append(f"the tagged test at {min(tests)} calls it")
-        if commits := clue.commits.get(path):
-            found.append(
+        # For each path and symbol that a link could name, the positions of its nodes.
+        groups: dict[tuple[str, str], list[int]] = {}
+        for at in bm25.best(ranking.shares, 12):
+            node = self._nodes[at]
+            symbol = editing.linkable(self._analysis.call_graph, node)
+            groups.setdefault((node.file, symbol), []).append(at)
+        scores = {target: self._score(part, ranking, members) for target, members in groups.items()}
+        ranked = sorted(scores, key=lambda target: -scores[target])[:3]
+        # The file can be clear even when no single symbol in it is.
+        if ranked and scores[ranked[0]] < editing.CONFIDENT:
+            path = ranked[0][0]
+            file_score = self._file_score(ranking, groups[ranked[0]][0])
+            if file_score >= editing.CONFIDENT:
+                scores[path, ""] = file_score
+                groups[path, ""] = [
+                    at for target in groups if target[0] == path for at in groups[target]
+                ]
+                ranked = list(dict.fromkeys([(path, ""), *ranked]))
+        for target in ranked:
+            if scores[target] >= _RUNNER_UP * scores[ranked[0]]:
+                nodes = [self._nodes[at] for at in groups[target]]
+                if evidence := self._evidence(part, ranking, nodes):
+                    yield self._suggestion(part.requirement, *target, scores[target], evidence)
+
+    def _file_score(self, ranking: Ranking, at: int) -> float:
+        """The score of a link to the whole file of the node at this position."""
+        file = self._scorer.file_of[at]
+        share = ranking.shares[self._scorer.file_of == file].sum()
+        backing = min(1, 2 * self._spec_ranking.shares[file]) * _fit_factor(1.25 * ranking.fit[at])
+        return float(0.6 * share**4 * backing)
+
+    def _score(self, part: Part, ranking: Ranking, members: list[int]) -> float:
+        """A symbol scores less if its file fits the spec badly, or if it holds no function."""
+        node = self._nodes[members[0]]
+        backing = min(1, 0.6 + 3 * self._spec_ranking.shares[self._scorer.file_of[members[0]]])
+        inside = self._analysis.call_graph.inside(node.file, node.symbol)
+        is_named = node.name in part.text.partition("Scenario:")[0]
+        if not node.symbol:
+            kind_factor = 0.7
+        elif is_named or any(member.is_function for member in inside):
+            kind_factor = 1
+        else:
+            kind_factor = 0.45
+        share = ranking.shares[members].sum() * _fit_factor(ranking.fit[members].max())
+        return float((share * backing * kind_factor) ** _CAUTION)
+
+    def _evidence(self, part: Part, ranking: Ranking, nodes: list[Node]) -> list[str]:
+        """The reasons for linking to these nodes, which are all in one file."""
+        keys, path = {node.key for node in nodes}, nodes[0].file
+        part_clues = self._clues(part.requirement)
+        evidence = list(_mention_evidence(ranking.mentions, keys, path))
+        if tests := [part_clues.tested[key] for key in keys & part_clues.tested.keys()]:
+            evidence.append(f"the tagged test at {min(tests)} calls it")
+        if commits := part_clues.commits.get(path):
+            evidence.append(
                 f"changed together in {counted(len(commits), 'commit')}, such as {commits[0]}"
             )
-        if words := self._shared_words(part, odds, nodes[0] if part.requirement else None, path):
-            found.append(f"shared words: {', '.join(words)}")
-        if part.requirement and self._scales.numbers[path] == np.argmax(self._odds.shares):
-            found += ["its file fits the whole spec best"] * bool(found)
-        return found or ["nothing fits better"] * (not part.requirement)
+        if words := self._shared_words(part, ranking, nodes[0]):
+            evidence.append(f"shared words: {', '.join(words)}")
+        is_best_file = self._scorer.file_positions[path] == np.argmax(self._spec_ranking.shares)
+        if evidence and part.requirement and is_best_file:
+            evidence.append("its file fits the whole spec best")
+        return evidence
 
-    def _shared_words(self, part: Part, odds: LogOdds, node: Node | None, path: str) -> list[str]:
-        finder = self._scales.finder
-        postings = finder.bodies if node else finder.file_bodies
-        gains = postings.gains(
-            odds.query, finder.positions[node.key] if node else self._scales.numbers[path]
-        )
-        spelled = terms.spellings(f"{part.requirement or part.title}\n{part.text}")
-        return [spelled[x] for x in sorted(gains, key=lambda x: -gains[x]) if x in spelled][:5]
+    def _shared_words(self, part: Part, ranking: Ranking, node: Node) -> list[str]:
+        """The words that add most to the score: of the node, or for a whole spec, of its file."""
+        finder = self._scorer.finder
+        if part.requirement:
+            gains = finder.bodies.gains(ranking.query, finder.positions[node.key])
+        else:
+            gains = finder.file_bodies.gains(ranking.query, self._scorer.file_positions[node.file])
+        spellings = terms.spellings(f"{part.requirement or part.title}\n{part.text}")
+        best_first = sorted(gains, key=lambda term: -gains[term])
+        return [spellings[term] for term in best_first if term in spellings][:5]
 
     def _clues(self, requirement: str) -> Clues:
-        return self._known.get((self._spec, requirement)) or Clues()
+        return self._clues_by_owner.get((self._spec, requirement)) or Clues()
 
-    def _made(
+    def _suggestion(
         self, requirement: str, path: str, symbol: str, score: float, evidence: list[str]
     ) -> Suggestion:
         nodes = self._analysis.call_graph.inside(path, symbol)
@@ -206,9 +220,24 @@ class _Spec:
             symbol=symbol,
             score=round(float(score), 3),
             evidence=tuple(evidence),
-            advisory=not symbol or any(x.end_line - x.line >= _LONG for x in nodes),
+            advisory=not symbol or any(node.end_line - node.line >= _LONG_LINES for node in nodes),
         )
 
 
-def _trust(fit: float) -> float:
+def _mention_evidence(mentions: list[Mention], keys: set[int], path: str) -> Iterator[str]:
+    """For each kind of mention, the three strongest that match these nodes or their file."""
+
+    def matches(mention: Mention) -> bool:
+        if mention.kind == "path":
+            return any(node.file == path for node in mention.nodes)
+        return any(node.key in keys for node in mention.nodes)
+
+    strongest = sorted(filter(matches, mentions), key=lambda mention: -mention.weight)
+    for kind, lead in _EVIDENCE_LEADS.items():
+        if quoted := [f"`{mention.text}`" for mention in strongest if mention.kind == kind]:
+            yield f"{lead} {', '.join(quoted[:3])}"
+
+
+def _fit_factor(fit: float) -> float:
+    """A factor of at most one, which lowers the score of code that has few of the text's words."""
     return min(1, float(fit) / _GOOD_FIT)

@@ -1,4 +1,4 @@
-"""A model writes the body of a scenario's test. Nothing that it writes is run."""
+"""Asking a model for the body of a scenario's test. The code that it writes is never run."""
 
 import ast
 import re
@@ -23,7 +23,7 @@ what exists, and use no network, and no file outside a temporary folder. If the 
 is not enough, give an empty body."""
 _SCRIPT = "Import inside the body, by `await import()` with a path from the test's file."
 _NATIVE = "List the headers that it needs in `includes`, as <name> or as a quoted path."
-# What the model is told, and the grammar, which for Python is Python's own.
+# For each framework, a hint for the model and the tree-sitter grammar. Python is parsed by `ast`.
 _FRAMEWORKS: dict[Framework, tuple[str, str]] = {
     "pytest": ("It takes no fixtures, and pytest is imported. Import inside the body.", ""),
     "vitest": (f"It is async, and `expect` is in scope. {_SCRIPT}", "typescript"),
@@ -56,7 +56,7 @@ class TestBody(Struct):
 
 
 class Writer:
-    """Gives a body, or else None and a note on why."""
+    """Called with a scenario, it returns a test body. If it returns None, `notes` says why."""
 
     def __init__(
         self, analysis: WorkTreeAnalysis, optional_model: llm.OptionalModel, framework: Framework
@@ -83,31 +83,37 @@ class Writer:
             "code": llm.truncated(code, optional_model.room),
         }
         task = f"{_TASK} The framework is {self._framework}. {self._hint}"
-        if (reply := optional_model.ask(task, material, TestBody, check=self._problems)) is None:
+        reply = optional_model.ask(task, material, TestBody, check=self._problems)
+        if reply is None:
             return None
-        if problems := self._problems(reply) if reply.code else ["the model gave none"]:
+        problems = self._problems(reply) if reply.code else ["the model gave none"]
+        if problems:
             self._notes.append(f"{case.name} has a skeleton in place of a body: {problems[0]}.")
             return None
         if len(material["code"]) > optional_model.room:
             self._notes.append(f"For {case.name}, the model saw only a part of the linked code.")
         includes = reply.includes if self._grammar == "cpp" else ()
         return Body(
-            optional_model.name, reply.code.split("\n"), [f"#include {x}" for x in includes]
+            optional_model.name,
+            reply.code.split("\n"),
+            [f"#include {header}" for header in includes],
         )
 
     def _problems(self, reply: TestBody) -> list[str]:
         if not (code := reply.code):
             return []
-        found = [words for pattern, words in _FAULTS.items() if re.search(pattern, code)]
-        found += ["it does not parse"] * (not _parses(code, self._grammar))
-        found += ["it asserts nothing"] * (not _ASSERTION.search(code))
+        problems = [problem for pattern, problem in _FAULTS.items() if re.search(pattern, code)]
+        if not _parses(code, self._grammar):
+            problems.append("it does not parse")
+        if not _ASSERTION.search(code):
+            problems.append("it asserts nothing")
         if self._grammar == "cpp" and not all(map(_HEADER.fullmatch, reply.includes)):
-            found.append("an include is neither <name> nor a quoted path")
-        return found
+            problems.append("an include is neither <name> nor a quoted path")
+        return problems
 
 
 def _parses(code: str, grammar: str) -> bool:
-    """As the inside of one function, which it cannot close."""
+    """Whether the code parses as the body of one function, without closing that function."""
     if grammar:
         root = grammars.parse(grammar, f"{_FUNCTIONS[grammar]} {{\n{code}\n}}\n".encode())
         return not root.has_error and root.child_count == 1
@@ -121,7 +127,7 @@ def _parses(code: str, grammar: str) -> bool:
 
 
 def _linked_code(analysis: WorkTreeAnalysis, case: Case) -> str:
-    """A symbol comes before its whole file."""
+    """The linked symbols and then their whole files, so that truncation cuts the symbols last."""
     symbols: dict[str, list[str]] = {}
     files: dict[str, None] = {}
     for link in case.project.links_of(case.spec, case.requirement):
@@ -129,7 +135,7 @@ def _linked_code(analysis: WorkTreeAnalysis, case: Case) -> str:
             files[node.file] = None
             if link.symbol and not any(node.id.startswith(f"{each}.") for each in symbols):
                 symbols[node.id] = function_context.body(analysis, node)[1]
-        if link.path in analysis.call_graph.by_file:  # A constant is no node.
+        if link.path in analysis.call_graph.by_file:  # A link to a constant has no node.
             files[link.path] = None
     texts = symbols | {path: analysis.lines(path) for path in files}
     return "\n\n".join("\n".join([f"==> {name} <==", *lines]) for name, lines in texts.items())

@@ -1,4 +1,4 @@
-"""A model matches tests that have no tag to scenarios that have no test."""
+"""Asking a model to match untagged tests to the scenarios that have no test."""
 
 import itertools
 from collections.abc import Iterable
@@ -36,10 +36,11 @@ def match(
     cases: list[Case],
     folders: Iterable[str],
 ) -> list[str]:
-    """Gives the cases their tests, with one request for each requirement. Returns notes."""
+    """Fill in the tests of `cases`, with one request for each requirement, and return notes."""
     by_owner: dict[tuple[str, str], list[Case]] = {}
-    for case in (each for each in cases if not each.test):
-        by_owner.setdefault((case.path, case.requirement), []).append(case)
+    for case in cases:
+        if not case.test:
+            by_owner.setdefault((case.path, case.requirement), []).append(case)
     tests = _untagged(analysis, folders) if by_owner and optional_model.name else {}
     stems = {place: terms.stems(text) for place, text in tests.items()}
     notes, narrowed = [], 0
@@ -48,7 +49,8 @@ def match(
         closest = sorted(tests, key=lambda place: -len(wanted & stems[place]))
         sizes = itertools.accumulate(len(tests[place]) for place in closest)
         fitting = max(1, sum(size <= optional_model.room for size in sizes))
-        narrowed += fitting < len(tests)
+        if fitting < len(tests):
+            narrowed += 1
         if shown := {place: tests[place] for place in closest[:fitting]}:
             notes += _ask(optional_model, group, shown)
     if narrowed:
@@ -60,42 +62,42 @@ def match(
 
 
 def _ask(optional_model: llm.OptionalModel, group: list[Case], tests: dict[str, str]) -> list[str]:
-    # By number, since two scenarios may have one name.
+    # Scenarios are numbered, because two may have the same name.
     cases = {str(number): case for number, case in enumerate(group, 1)}
     material = {
         "requirement": scenario_coverage.requirement_text(group[0]),
-        "scenarios": "\n\n".join(f"==> {name} <==\n{x.text}" for name, x in cases.items()),
+        "scenarios": "\n\n".join(f"==> {name} <==\n{case.text}" for name, case in cases.items()),
         "tests": llm.truncated("\n\n".join(tests.values()), optional_model.room + 2 * len(tests)),
     }
 
     def problems(reply: Matches) -> list[str]:
-        found = [f"there is no test {x.test!r}" for x in reply.matches if x.test not in tests]
-        unknown = (x.scenario for x in reply.matches if x.scenario not in cases)
-        return found + [f"there is no scenario {name!r}" for name in unknown]
+        unknown_tests = [
+            f"there is no test {pair.test!r}" for pair in reply.matches if pair.test not in tests
+        ]
+        unknown_scenarios = (pair.scenario for pair in reply.matches if pair.scenario not in cases)
+        return unknown_tests + [f"there is no scenario {name!r}" for name in unknown_scenarios]
 
     reply = optional_model.ask(_TASK, material, Matches, check=problems) or Matches([])
-    for each in reply.matches:
-        if each.test in tests and (case := cases.get(each.scenario)):
-            case.tests = [*case.tests, each.test]
-            case.model, case.reason = (
-                optional_model.name,
-                case.reason or " ".join(each.reason.split()),
-            )
-    return [f"A match of the model's was dropped: {each}." for each in problems(reply)]
+    for pair in reply.matches:
+        if pair.test in tests and (case := cases.get(pair.scenario)):
+            case.tests = [*case.tests, pair.test]
+            case.model = optional_model.name
+            case.reason = case.reason or " ".join(pair.reason.split())
+    return [f"A match of the model's was dropped: {problem}." for problem in problems(reply)]
 
 
 def _untagged(analysis: WorkTreeAnalysis, folders: Iterable[str]) -> dict[str, str]:
-    """The start of each test, by its path and line."""
-    found = {}
+    """The first lines of each test that has no tag, by `path:line`."""
+    tests = {}
     starts = sorted({(path, line) for path, line, _ in scenario_coverage.titles(analysis, folders)})
     for path, group in itertools.groupby(starts, lambda start: start[0]):
         lines, numbers = analysis.lines(path), [line for _, line in group]
         tags = [at for at, text in enumerate(lines, 1) if scenario_coverage.TAG.match(text)]
-        for earlier, line, following in zip(
+        for previous, line, following in zip(
             [0, *numbers], numbers, [*numbers[1:], len(lines) + 1], strict=False
         ):
-            if not any(earlier < at < line for at in tags):
+            if not any(previous < at < line for at in tags):
                 end = min(following, line + _TEST_LINES, *(at for at in tags if at > line))
-                own = lines[line - 1 : end - 1]
-                found[f"{path}:{line}"] = "\n".join([f"==> {path}:{line} <==", *own]).rstrip()
-    return found
+                body = lines[line - 1 : end - 1]
+                tests[f"{path}:{line}"] = "\n".join([f"==> {path}:{line} <==", *body]).rstrip()
+    return tests

@@ -1,4 +1,4 @@
-"""Which scenarios have a test."""
+"""Finding the tests of each scenario, by their tags or by their names."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator
@@ -28,6 +28,8 @@ _TITLE = re.compile(r"""\b(?:it|test|scenario)(?:\s*\(\s*|\s+)(["'`])(.+?)\1""")
 
 
 class Tag(Struct, frozen=True, rename="camel"):
+    """The JSON in the `openlore:` comment above a test, which names its scenario."""
+
     domain: str
     requirement: str
     scenario: str
@@ -35,16 +37,18 @@ class Tag(Struct, frozen=True, rename="camel"):
 
 
 class Case(Struct):
+    """A scenario, with the tests that were found for it."""
+
     project: Project
     spec: str
-    label: str  # The spec among those of all projects.
+    label: str  # A name for the spec that is unique across projects.
     path: str
     requirement: str
     scenario: Scenario
-    tests: list[str] = []  # Each is a path and a line, as is `skeleton`.
+    tests: list[str] = []  # Each is `path:line`, and so is `skeleton`.
     is_tagged: bool = False
     skeleton: str = ""
-    model: str = ""  # The one that matched the tests, and why.
+    model: str = ""  # The model that matched the tests. `reason` is its explanation.
     reason: str = ""
 
     @property
@@ -76,25 +80,26 @@ def coverage(
     *,
     discover: bool = False,
 ) -> Coverage:
-    """A skeleton counts once its failing line is gone."""
+    """Every scenario with its tests. A skeleton counts as a test once its failing line is gone."""
     chosen = [governance.require_spec(analysis, name) for name in domains]
-    is_searched = _searching(analysis, folders)
+    is_searched = _folder_filter(analysis, folders)
     cases, problems = list(_cases(analysis)), list[str]()
     by_name: dict[tuple[str, ...], list[Case]] = {}
-    for each in cases:
-        by_name.setdefault(_key(each.spec, each.requirement, each.scenario.name), []).append(each)
+    for case in cases:
+        by_name.setdefault(_key(case.spec, case.requirement, case.scenario.name), []).append(case)
     for path in filter(is_searched, analysis.snapshot.containing("openlore", any_case=True)):
         for line, tag, is_written in _tags(analysis, path, problems):
             named = by_name.get(_key(tag.domain, tag.requirement, tag.scenario), [])
             if not named:
                 names = " › ".join((tag.domain, tag.requirement, tag.scenario))
                 problems.append(f"{path}:{line}: there is no scenario {names}")
-            for each in [x for x in named if is_inside(path, x.project.root)] or named:
+            in_project = [case for case in named if is_inside(path, case.project.root)]
+            for case in in_project or named:
                 if is_written:
-                    each.tests, each.is_tagged = [*each.tests, f"{path}:{line}"], True
+                    case.tests, case.is_tagged = [*case.tests, f"{path}:{line}"], True
                 else:
-                    each.skeleton = f"{path}:{line}"
-    cases = [each for each in cases if not chosen or (each.project, each.spec) in chosen]
+                    case.skeleton = f"{path}:{line}"
+    cases = [case for case in cases if not chosen or (case.project, case.spec) in chosen]
     if discover:
         _discover(cases, titles(analysis, folders))
     return Coverage(cases, problems)
@@ -105,7 +110,7 @@ def requirement_text(case: Case) -> str:
     return f"{case.requirement}\n{found[1].statement if found else ''}"
 
 
-def _searching(analysis: WorkTreeAnalysis, folders: Iterable[str]) -> Callable[[str], bool]:
+def _folder_filter(analysis: WorkTreeAnalysis, folders: Iterable[str]) -> Callable[[str], bool]:
     places = [analysis.locate(folder) for folder in folders] or [analysis.root]
     if not any(map(analysis.snapshot.entry, places)):
         raise OpenloreError(f"there is no folder {' or '.join(places)}")
@@ -119,7 +124,8 @@ def _cases(analysis: WorkTreeAnalysis) -> Iterator[Case]:
             label = governance.spec_label(analysis, project.root, spec)
             for part in parts.of(project, path):
                 yield from (
-                    Case(project, spec, label, path, part.requirement, x) for x in part.scenarios
+                    Case(project, spec, label, path, part.requirement, scenario)
+                    for scenario in part.scenarios
                 )
 
 
@@ -130,20 +136,22 @@ def _key(*names: str) -> tuple[str, ...]:
 def _tags(
     analysis: WorkTreeAnalysis, path: str, problems: list[str]
 ) -> Iterator[tuple[int, Tag, bool]]:
+    """The line of each tag in a file, the tag, and whether its test has been written."""
     if path.lower().endswith((".md", ".mdx", ".rst", ".txt")):
         return
     lines = analysis.lines(path)
-    found = [(at, match[1]) for at, line in enumerate(lines) if (match := TAG.match(line))]
-    if found and (dialect := languages.graph_dialect_of(path)):
+    tag_lines = [(at, match[1]) for at, line in enumerate(lines) if (match := TAG.match(line))]
+    if tag_lines and (dialect := languages.graph_dialect_of(path)):
         root = syntax(dialect, analysis.content(path))[1]
-        found = [(at, text) for at, text in found if _is_comment(root, at, lines[at])]
-    for (at, text), (end, _) in zip(found, [*found[1:], (len(lines), "")], strict=False):
+        tag_lines = [(at, text) for at, text in tag_lines if _is_comment(root, at, lines[at])]
+    for (at, text), (end, _) in zip(tag_lines, [*tag_lines[1:], (len(lines), "")], strict=False):
         try:
             tag = msgspec.json.decode(text, type=Tag)
         except msgspec.DecodeError as error:
             problems.append(f"{path}:{at + 1}: the tag cannot be read: {error}")
         else:
-            if _COMMENTED_OUT.match(next((x for x in lines[at:] if not TAG.match(x)), "")):
+            below = next((line for line in lines[at:] if not TAG.match(line)), "")
+            if _COMMENTED_OUT.match(below):
                 problems.append(f"{path}:{at + 1}: the test below the tag is commented out")
                 continue
             yield at + 1, tag, not any(UNWRITTEN in line for line in lines[at:end])
@@ -157,26 +165,37 @@ def _is_comment(root: Node, row: int, line: str) -> bool:
 
 def titles(analysis: WorkTreeAnalysis, folders: Iterable[str]) -> Iterator[tuple[str, int, str]]:
     """The path, line and name of each test."""
-    is_searched = _searching(analysis, folders)
+    is_searched = _folder_filter(analysis, folders)
     for path, nodes in analysis.call_graph.by_file.items():
         if not is_searched(path):
             continue
         is_test = roles.is_test(analysis.inside_project(path)) and languages.graph_dialect_of(path)
         lines = analysis.lines(path) if is_test else []
         if not any(UNWRITTEN in line for line in lines):
-            named = (x for x in nodes if x.symbol and x.role == "test" and reach.is_test(x))
-            yield from ((path, node.line, node.symbol) for node in named)
-            yield from (
-                (path, at, x[2]) for at, line in enumerate(lines, 1) if (x := _TITLE.search(line))
-            )
+            for node in nodes:
+                if node.symbol and node.role == "test" and reach.is_test(node):
+                    yield path, node.line, node.symbol
+            for number, line in enumerate(lines, 1):
+                if match := _TITLE.search(line):
+                    yield path, number, match[2]
 
 
 def _discover(cases: list[Case], named: Iterable[tuple[str, int, str]]) -> None:
-    """A test's name has every word of the scenario's, and it or its path a word of the owner's."""
+    """Match tests by name to the scenarios that have none.
+
+    The test's name must have every word of the scenario's name. Its name or its path must also
+    have a word of the spec's or the requirement's name.
+    """
     tests = [
         (f"{path}:{line}", terms.stems(title), terms.stems(path)) for path, line, title in named
     ]
-    for each in (each for each in cases if not each.test):
-        own, owner = terms.stems(each.scenario.name), terms.stems(f"{each.spec} {each.requirement}")
-        fitting = (x for x, title, path in tests if own and own <= title and owner & (title | path))
-        each.tests = list(fitting)
+    for case in cases:
+        scenario_words = terms.stems(case.scenario.name)
+        if case.test or not scenario_words:
+            continue
+        owner_words = terms.stems(f"{case.spec} {case.requirement}")
+        case.tests = [
+            place
+            for place, title_words, path_words in tests
+            if scenario_words <= title_words and owner_words & (title_words | path_words)
+        ]

@@ -1,5 +1,6 @@
-"""A test for each scenario that has none. Without a body, it fails until somebody writes one."""
+"""Writing a test for each scenario that has none. A test without a body fails until it gets one."""
 
+import itertools
 import json
 import posixpath
 import re
@@ -24,7 +25,7 @@ FOLDER = "spec-tests"
 
 
 class _Style(Struct, frozen=True):
-    """Templates. `name` is an identifier, and `title` a quoted string."""
+    """A framework's templates. In them, `name` is an identifier and `title` is a quoted string."""
 
     file: str
     head: str
@@ -33,19 +34,21 @@ class _Style(Struct, frozen=True):
     closing: str
     comment: str = "//"
     indent: str = "  "
-    full_opening: str = ""  # For a test with a body, if that needs more in scope.
+    full_opening: str = ""  # The opening of a test with a body, if that needs more in scope.
+    gap: str = ""  # Put before each test, in addition to one blank line.
 
 
 _STYLES: dict[Framework, _Style] = {
-    # Pytest needs every test file's name to be its own.
+    # Pytest needs every test file to have a different name.
     "pytest": _Style(
         "{spec}_{name}_test.py",
         "import pytest",
         "def test_{name}():",
         "pytest.fail({title})",
         "",
-        "#",
-        "    ",
+        comment="#",
+        indent="    ",
+        gap="\n",
     ),
     "vitest": _Style(
         "{name}.spec.ts",
@@ -81,12 +84,14 @@ _STYLES: dict[Framework, _Style] = {
 
 
 class File(Struct, frozen=True):
+    """The tests that were added to one file."""
+
     path: str
     spec: str
     count: int
     added: str
     is_new: bool
-    bodies: int  # The tests that a model wrote.
+    bodies: int  # How many of the tests a model wrote.
 
 
 class Body(Struct, frozen=True):
@@ -102,11 +107,9 @@ def likely_framework(analysis: WorkTreeAnalysis) -> Framework:
     if main in ("C", "C++"):
         return "catch2" if analysis.snapshot.containing("<catch2/") else "gtest"
     if main in ("TypeScript", "JavaScript", "Vue", "Svelte"):
-        return (
-            "playwright"
-            if "@playwright/test" in packages and "vitest" not in packages
-            else "vitest"
-        )
+        if "@playwright/test" in packages and "vitest" not in packages:
+            return "playwright"
+        return "vitest"
     if main != "Python":
         raise OpenloreError(
             f"no framework suits {main or 'a project with no code'}. "
@@ -123,67 +126,89 @@ def generate(
     dry_run: bool,
     writer: Callable[[Case, str], Body | None] | None = None,
 ) -> list[File]:
-    """One file for each requirement. One that exists is added to, and never changed."""
-    style, drafts = _STYLES[framework], FileEdits(analysis.snapshot)
+    """Write the missing tests, in one file per requirement. An existing file is only added to."""
+    style, edits = _STYLES[framework], FileEdits(analysis.snapshot)
     by_path: dict[str, list[Case]] = {}
     for case in coverage(analysis, domains).cases:
         if not (case.test or case.skeleton or case.is_skipped):
             name = style.file.format(spec=_snake(case.spec), name=_snake(case.requirement))
-            by_path.setdefault(
-                posixpath.join(case.project.root, FOLDER, case.spec, name), []
-            ).append(case)
-    if not dry_run and (ignored := next(filter(analysis.workspace.repo.is_ignored, by_path), None)):
-        raise OpenloreError(f"git ignores {ignored}, so its tests would never count")
-    # A model takes its time, so the files are read after it is done.
-    wanted = [(case, path) for path, cases in by_path.items() for case in cases] if writer else []
-    steps = analysis.progress("Writing", len(wanted), iter(wanted))
-    bodies = {(path, case.scenario.line): writer(case, path) for case, path in steps if writer}
-    files = []
-    for path, cases in by_path.items():
-        before = drafts.read(path)
-        lines, gap = Lines(before), "\n" * (framework == "pytest")
-        blocks = [] if before else [style.head]
-        for case in cases:
-            body, earlier = bodies.get((path, case.scenario.line)), "\n".join([before, *blocks])
-            if preamble := [x for x in body.preamble if x not in earlier] if body else []:
-                blocks.append("\n".join(preamble))
-            blocks.append(gap + _test(style, case, earlier, body))
-        lines.add_block(len(lines.items), added := "\n\n".join(blocks))
-        drafts.texts[path] = str(lines)
-        written = sum(bool(bodies.get((path, case.scenario.line))) for case in cases)
-        files.append(File(path, cases[0].spec, len(cases), added + "\n", not before, written))
+            path = posixpath.join(case.project.root, FOLDER, case.spec, name)
+            by_path.setdefault(path, []).append(case)
     if not dry_run:
-        drafts.write(stage=False)
+        for path in by_path:
+            if analysis.workspace.repo.is_ignored(path):
+                raise OpenloreError(f"git ignores {path}, so its tests would never count")
+    # A model is slow, so the files are only read once it has finished.
+    bodies: dict[str, dict[int, Body]] = {path: {} for path in by_path}
+    if writer:
+        wanted = [(case, path) for path, cases in by_path.items() for case in cases]
+        for case, path in analysis.progress("Writing", len(wanted), iter(wanted)):
+            if body := writer(case, path):
+                bodies[path][case.scenario.line] = body
+    files = [_append(edits, path, style, cases, bodies[path]) for path, cases in by_path.items()]
+    if not dry_run:
+        edits.write(stage=False)
     return files
 
 
+def _append(
+    edits: FileEdits, path: str, style: _Style, cases: list[Case], bodies: dict[int, Body]
+) -> File:
+    """Add a test for each case to a file. `bodies` is keyed by the line of the scenario."""
+    before = edits.read(path)
+    blocks = [] if before else [style.head]
+    for case in cases:
+        body = bodies.get(case.scenario.line)
+        earlier = "\n".join([before, *blocks])
+        if body and (preamble := [line for line in body.preamble if line not in earlier]):
+            blocks.append("\n".join(preamble))
+        blocks.append(style.gap + _test(style, case, earlier, body))
+    added = "\n\n".join(blocks)
+    lines = Lines(before)
+    lines.add_block(len(lines.items), added)
+    edits.texts[path] = str(lines)
+    return File(path, cases[0].spec, len(cases), added + "\n", not before, len(bodies))
+
+
 def _test(style: _Style, case: Case, earlier: str, body: Body | None) -> str:
+    """The text of one test with its tag. `earlier` is the text above it in the file."""
     scenario = case.scenario
-    for number in range(1, len(earlier) + 2):
-        suffix = f" {number}" if number > 1 else ""
-        # The number is added after `_snake` has shortened the name, or it could be cut off.
-        name = _snake(scenario.name) + suffix.replace(" ", "_")
+    spec_path = targets.relative(case.project.root, case.path)
+    tag = Tag(case.spec, case.requirement, scenario.name, spec_path)
+    remarks = list(scenario.steps)
+    plain_opening, full_opening = _unused_openings(style, case, earlier)
+    if body:
+        remarks.append(f"Written by a model ({body.model}).")
+        opening, statements = full_opening, body.lines
+    else:
+        opening, statements = plain_opening, [style.failure.format(title=_quoted(UNWRITTEN))]
+    # In C++, a comment that ends with a backslash would swallow the next line.
+    comments = [f"{style.comment} {' '.join(remark.split())}".rstrip("\\ ") for remark in remarks]
+    indented = [style.indent + line if line else "" for line in (*comments, *statements)]
+    tag_line = f"{style.comment} openlore: {_quoted(msgspec.to_builtins(tag))}"
+    return "\n".join([tag_line, opening, *indented, style.closing]).rstrip()
+
+
+def _unused_openings(style: _Style, case: Case, earlier: str) -> tuple[str, str]:
+    """A test's first line, without and with a body. It is numbered if its name is taken."""
+    for number in itertools.count(1):
+        name = _snake(case.scenario.name)
+        title = f"{case.spec}: {case.requirement}: {case.scenario.name}"
+        if number > 1:  # This comes after `_snake`, which could cut the number off.
+            name += f"_{number}"
+            title += f" {number}"
         plain, full = (
             template.format(
                 name=name,
                 pascal=_pascal(name),
                 suite=_pascal(_snake(f"{case.spec} {case.requirement}")),
-                title=_quoted(f"{case.spec}: {case.requirement}: {scenario.name}{suffix}"),
+                title=_quoted(title),
             )
             for template in (style.opening, style.full_opening or style.opening)
         )
         if plain not in earlier and full not in earlier:
             break
-    tag = Tag(
-        case.spec, case.requirement, scenario.name, targets.relative(case.project.root, case.path)
-    )
-    remarks = [*scenario.steps, *([f"Written by a model ({body.model})."] if body else [])]
-    # In C++, a comment that ends with a backslash would swallow the next line.
-    inside = [f"{style.comment} {' '.join(each.split())}".rstrip("\\ ") for each in remarks]
-    inside += body.lines if body else [style.failure.format(title=_quoted(UNWRITTEN))]
-    lines = [f"{style.comment} openlore: {_quoted(msgspec.to_builtins(tag))}"]
-    lines += [full if body else plain, *(line and style.indent + line for line in inside)]
-    return "\n".join([*lines, style.closing]).rstrip()
+    return plain, full
 
 
 def _quoted(value: object) -> str:
@@ -197,9 +222,12 @@ def _quoted(value: object) -> str:
 
 def _snake(text: str) -> str:
     words = re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text))
-    kept = "".join(each for each in "_".join(words).lower() if f"_{each}".isidentifier())
+    kept = "".join(
+        character for character in "_".join(words).lower() if f"_{character}".isidentifier()
+    )
     return kept[:60].strip("_") or "unnamed"
 
 
 def _pascal(snake: str) -> str:
-    return "Case" * snake[0].isdigit() + snake.title().replace("_", "")
+    name = snake.title().replace("_", "")
+    return f"Case{name}" if snake[0].isdigit() else name

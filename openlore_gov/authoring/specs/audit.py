@@ -1,4 +1,4 @@
-"""Where code and specs fail to meet."""
+"""Finding code without a requirement, requirements without code, and specs that lag their code."""
 
 from openlore_gov.analysis import governance
 from openlore_gov.analysis.governance import Mapping
@@ -8,30 +8,36 @@ from openlore_gov.graph.records import Node
 
 
 def unlinked(analysis: WorkTreeAnalysis) -> list[Node]:
-    """The most called first."""
-    linked = {node.key for each in governance.mappings(analysis) for node in each.functions}
-    return sorted((x for x in analysis.functions if x.key not in linked), key=lambda x: -x.fan_in)
+    """The functions that no link leads to, the most called first."""
+    linked = {node.key for mapping in governance.mappings(analysis) for node in mapping.functions}
+    return sorted(
+        (node for node in analysis.functions if node.key not in linked),
+        key=lambda node: -node.fan_in,
+    )
 
 
 def orphans(analysis: WorkTreeAnalysis) -> list[Mapping]:
-    """Requirements with no link that leads anywhere. One with none may rest on its spec's."""
-    every = governance.mappings(analysis)
-    sound = {(x.project, x.spec, x.requirement) for x in every if len(x.links) > len(x.broken)}
-    return [
-        each
-        for each in every
-        if each.requirement
-        and (each.project, each.spec, each.requirement if each.links else "") not in sound
-    ]
+    """The requirements with no working link. One without any links can rely on its spec's."""
+    mappings = governance.mappings(analysis)
+    working = {
+        (mapping.project, mapping.spec, mapping.requirement)
+        for mapping in mappings
+        if len(mapping.links) > len(mapping.broken)
+    }
+
+    def is_orphan(mapping: Mapping) -> bool:
+        owner = mapping.requirement if mapping.links else ""
+        return (mapping.project, mapping.spec, owner) not in working
+
+    return [mapping for mapping in mappings if mapping.requirement and is_orphan(mapping)]
 
 
 @cached_by_git_state
 def stale(analysis: WorkTreeAnalysis) -> dict[str, list[str]]:
-    """By spec, what `drift --all` says of code that has changed or gone since its requirement."""
-    found: dict[str, list[str]] = {}
-    for each in check(analysis.workspace, Selection(debt=True), analysis.scope).findings:
-        if each.spec and each.kind in ("gap", "stale", "orphaned-spec"):
-            found.setdefault(governance.spec_label(analysis, each.project, each.spec), []).append(
-                each.message
-            )
-    return found
+    """By spec, the messages of `drift --all` about linked code that has changed or gone."""
+    messages: dict[str, list[str]] = {}
+    for finding in check(analysis.workspace, Selection(debt=True), analysis.scope).findings:
+        if finding.spec and finding.kind in ("gap", "stale", "orphaned-spec"):
+            label = governance.spec_label(analysis, finding.project, finding.spec)
+            messages.setdefault(label, []).append(finding.message)
+    return messages

@@ -1,4 +1,4 @@
-"""Holding what a model names against the graph. What is not there is not written."""
+"""Checking the code that a model names against the call graph. Invented names are left out."""
 
 from collections.abc import Iterable, Iterator
 
@@ -17,50 +17,64 @@ _MAX_LINKS = 5
 
 
 class Grounded(Struct, frozen=True):
+    """A requirement from the model, with those of its targets that exist."""
+
     requirement: Requirement
     targets: tuple[Target, ...]
 
 
 class Grounding:
-    """It reads no file, so threads may share it."""
+    """Resolves names against the files that the model was shown.
+
+    It reads no file, so threads may share it.
+    """
 
     def __init__(self, analysis: WorkTreeAnalysis, shown: Iterable[str]) -> None:
         self._call_graph, self._shown = analysis.call_graph, set(shown)
         self._files = set(source_chunks.files(analysis))
 
     def target(self, written: str) -> Target | None:
-        """A bare name or a shortened path counts if only one of the shown files fits it."""
+        """The one target that a name means. A bare name or a partial path must be unambiguous."""
         path, symbol = targets.split(written.strip().strip("`"))
-        exact = {path} & self._files
-        paths = exact or {each for each in self._shown if each.endswith(f"/{path}")}
+        if path in self._files:
+            paths = {path}
+        else:
+            paths = {shown for shown in self._shown if shown.endswith(f"/{path}")}
         if paths and not symbol:
-            found = {(each, "") for each in paths}
+            candidates = {(file, "") for file in paths}
         else:
             name = symbol_names.from_query((symbol if paths else written).strip("` "))
-            nodes = [x for y in paths or self._shown for x in self._call_graph.by_file.get(y, ())]
-            fitting = [x for x in nodes if x.symbol and symbol_names.ends_with(x.symbol, name)]
-            closest = [each for each in fitting if each.symbol == name] or fitting
-            found = {(each.file, editing.linkable(self._call_graph, each)) for each in closest}
-        return found.pop() if len(found) == 1 else None
+            matching = [
+                node
+                for file in paths or self._shown
+                for node in self._call_graph.by_file.get(file, ())
+                if node.symbol and symbol_names.ends_with(node.symbol, name)
+            ]
+            closest = [node for node in matching if node.symbol == name] or matching
+            candidates = {(node.file, editing.linkable(self._call_graph, node)) for node in closest}
+        return candidates.pop() if len(candidates) == 1 else None
 
-    def problems(self, found: list[Requirement]) -> list[str]:
-        return [f"{each.name!r}: {fault}" for each in found for fault in self._faults(each)]
+    def problems(self, requirements: list[Requirement]) -> list[str]:
+        return [f"{each.name!r}: {fault}" for each in requirements for fault in self._faults(each)]
 
-    def sift(self, found: list[Requirement], notes: list[str]) -> Iterator[Grounded]:
-        """What can stand. `notes` gains what was left out, and why."""
-        for each in found:
-            real = tuple(dict.fromkeys(filter(None, map(self.target, each.code))))
-            faults = "; ".join(self._faults(each))
-            if real and not any(each.faults()):
-                notes += [f"Left out a link of {each.name!r}: {faults}"] * bool(faults)
-                yield Grounded(each, real[:_MAX_LINKS])
+    def sift(self, requirements: list[Requirement], notes: list[str]) -> Iterator[Grounded]:
+        """The requirements that are fit to write. What is left out is explained in `notes`."""
+        for requirement in requirements:
+            existing = tuple(dict.fromkeys(filter(None, map(self.target, requirement.code))))
+            faults = "; ".join(self._faults(requirement))
+            if existing and not any(requirement.faults()):
+                if faults:
+                    notes.append(f"Left out a link of {requirement.name!r}: {faults}")
+                yield Grounded(requirement, existing[:_MAX_LINKS])
             else:
-                notes.append(f"Left out {each.name!r}: {faults}")
+                notes.append(f"Left out {requirement.name!r}: {faults}")
 
-    def _faults(self, each: Requirement) -> Iterator[str]:
-        yield from each.faults()
-        if not each.code:
+    def _faults(self, requirement: Requirement) -> Iterator[str]:
+        yield from requirement.faults()
+        if not requirement.code:
             yield "it names no code"
-        if len(each.code) > _MAX_LINKS:
+        if len(requirement.code) > _MAX_LINKS:
             yield f"it names more than {_MAX_LINKS} places"
-        yield from (f"{x!r} is not in the code" for x in each.code if not self.target(x))
+        yield from (
+            f"{name!r} is not in the code" for name in requirement.code if not self.target(name)
+        )

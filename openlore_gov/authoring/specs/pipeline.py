@@ -1,4 +1,4 @@
-"""The six stages, from a project's code to edits that are ready to be written."""
+"""Running the six stages of spec generation, from a project's code to edits that can be written."""
 
 from collections.abc import Callable
 
@@ -27,7 +27,11 @@ class GenerationOptions(Struct, frozen=True):
 
 
 class Generation:
-    """`way` is asked what to do with a spec that has a person's text, before anything is paid."""
+    """One run of `generate`.
+
+    `way` is asked what to do with each spec that a person wrote or edited, before any request for
+    that spec is paid for.
+    """
 
     def __init__(
         self,
@@ -42,7 +46,7 @@ class Generation:
             project.require_local_specs()
         if not source_chunks.files(analysis):
             inner = ", ".join(each.root for each in analysis.projects[1:])
-            hint = f". Run it inside a project: {inner}" * bool(inner)
+            hint = f". Run it inside a project: {inner}" if inner else ""
             raise OpenloreError(f"there is no source code here to write specs from{hint}")
         self._room = analysis.settings.generation.room
         if self._room < _LEAST_ROOM:
@@ -55,64 +59,77 @@ class Generation:
         self.adrs: list[str] = []
 
     def run(self) -> None:
+        """Ask the model and prepare the edits. Nothing is written before `write` is called."""
         analysis, project, runner = self._analysis, self._project, self._runner
-        asked = survey.question(analysis, project, self._room)
-        (seen,) = runner.ask("survey", [("the project", asked)])
+        question = survey.question(analysis, project, self._room)
+        (overview,) = runner.ask("survey", [("the project", question)])
         if runner.failures:
             raise llm.ReplyError(runner.failures[0])
-        domains = survey.domains(analysis, project, seen)
+        domains = survey.domains(analysis, project, overview)
         for name in project.spec_paths.keys() - {ARCHITECTURE, *(each.name for each in domains)}:
-            if not self._writer.is_a_persons(name):
+            if not self._writer.has_manual_edits(name):
                 self.notes.append(f"The code of {name} is gone. Delete its spec and its links")
-        ways = self._ways(domains, is_guess=seen is None)
-        results = self._domains([each for each in domains if each.name in ways])
-        due = []
+        ways = self._choose_ways(domains, is_guess=overview is None)
+        results = self._domain_requirements([each for each in domains if each.name in ways])
+
+        questions = []
         if ARCHITECTURE in ways or self._options.adrs:
-            summary = seen.summary if seen else ""
-            due = [
+            summary = overview.summary if overview else ""
+            questions.append(
                 (
                     "the project",
                     stages.architecture(analysis, project, summary, domains, self._room),
                 )
-            ]
-        (whole,) = runner.ask("architecture", due) or [None]
+            )
+        answers = runner.ask("architecture", questions)
+        architecture = answers[0] if answers else None
         if ARCHITECTURE in ways:
-            ground = Grounding(analysis, source_chunks.files(analysis))
-            found = [*ground.sift(whole.requirements, self.notes)] if whole else None
-            results.append((Domain(ARCHITECTURE, whole.summary if whole else "", []), found))
-        decisions = self._decisions(whole.decisions if whole and self._options.adrs else [])
-        asked_too = [
-            (x, stages.adr(analysis, x, paths, self._room)) for x, paths in decisions.items()
+            results.append(self._architecture_requirements(architecture))
+
+        decisions = {}
+        if architecture and self._options.adrs:
+            decisions = self._new_decisions(architecture.decisions)
+        adr_questions = [
+            (title, stages.adr(analysis, title, paths, self._room))
+            for title, paths in decisions.items()
         ]
-        records = runner.ask("ADRs", asked_too)
+        records = runner.ask("ADRs", adr_questions)
         if runner.dry_run:
             return
-        for domain, found in results:
-            self.specs.append(self._finish(domain, found, ways[domain.name]))
+        for domain, requirements in results:
+            self.specs.append(self._finish(domain, requirements, ways[domain.name]))
         for (title, paths), record in zip(decisions.items(), records, strict=True):
-            self.adrs += [self._writer.adr(title, paths, record)] if record else []
+            if record:
+                self.adrs.append(self._writer.adr(title, paths, record))
 
     def write(self) -> list[str]:
-        """Returns the copies that were kept of what was overwritten."""
-        lost = (each.path for each in self.specs if each.action == "overwritten")
-        copies = [documents.keep_copy(self._analysis.workspace.repo.path(path)) for path in lost]
+        """Write the edits, and return the paths of the backups of overwritten specs."""
+        overwritten = (spec.path for spec in self.specs if spec.action == "overwritten")
+        copies = [
+            documents.keep_copy(self._analysis.workspace.repo.path(path)) for path in overwritten
+        ]
         self.drafts.write(stage=False)
         return copies
 
-    def _ways(self, domains: list[Domain], *, is_guess: bool) -> dict[str, Way]:
-        names = [*(each.name for each in domains), ARCHITECTURE]
-        wanted = [survey.slug(each) for each in self._options.domains]
-        unknown = [x for x in wanted if x not in map(survey.slug, names)]
+    def _choose_ways(self, domains: list[Domain], *, is_guess: bool) -> dict[str, Way]:
+        """How each spec is to be written, by name. Skipped specs are left out.
+
+        `is_guess` means that a dry run has no survey, so the real domain names are unknown.
+        """
+        names = [*(domain.name for domain in domains), ARCHITECTURE]
+        wanted = [survey.slug(name) for name in self._options.domains]
+        unknown = [slug for slug in wanted if slug not in map(survey.slug, names)]
         if unknown and not is_guess:
             raise OpenloreError(f"there is no domain {unknown[0]!r}. There are: {', '.join(names)}")
-        chosen = [x for x in names if unknown or not wanted or survey.slug(x) in wanted]
+        if not self._options.specs:
+            return {}
+        if wanted and not unknown:
+            names = [name for name in names if survey.slug(name) in wanted]
         ways: dict[str, Way] = {}
-        for name in chosen if self._options.specs else ():
-            way = (
-                self._way(self._project.spec_path(name))
-                if self._writer.is_a_persons(name)
-                else "write"
-            )
+        for name in names:
+            way: Way = "write"
+            if self._writer.has_manual_edits(name):
+                way = self._way(self._project.spec_path(name))
             if way == "skip":
                 self.specs.append(self._skipped(name))
             else:
@@ -122,41 +139,63 @@ class Generation:
     def _skipped(self, name: str) -> Written:
         return Written(name, self._project.spec_path(name), "skipped")
 
-    def _domains(self, domains: list[Domain]) -> list[tuple[Domain, list[Grounded] | None]]:
-        """A domain that lacks a reply has None: half a spec would pass for a whole one."""
+    def _domain_requirements(
+        self, domains: list[Domain]
+    ) -> list[tuple[Domain, list[Grounded] | None]]:
+        """Each domain with its requirements.
+
+        A domain gets None if any reply is missing, as half a spec would pass for a whole one.
+        """
         analysis = self._analysis
         batches = {each.name: stages.of_domain(analysis, each, self._room) for each in domains}
-        found: dict[str, list[Grounded]] = {name: [] for name in batches}
+        by_domain: dict[str, list[Grounded]] = {name: [] for name in batches}
         failed = set()
         for kind in source_chunks.KINDS:
-            due = [(name, batch) for name in batches for batch in batches[name][kind]]
-            asked = [
-                (name, stages.requirements(analysis, self._project, batch)) for name, batch in due
+            requests = [(name, batch) for name in batches for batch in batches[name][kind]]
+            questions = [
+                (name, stages.requirements(analysis, self._project, batch))
+                for name, batch in requests
             ]
-            for (name, batch), reply in zip(due, self._runner.ask(kind, asked), strict=True):
+            for (name, batch), reply in zip(
+                requests, self._runner.ask(kind, questions), strict=True
+            ):
                 if reply is None:
                     failed.add(name)
                 else:
-                    ground = Grounding(analysis, (each.path for each in batch))
-                    found[name] += ground.sift(reply.requirements, self.notes)
-        return [(each, None if each.name in failed else found[each.name]) for each in domains]
+                    grounding = Grounding(analysis, (each.path for each in batch))
+                    by_domain[name] += grounding.sift(reply.requirements, self.notes)
+        return [(each, None if each.name in failed else by_domain[each.name]) for each in domains]
 
-    def _finish(self, domain: Domain, found: list[Grounded] | None, way: Way) -> Written:
-        if found is None:
+    def _architecture_requirements(
+        self, reply: replies.Architecture | None
+    ) -> tuple[Domain, list[Grounded] | None]:
+        if reply is None:
+            return Domain(ARCHITECTURE, "", []), None
+        grounding = Grounding(self._analysis, source_chunks.files(self._analysis))
+        requirements = list(grounding.sift(reply.requirements, self.notes))
+        return Domain(ARCHITECTURE, reply.summary, []), requirements
+
+    def _finish(self, domain: Domain, requirements: list[Grounded] | None, way: Way) -> Written:
+        if requirements is None:
             return Written(domain.name, self._project.spec_path(domain.name), "failed")
-        if way == "write" and self._writer.is_a_persons(domain.name):  # Edited during the run.
+        # A person may have edited the spec during the run.
+        if way == "write" and self._writer.has_manual_edits(domain.name):
             return self._skipped(domain.name)
-        return self._writer.spec(domain, found, way)
+        return self._writer.spec(domain, requirements, way)
 
-    def _decisions(self, choices: list[replies.Choice]) -> dict[str, list[str]]:
-        """The files of each that has no ADR yet, by title."""
-        ground = Grounding(self._analysis, source_chunks.files(self._analysis))
-        due: dict[str, list[str]] = {}
-        for each in (x for x in choices if replies.has_words(x.title)):
-            title = spec_text.title(each.title)
-            paths = [*dict.fromkeys(x[0] for x in map(ground.target, each.paths) if x)][:5]
+    def _new_decisions(self, choices: list[replies.Choice]) -> dict[str, list[str]]:
+        """The decisions that have no ADR yet: the files of each, by its title."""
+        grounding = Grounding(self._analysis, source_chunks.files(self._analysis))
+        decisions: dict[str, list[str]] = {}
+        for choice in choices:
+            if not replies.has_words(choice.title):
+                continue
+            title = spec_text.title(choice.title)
+            existing = filter(None, map(grounding.target, choice.paths))
+            paths = list(dict.fromkeys(path for path, _ in existing))[:5]
+            is_repeat = any(targets.same_name(title, other) for other in decisions)
             if not paths:
                 self.notes.append(f"Left out the decision {title!r}: it names no real file")
-            elif not (self._writer.has_adr(title) or any(targets.same_name(title, x) for x in due)):
-                due[title] = paths
-        return due
+            elif not (self._writer.has_adr(title) or is_repeat):
+                decisions[title] = paths
+        return decisions

@@ -1,4 +1,4 @@
-"""A briefing written down: as an OpenSpec change proposal, or into a story."""
+"""Writing a briefing down, as an OpenSpec change proposal or as a section of a story."""
 
 import os
 import re
@@ -21,7 +21,7 @@ _BEGIN, _END = "<!-- openlore:risk-context -->", "<!-- /openlore:risk-context --
 def propose(
     analysis: WorkTreeAnalysis, briefing: Briefing, description: str, slug: str, story: str = ""
 ) -> str:
-    """The path of the new proposal."""
+    """Write a new change proposal, and return its path."""
     if not _SLUG.fullmatch(slug) or len(slug) > 100:
         raise OpenloreError(
             "a slug is up to 100 lower-case letters, digits and hyphens, such as add-login"
@@ -33,25 +33,31 @@ def propose(
         roots = ", ".join(each.root for each in inner)
         raise OpenloreError(f"a change belongs to one project. Use the directory of one: {roots}")
     top.require_local_specs()
-    path, drafts = top.in_openspec(f"changes/{slug}/proposal.md"), FileEdits(analysis.snapshot)
-    if drafts.read(path):
+    path, edits = top.in_openspec(f"changes/{slug}/proposal.md"), FileEdits(analysis.snapshot)
+    if edits.read(path):
         raise OpenloreError(f"{path} exists. Edit it, or choose another slug")
     points = [
-        f"- {prose.code(x.node.symbol)} at {prose.code(f'{x.node.file}:{x.line}')}. {x.reason}"
-        for x in briefing.points
+        f"- {prose.code(point.node.symbol)} at {prose.code(f'{point.node.file}:{point.line}')}. "
+        f"{point.reason}"
+        for point in briefing.points
     ]
     blocks = [f"# {slug}", "## Why", prose.paragraphs(description)]
-    blocks += ["### Story", prose.paragraphs(story)] * bool(story.strip())
+    if story.strip():
+        blocks += ["### Story", prose.paragraphs(story)]
     blocks += ["## What Changes", "<!-- List the changes in behaviour. -->"]
-    blocks += ["Where the code could attach:", "\n".join(points)] * bool(points)
-    drafts.texts[path] = "\n\n".join([*blocks, "## Impact", _impact(analysis, briefing)]) + "\n"
-    drafts.write(stage=False)
+    if points:
+        blocks += ["Where the code could attach:", "\n".join(points)]
+    edits.texts[path] = "\n\n".join([*blocks, "## Impact", _impact(analysis, briefing)]) + "\n"
+    edits.write(stage=False)
     return path
 
 
 def annotate(analysis: WorkTreeAnalysis, briefing: Briefing, given: str) -> str:
-    """The story's path. Only what lies between our two comments is ever replaced."""
-    path, drafts = analysis.locate(given), FileEdits(analysis.snapshot)
+    """Write a story's Risk Context section, and return the story's path.
+
+    Only the text between our two comments is ever replaced.
+    """
+    path, edits = analysis.locate(given), FileEdits(analysis.snapshot)
     if not (
         path.lower().endswith((".md", ".mdx", ".markdown"))
         and os.path.isfile(analysis.workspace.repo.path(path))
@@ -74,34 +80,34 @@ def annotate(analysis: WorkTreeAnalysis, briefing: Briefing, given: str) -> str:
             lines.add_block(len(lines.items), block)
         return str(lines)
 
-    drafts.edit(path, annotated)
-    drafts.write(stage=False)
+    edits.edit(path, annotated)
+    edits.write(stage=False)
     return path
 
 
 def requirements(analysis: WorkTreeAnalysis, briefing: Briefing) -> dict[tuple[str, str], str]:
-    """By spec and name, how each comes into it."""
-    found = {
+    """How each requirement of a briefing was found, by its spec and name."""
+    reasons = {
         (spec_label(analysis, each.project, each.link.spec), each.link.requirement): "linked"
         for each in briefing.requirements
     }
-    for each in (each for each, _ in briefing.passages if each.part.requirement):
-        spec = spec_label(analysis, each.project.root, each.domain)
-        found.setdefault((spec, each.part.requirement), "by its words")
-    return found
+    for passage, _ in briefing.passages:
+        if passage.part.requirement:
+            spec = spec_label(analysis, passage.project.root, passage.domain)
+            reasons.setdefault((spec, passage.part.requirement), "by its words")
+    return reasons
 
 
 def highest_risk(analysis: WorkTreeAnalysis, briefing: Briefing) -> int:
-    return max((function_context.risk_of(analysis, each.node) for each in briefing.hits), default=0)
+    return max((function_context.risk_of(analysis, hit.node) for hit in briefing.hits), default=0)
 
 
 def _impact(analysis: WorkTreeAnalysis, briefing: Briefing) -> str:
     code = []
-    for node in (each.node for each in briefing.hits):
-        tests, level = (
-            function_context.nearest_tests(analysis, node),
-            risk.level_of(function_context.risk_of(analysis, node)),
-        )
+    for hit in briefing.hits:
+        node = hit.node
+        tests = function_context.nearest_tests(analysis, node)
+        level = risk.level_of(function_context.risk_of(analysis, node))
         tested = f"tested by {prose.code(tests[0].id)}" if tests else "no test reaches it"
         code.append(
             f"{prose.code(node.id)}: {level} risk, {counted(node.fan_in, 'caller')}, {tested}"
@@ -112,8 +118,11 @@ def _impact(analysis: WorkTreeAnalysis, briefing: Briefing) -> str:
             f"{prose.line(' › '.join(filter(None, names)))} ({how})"
             for names, how in requirements(analysis, briefing).items()
         ],
-        "Decisions": [prose.line(f"{x.label}: {x.title}") for x in briefing.adrs]
-        + [prose.line(f"{x.id}: {x.content.title}") for x in briefing.decisions],
+        "Decisions": [prose.line(f"{adr.label}: {adr.title}") for adr in briefing.adrs]
+        + [
+            prose.line(f"{decision.id}: {decision.content.title}")
+            for decision in briefing.decisions
+        ],
     }
     score = highest_risk(analysis, briefing)
     blocks = [
@@ -122,5 +131,6 @@ def _impact(analysis: WorkTreeAnalysis, briefing: Briefing) -> str:
         else "No code fits these words."
     ]
     for title, rows in lists.items():
-        blocks += [f"{title}:", "\n".join(f"- {row}" for row in rows)] * bool(rows)
+        if rows:
+            blocks += [f"{title}:", "\n".join(f"- {row}" for row in rows)]
     return "\n\n".join(blocks)

@@ -1,4 +1,4 @@
-"""What the stages ask for, and what makes a reply sound."""
+"""The shapes of the model's replies in each stage of spec generation, and checks on them."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -27,7 +27,7 @@ class Scenario(Struct):
     then: list[str]
 
     @property
-    def is_whole(self) -> bool:
+    def is_complete(self) -> bool:
         return all(map(has_words, [self.name, self.given, self.when, "".join(self.then)]))
 
 
@@ -42,7 +42,7 @@ class Requirement(Struct):
             yield "it has no name"
         if not re.search(r"(?i)\b(shall|must)\b", self.statement):
             yield "its statement has no SHALL or MUST"
-        if not any(each.is_whole for each in self.scenarios):
+        if not any(each.is_complete for each in self.scenarios):
             yield "it has no scenario with a name, given, when and then"
 
 

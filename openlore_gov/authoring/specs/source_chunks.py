@@ -1,4 +1,4 @@
-"""A project's code, sorted by the stage that reads it and cut to the size of a request."""
+"""Sorting a project's code by the stage that reads it, and cutting it to the size of a request."""
 
 from collections.abc import Callable, Iterable, Iterator
 from typing import Literal, TypeVar, get_args
@@ -24,56 +24,73 @@ class Chunk(Struct, frozen=True):
     kind: Kind
     path: str
     symbols: tuple[str, ...]
-    code: str  # With no line numbers, so that an edit above it leaves it the same.
+    code: str  # It has no line numbers, so an edit above it does not change the cache key.
 
     @property
     def text(self) -> str:
-        listed = f"Symbols: {', '.join(self.symbols)}\n" * bool(self.symbols)
+        listed = f"Symbols: {', '.join(self.symbols)}\n" if self.symbols else ""
         return f"=== {self.path} ===\n{listed}{self.code}"
 
 
 @cached_by_files
 def files(analysis: WorkTreeAnalysis) -> list[str]:
-    """The product's, without those of projects inside this one."""
-    inner = tuple(f"{each.root}/" for each in analysis.projects[1:])
-    nodes = (x for x in analysis.call_graph.nodes.values() if x.symbol and x.role == "product")
-    found = {x.file for x in nodes} | _models(analysis).keys() | _served(analysis).keys()
-    return sorted(path for path in found if analysis.holds(path) and not path.startswith(inner))
+    """The paths of the product's source files, without those of nested projects."""
+    inner = tuple(f"{project.root}/" for project in analysis.projects[1:])
+    nodes = (
+        node
+        for node in analysis.call_graph.nodes.values()
+        if node.symbol and node.role == "product"
+    )
+    paths = {node.file for node in nodes} | _models(analysis).keys() | _handlers(analysis).keys()
+    return sorted(path for path in paths if analysis.holds(path) and not path.startswith(inner))
 
 
 def chunks(analysis: WorkTreeAnalysis, path: str, room: int) -> Iterator[Chunk]:
-    """Every line is in one of them."""
-    # Secrets go first, as half of one would not be known for one.
+    """Cut a file into chunks of at most `room` characters, which together hold all its code."""
+    # Redact before cutting, because half of a secret would not be recognised.
     lines = llm.redact("\n".join(analysis.lines(path))).split("\n")
-    nodes = [each for each in analysis.call_graph.by_file.get(path, []) if each.symbol]
+    nodes = [node for node in analysis.call_graph.by_file.get(path, []) if node.symbol]
     kinds = _kinds(analysis, path, nodes)
-    owners: dict[int, Kind] = {}
+    line_kinds: dict[int, Kind] = {}
     starts = {}
-    for node in sorted(nodes, key=lambda each: each.line - each.end_line):  # The outermost first.
+    for node in sorted(nodes, key=lambda node: node.line - node.end_line):  # The outermost first.
         starts[node] = excerpts.first_line(lines, node.line) - 1
         for at in range(starts[node], node.end_line):
-            owners.setdefault(at, kinds[node.symbol.partition(".")[0]])
-    rest = [at for at, line in enumerate(lines) if at not in owners and line.strip()]
-    is_shared = sum(len(lines[at]) for at in rest) <= min(_SHARED_CHARACTERS, room // 4)
-    present = set(owners.values())
-    main: Kind = (
-        "services" if "services" in present else "APIs" if "APIs" in present else "entities"
-    )
-    main = "APIs" if "" in _served(analysis).get(path, ()) else main
-    for kind in (each for each in KINDS if each in {*present, main}):
-        own = [at for at in range(len(lines)) if owners.get(at) == kind]
-        chosen = sorted(own + rest * (is_shared or kind == main))
+            line_kinds.setdefault(at, kinds[node.symbol.partition(".")[0]])
+    top_level = [at for at, line in enumerate(lines) if at not in line_kinds and line.strip()]
+    is_shared = sum(len(lines[at]) for at in top_level) <= min(_SHARED_CHARACTERS, room // 4)
+    present = set(line_kinds.values())
+    main = _main_kind(analysis, path, present)
+    for kind in KINDS:
+        if kind not in present and kind != main:
+            continue
+        chosen = [at for at in range(len(lines)) if line_kinds.get(at) == kind]
+        if is_shared or kind == main:
+            chosen = sorted(chosen + top_level)
         for part in _parts(lines, chosen, set(starts.values()), room):
             taken = set(part)
-            inside = (x for x in nodes if not taken.isdisjoint(range(x.line - 1, x.end_line)))
-            symbols = tuple(dict.fromkeys(editing.linkable(analysis.call_graph, x) for x in inside))
+            inside = (
+                node for node in nodes if not taken.isdisjoint(range(node.line - 1, node.end_line))
+            )
+            symbols = tuple(
+                dict.fromkeys(editing.linkable(analysis.call_graph, node) for node in inside)
+            )
             code = "\n".join(lines[at] for at in part)
             for start in range(0, len(code), room):  # One line can be longer than a request.
                 yield Chunk(kind, path, symbols, code[start : start + room])
 
 
+def _main_kind(analysis: WorkTreeAnalysis, path: str, present: set[Kind]) -> Kind:
+    """The stage that always gets the lines of a file that are outside any definition."""
+    if "" in _handlers(analysis).get(path, ()):
+        return "APIs"
+    if "services" in present:
+        return "services"
+    return "APIs" if "APIs" in present else "entities"
+
+
 def packed(items: Iterable[T], size_of: Callable[[T], int], room: int) -> list[list[T]]:
-    """In their order, in groups that fit the room. One that is larger stands alone."""
+    """Group items in order, so that each group fits `room`. A larger item gets its own group."""
     groups: list[list[T]] = []
     used = 0
     for item in items:
@@ -87,12 +104,13 @@ def packed(items: Iterable[T], size_of: Callable[[T], int], room: int) -> list[l
 
 
 def _parts(lines: list[str], chosen: list[int], starts: set[int], room: int) -> Iterator[list[int]]:
-    """Where it must be cut, at the start of a definition if there is one."""
+    """Split the chosen lines into parts that fit, at the start of a definition if possible."""
     part: list[int] = []
     size = 0
     for at in chosen:
         while part and size + len(lines[at]) > room:
-            breaks = (n for n in range(len(part), 0, -1) if [*part[n : n + 1], at][0] in starts)
+            extended = [*part, at]
+            breaks = (n for n in range(len(part), 0, -1) if extended[n] in starts)
             cut = next(breaks, len(part))
             yield part[:cut]
             part = part[cut:]
@@ -103,30 +121,36 @@ def _parts(lines: list[str], chosen: list[int], starts: set[int], room: int) -> 
 
 
 def _kinds(analysis: WorkTreeAnalysis, path: str, nodes: list[Node]) -> dict[str, Kind]:
-    """By outermost name: a class stays together."""
-    acting = {each.symbol.partition(".")[0] for each in nodes if each.is_function}
-    served = {symbol.partition(".")[0] for symbol in _served(analysis).get(path, ())}
-    stored = _models(analysis).get(path, set())
-    return {
-        name: "APIs" if name in served else "services" if name in acting - stored else "entities"
-        for name in {each.symbol.partition(".")[0] for each in nodes}
-    }
+    """The stage for each top-level name, so that a class stays together with its methods."""
+    with_functions = {node.symbol.partition(".")[0] for node in nodes if node.is_function}
+    handlers = {symbol.partition(".")[0] for symbol in _handlers(analysis).get(path, ())}
+    models = _models(analysis).get(path, set())
+
+    def kind_of(name: str) -> Kind:
+        if name in handlers:
+            return "APIs"
+        if name in with_functions and name not in models:
+            return "services"
+        return "entities"
+
+    return {name: kind_of(name) for name in {node.symbol.partition(".")[0] for node in nodes}}
 
 
 @cached_by_files
 def _models(analysis: WorkTreeAnalysis) -> dict[str, set[str]]:
-    found: dict[str, set[str]] = {}
-    for each in listing.schemas(analysis.index):
-        if each.role == "product":
-            found.setdefault(each.file, set()).add(each.name)
-    return found
+    """The names of the data models, by file."""
+    by_file: dict[str, set[str]] = {}
+    for schema in listing.schemas(analysis.index):
+        if schema.role == "product":
+            by_file.setdefault(schema.file, set()).add(schema.name)
+    return by_file
 
 
 @cached_by_files
-def _served(analysis: WorkTreeAnalysis) -> dict[str, set[str]]:
-    """The handlers of routes and commands, by file. One with no name is its file."""
-    found: dict[str, set[str]] = {}
-    for each in function_context.entry_points(analysis).values():
-        if each.kind in ("route", "command"):
-            found.setdefault(each.node.file, set()).add(each.node.symbol)
-    return found
+def _handlers(analysis: WorkTreeAnalysis) -> dict[str, set[str]]:
+    """The handlers of routes and commands, by file. An anonymous handler has an empty name."""
+    by_file: dict[str, set[str]] = {}
+    for entry in function_context.entry_points(analysis).values():
+        if entry.kind in ("route", "command"):
+            by_file.setdefault(entry.node.file, set()).add(entry.node.symbol)
+    return by_file

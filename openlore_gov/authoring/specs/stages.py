@@ -1,4 +1,4 @@
-"""The questions of the stages that follow the survey."""
+"""The prompts of the stages after the survey: requirements, architecture and ADRs."""
 
 from openlore_gov.analysis import function_context
 from openlore_gov.analysis.work_tree import WorkTreeAnalysis
@@ -39,64 +39,79 @@ you the authors' reasons, so do not state any as fact."""
 def requirements(
     analysis: WorkTreeAnalysis, project: Project, batch: list[Chunk]
 ) -> llm.Question[replies.Requirements]:
-    """It holds nothing of the survey, so a new survey leaves its reply good."""
-    kind, ground = batch[0].kind, Grounding(analysis, (each.path for each in batch))
-    shown = {(each.path, symbol) for each in batch for symbol in ("", *each.symbols)}
-    routes = (
-        f"{x.method} {x.path}: {x.handler_id or x.file}"
-        for x in (listing.routes(analysis.index) if kind == "APIs" else ())
-        if (x.file, "") in shown and (not x.handler_id or ground.target(x.handler_id) in shown)
-    )
-    given = {"routes": listed(routes), "code": "\n\n".join(each.text for each in batch)}
-    links = (link for path in {each.path for each in batch} for link in project.links_to(path))
+    """Ask for the requirements of a batch of code.
+
+    The question uses nothing from the survey, so its cached reply outlives a new survey.
+    """
+    kind, grounding = batch[0].kind, Grounding(analysis, (chunk.path for chunk in batch))
+    shown = {(chunk.path, symbol) for chunk in batch for symbol in ("", *chunk.symbols)}
+    routes = []
+    if kind == "APIs":
+        routes = [
+            f"{route.method} {route.path}: {route.handler_id or route.file}"
+            for route in listing.routes(analysis.index)
+            if (route.file, "") in shown
+            and (not route.handler_id or grounding.target(route.handler_id) in shown)
+        ]
+    material = {"routes": listed(routes), "code": "\n\n".join(chunk.text for chunk in batch)}
+    links = (link for path in {chunk.path for chunk in batch} for link in project.links_to(path))
     names = sorted(
-        {x.requirement for x in links if x.symbol and (x.path, x.symbol) in shown} - {""}
+        {link.requirement for link in links if link.symbol and (link.path, link.symbol) in shown}
+        - {""}
     )
     return llm.Question(
         f"{_TASKS[kind]} If there are none, give an empty list. Keep an earlier name wherever "
         f"the requirement is the same. {RULES}",
-        {"earlier-names": listed(names), **given},
+        {"earlier-names": listed(names), **material},
         replies.Requirements,
-        lambda reply: ground.problems(reply.requirements),
-        key=given,
+        lambda reply: grounding.problems(reply.requirements),
+        key=material,
     )
 
 
 def architecture(
     analysis: WorkTreeAnalysis, project: Project, summary: str, domains: list[Domain], room: int
 ) -> llm.Question[replies.Architecture]:
-    """It is asked again when domains, their dependencies or the packages change."""
+    """Ask for the architecture. Its cache key is the domains, their imports and the packages."""
     owners = {path: each.name for each in domains for path in each.files}
-    pairs = {(owners.get(x.file), owners.get(x.target or "")) for x in analysis.imports}
-    uses = sorted(f"{a} imports {b}" for a, b in pairs if a and b and a != b)
-    declared = (
-        x for x in listing.packages(analysis.index) if analysis.holds(x.file) and not x.is_dev
+    pairs = {(owners.get(each.file), owners.get(each.target or "")) for each in analysis.imports}
+    uses = sorted(
+        f"{user} imports {used}" for user, used in pairs if user and used and user != used
     )
-    packages = sorted({each.name for each in declared})
-    starts = (x for x in function_context.entry_points(analysis).values() if x.node.file in owners)
+    packages = sorted(
+        {
+            package.name
+            for package in listing.packages(analysis.index)
+            if analysis.holds(package.file) and not package.is_dev
+        }
+    )
+    entry_points = [
+        f"{entry.kind} {entry.detail} in {entry.node.file}"
+        for entry in function_context.entry_points(analysis).values()
+        if entry.node.file in owners and entry.kind != "api"
+    ]
 
     def described(domain: Domain) -> str:
         nodes = analysis.call_graph.by_file
-        ranked = sorted(domain.files, key=lambda x: -sum(y.fan_in for y in nodes.get(x, ())))
+        ranked = sorted(
+            domain.files, key=lambda path: -sum(node.fan_in for node in nodes.get(path, ()))
+        )
         return f"{domain.name}: {domain.purpose} Files: {', '.join(ranked[:5])}"
 
-    given = {
+    material = {
         "project": summary,
         "domains": llm.truncated(listed(map(described, domains)), room // 2),
         "dependencies": llm.truncated(listed(uses), room // 6),
         "packages": llm.truncated(", ".join(packages), room // 12),
-        "entry-points": llm.truncated(
-            listed(f"{x.kind} {x.detail} in {x.node.file}" for x in starts if x.kind != "api"),
-            room // 6,
-        ),
+        "entry-points": llm.truncated(listed(entry_points), room // 6),
         "existing-adrs": llm.truncated(listed(each.title for each in project.adrs), room // 12),
     }
-    ground, key = Grounding(analysis, owners), ([each.name for each in domains], uses, packages)
+    grounding, key = Grounding(analysis, owners), ([each.name for each in domains], uses, packages)
     return llm.Question(
         f"{_ARCHITECTURE} {RULES}",
-        given,
+        material,
         replies.Architecture,
-        lambda reply: ground.problems(reply.requirements),
+        lambda reply: grounding.problems(reply.requirements),
         key,
     )
 
@@ -105,17 +120,23 @@ def adr(
     analysis: WorkTreeAnalysis, title: str, paths: list[str], room: int
 ) -> llm.Question[replies.Adr]:
     share = room // len(paths)
-    code = (f"=== {x} ===\n{llm.truncated(chr(10).join(analysis.lines(x)), share)}" for x in paths)
+    code = [
+        f"=== {path} ===\n" + llm.truncated("\n".join(analysis.lines(path)), share)
+        for path in paths
+    ]
     return llm.Question(_ADR, {"decision": title, "code": "\n\n".join(code)}, replies.Adr)
 
 
 def of_domain(
     analysis: WorkTreeAnalysis, domain: Domain, room: int
 ) -> dict[Kind, list[list[Chunk]]]:
-    found = [piece for path in domain.files for piece in source_chunks.chunks(analysis, path, room)]
+    """A domain's code for each stage, in batches that each fit one request."""
+    chunks = [
+        chunk for path in domain.files for chunk in source_chunks.chunks(analysis, path, room)
+    ]
     return {
         kind: source_chunks.packed(
-            (x for x in found if x.kind == kind), lambda x: len(x.text), room
+            (chunk for chunk in chunks if chunk.kind == kind), lambda chunk: len(chunk.text), room
         )
         for kind in source_chunks.KINDS
     }

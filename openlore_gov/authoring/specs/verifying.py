@@ -1,4 +1,4 @@
-"""A model's second opinion on whether requirements are true of the code that they link to."""
+"""Asking a model whether requirements are true of the code that they link to."""
 
 import random
 from typing import Annotated, Literal
@@ -52,7 +52,7 @@ class Result(Struct, frozen=True):
 
 class Report(Struct, frozen=True, rename="camel"):
     verdict: Verdict
-    score: float  # The share that holds, of the requirements that could be judged.
+    score: float  # Of the requirements that could be judged, the share that holds.
     threshold: float
     linked_files: int
     results: list[Result]
@@ -83,47 +83,59 @@ def verify(
     # The same files each time, so that a rerun is free and two scores can be compared.
     chosen = named or sorted(claims, key=lambda path: random.Random(path).random())[:samples]
     room = analysis.settings.generation.room
-    due = [
+    batches = [
         (path, group)
         for path in chosen
         for group in source_chunks.packed(claims[path], lambda each: len(each.text), room // 3)
     ]
-    asked = [(path, _question(analysis, path, group, room)) for path, group in due]
+    questions = [(path, _question(analysis, path, group, room)) for path, group in batches]
     results = {path: Result(path, [], []) for path in chosen}
-    answers = runner.ask("verification", asked)
+    answers = runner.ask("verification", questions)
     if runner.failures:
         raise llm.ReplyError(runner.failures[0])
-    for (path, group), (_, question), reply in zip(due, asked, answers, strict=True):
+    for (path, group), (_, question), reply in zip(batches, questions, answers, strict=True):
         assert reply
         results[path].requirements.extend(_checks(group, reply, question.material["code"]))
-        results[path].missing.extend(reply.missing * (len(group) == len(claims[path])))
+        # The model can only tell what is missing if it saw all of the file's requirements.
+        if len(group) == len(claims[path]):
+            results[path].missing.extend(reply.missing)
     verdicts = [each.verdict for result in results.values() for each in result.requirements]
     held, judged = verdicts.count("holds"), len(verdicts) - verdicts.count("unclear")
     score = held / (judged or 1)
-    verdict: Verdict = "ready" if held == judged >= len(verdicts) / 2 else "needs-review"
-    verdict = "regenerate" if judged and score < threshold else verdict
+    verdict: Verdict
+    if judged and score < threshold:
+        verdict = "regenerate"
+    elif held == judged and judged >= len(verdicts) / 2:
+        verdict = "ready"
+    else:
+        verdict = "needs-review"
     return Report(verdict, round(score, 3), threshold, len(claims), list(results.values()))
 
 
 def _claims(analysis: WorkTreeAnalysis, domains: tuple[str, ...]) -> dict[str, list[_Claim]]:
+    """For each linked file, the requirements that link to it."""
     chosen = [governance.require_spec(analysis, name) for name in domains]
-    found: dict[str, list[_Claim]] = {}
-    for each in governance.mappings(analysis):
-        if each.requirement and (not chosen or (each.project, each.spec) in chosen):
-            written = parts.of(each.project, each.project.spec_paths[each.spec])
-            text = next((x.text for x in written if x.requirement == each.requirement), "")
-            nodes = [x for link in each.links for x in governance.linked(analysis, link)]
+    by_path: dict[str, list[_Claim]] = {}
+    for mapping in governance.mappings(analysis):
+        if mapping.requirement and (not chosen or (mapping.project, mapping.spec) in chosen):
+            spec_parts = parts.of(mapping.project, mapping.project.spec_paths[mapping.spec])
+            text = next(
+                (part.text for part in spec_parts if part.requirement == mapping.requirement), ""
+            )
+            nodes = [node for link in mapping.links for node in governance.linked(analysis, link)]
             for path in dict.fromkeys(node.file for node in nodes):
-                own = [node for node in nodes if node.file == path]
-                found.setdefault(path, []).append(_Claim(each.spec, each.requirement, text, own))
-    return found
+                in_file = [node for node in nodes if node.file == path]
+                by_path.setdefault(path, []).append(
+                    _Claim(mapping.spec, mapping.requirement, text, in_file)
+                )
+    return by_path
 
 
 def _question(
     analysis: WorkTreeAnalysis, path: str, claims: list[_Claim], room: int
 ) -> llm.Question[Judgements]:
     code = "\n".join(analysis.lines(path))
-    if len(code) > room:  # Then only what is linked.
+    if len(code) > room:  # The file is too large, so only the linked functions are sent.
         spans = (
             function_context.body(analysis, node) for each in claims for node in each.functions
         )
@@ -137,23 +149,27 @@ def _question(
         return [f"requirement {n} is not judged" for n in sorted(absent)] + [
             f"the quote for requirement {each.number} is not in the code"
             for each in reply.requirements
-            if not _is_founded(each, code)
+            if not _is_supported(each, code)
         ]
 
-    given = {"requirements": "\n\n".join(listed), "file": path, "code": code}
-    return llm.Question(_TASK, given, Judgements, check)
+    material = {"requirements": "\n\n".join(listed), "file": path, "code": code}
+    return llm.Question(_TASK, material, Judgements, check)
 
 
 def _checks(claims: list[_Claim], reply: Judgements, code: str) -> list[Check]:
-    sound = {each.number: each for each in reply.requirements if _is_founded(each, code)}
-    nothing = _Judgement(0, "unclear", "The model gave no verdict that the code bears out.", "")
-    return [
-        Check(claim.domain, claim.requirement, each.verdict, each.reason, each.quote.strip())
-        for number, claim in enumerate(claims, 1)
-        for each in [sound.get(number, nothing)]
-    ]
+    supported = {each.number: each for each in reply.requirements if _is_supported(each, code)}
+    unclear = _Judgement(0, "unclear", "The model gave no verdict that the code bears out.", "")
+    checks = []
+    for number, claim in enumerate(claims, 1):
+        judgement = supported.get(number, unclear)
+        quote = judgement.quote.strip()
+        checks.append(
+            Check(claim.domain, claim.requirement, judgement.verdict, judgement.reason, quote)
+        )
+    return checks
 
 
-def _is_founded(each: _Judgement, code: str) -> bool:
-    quote = "".join(each.quote.split())
-    return each.verdict != "contradicted" or (bool(quote) and quote in "".join(code.split()))
+def _is_supported(judgement: _Judgement, code: str) -> bool:
+    """A verdict of `contradicted` only counts if its quote really is in the code."""
+    quote = "".join(judgement.quote.split())
+    return judgement.verdict != "contradicted" or (bool(quote) and quote in "".join(code.split()))

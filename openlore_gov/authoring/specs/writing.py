@@ -1,9 +1,9 @@
-"""From sound requirements to a spec and its links, and from a decision to an ADR."""
+"""Turning generated requirements into a spec with links, and a generated decision into an ADR."""
 
 import datetime
 import posixpath
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterable, Iterator
 from functools import partial
 from typing import Literal
 
@@ -26,7 +26,8 @@ from openlore_gov.specs.lines import Lines
 from openlore_gov.specs.openspec import parse_spec
 from openlore_gov.specs.project import Project
 
-Way = Literal["write", "merge", "overwrite", "skip"]  # The last three are for a person's text.
+# How a spec is written. The last three are the choices for one that a person wrote or edited.
+Way = Literal["write", "merge", "overwrite", "skip"]
 Action = Literal[
     "created", "updated", "unchanged", "merged", "overwritten", "skipped", "empty", "failed"
 ]
@@ -46,57 +47,58 @@ class Writer:
         self._analysis, self._project, self._notes = analysis, project, notes
         self.drafts = FileEdits(analysis.snapshot)
 
-    def is_a_persons(self, name: str) -> bool:
+    def has_manual_edits(self, name: str) -> bool:
+        """Whether a person wrote this spec, or edited it after it was generated."""
         text = self.drafts.read(self._project.spec_path(name))
         return bool(text.strip()) and not spec_text.is_untouched(text)
 
-    def spec(self, domain: Domain, found: list[Grounded], way: Way) -> Written:
+    def spec(self, domain: Domain, requirements: list[Grounded], way: Way) -> Written:
         path = self._project.spec_path(domain.name)
         old = self.drafts.read(path)
         before = parse_spec(Lines(old).plain)
-        taken = list(before.requirements) if way == "merge" else []
         named: dict[str, Grounded] = {}
-        for each in found:
-            title = spec_text.title(each.requirement.name)
-            is_known = any(targets.same_name(title, name) for name in taken)
-            if not (is_known or self._is_specified(each, domain.name, way)):
-                titles = (title, *(f"{title} ({n})" for n in range(2, len(named) + 2)))
-                named[next(x for x in titles if not _among(x, named))] = each
+        for grounded in requirements:
+            title = spec_text.title(grounded.requirement.name)
+            if way == "merge" and _among(title, before.requirements):
+                continue
+            if not self._is_specified(grounded, domain.name, way):
+                named[_unused_title(title, named)] = grounded
         if not named:
             return Written(domain.name, path, "unchanged" if old else "empty")
-        texts = {title: each.requirement for title, each in named.items()}
+        texts = {title: grounded.requirement for title, grounded in named.items()}
         if way == "merge":
             self.drafts.edit(path, partial(spec_text.with_requirements, requirements=texts))
         else:
-            kept = before.purpose if way == "write" and domain.name != ARCHITECTURE else ""
-            new = spec_text.render(domain.name, kept or domain.purpose, texts)
+            old_purpose = before.purpose if way == "write" and domain.name != ARCHITECTURE else ""
+            new = spec_text.render(domain.name, old_purpose or domain.purpose, texts)
             if new.split() != Lines(old).plain.split():
                 self.drafts.edit(path, lambda _: new)
-            self._unlink(domain.name, named)
-        made = [*self._links(domain, named)]
-        for link in made:
+            self._remove_dead_links(domain.name, named)
+        links = [*self._links(domain, named)]
+        for link in links:
             editing.add(self.drafts, link)
         action = _ACTIONS[way] if old else "created"
         if path not in self.drafts.texts:
             action = "unchanged"
-        return Written(
-            domain.name, path, action, len(named), sum(bool(x.requirement) for x in made)
-        )
+        link_count = sum(1 for link in links if link.requirement)
+        return Written(domain.name, path, action, len(named), link_count)
 
     def has_adr(self, title: str) -> bool:
         return any(
-            targets.same_name(title, each.title) or _mark(title) in self.drafts.read(each.path)
-            for each in self._project.adrs
+            targets.same_name(title, adr.title)
+            or _inferred_marker(title) in self.drafts.read(adr.path)
+            for adr in self._project.adrs
         )
 
     def adr(self, title: str, paths: list[str], reply: replies.Adr) -> str:
-        """It is proposed: nobody has said that this was decided, or why."""
+        """Draft an ADR and return its path. It is only proposed, as no person has confirmed it."""
         project, date = self._project, datetime.date.today().isoformat()
-        others = f"\n\nAlternatives:\n\n{replies.listed(reply.alternatives)}"
+        rationale = f"A model inferred this decision from the code.\n\n{reply.context}"
+        if reply.alternatives:
+            rationale += f"\n\nAlternatives:\n\n{replies.listed(reply.alternatives)}"
         content = Content(
             title=title,
-            rationale=f"A model inferred this decision from the code.\n\n{reply.context}"
-            + others * bool(reply.alternatives),
+            rationale=rationale,
             consequences=reply.consequences,
             requirement=reply.decision,
             files=tuple(paths),
@@ -104,24 +106,31 @@ class Writer:
         )
         style, path = adr_numbers.place(project, self.drafts, title, date)
         text = adr_text.render(style, path, content, date, status="proposed")
-        self.drafts.edit(path, lambda old: old or f"{text}\n{_mark(title)}\n")
+        self.drafts.edit(path, lambda old: old or f"{text}\n{_inferred_marker(title)}\n")
         return path
 
-    def _is_specified(self, each: Grounded, spec: str, way: Way) -> bool:
-        """Whether all its symbols belong to requirements that a person stands behind."""
-        owned = {
-            (link.path, link.symbol)
-            for path, _ in each.targets
-            for link in self._project.links_to(path)
-            if link.requirement and link.symbol
-            if (way == "merge" if link.spec == spec else self.is_a_persons(link.spec))
-        }
-        return owned.issuperset(each.targets)
+    def _is_specified(self, grounded: Grounded, spec: str, way: Way) -> bool:
+        """Whether all its symbols are already linked from requirements that a person maintains."""
 
-    def _unlink(self, spec: str, named: dict[str, Grounded]) -> None:
-        """Links of requirements that are gone, and links to code that is."""
+        def is_maintained(name: str) -> bool:
+            if name == spec:  # Its present requirements only survive a merge.
+                return way == "merge"
+            return self.has_manual_edits(name)
+
+        linked = {
+            (link.path, link.symbol)
+            for path, _ in grounded.targets
+            for link in self._project.links_to(path)
+            if link.requirement and link.symbol and is_maintained(link.spec)
+        }
+        return linked.issuperset(grounded.targets)
+
+    def _remove_dead_links(self, spec: str, named: dict[str, Grounded]) -> None:
+        """Remove the spec's links whose requirement or whose target is gone."""
         covered = {target for each in named.values() for target in each.targets}
-        for link in (x for x in self._project.links if x.spec == spec and not x.is_marker):
+        for link in self._project.links:
+            if link.spec != spec or link.is_marker:
+                continue
             exists = target_exists(self._project, link)
             if not exists or (link.requirement and not _among(link.requirement, named)):
                 editing.unlink(self.drafts, link)
@@ -129,35 +138,50 @@ class Writer:
                     self._notes.append(f"{link.owner} is gone, and so is its link to {link.target}")
 
     def _links(self, domain: Domain, named: dict[str, Grounded]) -> Iterator[Suggestion]:
-        made = partial(Suggestion, project=self._project, spec=domain.name)
+        suggestion = partial(Suggestion, project=self._project, spec=domain.name)
         rejected = self._project.rejected(domain.name)
-        for path in (x for x in self._extent(domain) if ("", x, "") not in rejected):
-            yield made(path=path, symbol="", advisory=not globs.is_glob(path))
-        for title, each in named.items():
-            for path, symbol in (x for x in each.targets if (title, *x) not in rejected):
+        for path in self._spec_wide_targets(domain):
+            if ("", path, "") not in rejected:
+                yield suggestion(path=path, symbol="", advisory=not globs.is_glob(path))
+        for title, grounded in named.items():
+            for path, symbol in grounded.targets:
+                if (title, path, symbol) in rejected:
+                    continue
                 is_advisory = not symbol or domain.name == ARCHITECTURE
-                link = made(requirement=title, path=path, symbol=symbol, advisory=is_advisory)
-                whole = made(requirement=title, path=path, symbol="", advisory=True)
-                yield (editing.existing([link]) or [whole])[0]
+                link = suggestion(requirement=title, path=path, symbol=symbol, advisory=is_advisory)
+                if target_exists(self._project, link.link):
+                    yield link
+                else:  # The gate cannot find this symbol, so the link goes to its file.
+                    yield suggestion(requirement=title, path=path, symbol="", advisory=True)
 
-    def _extent(self, domain: Domain) -> list[str]:
-        """Links for the spec as a whole, which keep its files with it on the next run."""
-        every = Counter(map(posixpath.dirname, source_chunks.files(self._analysis)))
-        own = Counter(map(posixpath.dirname, domain.files))
-        found: dict[str, None] = {}
+    def _spec_wide_targets(self, domain: Domain) -> list[str]:
+        """New links for the spec as a whole, which keep its files in its domain on the next run."""
+        in_project = Counter(map(posixpath.dirname, source_chunks.files(self._analysis)))
+        in_domain = Counter(map(posixpath.dirname, domain.files))
+        paths: dict[str, None] = {}
         for path in domain.files:
             folder = posixpath.dirname(path)
             links = self._project.links_to(path)
-            if not any(x.spec == domain.name and not x.requirement for x in links):
-                is_whole = folder != self._project.root and own[folder] == every[folder]
-                found[f"{folder}/*" if is_whole else path] = None
-        return list(found)
+            if not any(link.spec == domain.name and not link.requirement for link in links):
+                has_whole_folder = (
+                    folder != self._project.root and in_domain[folder] == in_project[folder]
+                )
+                paths[f"{folder}/*" if has_whole_folder else path] = None
+        return list(paths)
 
 
-def _mark(title: str) -> str:
-    """By this an inferred ADR is known again under another title."""
+def _inferred_marker(title: str) -> str:
+    """A comment by which an inferred ADR is recognised even after its title was changed."""
     return f"<!-- openlore-inferred: {digest(title.casefold().encode(errors='replace'))[:16]} -->"
 
 
-def _among(title: str, named: dict[str, Grounded]) -> bool:
-    return any(targets.same_name(title, each) for each in named)
+def _among(title: str, names: Iterable[str]) -> bool:
+    return any(targets.same_name(title, name) for name in names)
+
+
+def _unused_title(title: str, taken: Collection[str]) -> str:
+    candidate, number = title, 1
+    while _among(candidate, taken):
+        number += 1
+        candidate = f"{title} ({number})"
+    return candidate

@@ -1,4 +1,7 @@
-"""One verdict, in each format. A format is a module here with a `render` function."""
+"""Formatting results for people and for programs.
+
+Each of the `FORMATS` of a drift verdict is a module here with a `render` function.
+"""
 
 import importlib
 from collections.abc import Callable
@@ -16,8 +19,9 @@ class Options(Struct, frozen=True, kw_only=True):
     quiet: bool = False
     colour: bool = False
     seconds: float = 0
-    max_bytes: int = 0  # For Markdown. With 0 there is no limit.
-    permalink: Callable[[str, int], str] | None = None  # Of a path and a line, which may be 0.
+    max_bytes: int = 0  # The size limit of a Markdown report, or 0 for none.
+    # Returns the URL of a path and a line. Line 0 stands for the whole file.
+    permalink: Callable[[str, int], str] | None = None
 
 
 def render(verdict: Verdict, format_: str, options: Options) -> str:

@@ -1,4 +1,4 @@
-"""Decisions for people and for programs. The JSON has the keys of the npm tool openlore."""
+"""Decisions as text and as JSON. The JSON has the keys of the npm tool openlore."""
 
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
@@ -18,11 +18,9 @@ if TYPE_CHECKING:
 
 def as_json(store: DecisionStore, decision: Decision) -> dict[str, Any]:
     content, ledger = decision.content, store.ledger
-    reviews, successor, status = (
-        ledger.reviews(decision),
-        ledger.successor(decision),
-        store.status(decision),
-    )
+    reviews = ledger.reviews(decision)
+    successor = ledger.successor(decision)
+    status = store.status(decision)
     evidence = touched(decision, store.changed_paths) if status == "verified" else []
     return {
         "id": decision.id,
@@ -48,8 +46,8 @@ def as_json(store: DecisionStore, decision: Decision) -> dict[str, Any]:
         "confidence": "high" if evidence else "medium",
         "evidenceFile": next(iter(evidence), None),
         "reviewedAt": reviews[-1].time if reviews else None,
-        "reviewNote": reviews[-1].data.note or None if reviews else None,
-        "reviews": [_review(store, decision, review) for review in reviews],
+        "reviewNote": (reviews[-1].data.note or None) if reviews else None,
+        "reviews": [_review_json(store, decision, review) for review in reviews],
         "syncedAt": decision.written_at or None,
         "syncedToSpecs": list(decision.written_to),
     }
@@ -106,7 +104,8 @@ def who(actor: Actor) -> str:
 
 
 def titled(decision: Decision) -> str:
-    return decision.content.title + "  [drafted by a model]" * bool(decision.model)
+    title = decision.content.title
+    return f"{title}  [drafted by a model]" if decision.model else title
 
 
 def row(store: DecisionStore, decision: Decision) -> str:
@@ -131,11 +130,7 @@ def in_full(store: DecisionStore, decision: Decision) -> Iterator[str]:
             f"{each.id} {each.content.title}"
             for each in filter(None, map(store.ledger.get, decision.merges))
         ),
-        "Reviews": "\n".join(
-            f"{each.data.verdict}: {who(each.actor)}{' (imported)' * bool(each.data.imported)}"
-            + f": {each.data.note}" * bool(each.data.note)
-            for each in store.ledger.reviews(decision)
-        ),
+        "Reviews": "\n".join(map(_review_text, store.ledger.reviews(decision))),
         "Written to": ", ".join(decision.written_to),
     }
     for name, text in fields.items():
@@ -143,7 +138,16 @@ def in_full(store: DecisionStore, decision: Decision) -> Iterator[str]:
             yield f"  {'' if number else name:<14}{line}"
 
 
-def _review(store: DecisionStore, decision: Decision, review: Review) -> dict[str, Any]:
+def _review_text(review: Review) -> str:
+    text = f"{review.data.verdict}: {who(review.actor)}"
+    if review.data.imported:
+        text += " (imported)"
+    if review.data.note:
+        text += f": {review.data.note}"
+    return text
+
+
+def _review_json(store: DecisionStore, decision: Decision, review: Review) -> dict[str, Any]:
     trust = store.ledger.trust(decision.content.project)
     return {
         "verdict": review.data.verdict,

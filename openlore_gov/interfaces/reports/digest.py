@@ -16,17 +16,20 @@ _KEYWORD = re.compile(r"(?:GIVEN|WHEN|THEN|AND|BUT)\b:?")
 def of_spec(project: Project, name: str, label: str) -> dict[str, Any]:
     spec = project.spec(name)
     assert spec
-    written = {x.requirement: x for x in parts.of(project, project.spec_paths[name])}
+    parts_by_name = {part.requirement: part for part in parts.of(project, project.spec_paths[name])}
     return {
         "domain": label,
         "purpose": spec.purpose,
         "requirements": [
             {
                 "name": title,
-                "statement": each.statement,
-                "scenarios": [{"name": x.name, "text": _told(x)} for x in written[title].scenarios],
+                "statement": requirement.statement,
+                "scenarios": [
+                    {"name": scenario.name, "text": _as_sentence(scenario)}
+                    for scenario in parts_by_name[title].scenarios
+                ],
             }
-            for title, each in spec.requirements.items()
+            for title, requirement in spec.requirements.items()
         ],
     }
 
@@ -38,20 +41,21 @@ def markdown(specs: list[dict[str, Any]]) -> Iterator[str]:
     yield from ("# Spec digest", "", ", ".join(counted(n, noun) for noun, n in sizes.items()) + ".")
     for spec in specs:
         yield from ("", f"## {prose.heading(spec['domain'])}", "")
-        yield from [prose.paragraphs(spec["purpose"]), ""] * bool(spec["purpose"])
+        if spec["purpose"]:
+            yield from (prose.paragraphs(spec["purpose"]), "")
         for each in spec["requirements"]:
             yield f"- **{prose.line(each['name'])}**: {prose.line(each['statement'])}"
-            yield from (
-                f"  - *{prose.line(x['name'])}*: {prose.line(x['text'])}" for x in each["scenarios"]
-            )
+            for scenario in each["scenarios"]:
+                yield f"  - *{prose.line(scenario['name'])}*: {prose.line(scenario['text'])}"
 
 
-def _told(scenario: Scenario) -> str:
-    """Its steps as one sentence."""
+def _as_sentence(scenario: Scenario) -> str:
+    """A scenario's steps, joined into one sentence."""
     text = ""
     for step in scenario.steps:
-        keyword = _KEYWORD.match(step)
-        lead = f", {keyword[0].rstrip(':').lower()}" if keyword else " "
-        text = text.rstrip(".,") if keyword else text
-        text += lead + step[keyword.end() if keyword else 0 :]
+        if keyword := _KEYWORD.match(step):
+            word = keyword[0].rstrip(":").lower()
+            text = f"{text.rstrip('.,')}, {word}{step[keyword.end() :]}"
+        else:
+            text += f" {step}"
     return text.lstrip(", ")

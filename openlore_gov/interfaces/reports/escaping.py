@@ -1,11 +1,12 @@
-"""Users' text in Markdown: it cannot mention anyone, link anywhere, or open or close a block."""
+"""Escaping users' text for Markdown, so that it makes no mention, link or block."""
 
 import re
 from collections.abc import Iterable
 
 from openlore_gov.interfaces.reports.terminal import safe
 
-# What GitHub acts on even when it is escaped, unless it is code. The writer's own code stays code.
+# GitHub acts on mentions, references, URLs and emoji even when they are escaped, so they are
+# put in code spans. The first group keeps the text's own code spans.
 _ACTIVE = re.compile(
     r"`([^`]+)`|[\w.+-]{0,64}@[\w/.-]*\w|(?:#|\bGH-)\d+|\b(?:\w{1,20}://|www\.)\S+|(?<![\w:]):[\w+-]+:",
     re.IGNORECASE,
@@ -14,7 +15,7 @@ _MARKUP = re.compile(r"[\\`*\[\]<>|~&$#]|(?<![^\W_])_|_(?![^\W_])")
 
 
 def text(words: str) -> str:
-    """For the inside of a line."""
+    """Escape text for use inside a line."""
     words, parts, pending, position = safe(words), [], "", 0
     for match in _ACTIVE.finditer(words):
         if between := words[position : match.start()]:
@@ -28,7 +29,7 @@ def text(words: str) -> str:
 def code(words: str) -> str:
     if not words:
         return ""
-    ticks, space = _ticks(words, 1), " " * ("`" in words)
+    ticks, space = _ticks(words, 1), " " if "`" in words else ""
     return f"{ticks}{space}{safe(words)}{space}{ticks}"
 
 
@@ -39,4 +40,5 @@ def block(lines: Iterable[str], language: str) -> str:
 
 
 def _ticks(words: str, least: int) -> str:
+    """A run of at least `least` backticks that is longer than any run in the text."""
     return "`" * max([least, *(len(run) + 1 for run in re.findall("`+", words))])

@@ -1,4 +1,4 @@
-"""What `generate` will cost, how far it is, and what it did."""
+"""The output of `generate`: its cost estimate, its progress and its result."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -10,8 +10,8 @@ from openlore_gov.authoring.specs.stage_runner import Stage
 from openlore_gov.foundation import llm
 from openlore_gov.foundation.wording import counted
 
-_NOTES = 10
-_WHY = {
+_MAX_NOTES = 10
+_EXPLANATIONS = {
     "skipped": ": it has a person's text. See --merge and --overwrite",
     "empty": ": not written, as the model found no requirement that could stand",
     "failed": ": not written, as a reply is missing",
@@ -31,10 +31,14 @@ def stage_text(stage: Stage) -> str:
 def estimate_text(stages: list[Stage], model: llm.Model | None, *, adrs: bool) -> Iterator[str]:
     row = "{:<14}{:>9}{:>7}{:>12}{:>12}".format
     yield row("Stage", "Requests", "Kept", "Tokens in", "Tokens out")
-    numbers = [(x.requests, x.cached, x.input_tokens, x.output_tokens) for x in stages]
+    numbers = [
+        (stage.requests, stage.cached, stage.input_tokens, stage.output_tokens) for stage in stages
+    ]
     totals = [sum(column) for column in zip(*numbers, strict=True)]
-    for name, cells in zip([*(x.name for x in stages), "Total"], [*numbers, totals], strict=True):
-        yield row(name, *(f"{each:,}" for each in cells))
+    for name, cells in zip(
+        [*(stage.name for stage in stages), "Total"], [*numbers, totals], strict=True
+    ):
+        yield row(name, *(f"{cell:,}" for cell in cells))
     yield f"An estimate for {model.name}." if model else "An estimate. No model is set up yet."
     if not stages[0].cached:
         yield "Until the survey has named the domains, it is for all the code."
@@ -54,20 +58,21 @@ def estimate_json(stages: list[Stage], model: llm.Model | None) -> dict[str, Any
 
 
 def outcome_text(
-    made: Generation, copies: list[str], *, preview: bool, in_full: bool
+    generation: Generation, copies: list[str], *, preview: bool, in_full: bool
 ) -> Iterator[str]:
-    for each in sorted(made.specs, key=lambda each: each.path):
-        sizes = f": {counted(each.requirements, 'requirement')}, {counted(each.links, 'link')}"
-        detail = sizes if each.requirements else _WHY.get(each.action, "")
-        yield f"{each.action.capitalize():<12}{each.path}{detail}"
-    yield from (f"{'Proposed':<12}{path}" for path in made.adrs)
+    for spec in sorted(generation.specs, key=lambda spec: spec.path):
+        sizes = f": {counted(spec.requirements, 'requirement')}, {counted(spec.links, 'link')}"
+        detail = sizes if spec.requirements else _EXPLANATIONS.get(spec.action, "")
+        yield f"{spec.action.capitalize():<12}{spec.path}{detail}"
+    yield from (f"{'Proposed':<12}{path}" for path in generation.adrs)
     yield from (f"Kept the old text as {path}" for path in copies)
-    yield from (f"{note}." for note in made.notes[: None if in_full else _NOTES])
-    if len(made.notes) > _NOTES and not in_full:
-        yield f"... and {len(made.notes) - _NOTES:,} more notes. To see them, add --verbose."
+    yield from (f"{note}." for note in generation.notes[: None if in_full else _MAX_NOTES])
+    if len(generation.notes) > _MAX_NOTES and not in_full:
+        more = len(generation.notes) - _MAX_NOTES
+        yield f"... and {more:,} more notes. To see them, add --verbose."
     if preview:
         yield "Nothing was written. The replies are kept, so writing it costs nothing more."
-    elif made.drafts.paths:
+    elif generation.drafts.paths:
         yield "Next: read what was written, then commit it. For a second opinion: openlore verify"
 
 

@@ -1,4 +1,4 @@
-"""The graph as JSON, Mermaid and DOT."""
+"""The call graph as JSON, Mermaid and DOT."""
 
 import json
 import re
@@ -34,19 +34,19 @@ def as_data(nodes: list[Node], edges: list[Edge]) -> dict[str, list[dict[str, An
         "nodes": [node_json(node) for node in nodes],
         "edges": [
             {
-                "from": nodes[a].id,
-                "to": nodes[b].id,
-                "kind": x.kind,
-                "confidence": x.confidence,
-                "line": x.line,
+                "from": nodes[source].id,
+                "to": nodes[target].id,
+                "kind": edge.kind,
+                "confidence": edge.confidence,
+                "line": edge.line,
             }
-            for a, b, x in _among(nodes, edges)
+            for source, target, edge in _edges_among(nodes, edges)
         ],
     }
 
 
 def _json(nodes: list[Node], edges: list[Edge]) -> str:
-    """An item a line, so that two exports can be compared."""
+    """One item on each line, so that two exports can be compared with diff."""
     lists = (
         f'"{key}": [' + ",".join(f"\n  {json.dumps(each)}" for each in items) + "\n]"
         for key, items in as_data(nodes, edges).items()
@@ -55,22 +55,19 @@ def _json(nodes: list[Node], edges: list[Edge]) -> str:
 
 
 def _mermaid(nodes: list[Node], edges: list[Edge]) -> str:
-    def quoted(text: str) -> str:
-        return (
-            '"'
-            + re.sub(r"[^\w ./-]|__", lambda m: "".join(f"#{ord(c)};" for c in m[0]), safe(text))
-            + '"'
-        )
+    def entities(match: re.Match[str]) -> str:
+        return "".join(f"#{ord(character)};" for character in match[0])
 
-    lines, arrows = ["flowchart LR"], _among(nodes, edges)
+    def quoted(text: str) -> str:
+        return '"' + re.sub(r"[^\w ./-]|__", entities, safe(text)) + '"'
+
+    lines, arrows = ["flowchart LR"], _edges_among(nodes, edges)
     for number, (path, members) in enumerate(_by_file(nodes, arrows)):
-        boxes = (
-            f"    n{each}[{quoted(nodes[each].symbol or nodes[each].name)}]" for each in members
-        )
+        boxes = (f"    n{at}[{quoted(nodes[at].symbol or nodes[at].name)}]" for at in members)
         lines += [f"  subgraph f{number}[{quoted(path)}]", *boxes, "  end"]
-    lines += (
-        f"  n{a} {'-->' if x.kind == 'calls' else f'-. {x.kind} .->'} n{b}" for a, b, x in arrows
-    )
+    for source, target, edge in arrows:
+        arrow = "-->" if edge.kind == "calls" else f"-. {edge.kind} .->"
+        lines.append(f"  n{source} {arrow} n{target}")
     return "\n".join(lines) + "\n"
 
 
@@ -78,29 +75,34 @@ def _dot(nodes: list[Node], edges: list[Edge]) -> str:
     def quoted(text: str) -> str:
         return '"' + re.sub(r'["\\]', r"\\\g<0>", safe(text)).replace("&", "&amp;") + '"'
 
-    lines, arrows = ["digraph {", "  rankdir=LR; node [shape=box];"], _among(nodes, edges)
+    lines, arrows = ["digraph {", "  rankdir=LR; node [shape=box];"], _edges_among(nodes, edges)
     for number, (path, members) in enumerate(_by_file(nodes, arrows)):
-        boxes = (f"    n{x} [label={quoted(nodes[x].symbol or nodes[x].name)}];" for x in members)
-        lines += [f"  subgraph cluster_{number} {{", f"    label={quoted(path)};", *boxes, "  }"]
-    for a, b, edge in arrows:
-        lines.append(
-            f"  n{a} -> n{b}" + f" [style=dashed, label={edge.kind}]" * (edge.kind != "calls") + ";"
+        boxes = (
+            f"    n{at} [label={quoted(nodes[at].symbol or nodes[at].name)}];" for at in members
         )
+        lines += [f"  subgraph cluster_{number} {{", f"    label={quoted(path)};", *boxes, "  }"]
+    for source, target, edge in arrows:
+        style = "" if edge.kind == "calls" else f" [style=dashed, label={edge.kind}]"
+        lines.append(f"  n{source} -> n{target}{style};")
     return "\n".join([*lines, "}"]) + "\n"
 
 
-def _among(nodes: list[Node], edges: list[Edge]) -> list[tuple[int, int, Edge]]:
+def _edges_among(nodes: list[Node], edges: list[Edge]) -> list[tuple[int, int, Edge]]:
     """The edges between these nodes, with the positions of their ends."""
     at = {node.key: position for position, node in enumerate(nodes)}
-    kept = [(at[x.source], at[x.target], x) for x in edges if x.source in at and x.target in at]
+    kept = [
+        (at[edge.source], at[edge.target], edge)
+        for edge in edges
+        if edge.source in at and edge.target in at
+    ]
     return sorted(kept, key=lambda each: (*each[:2], each[2].kind))
 
 
 def _by_file(
     nodes: list[Node], arrows: list[tuple[int, int, Edge]]
 ) -> Iterator[tuple[str, list[int]]]:
-    """A module is drawn only if an edge needs it."""
-    ends = {end for a, b, _ in arrows for end in (a, b)}
+    """The positions of the nodes to draw, by file. A module is drawn only if an edge needs it."""
+    ends = {end for source, target, _ in arrows for end in (source, target)}
     files: dict[str, list[int]] = {}
     for position, node in enumerate(nodes):
         if node.symbol or position in ends:

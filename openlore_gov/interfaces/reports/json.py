@@ -63,7 +63,7 @@ def report(verdict: Verdict, seconds: float) -> dict[str, Any]:
 
 def issue(finding: Finding) -> dict[str, Any]:
     signs = Counter(line[0] for line in finding.diff)
-    # For openlore, a finding about an ADR is in the ADR's file.
+    # The npm tool openlore places a finding about an ADR in the ADR's file.
     is_adr = finding.kind == "adr-gap"
     return {
         "id": finding.id,
@@ -104,9 +104,7 @@ def acknowledgement(ack: Acknowledgement) -> dict[str, Any]:
     }
 
 
-def acknowledged(
-    file: str, finding: Finding, made: Acknowledgement, counts: bool
-) -> dict[str, Any]:
+def acknowledged(file: str, finding: Finding, ack: Acknowledgement, counts: bool) -> dict[str, Any]:
     return {
         "file": file,
         "spec": finding.spec,
@@ -114,5 +112,5 @@ def acknowledged(
         "path": finding.path,
         "symbol": finding.symbol or None,
         "counts": counts,
-        **acknowledgement(made),
+        **acknowledgement(ack),
     }

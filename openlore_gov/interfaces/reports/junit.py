@@ -1,4 +1,7 @@
-"""JUnit XML: a suite per spec, and a case per requirement or ADR. A name never holds a line."""
+"""The drift report as JUnit XML, with a suite per spec and a case per requirement or ADR.
+
+Names never include a line number, so that they stay the same from run to run.
+"""
 
 import posixpath
 
@@ -9,33 +12,42 @@ from openlore_gov.interfaces.reports import Options, text
 from openlore_gov.interfaces.reports.terminal import safe
 
 _WHOLE, _ADRS, _CHANGE = "(the spec as a whole)", "(ADRs)", "(the change)"
-_Name = tuple[str, str]  # A suite's and a case's.
+_Name = tuple[str, str]  # The name of a suite, and that of a case in it.
 
 
 def render(verdict: Verdict, options: Options) -> str:
     assert verdict.survey
     cases: dict[_Name, TestCase] = {}
-    for each in (*verdict.survey.requirements, *verdict.survey.adrs):
-        name = (
-            _name(each.project, each.spec, each.name)
-            if each.spec
-            else _adr(each.project, each.path)
-        )
-        cases[name] = _case(name, each.path)
-        if not each.is_linked:
+    for item in (*verdict.survey.requirements, *verdict.survey.adrs):
+        if item.spec:
+            name = _name(item.project, item.spec, item.name)
+        else:
+            name = _name_of_adr(item.project, item.path)
+        cases[name] = _case(name, item.path)
+        if not item.is_linked:
             cases[name].add_skipped_info("no code is linked to it")
-    found: dict[_Name, list[Finding]] = {}
+    by_case: dict[_Name, list[Finding]] = {}
     for finding in (*verdict.findings, *verdict.cleared):
-        found.setdefault(_home(finding), []).append(finding)
-    for name, findings in found.items():
+        by_case.setdefault(_name_of_finding(finding), []).append(finding)
+    for name, findings in by_case.items():
         case = cases[name] = _case(name, findings[0].source or findings[0].path)
-        blocking = [f for f in findings if not f.cleared and f.reaches(verdict.fail_on)]
+        blocking = [
+            finding
+            for finding in findings
+            if not finding.cleared and finding.reaches(verdict.fail_on)
+        ]
         if blocking:
-            more = f" (and {len(blocking) - 1:,} more)" * (len(blocking) > 1)
+            more = f" (and {len(blocking) - 1:,} more)" if len(blocking) > 1 else ""
             case.add_failure_info(
-                safe(blocking[0].message) + more, _told(blocking), blocking[0].kind
+                safe(blocking[0].message) + more, _details(blocking), blocking[0].kind
             )
-        case.stdout = _told([f for f in findings if f.cleared or not f.reaches(verdict.fail_on)])
+        case.stdout = _details(
+            [
+                finding
+                for finding in findings
+                if finding.cleared or not finding.reaches(verdict.fail_on)
+            ]
+        )
     if not cases:  # Readers take a report without cases for a broken one.
         case = cases[_CHANGE, "drift"] = _case((_CHANGE, "drift"))
         case.add_skipped_info(safe(text.summary(verdict)))
@@ -48,9 +60,9 @@ def failure(cause: str) -> str:
     return _document({(_CHANGE, "drift"): case})
 
 
-def _home(finding: Finding) -> _Name:
+def _name_of_finding(finding: Finding) -> _Name:
     if finding.kind.startswith("adr-"):
-        return _adr(finding.project, finding.source)
+        return _name_of_adr(finding.project, finding.source)
     if finding.spec:
         return _name(finding.project, finding.spec, finding.requirement)
     return _name(finding.project, _CHANGE, finding.id)
@@ -60,8 +72,8 @@ def _name(project: str, spec: str, requirement: str) -> _Name:
     return f"{project}: {spec}" if project else spec, requirement or _WHOLE
 
 
-def _adr(project: str, path: str) -> _Name:
-    """By its path, since two ADRs may share a number and a title may be reworded."""
+def _name_of_adr(project: str, path: str) -> _Name:
+    """An ADR is named by its path, since two may share a number and a title may be reworded."""
     return _name(project, _ADRS, posixpath.splitext(path.removeprefix(f"{project}/"))[0])
 
 
@@ -69,11 +81,13 @@ def _case(name: _Name, file: str = "") -> TestCase:
     return TestCase(safe(name[1]), classname=safe(name[0]), file=safe(file) or None)
 
 
-def _told(findings: list[Finding]) -> str:
+def _details(findings: list[Finding]) -> str:
     options = Options(verbose=True)
     return "\n\n".join(
-        "\n".join(text.cleared(each, options) if each.cleared else text.in_full(each, options))
-        for each in findings
+        "\n".join(
+            text.cleared(finding, options) if finding.cleared else text.in_full(finding, options)
+        )
+        for finding in findings
     )
 
 

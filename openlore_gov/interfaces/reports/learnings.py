@@ -1,4 +1,4 @@
-"""Learnings, their evidence and the activity, for people and for programs."""
+"""Learnings, their evidence and the activity log, as text and as JSON."""
 
 import os
 from collections.abc import Iterator
@@ -19,7 +19,7 @@ _EXCERPT_LINES = 12
 
 
 def brief(learning: Learning) -> dict[str, Any]:
-    """What an agent is told."""
+    """The fields of a learning that an agent is given."""
     content = learning.content
     about = {"id": learning.id, "statement": content.statement, "scope": content.scope}
     return about | {"required": bool(content.required)}
@@ -38,8 +38,13 @@ def as_json(store: LearningStore, learning: Learning) -> dict[str, Any]:
         "supersededBy": learning.successor or None,
         "conflicts": [each.id for each in conflicting(store, learning)],
         "history": [
-            {"what": x.what, "time": x.time, "by": x.actor.name, "statement": x.statement}
-            for x in learning.history
+            {
+                "what": step.what,
+                "time": step.time,
+                "by": step.actor.name,
+                "statement": step.statement,
+            }
+            for step in learning.history
         ],
         "note": learning.note or None,
     }
@@ -52,7 +57,7 @@ def conflicting(store: LearningStore, learning: Learning) -> list[Learning]:
 
 def row(learning: Learning) -> str:
     content = learning.content
-    about = "; ".join([*["required"] * bool(content.required), content.scope])
+    about = f"required; {content.scope}" if content.required else content.scope
     return f"{learning.id}  {learning.status:<10}  {content.statement}  ({about})"
 
 
@@ -62,28 +67,34 @@ def in_full(store: LearningStore, learning: Learning, *, whole: bool = False) ->
     yield f"  Scope: {learning.content.scope}"
     yield from (f"  {line}" for line in remarks(store, learning))
     for step in learning.history:
-        was = f': "{step.statement}"' * (step.statement != learning.content.statement)
-        yield f"  {step.time}  {step.what} by {step.actor.name}{was}"
+        line = f"  {step.time}  {step.what} by {step.actor.name}"
+        if step.statement != learning.content.statement:
+            line += f': "{step.statement}"'
+        yield line
     if source := learning.source:
         origins = {"prompt": f"a prompt to {source.host}", "agent": f"an agent ({source.host})"}
-        model = f", read by {source.model}" * bool(source.model)
+        model = f", read by {source.model}" if source.model else ""
         yield f"  Source: {origins.get(source.kind, 'added by hand')}{model}, {source.time}"
-        found = evidence(store, learning)
-        yield from ["    The conversation is no longer kept."] * bool(source.capture and not found)
-        for capture, images in found:
+        turns = evidence(store, learning)
+        if source.capture and not turns:
+            yield "    The conversation is no longer kept."
+        for capture, images in turns:
             yield from (f"    {line}" for line in turn(capture, images, whole=whole))
 
 
 def remarks(store: LearningStore, learning: Learning) -> Iterator[str]:
-    """What a reviewer should know besides its words."""
+    """What a reviewer should know about a learning besides its statement."""
     if learning.status in ("pending", "active"):
-        yield from [f"It stops {stops(learning.rule)}."] if learning.rule else ()
+        if learning.rule:
+            yield f"It stops {stops(learning.rule)}."
         for path in missing_paths(store, learning):
             yield f"There is no {path} here yet. Is it spelled right?"
         yield from (f"Conflicts with {row(each)}" for each in conflicting(store, learning))
     yield from (f"Supersedes {name}" for name in learning.replaces)
-    yield from [f"Superseded by {learning.successor}"] * bool(learning.successor)
-    yield from [learning.note] * bool(learning.note)
+    if learning.successor:
+        yield f"Superseded by {learning.successor}"
+    if learning.note:
+        yield learning.note
 
 
 def missing_paths(store: LearningStore, learning: Learning) -> list[str]:
@@ -96,11 +107,11 @@ def evidence(store: LearningStore, learning: Learning) -> list[tuple[Capture, li
 
 
 def stops(rule: Rule) -> str:
-    """A matcher in words."""
+    """Describe in words what a rule stops."""
     matcher = rule.matcher
     nouns = {"edit": "an edit", "commit": "a commit", "deploy": "a deployment"}
     kinds = [nouns.get(each, f"a {each} command") for each in matcher.tools]
-    texts = [*(f"`{x}`" for x in matcher.added), *(f"/{x}/" for x in matcher.regex)]
+    texts = [f"`{text}`" for text in matcher.added] + [f"/{regex}/" for regex in matcher.regex]
     parts = {
         "": kinds or ["a command" if matcher.commands else "a change"],
         "like ": [f"`{each}`" for each in matcher.commands],
@@ -112,24 +123,34 @@ def stops(rule: Rule) -> str:
 
 
 def turn(capture: Capture, images: list[Image], *, whole: bool) -> Iterator[str]:
-    """Of a long reply its end, which is what the person answered."""
+    """One turn of a conversation.
+
+    Unless `whole` is set, a long prompt is cut to its start, and a long reply to its end, which
+    is the part that the person answered.
+    """
     lines = capture.text.split("\n")
     if not whole and (more := len(lines) - _EXCERPT_LINES) > 0:
         cut = [f"... {more:,} more lines, which --verbose shows"]
         lines = lines[:_EXCERPT_LINES] + cut if capture.role == "user" else cut + lines[more:]
     speaker = "Person" if capture.role == "user" else "Agent"
     yield from (f"{speaker if at == 0 else '':<6} | {line}" for at, line in enumerate(lines))
-    for each in images:
-        kept = f"{each.width} by {each.height}, {each.file}"
-        yield f"Image  | {each.name}: {f'not kept, as {each.refused}' if each.refused else kept}"
+    for image in images:
+        if image.refused:
+            yield f"Image  | {image.name}: not kept, as {image.refused}"
+        else:
+            yield f"Image  | {image.name}: {image.width} by {image.height}, {image.file}"
 
 
 def turn_json(capture: Capture, images: list[Image]) -> dict[str, Any]:
     return {**msgspec.to_builtins(capture), "images": msgspec.to_builtins(images)}
 
 
-def entry(given: Entry) -> str:
-    names = ", ".join(given.learnings) + f" and {given.omitted:,} left out" * bool(given.omitted)
-    action = f"(openlore guard allow {given.action})" * bool(given.action and given.kind == "block")
-    parts = (given.host or given.actor, names, given.detail, action)
-    return f"{given.time}  {given.kind:<8}  {'  '.join(filter(None, parts))}"
+def entry(logged: Entry) -> str:
+    """One line of the activity log."""
+    names = ", ".join(logged.learnings)
+    if logged.omitted:
+        names += f" and {logged.omitted:,} left out"
+    parts = [logged.host or logged.actor, names, logged.detail]
+    if logged.action and logged.kind == "block":
+        parts.append(f"(openlore guard allow {logged.action})")
+    return f"{logged.time}  {logged.kind:<8}  {'  '.join(filter(None, parts))}"

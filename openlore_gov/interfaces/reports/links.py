@@ -1,4 +1,4 @@
-"""Link suggestions and replays, for people and for programs."""
+"""Link suggestions and replays, as text and as JSON."""
 
 import shlex
 from collections.abc import Iterator, Sized
@@ -11,85 +11,97 @@ from openlore_gov.foundation.redaction import Redactor, redact
 from openlore_gov.foundation.wording import counted
 from openlore_gov.interfaces.reports import json as drift_report
 
-_ROWS = 10
+_MAX_ROWS = 10
 
 
-def suggestion_json(each: Suggestion) -> dict[str, Any]:
+def suggestion_json(suggestion: Suggestion) -> dict[str, Any]:
     return {
-        "spec": each.spec or None,
-        "requirement": each.requirement or None,
-        "adr": each.adr or None,
-        "target": each.link.target,
-        "score": each.score,
-        "evidence": list(each.evidence),
-        "confident": each.is_confident,
-        "advisory": each.advisory,
-        "project": each.project.root,
+        "spec": suggestion.spec or None,
+        "requirement": suggestion.requirement or None,
+        "adr": suggestion.adr or None,
+        "target": suggestion.link.target,
+        "score": suggestion.score,
+        "evidence": list(suggestion.evidence),
+        "confident": suggestion.is_confident,
+        "advisory": suggestion.advisory,
+        "project": suggestion.project.root,
     }
 
 
-def suggestion_text(each: Suggestion) -> list[str]:
-    target = each.link.target + " (advisory)" * each.advisory
+def suggestion_text(suggestion: Suggestion) -> list[str]:
+    target = (
+        f"{suggestion.link.target} (advisory)" if suggestion.advisory else suggestion.link.target
+    )
     return [
-        f"{each.score:.2f}  {each.owner}",
+        f"{suggestion.score:.2f}  {suggestion.owner}",
         f"      {target}",
-        f"      {'; '.join(each.evidence)}",
+        f"      {'; '.join(suggestion.evidence)}",
     ]
 
 
-def suggestions_text(found: list[Suggestion], *, in_full: bool) -> Iterator[str]:
-    for each in found[: None if in_full else _ROWS]:
+def suggestions_text(suggestions: list[Suggestion], *, in_full: bool) -> Iterator[str]:
+    for each in suggestions[: None if in_full else _MAX_ROWS]:
         yield from suggestion_text(each)
-    yield from _more(len(found) - _ROWS, "", in_full)
-    sure = sum(each.is_confident for each in found)
-    write = "--write writes the sure ones, and " * bool(sure)
-    yield (
-        f"{counted(len(found), 'suggestion')}, {f'{sure:,}' if sure else 'none'} of them sure. "
-        f"{write}--review asks about each."
-    )
+    yield from _more(len(suggestions) - _MAX_ROWS, "", in_full)
+    sure = sum(each.is_confident for each in suggestions)
+    total = counted(len(suggestions), "suggestion")
+    if sure:
+        yield (
+            f"{total}, {sure:,} of them sure. "
+            "--write writes the sure ones, and --review asks about each."
+        )
+    else:
+        yield f"{total}, none of them sure. --review asks about each."
 
 
-def adoption_text(done: Adoption, *, dry_run: bool = False) -> Iterator[str]:
-    if not done.written:
+def adoption_text(adoption: Adoption, *, dry_run: bool = False) -> Iterator[str]:
+    if not adoption.written:
         yield "No suggestion is sure enough to write."
         return
-    linked = {(x.project.root, x.spec, x.requirement) for x in done.written if x.requirement}
-    wide = sum(each.advisory for each in done.written) - done.noisy
+    linked = {
+        (link.project.root, link.spec, link.requirement)
+        for link in adoption.written
+        if link.requirement
+    }
+    wide = sum(each.advisory for each in adoption.written) - adoption.noisy
     owners: dict[str, Sized] = {
         "requirement": linked,
-        "spec": set() if linked else {(x.project.root, x.spec) for x in done.written if x.spec},
-        "ADR": {x.adr for x in done.written if x.adr},
+        "spec": set()
+        if linked
+        else {(link.project.root, link.spec) for link in adoption.written if link.spec},
+        "ADR": {link.adr for link in adoption.written if link.adr},
     }
-    served = " and ".join(counted(len(each), noun) for noun, each in owners.items() if each)
+    owner_counts = " and ".join(counted(len(each), noun) for noun, each in owners.items() if each)
     yield (
-        f"{'Would write' if dry_run else 'Wrote'} {counted(len(done.written), 'link')}, for "
-        f"{served}, to {counted(len(done.files), 'file')}."
+        f"{'Would write' if dry_run else 'Wrote'} {counted(len(adoption.written), 'link')}, for "
+        f"{owner_counts}, to {counted(len(adoption.files), 'file')}."
     )
-    if wide or done.noisy:
-        kinds = {"to whole files or long symbols": wide, "that proved noisy": done.noisy}
+    if wide or adoption.noisy:
+        kinds = {"to whole files or long symbols": wide, "that proved noisy": adoption.noisy}
         listing = " and ".join(f"{number:,} {kind}" for kind, number in kinds.items() if number)
         yield f"Advisory, so that they never block: {listing}."
-    if done.replay.steps:
-        yield _headline(done.replay)
+    if adoption.replay.steps:
+        yield _headline(adoption.replay)
 
 
 def replay_text(past: Replay, *, in_full: bool) -> Iterator[str]:
-    limit = None if in_full else _ROWS
+    limit = None if in_full else _MAX_ROWS
     for step in past.blocked[:limit]:
         yield f"{step.commit[:10]}  {redact(step.subject)}"
-        yield from (f"    {x.path}: {x.message}" for x in step.blocking[: None if in_full else 2])
+        for finding in step.blocking[: None if in_full else 2]:
+            yield f"    {finding.path}: {finding.message}"
         yield from _more(len(step.blocking) - 2, "    ", in_full)
-    yield from _more(len(past.blocked) - _ROWS, "", in_full)
+    yield from _more(len(past.blocked) - _MAX_ROWS, "", in_full)
     if noisiest := past.noisiest():
         yield ""
         yield "Noisiest links (commits blocked, and commits that kept the requirement in step):"
-        yield from (
-            f"{x.blocked:4} {x.kept_up:4}  {x.link.owner}  {x.link.target}"
-            for x in noisiest[:limit]
-        )
-        yield from _more(len(noisiest) - _ROWS, "", in_full)
+        for noise in noisiest[:limit]:
+            yield f"{noise.blocked:4} {noise.kept_up:4}  {noise.link.owner}  {noise.link.target}"
+        yield from _more(len(noisiest) - _MAX_ROWS, "", in_full)
         yield ""
-    yield from (f"{x.commit[:10]} could not be judged: {x.error}" for x in past.steps if x.error)
+    for step in past.steps:
+        if step.error:
+            yield f"{step.commit[:10]} could not be judged: {step.error}"
     if past.links and all(each.advisory for each in past.links):
         yield "Every link is advisory, so none can block."
     if not past.links:
@@ -99,7 +111,7 @@ def replay_text(past: Replay, *, in_full: bool) -> Iterator[str]:
     if noisiest and len(past.blocked) > CEILING * past.source_commits:
         yield "That is over one in five. Narrow the noisiest links, or make them advisory:"
         worst = noisiest[0].link
-        owner = worst.spec + f"#{worst.requirement}" * bool(worst.requirement)
+        owner = f"{worst.spec}#{worst.requirement}" if worst.requirement else worst.spec
         yield shlex.join(["openlore", "link", "add", owner, worst.written, "--advisory"])
 
 
@@ -140,6 +152,7 @@ def _headline(past: Replay) -> str:
 
 
 def _more(count: int, indent: str, in_full: bool) -> list[str]:
+    """The line that says how many rows were left out, if any were."""
     if count <= 0 or in_full:
         return []
     return [f"{indent}... and {count:,} more" + ("" if indent else ". To see them, add --verbose.")]

@@ -14,8 +14,8 @@ from openlore_gov.interfaces.reports.escaping import block, code, text
 from openlore_gov.interfaces.reports.text import summary
 
 _MAX_DIFF_LINES, _MAX_WIDTH, _MAX_TEXT = 20, 240, 2000
-_UNFOLDED = 10
-_FRAME_BYTES = 400  # What a section needs besides its items.
+_UNFOLDED = 10  # Items after this many go inside a <details> element.
+_FRAME_BYTES = 400  # The space for a section's heading and its other fixed text.
 _COMMAND = re.compile(r"""(?<=: )(openlore (?:'[^']*'|"'"|[^'])*?)(?=\. Or: |, or --|$)""")
 
 
@@ -30,6 +30,7 @@ class _Section(Struct, frozen=True):
         return _FRAME_BYTES + sum(len(item.encode()) + 2 for item in self.items)
 
     def fitted(self, room: int) -> str:
+        """The section as Markdown, with as many items as fit in `room` bytes."""
         sizes = itertools.accumulate(len(item.encode()) + 2 for item in self.items)
         fitting = sum(size <= room - _FRAME_BYTES for size in sizes)
         parts = [f"### {self.title}", *self.items[: min(fitting, self.unfolded)]]
@@ -46,11 +47,11 @@ class _Section(Struct, frozen=True):
 
 
 def render(verdict: Verdict, options: Options, *, earlier: str = "", project: str = "") -> str:
-    """Within `options.max_bytes`, where no section can crowd another out.
+    """Render within `options.max_bytes`. The space is shared so that no section crowds out another.
 
     `earlier` is the report that this one replaces.
     """
-    opening, closing = _verdict(verdict, earlier, project), _coverage(verdict)
+    opening, closing = _opening(verdict, earlier, project), _coverage(verdict)
     sections = [section for section in _sections(verdict, options) if section.items]
     room = (options.max_bytes or 1 << 62) - len(f"{opening}{closing}".encode()) - _FRAME_BYTES
     shown: dict[str, str] = {}
@@ -67,17 +68,20 @@ def failure(cause: str) -> str:
 
 
 def is_news(verdict: Verdict) -> bool:
-    """Whether a reviewer should be told. A new file with no spec is in most pull requests."""
+    """Whether a reviewer should be told. An unlinked new file is too common to count."""
     return bool(
         verdict.blocking
         or verdict.decisions
         or (verdict.survey and verdict.survey.rule_changes)
         or any(finding.kind != "uncovered" for finding in verdict.findings)
-        or any(x.acknowledgements or x.cleared.endswith(IDLE_DELTA) for x in verdict.cleared)
+        or any(
+            finding.acknowledgements or finding.cleared.endswith(IDLE_DELTA)
+            for finding in verdict.cleared
+        )
     )
 
 
-def _verdict(verdict: Verdict, earlier: str, project: str) -> str:
+def _opening(verdict: Verdict, earlier: str, project: str) -> str:
     if verdict.blocking:
         title = f"❌ openlore: {counted(len(verdict.blocking), 'finding')} to resolve"
     elif not (verdict.links or verdict.rules):
@@ -88,7 +92,8 @@ def _verdict(verdict: Verdict, earlier: str, project: str) -> str:
         title = "✅ openlore: resolved"
     else:
         title = f"✅ openlore: {'nothing blocks' if verdict.findings else 'no drift'}"
-    title += f" in {code(_cut(project))}" * bool(project)
+    if project:
+        title += f" in {code(_cut(project))}"
     sentence = _cut(summary(verdict))
     return f"## {title}\n\n{text(sentence[0].upper() + sentence[1:])}"
 
@@ -103,7 +108,7 @@ def _sections(verdict: Verdict, options: Options) -> Iterator[_Section]:
     changes = verdict.survey.rule_changes if verdict.survey else ()
     yield _Section(
         "⚠️ This changes the gate itself, and was judged by the earlier rules",
-        [f"- {place(each.path)}: {_words(each.message)}" for each in changes],
+        [f"- {place(each.path)}: {_escaped(each.message)}" for each in changes],
         "change",
     )
     yield _Section("To resolve", list(_in_full(verdict.blocking, place)), "finding")
@@ -114,42 +119,51 @@ def _sections(verdict: Verdict, options: Options) -> Iterator[_Section]:
     by_delta = [each for each in verdict.cleared if each.cleared.endswith(IDLE_DELTA)]
     yield _Section(
         "Cleared by a delta alone",
-        [f"- {place(*x.place)}: {_words(f'{x.owner_name}: {x.cleared}')}" for x in by_delta],
+        [
+            f"- {place(*finding.place)}: {_escaped(f'{finding.owner_name}: {finding.cleared}')}"
+            for finding in by_delta
+        ],
         "finding",
     )
     rest = [each for each in passing if each.kind not in ("adr-gap", *DECISION_KINDS)]
     yield _Section("Not blocking", list(_in_full(rest, place)), "finding", unfolded=0)
     notes = [note for note in verdict.notes if not (changes and note.startswith(POLICY_NOTE))]
-    yield _Section("Notes", [f"- Note: {_words(note)}" for note in notes], "note")
+    yield _Section("Notes", [f"- Note: {_escaped(note)}" for note in notes], "note")
 
 
 def _in_full(findings: list[Finding], place: Callable[[str, int], str]) -> Iterator[str]:
-    """A requirement is quoted once, above the findings that follow it."""
-    quoted = None
-    for each in sorted(findings, key=_by_first_mention(findings)):
-        parts = []
-        if quoted != (quoted := (each.owner, each.source, each.quote)) and (
-            each.spec or each.quote
-        ):
-            where = f" in {code(_cut(each.project))}" * bool(each.project)
-            parts += [f"#### {_words(each.owner_name)}{where}"] * (
-                each.kind != "adr-gap" and bool(each.spec)
-            )
-            source = place(each.source, each.source_line) if each.source else ""
-            parts += [f"> “{_words(each.quote)}” {source}"] * bool(each.quote)
-        label = f"**{each.severity}** ({each.kind})"
-        owner = f" {each.owner_name} "  # The heading has it.
-        message = (
-            each.message.replace(owner, " the requirement ") if each.requirement else each.message
-        )
-        headline = f"{label} {place(*each.place)}: {_words(message)}"
-        parts.insert(0 if each.kind.startswith("adr-") else len(parts), headline)
-        if each.diff:
-            parts.append(block(_diff(each.diff), "diff"))
-        for title, names, rest in each.surroundings(5):
+    """An item for each finding. A requirement is quoted once, above the first of its findings."""
+    previous = None
+    for finding in sorted(findings, key=_by_first_mention(findings)):
+        subject = (finding.owner, finding.source, finding.quote)
+        parts = list(_introduction(finding, place)) if subject != previous else []
+        previous = subject
+        message = finding.message
+        if finding.requirement:  # The heading already names it.
+            message = message.replace(f" {finding.owner_name} ", " the requirement ")
+        label = f"**{finding.severity}** ({finding.kind})"
+        headline = f"{label} {place(*finding.place)}: {_escaped(message)}"
+        if finding.kind.startswith("adr-"):
+            parts.insert(0, headline)
+        else:
+            parts.append(headline)
+        if finding.diff:
+            parts.append(block(_diff(finding.diff), "diff"))
+        for title, names, rest in finding.surroundings(5):
             parts.append(f"{title}: {', '.join(code(_cut(name)) for name in names)}{rest}")
-        parts += [f"Note: {_words(each.note)}"] * bool(each.note)
-        yield "\n\n".join([*parts, _advice(each)])
+        if finding.note:
+            parts.append(f"Note: {_escaped(finding.note)}")
+        yield "\n\n".join([*parts, _advice(finding)])
+
+
+def _introduction(finding: Finding, place: Callable[[str, int], str]) -> Iterator[str]:
+    """The heading and the quotation of the requirement or ADR that a finding is about."""
+    if finding.spec and finding.kind != "adr-gap":
+        where = f" in {code(_cut(finding.project))}" if finding.project else ""
+        yield f"#### {_escaped(finding.owner_name)}{where}"
+    if finding.quote:
+        source = place(finding.source, finding.source_line) if finding.source else ""
+        yield f"> “{_escaped(finding.quote)}” {source}"
 
 
 def _by_first_mention(findings: list[Finding]) -> Callable[[Finding], int]:
@@ -162,56 +176,64 @@ def _by_first_mention(findings: list[Finding]) -> Callable[[Finding], int]:
 def _diff(lines: tuple[str, ...]) -> Iterator[str]:
     shown = lines[:_MAX_DIFF_LINES]
     texts = textwrap.dedent("\n".join(line[1:] for line in shown)).split("\n")
-    yield from (f"{a[0]} {_cut(b, _MAX_WIDTH)}" for a, b in zip(shown, texts, strict=False))
+    yield from (
+        f"{line[0]} {_cut(dedented, _MAX_WIDTH)}"
+        for line, dedented in zip(shown, texts, strict=False)
+    )
     if more := len(lines) - len(shown):
         yield f"  … {counted(more, 'more line')}"
 
 
 def _advice(finding: Finding) -> str:
+    """A finding's suggestion, with its commands as code."""
     parts = _COMMAND.split(_cut(finding.suggestion))
     return "".join(code(part) if n % 2 else text(part) for n, part in enumerate(parts))
 
 
 def _decisions(verdict: Verdict, passing: list[Finding]) -> Iterator[str]:
     waiting = {each.decision: each for each in passing if each.kind == "decision-pending"}
-    states = {"synced": "approved and written back", "approved": "approved, not written back"}
+    states = {
+        "synced": "approved and written back",
+        "approved": "approved, not written back",
+        "conflict": "in conflict",
+    }
     for each in verdict.decisions:
-        state = states.get(
-            each.status, "in conflict" if each.status == "conflict" else "not reviewed"
-        )
+        state = states.get(each.status, "not reviewed")
         advice = f"\n\n  {_advice(waiting[each.id])}" if each.id in waiting else ""
-        rationale = _words(" ".join(each.rationale.split()))
-        yield f"- {code(each.id)} {_words(each.title)} (**{state}**): “{rationale}”{advice}"
+        rationale = _escaped(" ".join(each.rationale.split()))
+        yield f"- {code(each.id)} {_escaped(each.title)} (**{state}**): “{rationale}”{advice}"
     for finding in passing:
         if finding.kind == "decision-missing":
-            yield f"- **No decision:** {_words(finding.message)}. {_advice(finding)}"
+            yield f"- **No decision:** {_escaped(finding.message)}. {_advice(finding)}"
 
 
 def _acknowledged(verdict: Verdict, place: Callable[[str, int], str]) -> Iterator[str]:
     for finding in verdict.cleared:
         for ack in finding.acknowledgements:
-            who = _words(
-                re.sub(r"\s*<[^<>]*>$", "", ack.author)
-            )  # A comment is no place for an address.
+            # The author's email address is kept out of the comment.
+            who = _escaped(re.sub(r"\s*<[^<>]*>$", "", ack.author))
             if ack.by == "agent":
-                who = f"🤖 **an agent** ({_words(ack.agent or 'unnamed')}) for {who}"
+                who = f"🤖 **an agent** ({_escaped(ack.agent or 'unnamed')}) for {who}"
             subject = f"{place(finding.path, finding.line)} {code(_cut(finding.symbol))}".rstrip()
-            reason = _words(" ".join(ack.reason.split()))
-            yield f"- {subject}: {_words(finding.owner_name)} still holds, says {who}: “{reason}”"
+            reason = _escaped(" ".join(ack.reason.split()))
+            yield f"- {subject}: {_escaped(finding.owner_name)} still holds, says {who}: “{reason}”"
 
 
 def _coverage(verdict: Verdict) -> str:
     if not (verdict.survey and verdict.specs):
         return ""
-    linked, wide, total = verdict.survey.coverage
-    words = f"{linked:,} of {counted(total, 'requirement')} linked to code"
-    words += f", and {wide:,} more through their spec" * bool(wide)
+    linked, through_spec, total = verdict.survey.coverage
+    sentence = f"{linked:,} of {counted(total, 'requirement')} linked to code"
+    if through_spec:
+        sentence += f", and {through_spec:,} more through their spec"
     if verdict.changed_files:
-        words += f"; {verdict.linked_files:,} of {counted(verdict.changed_files, 'changed file')}"
-    return f"**Link coverage:** {words}."
+        sentence += (
+            f"; {verdict.linked_files:,} of {counted(verdict.changed_files, 'changed file')}"
+        )
+    return f"**Link coverage:** {sentence}."
 
 
-def _words(words: str) -> str:
+def _escaped(words: str) -> str:
     return text(_cut(words))
 
 

@@ -1,4 +1,4 @@
-"""SARIF 2.1.0, for code scanning."""
+"""The drift report as SARIF 2.1.0, for code scanning."""
 
 import json
 import os
@@ -29,13 +29,18 @@ def render(verdict: Verdict, options: Options) -> str:
 
 
 def _result(finding: Finding) -> dict[str, Any]:
-    sentences = [f"{finding.message}.", finding.quote and f'"{finding.quote}"']
-    sentences += [finding.note if finding.advice else "", finding.suggestion]
+    sentences = [f"{finding.message}."]
+    if finding.quote:
+        sentences.append(f'"{finding.quote}"')
+    if finding.advice and finding.note:
+        sentences.append(finding.note)
+    if finding.suggestion:
+        sentences.append(finding.suggestion)
     result = {
         "ruleId": finding.kind,
         "ruleIndex": KINDS.index(finding.kind),
         "level": "note" if finding.severity == "info" else finding.severity,
-        "message": _message(" ".join(filter(None, sentences))),
+        "message": _message(" ".join(sentences)),
         "locations": [_location(*finding.place)],
         "partialFingerprints": {"finding/v1": digest(os.fsencode(finding.id))},
     }
@@ -52,5 +57,5 @@ def _location(path: str, line: int) -> dict[str, Any]:
 
 
 def _message(words: str) -> dict[str, str]:
-    """In SARIF, braces are placeholders and square brackets are links."""
+    """Escape braces and square brackets, which SARIF reads as placeholders and links."""
     return {"text": re.sub(r"[{}]", r"\g<0>\g<0>", re.sub(r"[][]", r"\\\g<0>", safe(words)))}

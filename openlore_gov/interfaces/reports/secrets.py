@@ -1,4 +1,4 @@
-"""A verdict as others may read it. Every format starts from this."""
+"""Redacting secrets from a verdict. Every report format starts from the redacted verdict."""
 
 from msgspec.structs import replace
 

@@ -1,4 +1,4 @@
-"""What the telemetry files come to."""
+"""Reading the telemetry files, and summarising their events."""
 
 import datetime
 import glob
@@ -38,7 +38,7 @@ class Event(Struct, frozen=True):
 
 
 class Reader:
-    """Each call gives the whole lines that are new, oldest first."""
+    """Follows a telemetry folder. Each `read` returns the events that are new, oldest first."""
 
     def __init__(self, folder: str) -> None:
         self._folder, self._offsets = folder, Counter[str]()
@@ -66,34 +66,42 @@ def summary(events: list[Event]) -> dict[str, Any]:
     reads = [each.hit for each in events if each.event == "cache_read"]
     lease = [each for each in events if each.event in LEASE_EVENTS]
     orients = [each for each in events if each.event == "orient_call"]
-    spells = [x for own in _grouped(events, "session").values() for x in _spells(own)]
+    periods = [
+        period for group in _grouped(events, "session").values() for period in _stale_periods(group)
+    ]
     stale = sum(each.event == "stale" for each in lease)
     return {
-        "latency": {tool: _latency(own) for tool, own in sorted(_grouped(calls, "tool").items())},
+        "latency": {
+            tool: _latency(group) for tool, group in sorted(_grouped(calls, "tool").items())
+        },
         "cache": {"reads": len(reads), "hitRate": _mean(reads)},
         "orient": {
             agent: {
-                "calls": len(own),
-                "meanFunctions": _mean(x.functions for x in own),
-                "meanFiles": _mean(x.files for x in own),
+                "calls": len(group),
+                "meanFunctions": _mean(each.functions for each in group),
+                "meanFiles": _mean(each.files for each in group),
             }
-            for agent, own in _grouped(orients, "agent").items()
+            for agent, group in _grouped(orients, "agent").items()
         },
         "lease": {
             "events": Counter(each.event for each in lease),
             "triggers": Counter(each.trigger for each in lease if each.trigger),
         },
         "obstinacy": {
-            "meanCallsWhileStale": _mean(each.calls for each in spells),
+            "meanCallsWhileStale": _mean(each.calls for each in periods),
             "byDepth": {
-                str(depth): _mean(x.calls for x in own)
-                for depth, own in sorted(_grouped(spells, "depth").items())
+                str(depth): _mean(each.calls for each in group)
+                for depth, group in sorted(_grouped(periods, "depth").items())
             },
         },
         "recovery": {
-            "meanSecondsToOrient": _mean(x.seconds for x in spells if x.seconds is not None),
+            "meanSecondsToOrient": _mean(
+                each.seconds for each in periods if each.seconds is not None
+            ),
             "meanSecondsFresh": _mean(
-                x for own in _grouped(lease, "session").values() for x in _fresh_times(own)
+                seconds
+                for group in _grouped(lease, "session").values()
+                for seconds in _fresh_times(group)
             ),
             "staleEventsPerOrient": round(stale / len(orients), 2) if orients else None,
         },
@@ -105,28 +113,30 @@ def summary(events: list[Event]) -> dict[str, Any]:
     }
 
 
-class _Spell(Struct):
-    """From going stale to the next orient."""
+class _StalePeriod(Struct):
+    """The time from a session's context going stale to its next `orient` call."""
 
     start: Event
     depth: int
-    calls: int = -1  # The call that went stale is logged after it, and was made unwarned.
+    # The call that made the context stale is logged after `start`. It does not count, because
+    # the agent had not been warned yet.
+    calls: int = -1
     seconds: float | None = None
 
 
-def _spells(events: list[Event]) -> list[_Spell]:
-    spells: list[_Spell] = []
-    for each in events:
-        spell = spells[-1] if spells and spells[-1].seconds is None else None
-        if each.event == "stale":
-            spells.append(_Spell(each, each.depth))
-        elif spell and each.event == "depth_escalate":
-            spell.depth = each.to_depth
-        elif spell and each.event == "orient_reset":
-            spell.seconds = each.ts.timestamp() - spell.start.ts.timestamp()
-        elif spell and each.event == "tool_call" and each.tool != "orient":
-            spell.calls += 1
-    return [msgspec.structs.replace(each, calls=max(each.calls, 0)) for each in spells]
+def _stale_periods(events: list[Event]) -> list[_StalePeriod]:
+    periods: list[_StalePeriod] = []
+    for event in events:
+        period = periods[-1] if periods and periods[-1].seconds is None else None
+        if event.event == "stale":
+            periods.append(_StalePeriod(event, event.depth))
+        elif period and event.event == "depth_escalate":
+            period.depth = event.to_depth
+        elif period and event.event == "orient_reset":
+            period.seconds = event.ts.timestamp() - period.start.ts.timestamp()
+        elif period and event.event == "tool_call" and event.tool != "orient":
+            period.calls += 1
+    return [msgspec.structs.replace(event, calls=max(event.calls, 0)) for event in periods]
 
 
 def _fresh_times(lease: list[Event]) -> Iterator[float]:
@@ -150,4 +160,5 @@ def _grouped(items: list[Any], field: str) -> dict[Any, list[Any]]:
 
 
 def _mean(values: Iterable[float]) -> float | None:
-    return round(statistics.fmean(every), 2) if (every := list(values)) else None
+    numbers = list(values)
+    return round(statistics.fmean(numbers), 2) if numbers else None

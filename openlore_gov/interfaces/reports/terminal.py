@@ -1,4 +1,4 @@
-"""Users' text on a terminal: it cannot move the cursor, start a line or set a colour."""
+"""Printing users' text safely: it cannot move the cursor, start a line or set a colour."""
 
 import re
 

@@ -16,7 +16,7 @@ _MAX_WIDTH = 240
 
 
 def render(verdict: Verdict, options: Options) -> str:
-    """What blocks comes in full and last, next to the prompt. The rest gets a line each."""
+    """Blocking findings come in full and last, next to the prompt. The others come before them."""
     blocking = verdict.blocking
     passing = [each for each in verdict.findings if not each.reaches(verdict.fail_on)]
     lines: list[str] = []
@@ -25,7 +25,9 @@ def render(verdict: Verdict, options: Options) -> str:
         lines += _passing(passing, options)
         lines += [styled(f"note: {note}", "dim", options.colour) for note in verdict.notes]
     for finding in blocking:
-        lines += [*([""] if lines and lines[-1] else []), *in_full(finding, options), ""]
+        if lines and lines[-1]:
+            lines.append("")
+        lines += [*in_full(finding, options), ""]
     if blocking or not options.quiet:
         lines.append(styled(f"openlore: {summary(verdict)}", "bold", options.colour))
     return "".join(f"{line}\n" for line in lines)
@@ -35,8 +37,12 @@ def summary(verdict: Verdict) -> str:
     if verdict.blocking:
         counts = Counter(finding.severity for finding in verdict.blocking)
         nouns = {"error": "error", "warning": "warning", "info": "info finding"}
-        found = " and ".join(counted(counts[s], nouns[s]) for s in SEVERITIES if counts[s])
-        return f"{found} to resolve in {verdict.head}."
+        totals = " and ".join(
+            counted(counts[severity], nouns[severity])
+            for severity in SEVERITIES
+            if counts[severity]
+        )
+        return f"{totals} to resolve in {verdict.head}."
     if verdict.kinds == DECISION_KINDS:
         return f"no decision holds up {verdict.head}."
     if not verdict.links and verdict.rules:
@@ -64,12 +70,22 @@ def summary(verdict: Verdict) -> str:
 
 
 def _passing(findings: list[Finding], options: Options) -> Iterator[str]:
-    """A link to a whole file gives a gap for each symbol, which would crowd out the others."""
+    """The findings that do not block.
+
+    A link to a whole file gives a gap for each symbol. Those share one line, as they would
+    otherwise crowd out the rest.
+    """
     groups: dict[object, list[Finding]] = {}
-    for at, x in enumerate(findings):
-        is_alike = (x.kind, x.severity) == ("gap", "info") and not (x.note or x.advice)
-        key = (x.project, x.path, x.spec, x.requirement) if is_alike and not options.verbose else at
-        groups.setdefault(key, []).append(x)
+    for at, finding in enumerate(findings):
+        is_alike = (finding.kind, finding.severity) == ("gap", "info") and not (
+            finding.note or finding.advice
+        )
+        key = (
+            (finding.project, finding.path, finding.spec, finding.requirement)
+            if is_alike and not options.verbose
+            else at
+        )
+        groups.setdefault(key, []).append(finding)
     shown = [
         group
         for at, group in enumerate(groups.values())
@@ -80,11 +96,13 @@ def _passing(findings: list[Finding], options: Options) -> Iterator[str]:
             yield from in_full(finding, options)
         else:
             note = f". {finding.note}" if finding.note else ""
-            others = f" (and {len(alike):,} more in this file)" * bool(alike)
+            others = f" (and {len(alike):,} more in this file)" if alike else ""
             yield _headline(finding, options) + safe(note) + others
     if more := len(findings) - sum(map(len, shown)):
         yield f"... and {more:,} more that do not block. To see them, add --verbose."
-    if not options.verbose and any(x.new_target and x.is_still_linked for x in findings):
+    if not options.verbose and any(
+        finding.new_target and finding.is_still_linked for finding in findings
+    ):
         yield "To have links follow what has moved, run: openlore link --fix"
 
 
@@ -114,7 +132,8 @@ def in_full(finding: Finding, options: Options) -> Iterator[str]:
     yield _headline(finding, options)
     source = styled(f"{finding.source}:{finding.source_line}", "dim", options.colour)
     if finding.quote:
-        yield f'    "{safe(fitted(finding.quote))}"' + f"   {source}" * bool(finding.source)
+        quote = f'    "{safe(fitted(finding.quote))}"'
+        yield f"{quote}   {source}" if finding.source else quote
     elif finding.source and finding.source != finding.place[0]:
         yield f"    {source}"
     shown = finding.diff if options.verbose else finding.diff[:_MAX_DIFF_LINES]

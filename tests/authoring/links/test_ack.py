@@ -91,9 +91,9 @@ def test_a_mistyped_target_is_an_error(shop):
 def test_with_nothing_staged_the_hint_leaves_older_debt_alone(published):
     published.edit(LOGIN, "True", "False").commit().sh("git push -q --no-verify origin HEAD")
     assert "drift --all" in published.sh(ACK)
-    told = published.edit(LOGIN, ">= 5", "> 4").sh(ACK)
-    assert told.splitlines()[2:] == ["  openlore ack 'auth#Lockout' --reason '...'"]
-    assert published.commit().sh(ACK) == told
+    output = published.edit(LOGIN, ">= 5", "> 4").sh(ACK)
+    assert output.splitlines()[2:] == ["  openlore ack 'auth#Lockout' --reason '...'"]
+    assert published.commit().sh(ACK) == output
 
 
 @pytest.mark.parametrize(("keys", "code", "files"), [("\n", 2, 0), ("y\n", 0, 2)])

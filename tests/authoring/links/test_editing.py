@@ -24,11 +24,11 @@ def test_write_adds_to_a_users_file_and_changes_none_of_it(unlinked):
 
 def test_a_review_saves_each_answer_and_a_no_lasts(unlinked):
     first, second = [each for each in offered(unlinked) if each[0]][:2]
-    told = unlinked.sh(
+    output = unlinked.sh(
         "openlore link --review", stdin="s\n" * offered(unlinked).index(first) + "?\nn\n"
     )
-    assert "Added 0 links and rejected 1." in told
-    assert " | def " in told
+    assert "Added 0 links and rejected 1." in output
+    assert " | def " in output
     assert first not in offered(unlinked)
     unlinked.sh("openlore link --write")
     links = unlinked.json("openlore why " + first[1])["requirements"]
@@ -101,8 +101,8 @@ def test_old_mac_line_endings_stay(unlinked):
 
 
 def test_advisory_switches_off_no_other_gate_unsaid_and_can_be_undone(webshop):
-    told = webshop.sh("openlore link add auth#Cookie lock_out --advisory", code=2)
-    assert "switch off the gate of auth › Lockout" in told
+    output = webshop.sh("openlore link add auth#Cookie lock_out --advisory", code=2)
+    assert "switch off the gate of auth › Lockout" in output
     add = "openlore link add auth#Lockout lock_out"
     webshop.sh("openlore link add auth#Cookie lock_out")
     assert "also holds for auth › Cookie" in webshop.sh(f"{add} --advisory")

@@ -51,9 +51,9 @@ def test_a_link_that_would_have_nagged_is_written_as_advisory(unlinked):
 
 
 def test_init_ends_with_a_gate_that_stops_a_change_and_passes_a_reformat(unlinked):
-    told = unlinked.sh("openlore init --yes --action team/openlore-gov@v1; git commit -qm Guard")
-    assert "Found 1 spec, 3 requirements, 0 links, 1 ADR." in told
-    assert "Installed the hooks" in told
+    output = unlinked.sh("openlore init --yes --action team/openlore-gov@v1; git commit -qm Guard")
+    assert "Found 1 spec, 3 requirements, 0 links, 1 ADR." in output
+    assert "Installed the hooks" in output
     assert "uses: team/openlore-gov/actions/openlore-drift@v1" in unlinked.read(WORKFLOW)
     unlinked.sh(f"check-jsonschema --builtin-schema github-workflows {WORKFLOW}")
     unlinked.edit(LOGIN, "failures >= 5", "(failures>=5)").sh("git commit -qam Reformat")
@@ -73,9 +73,9 @@ def test_init_takes_only_the_steps_that_are_agreed_to(unlinked):
 def test_init_offers_the_long_review_last_and_stages_its_links_too(unlinked, keys):
     vague = spec(Greeting="The shop SHALL say hello to a customer.")
     unlinked.write({"openspec/specs/manners/spec.md": vague, "shop/hello.py": "def hello(): ...\n"})
-    told = unlinked.commit().at_terminal("openlore init", keys)
-    assert told.index("Installed the hooks") < told.index("Staged") < told.index("now? [y/N]")
-    assert ("Added 1 link" in told) == ("y" in keys)
+    output = unlinked.commit().at_terminal("openlore init", keys)
+    assert output.index("Installed the hooks") < output.index("Staged") < output.index("now? [y/N]")
+    assert ("Added 1 link" in output) == ("y" in keys)
     assert unlinked.sh("git diff --name-only; git ls-files -o --exclude-standard") == ""
 
 
@@ -83,8 +83,8 @@ def test_init_stages_what_an_earlier_run_left_and_names_what_its_links_need(unli
     unlinked.edit(LOGIN, "def lock_out", "def lock_out_now").sh(
         "openlore init; openlore link --write"
     )
-    told = unlinked.sh("openlore init --yes")
-    assert f"the links need these too: git add {LOGIN}\n" in told
+    output = unlinked.sh("openlore init --yes")
+    assert f"the links need these too: git add {LOGIN}\n" in output
     assert (
         unlinked.sh(f"git add {LOGIN}; git diff --name-only; git ls-files -o --exclude-standard")
         == ""

@@ -23,15 +23,15 @@ def requirements(repo, path=SPEC):
 def validate(repo):
     if not shutil.which("openspec"):
         pytest.skip("OpenSpec's validator is not installed")
-    told = repo.sh("openspec validate --specs --strict", OPENSPEC_TELEMETRY="0")
-    assert "0 failed" in told
+    output = repo.sh("openspec validate --specs --strict", OPENSPEC_TELEMETRY="0")
+    assert "0 failed" in output
 
 
 def test_six_stages_end_in_valid_specs_that_guard_the_code(bare, model_server):
     model_server.reply = answer
-    told = bare.sh("openlore run --adr")
-    assert "[3/6] services     3 of 3 (0 kept), 300 tokens in, 30 out" in told
-    assert "8 requests to anthropic/claude-sonnet-4-6: 800 tokens in, 80 out." in told
+    output = bare.sh("openlore run --adr")
+    assert "[3/6] services     3 of 3 (0 kept), 300 tokens in, 30 out" in output
+    assert "8 requests to anthropic/claude-sonnet-4-6: 800 tokens in, 80 out." in output
     assert requirements(bare) == [
         *("sign_in", "issue_cookie", "lock_out", "_forgotten", "trace"),
         *("login_view", "checkout_view"),
@@ -44,7 +44,7 @@ def test_six_stages_end_in_valid_specs_that_guard_the_code(bare, model_server):
     adr = bare.read("adr/0001-serve-with-flask.md")
     assert "status: proposed" in adr
     assert "The shop SHALL use Flask." in adr
-    assert "Left out the decision 'Queue with Kafka': it names no real file" in told
+    assert "Left out the decision 'Queue with Kafka': it names no real file" in output
     assert bare.commit().found(debt=True) == []
     assert bare.edit(LOGIN, ">= 5", ">= 6").found() == ["warning gap lock_out lock_out"]
     validate(bare)
@@ -148,13 +148,13 @@ def test_at_a_terminal_it_asks_before_it_sends_or_replaces(webshop, model):
 
 
 @pytest.mark.parametrize(
-    ("reply", "said"),
+    ("reply", "message"),
     [(401, "wants a key"), (429, "limiting the rate"), (Raw(200, "<"), "did not")],
 )
-def test_a_provider_that_fails_leaves_nothing_and_the_next_run_resumes(bare, model, reply, said):
+def test_a_provider_that_fails_leaves_nothing_and_the_next_run_resumes(bare, model, reply, message):
     model.reply = answering("def checkout_view", reply)
     error = bare.json("openlore generate", code=2)["error"]
-    assert said in error
+    assert message in error
     assert "Nothing was written" in error
     assert bare.sh("git status --short") == ""
     model.reply = answer
@@ -171,10 +171,10 @@ def test_a_reply_that_is_no_use_costs_only_its_own_spec(bare, model):
     assert not (bare.path / LINKS).exists()
 
 
-@pytest.mark.parametrize(("ending", "said"), [("truncated",) * 2, ("refused",) * 2])
-def test_no_survey_no_specs(bare, model, ending, said):
+@pytest.mark.parametrize(("ending", "message"), [("truncated",) * 2, ("refused",) * 2])
+def test_no_survey_no_specs(bare, model, ending, message):
     model.ending = ending
-    assert said in bare.json("openlore generate", code=2)["error"]
+    assert message in bare.json("openlore generate", code=2)["error"]
     assert bare.sh("git status --short") == ""
 
 

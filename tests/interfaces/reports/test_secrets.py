@@ -53,11 +53,11 @@ def test_an_acknowledgement(leaking):
 
 
 def test_all_that_goes_into_the_log_and_the_notes(hooked):
-    said = hooked.sh(
+    message = hooked.sh(
         f"openlore decisions record --title 'Key {KEY}' --rationale 'db://a:{PASSWORD}@db/x' "
         f"--consequences 'curl -u admin:{PASSWORD}' --requirement 'It SHALL send {KEY}'"
     )
-    assert "looked like a secret" in said
+    assert "looked like a secret" in message
     (name,) = hooked.statuses()
     hooked.sh(f"""
         openlore decisions --approve {name} --note 'The password is {PASSWORD}' --sync

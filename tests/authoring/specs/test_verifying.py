@@ -33,15 +33,15 @@ def test_the_verdict_rests_on_what_the_code_bears_out(webshop, model, reply, fla
 
 def test_it_shows_the_line_and_fails_under_the_threshold(webshop, model):
     model.replies(judged(HOLDS, WRONG))
-    told = webshop.sh(f"openlore verify --files {LOGIN}", code=1)
-    assert "contradicted: auth › Lockout. So it reads.\n    | return failures>=5" in told
-    assert "not stated: It logs each attempt" in told
+    output = webshop.sh(f"openlore verify --files {LOGIN}", code=1)
+    assert "contradicted: auth › Lockout. So it reads.\n    | return failures>=5" in output
+    assert "not stated: It logs each attempt" in output
     assert "no requirement is linked to" in webshop.sh("openlore verify --files ui/Badge.tsx", 2)
 
 
 def test_a_digest_tells_each_scenario_as_a_sentence(webshop):
-    told = webshop.sh("openlore digest")
-    assert "1 spec, 3 requirements, 3 scenarios." in told
-    assert "- **Cookie**: The cookie SHALL last an hour.\n  - *Use*: when used, then so\n" in told
+    output = webshop.sh("openlore digest")
+    assert "1 spec, 3 requirements, 3 scenarios." in output
+    assert "- **Cookie**: The cookie SHALL last an hour.\n  - *Use*: when used, then so\n" in output
     webshop.sh("cd shop; openlore digest --save --domains AUTH")
-    assert webshop.read("openspec/digest.md") == told
+    assert webshop.read("openspec/digest.md") == output
