@@ -5,9 +5,12 @@ command refuses raises `OpenloreError`, and a failing disk raises `OSError`.
 """
 
 import contextlib
+import json
 import time
 from collections.abc import Sequence
 from typing import cast
+
+from msgspec.structs import replace
 
 from openlore_gov.analysis import why as reasons
 from openlore_gov.api.checking import checked
@@ -27,27 +30,29 @@ from openlore_gov.api.records import (
     Reasons,
     Report,
     Requirement,
+    SyncedLearnings,
     Tally,
     WrittenAcknowledgement,
 )
+from openlore_gov.authoring import syncing
 from openlore_gov.authoring.links import ack
-from openlore_gov.decisions import recording
+from openlore_gov.decisions import operations as decision_operations
+from openlore_gov.decisions.composing import Draft
 from openlore_gov.decisions.records import DecisionScope
 from openlore_gov.decisions.store import DecisionStore
 from openlore_gov.drift.scope import Scope
-from openlore_gov.foundation import log
 from openlore_gov.foundation.config import Severity
 from openlore_gov.foundation.errors import FileError, OpenloreError
-from openlore_gov.foundation.log import home
-from openlore_gov.foundation.log import sync as syncing
 from openlore_gov.foundation.workspace import Workspace
 from openlore_gov.gates.check import Selection, check
 from openlore_gov.graph import building
-from openlore_gov.graph.index_store import Request
-from openlore_gov.interfaces.reports import decisions as shown
-from openlore_gov.interfaces.reports import json as reported
+from openlore_gov.interfaces.reports import decisions as decision_report
+from openlore_gov.interfaces.reports import json as drift_report
+from openlore_gov.interfaces.reports import learnings as learning_report
+from openlore_gov.interfaces.reports import sync as sync_report
 from openlore_gov.interfaces.reports.graph import as_data
 from openlore_gov.interfaces.reports.secrets import redacted
+from openlore_gov.learnings import operations as learning_operations
 
 __all__ = [
     "Acknowledgement",
@@ -67,6 +72,7 @@ __all__ = [
     "Reasons",
     "Report",
     "Requirement",
+    "SyncedLearnings",
     "Tally",
     "WrittenAcknowledgement",
     "acknowledge",
@@ -95,7 +101,9 @@ def drift(
 ) -> Report:
     """What `openlore drift` reports. `debt` is its `--all`. `hasDrift` says whether it blocks."""
     started = time.monotonic()
-    selection = Selection(staged=staged, base=base, head=head, debt=debt)
+    selection = Selection(
+        staged=staged, base=None if base == "auto" else base, head=head, debt=debt
+    )
     with Workspace(directory) as workspace:
         scope = Scope(
             folder=workspace.repo.prefix,
@@ -106,7 +114,7 @@ def drift(
             survey=True,
         )
         verdict = check(workspace, selection, scope)
-    return cast(Report, reported.report(redacted(verdict), time.monotonic() - started))
+    return cast(Report, drift_report.report(redacted(verdict), time.monotonic() - started))
 
 
 @checked
@@ -116,8 +124,11 @@ def acknowledge(
     """What `openlore ack` does: the acknowledgements are written and staged."""
     with Workspace(directory) as workspace:
         written = ack.acknowledge(workspace, Scope(folder=workspace.repo.prefix), reason, target)
-    made = (reported.acknowledged(x.file, x.finding, x.acknowledgement, x.counts) for x in written)
-    return cast(list[WrittenAcknowledgement], [*made])
+    rows = [
+        drift_report.acknowledged(each.file, each.finding, each.acknowledgement, each.counts)
+        for each in written
+    ]
+    return cast(list[WrittenAcknowledgement], rows)
 
 
 @checked
@@ -133,37 +144,35 @@ def record_decision(
     supersedes: str = "",
 ) -> str:
     """What `openlore decisions record` does. Returns the decision's id."""
+    draft = Draft(
+        title=title,
+        rationale=rationale,
+        consequences=consequences,
+        requirement=requirement,
+        files=files,
+        scope=scope,
+        supersedes=supersedes,
+    )
     with Workspace(directory) as workspace:
-        store = DecisionStore(workspace)
-        content = recording.compose(
-            store,
-            title=title,
-            rationale=rationale,
-            consequences=consequences,
-            requirement=requirement,
-            files=files,
-            scope=scope,
-            supersedes=supersedes,
-        )
-        return recording.record(store, content)[0].id
+        store, _ = decision_operations.open_store(workspace)
+        return decision_operations.record(store, draft).decision.id
 
 
 def decisions(directory: str = ".") -> list[Decision]:
     """The decisions of all branches, as `openlore decisions --list --json` gives them."""
     with Workspace(directory) as workspace:
-        store = DecisionStore(workspace)
-        return [cast(Decision, shown.as_json(store, each)) for each in store.ledger]
+        store, _ = decision_operations.open_store(workspace)
+        listed = decision_operations.list_decisions(store)
+        return [cast(Decision, decision_report.as_json(store, decision)) for decision in listed]
 
 
 def learnings(directory: str = ".") -> list[Learning]:
     """The learnings and proposals, as `openlore learnings list --json` gives them."""
-    from openlore_gov.interfaces.reports.learnings import as_json
-    from openlore_gov.learnings import proposing
-    from openlore_gov.learnings import store as learnings_store
-
     with Workspace(directory) as workspace:
-        proposing.catch_up(own := learnings_store.LearningStore(workspace))
-        return [cast(Learning, as_json(own, each)) for each in own.learnings.values()]
+        store = learning_operations.open_store(workspace)
+        listed = learning_operations.list_learnings(store)
+        rows = [learning_report.as_json(store, learning) for learning in listed]
+    return cast(list[Learning], json.loads(json.dumps(rows)))  # A matcher's tuples become lists.
 
 
 @checked
@@ -171,21 +180,22 @@ def why(directory: str = ".", *, target: str) -> Reasons:
     """What governs `PATH[::SYMBOL]`, as `openlore why --json` gives it."""
     with Workspace(directory) as workspace:
         store = DecisionStore(workspace)
-        return cast(Reasons, shown.reasons_json(store, reasons.why(store, target)))
+        return cast(Reasons, decision_report.reasons_json(store, reasons.why(store, target)))
 
 
 @checked
 def sync(
     directory: str = ".", *, remote: str | None = None, push: bool = True, yes: bool = False
 ) -> Tally:
-    """What `openlore sync` does. Returns the numbers of events sent and received.
+    """What `openlore sync` does. `sent` and `received` count events.
 
+    `conflicts` has the ids of the decisions that one clone approved and another rejected.
     Without `yes`, the log of an unrelated repository is refused.
     """
     with Workspace(directory) as workspace:
-        other = home.remote_to_sync(workspace.objects, remote, lambda warning: yes)
-        tally = syncing.sync(workspace.objects, other, push=push)[log.REF]
-    return Tally(sent=tally.sent, received=tally.received)
+        result = syncing.sync(workspace, remote, lambda warning: yes, push=push)
+        counts = {"sent": result.events.sent, "received": result.events.received}
+        return cast(Tally, sync_report.as_json(result) | counts)
 
 
 @checked
@@ -205,8 +215,8 @@ def orient(directory: str = ".", *, task: str, limit: int = 5) -> Briefing:
 @checked
 def graph(directory: str = ".", *, rev: str | None = None) -> Graph:
     """The graph of the work tree or of a commit, as `openlore export --format json` gives it."""
-    with (
-        Workspace(directory) as workspace,
-        building.build(workspace, Request(rev or ""))[0] as index,
-    ):
-        return cast(Graph, as_data(index.nodes(), index.edges()))
+    with Workspace(directory) as workspace:
+        request = replace(building.last_request(workspace), commit=rev or "")
+        index, _, _ = building.build(workspace, request)
+        with index:
+            return cast(Graph, as_data(index.nodes(), index.edges()))

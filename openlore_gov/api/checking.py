@@ -1,4 +1,4 @@
-"""Refusing what a command line could not have said."""
+"""Checking the types of the API's arguments, which for a command is the parser's job."""
 
 import functools
 import inspect
@@ -14,7 +14,7 @@ T = TypeVar("T")
 
 
 def checked(function: Callable[P, T]) -> Callable[P, T]:
-    """Holds the keyword-only arguments to their annotations."""
+    """Refuse a keyword argument whose value does not fit its annotation."""
     types = get_type_hints(function)
 
     @functools.wraps(function)

@@ -114,9 +114,18 @@ class Reasons(TypedDict):
     learnings: list[BriefLearning]
 
 
+class SyncedLearnings(TypedDict):
+    new: list[str]
+    conflicts: list[str]
+
+
 class Tally(TypedDict):
     sent: int
     received: int
+    remote: str
+    conflicts: list[str]
+    learnings: SyncedLearnings
+    problems: list[str]
 
 
 class Function(TypedDict):

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from msgspec import Struct
 from msgspec.structs import replace
 
-from openlore_gov.decisions import recording
+from openlore_gov.decisions import composing
 from openlore_gov.decisions.branch import touched
 from openlore_gov.decisions.consolidation_prompt import (
     MAX_PROPOSALS,
@@ -113,20 +113,20 @@ class _Drafter:
         said = {path for each in by_model for path in touched(each, proposal.files)}
         contents = [x.content for x in self._known] + [x.content for x in self.drafts]
         titles = {each.title.casefold() for each in contents}
-        content = recording.compose(
-            self.decision_store,
+        draft = composing.Draft(
             title=proposal.title,
             rationale=proposal.rationale,
             consequences=proposal.consequences,
             requirement=proposal.requirement,
-            files=map(self.decision_store.workspace.repo.path, proposal.files),
+            files=[self.decision_store.workspace.repo.path(path) for path in proposal.files],
         )
+        content = composing.compose(self.decision_store, draft)
         if not (said >= set(proposal.files) or content.title.casefold() in titles):
             self._add(content, [])
 
     def _add(self, content: Content, group: Iterable[Decision]) -> None:
         """Never with another decision's very words: it would share that one's reviews."""
-        name, known = recording.identify(self.decision_store, content)
+        name, known = composing.identify(self.decision_store, content)
         merges = {each.id: each.content.digest for each in group}
         if known is None or known.id in merges:
             self.drafts.append(
@@ -145,7 +145,7 @@ def _merged(merge: Merge, contents: list[Content]) -> Content:
     older = {each.supersedes for each in contents} - {""}
     if len(older) > 1 or len({each.project for each in contents}) > 1:
         raise OpenloreError("its drafts supersede different decisions, or lie in two projects")
-    return recording.checked(
+    return composing.validated(
         Content(
             title=merge.title,
             rationale=merge.rationale,

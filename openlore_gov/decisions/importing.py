@@ -8,7 +8,7 @@ from collections.abc import Iterator
 import msgspec
 from msgspec import Struct
 
-from openlore_gov.decisions import recording
+from openlore_gov.decisions import composing
 from openlore_gov.decisions.records import (
     Content,
     Data,
@@ -82,7 +82,7 @@ def _entries(file: str, path: str) -> list[object]:
 
 def _events(store: DecisionStore, root: str, pending: _Pending) -> Iterator[Data]:
     repo = store.workspace.repo
-    content = recording.checked(
+    content = composing.validated(
         Content(
             title=pending.title,
             rationale=pending.rationale,

@@ -15,6 +15,7 @@ Status = Literal[
     "superseded", "conflict",
 ]  # fmt: skip
 STATUSES: tuple[Status, ...] = get_args(Status)
+ReviewVerdict = Literal["approved", "rejected"]
 Id = Annotated[str, Meta(pattern=r"^[0-9A-Za-z][0-9A-Za-z_-]{0,63}\Z")]
 
 
@@ -64,7 +65,7 @@ class Edited(Struct, frozen=True, kw_only=True):
 
 class Reviewed(Struct, frozen=True, kw_only=True, omit_defaults=True):
     id: Id
-    verdict: Literal["approved", "rejected"]
+    verdict: ReviewVerdict
     digest: str
     note: str = ""
     # The reviews that this one's author had seen. A clock cannot tell that two were concurrent.

@@ -1,18 +1,23 @@
 """The decisions, seen from the work tree: what the `decisions` commands work with."""
 
 from functools import cache, cached_property
+from typing import Literal
 
 from openlore_gov.decisions import records, written
 from openlore_gov.decisions.branch import Branch, touched
 from openlore_gov.decisions.ledger import Ledger
 from openlore_gov.decisions.records import Decision, Status
+from openlore_gov.foundation import telemetry
 from openlore_gov.foundation.actors import Actor, current_actor
 from openlore_gov.foundation.git import history, snapshots
 from openlore_gov.foundation.git.snapshots import Snapshot
 from openlore_gov.foundation.log import event_store
 from openlore_gov.foundation.workspace import Workspace
+from openlore_gov.specs import projects
 from openlore_gov.specs.project import Project
 from openlore_gov.specs.trust import Trust
+
+Transport = Literal["cli", "mcp", "page"]  # The interface that was used, as telemetry names it.
 
 
 class DecisionStore:
@@ -78,6 +83,12 @@ class DecisionStore:
         event_store.append(self.workspace, map(records.entry, data), self.actor, sign)
         self.__dict__.pop("ledger", None)
         self.branch = Branch(self.workspace.objects)
+
+    def record_telemetry(self, event: str, transport: Transport, **fields: object) -> None:
+        if telemetry.is_on():
+            repo = self.workspace.repo
+            root = projects.nearest(self.tree, repo.prefix, self.workspace.cache)
+            telemetry.record(repo.path(root), "decisions", event, **fields, transport=transport)
 
     def forget_tree(self) -> None:
         """After writing to the work tree."""

@@ -7,9 +7,9 @@ from functools import partial
 
 from msgspec import Struct
 
-from openlore_gov.decisions import adr_numbers, adr_text, recording, spec_text
+from openlore_gov.decisions import adr_numbers, adr_text, composing, spec_text
 from openlore_gov.decisions.records import Decision, Written
-from openlore_gov.decisions.store import DecisionStore
+from openlore_gov.decisions.store import DecisionStore, Transport
 from openlore_gov.decisions.written import was_committed
 from openlore_gov.drift.anchors import target_exists
 from openlore_gov.drift.judge import require_readable
@@ -33,69 +33,108 @@ class Outcome(Struct):
         return [path for path in self.changed if path not in self.unstaged]
 
     @property
-    def staging(self) -> list[str]:
-        """In words."""
-        leads = {
-            "Staged": self.staged,
-            "Stage these yourself, as they had unstaged edits:": self.unstaged,
-        }
-        return [f"{lead} {', '.join(paths)}" for lead, paths in leads.items() if paths]
+    def staging_messages(self) -> list[str]:
+        messages = []
+        if self.staged:
+            messages.append(f"Staged {', '.join(self.staged)}")
+        if self.unstaged:
+            paths = ", ".join(self.unstaged)
+            messages.append(f"Stage these yourself, as they had unstaged edits: {paths}")
+        return messages
 
 
 def write_back(
-    store: DecisionStore, names: tuple[str, ...] = (), *, dry_run: bool = False
+    store: DecisionStore,
+    names: tuple[str, ...] = (),
+    *,
+    transport: Transport,
+    from_any_branch: bool = False,
+    dry_run: bool = False,
 ) -> Outcome:
-    """Those named, or else this branch's. A file is written whole, and the event comes last."""
+    """Write the named decisions, or else this branch's approved ones, and stage the files.
+
+    A named decision of another branch is refused, unless `from_any_branch` is set.
+    """
     outcome, drafts = Outcome(), FileEdits(store.tree)
-    due = [_approved(store, name) for name in names] or _due(store, outcome.notes)
+    if names:
+        due = [_require_writable(store, name, from_any_branch) for name in names]
+    else:
+        due = _due(store, outcome.notes)
     projects = {root: store.project(root) for root in {each.content.project for each in due}}
     for decision in due:
         writer = _Writer(store, projects[decision.content.project], drafts, decision)
         outcome.written.append((decision, writer.write()))
         outcome.notes += writer.notes
     outcome.changed, outcome.patch = drafts.paths, list(drafts.patch())
-    if dry_run:
-        return outcome
+    if not dry_run:
+        _save(store, drafts, outcome)
+    store.record_telemetry(
+        "decisions_synced", transport, count=len(outcome.written), dry_run=dry_run
+    )
+    return outcome
+
+
+def belongs_here(store: DecisionStore, decision: Decision) -> bool:
+    """Whether a decision is this branch's to write back.
+
+    That includes one from a teammate's branch of the same name, once this clone has reviewed it.
+    """
+    is_reviewed_here = any(review.clone == store.branch.clone for review in decision.reviews)
+    return store.branch.has(decision) or (decision.branch == store.branch.name and is_reviewed_here)
+
+
+def _save(store: DecisionStore, drafts: FileEdits, outcome: Outcome) -> None:
+    """Write each file whole, and the events last, so that the next run finishes a killed one."""
     outcome.unstaged = drafts.unstageable()
     drafts.write(stage=False)
     if outcome.staged:
         store.workspace.repo.stage(outcome.staged)
     store.forget_tree()
-    if fresh := [(each, files) for each, files in outcome.written if {*files} - {*each.written_to}]:
-        store.append(*(Written(id=decision.id, files=(*files,)) for decision, files in fresh))
-    return outcome
+    events = [
+        Written(id=decision.id, files=tuple(files))
+        for decision, files in outcome.written
+        if not set(files) <= set(decision.written_to)
+    ]
+    if events:
+        store.append(*events)
 
 
-def _approved(store: DecisionStore, name: str) -> Decision:
+def _require_writable(store: DecisionStore, name: str, from_any_branch: bool) -> Decision:
     decision = store.ledger.require(name)
     if (status := store.ledger.status(decision)) not in ("approved", "synced"):
         raise OpenloreError(f"{decision.id} is not approved: its status is {status}")
+    if not (from_any_branch or belongs_here(store, decision)):
+        raise OpenloreError(
+            f"{_recorded_elsewhere(decision)}. "
+            f"To write it here, run: openlore decisions --sync --id {decision.id}"
+        )
     return decision
 
 
 def _due(store: DecisionStore, notes: list[str]) -> list[Decision]:
-    """Until its write-back is committed a decision stays due, so lost files are written again."""
-    objects, ledger, due = store.workspace.objects, store.ledger, []
+    """Return this branch's decisions that wait to be written, and add a note for each other one.
+
+    A decision stays due until its write-back is committed, so lost files are written again.
+    """
+    objects, due = store.workspace.objects, []
     head = snapshots.of_commit(objects, objects.commit("HEAD"))
-    for decision in ledger:
-        status = ledger.status(decision)
-        is_approved_here = decision.branch == store.branch.name and any(
-            review.clone == store.branch.clone for review in decision.reviews
-        )
-        if status == "approved" and not (store.branch.has(decision) or is_approved_here):
-            notes.append(
-                f"{decision.id} is approved, but was recorded elsewhere ({decision.branch}). "
-                f"To write it here, add: --id {decision.id}"
-            )
-        elif status == "approved" or (
-            status == "synced"
-            and store.branch.has(decision)
-            and not was_committed(
-                Project(head, decision.content.project, store.workspace.cache), decision
-            )
-        ):
+    for decision in store.ledger:
+        status = store.ledger.status(decision)
+        if status == "approved" and belongs_here(store, decision):
             due.append(decision)
+        elif status == "approved":
+            notes.append(
+                f"{_recorded_elsewhere(decision)}. To write it here, add: --id {decision.id}"
+            )
+        elif status == "synced" and store.branch.has(decision):
+            committed = Project(head, decision.content.project, store.workspace.cache)
+            if not was_committed(committed, decision):
+                due.append(decision)
     return due
+
+
+def _recorded_elsewhere(decision: Decision) -> str:
+    return f"{decision.id} is approved, but was recorded elsewhere ({decision.branch})"
 
 
 class _Writer:
@@ -132,7 +171,7 @@ class _Writer:
     def _to_specs(self) -> list[str]:
         project, decision = self._project, self._decision
         specs = [spec for spec in decision.content.domains if spec in project.spec_paths]
-        specs = specs or recording.domains_of(project, decision.content.files)
+        specs = specs or composing.domains_of(project, decision.content.files)
         if not specs:
             return []
         owner, *others = specs

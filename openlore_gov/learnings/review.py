@@ -48,6 +48,11 @@ class Reviewer:
         self._store, self._actor = store, actor
         self.staged: list[str] = []  # The rules files that were written.
 
+    @property
+    def needs_hooks(self) -> bool:
+        """Whether a rules file was written in a clone that has no hooks to enforce it."""
+        return bool(self.staged) and "openlore.python" not in self._store.workspace.repo.settings
+
     def approve(
         self, learning: Learning, settlement: Settlement | None = None, *, automatic: bool = False
     ) -> Learning:

@@ -6,6 +6,9 @@ requirements:
     - openlore_gov/decisions/ledger.py::Ledger.reviews
   Write-back is repeatable:
     - openlore_gov/decisions/writeback.py::write_back
+  Another branch's decision is written back only by its id:
+    - openlore_gov/decisions/writeback.py::belongs_here
+    - openlore_gov/decisions/writeback.py::_require_writable
   Approval is a person's:
-    - openlore_gov/decisions/recording.py::review
+    - openlore_gov/decisions/operations.py::review
     - openlore_gov/foundation/actors.py::current_agent

@@ -16,4 +16,4 @@ requirements:
     - openlore_gov/gates/protected_refs.py::refusal
   Secrets are redacted:
     - openlore_gov/interfaces/reports/secrets.py::redacted
-    - openlore_gov/decisions/recording.py::checked
+    - openlore_gov/decisions/composing.py::validated

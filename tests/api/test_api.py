@@ -18,8 +18,9 @@ def call(function, repo, **arguments):
 def test_a_decision_recorded_in_one_clone_governs_in_the_other(published, teammate):
     name = call(api.record_decision, published, title="Greet", rationale="Kinder.", files=[LOGIN])
     learn(published, "Be polite.", paths=("shop",))
-    assert call(api.sync, published) == {"sent": 2, "received": 0}
-    assert call(api.sync, teammate) == {"sent": 0, "received": 2}
+    sender, receiver = call(api.sync, published), call(api.sync, teammate)
+    assert (sender["sent"], sender["received"]) == (2, 0)
+    assert (receiver["sent"], receiver["received"]) == (0, 2)
     assert [each["id"] for each in call(api.decisions, teammate)] == [name]
     assert [each["status"] for each in call(api.learnings, teammate)] == ["active"]
     reasons = call(api.why, teammate, target=f"{LOGIN}::lock_out")

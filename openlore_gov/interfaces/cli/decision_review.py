@@ -1,18 +1,17 @@
 """`decisions review`: the waiting decisions, one screen each."""
 
 import re
-from typing import Literal
 
 import click
 import msgspec
 
-from openlore_gov.decisions import evidence, recording
+from openlore_gov.decisions import evidence, operations
 from openlore_gov.decisions.records import Content, Decision
 from openlore_gov.decisions.store import DecisionStore
 from openlore_gov.foundation.errors import OpenloreError
 from openlore_gov.foundation.wording import counted
 from openlore_gov.interfaces.cli.console import Console
-from openlore_gov.interfaces.cli.decisions import give_review, write_back
+from openlore_gov.interfaces.cli.decision_steps import give_review, write_back
 from openlore_gov.interfaces.cli.prompts import choose, prompt
 from openlore_gov.interfaces.reports import decisions as shown
 from openlore_gov.interfaces.reports.terminal import diff_line
@@ -44,7 +43,7 @@ def go_through(
     elif not ids and (others := len(waiting) - len(queue)):
         console.say(f"{counted(others, 'decision')} from elsewhere can be reviewed with --all.")
     if approved and any(
-        store.branch.has(d) and store.status(d) == "approved" for d in store.ledger
+        store.branch.has(each) and store.status(each) == "approved" for each in store.ledger
     ):
         is_wanted = prompt("Write the approved decisions back now? [Y/n]", "y", "n").lower() != "n"
         if is_wanted:
@@ -63,23 +62,26 @@ def _ask(console: Console, store: DecisionStore, decision: Decision) -> str:
         for line in diff[:limit]:
             click.echo(diff_line(line, console.options().colour))
         more = len(diff) - len(diff[:limit])
-        console.say(*[f"... {counted(more, 'more line')}"] * bool(more))
-        console.say(*["No change to its files can be seen from here yet."] * (not diff))
-        choices = "[a]pprove, [e]dit, [r]eject, [s]kip, " + "whole [d]iff, " * bool(more) + "[q]uit"
-        answer = choose(choices, "aersdq", "", "q")
+        if more:
+            console.say(f"... {counted(more, 'more line')}")
+        if not diff:
+            console.say("No change to its files can be seen from here yet.")
+        whole_diff = "whole [d]iff, " if more else ""
+        answer = choose(
+            f"[a]pprove, [e]dit, [r]eject, [s]kip, {whole_diff}[q]uit", "aersdq", "", "q"
+        )
         if answer == "e":
             decision = _edit(console, store, decision)
         elif answer == "d":
             limit = None
         else:
-            if answer in "ar":
-                note = prompt("Why not", "", "") if answer == "r" else ""
-                # The decision as it was shown: a sync in another window may have changed it since.
-                verdict: Literal["approved", "rejected"] = (
-                    "approved" if answer == "a" else "rejected"
-                )
-                give_review(console, store, decision, verdict, note, is_last=True)
-            return answer
+            break
+    # The review is of the decision as it was shown: a sync in another window may have changed it.
+    if answer == "a":
+        give_review(console, store, decision, "approved", "", show_next_step=False)
+    elif answer == "r":
+        give_review(console, store, decision, "rejected", prompt("Why not", "", ""))
+    return answer
 
 
 def _edit(console: Console, store: DecisionStore, decision: Decision) -> Decision:
@@ -93,7 +95,7 @@ def _edit(console: Console, store: DecisionStore, decision: Decision) -> Decisio
             fields[name] = lines if name in _LISTS else text.strip()
         fields["scope"] = fields["scope"].lower()
         try:
-            return recording.edit(store, decision, msgspec.convert(fields, Content))
+            return operations.edit(store, decision, msgspec.convert(fields, Content))
         except (msgspec.ValidationError, OpenloreError) as error:
             console.notice(f"That cannot be saved: {error}")
             if prompt("Edit it again? [Y/n]", "y", "n").lower() == "n":

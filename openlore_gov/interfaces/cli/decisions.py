@@ -1,17 +1,16 @@
 import json
 import sys
 from collections import Counter
-from typing import Any, Literal
+from typing import Any
 
 import click
 import msgspec
 
-from openlore_gov.decisions import recording
-from openlore_gov.decisions.importing import import_pending
-from openlore_gov.decisions.records import SCOPES, STATUSES, Decision, DecisionScope, Status
+from openlore_gov.decisions import operations
+from openlore_gov.decisions.composing import Draft
+from openlore_gov.decisions.records import SCOPES, STATUSES, Status
 from openlore_gov.decisions.store import DecisionStore
 from openlore_gov.drift.findings import DECISION_KINDS
-from openlore_gov.foundation import telemetry
 from openlore_gov.foundation.log import event_store
 from openlore_gov.interfaces import reports
 from openlore_gov.interfaces.cli.console import (
@@ -24,15 +23,15 @@ from openlore_gov.interfaces.cli.console import (
     require_alone,
     shared_options,
 )
+from openlore_gov.interfaces.cli.decision_steps import give_review, write_back
 from openlore_gov.interfaces.reports import decisions as shown
-from openlore_gov.specs import projects
 
 
 def open_store(console: Console, *, dry_run: bool = False) -> DecisionStore:
     if console.config:
         raise click.UsageError("decisions follow the tracked config, so they take no --config")
-    store = DecisionStore(console.open())
-    console.notice(*([] if dry_run else import_pending(store)), *store.ledger.problems)
+    store, import_notes = operations.open_store(console.open(), dry_run=dry_run)
+    console.notice(*import_notes, *store.ledger.problems)
     return store
 
 
@@ -85,11 +84,11 @@ def command(
 ) -> None:
     """Record, review and write back decisions. Several flags act in the order of the work."""
     context = click.get_current_context()
-    acts = consolidate or gate or approve or reject or sync
+    has_action = consolidate or gate or approve or reject or sync
     if use_llm and not consolidate:
         raise click.UsageError("--use-llm goes with --consolidate")
     if context.invoked_subcommand:
-        if acts or list_ or status or note or ids or dry_run or uninstall_hook:
+        if has_action or list_ or status or note or ids or dry_run or uninstall_hook:
             raise click.UsageError(f"{context.invoked_subcommand} goes without those flags")
         return
     if uninstall_hook:
@@ -103,9 +102,8 @@ def command(
     if note and not (approve or reject):
         raise click.UsageError("--note and --reason go with --approve or --reject")
     store = open_store(console, dry_run=dry_run)
-    approved, rejected = (
-        {store.ledger.require(x).id for x in names} for names in (approve, reject)
-    )
+    approved = {store.ledger.require(name).id for name in approve}
+    rejected = {store.ledger.require(name).id for name in reject}
     if both := approved & rejected:
         raise click.UsageError(f"{min(both)} cannot be both approved and rejected")
     result: dict[str, Any] = {}
@@ -119,7 +117,7 @@ def command(
             result |= consolidation.evidence(console, store)
     for name in approve:
         result |= give_review(
-            console, store, store.ledger.require(name), "approved", note, is_last=sync
+            console, store, store.ledger.require(name), "approved", note, show_next_step=not sync
         )
     for name in reject:
         result |= give_review(console, store, store.ledger.require(name), "rejected", note)
@@ -127,7 +125,7 @@ def command(
         result |= write_back(console, store, ids, dry_run=dry_run)
     if gate:
         result |= _gate(console, store)
-    if list_ or status or not acts:
+    if list_ or status or not has_action:
         result |= _list(console, store, status)
     console.data(result)
     sys.exit(1 if result.get("gated") else 0)
@@ -152,14 +150,15 @@ def command(
 @click.option("--supersedes", metavar="ID", default="", help="A decision's id, or an ADR's label.")
 @reporting
 @pass_console
-def record(console: Console, /, scope: DecisionScope | None, **fields: Any) -> None:
+def record(console: Console, /, **fields: Any) -> None:
     """Record a decision, before or while its code is written."""
     store = open_store(console)
-    decision, is_new = recording.record(store, recording.compose(store, scope=scope, **fields))
-    state = "Recorded" if is_new else f"Already recorded ({store.status(decision)}) as"
+    result = operations.record(store, Draft(**fields))
+    decision = result.decision
+    state = "Recorded" if result.is_new else f"Already recorded ({store.status(decision)}) as"
     message = f"{state} {decision.id}: {decision.content.title}"
     console.say(message)
-    console.notice(*recording.warnings(store, decision))
+    console.notice(*result.warnings)
     if store.ledger.status(decision) == "draft":
         console.say("It needs a review before its code is committed: openlore decisions review")
     console.data(shown.as_json(store, decision) | {"message": message})
@@ -172,8 +171,7 @@ def record(console: Console, /, scope: DecisionScope | None, **fields: Any) -> N
 def take(console: Console, name: str) -> None:
     """Have a decision that was recorded on another branch count on this one too."""
     store = open_store(console)
-    recording.take(store, store.ledger.require(name))
-    decision = store.ledger.require(name)
+    decision = operations.take(store, store.ledger.require(name))
     console.say(f"{decision.id} counts on {store.branch.name or 'a detached HEAD'}.")
     console.data(shown.as_json(store, decision))
 
@@ -202,7 +200,7 @@ def log(console: Console, name: str | None) -> None:
     for event in event_store.read(store.workspace, event_store.snapshot(store.workspace)).events:
         data = json.loads(event.data)
         if event.kind.startswith("decision.") and (not wanted or data.get("id") in wanted):
-            signed = ", with a signature" * bool(event.signature)
+            signed = ", with a signature" if event.signature else ""
             what = data.get("verdict") or event.kind.removeprefix("decision.")
             console.say(
                 f"{event.time}  {data.get('id')}  {what!s:<8}  {shown.who(event.actor)}{signed}"
@@ -230,64 +228,19 @@ def count(console: Console, name: str | None) -> None:
     console.data({"total": counts.total(), "byStatus": counts})
 
 
-def give_review(
-    console: Console,
-    store: DecisionStore,
-    decision: Decision,
-    verdict: Literal["approved", "rejected"],
-    note: str,
-    *,
-    is_last: bool = False,
-) -> dict[str, Any]:
-    decision = recording.review(store, decision, verdict, note)
-    _record(store, f"decision_{verdict}", id=decision.id, title=decision.content.title)
-    console.say(f"{verdict.capitalize()} {decision.id}: {decision.content.title}")
-    if verdict == "rejected" and decision.written_to:
-        console.say(f"It was written to {', '.join(decision.written_to)}. Take it out by hand.")
-    elif verdict == "approved" and not (is_last or decision.written_at):
-        step = "decisions --sync" if store.branch.has(decision) else "sync"
-        console.say(f"Next: openlore {step}")
-    return shown.as_json(store, decision)
-
-
-def write_back(
-    console: Console, store: DecisionStore, ids: tuple[str, ...], *, dry_run: bool = False
-) -> dict[str, Any]:
-    from openlore_gov.decisions import writeback
-
-    outcome = writeback.write_back(store, ids, dry_run=dry_run)
-    for decision, files in outcome.written:
-        console.say(f"{'Would write' if dry_run else 'Wrote'} {decision.id} to {', '.join(files)}")
-    if dry_run:
-        console.say(*outcome.patch)
-    else:
-        console.say(*outcome.staging)
-    console.say(
-        *["No approved decision waits on this branch."] * (not outcome.written), *outcome.notes
-    )
-    _record(store, "decisions_synced", count=len(outcome.written), dry_run=dry_run)
-    return shown.outcome_json(store, outcome, dry_run=dry_run)
-
-
-def _record(store: DecisionStore, event: str, **fields: object) -> None:
-    if telemetry.is_on():
-        repo = store.workspace.repo
-        root = projects.nearest(store.tree, repo.prefix, store.workspace.cache)
-        telemetry.record(repo.path(root), "decisions", event, **fields, transport="cli")
-
-
 def _list(console: Console, store: DecisionStore, status: Status | None) -> dict[str, Any]:
-    found = [each for each in store.ledger if not status or store.has_status(each, status)]
-    for decision in found:
-        console.say(
-            *shown.in_full(store, decision) if console.verbose else [shown.row(store, decision)]
-        )
-    if not found:
+    decisions = operations.list_decisions(store, status)
+    for decision in decisions:
+        if console.verbose:
+            console.say(*shown.in_full(store, decision))
+        else:
+            console.say(shown.row(store, decision))
+    if not decisions:
         console.say(
             f"No {status or 'recorded'} decisions. Fetch your teammates' with: openlore sync"
         )
-    rows = [shown.as_json(store, each) for each in found] if console.as_json else []
-    return {"total": len(found), "decisions": rows, "problems": store.ledger.problems}
+    rows = [shown.as_json(store, decision) for decision in decisions] if console.as_json else []
+    return {"total": len(decisions), "decisions": rows, "problems": store.ledger.problems}
 
 
 def _gate(console: Console, store: DecisionStore) -> dict[str, Any]:
@@ -301,12 +254,17 @@ def _gate(console: Console, store: DecisionStore) -> dict[str, Any]:
         click.echo(reports.render(verdict, "text", console.options()), nl=False)
     waiting = {finding.decision for finding in verdict.blocking}
     statuses = {each.id: each.status for each in verdict.decisions if each.id in waiting}
-    reason = "verified" if statuses else "no_decisions_recorded"
+    if not waiting:
+        reason = None
+    elif "approved" in statuses.values():
+        reason = "approved_not_synced"
+    elif statuses:
+        reason = "verified"
+    else:
+        reason = "no_decisions_recorded"
     return {
         "gated": bool(waiting),
-        "reason": ("approved_not_synced" if "approved" in statuses.values() else reason)
-        if waiting
-        else None,
+        "reason": reason,
         "decisions": [
             shown.as_json(store, store.ledger.require(name)) | {"status": status}
             for name, status in statuses.items()

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from openlore_gov.foundation.actors import current_actor
 from openlore_gov.foundation.errors import OpenloreError
 from openlore_gov.interfaces.cli.console import Console
-from openlore_gov.interfaces.cli.learnings import written
+from openlore_gov.interfaces.cli.learning_output import report_staged_rules
 from openlore_gov.interfaces.cli.prompts import choose, prompt
 from openlore_gov.interfaces.reports import learnings as shown
 from openlore_gov.learnings import advice, composing, conflicts, proposing
@@ -34,11 +34,9 @@ def go_through(console: Console, store: LearningStore, *, use_llm: bool) -> None
     if use_llm or store.policy.uses_model:
         reader, optional_model = proposing.model_reader(store, console.llm_options())
         proposing.examine(store, reader, again=use_llm)
-    queue, rows, has_shared = (
-        store.having("pending") + conflicts.unsettled(store.shared.active),
-        [],
-        False,
-    )
+    queue = store.having("pending") + conflicts.unsettled(store.shared.active)
+    rows = []
+    has_shared = False
     for number, learning in enumerate(queue, 1):
         if store.require(learning.id).status != learning.status:  # An earlier answer settled it.
             continue
@@ -49,10 +47,14 @@ def go_through(console: Console, store: LearningStore, *, use_llm: bool) -> None
         has_shared |= answer in _SETTLEMENTS or answer == "f"
         if answer == "q":
             break
-    console.notice(*optional_model.failures if optional_model else ())
-    console.say(*["No learning awaits review."] * (not queue))
-    console.say(*written(store, reviewer.staged if reviewer else []))
-    console.say(*["To share this: openlore sync"] * has_shared)
+    if optional_model:
+        console.notice(*optional_model.failures)
+    if not queue:
+        console.say("No learning awaits review.")
+    if reviewer:
+        report_staged_rules(console, reviewer)
+    if has_shared:
+        console.say("To share this: openlore sync")
     console.data({"learnings": rows})
 
 
@@ -63,6 +65,7 @@ def _ask(
     learning: Learning,
     advised: list[advice.Conflict],
 ) -> str:
+    """Act on the person's answer and return its letter, or "f" if an active one was forgotten."""
     while True:
         console.say(*shown.in_full(store, learning, whole=console.verbose))
         for each in advised:
@@ -78,7 +81,8 @@ def _ask(
             if answer in "eb":
                 learning = _edited(store, learning, with_words=answer == "e")
             if answer == "e":
-                learning = store.keep(learning) if learning.status == "pending" else learning
+                if learning.status == "pending":
+                    learning = store.keep(learning)
                 continue
             if answer in _SETTLEMENTS:
                 settlement = replace(_SETTLEMENTS[answer], others=others)
@@ -98,7 +102,7 @@ def _edited(store: LearningStore, learning: Learning, *, with_words: bool) -> Le
     changes = Changes(
         statement=statement or None,
         everywhere=scope == "*",
-        paths=[] if scope == "*" else [x.rstrip(",") for x in scope.split()],
+        paths=[] if scope == "*" else [path.rstrip(",") for path in scope.split()],
     )
     return replace(
         learning, content=composing.changed(store.workspace.repo, learning.content, changes)

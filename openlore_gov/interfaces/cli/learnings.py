@@ -1,17 +1,19 @@
 from collections.abc import Callable
-from typing import Any
+from typing import Any, Literal
 
 import click
 from msgspec.structs import replace
 
 from openlore_gov.foundation.actors import current_actor, require_person
+from openlore_gov.foundation.config import LearningMode
 from openlore_gov.foundation.errors import OpenloreError
 from openlore_gov.foundation.wording import counted
 from openlore_gov.interfaces.cli.console import Console, F, model_options, pass_console, reporting
+from openlore_gov.interfaces.cli.learning_output import report_changed
 from openlore_gov.interfaces.reports import learnings as shown
-from openlore_gov.learnings import captures, composing, images, policy, proposing, review
+from openlore_gov.learnings import captures, composing, images, operations, policy, review
 from openlore_gov.learnings.composing import Changes
-from openlore_gov.learnings.records import STATUSES, Learning
+from openlore_gov.learnings.records import STATUSES, Learning, Status
 from openlore_gov.learnings.review import Reviewer, Settlement
 from openlore_gov.learnings.store import LearningStore
 from openlore_gov.specs.required import TOOLS
@@ -32,36 +34,36 @@ def _options(*options: Callable[[F], F]) -> Callable[[F], F]:
     return add
 
 
-def _many(*names: str, metavar: str, help: str, **settings: Any) -> Callable[[F], F]:
+def _repeatable(*names: str, metavar: str, help: str, **settings: Any) -> Callable[[F], F]:
     return click.option(*names, multiple=True, metavar=metavar, help=help, **settings)
 
 
-_content = _options(
-    _many("--path", "paths", metavar="GLOB", help="It applies to these files."),
-    _many("--topic", "topics", metavar="WORDS", help="It applies to tasks with these words."),
+_content_options = _options(
+    _repeatable("--path", "paths", metavar="GLOB", help="It applies to these files."),
+    _repeatable("--topic", "topics", metavar="WORDS", help="It applies to tasks with these words."),
     click.option("--everywhere", is_flag=True, help="It applies to the whole project."),
     click.option(
         "--required/--advisory", default=None, help="Whether the guard holds agents to it."
     ),
-    _many(
+    _repeatable(
         "--tool",
         "tools",
         metavar="KIND",
         help=f"Stop these: {', '.join(TOOLS)}.",
         type=click.Choice(TOOLS, case_sensitive=False),
     ),
-    _many("--command", "commands", metavar="WORDS", help="Stop commands with these words."),
-    _many("--added", metavar="TEXT", help="Stop changes that add this text."),
-    _many("--added-regex", "regex", metavar="REGEX", help="Stop changes that add a match."),
-    _many("--except", "exempt", metavar="GLOB", help="Stop nothing in these files."),
+    _repeatable("--command", "commands", metavar="WORDS", help="Stop commands with these words."),
+    _repeatable("--added", metavar="TEXT", help="Stop changes that add this text."),
+    _repeatable("--added-regex", "regex", metavar="REGEX", help="Stop changes that add a match."),
+    _repeatable("--except", "exempt", metavar="GLOB", help="Stop nothing in these files."),
 )
 _ids = click.argument("names", metavar="ID...", nargs=-1, required=True)
-_settling = _options(
+_settlement_options = _options(
     click.option("--statement", help="Use these words."),
     click.option("--replace", is_flag=True, help="Supersede what it conflicts with."),
     click.option("--keep-both", is_flag=True, help="Keep that too. The scopes have to differ."),
     click.option("--compatible", is_flag=True, help="It is no conflict after all."),
-    _many("--with", "others", metavar="ID", help="Count this learning as a conflict."),
+    _repeatable("--with", "others", metavar="ID", help="Count this learning as a conflict."),
 )
 
 
@@ -71,36 +73,15 @@ def command() -> None:
 
 
 def open_store(console: Console) -> LearningStore:
-    store = LearningStore(console.open())
-    proposing.catch_up(store)
+    store = operations.open_store(console.open())
     console.notice(*store.shared.problems)
     return store
-
-
-def told(
-    console: Console, store: LearningStore, learnings: list[Learning], staged: list[str]
-) -> None:
-    for each in learnings:
-        console.say(shown.row(each), *(f"  {line}" for line in shown.remarks(store, each)))
-    console.say(*written(store, staged))
-    if learnings[-1].status == "pending":
-        console.say(f"Next, a person runs: openlore learnings approve {learnings[-1].id}")
-    elif learnings[-1].status != "declined":
-        console.say("To share this: openlore sync")
-    rows = [shown.as_json(store, each) | {"staged": staged} for each in learnings]
-    console.data(rows[0] if len(rows) == 1 else {"learnings": rows})
-
-
-def written(store: LearningStore, staged: list[str]) -> list[str]:
-    lines = [f"Wrote and staged {path}. Commit it." for path in dict.fromkeys(staged)]
-    is_unhooked = bool(lines) and "openlore.python" not in store.workspace.repo.settings
-    return lines + ["For it to hold at commit, run: openlore hooks install"] * is_unhooked
 
 
 @command.command()
 @click.argument("statement")
 @click.option("--supersedes", metavar="ID", help="The learning that its approval retires.")
-@_content
+@_content_options
 @reporting
 @pass_console
 def add(console: Console, /, supersedes: str | None, **given: Any) -> None:
@@ -109,28 +90,29 @@ def add(console: Console, /, supersedes: str | None, **given: Any) -> None:
     older = store.require(supersedes) if supersedes else None
     actor = current_actor(store.workspace.repo)
     learning, is_new = review.add(store, Changes(**given), actor, older)
-    console.say(*["This is known already."] * (not is_new))
-    told(console, store, [learning], [])
+    if not is_new:
+        console.say("This is known already.")
+    report_changed(console, store, [learning])
 
 
 @command.command("list")
 @click.option("--status", type=click.Choice(STATUSES, case_sensitive=False), help="Only these.")
 @reporting
 @pass_console
-def list_(console: Console, status: str | None) -> None:
+def list_(console: Console, status: Status | None) -> None:
     """List the learnings: proposals first, then the active ones, then the rest."""
     store = open_store(console)
-    found = [each for name in STATUSES if status in (None, name) for each in store.having(name)]
-    console.say(*map(shown.row, found))
-    if not found:
+    learnings = operations.list_learnings(store, status)
+    console.say(*map(shown.row, learnings))
+    if not learnings:
         console.say(
             "There are none. Correct a connected agent, or run: openlore learnings add TEXT",
             "Fetch your teammates' with: openlore sync",
         )
-    elif waiting := sum(each.status == "pending" for each in found):
+    elif waiting := sum(each.status == "pending" for each in learnings):
         console.say(f"{counted(waiting, 'proposal')} to review. Run: openlore learnings review")
     if console.as_json:
-        console.data({"learnings": [shown.as_json(store, each) for each in found]})
+        console.data({"learnings": [shown.as_json(store, each) for each in learnings]})
 
 
 @command.command()
@@ -146,7 +128,7 @@ def show(console: Console, name: str) -> None:
     console.data(shown.as_json(store, learning) | {"evidence": evidence})
 
 
-def _reviewed(
+def _review_each(
     console: Console,
     names: tuple[str, ...],
     act: Callable[[Reviewer, Learning], Learning],
@@ -164,33 +146,33 @@ def _reviewed(
         except OpenloreError:
             console.say(*map(shown.row, done))
             raise
-    told(console, store, done, reviewer.staged)
+    report_changed(console, store, done, reviewer)
 
 
 def _settlement(given: dict[str, Any]) -> Settlement:
-    """Taken out of the options."""
+    """Remove the options that settle a conflict from `given`, and return them."""
     chosen = Settlement(**{name: given.pop(name) for name in Settlement.__struct_fields__})
-    if chosen.replace + chosen.keep_both + chosen.compatible > 1:
+    if [chosen.replace, chosen.keep_both, chosen.compatible].count(True) > 1:
         raise click.UsageError("choose one of --replace, --keep-both and --compatible")
     return chosen
 
 
 @command.command()
 @_ids
-@_content
-@_settling
+@_content_options
+@_settlement_options
 @reporting
 @pass_console
 def approve(console: Console, /, names: tuple[str, ...], **given: Any) -> None:
     """Make a learning active, as it is or with changes. Its statement and scope are shared."""
     settlement = _settlement(given)
-    _reviewed(console, names, lambda reviewer, x: reviewer.approve(x, settlement), **given)
+    _review_each(console, names, lambda reviewer, each: reviewer.approve(each, settlement), **given)
 
 
 @command.command()
 @_ids
-@_content
-@_settling
+@_content_options
+@_settlement_options
 @reporting
 @pass_console
 def edit(console: Console, /, names: tuple[str, ...], **given: Any) -> None:
@@ -198,13 +180,13 @@ def edit(console: Console, /, names: tuple[str, ...], **given: Any) -> None:
     if all(value in (None, (), False) for value in given.values()) and given["required"] is None:
         raise click.UsageError("say what to change, such as --statement or --path")
     settlement = _settlement(given)
-    _reviewed(console, names, lambda reviewer, x: reviewer.edit(x, settlement), **given)
+    _review_each(console, names, lambda reviewer, each: reviewer.edit(each, settlement), **given)
 
 
 @command.command()
 @click.argument("name", metavar="ID")
 @click.argument("statement")
-@_content
+@_content_options
 @click.pass_context
 @reporting
 def supersede(context: click.Context, /, name: str, **given: Any) -> None:
@@ -218,7 +200,7 @@ def supersede(context: click.Context, /, name: str, **given: Any) -> None:
 @pass_console
 def decline(console: Console, names: tuple[str, ...]) -> None:
     """Turn a proposal down. Nothing of it is shared, and it is not proposed again."""
-    _reviewed(console, names, Reviewer.decline)
+    _review_each(console, names, Reviewer.decline)
 
 
 @command.command()
@@ -227,7 +209,7 @@ def decline(console: Console, names: tuple[str, ...]) -> None:
 @pass_console
 def forget(console: Console, names: tuple[str, ...]) -> None:
     """Retire a learning. Its history stays in the log."""
-    _reviewed(console, names, Reviewer.forget)
+    _review_each(console, names, Reviewer.forget)
 
 
 @command.command("review")
@@ -255,18 +237,19 @@ def review_(console: Console, use_llm: bool) -> None:
 )
 @reporting
 @pass_console
-def mode(console: Console, choice: str | None, use_llm: bool | None) -> None:
+def mode(
+    console: Console, choice: LearningMode | Literal["default"] | None, use_llm: bool | None
+) -> None:
     """Show or set this clone's mode. `default` follows learnings.mode in the committed config."""
     store = LearningStore(console.open())
-    if choice or use_llm is not None:
-        require_person("changing the mode of learning")
     if choice:
-        store.workspace.repo.configure(policy.LEARN, None if choice == "default" else choice)
+        operations.set_mode(store.workspace, None if choice == "default" else choice)
     if use_llm is not None:
-        store.workspace.repo.configure(policy.USE_MODEL, "true" if use_llm else None)
+        operations.set_uses_model(store.workspace, use_llm)
     now, uses_model = store.policy.learning_mode, store.policy.uses_model
     console.say(f"The mode of learning in this clone is {now}: {_MODES[now]}.")
-    console.say(*["A model reads each prompt."] * (uses_model and now != "off"))
+    if uses_model and now != "off":
+        console.say("A model reads each prompt.")
     console.data({"mode": now, "useLlm": uses_model})
 
 
@@ -281,11 +264,13 @@ def captures_(console: Console, limit: int, clear: bool) -> None:
     if clear:
         require_person("deleting the captures")
         captures.expire(store.private, 0)
-    every = captures.select(store.private)
-    found = [(each, images.of(store.private, each.id)) for each in every[-limit:]]
-    console.say(*[f"The latest {limit:,} of {len(every):,}."] * (len(every) > limit))
-    for capture, own in found:
+    kept = captures.select(store.private)
+    latest = [(capture, images.of(store.private, capture.id)) for capture in kept[-limit:]]
+    if len(kept) > limit:
+        console.say(f"The latest {limit:,} of {len(kept):,}.")
+    for capture, attached in latest:
         console.say(f"{capture.time}  {capture.host}  {capture.session}")
-        console.say(*(f"  {line}" for line in shown.turn(capture, own, whole=console.verbose)))
-    console.say(*["No capture is kept."] * (not found))
-    console.data({"total": len(every), "captures": [shown.turn_json(*each) for each in found]})
+        console.say(*(f"  {line}" for line in shown.turn(capture, attached, whole=console.verbose)))
+    if not latest:
+        console.say("No capture is kept.")
+    console.data({"total": len(kept), "captures": [shown.turn_json(*each) for each in latest]})

@@ -1,21 +1,12 @@
-import contextlib
+"""`openlore sync`: exchanging the log with a remote."""
 
 import click
-import msgspec
 
-from openlore_gov.decisions.store import DecisionStore
-from openlore_gov.foundation import log
-from openlore_gov.foundation.errors import OpenloreError
-from openlore_gov.foundation.log import home, kept_ref, notes
-from openlore_gov.foundation.log.sync import sync
+from openlore_gov.authoring.syncing import sync
 from openlore_gov.foundation.wording import counted
-from openlore_gov.foundation.workspace import Workspace
 from openlore_gov.interfaces.cli.console import Console, pass_console, reporting
 from openlore_gov.interfaces.cli.prompts import agrees
-from openlore_gov.learnings import shared
-from openlore_gov.learnings.conflicts import among
-from openlore_gov.learnings.policy import Policy
-from openlore_gov.learnings.records import Learning
+from openlore_gov.interfaces.reports.sync import as_json
 
 
 @click.command("sync")
@@ -39,56 +30,31 @@ def command(
         return yes or (console.can_ask and agrees(f"{warning}. Go on?", by_default=False))
 
     workspace = console.open()
-    if restore:
-        kept_ref.discard_if_damaged(workspace.objects)
-    other = home.remote_to_sync(workspace.objects, remote, confirm)
-    known = _learnings(workspace)
-    counts = sync(workspace.objects, other, push=not no_push)
-    events, noted = counts[log.REF], counts[notes.REF]
+    result = sync(workspace, remote, confirm, push=not no_push, restore=restore)
+    events, notes = result.events, result.notes
     console.say(
-        f"Synced with {other.name}: sent {counted(events.sent, 'event')} and "
-        f"{counted(noted.sent, 'note')}, received {events.received:,} and {noted.received:,}."
+        f"Synced with {result.remote.name}: sent {counted(events.sent, 'event')} and "
+        f"{counted(notes.sent, 'note')}, received {events.received:,} and {notes.received:,}."
     )
     facts = None
     if graph:
         from openlore_gov.graph import facts_ref
 
-        facts = facts_ref.sync(workspace.objects, other, push=not no_push)
+        facts = facts_ref.sync(workspace.objects, result.remote, push=not no_push)
         console.say(
             f"Facts for the graph: sent {counted(facts.sent, 'file')}, received {facts.received:,}."
         )
-    ledger = DecisionStore(workspace).ledger
-    conflicts = [each for each in ledger if ledger.status(each) == "conflict"]
-    console.notice(*ledger.problems)
-    for each in conflicts:
+    console.notice(*result.problems)
+    for decision in result.conflicting_decisions:
         console.say(
-            f"Conflict: {each.id} was both approved and rejected: {each.content.title}. "
+            f"Conflict: {decision.id} was both approved and rejected: {decision.content.title}. "
             "Settle it with: openlore decisions review"
         )
-    active = _learnings(workspace) if events.received else known
-    new = [each for name, each in active.items() if name not in known]
-    torn = [each for each in new if among(each, active.values())]
-    console.say(*[f"Agents here now know {counted(len(new), 'more learning')}."] * bool(new))
-    for learning in torn:
+    if result.new_learnings:
+        console.say(f"Agents here now know {counted(len(result.new_learnings), 'more learning')}.")
+    for learning in result.conflicting_learnings:
         console.say(
             f"Conflict: {learning.id} contradicts another learning: {learning.content.statement} "
             "Settle it with: openlore learnings review"
         )
-    console.data(
-        {
-            "remote": other.name,
-            "events": msgspec.to_builtins(events),
-            "notes": msgspec.to_builtins(noted),
-            "graph": msgspec.to_builtins(facts),
-            "conflicts": [each.id for each in conflicts],
-            "learnings": {"new": [x.id for x in new], "conflicts": [x.id for x in torn]},
-            "problems": ledger.problems,
-        }
-    )
-
-
-def _learnings(workspace: Workspace) -> dict[str, Learning]:
-    """A config that cannot be read is no reason not to sync."""
-    with contextlib.suppress(OpenloreError):
-        return {each.id: each for each in shared.read(Policy(workspace)).active}
-    return {}
+    console.data(as_json(result, facts))

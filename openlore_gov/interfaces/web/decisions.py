@@ -1,15 +1,12 @@
 """The decisions that wait, each with its evidence, and the timeline."""
 
-from typing import Literal
-
 from msgspec import Struct
 from msgspec.structs import replace
 
 from openlore_gov.analysis.work_tree import WorkTreeAnalysis, cached_by_git_state
-from openlore_gov.decisions import evidence, recording, timeline, writeback
-from openlore_gov.decisions.records import Decision, DecisionScope
+from openlore_gov.decisions import evidence, operations, timeline, writeback
+from openlore_gov.decisions.records import Decision, DecisionScope, ReviewVerdict
 from openlore_gov.decisions.store import DecisionStore
-from openlore_gov.foundation import telemetry
 from openlore_gov.foundation.actors import Actor
 from openlore_gov.foundation.errors import OpenloreError
 from openlore_gov.interfaces.mcp.tools.tool import Json
@@ -22,7 +19,7 @@ _DIFF_LINES = 3000
 
 @cached_by_git_state
 def queue(analysis: WorkTreeAnalysis) -> Json:
-    """This branch's come first. Those that are approved wait to be written back."""
+    """Return the decisions to review, this branch's first, and those to write back."""
     store = analysis.decision_store
     waiting = sorted(store.ledger.unreviewed(), key=lambda each: not store.branch.has(each))
     approved = [each for each in store.ledger if store.ledger.status(each) == "approved"]
@@ -36,14 +33,20 @@ def queue(analysis: WorkTreeAnalysis) -> Json:
 def detail(analysis: WorkTreeAnalysis, name: str) -> Json:
     store = analysis.decision_store
     decision = store.ledger.require(name)
-    is_open = store.ledger.status(decision) in ("draft", "conflict", "approved")
-    diff = evidence.diff(store, decision) if is_open else []
+    status = store.ledger.status(decision)
+    diff = evidence.diff(store, decision) if status in ("draft", "conflict", "approved") else []
     return shown.as_json(store, decision) | {
         "seen": decision.content.digest,
         "recorder": shown.who(decision.actor),
+        "canWriteBack": status == "approved" and writeback.belongs_here(store, decision),
         "reviews": [
-            {"verdict": x.data.verdict, "by": shown.who(x.actor), "at": x.time, "note": x.data.note}
-            for x in store.ledger.reviews(decision)
+            {
+                "verdict": each.data.verdict,
+                "by": shown.who(each.actor),
+                "at": each.time,
+                "note": each.data.note,
+            }
+            for each in store.ledger.reviews(decision)
         ],
         "diff": diff[:_DIFF_LINES],
         "moreLines": len(diff[_DIFF_LINES:]),
@@ -62,17 +65,17 @@ def adr(analysis: WorkTreeAnalysis, path: str) -> list[Json]:
     raise OpenloreError(f"there is no ADR {path}")
 
 
-class _Read(Struct, kw_only=True):
+class _ShownDecision(Struct, kw_only=True):
     id: str
-    seen: str
+    seen: str  # The digest of the content that the page showed.
 
 
-class Review(_Read):
-    verdict: Literal["approved", "rejected"]
+class Review(_ShownDecision):
+    verdict: ReviewVerdict
     note: str = ""
 
 
-class Edit(_Read):
+class Edit(_ShownDecision):
     title: str
     rationale: str
     consequences: str
@@ -82,12 +85,10 @@ class Edit(_Read):
 
 def review(analysis: WorkTreeAnalysis, actor: Actor, given: Review) -> str:
     store, decision = _as_seen(analysis, actor, given)
-    title = recording.review(store, decision, given.verdict, given.note).content.title
-    project = analysis.workspace.repo.path(analysis.root)
-    event = f"decision_{given.verdict}"
-    telemetry.record(project, "decisions", event, id=decision.id, title=title, transport="page")
-    if given.verdict == "rejected" and decision.written_to:
-        return f"Rejected. Take it out of {', '.join(decision.written_to)} by hand."
+    result = operations.review(store, decision, given.verdict, given.note, transport="page")
+    if result.stale_files:
+        return f"Rejected. Take it out of {', '.join(result.stale_files)} by hand."
+    title = result.decision.content.title
     return f"{given.verdict.capitalize()} “{title}”. To share this: `openlore sync`"
 
 
@@ -95,22 +96,23 @@ def edit(analysis: WorkTreeAnalysis, actor: Actor, given: Edit) -> str:
     store, decision = _as_seen(analysis, actor, given)
     names = ("title", "rationale", "consequences", "requirement", "scope")
     content = replace(decision.content, **{name: getattr(given, name) for name in names})
-    recording.edit(store, decision, content)
+    operations.edit(store, decision, content)
     return "Saved."
 
 
-def write_back(analysis: WorkTreeAnalysis, actor: Actor, given: _Read) -> str:
+def write_back(analysis: WorkTreeAnalysis, actor: Actor, given: _ShownDecision) -> str:
     store, decision = _as_seen(analysis, actor, given)
-    outcome = writeback.write_back(store, (decision.id,))
-    files = ", ".join(outcome.changed or (path for _, own in outcome.written for path in own))
-    done = (
-        ["Wrote it back", *outcome.staging] if outcome.unstaged else [f"Wrote and staged {files}"]
-    )
-    return " ".join([*(f"{each}." for each in done), *outcome.notes])
+    outcome = writeback.write_back(store, (decision.id,), transport="page")
+    if outcome.unstaged:
+        sentences = ["Wrote it back", *outcome.staging_messages]
+    else:
+        paths = outcome.changed or [path for _, files in outcome.written for path in files]
+        sentences = [f"Wrote and staged {', '.join(paths)}"]
+    return " ".join([*(f"{sentence}." for sentence in sentences), *outcome.notes])
 
 
 def _as_seen(
-    analysis: WorkTreeAnalysis, actor: Actor, given: _Read
+    analysis: WorkTreeAnalysis, actor: Actor, given: _ShownDecision
 ) -> tuple[DecisionStore, Decision]:
     store = DecisionStore(analysis.workspace, actor, analysis.snapshot)
     decision = store.ledger.require(given.id)

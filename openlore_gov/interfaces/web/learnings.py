@@ -16,7 +16,7 @@ from openlore_gov.foundation.git.repository import Repository
 from openlore_gov.interfaces.mcp.tools.tool import Json
 from openlore_gov.interfaces.reports import learnings as shown
 from openlore_gov.interfaces.web import version
-from openlore_gov.learnings import composing, conflicts, images, policy, proposing, review
+from openlore_gov.learnings import composing, conflicts, images, operations, policy, review
 from openlore_gov.learnings.composing import Changes
 from openlore_gov.learnings.guard import controls
 from openlore_gov.learnings.guard.saved_state import SavedState
@@ -27,15 +27,21 @@ from openlore_gov.specs import required
 
 
 def listing(analysis: WorkTreeAnalysis) -> Json:
-    store = LearningStore(analysis.workspace)
-    proposing.catch_up(store)
-    own, team = analysis.workspace.repo.settings, store.policy.settings
-    modes = {
-        "learning": (store.policy.learning_mode, team.learnings.mode, policy.LEARN in own),
-        "guard": (store.policy.guard_mode, team.guard.mode, policy.GUARD in own),
-    }
-    return rows(analysis, list(store.learnings.values())) | {
-        "modes": {name: {"now": a, "team": b, "isOwn": c} for name, (a, b, c) in modes.items()},
+    store = operations.open_store(analysis.workspace)
+    git_config, team = analysis.workspace.repo.settings, store.policy.settings
+    return rows(analysis, operations.list_learnings(store)) | {
+        "modes": {
+            "learning": {
+                "now": store.policy.learning_mode,
+                "team": team.learnings.mode,
+                "isOwn": policy.LEARN in git_config,
+            },
+            "guard": {
+                "now": store.policy.guard_mode,
+                "team": team.guard.mode,
+                "isOwn": policy.GUARD in git_config,
+            },
+        },
         "override": SavedState(analysis.workspace.private_dir).override,
         "problems": store.shared.problems,
     }
@@ -45,9 +51,9 @@ def rows(analysis: WorkTreeAnalysis, learnings: list[Learning]) -> Json:
     contested = _contested(analysis, version.of_git(analysis))
     return {
         "learnings": [
-            shown.brief(x)
-            | {"status": x.status, "waits": x.status == "pending" or x.id in contested}
-            for x in learnings
+            shown.brief(each)
+            | {"status": each.status, "waits": each.status == "pending" or each.id in contested}
+            for each in learnings
         ]
     }
 
@@ -57,14 +63,14 @@ def detail(analysis: WorkTreeAnalysis, name: str) -> Json:
     learning = store.require(name)
     turns = [
         {"capture": capture.id, "role": capture.role, "text": capture.text}
-        | {"images": [replace(each, file=os.path.basename(each.file)) for each in own]}
-        for capture, own in shown.evidence(store, learning)
+        | {"images": [replace(each, file=os.path.basename(each.file)) for each in attached]}
+        for capture, attached in shown.evidence(store, learning)
     ]
     return described(store, learning) | {"conversation": turns}
 
 
 def described(store: LearningStore, learning: Learning) -> Json:
-    """Without its conversation."""
+    """Return a learning without its conversation, which is private."""
     return shown.as_json(store, learning) | {
         "seen": _seen(learning),
         "stops": shown.stops(learning.rule) if learning.rule else "",
@@ -74,13 +80,10 @@ def described(store: LearningStore, learning: Learning) -> Json:
 
 
 def image(analysis: WorkTreeAnalysis, capture: str, name: str) -> str:
-    """As a data URL. Its name ends with the format that it was found to have."""
-    own = (
-        images.of(LearningStore(analysis.workspace).private, int(capture))
-        if capture.isdecimal()
-        else []
-    )
-    for each in own:
+    """Return an image as a data URL. The ending of its name is the format of its content."""
+    outbox = LearningStore(analysis.workspace).private
+    attached = images.of(outbox, int(capture)) if capture.isdecimal() else []
+    for each in attached:
         if os.path.basename(each.file) == name and (data := documents.read_if_there(each.file)):
             return f"data:image/{name.rpartition('.')[2]};base64,{base64.b64encode(data).decode()}"
     raise OpenloreError("that image is no longer kept")
@@ -93,14 +96,18 @@ class Wording(Struct, kw_only=True):
 
 
 def add(analysis: WorkTreeAnalysis, actor: Actor, given: Wording) -> dict[str, str]:
-    store = LearningStore(analysis.workspace)
+    store = operations.open_store(analysis.workspace)
     learning, is_new = review.add(store, _from_root(analysis.workspace.repo, given), actor)
-    done = "Approved, as the mode is automatic." if learning.status == "active" else "Proposed."
-    known = f"This is known already, and {learning.status}."
-    return {"message": done if is_new else known, "id": learning.id}
+    if not is_new:
+        message = f"This is known already, and {learning.status}."
+    elif learning.status == "active":
+        message = "Approved, as the mode is automatic."
+    else:
+        message = "Proposed."
+    return {"message": message, "id": learning.id}
 
 
-class Act(Struct, kw_only=True):
+class Review(Struct, kw_only=True):
     id: str
     seen: str
     verb: Literal["approve", "edit", "decline", "forget"]
@@ -109,31 +116,45 @@ class Act(Struct, kw_only=True):
     against: list[str] = []  # The conflicts that the page showed.
 
 
-def act(analysis: WorkTreeAnalysis, actor: Actor, given: Act) -> str:
+def review_learning(analysis: WorkTreeAnalysis, actor: Actor, given: Review) -> str:
     store, repo = LearningStore(analysis.workspace), analysis.workspace.repo
     learning, reviewer = store.require(given.id), Reviewer(store, actor)
     version.require_seen(given.seen, _seen(learning), "that learning")
-    if given.verb in ("decline", "forget"):
-        done = (reviewer.decline if given.verb == "decline" else reviewer.forget)(learning)
+    if given.verb == "decline":
+        result = reviewer.decline(learning)
+        message = "Declined."
+    elif given.verb == "forget":
+        result = reviewer.forget(learning)
+        message = f"{result.status.capitalize()}."
     else:
         if given.wording:
             content = composing.changed(repo, learning.content, _from_root(repo, given.wording))
             learning = replace(learning, content=content)
-        # A settlement is for the conflicts that were read. With any other, they are asked about.
-        unread = {x.id for x in conflicts.among(learning, store.shared.active)} - {*given.against}
-        chosen = "" if unread else given.settlement
-        settlement = Settlement(
-            replace=chosen == "replace",
-            keep_both=chosen == "keep_both",
-            compatible=chosen == "compatible",
-        )
-        done = (reviewer.approve if given.verb == "approve" else reviewer.edit)(
-            learning, settlement
-        )
-    verb = {"approve": "Approved", "edit": "Saved"}.get(given.verb, done.status.capitalize())
-    staged = f" Commit {', '.join(reviewer.staged)}." * bool(reviewer.staged)
-    is_shared = done.status not in ("pending", "declined")
-    return f"{verb}.{staged}" + " To share this: `openlore sync`" * is_shared
+        settlement = _settlement(store, learning, given)
+        if given.verb == "approve":
+            result = reviewer.approve(learning, settlement)
+            message = "Approved."
+        else:
+            result = reviewer.edit(learning, settlement)
+            message = "Saved."
+    if reviewer.staged:
+        message += f" Commit {', '.join(reviewer.staged)}."
+    if reviewer.needs_hooks:
+        message += " For it to hold at commit, run `openlore hooks install`."
+    if result.status not in ("pending", "declined"):
+        message += " To share this: `openlore sync`"
+    return message
+
+
+def _settlement(store: LearningStore, learning: Learning, given: Review) -> Settlement:
+    """The person's choice holds only if the page showed every conflict. If not, they are asked."""
+    if any(each.id not in given.against for each in conflicts.among(learning, store.shared.active)):
+        return Settlement()
+    return Settlement(
+        replace=given.settlement == "replace",
+        keep_both=given.settlement == "keep_both",
+        compatible=given.settlement == "compatible",
+    )
 
 
 class LearningMode(Struct, tag="learning", tag_field="of"):
@@ -148,13 +169,12 @@ def set_mode(analysis: WorkTreeAnalysis, actor: Actor, given: LearningMode | Gua
     if isinstance(given, GuardMode):
         guard_mode = controls.set_mode(analysis.workspace, given.mode)
         return f"In this clone, the guard's mode is {guard_mode}."
-    analysis.workspace.repo.configure(policy.LEARN, given.mode)
-    learning_mode = LearningStore(analysis.workspace).policy.learning_mode
+    learning_mode = operations.set_mode(analysis.workspace, given.mode)
     return f"In this clone, the mode of learning is {learning_mode}."
 
 
 def _from_root(repo: Repository, wording: Wording) -> Changes:
-    """The library takes paths from the user's folder, which a page does not have."""
+    """Make the paths absolute, as `Changes` would otherwise read them from the user's folder."""
     paths = [repo.path(required.pattern_of(each).lstrip("/")) for each in wording.paths]
     is_wide = not (paths or wording.topics)
     return Changes(
@@ -167,7 +187,8 @@ def _seen(learning: Learning) -> str:
 
 
 @cached_by_files
-def _contested(analysis: WorkTreeAnalysis, state: str) -> set[str]:
+def _contested(analysis: WorkTreeAnalysis, git_version: str) -> set[str]:
+    """Return the ids of the active learnings in a conflict. `git_version` is for the cache key."""
     return {
         each.id for each in conflicts.unsettled(LearningStore(analysis.workspace).shared.active)
     }

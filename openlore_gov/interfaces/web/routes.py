@@ -55,7 +55,7 @@ ACTIONS: dict[str, Callable[..., str | dict[str, str]]] = {
     "edit-decision": decisions.edit,
     "write-back": decisions.write_back,
     "add-learning": learnings.add,
-    "review-learning": learnings.act,
+    "review-learning": learnings.review_learning,
     "set-mode": learnings.set_mode,
     "allow": activity.allow,
 }

@@ -4,14 +4,13 @@ from msgspec import Struct
 
 from openlore_gov.analysis import governance
 from openlore_gov.analysis.work_tree import WorkTreeAnalysis, cached_by_files
-from openlore_gov.authoring.links import editing, suggestions
+from openlore_gov.authoring.links import editing, review, suggestions
 from openlore_gov.authoring.links.editing import Suggestion
 from openlore_gov.authoring.scenarios import scenario_coverage
 from openlore_gov.authoring.scenarios.scenario_coverage import Case
 from openlore_gov.drift.anchors import target_exists
 from openlore_gov.foundation.actors import Actor
 from openlore_gov.foundation.errors import OpenloreError
-from openlore_gov.foundation.file_edits import FileEdits
 from openlore_gov.graph import reach
 from openlore_gov.graph.call_graph import walk
 from openlore_gov.graph.records import Node
@@ -91,14 +90,10 @@ class Judgement(Struct, kw_only=True):
 def judge(analysis: WorkTreeAnalysis, actor: Actor, given: Judgement) -> str:
     spec, name, adr = given.spec or "", given.requirement or "", given.adr or ""
     project = next((each for each in analysis.projects if each.root == given.project), None)
-    if not project or not (
-        adr in (x.path for x in project.adrs) if adr else project.words(spec, name) is not None
-    ):
+    if project is None:
         raise OpenloreError(f"there is no {adr or f'{spec} › {name}'} any more")
     path, symbol = targets.split(given.target)
-    if not analysis.snapshot.blob(path):
-        raise OpenloreError(f"there is no file {path} any more")
-    made = Suggestion(
+    suggestion = Suggestion(
         project=project,
         spec=spec,
         requirement=name,
@@ -107,11 +102,11 @@ def judge(analysis: WorkTreeAnalysis, actor: Actor, given: Judgement) -> str:
         symbol=symbol,
         advisory=given.advisory,
     )
-    editing.require_target(made)
-    drafts = FileEdits(analysis.snapshot)
-    (editing.add if given.accept else editing.reject)(drafts, made)
-    drafts.write(stage=False)
-    return f"{'Linked' if given.accept else 'Rejected'} {given.target}. Commit {made.link.source}."
+    if given.accept:
+        review.accept(suggestion)
+        return f"Linked {given.target}. Commit {suggestion.link.source}."
+    review.reject(suggestion)
+    return f"Rejected {given.target}. Commit {suggestion.link.source}."
 
 
 def _link(project: Project, link: Link) -> Json:

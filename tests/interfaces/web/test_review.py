@@ -104,6 +104,15 @@ def test_decisions_are_reviewed_beside_their_evidence_and_the_gate_opens(hooked,
     expect(page.locator(".rows a", has_text="Greet briefly")).to_contain_text("ADR-0001")
 
 
+def test_another_branchs_decision_is_approved_but_not_offered_for_write_back(shop, view, page):
+    shop.sh("git switch -qc other")
+    name = shop.record(LOGIN)
+    shop.sh(f"git switch -q main && openlore decisions --approve {name}")
+    page.goto(f"{view(shop).url}#/decisions?id={name}")
+    expect(page.locator("article")).to_contain_text("where it was recorded")
+    expect(page.get_by_role("button", name="Write it into the specs")).to_have_count(0)
+
+
 def test_an_edit_that_was_overtaken_is_saved_once_the_other_is_shown(shop, view, page):
     name = shop.record(LOGIN)
     viewer = view(shop)

@@ -6,19 +6,20 @@ import msgspec
 from msgspec import Meta
 
 from openlore_gov.analysis.work_tree import ShownItem, WorkTreeAnalysis
-from openlore_gov.decisions import recording, writeback
+from openlore_gov.decisions import operations, writeback
+from openlore_gov.decisions.composing import Draft
 from openlore_gov.decisions.consolidation import Outcome
 from openlore_gov.decisions.consolidation_runs import ConsolidationRuns
-from openlore_gov.decisions.importing import import_pending
-from openlore_gov.decisions.records import Decision, DecisionScope, Status
+from openlore_gov.decisions.records import Decision, DecisionScope, ReviewVerdict, Status
 from openlore_gov.decisions.store import DecisionStore
-from openlore_gov.foundation import telemetry
 from openlore_gov.foundation.errors import OpenloreError, cause_of
 from openlore_gov.interfaces.mcp.tools import answers
 from openlore_gov.interfaces.mcp.tools.tool import Caller, Json, Path, Query, Word
 from openlore_gov.interfaces.reports import decisions as shown
 from openlore_gov.interfaces.reports.terminal import safe
 from openlore_gov.specs import targets
+
+_MAX_LISTED = 50
 
 _Requirement = Annotated[str, Meta(description="What the system SHALL do from now on")]
 _Target = Annotated[Path, Meta(description="A path, glob or path::symbol")]
@@ -36,53 +37,56 @@ def record_decision(
     requirement: _Requirement = "",
 ) -> Json:
     """Record a design decision before you write its code. A person reviews it before the commit."""
-    store, files = _store(analysis, caller), []
-    for path, symbol in map(targets.split, affected_files):
-        files.append(
-            analysis.workspace.repo.path(analysis.locate(path)) + f"::{symbol}" * bool(symbol)
-        )
-    content = recording.compose(
-        store,
+    store, import_notes = _open_store(analysis, caller)
+    draft = Draft(
         title=title,
         rationale=rationale,
         consequences=consequences,
         requirement=requirement,
-        files=files,
+        files=[_absolute(analysis, target) for target in affected_files],
         scope=scope or None,
         supersedes=supersedes,
     )
-    decision, is_new = recording.record(store, content)
-    brief = _brief(analysis, store, decision)
-    step = " It needs a review before its code is committed: call approve_decision."
-    message = f"{'Recorded' if is_new else 'Already recorded as'} {decision.id}."
-    message += step * (brief["status"] in ("draft", "verified"))
-    notes = [*recording.warnings(store, decision)]
+    result = operations.record(store, draft)
+    brief = _brief(analysis, store, result.decision)
+    message = f"{'Recorded' if result.is_new else 'Already recorded as'} {result.decision.id}."
+    if brief["status"] in ("draft", "verified"):
+        message += " It needs a review before its code is committed: call approve_decision."
+    notes = [*import_notes, *result.warnings]
     return brief | {"message": message, "notes": notes, **_consolidation(analysis, start=caller)}
+
+
+def _absolute(analysis: WorkTreeAnalysis, target: str) -> str:
+    path, symbol = targets.split(target)
+    file = analysis.workspace.repo.path(analysis.locate(path))
+    return f"{file}::{symbol}" if symbol else file
 
 
 def list_decisions(analysis: WorkTreeAnalysis, status: Literal["", Status] = "") -> Json:
     """The decisions of all branches, newest first."""
-    if consolidation := _consolidation(analysis):
-        analysis.refresh()  # One that has just ended may have added to the log.
-    store = analysis.decision_store
-    if notes := import_pending(store):
-        analysis.git_state_cache.clear()
-    every = list(store.ledger)
-    found = [each for each in reversed(every) if not status or store.has_status(each, status)]
-    times = [each.time for each in every] + [x.time for each in every for x in each.reviews]
-    analysis.shown += (ShownItem("decision", "", each.id) for each in found[:50])
+    consolidation = _consolidation(analysis)
+    store, import_notes = operations.open_store(analysis.workspace, tree=analysis.snapshot)
+    if consolidation or import_notes:
+        analysis.refresh()  # Either may have added to the log.
+    listed = operations.list_decisions(store, status or None)[::-1]
+    analysis.shown += (ShownItem("decision", "", each.id) for each in listed[:_MAX_LISTED])
+    times = [review.time for decision in store.ledger for review in decision.reviews]
+    times += [decision.time for decision in store.ledger]
     return {
-        "total": len(found),
+        "total": len(listed),
         "sessionId": store.branch.clone,
         "updatedAt": max(times, default=None),
-        **answers.listed("decisions", found, 50, lambda each: shown.as_json(store, each)),
-        "problems": [*notes, *store.ledger.problems],
+        **answers.listed("decisions", listed, _MAX_LISTED, lambda each: shown.as_json(store, each)),
+        "problems": [*import_notes, *store.ledger.problems],
         **consolidation,
     }
 
 
 def _consolidation(analysis: WorkTreeAnalysis, start: Caller | None = None) -> Json:
-    """Where the config asks for it: how the last one went. `start` has the next one begin."""
+    """Return how the last consolidation went, if the config turns them on.
+
+    With `start`, the next one begins in the background, with that caller's model.
+    """
     try:
         if not analysis.settings.decisions.consolidate:
             return {}
@@ -94,9 +98,9 @@ def _consolidation(analysis: WorkTreeAnalysis, start: Caller | None = None) -> J
         is_running, last, start = False, Outcome(error=cause_of(error)), None
     last = last or Outcome()
     checks = last.checks if last.tree == analysis.snapshot.tree else ()
-    said = {"lastError": last.error, "notes": last.notes, "checks": msgspec.to_builtins(checks)}
+    details = {"lastError": last.error, "notes": last.notes, "checks": msgspec.to_builtins(checks)}
     state = {"running": is_running or start is not None}
-    return {"consolidation": state | {key: value for key, value in said.items() if value}}
+    return {"consolidation": state | {key: value for key, value in details.items() if value}}
 
 
 def approve_decision(analysis: WorkTreeAnalysis, caller: Caller, id: Query, note: str = "") -> Json:
@@ -113,58 +117,61 @@ def _review(
     analysis: WorkTreeAnalysis,
     caller: Caller,
     name: str,
-    verdict: Literal["approved", "rejected"],
+    verdict: ReviewVerdict,
     note: str,
 ) -> Json:
-    store = _store(analysis, caller)
+    store, _ = _open_store(analysis, caller)
     decision = store.ledger.require(name)
-    verdicts = {each.data.verdict for each in store.ledger.reviews(decision)}
+    verdicts = {review.data.verdict for review in store.ledger.reviews(decision)}
     if verdicts == {verdict}:
         return _brief(analysis, store, decision) | {"message": f"It is {verdict} already."}
-    recording.require_reviewable(store, decision, verdict)
-    if recording.needs_person(store, decision, verdict):
-        verb = "approve" if verdict == "approved" else "reject"
+    operations.require_reviewable(store, decision, verdict)
+    if operations.needs_person(store, decision, verdict):
         if not caller.can_ask:
             message = f"Nothing was {verdict}: that is for a person. "
             message += "Show them this decision and the command. Do not run it yourself."
-            command = f"openlore decisions --{verb} {decision.id}"
+            command = operations.review_command(decision, verdict)
             return _brief(analysis, store, decision) | {"message": message, "command": command}
-        lines = [f"{verb.capitalize()} this decision?", *shown.in_full(store, decision)]
-        if not caller.confirms("\n".join(map(safe, lines + [f"Note: {note}"] * bool(note)))):
+        verb = "approve" if verdict == "approved" else "reject"
+        question = [f"{verb.capitalize()} this decision?", *shown.in_full(store, decision)]
+        if note:
+            question.append(f"Note: {note}")
+        if not caller.confirms("\n".join(map(safe, question))):
             return _brief(analysis, store, decision) | {"message": f"The person did not {verb} it."}
-        store = DecisionStore(
-            analysis.workspace, caller.actor(analysis, is_person=True), analysis.snapshot
-        )
-    decision = recording.review(store, decision, verdict, note)
-    _record(analysis, f"decision_{verdict}", id=decision.id, title=decision.content.title)
-    step = " Write it back with sync_decisions." * (verdict == "approved")
-    return _brief(analysis, store, decision) | {"message": f"{verdict.capitalize()}.{step}"}
+        person = caller.actor(analysis, is_person=True)
+        store = DecisionStore(analysis.workspace, person, analysis.snapshot)
+    result = operations.review(store, decision, verdict, note, transport="mcp")
+    message = f"{verdict.capitalize()}."
+    if verdict == "approved":
+        message += " Write it back with sync_decisions."
+    elif result.stale_files:
+        message += f" It was written to {', '.join(result.stale_files)}. Take it out by hand."
+    return _brief(analysis, store, result.decision) | {"message": message}
 
 
 def sync_decisions(
     analysis: WorkTreeAnalysis, caller: Caller, dry_run: bool = False, id: Word = ""
 ) -> Json:
     """Write this branch's approved decisions into specs and ADRs, and stage them."""
-    store = _store(analysis, caller)
-    outcome = writeback.write_back(store, (id,) if id else (), dry_run=dry_run)
-    analysis.shown += (ShownItem("decision", "", each.id) for each, _ in outcome.written)
-    _record(analysis, "decisions_synced", count=len(outcome.written), dry_run=dry_run)
+    store, import_notes = _open_store(analysis, caller, dry_run=dry_run)
+    outcome = writeback.write_back(
+        store, (id,) if id else (), transport="mcp", from_any_branch=True, dry_run=dry_run
+    )
+    analysis.shown += (ShownItem("decision", "", decision.id) for decision, _ in outcome.written)
     answer = shown.outcome_json(store, outcome, dry_run=dry_run)
-    return answer | {"patch": "\n".join(outcome.patch)} if dry_run else answer
+    answer["notes"] = [*import_notes, *outcome.notes]
+    if dry_run:
+        answer["patch"] = "\n".join(outcome.patch)
+    return answer
 
 
-def _store(analysis: WorkTreeAnalysis, caller: Caller) -> DecisionStore:
-    store = DecisionStore(analysis.workspace, caller.actor(analysis), analysis.snapshot)
-    import_pending(store)
-    return store
+def _open_store(
+    analysis: WorkTreeAnalysis, caller: Caller, *, dry_run: bool = False
+) -> tuple[DecisionStore, list[str]]:
+    actor = caller.actor(analysis)
+    return operations.open_store(analysis.workspace, actor, analysis.snapshot, dry_run=dry_run)
 
 
 def _brief(analysis: WorkTreeAnalysis, store: DecisionStore, decision: Decision) -> Json:
     analysis.shown.append(ShownItem("decision", "", decision.id))
     return {"id": decision.id, "status": store.status(decision), "title": decision.content.title}
-
-
-def _record(analysis: WorkTreeAnalysis, event: str, **fields: object) -> None:
-    telemetry.record(
-        analysis.workspace.repo.path(analysis.root), "decisions", event, **fields, transport="mcp"
-    )

@@ -84,6 +84,7 @@ export interface Decision {
 export interface DecisionInFull extends Decision {
   seen: string;
   recorder: string;
+  canWriteBack: boolean;
   reviews: { verdict: string; by: string; at: string; note: string }[];
   diff: string[];
   moreLines: number;

@@ -104,7 +104,7 @@ export const reviews = (decision) =>
   );
 
 /** @param {{decision: DecisionInFull, onward?: () => void, edit: () => void}} props */
-function Review({ decision: { id, seen, status }, onward, edit }) {
+function Review({ decision: { id, seen, status, canWriteBack }, onward, edit }) {
   const action = useAction();
   const [note, setNote] = useState("");
   /** @param {string} verdict */
@@ -112,10 +112,13 @@ function Review({ decision: { id, seen, status }, onward, edit }) {
   const writeBack = () => action.run("write-back", { id, seen }, onward);
   const isOpen = UNREVIEWED.includes(status);
   if (!isOpen && status !== "approved" && status !== "rejected") return null;
+  const nextStep = canWriteBack
+    ? html`<${Button} kind="main" hotkey="a" onClick=${writeBack}>Write it into the specs<//>`
+    : html`<span class="quiet">It is written into the specs where it was recorded.</span>`;
   return html`<${Actions} of=${action} kind="inline sticky">
     ${
       status === "approved"
-        ? html`<${Button} kind="main" hotkey="a" onClick=${writeBack}>Write it into the specs<//>`
+        ? nextStep
         : html`<${Button} kind=${isOpen && "main"} hotkey="a" onClick=${() => review("approved")}>
             ${isOpen ? "Approve" : "Approve after all"}
           <//>`
