@@ -50,7 +50,7 @@ class Style(Struct, frozen=True):
 
 
 def style_of(name: str, text: str) -> Style:
-    """The style of an ADR that is there."""
+    """Return the style of an existing ADR."""
     document = Markdown(Lines(text).plain, underlined_headings=True)
     dialect: Dialect = "madr"
     if adrs.is_dated(name):
@@ -94,7 +94,9 @@ def render(
         if content.requirement
         else prose.paragraphs(content.title)
     )
-    outcome += f"\n\nIt applies to {', '.join(map(prose.code, files))}." * bool(files)
+    if files:
+        outcome += f"\n\nIt applies to {', '.join(map(prose.code, files))}."
+    domains = f"**Domains**: {prose.line(', '.join(content.domains))}" if content.domains else ""
     text = _TEMPLATES[style.dialect].format(
         title=prose.heading(content.title),
         quoted=json.dumps(content.title, ensure_ascii=False),
@@ -103,10 +105,10 @@ def render(
         date=date,
         status=status,
         Status=status.capitalize(),
-        matter=f"status: {status}\n" * (status != "accepted"),
+        matter="" if status == "accepted" else f"status: {status}\n",
         bullet=bullet,
         supersedes=f"{bullet} Supersedes {predecessor}".lstrip() if predecessor else "",
-        domains=f"**Domains**: {prose.line(', '.join(content.domains))}" * bool(content.domains),
+        domains=domains,
         globs=json.dumps([targets.split(target)[0] for target in files], ensure_ascii=False),
         context=prose.paragraphs(content.rationale),
         outcome=outcome,
@@ -124,37 +126,36 @@ def link(source: str, target: str) -> str:
 
 
 def superseded(text: str, path: str, successor: str) -> str:
-    """The ADR with its status replaced where it stands. `successor` is a link."""
-    if not _still_stands(text, path):
+    """Return the ADR's text with its status changed in place. `successor` is a Markdown link."""
+    if not _is_not_superseded(text, path):
         return text
     lines = Lines(text)
     document = Markdown(lines.plain, underlined_headings=True)
     section = document.section(r"(?:\d+\.\s*)?status:?")
     header_end = next((s.start for s in document.sections[1:] if s.level > 1), len(lines.items))
     matter_end = document.front_matter.count("\n") + 1 if document.front_matter else 0
-    stated = [(n, lines.items[n].rstrip()) for n in range(matter_end)] + [
-        *document.unfenced(matter_end, header_end)
-    ]
-    labelled = (
-        (index, found[0])
-        for index, line in stated
-        if (found := re.match(r"(?i)[\s>*+_-]*status[*_\s]*:[*_]*\s*", line))
+    header = [(index, lines.items[index].rstrip()) for index in range(matter_end)]
+    header += document.unfenced(matter_end, header_end)
+    status_labels = (
+        (index, match[0])
+        for index, line in header
+        if (match := re.match(r"(?i)[\s>*+_-]*status[*_\s]*:[*_]*\s*", line))
     )
     body = document.unfenced(section.start + 1, section.body_end) if section else ()
-    if status := next(labelled, None):
-        words = f"superseded by {successor}"
-        lines.rewrite(
-            status[0], status[1] + (json.dumps(words) if status[0] < matter_end else words)
-        )
+    if found := next(status_labels, None):
+        status_line, label = found
+        status = f"superseded by {successor}"
+        is_yaml = status_line < matter_end
+        lines.rewrite(status_line, label + (json.dumps(status) if is_yaml else status))
     elif (index := next((n for n, line in body if re.search(r"\w", line)), None)) is not None:
         lines.rewrite(index, f"Superseded by {successor}")
     else:
         lines.add_block(header_end, f"Superseded by {successor}")
-    if _still_stands(str(lines), path):
+    if _is_not_superseded(str(lines), path):
         raise FileError(path, 1, "its status cannot be edited. Mark it as superseded by hand")
     return str(lines)
 
 
-def _still_stands(text: str, path: str) -> bool:
+def _is_not_superseded(text: str, path: str) -> bool:
     adr = adrs.parse(Lines(text).plain, posixpath.basename(path))
     return adr is not None and adr.status != "superseded"

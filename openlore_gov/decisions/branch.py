@@ -28,13 +28,17 @@ class Branch:
         return event_store.clone_id(self._objects.repo)
 
     def has(self, decision: Decision) -> bool:
-        """Everybody has a default branch, and what a teammate does on theirs is not on this one."""
-        return any(
-            (name == self.name or name in self._former_names)
-            if clone == self.clone
-            else (name == self.name and self._is_shared)
-            for name, clone in decision.places
-        )
+        """Whether a decision was recorded on this branch, or taken onto it.
+
+        A teammate's branch of the same name counts too, unless it is the default branch: every
+        clone has one of those, and they hold unrelated work.
+        """
+        return any(self._is_place(name, clone) for name, clone in decision.places)
+
+    def _is_place(self, name: str, clone: str) -> bool:
+        if clone == self.clone:
+            return name == self.name or name in self._former_names
+        return name == self.name and self._is_shared
 
     @cached_property
     def _is_shared(self) -> bool:
@@ -47,5 +51,6 @@ class Branch:
 
 
 def touched(decision: Decision, paths: Iterable[str]) -> list[str]:
+    """Return the paths that a decision's files, folders and globs cover."""
     patterns = [targets.split(target)[0] for target in decision.content.files]
     return [path for path in paths if any(globs.matches(pattern, path) for pattern in patterns)]

@@ -1,6 +1,6 @@
-"""A model merges this branch's drafts, holds them against its change, and proposes the missing.
+"""A model merges this branch's drafts, checks them against its diff, and proposes missing ones.
 
-All that it can do is record drafts. What it may merge is settled by the fold, in every clone alike.
+The model can only record drafts. `fold` decides whether a merge takes effect, so all clones agree.
 """
 
 from collections.abc import Iterable, Iterator
@@ -27,7 +27,7 @@ from openlore_gov.specs import projects
 
 
 class Check(Struct, frozen=True, rename="camel"):
-    """The model's word on whether the change bears a draft out. No gate reads it."""
+    """The model's opinion on whether the diff supports a draft. No gate reads it."""
 
     id: str
     is_borne_out: bool
@@ -44,7 +44,7 @@ class Outcome(Struct, frozen=True, kw_only=True):
 
 
 def consolidate(folder: str, options: llm.Options, *, dry_run: bool = False) -> Outcome:
-    """The repository is closed while the model thinks, and read afresh after it."""
+    """Run one consolidation. The repository is read again once the model has answered."""
     with Workspace(folder) as workspace:
         store = DecisionStore(workspace)
         root = projects.nearest(store.tree, workspace.repo.prefix, workspace.cache)
@@ -69,7 +69,7 @@ def consolidate(folder: str, options: llm.Options, *, dry_run: bool = False) -> 
 
 class _Drafter:
     def __init__(self, store: DecisionStore, prompt: ConsolidationPrompt, model: str) -> None:
-        self.decision_store, self._dossier, self._model = store, prompt, model
+        self.decision_store, self._prompt, self._model = store, prompt, model
         self._known = store.open_decisions()
         self.drafts: list[Recorded] = []
         self.notes: list[str] = []
@@ -92,8 +92,8 @@ class _Drafter:
     def _merge(self, merge: Merge) -> None:
         ledger, names = self.decision_store.ledger, set(merge.ids)
         if any(len(names & {each.id, *each.merges}) > 1 for each in self._known):
-            return  # It stands already, or a person has rejected it.
-        group = [each for name, each in self._dossier.drafts.items() if name in names]
+            return  # This merge exists already, or a person has rejected it.
+        group = [each for name, each in self._prompt.drafts.items() if name in names]
         taken = {name for each in self.drafts for name in each.merges}
         now = [ledger.require(each.id) for each in group]
         if len(names) < 2 or names & taken or len(group) < len(names):
@@ -106,12 +106,12 @@ class _Drafter:
         self._add(_merged(merge, [each.content for each in group]), group)
 
     def _propose(self, proposal: Proposal) -> None:
-        if not (proposal.files and set(proposal.files) <= self._dossier.patches.keys()):
+        if not (proposal.files and set(proposal.files) <= self._prompt.patches.keys()):
             raise OpenloreError("it must name files of the change, and no others")
-        # A model words one thought anew each time, so it gets one say on a file.
+        # A model rewords the same idea on every run, so it may propose only once for each file.
         by_model = (each for each in self._known if each.model and not each.merges)
-        said = {path for each in by_model for path in touched(each, proposal.files)}
-        contents = [x.content for x in self._known] + [x.content for x in self.drafts]
+        covered = {path for each in by_model for path in touched(each, proposal.files)}
+        contents = [each.content for each in self._known] + [each.content for each in self.drafts]
         titles = {each.title.casefold() for each in contents}
         draft = composing.Draft(
             title=proposal.title,
@@ -121,11 +121,11 @@ class _Drafter:
             files=[self.decision_store.workspace.repo.path(path) for path in proposal.files],
         )
         content = composing.compose(self.decision_store, draft)
-        if not (said >= set(proposal.files) or content.title.casefold() in titles):
+        if not (covered >= set(proposal.files) or content.title.casefold() in titles):
             self._add(content, [])
 
     def _add(self, content: Content, group: Iterable[Decision]) -> None:
-        """Never with another decision's very words: it would share that one's reviews."""
+        """Add a draft, unless it repeats another decision exactly and would share its reviews."""
         name, known = composing.identify(self.decision_store, content)
         merges = {each.id: each.content.digest for each in group}
         if known is None or known.id in merges:
@@ -141,7 +141,7 @@ class _Drafter:
 
 
 def _merged(merge: Merge, contents: list[Content]) -> Content:
-    """The words are the model's. What a gate and write-back go by is the drafts' own."""
+    """Return the model's wording, with the files, specs and scope of the original drafts."""
     older = {each.supersedes for each in contents} - {""}
     if len(older) > 1 or len({each.project for each in contents}) > 1:
         raise OpenloreError("its drafts supersede different decisions, or lie in two projects")
@@ -149,8 +149,9 @@ def _merged(merge: Merge, contents: list[Content]) -> Content:
         Content(
             title=merge.title,
             rationale=merge.rationale,
-            consequences=merge.consequences.strip() or _all(x.consequences for x in contents),
-            requirement=merge.requirement.strip() or _all(x.requirement for x in contents),
+            consequences=merge.consequences.strip()
+            or _joined(each.consequences for each in contents),
+            requirement=merge.requirement.strip() or _joined(each.requirement for each in contents),
             files=tuple(dict.fromkeys(path for each in contents for path in each.files)),
             domains=tuple(dict.fromkeys(spec for each in contents for spec in each.domains)),
             scope=max((each.scope for each in contents), key=SCOPES.index),
@@ -160,7 +161,7 @@ def _merged(merge: Merge, contents: list[Content]) -> Content:
     )
 
 
-def _all(texts: Iterable[str]) -> str:
+def _joined(texts: Iterable[str]) -> str:
     return " ".join(dict.fromkeys(filter(None, texts)))
 
 
@@ -168,10 +169,10 @@ def _checks(
     store: DecisionStore, prompt: ConsolidationPrompt, findings: Findings
 ) -> Iterator[Check]:
     """A merged draft is borne out if one of its originals is."""
-    said = {each.id: each for each in findings.checks}
+    by_id = {check.id: check for check in findings.checks}
     for decision in store.ledger:
-        own = [said[name] for name in (decision.id, *decision.merges) if name in said]
-        if own and store.ledger.status(decision) == "draft" and store.branch.has(decision):
-            best = max(own, key=lambda each: each.borne_out)
+        checks = [by_id[name] for name in (decision.id, *decision.merges) if name in by_id]
+        if checks and store.ledger.status(decision) == "draft" and store.branch.has(decision):
+            best = max(checks, key=lambda each: each.borne_out)
             if best.borne_out or prompt.shows_all_of(decision):
                 yield Check(decision.id, best.borne_out, " ".join(best.reason.split()))

@@ -57,15 +57,21 @@ class Findings(Struct):
 
 class ConsolidationPrompt:
     def __init__(self, store: DecisionStore, root: str, room: int) -> None:
-        own = [each for each in store.open_decisions() if is_inside(each.content.project, root)]
+        decisions = [
+            each for each in store.open_decisions() if is_inside(each.content.project, root)
+        ]
         self.tree = store.tree.tree
-        self.drafts = {x.id: x for x in own if store.ledger.status(x) == "draft" and not x.reviews}
+        self.drafts = {
+            each.id: each
+            for each in decisions
+            if store.ledger.status(each) == "draft" and not each.reviews
+        }
         self._others = [
             f"{store.ledger.status(each)}: {each.content.title}"
-            for each in own
+            for each in decisions
             if each.id not in self.drafts
         ]
-        by_people = [each for each in own if not each.model]
+        by_people = [each for each in decisions if not each.model]
         self.patches: dict[str, str] = {}
         self._left_out: list[str] = []
         for number, change in enumerate(_changes(store, root, by_people)):
@@ -75,19 +81,23 @@ class ConsolidationPrompt:
                 room -= len(patch)
             else:
                 self._left_out.append(change.path)
-        # The model's own drafts and reviews leave this alone, so a rerun gets the same reply.
+        # The cache key leaves out reviews and the model's drafts, so a rerun gets the same reply.
         self._key = [store.branch.name, self.patches, [each.content.digest for each in by_people]]
 
     @property
     def notes(self) -> list[str]:
-        note = (
+        if not self._left_out:
+            return []
+        return [
             f"The model was not shown {counted(len(self._left_out), 'changed file')}, such as "
-            f"{min(self._left_out, default='')}. Raise generation.chunkMaxChars."
-        )
-        return [note] * bool(self._left_out)
+            f"{min(self._left_out)}. Raise generation.chunkMaxChars."
+        ]
 
     def shows_all_of(self, decision: Decision) -> bool:
-        return not (touched(decision, self._left_out) if decision.content.files else self._left_out)
+        """Whether the model sees every changed file that a decision is about."""
+        if decision.content.files:
+            return not touched(decision, self._left_out)
+        return not self._left_out
 
     def send_to(self, optional_model: llm.OptionalModel) -> Findings | None:
         if not self.patches and len(self.drafts) < 2:
@@ -129,8 +139,10 @@ def _patch(change: snapshots.Change) -> str:
     if any(b"\0" in each or len(each) > _MAX_BYTES for each in sides):
         return ""
     before, after = (each.decode(errors="replace") for each in sides)
-    moved = f"{change.paths[0]} is now {change.path}\n" * (change.paths[0] != change.path)
-    return moved + llm.redacted_diff(before, after, change.path)
+    diff = llm.redacted_diff(before, after, change.path)
+    if change.paths[0] != change.path:
+        return f"{change.paths[0]} is now {change.path}\n{diff}"
+    return diff
 
 
 def _lines(decision: Decision) -> Iterator[str]:

@@ -1,4 +1,4 @@
-"""Consolidations take turns, in all processes of a clone. The last one's outcome is kept."""
+"""Running one consolidation at a time across a clone's processes, and storing its outcome."""
 
 import contextlib
 import json
@@ -26,45 +26,49 @@ class ConsolidationRuns:
         self._file = os.path.join(os.path.dirname(workspace.index_file), "consolidation.json")
 
     def run(self, options: llm.Options, *, dry_run: bool = False) -> Outcome:
-        """Once any other has ended. A failure is an outcome."""
+        """Wait for any other run to end, then run. A failure is returned as the outcome's error."""
         if dry_run:
             return consolidate(self._folder, options, dry_run=True)
         while True:
-            with self._turn(_POLL_SECONDS) as is_ours:
-                if is_ours:
-                    self._keep(_UNFINISHED)
+            with self._try_lock(_POLL_SECONDS) as has_lock:
+                if has_lock:
+                    self._store(_UNFINISHED)
                     try:
                         outcome = consolidate(self._folder, options)
                     except Exception as error:
                         outcome = Outcome(error=cause_of(error))
-                    self._keep(outcome)
+                    self._store(outcome)
                     return outcome
 
     def start(self, options: llm.Options) -> None:
-        """In the background. It does not keep the process from ending."""
+        """Run in a background thread, which does not keep the process from ending."""
         name = _THREAD + self._file
         threading.Thread(target=self.run, args=[options], name=name, daemon=True).start()
 
     def last(self) -> tuple[bool, Outcome | None]:
-        """Whether one is under way, and the outcome of the last that is not."""
-        is_due = any(each.name == _THREAD + self._file for each in threading.enumerate())
+        """Return whether a run is under way, and the outcome of the last finished one."""
+        has_thread = any(each.name == _THREAD + self._file for each in threading.enumerate())
         if not os.path.exists(self._file):
-            return is_due, None
-        with self._turn(0) as is_ours, contextlib.suppress(msgspec.DecodeError):
-            if is_ours:
-                return is_due, msgspec.json.decode(
+            return has_thread, None
+        with self._try_lock(0) as has_lock, contextlib.suppress(msgspec.DecodeError):
+            if has_lock:
+                return has_thread, msgspec.json.decode(
                     documents.read_if_there(self._file), type=Outcome
                 )
-        return is_due or not is_ours, None
+        return has_thread or not has_lock, None
 
-    def _keep(self, outcome: Outcome) -> None:
+    def _store(self, outcome: Outcome) -> None:
         # Not by msgspec, which refuses a path that is not UTF-8.
         text = json.dumps(msgspec.to_builtins(outcome), ensure_ascii=False)
         documents.write_atomically(self._file, text.encode(errors="replace"))
 
     @contextlib.contextmanager
-    def _turn(self, seconds: float) -> Iterator[bool]:
-        """SQLite's lock holds on every system and between threads, and ends with its process."""
+    def _try_lock(self, seconds: float) -> Iterator[bool]:
+        """Try for this long to take the lock, and yield whether that worked.
+
+        It is SQLite's lock, which works on every system and between threads, and is released when
+        its process dies.
+        """
         os.makedirs(os.path.dirname(self._lock), exist_ok=True)
         with contextlib.ExitStack() as stack:
             try:
@@ -72,9 +76,9 @@ class ConsolidationRuns:
                     contextlib.closing(sqlite3.connect(self._lock, timeout=seconds))
                 )
                 lock.execute("BEGIN IMMEDIATE")
-                is_ours = True
+                has_lock = True
             except sqlite3.Error as error:
                 if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
                     raise OpenloreError(f"{self._lock}: {error}. Delete it") from None
-                is_ours = False
-            yield is_ours
+                has_lock = False
+            yield has_lock

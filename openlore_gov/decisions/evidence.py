@@ -7,7 +7,11 @@ from openlore_gov.foundation.git import history, snapshots
 
 
 def diff(store: DecisionStore, decision: Decision) -> list[str]:
-    """Its files' patch: in the work tree, or on its own branch as far as that has been fetched."""
+    """Return the patch of a decision's files.
+
+    For this branch's decision it is that of the work tree. For another's it is that of its own
+    branch, as far as that has been fetched.
+    """
     objects, base, head = store.workspace.objects, store.start, store.tree
     if not store.branch.has(decision):
         tips = [*history.published_tips(objects, decision.branch).values()]

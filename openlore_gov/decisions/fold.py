@@ -1,4 +1,4 @@
-"""From events to decisions. Folding is also what consolidates: it merges exact repeats."""
+"""Replaying the log's events into decisions. Exact repeats become one decision."""
 
 import msgspec
 from msgspec import Raw, Struct
@@ -58,7 +58,7 @@ def fold(log: Contents) -> Folded:
 
 
 def decision_id(event: Event) -> str | None:
-    """Of the decision that an event is about. None for another kind, or a malformed one."""
+    """Return the id of the decision that an event is about, or None if it is not about one."""
     try:
         return msgspec.json.decode(event.data, type=KINDS[event.kind]).id
     except (KeyError, msgspec.ValidationError):
@@ -107,12 +107,13 @@ def _apply(event: Event, decisions: dict[str, Decision], by_gist: dict[str, Deci
 
 
 def _merge(data: Recorded, merged: Decision, decisions: dict[str, Decision]) -> None:
-    """A merge holds for the words that the model read, and only while nobody reviews them."""
+    """Apply a model's merge to each original draft that nobody has edited or reviewed since."""
     if merged.merged_into:  # Two clones must not merge two drafts into each other.
         return
     for name, digest in data.merges.items():
         older = decisions.get(name, merged)
         if older is not merged and older.content.digest == digest and not older.reviews:
             older.merged_into.append(merged.id)
-            merged.merges += [name] * (name not in merged.merges)
+            if name not in merged.merges:
+                merged.merges.append(name)
             merged.places += [place for place in older.places if place not in merged.places]

@@ -1,4 +1,4 @@
-"""The decisions that the npm tool openlore left in `.openlore/decisions/pending.json`."""
+"""Importing the decisions that the npm tool openlore left in `decisions/pending.json`."""
 
 import json
 import os
@@ -47,8 +47,8 @@ class _Pending(Struct, frozen=True, rename="camel"):
 
 
 def import_pending(store: DecisionStore) -> list[str]:
-    """Add those that the log lacks, to this branch, and say what happened. The file stays."""
-    repo, said = store.workspace.repo, []
+    """Record on this branch those that the log lacks, and return notes on it. The file stays."""
+    repo, notes = store.workspace.repo, []
     for root in (repo.prefix, *ancestors(repo.prefix)):
         paths = (posixpath.join(root, each) for each in _PATHS)
         if not (path := next((each for each in paths if os.path.isfile(repo.path(each))), None)):
@@ -61,13 +61,13 @@ def import_pending(store: DecisionStore) -> list[str]:
                     if pending.id not in fresh and not store.ledger.get(pending.id):
                         fresh[pending.id] = list(_events(store, root, pending))
                 except (msgspec.ValidationError, OpenloreError, UnicodeError) as error:
-                    said.append(f"Decision {number} in {path} was not imported: {error}")
+                    notes.append(f"Decision {number} in {path} was not imported: {error}")
         except OpenloreError as error:
-            said.append(f"Nothing was imported: {error}")
+            notes.append(f"Nothing was imported: {error}")
         if fresh:
             store.append(*(event for events in fresh.values() for event in events))
-            said.append(f"Imported {counted(len(fresh), 'decision')} from {path}, which is kept.")
-    return said
+            notes.append(f"Imported {counted(len(fresh), 'decision')} from {path}, which is kept.")
+    return notes
 
 
 def _entries(file: str, path: str) -> list[object]:

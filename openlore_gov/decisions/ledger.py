@@ -1,4 +1,4 @@
-"""The decisions as they stand: which there are, and each one's status."""
+"""Looking decisions up, and working out each one's status from its reviews and successors."""
 
 from collections.abc import Iterable, Iterator
 from functools import cached_property
@@ -21,7 +21,10 @@ _DECISION = msgspec.msgpack.Decoder(Decision)
 
 class Ledger:
     def __init__(self, workspace: Workspace, *policies: Snapshot) -> None:
-        """The first snapshot says whose reviews count. The others may supply a file it lacks."""
+        """The config of the first of `policies` says whose reviews count.
+
+        If that snapshot lacks the file of allowed signers, it is taken from the others.
+        """
         self.workspace = workspace
         self._policies = policies
         self._trusts: dict[str, Trust] = {}
@@ -56,9 +59,10 @@ class Ledger:
     def require(self, name: str) -> Decision:
         """The decision with this id, or the only one whose id starts so."""
         starting = [each for each in self._positions if each.startswith(name.lower())]
-        is_plain = len(starting) == 1 and len(name) >= _MIN_PREFIX
-        if decision := self.get(starting[0] if is_plain and name not in self._positions else name):
+        if decision := self.get(name):
             return decision
+        if len(starting) == 1 and len(name) >= _MIN_PREFIX:
+            return _DECISION.decode(self._folded.bodies[self._positions[starting[0]]])
         if len(starting) > 1 and len(name) >= _MIN_PREFIX:
             raise OpenloreError(f"{name!r} could be any of {', '.join(starting)}")
         raise OpenloreError(
@@ -70,7 +74,9 @@ class Ledger:
         """The decisions that name one of these paths, a folder or glob that holds one, or none."""
         paths = list(paths)
         named = {"", *paths, *(folder for path in paths for folder in ancestors(path))}
-        named.update(g for g in self._folded.patterns if any(globs.matches(g, p) for p in paths))
+        for pattern in self._folded.patterns:
+            if any(globs.matches(pattern, path) for path in paths):
+                named.add(pattern)
         lists = (self._folded.by_path[name] for name in named & self._folded.by_path.keys())
         positions = {n for each in lists for n in msgspec.msgpack.decode(each, type=list[int])}
         return [_DECISION.decode(self._folded.bodies[n]) for n in sorted(positions)]
@@ -80,16 +86,21 @@ class Ledger:
         return [each for each in self if self.status(each) in ("draft", "conflict")]
 
     def status(self, decision: Decision) -> Status:
-        """An unreviewed decision is a draft here: whether it is verified depends on a change."""
+        """Never `verified`, which depends on a change: see `DecisionStore.status`."""
         return "superseded" if self.successor(decision) else self._own_status(decision)
 
     def successor(self, decision: Decision) -> Decision | None:
-        """What is already in the specs stands until its successor is approved."""
-        if not decision.successors or (own := self._own_status(decision)) == "rejected":
+        """Return the decision that supersedes this one, if any.
+
+        One that is written back is superseded only once its successor is approved.
+        """
+        if not decision.successors or (old_status := self._own_status(decision)) == "rejected":
             return None
         for successor in filter(None, map(self.get, decision.successors)):
             status = self._own_status(successor)
-            if status in ("approved", "synced") or (status != "rejected" and own != "synced"):
+            if status in ("approved", "synced") or (
+                status != "rejected" and old_status != "synced"
+            ):
                 return successor
         return None
 
@@ -117,7 +128,9 @@ class Ledger:
         verdicts = {review.data.verdict for review in self.reviews(decision)}
         if verdicts == {"approved"}:
             return "synced" if decision.written_at else "approved"
-        return "conflict" if len(verdicts) > 1 else "rejected" if verdicts else "draft"
+        if verdicts == {"rejected"}:
+            return "rejected"
+        return "conflict" if verdicts else "draft"
 
     @cached_property
     def _positions(self) -> dict[str, int]:

@@ -1,4 +1,4 @@
-"""A decision's words as Markdown in which they stay words: no heading, fence, marker or tag."""
+"""Escaping a decision's text for Markdown, so that it makes no heading, fence, marker or tag."""
 
 import re
 
@@ -9,16 +9,17 @@ def line(text: str) -> str:
 
 
 def heading(text: str) -> str:
-    """A title that is not taken for a requirement's, and has no closing marks."""
+    """Return a title that does not read as a requirement's heading, and does not end with `#`."""
     return re.sub(r"(?i)^(requirement)\s*:", r"\1 -", line(text)).rstrip("# ") or "Untitled"
 
 
 def paragraphs(text: str) -> str:
-    """Paragraphs and list items keep their places, each on one line."""
+    """Return the text escaped, with each paragraph and each list item on one line."""
     blocks = []
     for block in re.split(r"\n\s*\n", text.strip()):
         first, *items = re.split(r"(?:^|\n)[ \t]*[-*+][ \t]+", block)
-        lines = [_inert(first)] * bool(first.strip()) + [f"- {_inert(item)}" for item in items]
+        lines = [_escaped(first)] if first.strip() else []
+        lines += (f"- {_escaped(item)}" for item in items)
         blocks.append("\n".join(lines))
     return "\n\n".join(blocks)
 
@@ -38,10 +39,11 @@ def statement(requirement: str, title: str) -> str:
             is_phrase = text[:1].islower()
             lead = "" if is_phrase else "keep to this decision: "
             text = f"The system SHALL {lead}{text or line(title)}"
-    return _inert(text if text.endswith((".", "!", "?")) else f"{text}.")
+    return _escaped(text if text.endswith((".", "!", "?")) else f"{text}.")
 
 
-def _inert(text: str) -> str:
+def _escaped(text: str) -> str:
+    """Escape a start of line that Markdown, or a reader of specs and ADRs, gives a meaning to."""
     flat = re.sub(r"(?i)^((?:status|domains)\s*):", r"\1&#58;", line(text))
     flat = re.sub(r"(?i)^s(?=uper[sc]eded)", lambda m: f"&#{ord(m[0])};", flat)
     flat = re.sub(

@@ -32,12 +32,12 @@ class Content(Struct, frozen=True, kw_only=True):
 
     @property
     def digest(self) -> str:
-        """What an approval is for."""
+        """A hash of the exact content. An approval counts only while this stays the same."""
         return hashlib.sha256(msgspec.json.encode(msgspec.structs.astuple(self))).hexdigest()
 
     @property
     def gist(self) -> str:
-        """Equal for exact repeats, whatever their spacing and letter case."""
+        """A hash that is equal for exact repeats, whatever their spacing and letter case."""
         texts = (self.title, self.rationale, self.consequences, self.requirement)
         words = [text.casefold().split() for text in texts]
         parts = (words, sorted(self.files), self.scope, self.supersedes, self.project)

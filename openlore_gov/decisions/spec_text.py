@@ -12,14 +12,14 @@ from openlore_gov.specs.openspec import parse_spec
 
 
 def require_closed_fences(text: str, path: str) -> None:
-    """What is added below an open one would be code, and be added again at the next run."""
+    """Text added below an open fence would be read as code, and be added again at the next run."""
     if line := Markdown(Lines(text).plain).open_fence:
         raise FileError(path, line, "this code fence is never closed. Close it")
 
 
 def requirement_of(text: str, decision: Decision) -> str | None:
     """The name of the requirement that a decision has in this spec."""
-    section = _holder(Markdown(Lines(text).plain), decision, "> Decision recorded:")
+    section = _section_with_id(Markdown(Lines(text).plain), decision, "> Decision recorded:")
     return section.title.partition(":")[2].strip() if section else None
 
 
@@ -31,12 +31,14 @@ def with_requirement(text: str, decision: Decision, date: str) -> str:
     if any(targets.same_name(name, other) for other in parse_spec(lines.plain).requirements):
         name += f" ({decision.id})"
     places = ", ".join(map(prose.code, content.files[:5])) or "the system"
+    if len(content.files) > 5:
+        places += " and others"
     statement = prose.statement(content.requirement, content.title)
     block = (
         f"### Requirement: {name}\n\n{statement}\n\n"
         f"> Decision recorded: {decision.id}\n> Date: {date}\n\n"
         f"#### Scenario: {prose.heading(content.title)}\n\n"
-        f"- **WHEN** {places}{' and others' * (len(content.files) > 5)} "
+        f"- **WHEN** {places} "
         f"{'are' if len(content.files) > 1 else 'is'} in use\n- **THEN** {statement}"
     )
     add_to_section(lines, "Requirements", block)
@@ -46,8 +48,11 @@ def with_requirement(text: str, decision: Decision, date: str) -> str:
 def with_entry(text: str, decision: Decision, date: str) -> str:
     """For a decision that has no spec: the entry alone, with what a requirement would hold."""
     lines, content = Lines(text or "# Decisions without a spec\n"), decision.content
-    extra = f"\n\n**Requirement:** {prose.line(content.requirement)}" * bool(content.requirement)
-    extra += f"\n\n**Files:** {', '.join(map(prose.code, content.files))}" * bool(content.files)
+    extra = ""
+    if content.requirement:
+        extra += f"\n\n**Requirement:** {prose.line(content.requirement)}"
+    if content.files:
+        extra += f"\n\n**Files:** {', '.join(map(prose.code, content.files))}"
     return text if _mentions(lines, decision) else _with_entry(lines, _entry(decision, date, extra))
 
 
@@ -63,30 +68,29 @@ def with_pointer(text: str, decision: Decision, owner: str) -> str:
 def superseded(text: str, old: Decision, successor: str) -> str:
     """The entry stays, as history. The requirement goes, unless it is the spec's only one."""
     lines = Lines(text)
-    for label in ("> Decision pointer:", "**ID:**", "> Decision recorded:"):
-        document = Markdown(lines.plain)
-        section = _holder(document, old, label)
-        if section and label == "**ID:**":
-            for index, line in document.unfenced(section.start, section.end):
-                if line.startswith("**Status:**"):
-                    lines.rewrite(index, f"**Status:** Superseded by {successor}")
-        elif section and (
-            label != "> Decision recorded:" or len(parse_spec(lines.plain).requirements) > 1
-        ):
-            lines.replace(section.start, section.end, "")
+    if pointer := _section_with_id(Markdown(lines.plain), old, "> Decision pointer:"):
+        lines.replace(pointer.start, pointer.end, "")
+    document = Markdown(lines.plain)
+    if entry := _section_with_id(document, old, "**ID:**"):
+        for index, line in document.unfenced(entry.start, entry.end):
+            if line.startswith("**Status:**"):
+                lines.rewrite(index, f"**Status:** Superseded by {successor}")
+    requirement = _section_with_id(Markdown(lines.plain), old, "> Decision recorded:")
+    if requirement and len(parse_spec(lines.plain).requirements) > 1:
+        lines.replace(requirement.start, requirement.end, "")
     return str(lines)
 
 
 def _entry(decision: Decision, date: str, extra: str) -> str:
     content = decision.content
-    consequences = prose.line(content.consequences)
-    return (
+    entry = (
         f"### {prose.heading(content.title)}\n\n"
         f"**Status:** Approved\n**Date:** {date}\n**ID:** {decision.id}\n\n"
         f"{prose.paragraphs(content.rationale)}"
-        + f"\n\n**Consequences:** {consequences}" * bool(consequences)
-        + extra
     )
+    if consequences := prose.line(content.consequences):
+        entry += f"\n\n**Consequences:** {consequences}"
+    return entry + extra
 
 
 def _with_entry(lines: Lines, block: str) -> str:
@@ -107,7 +111,7 @@ def _mentions(lines: Lines, decision: Decision) -> bool:
     return not set(decision.ids).isdisjoint(markers.decision_ids(Markdown(lines.plain)))
 
 
-def _holder(document: Markdown, decision: Decision, label: str) -> Section | None:
+def _section_with_id(document: Markdown, decision: Decision, label: str) -> Section | None:
     """The third-level section in which a line gives one of the decision's ids under this label."""
     wanted = re.compile(rf"{re.escape(label)}\s*(?:{'|'.join(decision.ids)})\s*")
     index = next((index for index, line in document.unfenced() if wanted.fullmatch(line)), -1)

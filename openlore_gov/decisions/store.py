@@ -1,4 +1,4 @@
-"""The decisions, seen from the work tree: what the `decisions` commands work with."""
+"""The decisions together with the work tree and its branch, and appending events about them."""
 
 from functools import cache, cached_property
 from typing import Literal
@@ -46,6 +46,7 @@ class DecisionStore:
 
     @cached_property
     def start(self) -> Snapshot:
+        """The commit at which this branch began."""
         objects = self.workspace.objects
         head = objects.commit("HEAD")
         return snapshots.of_commit(objects, head and history.known_start(objects, head))
@@ -60,19 +61,23 @@ class DecisionStore:
         return self._projects[key]
 
     def open_decisions(self) -> list[Decision]:
-        """This branch's, without those that were written back before it began."""
+        """Return this branch's decisions, without those that were written back before it began."""
         at_start = cache(lambda root: Project(self.start, root, self.workspace.cache))
-        own = filter(self.branch.has, self.ledger)
-        return [x for x in own if not written.was_committed(at_start(x.content.project), x)]
+        return [
+            decision
+            for decision in self.ledger
+            if self.branch.has(decision)
+            and not written.was_committed(at_start(decision.content.project), decision)
+        ]
 
     def status(self, decision: Decision) -> Status:
-        """As the ledger has it, but a draft of this branch is verified once its files change."""
+        """The ledger's status, but a draft of this branch is `verified` once its files change."""
         status = self.ledger.status(decision)
         is_own_draft = status == "draft" and self.branch.has(decision)
         return "verified" if is_own_draft and touched(decision, self.changed_paths) else status
 
     def has_status(self, decision: Decision, wanted: Status) -> bool:
-        """Every unreviewed decision is consolidated, and a phantom until its files change."""
+        """An unreviewed decision is also `consolidated`, and `phantom` until its files change."""
         status = self.status(decision)
         if wanted == "phantom":
             return status == "draft" and bool(decision.content.files) and self.branch.has(decision)
@@ -91,6 +96,6 @@ class DecisionStore:
             telemetry.record(repo.path(root), "decisions", event, **fields, transport=transport)
 
     def forget_tree(self) -> None:
-        """After writing to the work tree."""
+        """Drop the snapshot of the work tree. Call this after writing to it."""
         for name in ("tree", "changed_paths"):
             self.__dict__.pop(name, None)

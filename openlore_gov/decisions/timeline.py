@@ -29,9 +29,10 @@ class Entry(Struct, kw_only=True, rename="camel"):
 
 def entries(store: DecisionStore, projects: list[Project]) -> list[Entry]:
     """The newest first."""
-    every = {adr.path: adr for project in projects for adr in project.adrs}
-    added = history.days_added(store.workspace.objects, [x for x in every if not every[x].date])
-    found = {
+    by_path = {adr.path: adr for project in projects for adr in project.adrs}
+    undated = [path for path, adr in by_path.items() if not adr.date]
+    added = history.days_added(store.workspace.objects, undated)
+    by_key = {
         path: Entry(
             key=path,
             label=adr.label if adr.series else "ADR",
@@ -41,16 +42,16 @@ def entries(store: DecisionStore, projects: list[Project]) -> list[Entry]:
             summary=adr.decision,
             adr=path,
         )
-        for path, adr in every.items()
+        for path, adr in by_path.items()
     }
-    keys = {name: adr.path for adr in every.values() for name in adr.decisions}
+    keys = {name: adr.path for adr in by_path.values() for name in adr.decisions}
     pairs = [pair for project in projects for pair in _among_adrs(project.adrs)]
     unreviewed = {each.id for each in store.ledger.unreviewed()}
-    shown = [x for x in store.ledger if x.id not in unreviewed and not x.merged_into]
+    shown = [each for each in store.ledger if each.id not in unreviewed and not each.merged_into]
     for decision in shown:
         key = next((keys[name] for name in decision.ids if name in keys), decision.id)
         keys.update(dict.fromkeys(decision.ids, key))
-        own = Entry(
+        entry = Entry(
             key=key,
             label=decision.id,
             title=decision.content.title,
@@ -58,31 +59,39 @@ def entries(store: DecisionStore, projects: list[Project]) -> list[Entry]:
             date=decision.time[:10],
             summary=decision.content.rationale,
         )
-        found.setdefault(key, own).decision = decision.id
-    for decision in (each for each in shown if store.ledger.status(each) != "rejected"):
-        name, own_adrs = decision.content.supersedes, store.project(decision.content.project).adrs
-        older = keys.get(name) or next((x.path for x in own_adrs if name in (x.label, x.path)), "")
+        by_key.setdefault(key, entry).decision = decision.id
+    for decision in shown:
+        if store.ledger.status(decision) == "rejected":
+            continue
+        name, project = decision.content.supersedes, store.project(decision.content.project)
+        named = (adr.path for adr in project.adrs if name in (adr.label, adr.path))
+        older = keys.get(name) or next(named, "")
         pairs.append((older, keys[decision.id]))
     for older, newer in dict.fromkeys(pairs):
-        if older in found and older != newer:
-            found[older].superseded_by.append(newer)
-            found[newer].supersedes.append(older)
-    return sorted(found.values(), key=lambda each: each.date or "9")[::-1]
+        if older in by_key and older != newer:
+            by_key[older].superseded_by.append(newer)
+            by_key[newer].supersedes.append(older)
+    return sorted(by_key.values(), key=lambda each: each.date or "9")[::-1]
 
 
-def _among_adrs(every: list[Adr]) -> Iterator[tuple[str, str]]:
-    """The paths of an older and a newer one. Often only one of the two says so."""
-    for adr in every:
-        yield from ((x.path, adr.path) for name in adr.supersedes for x in _meant(name, adr, every))
+def _among_adrs(all_adrs: list[Adr]) -> Iterator[tuple[str, str]]:
+    """Yield the paths of each superseded ADR and its successor. Often only one of them says so."""
+    for adr in all_adrs:
+        for name in adr.supersedes:
+            if older := _referred_to(name, adr, all_adrs):
+                yield older.path, adr.path
         for name in adr.superseded_by:
-            yield from ((adr.path, each.path) for each in _meant(name, adr, every))
+            if newer := _referred_to(name, adr, all_adrs):
+                yield adr.path, newer.path
 
 
-def _meant(name: str, by: Adr, every: list[Adr]) -> list[Adr]:
-    """By its file's name, or by its number, since a file may have been renamed."""
+def _referred_to(name: str, source: Adr, all_adrs: list[Adr]) -> Adr | None:
+    """Find an ADR by its file's name, or else by its number, since a file may have been renamed."""
     _, series, number = adrs.numbering(name)
-    series = by.series if name[0].isdigit() else series
-    named = [each for each in every if posixpath.basename(each.path).lower() == name.lower()]
-    numbered = [x for x in every if number is not None and (x.series, x.number) == (series, number)]
-    folder = posixpath.dirname(by.path)
-    return sorted(named or numbered, key=lambda x: posixpath.dirname(x.path) != folder)[:1]
+    if name[0].isdigit():
+        series = source.series
+    matches = [adr for adr in all_adrs if posixpath.basename(adr.path).lower() == name.lower()]
+    if not matches and number is not None:
+        matches = [adr for adr in all_adrs if (adr.series, adr.number) == (series, number)]
+    folder = posixpath.dirname(source.path)
+    return min(matches, key=lambda adr: posixpath.dirname(adr.path) != folder, default=None)

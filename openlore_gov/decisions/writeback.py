@@ -138,6 +138,8 @@ def _recorded_elsewhere(decision: Decision) -> str:
 
 
 class _Writer:
+    """Works out the edits for one decision."""
+
     def __init__(
         self, store: DecisionStore, project: Project, drafts: FileEdits, decision: Decision
     ) -> None:
@@ -148,7 +150,7 @@ class _Writer:
         self.notes: list[str] = []
 
     def write(self) -> list[str]:
-        """The files that hold the decision."""
+        """Edit the drafts, and return the files that hold the decision."""
         project, content = self._project, self._decision.content
         files = self._to_specs()
         if old_adr := self._old_adr():
@@ -220,20 +222,18 @@ class _Writer:
                 )
 
     def _old_adr(self) -> str | None:
-        named, ids = (
-            self._decision.content.supersedes,
-            self._predecessor.ids if self._predecessor else [],
-        )
-        found = (
-            a.path
-            for a in self._project.adrs
-            if named in (a.label, a.path) or {*ids} & {*a.decisions}
-        )
-        return next(found, None)
+        """Return the path of the ADR that the decision supersedes, if there is one."""
+        name = self._decision.content.supersedes
+        old_ids = set(self._predecessor.ids) if self._predecessor else set()
+        for adr in self._project.adrs:
+            if name in (adr.label, adr.path) or old_ids.intersection(adr.decisions):
+                return adr.path
+        return None
 
     def _to_adr(self, old: str | None) -> str:
         decision, drafts = self._decision, self._drafts
-        path = next((a.path for a in self._project.adrs if {*decision.ids} & {*a.decisions}), None)
+        ids = set(decision.ids)
+        path = next((adr.path for adr in self._project.adrs if ids & set(adr.decisions)), None)
         if path is None:
             title = decision.content.title
             style, path = adr_numbers.place(self._project, drafts, title, self._date, old)

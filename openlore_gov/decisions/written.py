@@ -1,4 +1,4 @@
-"""Whether a decision is in the tracked files. The log's word is not enough for a gate."""
+"""Whether a decision is in the tracked files. A gate cannot rely on the log saying so."""
 
 from openlore_gov.decisions.records import Decision
 from openlore_gov.foundation.git import history
@@ -10,10 +10,12 @@ def is_in(project: Project, decision: Decision) -> bool:
 
 
 def was_committed(project: Project, decision: Decision) -> bool:
-    """In this commit or an earlier one: a person may since have rewritten or removed it."""
+    """Whether this commit or an earlier one holds it. A person may since have removed it."""
+    if is_in(project, decision):
+        return True
     commit = project.snapshot.commit
-    if is_in(project, decision) or commit is None or not decision.written_to:
-        return is_in(project, decision)
+    if commit is None or not decision.written_to:
+        return False
     return project.cache.remember(
         "was written",
         f"{decision.id}{[project.snapshot.oid(path) for path in decision.written_to]}{commit.oid}",

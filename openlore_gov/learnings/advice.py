@@ -1,4 +1,4 @@
-"""What a model makes of a prompt or a conflict. It proposes and advises, and activates nothing."""
+"""Asking a model for the corrections in a prompt, and for advice on conflicts."""
 
 from typing import Annotated, Literal
 
@@ -48,7 +48,10 @@ class Conflicts(Struct):
 def read(
     store: LearningStore, optional_model: llm.OptionalModel, capture: Capture
 ) -> tuple[list[str], str] | None:
-    """A statement counts only with words that the person really wrote."""
+    """Return the statements that the model finds, and its name, or None if it did not answer.
+
+    A statement counts only if its quote is really in the prompt.
+    """
     replies = captures.select(store.private, "id = ?", capture.answers)
     material = {
         "reply": llm.truncated("".join(each.text for each in replies), optional_model.room // 4),
@@ -56,28 +59,38 @@ def read(
     }
     if (answer := optional_model.ask(_READING, material, Corrections)) is None:
         return None
-    said = " ".join(capture.text.casefold().split())
-    quoted = ((x.statement, " ".join(x.quote.casefold().split())) for x in answer.corrections)
-    found = [" ".join(text.split()) for text, quote in quoted if quote and quote in said]
-    return [*filter(None, found)], optional_model.name
+    prompt = " ".join(capture.text.casefold().split())
+    statements = []
+    for correction in answer.corrections:
+        statement = " ".join(correction.statement.split())
+        quote = " ".join(correction.quote.casefold().split())
+        if statement and quote and quote in prompt:
+            statements.append(statement)
+    return statements, optional_model.name
 
 
 def on_conflicts(
     store: LearningStore, optional_model: llm.OptionalModel, learning: Learning
 ) -> list[Conflict]:
-    """Of the active learnings in its scope, those nearest in words are compared."""
+    """Have the model compare a learning with the active ones in its scope that are most like it."""
     content, terms = learning.content, terms_of(learning.content.statement)
     near = [
-        x
-        for x in store.shared.active
-        if x.id != learning.id and conflicts.scopes_meet(content, x.content)
+        other
+        for other in store.shared.active
+        if other.id != learning.id and conflicts.scopes_meet(content, other.content)
     ]
     near = sorted(near, key=lambda each: -len(terms & each.terms))[:_MOST_COMPARED]
+    if not near:
+        return []
     material = {
         "proposed": f"{content.statement} (scope: {content.scope})",
         "active": "\n".join(
-            f"{x.id}: {x.content.statement} (scope: {x.content.scope})" for x in near
+            f"{other.id}: {other.content.statement} (scope: {other.content.scope})"
+            for other in near
         ),
     }
-    answer = optional_model.ask(_COMPARING, material, Conflicts) if near else None
-    return [x for x in answer.conflicts if any(x.id == each.id for each in near)] if answer else []
+    answer = optional_model.ask(_COMPARING, material, Conflicts)
+    if answer is None:
+        return []
+    compared = {other.id for other in near}
+    return [conflict for conflict in answer.conflicts if conflict.id in compared]

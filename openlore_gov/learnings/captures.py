@@ -1,4 +1,4 @@
-"""The outbox: what the person said to an agent, and the reply that it answered."""
+"""Storing what a person said to an agent, and the reply that it answered, in the outbox."""
 
 import os
 import sqlite3
@@ -36,23 +36,23 @@ class Conversation:
         self._private, self._key, self._folder = private, (host, session), folder
 
     def stage(self, reply: Turn) -> None:
-        """Keep a reply for the next prompt. A host may tell of one twice."""
+        """Keep a reply for the next prompt. A host may report the same reply twice."""
         with self._private.writing() as database:
-            self._stage(database, Turn("assistant", _kept(reply.text), reply.id))
+            self._stage(database, Turn("assistant", _text_to_store(reply.text), reply.id))
 
     def expect(self, prompts: Sequence[str]) -> None:
-        """Prompts that the agent has scheduled for itself. They will look like the person's."""
+        """Note the prompts that the agent scheduled for itself, which arrive like the person's."""
         rows = [(timestamp(), digest(each.strip().encode())) for each in prompts]
         with self._private.writing() as database:
             database.executemany("REPLACE INTO scheduled VALUES (?, ?)", rows)
 
     def add(self, prompt: Turn, history: Sequence[Turn], attached: Sequence[Attachment]) -> None:
-        """Once this returns, the prompt is safe. Its text is, even if an image ends the process."""
-        text = _kept(prompt.text)
+        """Store a prompt durably. The text is stored first, in case an image kills the process."""
+        text = _text_to_store(prompt.text)
         missed = unanswered(history, prompt)
-        own = digest(prompt.text.strip().encode())
+        prompt_digest = digest(prompt.text.strip().encode())
         if not (text or attached) or self._private.rows(
-            "SELECT 1 FROM scheduled WHERE digest = ?", own
+            "SELECT 1 FROM scheduled WHERE digest = ?", prompt_digest
         ):
             return
         with self._private.writing() as database:
@@ -60,7 +60,9 @@ class Conversation:
                 return
             last = self._last(database)
             if missed and not (last and last.role == "assistant"):
-                self._recover(database, Turn("assistant", _kept(missed.text), missed.id), last)
+                self._recover(
+                    database, Turn("assistant", _text_to_store(missed.text), missed.id), last
+                )
                 last = self._last(database)
             answers = last.id if last and last.role == "assistant" else None
             capture = self._insert(database, Turn("user", text, prompt.id), answers)
@@ -68,7 +70,7 @@ class Conversation:
             images.keep(self._private, capture, attached)
 
     def earlier_prompts(self) -> list[str]:
-        """A few before the latest, the nearest first."""
+        """Return up to five prompts from before the latest one, the newest first."""
         query = "SELECT text FROM captures WHERE host = ? AND session = ? AND role = 'user'"
         found = self._private.rows(f"{query} ORDER BY id DESC LIMIT 5 OFFSET 1", *self._key)
         return [text for (text,) in found]
@@ -81,7 +83,10 @@ class Conversation:
         self._insert(database, reply, None)
 
     def _recover(self, database: sqlite3.Connection, reply: Turn, last: Capture | None) -> None:
-        """A history that lags may end with the reply that the last prompt answered."""
+        """Store a reply that only the host's history has.
+
+        A history that lags may end with the reply before, which is stored already.
+        """
         query = "SELECT 1 FROM captures WHERE id = ? AND text = ? AND message LIKE '?%'"
         if not (last and database.execute(query, (last.answers, reply.text)).fetchone()):
             self._stage(database, reply)
@@ -124,20 +129,19 @@ def evidence(private: Outbox, capture: int) -> list[tuple[Capture, list[Image]]]
 
 
 def expire(private: Outbox, days: int) -> None:
-    """With no days, every capture goes."""
+    """Delete the captures that are older than this, or over the limit. With 0 days, all go."""
     where = f"time <= ? OR id <= (SELECT max(id) FROM captures) - {MAX_CAPTURES}"
-    if private.rows(
-        f"SELECT 1 FROM captures WHERE {where} LIMIT 1", limit := timestamp(-days * 86400)
-    ):
+    limit = timestamp(-days * 86400)
+    if private.rows(f"SELECT 1 FROM captures WHERE {where} LIMIT 1", limit):
         with private.writing() as database:
             database.execute(f"DELETE FROM captures WHERE {where}", (limit,))
             database.execute("DELETE FROM scheduled WHERE time <= ?", (limit,))
         images.keep(private, 0, ())
 
 
-def _kept(text: str) -> str:
+def _text_to_store(text: str) -> str:
     text = own_words(text)
-    if len(text) > MAX_TEXT:  # Between words, since half of a secret is not known for one.
+    if len(text) > MAX_TEXT:  # Cut between words, as half of a secret would escape redaction.
         text = text[:MAX_TEXT].rpartition(" ")[0]
         text += f"\n[The rest is over the limit of {MAX_TEXT:,} characters, and was not kept.]"
     return redact(text)

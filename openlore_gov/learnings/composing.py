@@ -40,18 +40,19 @@ def changed(repo: Repository, content: Content, changes: Changes) -> Content:
     if changes.everywhere and (changes.paths or changes.topics):
         raise OpenloreError("--everywhere takes no --path or --topic")
     if changes.everywhere or changes.paths or changes.topics:
-        topics = _items(" ".join(each.split()) for each in changes.topics)
+        topics = _validated_items(" ".join(each.split()) for each in changes.topics)
         if vague := [each for each in topics if not terms_of(each)]:
             raise OpenloreError(f"the topic {vague[0]!r} has no word that tells tasks apart")
-        paths = _placed(repo, content.project, changes.paths)
-        is_inside = all(globs.matches(content.project, each) for each in paths)
-        content = replace(content, paths=paths, topics=topics, project=content.project * is_inside)
+        paths = _from_repository_root(repo, content.project, changes.paths)
+        is_inside = all(globs.matches(content.project, path) for path in paths)
+        project = content.project if is_inside else ""
+        content = replace(content, paths=paths, topics=topics, project=project)
     parts = {
-        "tools": _items(changes.tools),
-        "commands": _items(changes.commands),
-        "added": _items(changes.added),
-        "regex": _items(changes.regex),
-        "exempt": _placed(repo, content.project, changes.exempt),
+        "tools": _validated_items(changes.tools),
+        "commands": _validated_items(changes.commands),
+        "added": _validated_items(changes.added),
+        "regex": _validated_items(changes.regex),
+        "exempt": _from_repository_root(repo, content.project, changes.exempt),
     }
     given = {name: items for name, items in parts.items() if items}
     if changes.required is False:
@@ -66,7 +67,7 @@ def changed(repo: Repository, content: Content, changes: Changes) -> Content:
 
 
 def statement_of(text: str) -> str:
-    """One line, as it may be shared."""
+    """Return the text as one redacted line, or refuse it."""
     if len(text := " ".join(text.split())) > MAX_STATEMENT:
         raise OpenloreError(f"a statement is limited to {MAX_STATEMENT} characters")
     if not re.search(r"\w", text):
@@ -75,13 +76,15 @@ def statement_of(text: str) -> str:
     return redact(text)[:MAX_STATEMENT]
 
 
-def _placed(repo: Repository, project: str, written: Sequence[str]) -> tuple[str, ...]:
-    """A folder stands for all that is below it."""
+def _from_repository_root(
+    repo: Repository, project: str, written: Sequence[str]
+) -> tuple[str, ...]:
+    """Return the paths from the repository's root. A folder stands for all that is below it."""
     located = (repo.locate(required.pattern_of(each)) for each in written)
-    return _items(each or posixpath.join(project, "**") for each in located)
+    return _validated_items(each or posixpath.join(project, "**") for each in located)
 
 
-def _items(given: Iterable[str]) -> tuple[str, ...]:
+def _validated_items(given: Iterable[str]) -> tuple[str, ...]:
     items = tuple(dict.fromkeys(given))
     if len(items) > MAX_ITEMS or any(len(each) > MAX_STATEMENT for each in items):
         raise OpenloreError(
@@ -95,5 +98,6 @@ def _items(given: Iterable[str]) -> tuple[str, ...]:
 
 def _require_printable(text: str) -> None:
     """What a reviewer cannot see must not reach an agent."""
-    if hidden := next((x for x in text if not x.isprintable() and x not in "\u200c\u200d"), ""):
-        raise OpenloreError(f"a learning cannot hold the invisible character {hidden!a}")
+    for character in text:
+        if not character.isprintable() and character not in "\u200c\u200d":
+            raise OpenloreError(f"a learning cannot hold the invisible character {character!a}")

@@ -1,4 +1,4 @@
-"""Learnings that seem to contradict each other. It goes by words, so a person has the last one."""
+"""Finding learnings whose words seem to contradict each other, for a person to settle."""
 
 import functools
 import re
@@ -24,7 +24,7 @@ _AMOUNT = (
 )
 
 
-class _Sense:
+class _Meaning:
     """What a statement asks for and what it rules out."""
 
     def __init__(self, statement: str) -> None:
@@ -37,10 +37,11 @@ class _Sense:
             self.wanted |= terms_of(first)
             self.denied |= terms_of(" ".join(rest))
         self.all = self.wanted | self.denied
-        self.numbers = terms_of(" ".join(re.findall(r"\d+", text) * bool(re.search(_AMOUNT, text))))
+        numbers = re.findall(r"\d+", text) if re.search(_AMOUNT, text) else []
+        self.numbers = terms_of(" ".join(numbers))
         self.is_choice = re.search(_CHOICE, text) is not None
 
-    def contradicts(self, other: "_Sense") -> bool:
+    def contradicts(self, other: "_Meaning") -> bool:
         shared = self.all & other.all
         if not (shared and (self.denied or other.denied or self.numbers or self.is_choice)):
             return False
@@ -49,18 +50,20 @@ class _Sense:
             if opposed and 2 * len(opposed) > len(one.denied) and 2 * len(shared) >= len(two.all):
                 return True
         ours, theirs = self.wanted - other.all, other.wanted - self.all
-        has_one_frame = bool(ours and theirs) and max(len(ours), len(theirs)) <= min(2, len(shared))
+        # As in "Use tabs for indentation" and "Use spaces for indentation".
+        most = min(2, len(shared))
+        differs_in_few_words = 0 < len(ours) <= most and 0 < len(theirs) <= most
         differs_in_number = bool(ours & self.numbers and theirs & other.numbers)
-        return has_one_frame and (differs_in_number or (self.is_choice and other.is_choice))
+        return differs_in_few_words and (differs_in_number or (self.is_choice and other.is_choice))
 
 
-_sense = functools.lru_cache(10_000)(_Sense)
+_meaning_of = functools.lru_cache(10_000)(_Meaning)
 
 
 def among(learning: Learning, active: Iterable[Learning]) -> list[Learning]:
     """The active ones that it conflicts with, where nobody has settled that."""
     content = learning.content
-    sense, terms = _sense(content.statement), terms_of(content.statement)
+    meaning, terms = _meaning_of(content.statement), terms_of(content.statement)
     return [
         other
         for other in active
@@ -68,25 +71,27 @@ def among(learning: Learning, active: Iterable[Learning]) -> list[Learning]:
         and 3 * len(terms & other.terms) >= min(len(terms), len(other.terms))
         and other.id not in (*learning.beside, *learning.replaces)
         and learning.id not in other.beside
-        and sense.contradicts(_sense(other.content.statement))
+        and meaning.contradicts(_meaning_of(other.content.statement))
         and scopes_meet(content, other.content)
     ]
 
 
 def unsettled(active: list[Learning]) -> list[Learning]:
-    """Two clones may each have approved one side of a conflict. The later one is asked about."""
+    """Return the later learning of each conflict, as when two clones each approved one side."""
     return [each for at, each in enumerate(active) if among(each, active[:at])]
 
 
 def scopes_meet(one: Content, other: Content) -> bool:
     if not (one.paths or other.paths) and one.topics and other.topics:
         return bool(terms_of(" ".join(one.topics)) & terms_of(" ".join(other.topics)))
-    return any(_meet(a, b) or _meet(b, a) for a in _places(one) for b in _places(other))
+    return any(
+        _may_overlap(a, b) or _may_overlap(b, a) for a in _places(one) for b in _places(other)
+    )
 
 
 def same_scope(one: Content, other: Content) -> bool:
     first, second = (
-        ({x.removesuffix("/**") for x in _places(each)}, terms_of(" ".join(each.topics)))
+        ({place.removesuffix("/**") for place in _places(each)}, terms_of(" ".join(each.topics)))
         for each in (one, other)
     )
     return first == second
@@ -96,7 +101,7 @@ def _places(content: Content) -> tuple[str, ...]:
     return content.paths or (content.project or "**",)
 
 
-def _meet(outer: str, inner: str) -> bool:
+def _may_overlap(outer: str, inner: str) -> bool:
     endings = {found[0] for each in (outer, inner) if (found := re.search(r"\.\w+$", each))}
     folder = globs.fixed_folder(outer)
     return len(endings) < 2 and (not folder or globs.matches(folder, globs.fixed_folder(inner)))

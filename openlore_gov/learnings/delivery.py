@@ -28,7 +28,7 @@ class Task(Struct, frozen=True):
     @classmethod
     def of(cls, repo: Repository, text: str) -> "Task":
         """A path in the text counts as a path, and not by its words."""
-        paths: list[str] = [repo.prefix] * bool(repo.prefix)
+        paths: list[str] = [repo.prefix] if repo.prefix else []
         names: list[str] = []
         for written in list(dict.fromkeys(re.findall(_PATH, text)))[:_MOST_MENTIONS]:
             if "/" not in (path := written.lstrip("@").rstrip("./")) and "." in path:
@@ -36,7 +36,9 @@ class Task(Struct, frozen=True):
             elif found := _located(repo, path):
                 paths += found
                 text = text.replace(written, " ")
-        return cls(keywords.terms_of(text), [*paths, *(repo.files_named(names) if names else ())])
+        if names:
+            paths += repo.files_named(names)
+        return cls(keywords.terms_of(text), paths)
 
 
 class Delivery(Struct, frozen=True):
@@ -45,8 +47,9 @@ class Delivery(Struct, frozen=True):
 
     @property
     def text(self) -> str:
-        more = f"{self.omitted:,} more are in scope. The recall tool lists them.\n"
-        lines = "".join(map(_line, self.learnings)) + more * bool(self.omitted)
+        lines = "".join(map(_line, self.learnings))
+        if self.omitted:
+            lines += f"{self.omitted:,} more are in scope. The recall tool lists them.\n"
         return f"{_OPENING}{lines}</{TAG}>" if lines else ""
 
 
@@ -56,16 +59,21 @@ def in_scope(active: Iterable[Learning], task: Task, *, is_search: bool = False)
     A search with no paths also finds a learning by the words of its statement.
     """
     sought = task.words if is_search and not task.paths else frozenset()
-    ranked = (
-        (fit + 2 * bool(each.content.required) + len(each.terms & task.words) / 10, each)
-        for each in reversed(list(active))
-        if (fit := _fit(each, task) or 2 * len(each.terms & sought) > len(sought))
-    )
-    return [each for _, each in sorted(ranked, key=lambda pair: -pair[0])]
+    ranked = []
+    for learning in reversed(list(active)):
+        score: float = _fit(learning, task)
+        if not score and 2 * len(learning.terms & sought) > len(sought):
+            score = 1
+        if not score:
+            continue
+        if learning.content.required:
+            score += 2
+        ranked.append((score + len(learning.terms & task.words) / 10, learning))
+    return [learning for _, learning in sorted(ranked, key=lambda pair: -pair[0])]
 
 
 def governing(active: Iterable[Learning], paths: Sequence[str]) -> list[Learning]:
-    """Those for these paths, for a topic that the first one names, and for all work."""
+    """Return the learnings for these paths, for a topic in the first path, and for all work."""
     words = keywords.terms_of(posixpath.splitext(paths[0])[0])
 
     def holds(learning: Learning) -> bool:
@@ -74,7 +82,7 @@ def governing(active: Iterable[Learning], paths: Sequence[str]) -> list[Learning
             return True
         if content.project and not any(globs.matches(content.project, each) for each in paths):
             return False
-        is_on_topic = any(x <= words for x in learning.names[: len(content.topics)])
+        is_on_topic = any(topic <= words for topic in learning.names[: len(content.topics)])
         return is_on_topic or not (content.paths or content.topics)
 
     found = filter(holds, active)
@@ -89,7 +97,7 @@ def receipt(
     session: str = "",
     message: str = "",
 ) -> None:
-    """One for each message. Learnings are delivered even where none can be written."""
+    """Record a delivery, once for each message. A failure to record it does not stop it."""
     names = tuple(each.id for each in given.learnings)
     entry = activity.Entry(
         kind="delivery",
@@ -105,7 +113,7 @@ def receipt(
 
 
 def within(learnings: Sequence[Learning], budget: int) -> Delivery:
-    """Whole statements, and a count of those left out."""
+    """Choose the learnings whose lines fit whole into `budget` characters, and count the rest."""
     room, chosen = budget - len(_OPENING) - _CLOSING_ROOM, []
     for each in learnings:
         if len(each.content.statement) < room and (size := len(_line(each))) <= room:
@@ -115,6 +123,7 @@ def within(learnings: Sequence[Learning], budget: int) -> Delivery:
 
 
 def _fit(learning: Learning, task: Task) -> int:
+    """Score a learning for a task: 3 by path, 2 by topic or folder name, 1 loosely, else 0."""
     content = learning.content
     places = content.places
     if any(_reaches(place, path) for place in places for path in task.paths):
@@ -126,9 +135,9 @@ def _fit(learning: Learning, task: Task) -> int:
     if any("." in posixpath.basename(path) for path in task.paths):  # It names other files.
         return 0
     shared = len(learning.terms & task.words)
-    return "" in map(globs.fixed_folder, places) or (
-        shared >= 3 and 2 * shared >= len(learning.terms)
-    )
+    is_in_any_folder = "" in map(globs.fixed_folder, places)
+    has_similar_words = shared >= 3 and 2 * shared >= len(learning.terms)
+    return 1 if is_in_any_folder or has_similar_words else 0
 
 
 def _reaches(place: str, path: str) -> bool:
@@ -139,19 +148,25 @@ def _reaches(place: str, path: str) -> bool:
 
 
 def _located(repo: Repository, path: str) -> list[str]:
-    """Read from the agent's folder or from the root. "And/or" is in neither."""
+    """Resolve a path from the agent's folder and from the root. Words like "and/or" give none."""
     try:
         both = {repo.locate(path), repo.locate(repo.path(path))}
     except (OpenloreError, ValueError):
         return []
     is_file = "." in posixpath.basename(path)
-    return [x for x in both if x and (is_file or posixpath.exists(repo.path(x.split("/")[0])))]
+    return [
+        place
+        for place in both
+        if place and (is_file or posixpath.exists(repo.path(place.split("/")[0])))
+    ]
 
 
 def _line(learning: Learning) -> str:
     content = learning.content
-    is_scoped = content.paths or content.topics or content.project
-    about = [learning.id, *["required"] * bool(content.required)]
-    about += [f"for {content.scope}"] * bool(is_scoped)
+    about = [learning.id]
+    if content.required:
+        about.append("required")
+    if content.paths or content.topics or content.project:
+        about.append(f"for {content.scope}")
     line = " ".join(f"- {content.statement} ({'; '.join(about)})".split())
     return line.replace(f"</{TAG}", f"<\\/{TAG}") + "\n"

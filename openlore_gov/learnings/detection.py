@@ -9,11 +9,11 @@ from openlore_gov.learnings import cues
 from openlore_gov.learnings.keywords import terms_of
 from openlore_gov.learnings.records import MAX_STATEMENT
 
-_ENOUGH = 4
-_MOST = 3
-_RAMBLING = 24  # Words. A convention is said in few.
+_MIN_WEIGHT = 4
+_MAX_STATEMENTS = 3
+_WORDS_PER_PENALTY = 24  # A convention is short, so a longer sentence loses weight.
 # In a longer prompt, "always" and "must" are a specification's words.
-_LONG = 1200
+_LONG_PROMPT = 1200
 _QUOTED = r"(?i)>|\t| {4}(?![-*])|\s*(?:\w*error|warning|remote):"
 _IN_QUOTES = r'"[^"]*"|“[^“”]*”'
 _END = r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)(?<!etc\.)\s+|(?<=[\u3002\uff01\uff1f])"
@@ -31,39 +31,45 @@ class _Sentence(Struct, frozen=True):
 
 def statements(prompt: str) -> list[str]:
     """The standing rules that a prompt lays down, in the person's own words."""
-    said = re.sub(r'(?s)(```|""").*?(?:\1|\Z)', "", prompt.replace("\u2019", "'"))
-    if _has(cues.DISOWNED, said.lower()):
+    text = re.sub(r'(?s)(```|""").*?(?:\1|\Z)', "", prompt.replace("\u2019", "'"))
+    if _has(cues.DISOWNED, text.lower()):
         return []
-    sentences = [each for line in said.split("\n") for each in _sentences(line)]
+    sentences = [each for line in text.split("\n") for each in _sentences(line)]
     spans: list[range] = []
     for at, each in enumerate(sentences):
         if each.plain.endswith(":") and _is_lasting(each.plain) and _is_listing(sentences, at):
             items = takewhile(lambda n: sentences[n].is_item, range(at + 1, len(sentences)))
             spans += (range(n, n + 1) for n in items)
             continue
-        if len(each.text) > MAX_STATEMENT or (len(said) > _LONG and not _is_lasting(each.plain)):
+        if len(each.text) > MAX_STATEMENT or (
+            len(text) > _LONG_PROMPT and not _is_lasting(each.plain)
+        ):
             continue
         is_short = at > 0 and len(each.plain.split()) <= 14
         points_back = is_short and (_has(_POINTS_BACK, each.plain) or _is_bare(each.plain))
-        if _weight(each.plain, sentences[at - 1].plain if at else "", points_back) >= _ENOUGH:
-            start = spans.pop().start if points_back and spans and at - 1 in spans[-1] else None
-            start = at - points_back if start is None else start
-            goes_on = _goes_on(each, sentences[at + 1]) if at + 1 < len(sentences) else False
-            spans.append(range(start, at + 1 + goes_on))
+        if _weight(each.plain, sentences[at - 1].plain if at else "", points_back) >= _MIN_WEIGHT:
+            start, end = at, at + 1
+            if points_back:
+                start = spans.pop().start if spans and at - 1 in spans[-1] else at - 1
+            if end < len(sentences) and _goes_on(each, sentences[end]):
+                end += 1
+            spans.append(range(start, end))
     found = (_statement([sentences[at] for at in span]) for span in spans)
-    return [*filter(None, dict.fromkeys(found))][:_MOST]
+    return [*filter(None, dict.fromkeys(found))][:_MAX_STATEMENTS]
 
 
 def is_explicit(prompt: str) -> bool:
-    """Whether it is short and lays a rule down outright. The rest is too often wrong to act on."""
+    """Whether a prompt is short and states a rule outright. Only those are approved unreviewed."""
     plain = (each.plain for line in prompt.split("\n") for each in _sentences(line))
     outright = f"{cues.COMMAND}|{cues.CUSTOM}"
-    return len(prompt) <= MAX_STATEMENT and any(_is_lasting(x) or _has(outright, x) for x in plain)
+    return len(prompt) <= MAX_STATEMENT and any(
+        _is_lasting(text) or _has(outright, text) for text in plain
+    )
 
 
 def _is_listing(sentences: list[_Sentence], at: int) -> bool:
     """Whether it only introduces a list, as "From now on:" does."""
-    return any(x.is_item for x in sentences[at + 1 : at + 2]) and _is_bare(sentences[at].plain)
+    return at + 1 < len(sentences) and sentences[at + 1].is_item and _is_bare(sentences[at].plain)
 
 
 def _sentences(line: str) -> list[_Sentence]:
@@ -83,6 +89,7 @@ def _plain(text: str) -> str:
 
 
 def _weight(sentence: str, before: str, points_back: bool) -> int:
+    """Score how much a sentence reads like a standing rule."""
     whole = f"{before}; {sentence}" if points_back else sentence
     is_question = _has(cues.QUESTION, sentence)
     if (is_question and not _has(cues.ASKING, sentence)) or _has(cues.PASSING, whole):
@@ -105,7 +112,7 @@ def _weight(sentence: str, before: str, points_back: bool) -> int:
         (1, is_absolute and not is_command),
         (1, is_contrast),
         (1, is_obliged and ((is_general and "should" not in sentence) or is_firm)),
-        (-(len(sentence.split()) // _RAMBLING), not is_lasting),
+        (-(len(sentence.split()) // _WORDS_PER_PENALTY), not is_lasting),
         (1, is_craft),
         (-2 if is_craft else -4, _has(cues.PRODUCT, whole)),
         (-1 if is_lasting else -3, _has(cues.DOUBT, sentence)),
@@ -128,18 +135,18 @@ def _is_bare(sentence: str) -> bool:
     return len(re.findall(r"\w", rest)) < 8
 
 
-def _goes_on(own: _Sentence, following: _Sentence) -> bool:
+def _goes_on(sentence: _Sentence, following: _Sentence) -> bool:
     """In "No inline styles. Tailwind classes.", the second half says what to do."""
     is_fragment = 0 < len(following.plain.split()) <= 4 and not _has(
         r"\b(?:it|them|that|this|these|thanks?|you\w*|please|pls|now|period|my|i|is)\b|\?",
         following.plain,
     )
-    return (is_fragment and not following.is_item) or own.text.endswith(":")
+    return (is_fragment and not following.is_item) or sentence.text.endswith(":")
 
 
 def _statement(sentences: list[_Sentence]) -> str:
-    said = (each.text for each in sentences if not _is_bare(each.plain))
-    text = " ".join(" ".join(said).split())
+    texts = (sentence.text for sentence in sentences if not _is_bare(sentence.plain))
+    text = " ".join(" ".join(texts).split())
     lead, colon, rest = text.partition(": ")
     is_heading = _is_lasting(f"{lead.lower()}:") and not _has(cues.SINCE, lead.lower())
     if colon and (is_heading or _is_bare(lead.lower())):
@@ -150,7 +157,9 @@ def _statement(sentences: list[_Sentence]) -> str:
     if len(text) >= MAX_STATEMENT or len(re.findall(r"\w", text)) < 7 or not terms_of(text):
         return ""
     is_word = re.match(r"[a-z']+,? ", text) and not re.match(r"\w+ (?:is|not|only)\b", text)
-    return (text[0].upper() if is_word else text[0]) + text[1:] + "." * (text[-1] not in ".:\u3002")
+    if is_word:  # A name, such as that of a tool, keeps its case.
+        text = text[0].upper() + text[1:]
+    return text if text[-1] in ".:\u3002" else f"{text}."
 
 
 def _has(pattern: str, text: str) -> bool:

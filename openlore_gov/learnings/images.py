@@ -17,7 +17,7 @@ from openlore_gov.learnings.turns import Attachment
 
 MAX_BYTES = 5 * 1024 * 1024
 MAX_PIXELS = 40_000_000
-MAX_EACH = 6
+MAX_EACH = 6  # For one prompt.
 MAX_STORED = 200 * 1024 * 1024
 _FORMATS = ("PNG", "JPEG", "GIF", "WEBP")
 
@@ -41,8 +41,8 @@ def keep(private: Outbox, capture: int, attached: Sequence[Attachment]) -> None:
     read: list[tuple[Image, bytes]] = []
     for number, each in enumerate(attached, 1):
         is_embedded = each.url[:5].lower() == "data:"
-        own = "" if is_embedded else os.path.basename(each.url.partition("?")[0])
-        name = redact(each.name or own)[:255] or f"image {number}"
+        file_name = "" if is_embedded else os.path.basename(each.url.partition("?")[0])
+        name = redact(each.name or file_name)[:255] or f"image {number}"
         try:
             if sum(bool(data) for _, data in read) >= MAX_EACH:
                 raise _RefusedError(f"a prompt keeps at most {MAX_EACH} images")
@@ -63,9 +63,10 @@ def keep(private: Outbox, capture: int, attached: Sequence[Attachment]) -> None:
             (MAX_STORED,),
         )
         wanted = {file for (file,) in database.execute("SELECT file FROM images")}
-        for entry in os.scandir(folder) if os.path.isdir(folder) else ():
-            if entry.is_file() and entry.name not in wanted:
-                os.unlink(entry.path)
+        if os.path.isdir(folder):
+            for entry in os.scandir(folder):
+                if entry.is_file() and entry.name not in wanted:
+                    os.unlink(entry.path)
 
 
 def of(private: Outbox, capture: int) -> list[Image]:

@@ -8,8 +8,8 @@ from openlore_gov.foundation import globs
 from openlore_gov.foundation.ranking import terms
 from openlore_gov.learnings.records import Content
 
-# Any rule and any task may have these.
-_EMPTY = (
+# Stop words: any rule and any task may have these.
+_STOP_WORDS = (
     "add all also always any avoid before after but create does don dont each ever every fix get "
     "go here instead just keep let like make me must my need never new no not now ok one only "
     "other our over please prefer put rather than them these they those thing us use used "
@@ -18,21 +18,23 @@ _EMPTY = (
 
 
 def terms_of(text: str) -> frozenset[int]:
-    """`e2e` is one word, and not a letter and a number."""
+    """Return a text's terms, without stop words. A word with digits, such as `e2e`, stays whole."""
     mixed = r"(?<![^\W_])[^\W\d_]*+\d[^\W_]*"
     whole = {terms.of_word(each)[-1] for each in re.findall(mixed, text) if terms.of_word(each)}
-    return frozenset(whole | terms.stems(re.sub(rf"{mixed}|\b[A-Za-z]\b", " ", text)) - _empty())
+    return frozenset(
+        whole | terms.stems(re.sub(rf"{mixed}|\b[A-Za-z]\b", " ", text)) - _stop_terms()
+    )
 
 
 @functools.cache
-def _empty() -> set[int]:
-    return terms.stems(_EMPTY)
+def _stop_terms() -> set[int]:
+    return terms.stems(_STOP_WORDS)
 
 
 @functools.lru_cache(10_000)
 def distinctive(name: str) -> frozenset[int]:
-    """Of a folder's name, what would tell its part of the code from others."""
-    return terms_of(name) - _layout()
+    """Return the terms of a folder's name, without generic ones such as `src` and `lib`."""
+    return terms_of(name) - _generic_folder_terms()
 
 
 def names_of(content: Content) -> list[frozenset[int]]:
@@ -40,12 +42,12 @@ def names_of(content: Content) -> list[frozenset[int]]:
     names = [*map(terms_of, content.topics)]
     for folder in map(globs.fixed_folder, content.places):
         parts = [posixpath.splitext(each)[0] for each in reversed(folder.split("/"))]
-        names.append(next((x for x in map(distinctive, parts) if x), terms_of(parts[0])))
+        names.append(next((name for name in map(distinctive, parts) if name), terms_of(parts[0])))
     return [*filter(None, names)]
 
 
 @functools.cache
-def _layout() -> frozenset[int]:
+def _generic_folder_terms() -> frozenset[int]:
     return terms_of(
         "src source lib app pkg package internal main java kotlin com org module common shared "
         "core util helper component"

@@ -11,7 +11,7 @@ from typing import Any
 from openlore_gov.foundation.errors import OpenloreError
 
 FORMAT = 1
-_PATIENCE_SECONDS = 20
+_LOCK_TIMEOUT_SECONDS = 20
 _TABLES = (
     """captures (id INTEGER PRIMARY KEY AUTOINCREMENT, time TEXT, host TEXT, session TEXT,
         message TEXT, role TEXT, text TEXT, folder TEXT, answers INTEGER, examined INTEGER,
@@ -38,16 +38,16 @@ class Outbox:
         self._path = os.path.join(self.folder, "outbox.sqlite")
 
     def rows(self, query: str, *values: object) -> list[Any]:
-        """Reading makes no database."""
+        """Run a query. If there is no database, there are no rows, and none is created."""
         if not os.path.exists(self._path):
             return []
-        with self._explained():
+        with self._with_clear_errors():
             return self._database.execute(query, values).fetchall()
 
     @contextlib.contextmanager
     def writing(self) -> Iterator[sqlite3.Connection]:
         """One transaction. When it has ended, all of it is on the disk."""
-        with self._explained(), self._database as database:
+        with self._with_clear_errors(), self._database as database:
             database.execute("BEGIN IMMEDIATE")
             yield database
 
@@ -59,7 +59,7 @@ class Outbox:
         os.makedirs(self.folder, mode=0o700, exist_ok=True)
         if not os.path.exists(self._path):
             os.close(os.open(self._path, os.O_CREAT, 0o600))
-        database = sqlite3.connect(self._path, timeout=_PATIENCE_SECONDS, isolation_level=None)
+        database = sqlite3.connect(self._path, timeout=_LOCK_TIMEOUT_SECONDS, isolation_level=None)
         for setting in ("synchronous = FULL", "secure_delete = ON", "foreign_keys = ON"):
             database.execute(f"PRAGMA {setting}")
         (version,) = database.execute("PRAGMA user_version").fetchone()
@@ -73,10 +73,12 @@ class Outbox:
         return database
 
     @contextlib.contextmanager
-    def _explained(self) -> Iterator[None]:
+    def _with_clear_errors(self) -> Iterator[None]:
         try:
             yield
         except sqlite3.Error as error:
             is_damaged = type(error) is sqlite3.DatabaseError
-            remedy = ". Move it aside to start afresh; approved learnings are safe" * is_damaged
+            remedy = (
+                ". Move it aside to start afresh; approved learnings are safe" if is_damaged else ""
+            )
             raise OpenloreError(f"{self._path} cannot be used: {error}{remedy}") from None

@@ -1,4 +1,4 @@
-"""The modes, the owners and the signers. The committed config counts, which no edit can change."""
+"""The modes, owners and signers. They are read from HEAD, so an uncommitted edit has no effect."""
 
 from functools import cached_property
 from typing import TypeVar, get_args
@@ -39,20 +39,20 @@ class Policy:
 
     @cached_property
     def settings(self) -> Config:
-        """Those of the nearest project that has any."""
+        """The config of the nearest project that has one."""
         return next(iter(self._configs(self.root)), Config())
 
     @property
     def guard_mode(self) -> GuardMode:
-        return self._chosen(GUARD, GUARD_MODES) or self.settings.guard.mode
+        return self._clone_mode(GUARD, GUARD_MODES) or self.settings.guard.mode
 
     @property
     def learning_mode(self) -> LearningMode:
-        return self._chosen(LEARN, LEARNING_MODES) or self.settings.learnings.mode
+        return self._clone_mode(LEARN, LEARNING_MODES) or self.settings.learnings.mode
 
     @property
     def uses_model(self) -> bool:
-        """Prompts are private, so only the person can have them sent, and never a repository."""
+        """Whether a model reads prompts. They are private, so no tracked file can turn this on."""
         return self.workspace.repo.settings.get(USE_MODEL) == "true"
 
     def owners(self, root: str) -> tuple[str, ...]:
@@ -68,7 +68,7 @@ class Policy:
         blobs = filter(None, (self.head.blob(self.head.follow(path)) for path in paths))
         return [config.from_blob(blob, self.workspace.cache) for blob in blobs]
 
-    def _chosen(self, key: str, modes: tuple[M, ...]) -> M | None:
+    def _clone_mode(self, key: str, modes: tuple[M, ...]) -> M | None:
         if (value := self.workspace.repo.settings.get(key)) is None:
             return None
         if found := next((mode for mode in modes if mode == value.strip().lower()), None):
@@ -77,7 +77,7 @@ class Policy:
 
 
 def is_owner(identity: str, owners: tuple[str, ...]) -> bool:
-    """By the address, where either side is written as `Name <address>`."""
+    """Compare email addresses, bare or as `Name <address>`. With no owners, anyone is one."""
     return not owners or _address(identity) in map(_address, owners)
 
 

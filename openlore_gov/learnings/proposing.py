@@ -1,4 +1,4 @@
-"""From captured prompts to proposals. One that a killed process left is examined by the next."""
+"""Turning captured prompts into proposals. What a killed process left is examined by the next."""
 
 import functools
 from collections.abc import Callable
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from openlore_gov.foundation.llm import OptionalModel, Options
 
 _MODEL_SECONDS = 600
-BY_WORDS, BY_MODEL = 1, 2
+BY_WORDS, BY_MODEL = 1, 2  # How far a capture has been examined. A new one has 0.
 # The statements in a prompt and who found them, or None if there is no answer.
 Reader = Callable[[Capture], tuple[list[str], str] | None]
 
@@ -24,8 +24,11 @@ Reader = Callable[[Capture], tuple[list[str], str] | None]
 def examine(
     store: LearningStore, model: Reader | None = None, *, again: bool = True
 ) -> list[Learning]:
-    """The new proposals. With `again`, a model also reads what the words alone found nothing in."""
-    found: list[Learning] = []
+    """Examine the waiting prompts, and return the new proposals.
+
+    With `again`, the model also reads the prompts in which `detection` has found nothing.
+    """
+    proposals: list[Learning] = []
     below = BY_MODEL if model and again else BY_WORDS
     for capture in captures.select(store.private, "examined < ?", below):
         read = model(capture) if model else None
@@ -33,15 +36,15 @@ def examine(
         if statements and len(store.having("pending")) >= MAX_PENDING:
             break  # The rest wait until some have been reviewed.
         if statements and store.policy.learning_mode != "off":
-            found += _propose(store, capture, statements, name)
+            proposals += _propose(store, capture, statements, name)
         with store.private.writing() as database:
             level = BY_MODEL if read or statements else BY_WORDS
             database.execute("UPDATE captures SET examined = ? WHERE id = ?", (level, capture.id))
-    return found
+    return proposals
 
 
 def catch_up(store: LearningStore) -> None:
-    """Before a look at the proposals. A model that reads in the background is given its time."""
+    """Examine the waiting prompts, unless a model may still be reading them in the background."""
     store.expire()
     waiting = captures.select(store.private, "examined = 0")
     if waiting and not (store.policy.uses_model and waiting[-1].time > timestamp(-_MODEL_SECONDS)):
@@ -61,7 +64,7 @@ def model_reader(
 def _propose(
     store: LearningStore, capture: Capture, statements: list[str], model: str
 ) -> list[Learning]:
-    from openlore_gov.learnings import review
+    from openlore_gov.learnings import review  # Most prompts have nothing to propose.
 
     head, workspace = store.policy.head, store.workspace
     project = projects.nearest(head, capture.folder, workspace.cache)

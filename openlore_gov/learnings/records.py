@@ -27,18 +27,21 @@ class Content(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
     @property
     def gist(self) -> str:
-        """Equal for exact repeats, whatever their spacing and letter case."""
+        """A hash that is equal for exact repeats, whatever their spacing and letter case."""
         words = self.statement.casefold().rstrip(".").split()
         parts = (words, sorted(self.paths), sorted(self.topics), self.project, self.required)
         return hashlib.sha256(msgspec.json.encode(parts)).hexdigest()
 
     @property
     def places(self) -> tuple[str, ...]:
-        return self.paths or (self.project,) * bool(self.project and not self.topics)
+        """The paths that it applies to. With no paths and no topics, that is its project."""
+        if self.project and not (self.paths or self.topics):
+            return (self.project,)
+        return self.paths
 
     @property
     def scope(self) -> str:
-        topics = [f"work on {' or '.join(self.topics)}"] * bool(self.topics)
+        topics = [f"work on {' or '.join(self.topics)}"] if self.topics else []
         return ", ".join([*self.paths, *topics]) or self.project or "the whole repository"
 
 

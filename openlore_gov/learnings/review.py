@@ -32,7 +32,9 @@ class Settlement(Struct, frozen=True, kw_only=True):
 
 class ConflictError(OpenloreError):
     def __init__(self, learning: Learning, others: list[Learning]) -> None:
-        listed = "; ".join(f'{x.id} "{x.content.statement}" ({x.content.scope})' for x in others)
+        listed = "; ".join(
+            f'{each.id} "{each.content.statement}" ({each.content.scope})' for each in others
+        )
         super().__init__(
             f"{learning.id} conflicts with {listed}. Add --replace; or --keep-both with a scope of "
             f"its own; or --compatible if both hold; or keep the old one: "
@@ -62,21 +64,19 @@ class Reviewer:
         old = old if old and old.status == "active" else None
         is_settling = settlement.replace or settlement.keep_both or settlement.compatible
         if old and old.content == learning.content and not (is_settling or settlement.others):
-            return self._repeated(learning)
+            return self._finish_earlier(learning)
         others = conflicts.among(learning, store.shared.active)
-        others += (x for x in map(self._active, settlement.others) if x.id != learning.id)
+        others += (
+            other for other in map(self._active, settlement.others) if other.id != learning.id
+        )
         if others and not is_settling:
             raise ConflictError(learning, others)
         if settlement.replace and not (others or learning.replaces):
             raise OpenloreError(
                 f"no conflict is known. Name what {learning.id} replaces: --with ID"
             )
-        for other in others if settlement.keep_both else ():
-            if conflicts.same_scope(learning.content, other.content):
-                raise OpenloreError(
-                    f"to keep both, give {learning.id} a scope other than {other.id}'s "
-                    f"({other.content.scope}): other paths or topics"
-                )
+        if settlement.keep_both:
+            _require_other_scope(learning, others)
         names = tuple(dict.fromkeys(each.id for each in others))
         retired = (*learning.replaces, *(names if settlement.replace else ()))
         gone = [each for each in store.shared.active if each.id in retired]
@@ -98,21 +98,25 @@ class Reviewer:
 
     def decline(self, learning: Learning) -> Learning:
         if learning.status not in ("pending", "declined"):
-            step = f". Run: openlore learnings forget {learning.id}" * (learning.status == "active")
-            raise OpenloreError(f"{learning.id} is {learning.status}, not a proposal{step}")
+            problem = f"{learning.id} is {learning.status}, not a proposal"
+            if learning.status == "active":
+                problem += f". Run: openlore learnings forget {learning.id}"
+            raise OpenloreError(problem)
         return self._store.keep(replace(learning, status="declined"))
 
     def forget(self, learning: Learning) -> Learning:
         if learning.status in ("pending", "declined"):
             return self.decline(learning)
         if learning.status != "active":
-            return self._repeated(learning)
+            return self._finish_earlier(learning)
         return self._publish(Forgotten(id=learning.id), [(learning, None)])
 
-    def _repeated(self, learning: Learning) -> Learning:
-        """The first time may have been cut short between the log and the rules file."""
+    def _finish_earlier(self, learning: Learning) -> Learning:
+        """Finish a review that is in the log already, in case it never reached the rules file."""
         known = self._store.shared.learnings.values()
-        concerned = [x for x in known if x.rule and learning.id in (x.id, x.successor)]
+        concerned = [
+            each for each in known if each.rule and learning.id in (each.id, each.successor)
+        ]
         self.staged += write_rules(self._store, concerned)
         return learning
 
@@ -124,7 +128,10 @@ class Reviewer:
     def _publish(
         self, data: records.Data, changes: list[tuple[Learning | None, Learning | None]]
     ) -> Learning:
-        """All that can be refused is, before anything is written."""
+        """Append the event and write the rules files. Every check comes before the first write.
+
+        `changes` has each learning that is concerned, before and after.
+        """
         store, rules = self._store, dict[str, dict[str, Rule | None]]()
         guarded: set[str] = set()
         for old, new in changes:
@@ -133,8 +140,8 @@ class Reviewer:
                 guarded.update(each.content.project for each in involved)
             for each in involved:
                 if each.rule and each.rule.is_on_files:
-                    own = rules.setdefault(each.content.project, {})
-                    own[each.id] = each.rule if each is new else None
+                    project_rules = rules.setdefault(each.content.project, {})
+                    project_rules[each.id] = each.rule if each is new else None
         for root in guarded:
             self._require_owner(root, self._actor.name)
         files = _rules_files(store, rules)
@@ -166,10 +173,22 @@ class Reviewer:
                 )
 
 
+def _require_other_scope(learning: Learning, others: list[Learning]) -> None:
+    for other in others:
+        if conflicts.same_scope(learning.content, other.content):
+            raise OpenloreError(
+                f"to keep both, give {learning.id} a scope other than {other.id}'s "
+                f"({other.content.scope}): other paths or topics"
+            )
+
+
 def add(
     store: LearningStore, changes: Changes, actor: Actor, older: Learning | None = None
 ) -> tuple[Learning, bool]:
-    """One that a person or an agent typed. It starts from the scope of the one it supersedes."""
+    """Propose a learning that a person or an agent typed, and return it and whether it is new.
+
+    If it supersedes `older`, it starts from that one's scope.
+    """
     is_agent = actor.via == "agent"
     if is_agent and store.policy.learning_mode == "off":
         raise OpenloreError("learning is switched off here, so nothing was proposed")
@@ -188,9 +207,13 @@ def submit(
     actor: Actor,
     replaces: tuple[str, ...] = (),
 ) -> tuple[Learning, bool]:
-    """A proposal, and whether it is new. In automatic mode, a person's plain one is approved."""
+    """Store a proposal, and return it and whether it is new.
+
+    In automatic mode a person's proposal is approved at once, unless it concerns a rule or had
+    a secret in it.
+    """
     learning, is_new = store.propose(content, source, replaces)
-    # What retires or makes a rule writes to a tracked file, which nobody should find by surprise.
+    # Making or retiring a rule writes to a tracked file, which must not happen unasked.
     is_plain = not (content.required or any(store.require(each).rule for each in replaces))
     is_plain &= MARK not in content.statement
     if is_new and is_plain and source.kind != "agent" and store.policy.learning_mode == "automatic":
@@ -202,13 +225,13 @@ def submit(
 
 
 def write_rules(store: LearningStore, learnings: Iterable[Learning], *projects: str) -> list[str]:
-    """Bring the rules files in line with these learnings. The files that were staged."""
+    """Bring the rules files in line with these learnings, and return the staged paths."""
     wanted: dict[str, dict[str, Rule | None]] = {each: {} for each in projects}
     for each in learnings:
         rule = each.rule if each.status == "active" else None
         if each.status != "pending":
-            own = wanted.setdefault(each.content.project, {})
-            own[each.id] = rule if rule and rule.is_on_files else None
+            project_rules = wanted.setdefault(each.content.project, {})
+            project_rules[each.id] = rule if rule and rule.is_on_files else None
     return _write(store, _rules_files(store, wanted))
 
 

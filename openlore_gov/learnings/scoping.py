@@ -23,8 +23,8 @@ _MOST_FOLDERS = 3
 
 
 def scoped(statement: str, snapshot: Snapshot, project: str) -> Content:
-    """In doubt, the whole project: a convention that is missed costs more than one too many."""
-    named = (posixpath.join(project, x.rstrip("./")) for x in re.findall(_PLACE, statement))
+    """Guess a statement's scope. In doubt it is the whole project, so that it is never missed."""
+    named = (posixpath.join(project, path.rstrip("./")) for path in re.findall(_PLACE, statement))
     places = [
         each for each in map(posixpath.normpath, named) if snapshot.entry(globs.fixed_folder(each))
     ]
@@ -37,13 +37,13 @@ def scoped(statement: str, snapshot: Snapshot, project: str) -> Content:
     folders: list[str] = []
     for folder in snapshot.folders():
         name = keywords.distinctive(posixpath.basename(folder))
-        is_own = not project or globs.matches(project, folder)
+        is_in_project = not project or globs.matches(project, folder)
         is_nested = any(globs.matches(each, folder) for each in folders)
-        if name and name <= words and is_own and not is_nested and "openspec" not in folder:
+        if name and name <= words and is_in_project and not is_nested and "openspec" not in folder:
             folders.append(folder)
     if 0 < len(folders) <= _MOST_FOLDERS:
         return Content(
-            statement=statement, paths=tuple(f"{x}/**" for x in folders), project=project
+            statement=statement, paths=tuple(f"{folder}/**" for folder in folders), project=project
         )
     return Content(
         statement=statement,

@@ -1,4 +1,4 @@
-"""The shared learnings as they stand: a fold over the log's events."""
+"""Replaying the log's events into the shared learnings."""
 
 import msgspec
 from msgspec import Struct
@@ -64,10 +64,13 @@ def _events(policy: Policy, tree: Snapshot, problems: list[str]) -> list[tuple[E
 
 
 def _fold(policy: Policy, tree: Snapshot) -> SharedLearnings:
-    """Owners are asked of what adds, and not of what retires: a new list must revive nothing."""
-    book = SharedLearnings()
-    for event, data in _events(policy, tree, book.problems):
-        known = book.learnings.get(data.id)
+    """An approval may need an owner, but retiring does not.
+
+    Otherwise a change to the list of owners would bring retired learnings back.
+    """
+    shared = SharedLearnings()
+    for event, data in _events(policy, tree, shared.problems):
+        known = shared.learnings.get(data.id)
         if known and not _may_touch(policy, event, known):
             continue
         if isinstance(data, Forgotten):
@@ -75,22 +78,24 @@ def _fold(policy: Policy, tree: Snapshot) -> SharedLearnings:
         elif not isinstance(data, Edited) or (known and known.status in _STANDING):
             before = known.content if known and known.status == "active" else None
             why = _objection(policy, event, before, data.content)
-            new = book.learnings[data.id] = Learning(
+            new = shared.learnings[data.id] = Learning(
                 id=data.id,
                 content=data.content,
                 status="pending" if why else "active",
                 history=known.history if known else [],
                 beside=[*(known.beside if known else ()), *data.beside],
-                note=f"{event.actor.name} approved it, but {why}." * bool(why),
+                note=f"{event.actor.name} approved it, but {why}." if why else "",
                 terms=keywords.terms_of(data.content.statement),
                 names=keywords.names_of(data.content),
             )
             what = "edited" if isinstance(data, Edited) else "approved"
-            new.history.append(_step(what + " automatically" * data.automatic, event, new))
-            for older in filter(None, map(book.learnings.get, data.supersedes)):
+            if data.automatic:
+                what += " automatically"
+            new.history.append(_step(what, event, new))
+            for older in filter(None, map(shared.learnings.get, data.supersedes)):
                 if older is not new and _may_touch(policy, event, older):
                     _retire(older, "superseded", event, new.id)
-    return book
+    return shared
 
 
 def _retire(learning: Learning | None, status: Status, event: Event, successor: str = "") -> None:
@@ -100,7 +105,7 @@ def _retire(learning: Learning | None, status: Status, event: Event, successor: 
 
 
 def _may_touch(policy: Policy, event: Event, learning: Learning) -> bool:
-    """What a signature made active, only a signature changes."""
+    """Where reviews must be signed, only a signed event may change an active learning."""
     trust = policy.trust(learning.content.project)
     return learning.status != "active" or trust.counts(event.id, event.signature)
 

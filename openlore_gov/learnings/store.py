@@ -21,7 +21,7 @@ _MIN_PREFIX = 4
 
 
 class Proposal(Struct, frozen=True, kw_only=True, omit_defaults=True):
-    """It outlasts its approval, as the only record of where a learning came from."""
+    """This is kept after an approval, as the only record of where the learning came from."""
 
     id: str
     content: Content
@@ -44,17 +44,17 @@ class LearningStore:
     def learnings(self) -> dict[str, Learning]:
         found = dict(self.shared.learnings)
         for (body,) in self.private.rows("SELECT body FROM proposals ORDER BY rowid"):
-            own = msgspec.json.decode(body, type=Proposal)
-            shared = found.get(own.id)
+            proposal = msgspec.json.decode(body, type=Proposal)
+            shared = found.get(proposal.id)
             if shared and shared.status != "pending":
-                found[own.id] = replace(shared, source=own.source)
+                found[proposal.id] = replace(shared, source=proposal.source)
             else:
-                found[own.id] = Learning(
-                    id=own.id,
-                    content=own.content,
-                    status="declined" if own.is_declined else "pending",
-                    replaces=own.replaces,
-                    source=own.source,
+                found[proposal.id] = Learning(
+                    id=proposal.id,
+                    content=proposal.content,
+                    status="declined" if proposal.is_declined else "pending",
+                    replaces=proposal.replaces,
+                    source=proposal.source,
                     note=shared.note if shared else "",
                     history=shared.history if shared else [],
                 )

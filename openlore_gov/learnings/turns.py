@@ -1,4 +1,4 @@
-"""A conversation, as a host tells of it."""
+"""A conversation, as an agent's host reports it."""
 
 import re
 from collections.abc import Sequence
@@ -7,7 +7,7 @@ from typing import Literal
 from msgspec import Struct
 
 # What we, a host or an editor put into a prompt.
-_NOT_THEIRS = (
+_INSERTED = (
     r"(?s)<(openlore-learnings|system-reminder|ide_\w+|attached_files|hook_context"
     r"|task-notification|stdin)\b.*?(?:</\1>|\Z)"
     r"|--- Content from referenced files ---.*?(?:--- End of content ---|\Z)"
@@ -28,19 +28,20 @@ class Attachment(Struct, frozen=True):
 
 
 def unanswered(history: Sequence[Turn], prompt: Turn | None = None) -> Turn | None:
-    """The reply that a history ends with, short of the prompt, which it may or may not hold."""
+    """Return the reply just before the prompt, which the history may or may not have yet."""
     turns = list(history)
     if prompt:
         by_id = prompt.id and any(each.id for each in turns if each.role == "user")
-        own = [
+        positions = [
             at
             for at, each in enumerate(turns)
             if each.role == "user" and (each.id == prompt.id if by_id else each.text == prompt.text)
         ]
-        turns = turns[: own[-1]] if own else turns
-    said = [each for each in turns if each.role == "user" or each.text.strip()]
-    return said[-1] if said and said[-1].role == "assistant" else None
+        turns = turns[: positions[-1]] if positions else turns
+    nonempty = [each for each in turns if each.role == "user" or each.text.strip()]
+    return nonempty[-1] if nonempty and nonempty[-1].role == "assistant" else None
 
 
 def own_words(text: str) -> str:
-    return re.sub(_NOT_THEIRS, "", text).strip()
+    """Return a prompt without what was inserted into it by anyone but the person."""
+    return re.sub(_INSERTED, "", text).strip()

@@ -1,3 +1,5 @@
+"""`openlore ack`: acknowledging gaps."""
+
 import posixpath
 
 import click
@@ -38,7 +40,7 @@ def command(
     )
     for each in written:
         finding = each.finding
-        subject = "::".join(filter(None, [finding.path, finding.symbol]))
+        subject = "::".join(part for part in (finding.path, finding.symbol) if part)
         by_agent = ", as an agent" if each.acknowledgement.by == "agent" else ""
         console.say(
             f"Acknowledged {finding.owner_name} for {subject}{by_agent}. Staged {each.file}"
@@ -56,7 +58,9 @@ def command(
     if not all(each.counts for each in written):
         who = "a rule" if written[0].finding.rule else "the config (ack.by)"
         console.notice(f"openlore: {who} asks for a person, so the finding stays open.")
-    rows = [acknowledged(x.file, x.finding, x.acknowledgement, x.counts) for x in written]
+    rows = [
+        acknowledged(each.file, each.finding, each.acknowledgement, each.counts) for each in written
+    ]
     console.data({"acknowledged": rows})
 
 
@@ -71,8 +75,8 @@ def _agrees(found: list[Finding]) -> bool:
 def _elsewhere(found: list[Finding]) -> list[str]:
     if not found:
         return ["For an older gap, name the requirement that openlore drift --all shows."]
-    commands = {ack_command(x.project, x.spec, x.requirement) for x in found}
+    commands = {ack_command(each.project, each.spec, each.requirement) for each in found}
     return [
         "For code that is unstaged or committed, name its requirement:",
-        *(f"  {x}" for x in sorted(commands)),
+        *(f"  {each}" for each in sorted(commands)),
     ]

@@ -1,3 +1,5 @@
+"""`openlore activity`: what agents were told and stopped from."""
+
 import click
 import msgspec
 

@@ -1,3 +1,5 @@
+"""`openlore adr`: renumbering ADRs."""
+
 import click
 
 from openlore_gov.decisions.adr_numbers import renumber
@@ -28,10 +30,11 @@ def renumber_command(console: Console, file: str | None, dry_run: bool) -> None:
     tree = snapshots.of_work_tree(workspace.objects)
     drafts = FileEdits(tree)
     chosen = workspace.repo.locate(file) if file else None
-    found = open_projects(tree, workspace.cache, console.scope(workspace))
+    in_scope = open_projects(tree, workspace.cache, console.scope(workspace))
     if chosen:
-        found = [each for each in found if projects.is_inside(chosen, each.root)][-1:] or found[:1]
-    moved = {old: new for each in found for old, new in renumber(each, drafts, chosen).items()}
+        holders = [project for project in in_scope if projects.is_inside(chosen, project.root)]
+        in_scope = holders[-1:] or in_scope[:1]  # The innermost project.
+    moved = {old: new for each in in_scope for old, new in renumber(each, drafts, chosen).items()}
     is_staged = bool(moved) and not dry_run and drafts.can_stage()
     if not dry_run:
         drafts.write(stage=is_staged)

@@ -1,3 +1,5 @@
+"""`openlore agent`: the entry point of coding agents' hooks."""
+
 import click
 
 from openlore_gov.interfaces.agents import entry_point, hosts

@@ -1,3 +1,5 @@
+"""`openlore analyze`: building the call graph."""
+
 import os
 import time
 
@@ -116,5 +118,5 @@ def _embed(console: Console) -> None:
 
 def _listed(paths: list[str], console: Console) -> str:
     shown = paths if console.verbose else paths[:2]
-    more = f" and {len(paths) - len(shown):,} more" * (len(paths) > len(shown))
+    more = f" and {len(paths) - len(shown):,} more" if len(paths) > len(shown) else ""
     return f"{counted(len(paths), 'file')} ({', '.join(shown)}{more})"

@@ -1,3 +1,5 @@
+"""`openlore annotate`: adding risk context to a story."""
+
 import os
 
 import click

@@ -1,3 +1,5 @@
+"""`openlore audit`: code with no spec, and requirements with no code."""
+
 import click
 
 from openlore_gov.foundation.wording import counted

@@ -1,3 +1,5 @@
+"""`openlore ci`: the gate in GitHub Actions."""
+
 import json
 import os
 import sys

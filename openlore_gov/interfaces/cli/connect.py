@@ -1,3 +1,5 @@
+"""`openlore connect`: wiring coding agents in, and the options that related commands share."""
+
 import os
 from collections.abc import Sequence
 
@@ -74,7 +76,8 @@ def command(
     preset, workspace = presets.chosen(preset, all_tools), console.open(folder)
     site = connections.site_of(workspace, is_exact=bool(folder), preset=preset, force=force)
     chosen = connections.choose(site, (*named, *agents))
-    console.say(*[f"In {site.folder}:"] * (site.folder != os.getcwd()))
+    if site.folder != os.getcwd():
+        console.say(f"In {site.folder}:")
     report(console, connections.connect(workspace, site, chosen, dry_run=dry_run), "connect")
 
 
@@ -90,10 +93,11 @@ def report(console: Console, outcome: Outcome, verb: str) -> None:
 
 
 def described(edits: Sequence[Edit], dry_run: bool = False) -> list[str]:
-    return [
-        f"{_done(x.action, dry_run)} {x.path}" + f" (the old one is {x.backup})" * bool(x.backup)
-        for x in edits
-    ]
+    lines = []
+    for edit in edits:
+        backup = f" (the old one is {edit.backup})" if edit.backup else ""
+        lines.append(f"{_done(edit.action, dry_run)} {edit.path}{backup}")
+    return lines
 
 
 def _done(verb: str, dry_run: bool) -> str:

@@ -34,17 +34,21 @@ class Console:
 
     @contextlib.contextmanager
     def telling_of_unused(self) -> Iterator[None]:
-        """A global flag may stand before any command, so none can refuse those that it lacks."""
+        """Warn of the global flags that the command did not use.
+
+        They may stand before any command's name, so the parser cannot refuse them.
+        """
         try:
             yield
         except SystemExit:
-            self._tell_of_unused()
+            self._warn_of_unused()
             raise
-        self._tell_of_unused()
+        self._warn_of_unused()
 
-    def _tell_of_unused(self) -> None:
-        for flag in filter(self.unused.__contains__, _IF_UNUSED):
-            self.notice(f"openlore: {flag} had no effect: {_IF_UNUSED[flag]}")
+    def _warn_of_unused(self) -> None:
+        for flag, reason in _IF_UNUSED.items():
+            if flag in self.unused:
+                self.notice(f"openlore: {flag} had no effect: {reason}")
 
     def config_file(self) -> str | None:
         self.unused -= {"--config"}
@@ -79,7 +83,7 @@ class Console:
         return sys.stdin.isatty() and not (self.as_json or self.quiet)
 
     def say(self, *lines: str) -> None:
-        """A result, for a person."""
+        """Print a result as text, unless --quiet or --json was given."""
         if not (self.quiet or self.as_json):
             _write(lines, err=False)
 
@@ -87,16 +91,26 @@ class Console:
         _write(lines, err=True)
 
     def data(self, value: object) -> None:
-        """The same result, for a program."""
+        """Print a result as JSON, if --json was given."""
         if self.as_json:
             click.echo(json.dumps(value, indent=2))
 
     def line_of_data(self, value: object) -> None:
-        """One of a stream of results."""
+        """Print one of a stream of results as a line of JSON, if --json was given."""
         if self.as_json:
             import msgspec
 
             click.echo(msgspec.json.encode(value))
+
+    @contextlib.contextmanager
+    def without_json(self) -> Iterator[None]:
+        """Keep a command that another one runs from printing a second JSON document."""
+        as_json, quiet = self.as_json, self.quiet
+        self.as_json, self.quiet = False, quiet or as_json
+        try:
+            yield
+        finally:
+            self.as_json, self.quiet = as_json, quiet
 
     def fail(self, error: Exception) -> None:
         from openlore_gov.foundation.redaction import redact
@@ -120,7 +134,9 @@ def _write(lines: tuple[str, ...], *, err: bool) -> None:
         click.echo(safe(line), err=err)
 
 
-def _kept(*names: str, **settings: Any) -> Callable[[F], F]:
+def _console_option(*names: str, **settings: Any) -> Callable[[F], F]:
+    """Return an option whose value is stored on the `Console`, and not passed to the command."""
+
     def keep(ctx: click.Context, parameter: click.Parameter, value: object) -> None:
         if value:
             console = ctx.find_root().ensure_object(Console)
@@ -133,10 +149,12 @@ def _kept(*names: str, **settings: Any) -> Callable[[F], F]:
 def shared_options(command: F) -> F:
     """These may stand before or after the command's name."""
     for option in (
-        _kept("--config", metavar="PATH", help="Use this config file in place of the project's."),
-        _kept("--no-color", is_flag=True, help="Print no colours."),
-        _kept("-v", "--verbose", is_flag=True, help="Print everything in full."),
-        _kept("-q", "--quiet", is_flag=True, help="Print only what blocks, and errors."),
+        _console_option(
+            "--config", metavar="PATH", help="Use this config file in place of the project's."
+        ),
+        _console_option("--no-color", is_flag=True, help="Print no colours."),
+        _console_option("-v", "--verbose", is_flag=True, help="Print everything in full."),
+        _console_option("-q", "--quiet", is_flag=True, help="Print only what blocks, and errors."),
     ):
         command = option(command)
     return command
@@ -145,15 +163,17 @@ def shared_options(command: F) -> F:
 def model_options(command: F) -> F:
     """The options of a command that asks a model. They too may stand before its name."""
     for option in (
-        _kept(
+        _console_option(
             "--timeout",
             "timeout_ms",
             type=click.IntRange(min=1),
             metavar="MS",
             help="Wait this long for a model's reply.",
         ),
-        _kept("--insecure", is_flag=True, help="Do not check the model server's certificate."),
-        _kept("--api-base", metavar="URL", help="Reach the model at this address."),
+        _console_option(
+            "--insecure", is_flag=True, help="Do not check the model server's certificate."
+        ),
+        _console_option("--api-base", metavar="URL", help="Reach the model at this address."),
     ):
         command = option(command)
     return command
@@ -161,7 +181,9 @@ def model_options(command: F) -> F:
 
 def reporting(command: F) -> F:
     """The options of a command that has a result."""
-    as_json: Callable[[F], F] = _kept("--json", "as_json", is_flag=True, help="Print JSON.")
+    as_json: Callable[[F], F] = _console_option(
+        "--json", "as_json", is_flag=True, help="Print JSON."
+    )
     return as_json(shared_options(command))
 
 
@@ -185,7 +207,7 @@ def file_option(name: str, help: str, **settings: Any) -> Callable[[F], F]:
 
 
 def require_alone(name: str) -> None:
-    """For a flag that stands for another command, which would not see this one's other flags."""
+    """Refuse other flags beside this one, which runs another command that would not see them."""
     ctx = click.get_current_context()
     given = [
         each

@@ -18,7 +18,7 @@ _STATUSES: tuple[Status, ...] = ("verified", "phantom", "consolidated")
 def evidence(
     console: Console, store: DecisionStore, checks: Iterable[Check] = ()
 ) -> dict[str, Any]:
-    """Repeats and `supersedes` were applied as each was recorded, so only the evidence is left."""
+    """Show which drafts the change supports. Repeats and `supersedes` need no step of their own."""
     result: dict[str, list[Any]] = {name: [] for name in (*_STATUSES, "missing")}
     by_id = {each.id: each for each in checks}
     for decision in filter(store.branch.has, store.ledger):
@@ -31,7 +31,8 @@ def evidence(
                 console.say(f"  The model says: {check.reason}")
                 row["check"] = msgspec.to_builtins(check)
             result[status].append(row)
-    console.say(*["No decision on this branch awaits review."] * (not any(result.values())))
+    if not any(result.values()):
+        console.say("No decision on this branch awaits review.")
     return result
 
 
@@ -43,7 +44,7 @@ def with_model(console: Console, store: DecisionStore, *, dry_run: bool) -> dict
     made: dict[str, list[Any]] = {"merged": [], "missing": []}
     for draft in outcome.drafts:
         verb = f"merges {', '.join(draft.merges)} into" if draft.merges else "proposes"
-        lead = "Not recorded: " * dry_run
+        lead = "Not recorded: " if dry_run else ""
         console.say(f"{lead}{outcome.model} {verb} {draft.id}: {draft.content.title}")
         made["merged" if draft.merges else "missing"].append(
             {
@@ -54,7 +55,8 @@ def with_model(console: Console, store: DecisionStore, *, dry_run: bool) -> dict
                 "merges": list(draft.merges),
             }
         )
-    console.say(*["The model has no draft to add."] * (not (outcome.drafts or outcome.error)))
+    if not (outcome.drafts or outcome.error):
+        console.say("The model has no draft to add.")
     console.notice(*(f"openlore: {each}" for each in (outcome.error, *outcome.notes) if each))
     return (
         evidence(console, DecisionStore(store.workspace), outcome.checks)

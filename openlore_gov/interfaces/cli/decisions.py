@@ -1,3 +1,5 @@
+"""`openlore decisions`: recording, reviewing and writing back decisions."""
+
 import json
 import sys
 from collections import Counter

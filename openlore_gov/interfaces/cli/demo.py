@@ -1,3 +1,5 @@
+"""`openlore demo`: the gate on a small example."""
+
 import tempfile
 
 import click

@@ -1,3 +1,5 @@
+"""`openlore digest`: the specs as one page."""
+
 import os
 
 import click
@@ -32,10 +34,15 @@ def command(console: Console, domains: tuple[str, ...], output: str | None, save
     chosen = [governance.require_spec(analysis, name) for name in domains] or every
     if not chosen:
         raise OpenloreError("there are no specs. Write one, or run: openlore generate")
-    specs = [digest.of_spec(x, y, governance.spec_label(analysis, x.root, y)) for x, y in chosen]
+    specs = [
+        digest.of_spec(project, spec, governance.spec_label(analysis, project.root, spec))
+        for project, spec in chosen
+    ]
     lines = list(digest.markdown(specs))
     saved = analysis.workspace.repo.path(f"{analysis.projects[0].openspec}/digest.md")
-    files = [path for path in (output, save and os.path.relpath(saved)) if path]
+    files = [output] if output else []
+    if save:
+        files.append(os.path.relpath(saved))
     for path in files:
         documents.write_atomically(path, "\n".join([*lines, ""]).encode())
     console.say(*[f"Wrote {path}" for path in files] or lines)

@@ -1,3 +1,5 @@
+"""`openlore disconnect`: undoing `connect`."""
+
 import click
 
 from openlore_gov.interfaces.cli.connect import (

@@ -1,3 +1,5 @@
+"""`openlore doctor`: checking the setup."""
+
 import sys
 
 import click
@@ -16,6 +18,7 @@ def command(console: Console) -> None:
     for check in checks:
         show = console.notice if check.status == "fail" and console.quiet else console.say
         show(f"{check.status:<5} {check.name}: {check.detail}")
-        show(*([f"      {check.fix}"] if check.fix else []))
+        if check.fix:
+            show(f"      {check.fix}")
     console.data(msgspec.to_builtins(checks))
     sys.exit(1 if any(check.status == "fail" for check in checks) else 0)

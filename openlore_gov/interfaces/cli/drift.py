@@ -1,3 +1,5 @@
+"""`openlore drift`: the gate, on request."""
+
 import os
 import sys
 import time
@@ -131,7 +133,9 @@ def command(
 
         static, verdict = verdict, with_advice(workspace, verdict, scope, console.llm_options())
         if console.quiet or shown != "text":
-            console.notice(*(f"openlore: {x}" for x in verdict.notes if x not in static.notes))
+            console.notice(
+                *(f"openlore: {note}" for note in verdict.notes if note not in static.notes)
+            )
     seconds = time.monotonic() - started
     if output:
         report = reports.render(verdict, format_, console.options(seconds, to_file=True))

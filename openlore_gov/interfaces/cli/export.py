@@ -1,3 +1,5 @@
+"""`openlore export`: printing the call graph."""
+
 import click
 
 from openlore_gov.foundation import documents
@@ -39,7 +41,9 @@ def command(
     for place, given in places.items():
         if not any(is_inside(node.file, place) for node in nodes):
             raise OpenloreError(f"the graph has no file in {given}")
-    chosen = [x for x in nodes if not places or any(is_inside(x.file, each) for each in places)]
+    chosen = [
+        node for node in nodes if not places or any(is_inside(node.file, each) for each in places)
+    ]
     text = graph.FORMATS[format_](chosen, index.edges())
     if output:
         documents.write_atomically(output, text.encode())

@@ -1,3 +1,5 @@
+"""`openlore gc`: freeing disk space."""
+
 import click
 
 from openlore_gov.interfaces.cli.console import Console, pass_console, reporting
@@ -14,5 +16,6 @@ def command(console: Console, models: bool) -> None:
     The log, the notes and waiting proposals are never touched.
     """
     parts = cleanup.clean_up(console.open(), models=models)
-    console.say(*(f"{x.name:<12}{x.before / 1e6:8.1f} MB to{x.after / 1e6:7.1f} MB" for x in parts))
+    for part in parts:
+        console.say(f"{part.name:<12}{part.before / 1e6:8.1f} MB to{part.after / 1e6:7.1f} MB")
     console.data({each.name: {"before": each.before, "after": each.after} for each in parts})

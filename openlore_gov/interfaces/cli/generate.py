@@ -1,3 +1,5 @@
+"""`openlore generate`: having a model write specs."""
+
 import os
 import sys
 from typing import Any
@@ -79,7 +81,11 @@ def generate(
     options = GenerationOptions(
         domains or (() if configured == "auto" else configured), not adr_only, adr or adr_only
     )
-    given: Way = "merge" if merge else "overwrite" if overwrite else "skip"
+    given: Way = "skip"
+    if merge:
+        given = "merge"
+    elif overwrite:
+        given = "overwrite"
     asks = console.can_ask and not yes
     chosen = _model(console, analysis, model, is_needed=not dry_run)
     if dry_run or asks:
@@ -106,21 +112,23 @@ def generate(
     runner = StageRunner(
         analysis.workspace.cache, chosen, jobs=jobs, afresh=force, progress=progress
     )
-    made = Generation(analysis, project, runner, options, way)
-    made.run()
-    patch = list(made.drafts.patch()) if preview else []
-    copies = [] if preview else [os.path.relpath(each) for each in made.write()]
-    console.say(*patch, *shown.outcome_text(made, copies, preview=preview, in_full=console.verbose))
+    generation = Generation(analysis, project, runner, options, way)
+    generation.run()
+    patch = list(generation.drafts.patch()) if preview else []
+    copies = [] if preview else [os.path.relpath(each) for each in generation.write()]
+    console.say(
+        *patch, *shown.outcome_text(generation, copies, preview=preview, in_full=console.verbose)
+    )
     console.say(shown.usage_text(chosen))
     console.notice(*(f"openlore: no usable reply for the {each}" for each in runner.failures))
     return shown.estimate_json(runner.stages, chosen) | {
         "dryRun": False,
-        "specs": msgspec.to_builtins(made.specs),
-        "adrs": made.adrs,
-        "files": [] if preview else made.drafts.paths,
+        "specs": msgspec.to_builtins(generation.specs),
+        "adrs": generation.adrs,
+        "files": [] if preview else generation.drafts.paths,
         "copies": copies,
         "patch": "\n".join(patch),
-        "notes": made.notes,
+        "notes": generation.notes,
         "failures": runner.failures,
     }
 

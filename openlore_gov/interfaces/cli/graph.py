@@ -1,3 +1,5 @@
+"""`openlore graph`: questions about the call graph, one subcommand each."""
+
 import os
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -22,7 +24,9 @@ from openlore_gov.interfaces.cli.console import Console, pass_console, reporting
 from openlore_gov.interfaces.reports.graph import node_json
 
 
-class _Asked(Struct, frozen=True):
+class _Query(Struct, frozen=True):
+    """What a subcommand has to work with."""
+
     console: Console
     workspace: Workspace
     index: Index
@@ -37,8 +41,10 @@ class _Asked(Struct, frozen=True):
 
 
 class _View(Struct, frozen=True):
+    """A subcommand: how to find its items, and how to show one as text and as JSON."""
+
     help: str
-    items: Callable[[_Asked], Sequence[Any]]
+    items: Callable[[_Query], Sequence[Any]]
     row: Callable[[Any], str]
     data: Callable[[Any], object] = msgspec.to_builtins
     takes_name: bool = False
@@ -53,108 +59,121 @@ def _listed_at(entry: Any) -> str:
     return f"{entry.file}:{entry.line}{role}"
 
 
-def _violations(asked: _Asked) -> list[structure.Violation]:
-    scope = asked.console.scope(asked.workspace)
-    projects = open_projects(asked.snapshot, asked.workspace.cache, scope)
+def _violations(query: _Query) -> list[structure.Violation]:
+    scope = query.console.scope(query.workspace)
+    projects = open_projects(query.snapshot, query.workspace.cache, scope)
     for adr in (adr for project in projects for adr in project.adrs):
         if adr.rule_fault and adr.is_in_force:
             raise FileError(adr.path, 1, f"its rules cannot be read. {adr.rule_fault}")
-    return structure.violations(asked.index, projects)
+    return structure.violations(query.index, projects)
 
 
 _VIEWS = {
     "callers": _View(
         "What calls or uses NAME.",
-        lambda a: reach.callers(a.index, a.nodes),
+        lambda query: reach.callers(query.index, query.nodes),
         _place,
         node_json,
-        True,
+        takes_name=True,
     ),
     "tests": _View(
         "The tests whose calls reach NAME, nearest first. A request over HTTP is no call.",
-        lambda a: reach.tests_reaching(a.index, a.nodes),
+        lambda query: reach.tests_reaching(query.index, query.nodes),
         _place,
         node_json,
-        True,
+        takes_name=True,
     ),
     "hubs": _View(
         "Functions with five or more callers.",
-        lambda a: structure.hubs(a.index),
-        lambda x: f"{_place(x)}  {x.fan_in:,} in, {x.fan_out:,} out",
+        lambda query: structure.hubs(query.index),
+        lambda item: f"{_place(item)}  {item.fan_in:,} in, {item.fan_out:,} out",
         node_json,
     ),
     "complexity": _View(
         "Functions by McCabe complexity.",
-        lambda a: structure.functions(a.index),
-        lambda x: f"{_place(x)}  {x.complexity}",
+        lambda query: structure.functions(query.index),
+        lambda item: f"{_place(item)}  {item.complexity}",
         node_json,
     ),
     "entry-points": _View(
         "Scripts, main functions, routes, commands, tasks, and a library's API.",
-        lambda a: structure.entry_points(a.index),
-        lambda x: f"{_place(x.node)}  {x.detail or x.kind}",
-        lambda x: node_json(x.node) | {"entry": x.kind, "detail": x.detail or None},
+        lambda query: structure.entry_points(query.index),
+        lambda item: f"{_place(item.node)}  {item.detail or item.kind}",
+        lambda item: node_json(item.node) | {"entry": item.kind, "detail": item.detail or None},
     ),
     "cycles": _View(
         "Functions that call each other in a ring.",
-        lambda a: structure.call_cycles(a.index),
+        lambda query: structure.call_cycles(query.index),
         ", ".join,
     ),
     "import-cycles": _View(
         "Files that import each other in a ring.",
-        lambda a: structure.import_cycles(a.index),
+        lambda query: structure.import_cycles(query.index),
         ", ".join,
     ),
     "clusters": _View(
         "Groups of files that mostly use each other.",
-        lambda a: clusters(a.index),
-        lambda x: f"{x.name}  {counted(len(x.files), 'file')}, {counted(x.functions, 'function')}",
+        lambda query: clusters(query.index),
+        lambda item: (
+            f"{item.name}  {counted(len(item.files), 'file')}, "
+            f"{counted(item.functions, 'function')}"
+        ),
     ),
     "clones": _View(
         "Copied functions.",
-        lambda a: clones(a.workspace, a.index),
-        lambda x: f"{x.type}, {x.lines:,} lines: {', '.join(each.id for each in x.instances)}",
-        lambda x: {
-            "type": x.type,
-            "similarity": x.similarity,
-            "lineCount": x.lines,
-            "instances": [*map(node_json, x.instances)],
+        lambda query: clones(query.workspace, query.index),
+        lambda item: (
+            f"{item.type}, {item.lines:,} lines: {', '.join(each.id for each in item.instances)}"
+        ),
+        lambda item: {
+            "type": item.type,
+            "similarity": item.similarity,
+            "lineCount": item.lines,
+            "instances": [*map(node_json, item.instances)],
         },
     ),
     "violations": _View(
         "Imports that break an ADR's rule, old ones too.",
         _violations,
-        lambda x: f"{x.file}:{x.line}  imports {x.target}, but by {x.adr} {x.rule}",
+        lambda item: (
+            f"{item.file}:{item.line}  imports {item.target}, but by {item.adr} {item.rule}"
+        ),
     ),
     "routes": _View(
         "HTTP routes.",
-        lambda a: listing.routes(a.index),
-        lambda x: f"{_listed_at(x)}  {x.method} {x.path}  {x.handler_id or x.handler}",
+        lambda query: listing.routes(query.index),
+        lambda item: (
+            f"{_listed_at(item)}  {item.method} {item.path}  {item.handler_id or item.handler}"
+        ),
     ),
     "middleware": _View(
         "Middleware, in its order.",
-        lambda a: listing.middleware(a.index),
-        lambda x: f"{_listed_at(x)}  {x.name}  {x.path}",
+        lambda query: listing.middleware(query.index),
+        lambda item: f"{_listed_at(item)}  {item.name}  {item.path}",
     ),
     "schemas": _View(
         "Database models and tables.",
-        lambda a: listing.schemas(a.index),
-        lambda x: f"{_listed_at(x)}  {x.name}({', '.join(each.name for each in x.fields)})",
+        lambda query: listing.schemas(query.index),
+        lambda item: (
+            f"{_listed_at(item)}  {item.name}({', '.join(each.name for each in item.fields)})"
+        ),
     ),
     "components": _View(
         "UI components.",
-        lambda a: listing.components(a.index),
-        lambda x: f"{_listed_at(x)}  {x.name}  {x.framework}",
+        lambda query: listing.components(query.index),
+        lambda item: f"{_listed_at(item)}  {item.name}  {item.framework}",
     ),
     "env": _View(
         "Environment variables.",
-        lambda a: listing.env_vars(a.index),
-        lambda x: f"{x.name}{' (required)' * x.required}  {', '.join(x.files)}",
+        lambda query: listing.env_vars(query.index),
+        lambda item: (
+            f"{item.name}{' (required)' if item.required else ''}  {', '.join(item.files)}"
+        ),
     ),
     "packages": _View(
         "External packages.",
-        lambda a: listing.packages(a.index),
-        lambda x: f"{x.file}  {x.name} {x.version}{' (dev)' * x.is_dev}",
+        lambda query: listing.packages(query.index),
+        lambda item: f"{item.file}  {item.name} {item.version}{' (dev)' if item.is_dev else ''}",
     ),
 }
 
@@ -173,9 +192,11 @@ def _add(title: str, view: _View) -> None:
     @pass_console
     def show(console: Console, limit: int | None, name: str = "") -> None:
         workspace = console.open()
-        items = view.items(_Asked(console, workspace, *indexing.current(console, workspace), name))
+        items = view.items(_Query(console, workspace, *indexing.current(console, workspace), name))
         shown = items[: limit or (None if console.as_json else 50)]
-        console.say(*(view.row(each).rstrip() for each in shown), *["None found."] * (not items))
+        console.say(*(view.row(each).rstrip() for each in shown))
+        if not items:
+            console.say("None found.")
         if len(shown) < len(items):
             console.say(f"... and {len(items) - len(shown):,} more. To see them, raise --limit.")
         console.data({"total": len(items), "items": [view.data(each) for each in shown]})

@@ -1,3 +1,5 @@
+"""`openlore guard`: the guard's mode, rules and exceptions."""
+
 import os
 import sys
 
@@ -33,12 +35,15 @@ def command() -> None:
 def mode(console: Console, choice: str | None) -> None:
     """Show or set this clone's mode. `default` follows guard.mode in the committed config."""
     workspace = console.open()
-    own: GuardMode | None = next((each for each in GUARD_MODES if each == choice), None)
+    chosen: GuardMode | None = next((each for each in GUARD_MODES if each == choice), None)
     now = (
-        controls.set_mode(workspace, own) if choice else ruling.live_mode(LearningStore(workspace))
+        controls.set_mode(workspace, chosen)
+        if choice
+        else ruling.live_mode(LearningStore(workspace))
     )
     console.say(f"The guard's mode in this clone is {now}: {_MEANINGS[now]}.")
-    console.say(*["The team's is guard.mode in the config, once committed."] * (not choice))
+    if not choice:
+        console.say("The team's is guard.mode in the config, once committed.")
     if running := SavedState(workspace.private_dir).override:
         console.say(f"An override holds until {running.until}.")
     console.data({"mode": now})
@@ -92,7 +97,8 @@ def allow(console: Console, action: str | None) -> None:
 @pass_console
 def override(console: Console, reason: str, minutes: int, end: bool) -> None:
     """In an emergency, have the guard in this clone only warn for a while."""
-    reason = reason or "Ended early." * end
+    if end and not reason:
+        reason = "Ended early."
     made, problems = controls.override(os.getcwd(), reason, 0 if end else minutes)
     console.say("The override has ended." if end else f"Nothing is blocked until {made.until}.")
     console.notice(*problems)
@@ -110,9 +116,9 @@ def rules(console: Console, write: bool) -> None:
     store = LearningStore(console.open())
     staged = controls.write_rules(store) if write else []
     console.say(*(f"Wrote and staged {path}" for path in staged))
-    found = {x.id: x for x in reversed(judge.rules(store, [store.workspace.repo.prefix]))}
+    found = {rule.id: rule for rule in reversed(judge.rules(store, [store.workspace.repo.prefix]))}
     rows = [(name, text, "built in") for name, text in built_in.STATEMENTS.items()]
-    rows += ((x.id, x.statement, f"stops {stops(x)}") for x in reversed(found.values()))
+    rows += ((rule.id, rule.statement, f"stops {stops(rule)}") for rule in reversed(found.values()))
     console.say(*(f"{name:<14}  {statement}  ({about})" for name, statement, about in rows))
     listed = [dict(zip(("id", "statement", "about"), each, strict=True)) for each in rows]
     console.data({"rules": listed, "staged": staged})

@@ -1,3 +1,5 @@
+"""`openlore hooks`: installing and running the git hooks."""
+
 import os
 import sys
 from itertools import chain

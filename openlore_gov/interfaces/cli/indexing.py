@@ -1,4 +1,4 @@
-"""What the commands that read the graph share."""
+"""Building or updating the graph's index for a command, with a progress bar."""
 
 import gc
 import sys
@@ -42,7 +42,7 @@ def build(
 def current(
     console: Console, workspace: Workspace, revision: str | None = None
 ) -> tuple[Index, Snapshot]:
-    """Up to date with the work tree, unless `analyze` was last given a commit."""
+    """Return the index of the work tree, or of the commit that `analyze` was last given."""
     request = building.last_request(workspace)
     if request.commit and not workspace.objects.commit(request.commit):
         request = replace(request, commit="")

@@ -1,3 +1,5 @@
+"""`openlore init`: setting a repository up."""
+
 import os
 import shlex
 from collections.abc import Callable
@@ -55,10 +57,12 @@ def command(
 
     repo, steps = workspace.repo, []
     has_suggestions = is_guided and _link(console, wants, report)
-    if not all(x.is_active for x in hooks.statuses(repo)) and wants("Install the git hooks?"):
+    if not all(hook.is_active for hook in hooks.statuses(repo)) and wants("Install the git hooks?"):
         report(*hooks.install(repo))
         found = hooks.statuses(repo)
-        report(*[f"{x.name}: {x.detail}" for x in found if not x.is_active] or [_INSTALLED])
+        report(
+            *[f"{hook.name}: {hook.detail}" for hook in found if not hook.is_active] or [_INSTALLED]
+        )
     if (action or workflow.is_on_github(repo)) and workflow.is_missing(repo):
         if source and (action or wants(f"Write {workflow.PATH}?")):
             workflow.write(repo, source)
@@ -74,12 +78,13 @@ def command(
     if has_suggestions and not yes:  # Last, as it is long and may be left half way.
         due = _review(console, workspace, due)
     if due.paths:
-        names = {os.path.dirname(x) if "/links/" in x else x for x in due.paths}
+        names = {os.path.dirname(path) if "/links/" in path else path for path in due.paths}
         steps.insert(0, f"review and commit {', '.join(sorted(names))}")
     if due.needed:
         steps.insert(0, f"the links need these too: {shlex.join(['git', 'add', *due.needed])}")
     later = next_steps(workspace)
-    steps += ["for links and hooks, run: openlore init --yes"] * bool(later and not is_guided)
+    if later and not is_guided:
+        steps.append("for links and hooks, run: openlore init --yes")
     steps += later
     console.say(*(f"Next: {step}" for step in steps))
     console.data({"config": outcome.config, "done": done, "nextSteps": steps})

@@ -1,3 +1,5 @@
+"""`openlore install`: `connect`, then `analyze`."""
+
 import click
 
 from openlore_gov.interfaces.cli import analyze, presets
@@ -36,10 +38,6 @@ def command(
     chosen = connections.choose(site, agents)
     outcome = connections.connect(workspace, site, chosen, dry_run=dry_run)
     if analyzes and not dry_run:
-        as_json, quiet = console.as_json, console.quiet
-        console.as_json, console.quiet = False, quiet or as_json  # There is one JSON document.
-        try:
+        with console.without_json():
             click.get_current_context().invoke(analyze.command)
-        finally:
-            console.as_json, console.quiet = as_json, quiet
     report(console, outcome, "connect")

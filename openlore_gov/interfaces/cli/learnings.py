@@ -1,3 +1,5 @@
+"""`openlore learnings`: proposing, listing and reviewing learnings."""
+
 from collections.abc import Callable
 from typing import Any, Literal
 

@@ -1,3 +1,5 @@
+"""`openlore link`: suggesting, writing and repairing links."""
+
 import sys
 
 import click
@@ -35,11 +37,14 @@ def command(
         return
     if review and (write or dry_run or console.as_json):
         raise click.UsageError("--review goes without --write, --dry-run and --json")
-    is_whole, result = _fix(console, dry_run) if fix else (True, {})
+    all_links_hold = True
+    result: dict[str, object] = {}
+    if fix:
+        all_links_hold, result = _fix(console, dry_run)
     if write or review or not fix:
         result |= _suggest(console, domains, write=write, review=review, dry_run=dry_run)
     console.data(result)
-    sys.exit(0 if is_whole else 1)
+    sys.exit(0 if all_links_hold else 1)
 
 
 @command.command()
@@ -88,8 +93,9 @@ def _suggest(
         console.say("Nothing to suggest: every requirement has a link, or no code fits it.")
     elif write:
         done = adoption.adopt(analysis, found, dry_run=dry_run)
-        for each in done.written if console.verbose else ():
-            console.say(*shown.suggestion_text(each))
+        if console.verbose:
+            for suggestion in done.written:
+                console.say(*shown.suggestion_text(suggestion))
         console.say(*shown.adoption_text(done, dry_run=dry_run))
         if not dry_run:
             console.say("Next: commit them. To go through the rest, run: openlore link --review")

@@ -1,3 +1,5 @@
+"""`openlore mcp`: starting the MCP server."""
+
 import contextlib
 import gc
 import sys
@@ -56,12 +58,12 @@ def command(
         console.say(*(f"{each.name:<33} {each.description}" for each in tools))
         rows = [
             {
-                "name": x.name,
-                "description": x.description,
-                "inputSchema": x.schema,
-                "readOnly": not x.writes,
+                "name": tool.name,
+                "description": tool.description,
+                "inputSchema": tool.schema,
+                "readOnly": not tool.writes,
             }
-            for x in tools
+            for tool in tools
         ]
         console.data({"tools": rows})
         return

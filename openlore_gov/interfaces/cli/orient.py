@@ -1,3 +1,5 @@
+"""`openlore orient`: where to start on a task."""
+
 import contextlib
 import sys
 import time
@@ -82,50 +84,59 @@ def _inject(console: Console, task: str, directory: str | None) -> None:
         if len(task) > MAX_QUERY:
             console.say(f"[openlore] This is for the first {MAX_QUERY:,} characters of the prompt.")
         answer = run_tool(console, "orient", directory, task=task[:MAX_QUERY], lean=True)
-        console.say(*_text(answer) if answer["relevantFunctions"] else ())
+        if answer["relevantFunctions"]:
+            console.say(*_text(answer))
     except Exception as error:
         console.notice(f"openlore: could not run: {cause_of(error)}")
 
 
 def _text(answer: Json) -> Iterator[str]:
-    paths = {(x["filePath"], x["function"]): x.get("fromEntry") for x in answer["callPaths"]}
+    paths = {
+        (item["filePath"], item["function"]): item.get("fromEntry") for item in answer["callPaths"]
+    }
     for each in answer["relevantFunctions"]:
-        name, facts = (
-            each["expand"].rpartition("::")[0],
-            f"{each['riskLevel']} risk, fan-in {each['fanIn']}",
-        )
+        name = each["expand"].rpartition("::")[0]
+        facts = f"{each['riskLevel']} risk, fan-in {each['fanIn']}"
+        tests = ", ".join(each["tests"])
+        if "testsOmitted" in each:
+            tests += f" and {each['testsOmitted']} more"
         yield f"{each['filePath']}:{each['line']}  {name or 'top level'}  ({facts})"
         details = {
             "": each.get("docstring"),
             "reached by ": paths.get((each["filePath"], each["name"])),
-            "tests: ": ", ".join(each["tests"])
-            + f" and {each.get('testsOmitted')} more" * ("testsOmitted" in each),
+            "tests: ": tests,
             "see also: ": ", ".join(each.get("alsoInFile", ())),
         }
         yield from (f"    {lead}{text}" for lead, text in details.items() if text)
     sections = {
         "Where to add code": [
-            f"{x['filePath']}:{x['line']}  {x['name']}: {x['reason']}"
-            for x in answer.get("insertionPoints", ())
+            f"{item['filePath']}:{item['line']}  {item['name']}: {item['reason']}"
+            for item in answer.get("insertionPoints", ())
         ],
         "Requirements": [
-            f"{x['at']}  {x['requirement'] or x['domain']}: {x['text']}"
-            for x in answer["requirements"]
+            f"{item['at']}  {item['requirement'] or item['domain']}: {item['text']}"
+            for item in answer["requirements"]
         ],
-        "Decisions": [f"{x['id']}  {x['status']}: {x['title']}" for x in answer["decisions"]],
-        "ADRs": [f"{x['path']}  {x['id']}: {x['title']}" for x in answer["adrs"]],
-        "Learnings": [f"{x['id']}  {x['statement']}" for x in answer["learnings"]],
+        "Decisions": [
+            f"{item['id']}  {item['status']}: {item['title']}" for item in answer["decisions"]
+        ],
+        "ADRs": [f"{item['path']}  {item['id']}: {item['title']}" for item in answer["adrs"]],
+        "Learnings": [f"{item['id']}  {item['statement']}" for item in answer["learnings"]],
         "Specs and ADRs with these words": [
-            f"{x['domain']} › " * (x["section"] != "adr") + x["title"]
-            for x in answer.get("matchingSpecs", ())
+            item["title"] if item["section"] == "adr" else f"{item['domain']} › {item['title']}"
+            for item in answer.get("matchingSpecs", ())
         ],
     }
-    yield from ["No code fits these words."] * (not answer["relevantFiles"])
+    if not answer["relevantFiles"]:
+        yield "No code fits these words."
     for title, rows in sections.items():
-        more = answer.get(f"{title.lower()}Omitted")
-        yield from (
-            ["", f"{title}:", *(f"  {row}" for row in rows), *[f"  and {more} more"] * bool(more)]
-            if rows
-            else ()
-        )
-    yield from filter(None, [answer["note"], answer.get("truncated")])
+        if rows:
+            yield ""
+            yield f"{title}:"
+            yield from (f"  {row}" for row in rows)
+            if more := answer.get(f"{title.lower()}Omitted"):
+                yield f"  and {more} more"
+    if answer["note"]:
+        yield answer["note"]
+    if answer.get("truncated"):
+        yield answer["truncated"]

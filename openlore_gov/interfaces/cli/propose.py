@@ -1,3 +1,5 @@
+"""`openlore propose`: starting an OpenSpec change."""
+
 from typing import BinaryIO
 
 import click

@@ -1,3 +1,5 @@
+"""`openlore run`: `init`, `analyze` and `generate` in one go."""
+
 import sys
 
 import click
@@ -33,12 +35,11 @@ def command(
 ) -> None:
     """Write a config, analyze and generate, in one go."""
     if not dry_run:
-        console.say(*[] if console.config else initialise(console.open(), None, force=False).done)
-        as_json, quiet = console.as_json, console.quiet
-        console.as_json, console.quiet = False, quiet or as_json  # There is one JSON document.
-        context = click.get_current_context()
-        context.invoke(analyze.command, force=force or reanalyze, max_files=max_files)
-        console.as_json, console.quiet = as_json, quiet
+        if not console.config:
+            console.say(*initialise(console.open(), None, force=False).done)
+        with console.without_json():
+            context = click.get_current_context()
+            context.invoke(analyze.command, force=force or reanalyze, max_files=max_files)
     result = generate(console, model=model, dry_run=dry_run, yes=yes, adr=adr, force=force)
     console.data(result)
     sys.exit(2 if result["failures"] else 0)

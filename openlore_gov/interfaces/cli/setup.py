@@ -1,3 +1,5 @@
+"""`openlore setup`: connecting agents and giving them a skill."""
+
 import click
 
 from openlore_gov.decisions.importing import import_pending

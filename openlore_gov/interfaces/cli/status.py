@@ -1,3 +1,5 @@
+"""`openlore status`: the state of agents, learnings and the guard."""
+
 import click
 import msgspec
 

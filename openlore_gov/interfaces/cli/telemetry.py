@@ -1,3 +1,5 @@
+"""`openlore telemetry`: a summary of what was recorded."""
+
 import os
 import re
 import time
@@ -31,16 +33,18 @@ def command(console: Console, directory: str | None, live: bool, agent: str | No
     def read() -> list[Event]:
         events = reader.read()
         sessions.update(each.session for each in events if each.agent == agent and each.session)
-        return [x for x in events if agent in (None, x.agent) or x.session in sessions]
+        return [
+            event for event in events if agent in (None, event.agent) or event.session in sessions
+        ]
 
     events = read()
     if live:
         console.notice(f"Following {folder}. Stop with Ctrl-C.")
-    while live:
-        time.sleep(0.2)
-        for each in read():
-            console.say(_row(each))
-            console.line_of_data(each)
+        while True:
+            time.sleep(0.2)
+            for each in read():
+                console.say(_row(each))
+                console.line_of_data(each)
     report = summary(events)
     if events:
         console.say(*_text(report))
@@ -54,11 +58,12 @@ def command(console: Console, directory: str | None, live: bool, agent: str | No
 def _row(event: Event) -> str:
     details = [
         event.tool or event.title,
-        f"{event.ms} ms" * bool(event.ms),
+        f"{event.ms} ms" if event.ms else "",
         event.trigger or "",
         event.outcome or "",
     ]
-    details += ["hit" if event.hit else "miss"] * (event.event == "cache_read")
+    if event.event == "cache_read":
+        details.append("hit" if event.hit else "miss")
     return f"{event.ts.astimezone():%H:%M:%S}  {event.event:<15} {'  '.join(filter(None, details))}"
 
 

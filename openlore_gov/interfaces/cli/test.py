@@ -1,3 +1,5 @@
+"""`openlore test`: scenario coverage, and skeletons of missing tests."""
+
 import sys
 from typing import get_args
 
@@ -59,7 +61,7 @@ def command(
     if generate:
         _generate(console, domains, framework, dry_run, use_llm)
         return
-    found = run_tool(
+    coverage = run_tool(
         console,
         "get_test_coverage",
         domains=domains,
@@ -68,29 +70,28 @@ def command(
         minCoverage=min_coverage,
         useLlm=use_llm,
     )
-    for name, each in found["byDomain"].items():
-        lags = ", and the spec lags its code" * each["hasDrift"]
+    for name, each in coverage["byDomain"].items():
+        lags = ", and the spec lags its code" if each["hasDrift"] else ""
         console.say(f"{name}: {each['covered']:,} of {each['total']:,}{lags}")
-    for each in (each for each in found["covered"] if "model" in each):
+    for each in (each for each in coverage["covered"] if "model" in each):
         match = f"{each['testFile']}, says {each['model']}: {each['reason']}"
         console.say(f"  {_name(each)}: {match}")
-    shown = found["uncovered"][: None if console.verbose else _SHOWN]
+    shown = coverage["uncovered"][: None if console.verbose else _SHOWN]
     for each in shown:
         state = f"unwritten at {each['skeleton']}" if "skeleton" in each else "no test"
         console.say(f"  {_name(each)}: {state}")
-    if more := len(found["uncovered"]) - len(shown):
+    if more := len(coverage["uncovered"]) - len(shown):
         console.say(f"  ... and {more:,} more. To see them, add --verbose.")
     console.say(
-        f"{found['coveredScenarios']:,} of {counted(found['totalScenarios'], 'scenario')} "
-        f"covered ({found['coveragePercent']}%)."
+        f"{coverage['coveredScenarios']:,} of {counted(coverage['totalScenarios'], 'scenario')} "
+        f"covered ({coverage['coveragePercent']}%)."
     )
-    if any("skeleton" not in each for each in found["uncovered"]):
+    if any("skeleton" not in each for each in coverage["uncovered"]):
         console.say("For skeletons of the missing tests, run: openlore test --generate")
-    console.notice(
-        *found["problems"],
-        *[f"Coverage is under {min_coverage or 0:g}%."] * found["belowThreshold"],
-    )
-    sys.exit(1 if found["belowThreshold"] else 0)
+    console.notice(*coverage["problems"])
+    if coverage["belowThreshold"]:
+        console.notice(f"Coverage is under {min_coverage or 0:g}%.")
+    sys.exit(1 if coverage["belowThreshold"] else 0)
 
 
 def _name(case: dict[str, str]) -> str:
@@ -100,7 +101,7 @@ def _name(case: dict[str, str]) -> str:
 def _generate(
     console: Console, domains: tuple[str, ...], framework: str | None, dry_run: bool, use_llm: bool
 ) -> None:
-    made = run_tool(
+    answer = run_tool(
         console,
         "generate_tests",
         domains=domains,
@@ -108,16 +109,17 @@ def _generate(
         dryRun=dry_run,
         useLlm=use_llm,
     )
-    files = made["files"]
+    files = answer["files"]
     for each in files:
         bodies = each.get("writtenByModel", 0)
         kinds = f" ({bodies:,} by a model, {counted(each['scenarioCount'] - bodies, 'skeleton')})"
         console.say(
             f"{'Would write' if dry_run else 'Wrote'} {counted(each['scenarioCount'], 'test')} "
-            f"to {each['path']}{kinds * use_llm}"
+            f"to {each['path']}{kinds if use_llm else ''}"
         )
         console.say(*each.get("content", "").splitlines())
-    console.say(*["No scenario lacks a test or a skeleton."] * (not files))
+    if not files:
+        console.say("No scenario lacks a test or a skeleton.")
     if any(each.get("writtenByModel") for each in files):
         console.say("Nothing has run the model's tests. Read them before you do.")
-    console.notice(*made.get("notes", ()))
+    console.notice(*answer.get("notes", ()))

@@ -1,4 +1,4 @@
-"""What the commands that answer as a tool does share."""
+"""Opening the work tree's analysis, and running an MCP tool, on behalf of a command."""
 
 from typing import Any
 

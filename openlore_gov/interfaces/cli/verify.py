@@ -1,3 +1,5 @@
+"""`openlore verify`: having a model check requirements against their code."""
+
 import sys
 
 import click
@@ -53,11 +55,15 @@ def command(
     for result in report.results:
         held = sum(each.verdict == "holds" for each in result.requirements)
         console.say(f"{result.file}: {held} of {counted(len(result.requirements), 'requirement')}")
-        for each in (x for x in result.requirements if console.verbose or x.verdict != "holds"):
-            console.say(f"  {each.verdict}: {each.domain} › {each.requirement}. {each.reason}")
-            console.say(*[f"    | {each.quote}"] * (each.verdict == "contradicted"))
+        for each in result.requirements:
+            if console.verbose or each.verdict != "holds":
+                console.say(f"  {each.verdict}: {each.domain} › {each.requirement}. {each.reason}")
+            if each.verdict == "contradicted":
+                console.say(f"    | {each.quote}")
         console.say(*(f"  not stated: {each}" for each in result.missing))
-    is_judged = any(x.verdict != "unclear" for each in report.results for x in each.requirements)
+    is_judged = any(
+        each.verdict != "unclear" for result in report.results for each in result.requirements
+    )
     share = f"{report.score:.0%} of what the model could judge holds"
     console.say(
         f"{report.verdict}: {share if is_judged else 'the model could judge nothing'}, in "

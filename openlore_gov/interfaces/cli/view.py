@@ -1,3 +1,5 @@
+"""`openlore view`: serving or exporting the viewer."""
+
 import contextlib
 import os
 import sys
@@ -7,7 +9,7 @@ import webbrowser
 import click
 
 from openlore_gov.analysis.work_tree import WorkTreeAnalysis
-from openlore_gov.decisions.importing import import_pending
+from openlore_gov.decisions import operations
 from openlore_gov.foundation import documents
 from openlore_gov.foundation.errors import OpenloreError
 from openlore_gov.foundation.workspace import Workspace
@@ -69,7 +71,8 @@ def _serve(console: Console, host: str, port: int, spec: str | None, *, opens: b
         # The index is built on all cores only while there is one thread. The page tells of faults.
         with contextlib.suppress(OpenloreError):
             analysis.index.close()
-            console.notice(*import_pending(analysis.decision_store))
+            _, import_notes = operations.open_store(workspace, tree=analysis.snapshot)
+            console.notice(*import_notes)
     address = access.address(listening)
 
     def announce() -> None:
@@ -78,7 +81,8 @@ def _serve(console: Console, host: str, port: int, spec: str | None, *, opens: b
             click.echo(address)
         if cause := why_read_only():
             console.notice(f"The page is read-only, as {cause}.")
-        console.notice(*["Stop with Ctrl-C."] * (not console.quiet))
+        if not console.quiet:
+            console.notice("Stop with Ctrl-C.")
         if opens:  # Some browsers return only when they are closed.
             once = access.address_for_one_visit(listening)
             threading.Thread(target=webbrowser.open, args=[once], daemon=True).start()
@@ -88,7 +92,7 @@ def _serve(console: Console, host: str, port: int, spec: str | None, *, opens: b
 
 def _require_own_specs(analysis: WorkTreeAnalysis, given: str | None) -> None:
     """The page has to show the specs that the gate judges by."""
-    if given and analysis.locate(given) != (own := analysis.projects[0].in_openspec("specs")):
+    if given and analysis.locate(given) != (specs := analysis.projects[0].in_openspec("specs")):
         raise OpenloreError(
-            f"the specs are in {own}. To use {given}, set openspecPath in .openlore/config.json"
+            f"the specs are in {specs}. To use {given}, set openspecPath in .openlore/config.json"
         )

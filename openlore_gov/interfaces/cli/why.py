@@ -1,3 +1,5 @@
+"""`openlore why`: what governs a folder, file or symbol."""
+
 import click
 
 from openlore_gov.analysis.why import why
@@ -15,12 +17,14 @@ def command(console: Console, target: str) -> None:
     store = DecisionStore(console.open())
     reasons = why(store, target)
     for each in reasons.requirements:
-        advisory = ", advisory" * each.link.advisory
+        advisory = ", advisory" if each.link.advisory else ""
         console.say(f"{each.path}:{each.line}  {each.link.owner} ({each.link.target}{advisory})")
-        console.say(*[f'    "{each.text}"'] * bool(each.text))
+        if each.text:
+            console.say(f'    "{each.text}"')
     for adr in reasons.adrs:
         console.say(f"{adr.path}:{adr.decision_line}  {adr.label}: {adr.title}")
-        console.say(*[f'    "{adr.decision}"'] * bool(adr.decision))
+        if adr.decision:
+            console.say(f'    "{adr.decision}"')
     for decision in reasons.decisions:
         console.say(f"decision {decisions.row(store, decision)}")
         console.say(f'    "{" ".join(decision.content.rationale.split())}"')

@@ -1,4 +1,4 @@
-"""Who may ask: a page of this server, on this machine, with the token of this run."""
+"""Access control. A request must come from our page, on loopback, with this run's token."""
 
 import errno
 import ipaddress
@@ -48,13 +48,14 @@ class Access:
         return is_valid
 
     def has_token(self, request: Request) -> bool:
-        """It is no cookie, since a browser gives a cookie to every port of a host."""
+        """The token is not a cookie, since a browser sends a cookie to every port of a host."""
         given = request.headers.get("authorization", "").removeprefix("Bearer ")
-        given = given or request.query_params.get("token", "") * (request.url.path == "/")
+        if not given and request.url.path == "/":
+            given = request.query_params.get("token", "")
         return secrets.compare_digest(given.encode(), self.token.encode())
 
-    def require_near(self, request: Request) -> None:
-        """Any port will do, as a tunnel changes it. A site that renames itself keeps its name."""
+    def require_local_origin(self, request: Request) -> None:
+        """Check the Host, against DNS rebinding, and the Origin. A tunnel may change the port."""
         host = request.headers.get("host", "")
         name, _, port = host.rpartition(":")
         if not _is_loopback((name if port.isdecimal() else host).strip("[]")):
@@ -63,7 +64,7 @@ class Access:
             raise HTTPException(403, f"the Origin {origin!r} is not this page's")
 
     def require(self, request: Request) -> None:
-        self.require_near(request)
+        self.require_local_origin(request)
         if not self.has_token(request):
             problem = (
                 "this needs the token of this run. Open the address that `openlore view` printed"

@@ -19,7 +19,7 @@ from openlore_gov.learnings.records import Learning
 from openlore_gov.learnings.store import LearningStore
 
 _COMMITS = 1000
-_OF_EACH_KIND = 200
+_MAX_PER_KIND = 200
 _LEASE_POINTS = 2000
 
 
@@ -34,7 +34,7 @@ def entries(analysis: WorkTreeAnalysis) -> Json:
 
 def listed(
     analysis: WorkTreeAnalysis,
-    own: list[Entry],
+    recorded: list[Entry],
     learnings: dict[str, Learning],
     *,
     local_branches: bool = True,
@@ -43,20 +43,21 @@ def listed(
 
     Every time zone's day starts on a quarter hour, so the page can sum these by its own days.
     """
-    every = [*msgspec.to_builtins(own), *_skipped(analysis, local_branches)]
-    every.sort(key=lambda each: each["time"], reverse=True)
+    rows = [*msgspec.to_builtins(recorded), *_skipped(analysis, local_branches)]
+    rows.sort(key=lambda each: each["time"], reverse=True)
     totals, counts, latest = Counter[str](), Counter[tuple[str, str]](), []
-    for each in every:
+    for each in rows:
         totals[each["kind"]] += 1
         counts[_quarter(each["time"]), each["kind"]] += 1
-        latest += [each] * (totals[each["kind"]] <= _OF_EACH_KIND)
+        if totals[each["kind"]] <= _MAX_PER_KIND:
+            latest.append(each)
     named = {name for each in latest for name in each["learnings"]}
     return {
         "entries": latest,
         "totals": totals,
         "counts": [(*key, count) for key, count in counts.items()],
         "commits": _COMMITS,
-        "learnings": {x: learnings[x].content.statement for x in named & learnings.keys()},
+        "learnings": {name: learnings[name].content.statement for name in named & learnings.keys()},
         "builtIn": built_in.STATEMENTS,
     }
 
@@ -66,9 +67,13 @@ def plots(analysis: WorkTreeAnalysis) -> Json:
     events = reader.read()
     lease = [each for each in events if each.event in LEASE_EVENTS]
     points = [
-        {"time": x.ts.timestamp() * 1000, "event": x.event, "load": x.cognitive_load}
-        | {"density": x.density}
-        for x in lease[-_LEASE_POINTS:]
+        {
+            "time": each.ts.timestamp() * 1000,
+            "event": each.event,
+            "load": each.cognitive_load,
+            "density": each.density,
+        }
+        for each in lease[-_LEASE_POINTS:]
     ]
     counts = {"events": len(events), "leaseEvents": len(lease), "unreadable": reader.unreadable}
     return summary(events) | counts | {"points": points}
@@ -92,10 +97,17 @@ def _skipped(analysis: WorkTreeAnalysis, local_branches: bool) -> list[Json]:
     commits = history.latest(objects, _COMMITS, local_branches=local_branches)
     notes = receipts.skipped(objects, (each.oid for each in commits))
     return [
-        {"kind": "skipped", "time": _in_utc(x.time), "actor": x.author, "detail": x.subject}
-        | {"commit": x.oid, "note": notes[x.oid], "learnings": []}
-        for x in commits
-        if x.oid in notes
+        {
+            "kind": "skipped",
+            "time": _in_utc(commit.time),
+            "actor": commit.author,
+            "detail": commit.subject,
+            "commit": commit.oid,
+            "note": notes[commit.oid],
+            "learnings": [],
+        }
+        for commit in commits
+        if commit.oid in notes
     ]
 
 

@@ -19,30 +19,47 @@ _TESTS_SHOWN = 30
 
 @cached_by_files
 def whole(analysis: WorkTreeAnalysis) -> Json:
-    """Symbols and calls are rows, and name each other by position: a large program has many."""
+    """Return the map. To keep it small, symbols are rows that refer to each other by position."""
     call_graph, coverage = analysis.call_graph, _coverage(analysis)
-    nodes = [x for x in call_graph.nodes.values() if x.role == "product" and analysis.holds(x.file)]
-    paths = dict.fromkeys(x.file for x in nodes if x.symbol or call_graph.callees(x.key))
-    nodes = [each for each in nodes if each.file in paths]
-    files = {path: at for at, path in enumerate(paths)}
-    positions = {node.key: at for at, node in enumerate(nodes)}
-    groups = {x.name: [files[p] for p in x.files if p in files] for x in clusters(analysis.index)}
-    grouped = {at for own in groups.values() for at in own}
-    groups["files without functions"] = [at for at in files.values() if at not in grouped]
+    nodes = [
+        node
+        for node in call_graph.nodes.values()
+        if node.role == "product" and analysis.holds(node.file)
+    ]
+    paths = dict.fromkeys(
+        node.file for node in nodes if node.symbol or call_graph.callees(node.key)
+    )
+    nodes = [node for node in nodes if node.file in paths]
+    files = {path: position for position, path in enumerate(paths)}
+    positions = {node.key: position for position, node in enumerate(nodes)}
+    groups = {
+        cluster.name: [files[path] for path in cluster.files if path in files]
+        for cluster in clusters(analysis.index)
+    }
+    grouped = {position for members in groups.values() for position in members}
+    groups["files without functions"] = [each for each in files.values() if each not in grouped]
     return {
-        "clusters": [{"name": name, "files": own} for name, own in groups.items() if own],
+        "clusters": [
+            {"name": name, "files": members} for name, members in groups.items() if members
+        ],
         "files": [*files],
         "skipped": sum(map(len, analysis.index.skipped().values())),
         "symbols": [
             (
-                *(files[x.file], x.symbol, x.kind, x.line, x.end_line, x.complexity),
-                risk.assess(call_graph, x).score if x.is_function else 0,
-                coverage.get(x.key, UNLINKED),
+                files[node.file],
+                node.symbol,
+                node.kind,
+                node.line,
+                node.end_line,
+                node.complexity,
+                risk.assess(call_graph, node).score if node.is_function else 0,
+                coverage.get(node.key, UNLINKED),
             )
-            for x in nodes
+            for node in nodes
         ],
         "calls": [
-            [positions[x] for x in call_graph.callees(y.key) if x in positions] for y in nodes
+            [positions[callee] for callee in call_graph.callees(node.key) if callee in positions]
+            for node in nodes
         ],
     }
 
@@ -60,10 +77,11 @@ def file(analysis: WorkTreeAnalysis, path: str) -> Json:
 
 
 def _symbol(analysis: WorkTreeAnalysis, node: Node, lines: list[str]) -> Json:
-    """What is empty is left out."""
+    """Return what governs and tests a symbol, without the keys that would be empty."""
     call_graph, reasons = analysis.call_graph, governance.reasons(analysis, node.file, node.symbol)
     callers = (call_graph.nodes[key] for key in call_graph.callers(node.key))
     tests = [each.id for each in callers if each.role == "test"]
+    requirements = {(each.project, each.link.owner): each for each in reasons.requirements}
     about = {
         "lines": (excerpts.first_line(lines, node.line), node.end_line) if node.symbol else (),
         "requirements": [
@@ -73,17 +91,19 @@ def _symbol(analysis: WorkTreeAnalysis, node: Node, lines: list[str]) -> Json:
                 "text": each.text,
                 "advisory": each.link.advisory,
             }
-            for each in {(x.project, x.link.owner): x for x in reasons.requirements}.values()
+            for each in requirements.values()
         ],
-        "adrs": [{"path": x.path, "label": x.label, "title": x.title} for x in reasons.adrs],
+        "adrs": [
+            {"path": each.path, "label": each.label, "title": each.title} for each in reasons.adrs
+        ],
         "decisions": [
             {
-                "id": x.id,
-                "title": x.content.title,
-                "status": analysis.decision_store.ledger.status(x),
+                "id": each.id,
+                "title": each.content.title,
+                "status": analysis.decision_store.ledger.status(each),
             }
-            for x in reasons.decisions
-            if not any(x.id in adr.decisions for adr in reasons.adrs)
+            for each in reasons.decisions
+            if not any(each.id in adr.decisions for adr in reasons.adrs)
         ],
         "tests": tests[:_TESTS_SHOWN],
         "testCount": len(tests),
@@ -92,13 +112,19 @@ def _symbol(analysis: WorkTreeAnalysis, node: Node, lines: list[str]) -> Json:
 
 
 def _coverage(analysis: WorkTreeAnalysis) -> dict[int, int]:
-    """Code is linked exactly where a change to it would close the gate: by its narrowest link."""
-    found: dict[int, tuple[int, bool, bool]] = {}
-    for link in (link for each in governance.mappings(analysis) for link in each.links):
+    """Return how each linked node is linked, by its key.
+
+    Its narrowest link decides. It is `EXACTLY` if that link names its file and blocks.
+    """
+    narrowest: dict[int, tuple[int, bool, bool]] = {}
+    for link in (link for mapping in governance.mappings(analysis) for link in mapping.links):
         for node in governance.linked(analysis, link):
-            own = (len(link.symbol), link.path == node.file, not link.advisory)
-            found[node.key] = max(own, found.get(node.key, own))
-    return {key: EXACTLY if all(own[1:]) else WIDELY for key, own in found.items()}
+            rank = (len(link.symbol), link.path == node.file, not link.advisory)
+            narrowest[node.key] = max(rank, narrowest.get(node.key, rank))
+    return {
+        key: EXACTLY if names_file and blocks else WIDELY
+        for key, (_, names_file, blocks) in narrowest.items()
+    }
 
 
 @cached_by_git_state

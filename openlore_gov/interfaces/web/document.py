@@ -18,15 +18,16 @@ def build(start: dict[str, object], *, is_served: bool) -> tuple[str, str]:
         f"default-src 'none'; script-src 'nonce-{nonce}'; style-src 'nonce-{nonce}'; "
         "img-src data:; base-uri 'none'; form-action 'none'; "
         "require-trusted-types-for 'script'; trusted-types 'none'"
-        + "; connect-src 'self'"
-        * is_served
     )
+    if is_served:
+        policy += "; connect-src 'self'"
     # A module that is imported takes the nonce of its importer, so `data:` need not be allowed.
-    modules = {
-        f"#page/{name}": "data:text/javascript;base64," + base64.b64encode(text).decode()
-        for name, file in sorted((x.relative_to(_PAGE).as_posix(), x) for x in _PAGE.rglob("*.js"))
-        for text in [file.read_bytes() + f"//# sourceURL={name}".encode()]
-    }
+    modules = {}
+    for name in sorted(file.relative_to(_PAGE).as_posix() for file in _PAGE.rglob("*.js")):
+        script = (_PAGE / name).read_bytes() + f"//# sourceURL={name}".encode()
+        modules[f"#page/{name}"] = (
+            f"data:text/javascript;base64,{base64.b64encode(script).decode()}"
+        )
     text = Template((_PAGE / "index.html").read_text("utf-8")).substitute(
         policy=html.escape(policy),
         nonce=nonce,

@@ -21,20 +21,29 @@ _MAX_ALIGNED_LINES = 2000  # Aligning lines takes quadratic time.
 
 
 def of_branch(analysis: WorkTreeAnalysis) -> Json:
-    """Of the work tree. What blocks only as it is staged cannot be cleared here, so is counted."""
+    """Return the work tree's findings.
+
+    Those that only the staged change has cannot be cleared in the page, so they are only counted.
+    """
     verdict = _verdict(analysis, version.of_git(analysis), Selection())
     staged = _verdict(analysis, version.of_everything(analysis), Selection(staged=True))
     shown = {_key(each) for each in verdict.blocking}
     return {
-        "findings": [_row(analysis, verdict, x, is_standing=False) for x in _shown(verdict)],
-        "onlyStaged": sum(_key(x) not in shown for x in _shown(staged) if x in staged.blocking),
+        "findings": [_row(analysis, verdict, each, is_standing=False) for each in _shown(verdict)],
+        "onlyStaged": sum(
+            _key(each) not in shown for each in _shown(staged) if each in staged.blocking
+        ),
     }
 
 
 def standing(analysis: WorkTreeAnalysis) -> Json:
-    """A loose link drifts with nearly every commit, so those are only counted."""
+    """Return the standing debt. Advisory links drift with most commits, so are only counted."""
     verdict = _verdict(analysis, version.of_git(analysis), Selection(debt=True))
-    shown = [x for x in _shown(verdict) if x.cleared or x.kind != "gap" or x.severity != "info"]
+    shown = [
+        each
+        for each in _shown(verdict)
+        if each.cleared or each.kind != "gap" or each.severity != "info"
+    ]
     return {
         "findings": [_row(analysis, verdict, each, is_standing=True) for each in shown],
         "advisory": len(_shown(verdict)) - len(shown),
@@ -56,7 +65,9 @@ def acknowledge(analysis: WorkTreeAnalysis, actor: Actor, given: Acknowledging) 
         if given.is_standing
         else _verdict(analysis, version.of_git(analysis), Selection())
     )
-    found = [x for x in verdict.findings if _key(x) == given.key and ack.can_acknowledge(x)]
+    found = [
+        each for each in verdict.findings if _key(each) == given.key and ack.can_acknowledge(each)
+    ]
     version.require_seen([given.seen], [_seen(each) for each in found], "that finding")
     ack.acknowledge_these(
         analysis.workspace, analysis.scope, analysis.snapshot, found, given.reason, actor
@@ -71,14 +82,16 @@ class Nothing(Struct):
 def fix(analysis: WorkTreeAnalysis, actor: Actor, given: Nothing) -> str:
     outcome = repair.fix_links(analysis.workspace, analysis.scope)
     files = ", ".join([*outcome.staged, *outcome.unstaged])
-    done = f"Mended {counted(len(outcome.repairs), 'link')}" + f" in {files}" * bool(files)
-    return f"{done}." + f" {len(outcome.broken):,} must be corrected by hand." * bool(
-        outcome.broken
-    )
+    message = f"Mended {counted(len(outcome.repairs), 'link')}"
+    message += f" in {files}." if files else "."
+    if outcome.broken:
+        message += f" {len(outcome.broken):,} must be corrected by hand."
+    return message
 
 
 @cached_by_files
-def _verdict(analysis: WorkTreeAnalysis, state: str, selection: Selection) -> Verdict:
+def _verdict(analysis: WorkTreeAnalysis, repository_version: str, selection: Selection) -> Verdict:
+    """`repository_version` is only there for the cache key."""
     return check(
         analysis.workspace, replace(selection, untracked=analysis.untracked), analysis.scope
     )
@@ -86,7 +99,7 @@ def _verdict(analysis: WorkTreeAnalysis, state: str, selection: Selection) -> Ve
 
 def _shown(verdict: Verdict) -> list[Finding]:
     acknowledged = (each for each in verdict.cleared if each.acknowledgements)
-    return [x for x in (*verdict.findings, *acknowledged) if x.kind not in DECISION_KINDS]
+    return [each for each in (*verdict.findings, *acknowledged) if each.kind not in DECISION_KINDS]
 
 
 def _row(
@@ -107,7 +120,7 @@ def _row(
 
 
 def _key(finding: Finding) -> str:
-    """A broken link keeps its address, whether the branch's check or the debt's has found it."""
+    """Return a finding's key in the page. A broken link has the same one from either check."""
     kind = "stale" if finding.kind == "orphaned-spec" else finding.kind
     return f"{finding.project}:{kind}{finding.id.removeprefix(finding.kind)}"
 

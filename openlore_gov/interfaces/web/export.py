@@ -25,7 +25,7 @@ class _Answers:
         self.problems: list[str] = []
 
     def keep(self, work: Callable[[], Any], *key: str) -> Any:
-        """Under the key that the page looks for. What fails is shown where it would have been."""
+        """Store an answer, or its error, under the key that the page looks for, and return it."""
         try:
             kept = {"value": work()}
         except OpenloreError as error:
@@ -49,7 +49,7 @@ class _Answers:
 
 
 def export(analysis: WorkTreeAnalysis) -> tuple[str, list[str]]:
-    """The HTML, and why parts of it are missing. The study must have no untracked files."""
+    """The HTML, and why parts of it are missing. `analysis` must have no untracked files."""
     analysis.decision_store.ledger.hide(privacy.of_other_private_branches(analysis.decision_store))
     answers = _Answers(analysis)
     answers.ask("overview")
@@ -79,7 +79,8 @@ def _specs(answers: _Answers) -> None:
 def _decisions(analysis: WorkTreeAnalysis, answers: _Answers) -> None:
     names = [each["id"] for each in answers.ask("decisions").get("waiting", ())]
     for entry in answers.ask("timeline"):
-        names += filter(None, [entry.decision])
+        if entry.decision:
+            names.append(entry.decision)
         if entry.adr:
             answers.ask("adr", entry.adr)
     for name in names:

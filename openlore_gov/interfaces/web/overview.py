@@ -10,8 +10,9 @@ from openlore_gov.interfaces.mcp.tools.tool import Json
 def overview(analysis: WorkTreeAnalysis) -> Json:
     workspace = analysis.workspace
     head = workspace.objects.commit("HEAD")
+    name = os.path.basename(workspace.repo.root)
     return {
-        "name": os.path.basename(workspace.repo.root) + f"/{analysis.root}" * bool(analysis.root),
+        "name": f"{name}/{analysis.root}" if analysis.root else name,
         "branch": history.working_branch(workspace.repo),
         "commit": head.oid if head else "",
     }

@@ -17,7 +17,7 @@ from openlore_gov.interfaces.web import (
     version,
 )
 
-# A question takes a study and some names.
+# A question takes a `WorkTreeAnalysis` and the request's `of` arguments.
 QUICK: dict[str, Callable[..., Any]] = {
     "version": version.of_everything,
     "overview": overview.overview,
@@ -40,13 +40,10 @@ OF_THE_GRAPH: dict[str, Callable[..., Any]] = {
     "suggestions": specs.suggested,
 }
 OF_HISTORY: dict[str, Callable[..., Any]] = {"debt": drift.standing}
-QUESTIONS_BY_WORKER = (
-    QUICK,
-    OF_THE_GRAPH,
-    OF_HISTORY,
-)  # No question waits for one of another table.
-# An action takes a study, the person, and `given`, whose type is the request's schema. It returns
-# what to tell the person, alone or as the `message` of an object.
+# Each table has a thread of its own, so a slow question holds up only those of its table.
+QUESTIONS_BY_WORKER = (QUICK, OF_THE_GRAPH, OF_HISTORY)
+# An action takes a `WorkTreeAnalysis`, the person, and `given`, whose type is the request's schema.
+# It returns what to tell the person, alone or as the `message` of an object.
 ACTIONS: dict[str, Callable[..., str | dict[str, str]]] = {
     "acknowledge": drift.acknowledge,
     "fix-links": drift.fix,

@@ -39,7 +39,7 @@ _HEADERS = {
 
 
 def why_read_only() -> str:
-    """An agent that starts the viewer knows its token."""
+    """Return the reason, or "". An agent that starts the viewer knows its token, so may not act."""
     agent = current_agent()
     return f"it was started from an agent's shell ({agent})" if agent else ""
 
@@ -54,7 +54,7 @@ class Viewer:
         }
 
     def serve(self, listening: socket.socket, when_ready: Callable[[], None]) -> None:
-        """Until it is interrupted."""
+        """Serve until the process is interrupted."""
         workers = self._workers
 
         class Server(uvicorn.Server):
@@ -63,7 +63,7 @@ class Viewer:
                 when_ready()
 
             def handle_exit(self, sig: int, frame: FrameType | None) -> None:
-                """Without waiting for an answer: every write is atomic."""
+                """Exit without waiting for requests, which is safe as every write is atomic."""
                 for worker in workers:
                     worker.abandon()
                 os._exit(0)
@@ -80,8 +80,11 @@ class Viewer:
         Server(settings).run([listening])
 
     async def _page(self, request: Request) -> Response:
-        """It holds nothing of the repository. From a bookmark, the browser has the token."""
-        self._access.require_near(request)
+        """Send the page even without a token, as it holds nothing of the repository.
+
+        When it is opened from a bookmark, the token is in the browser's storage.
+        """
+        self._access.require_local_origin(request)
         if self._access.redeem_ticket(request):
             return RedirectResponse(f"/?token={self._access.token}", 303, _HEADERS)
         text, policy = document.build({"readOnly": why_read_only()}, is_served=True)
@@ -111,8 +114,8 @@ class Viewer:
 
         def act(analysis: WorkTreeAnalysis) -> object:
             person = replace(current_actor(analysis.workspace.repo), via="page")
-            told = action(analysis, person, given)
-            return {"message": told} if isinstance(told, str) else told
+            result = action(analysis, person, given)
+            return {"message": result} if isinstance(result, str) else result
 
         return await _answered(self._workers[0], act, writes=True)
 

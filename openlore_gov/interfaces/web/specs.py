@@ -37,36 +37,47 @@ def listing(analysis: WorkTreeAnalysis) -> Json:
             assert spec
             requirements = [
                 {
-                    "name": x.name,
-                    "statement": x.statement,
-                    "links": by_owner.get((name, x.name), []),
+                    "name": each.name,
+                    "statement": each.statement,
+                    "links": by_owner.get((name, each.name), []),
                 }
-                for x in spec.requirements.values()
+                for each in spec.requirements.values()
             ]
-            label, links = (
-                governance.spec_label(analysis, project.root, name),
-                by_owner.get((name, "")),
+            found.append(
+                {
+                    "name": governance.spec_label(analysis, project.root, name),
+                    "path": path,
+                    "purpose": spec.purpose,
+                    "links": by_owner.get((name, ""), []),
+                    "requirements": requirements,
+                }
             )
-            about = {"name": label, "path": path, "purpose": spec.purpose, "links": links or []}
-            found.append(about | {"requirements": requirements})
     return {"specs": found, "problems": governance.faults(analysis)}
 
 
 def requirement(analysis: WorkTreeAnalysis, label: str, name: str) -> Json:
     project, spec = governance.require_spec(analysis, label)
     path = project.spec_paths[spec]
-    part = next((x for x in parts.of(project, path) if name and x.requirement == name), None)
+    part = next(
+        (each for each in parts.of(project, path) if name and each.requirement == name), None
+    )
     if part is None:
         raise OpenloreError(f"{label} has no requirement {name!r}")
     links = (each for each in project.links_of(spec, name) if each.requirement)
-    tests = _tests_near(analysis, [node for x in links for node in governance.linked(analysis, x)])
+    tests = _tests_near(
+        analysis, [node for each in links for node in governance.linked(analysis, each)]
+    )
     return {
         "line": part.line,
         "text": part.text.partition("\n#")[0] if part.scenarios else part.text,
         "scenarios": [
-            {"name": x.scenario.name, "steps": x.scenario.steps, "tests": x.tests}
-            | {"isTagged": x.is_tagged}
-            for x in _cases(analysis).get((path, name), ())
+            {
+                "name": each.scenario.name,
+                "steps": each.scenario.steps,
+                "tests": each.tests,
+                "isTagged": each.is_tagged,
+            }
+            for each in _cases(analysis).get((path, name), ())
         ],
         "tests": [each.id for each in tests[:_TESTS_SHOWN]],
         "testCount": len(tests),
@@ -123,7 +134,7 @@ def _cases(analysis: WorkTreeAnalysis) -> dict[tuple[str, str], list[Case]]:
 
 
 def _tests_near(analysis: WorkTreeAnalysis, linked: list[Node]) -> list[Node]:
-    """The nearest first."""
+    """Return the tests that reach these nodes within a few calls, the nearest first."""
     call_graph = analysis.call_graph
     reached = walk((each.key for each in linked), call_graph.callers, _TEST_DISTANCE)
     nodes = (call_graph.nodes[key] for key in reached)
@@ -131,7 +142,9 @@ def _tests_near(analysis: WorkTreeAnalysis, linked: list[Node]) -> list[Node]:
 
 
 @cached_by_files
-def _suggested(analysis: WorkTreeAnalysis, state: str) -> list[Json]:
+def _suggested(analysis: WorkTreeAnalysis, git_version: str) -> list[Json]:
+    """`git_version` is only there for the cache key."""
+
     def row(each: Suggestion) -> Json:
         label = each.spec and governance.spec_label(analysis, each.project.root, each.spec)
         return suggestion_json(each) | {"label": label, "path": each.path, "symbol": each.symbol}

@@ -13,7 +13,7 @@ from openlore_gov.foundation.git import history
 
 @cached_by_git_state
 def of_git(analysis: WorkTreeAnalysis) -> str:
-    """Of the work tree, the refs and git's config."""
+    """Return a hash of the work tree, the refs and git's config."""
     repo = analysis.workspace.repo
     refs = repo.attempt("show-ref", "--head").stdout
     rest = (analysis.snapshot.tree, history.current_branch(repo), repo.settings)
@@ -21,12 +21,17 @@ def of_git(analysis: WorkTreeAnalysis) -> str:
 
 
 def of_everything(analysis: WorkTreeAnalysis) -> str:
-    """With the staged change, the outbox, the guard's override and telemetry."""
-    private, marks = analysis.workspace.private_dir, []
-    places = {private: "private/*.sqlite guard-*.json", telemetry_folder(analysis): "*.jsonl"}
-    places[analysis.workspace.repo.git_dir] = "index"
-    for folder, patterns in places.items():
-        for name in (x for each in patterns.split() for x in glob.glob(each, root_dir=folder)):
+    """Return a hash that also covers the index, the outbox, the guard's override and telemetry."""
+    workspace = analysis.workspace
+    watched = [
+        (workspace.private_dir, "private/*.sqlite"),
+        (workspace.private_dir, "guard-*.json"),
+        (telemetry_folder(analysis), "*.jsonl"),
+        (workspace.repo.git_dir, "index"),
+    ]
+    marks = []
+    for folder, pattern in watched:
+        for name in glob.glob(pattern, root_dir=folder):
             with contextlib.suppress(FileNotFoundError):
                 status = os.stat(os.path.join(folder, name))
                 marks.append((name, status.st_size, status.st_mtime_ns))

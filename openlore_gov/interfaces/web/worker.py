@@ -1,4 +1,4 @@
-"""A thread with its own view of the repository, on which questions take their turns."""
+"""A thread with its own view of the repository, which answers one request at a time."""
 
 import asyncio
 from collections.abc import Callable
@@ -11,20 +11,20 @@ from openlore_gov.analysis.work_tree import WorkTreeAnalysis
 class Worker:
     def __init__(self, folder: str) -> None:
         self._thread = ThreadPoolExecutor(1)
-        self._place = self._thread.submit(LiveRepository, folder, watches=True).result()
+        self._repository = self._thread.submit(LiveRepository, folder, watches=True).result()
 
     async def run(self, work: Callable[[WorkTreeAnalysis], str], *, writes: bool = False) -> str:
         return await asyncio.wrap_future(self._thread.submit(self._run, work, writes))
 
     def abandon(self) -> None:
-        self._place.abandon()
+        self._repository.abandon()
 
     def _run(self, work: Callable[[WorkTreeAnalysis], str], writes: bool) -> str:
-        place = self._place
-        place.is_behind |= writes
-        place.catch_up()
+        repository = self._repository
+        repository.is_behind |= writes
+        repository.catch_up()
         try:
-            return work(place.analysis)
+            return work(repository.analysis)
         finally:
-            place.is_behind = writes
-            place.analysis.workspace.cache.close()
+            repository.is_behind = writes
+            repository.analysis.workspace.cache.close()
