@@ -103,7 +103,7 @@ def test_the_users_unstaged_edits_are_not_staged(shop):
 
 def test_a_write_back_that_was_killed_is_finished_by_the_next(shop):
     killer = (
-        "import os, sys; from openlore_gov import cli; replace = "
+        "import os, sys; from openlore_gov.interfaces import cli; replace = "
         "os.replace; left = [int(sys.argv.pop())]\n"
         "def dying(*paths):\n left[0] -= 1\n if left[0] < 0: "
         "os.kill(os.getpid(), 9)\n replace(*paths)\n"
