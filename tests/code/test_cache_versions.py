@@ -52,13 +52,14 @@ def matching(*patterns):
 
 def with_imports(imports, files):
     """The files, and all that they import, however indirectly."""
-    result = set(files)
+    modules = set()
     for file in files:
         name = file.removesuffix(".py").removesuffix("/__init__").replace("/", ".")
-        for module in imports.find_upstream_modules(f"openlore_gov.{name}"):
-            path = module.removeprefix("openlore_gov.").replace(".", "/")
-            result |= matching(f"{path}.py", f"{path}/__init__.py")
-    return result
+        modules |= imports.find_upstream_modules(f"openlore_gov.{name}")
+    paths = [module.removeprefix("openlore_gov.").replace(".", "/") for module in modules]
+    return files | {
+        f"{path}/__init__.py" if (PACKAGE / path).is_dir() else f"{path}.py" for path in paths
+    }
 
 
 def test_the_cache_covers_all_that_computes_its_values(imports, files_in):
