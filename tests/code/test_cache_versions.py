@@ -1,6 +1,7 @@
 """A cached value is keyed by a digest of the source files that computed it."""
 
 import fnmatch
+import re
 from pathlib import Path
 
 import grimp
@@ -14,8 +15,8 @@ from openlore_gov.graph import index_store
 PACKAGE = Path(openlore_gov.__file__).parent
 FINGERPRINT_READERS = "code/languages/*/fingerprints.py"
 FACTS_READERS = "code/languages/*/facts.py"
-# These put the version of the facts, or of the index, into their keys.
-WITH_OWN_VERSION = {"analysis/changes.py", "code/resolve/resolver.py", "drift/import_rules.py"}
+# A module with this in it puts the version of the facts, or of the index, into its keys.
+OWN_VERSION = re.compile(r"stored_facts\.(header|cache_key)\(|index\.state\.version")
 
 
 @pytest.fixture(scope="module")
@@ -63,12 +64,11 @@ def with_imports(imports, files):
 
 
 def test_the_cache_covers_all_that_computes_its_values(imports, files_in):
-    users = {
-        file
-        for file in matching("**/*.py")
-        if "cache.remember(" in (PACKAGE / file).read_text("utf-8")
-    }
-    producers = (users - WITH_OWN_VERSION) | matching(FINGERPRINT_READERS)
+    producers = matching(FINGERPRINT_READERS)
+    for file in matching("**/*.py"):
+        text = (PACKAGE / file).read_text("utf-8")
+        if "cache.remember(" in text and not OWN_VERSION.search(text):
+            producers.add(file)
     assert with_imports(imports, producers) - files_in(cache.code_version) == set()
 
 
