@@ -1,1 +1,1 @@
-"""The verdict on two snapshots."""
+"""Comparing two snapshots, to find where code and its specs or ADRs have drifted apart."""

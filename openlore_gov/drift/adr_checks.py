@@ -1,4 +1,4 @@
-"""Findings about ADRs."""
+"""Findings about ADRs: governed code that changed, repeated numbers and dead references."""
 
 import posixpath
 from collections.abc import Iterator
@@ -22,8 +22,10 @@ from openlore_gov.specs.records import Adr, Link
 def adr_gaps(comparison: Comparison, edits: list[Edit], touches: list[Touch]) -> Iterator[Finding]:
     """One finding for each ADR in force whose code changed."""
     base, head = comparison.base, comparison.head
-    now = {adr.path: adr for adr in head.adrs}
-    for adr in base.adrs if edits else ():
+    if not edits:
+        return
+    head_adrs = {adr.path: adr for adr in head.adrs}
+    for adr in base.adrs:
         if not adr.is_in_force:
             continue
         governed = _governed(comparison, adr, edits)
@@ -36,7 +38,7 @@ def adr_gaps(comparison: Comparison, edits: list[Edit], touches: list[Touch]) ->
         others = f" and {counted(len(governed) - 1, 'other file')}" if len(governed) > 1 else ""
         line, diff = evidence.changed_lines(units)
         is_touched = base.snapshot.oid(adr.path) != head.snapshot.oid(adr.path)
-        shown = now.get(adr.path, adr)
+        shown = head_adrs.get(adr.path, adr)
         yield Finding(
             id=f"adr-gap:{adr.path}:{adr.label}",
             kind="adr-gap",
@@ -60,46 +62,54 @@ def duplicates(head: Project, base: Project | None = None) -> Iterator[Finding]:
     before = by_number(base.adrs) if base else {}
     for key, group in by_number(head.adrs).items():
         old = {adr.path for adr in before.get(key, ())}
-        if len(group) > max(1, len(old)):
-            first, *rest = sorted(group, key=lambda adr: (adr.path not in old, adr.path))
-            for adr in rest:
-                if adr.path not in old:
-                    message = f"{adr.label} is also the number of {first.path}"
-                    suggestion = "Run: openlore adr renumber"
-                    yield _about(head, adr, "adr-duplicate", "error", message, suggestion)
+        if len(group) <= max(1, len(old)):
+            continue
+        first, *rest = sorted(group, key=lambda adr: (adr.path not in old, adr.path))
+        for adr in rest:
+            if adr.path not in old:
+                message = f"{adr.label} is also the number of {first.path}"
+                suggestion = "Run: openlore adr renumber"
+                yield _about(head, adr, "adr-duplicate", "error", message, suggestion)
+
+
+def newly_unreadable_rules(comparison: Comparison) -> Iterator[Finding]:
+    """The ADRs in force whose rules on imports this change makes unreadable."""
+    known = {(adr.path, adr.rule_fault) for adr in comparison.base.adrs}
+    for adr in comparison.head.adrs:
+        if adr.rule_fault and adr.is_in_force and (adr.path, adr.rule_fault) not in known:
+            yield _unreadable_rules(comparison.head, adr, "adr-violation")
 
 
 def orphans(project: Project) -> Iterator[Finding]:
+    """The ADRs in force that name something missing, or whose rules cannot be read."""
     for adr in project.adrs:
-        missing = [
-            f"the domain {domain!r}, which has no spec"
-            for domain in adr.domains
-            if not any(in_domain(spec, domain) for spec in project.spec_paths)
-        ]
-        missing += [
-            f"{pattern}, which matches no file"
-            for pattern in (
-                *(targets.split(each)[0] for each in adr.files),
-                *sum(adr.layers, ()),
-                *(x for ban in adr.bans for x in ban.sources),
-                *(x for ban in adr.bans for x in ban.targets if _is_path(project, x)),
-            )
-            if not project.has_match(targets.place(project.root, pattern))
-        ]
-        missing += [
-            f"{link.written}, which does not exist"
-            for link in symbol_links(project, adr)
-            if project.has_match(link.path) and not target_exists(project, link)
-        ]
-        if adr.rule_fault and adr.is_in_force:
-            yield unreadable_rules(project, adr, "adr-orphaned")
-        elif missing and adr.is_in_force:
+        if not adr.is_in_force:
+            continue
+        if adr.rule_fault:
+            yield _unreadable_rules(project, adr, "adr-orphaned")
+        elif missing := list(_missing_references(project, adr)):
             message = f"{adr.label} governs {' and '.join(missing)}"
             yield _about(project, adr, "adr-orphaned", "info", message, "Correct the ADR")
 
 
+def _missing_references(project: Project, adr: Adr) -> Iterator[str]:
+    for domain in adr.domains:
+        if not any(in_domain(spec, domain) for spec in project.spec_paths):
+            yield f"the domain {domain!r}, which has no spec"
+    patterns = [targets.split(written)[0] for written in adr.files]
+    patterns += [pattern for layer in adr.layers for pattern in layer]
+    patterns += [source for ban in adr.bans for source in ban.sources]
+    patterns += [target for ban in adr.bans for target in ban.targets if _is_path(project, target)]
+    for pattern in patterns:
+        if not project.has_match(targets.place(project.root, pattern)):
+            yield f"{pattern}, which matches no file"
+    for link in symbol_links(project, adr):
+        if project.has_match(link.path) and not target_exists(project, link):
+            yield f"{link.written}, which does not exist"
+
+
 def symbol_links(project: Project, adr: Adr) -> Iterator[Link]:
-    """The symbols in an ADR's front matter."""
+    """The symbols in an ADR's front matter, as advisory links that have no spec."""
     for written in adr.files:
         path, symbol = targets.split(written)
         if symbol:
@@ -108,18 +118,19 @@ def symbol_links(project: Project, adr: Adr) -> Iterator[Link]:
             )
 
 
-def unreadable_rules(project: Project, adr: Adr, kind: Kind) -> Finding:
+def _unreadable_rules(project: Project, adr: Adr, kind: Kind) -> Finding:
     message = f"the rules of {adr.label} guard nothing. {adr.rule_fault}"
     return _about(project, adr, kind, "warning", message, "Correct its front matter")
 
 
 def _is_path(project: Project, target: str) -> bool:
-    """What starts with none of the project's folders is taken for an outside package."""
+    """Whether a target starts with a folder of the project. Any other is an outside package."""
     top, slash, _ = target.partition("/")
     return bool(slash and project.snapshot.folder(targets.place(project.root, top)))
 
 
 def _governed(comparison: Comparison, adr: Adr, edits: list[Edit]) -> dict[str, list[Unit]]:
+    """The changed symbols that an ADR names or that lie in files it names, by path."""
     root = comparison.head.root
     patterns = [targets.split(written) for written in (*adr.files, *adr.mentions)]
     governed: dict[str, list[Unit]] = {}
@@ -149,15 +160,22 @@ def in_domain(spec: str, domain: str) -> bool:
 
 
 def by_number(adrs: list[Adr]) -> dict[tuple[str, str, int], list[Adr]]:
+    """Group ADRs by their folder, series and number."""
     groups: dict[tuple[str, str, int], dict[str, Adr]] = {}
     for adr in adrs:
         if adr.number is not None:
             folder, name = posixpath.split(adr.path)
-            # A translation, such as `0001-title.fr.md`, is the same ADR.
-            stem, language = posixpath.splitext(posixpath.splitext(name)[0])
-            same = stem if language[1:3].isalpha() and len(language) in (3, 6) else stem + language
-            groups.setdefault((folder, adr.series, adr.number), {}).setdefault(same, adr)
+            group = groups.setdefault((folder, adr.series, adr.number), {})
+            group.setdefault(_untranslated_stem(name), adr)
     return {key: list(group.values()) for key, group in groups.items()}
+
+
+def _untranslated_stem(name: str) -> str:
+    """A translation, such as `0001-title.fr.md` or `0001-title.pt-BR.md`, is the same ADR."""
+    stem = posixpath.splitext(name)[0]
+    title, suffix = posixpath.splitext(stem)
+    is_language = suffix[1:3].isalpha() and len(suffix) in (len(".fr"), len(".pt-BR"))
+    return title if is_language else stem
 
 
 def _about(

@@ -1,4 +1,4 @@
-"""From the symbol that a link names to the symbols of a file."""
+"""Finding a link's anchors: the symbols of a file that the name in the link stands for."""
 
 import re
 
@@ -23,9 +23,11 @@ def anchors(file: SourceFile, name: str) -> list[str]:
     if name in symbols:
         return [name]
     outer, _, inner = name.rpartition(".")
-    around = [found for found in anchors(file, outer) if found in symbols] if outer else []
-    if holders := [found for found in around if _holds(file, found, inner)]:
-        return holders
+    if outer:
+        around = [anchor for anchor in anchors(file, outer) if anchor in symbols]
+        if holders := [anchor for anchor in around if _holds(file, anchor, inner)]:
+            return holders
+    # The name may be defined in lines that a syntax error keeps from being parsed.
     is_in_doubt = any(
         re.search(rf"(?<!\w){re.escape(inner)}(?!\w)", "\n".join(file.lines[first - 1 : last]))
         for first, last in file.outline.errors
@@ -34,6 +36,7 @@ def anchors(file: SourceFile, name: str) -> list[str]:
 
 
 def members(file: SourceFile, anchor: str) -> list[str]:
+    """A symbol and every symbol inside it."""
     return [name for name in file.symbols if encloses(anchor, name)]
 
 

@@ -1,4 +1,4 @@
-"""One project in two snapshots."""
+"""Comparing one project's links, specs and files between a base and a head snapshot."""
 
 from functools import cached_property
 
@@ -16,6 +16,8 @@ from openlore_gov.specs.records import Link
 
 
 class Comparison:
+    """`edits` has the changed files of the whole repository, as linked code may move anywhere."""
+
     def __init__(self, base: Project, head: Project, edits: list[Edit]) -> None:
         self.base = base
         self.head = head
@@ -31,10 +33,9 @@ class Comparison:
         """The links that count for a file in the base and in the head."""
         old_path, new_path = edit.change.paths[0], edit.change.path
         before, after = self.base.links_to(old_path), self.head.links_to(new_path)
-        is_loose = any(link.path not in (old_path, new_path) for link in before + after)
-        if is_loose and self.is_incidental(edit):
-            before = [x for x in before if x.path == old_path or self.aims_at_incidental(x.path)]
-            after = [x for x in after if x.path == new_path or self.aims_at_incidental(x.path)]
+        has_pattern = any(link.path not in (old_path, new_path) for link in before + after)
+        if has_pattern and self.is_incidental(edit):
+            return self._aimed(before, old_path), self._aimed(after, new_path)
         return before, after
 
     def aims_at_incidental(self, pattern: str) -> bool:
@@ -46,29 +47,34 @@ class Comparison:
         """Whether a file counts only when a link names it, or aims at such files."""
         if any(blob and blob.is_submodule for blob in (edit.change.old, edit.change.new)):
             return True
-        if not all(map(self._is_incidental_path, edit.change.paths)):
-            has_grammar = dialect_of(edit.change.path) is not None
-            files = [file for file in (edit.old, edit.new) if file] if has_grammar else []
-            return bool(files) and all(file.is_generated for file in files)
-        return True
+        if all(map(self._is_incidental_path, edit.change.paths)):
+            return True
+        if dialect_of(edit.change.path) is None:
+            return False
+        return all(file.is_generated for file in (edit.old, edit.new) if file)
 
     def move(self, edit: Edit, link: Link) -> Move | None:
         """Where the symbol of a base link went, if this change took it from its file."""
         key = (link.path, link.symbol)
         if key not in self._moves:
-            if not (
-                gone := moves.vanished(edit, link.symbol) or moves.displaced(edit, link.symbol)
-            ):
+            gone = moves.vanished(edit, link.symbol) or moves.displaced(edit, link.symbol)
+            if not gone:
                 return None
-            likely = {edit.change.path, *(new.path for new in self.new_links)}
-            edits = sorted(self.edits, key=lambda other: other.change.path not in likely)
-            old = Version(edit.old, gone[0]) if edit.old and len(gone) == 1 else None
-            self._moves[key] = moves.find(old, edits) if old else None
+            self._moves[key] = None
+            if edit.old and len(gone) == 1:
+                likely = {edit.change.path, *(new.path for new in self.new_links)}
+                edits = sorted(self.edits, key=lambda other: other.change.path not in likely)
+                self._moves[key] = moves.find(Version(edit.old, gone[0]), edits)
         return self._moves[key]
 
     def may_hide_a_move(self) -> bool:
-        """Whether a file came or went, or a linked symbol was sought, among too few edits."""
-        return bool(self._moves) or not all(x.change.old and x.change.new for x in self.edits)
+        """Whether a comparison of only some folders may have missed where something moved.
+
+        That is so if a file was added or deleted, or if a linked symbol had to be looked for.
+        """
+        return bool(self._moves) or not all(
+            edit.change.old and edit.change.new for edit in self.edits
+        )
 
     def destinations(self) -> set[str]:
         """The files that linked symbols were found to have moved to."""
@@ -81,6 +87,7 @@ class Comparison:
 
     @cached_property
     def kept_links(self) -> dict[tuple[str, str, str, str], Link]:
+        """The head's links, by key."""
         return {link.key: link for link in self.head.real_links}
 
     def spec_change(self, spec: str, requirement: str) -> str:
@@ -89,32 +96,54 @@ class Comparison:
         before, after = (side.words(spec, requirement) for side in (self.base, self.head))
         if before and not after and self._is_out_of_sight(spec):
             return ""
-        if before != after and (before or after not in self._words_that_left):
-            return f"the {noun} was {'removed' if not after else 'updated' if before else 'added'}"
+        if before and before != after:
+            return f"the {noun} was {'updated' if after else 'removed'}"
+        if after and not before and after not in self._words_that_left:
+            return f"the {noun} was added"
+        return self._delta_change(spec, requirement)
+
+    def _delta_change(self, spec: str, requirement: str) -> str:
+        """Describe the delta for a requirement, if this change works on the one that has it."""
+        base, head = self.base.snapshot, self.head.snapshot
         for folder, path, delta in self.head.deltas(spec):
-            names_it = any(targets.same_name(requirement, name) for name in delta.names)
-            is_touched = any(
-                self.base.snapshot.oid(x) != self.head.snapshot.oid(x) for x in (folder, path)
-            )
-            if is_touched and (names_it or (delta.names and not requirement)):
-                written = delta.written.get(requirement)
-                is_idle = written and (written.words == after or not written.statement)
-                change = folder.rpartition("/")[2]
-                return f"the change {change} has a delta for it{IDLE_DELTA * bool(is_idle)}"
+            if requirement:
+                is_about_it = any(targets.same_name(requirement, name) for name in delta.names)
+            else:
+                is_about_it = bool(delta.names)
+            is_touched = base.oid(folder) != head.oid(folder) or base.oid(path) != head.oid(path)
+            if not (is_about_it and is_touched):
+                continue
+            description = f"the change {folder.rpartition('/')[2]} has a delta for it"
+            written = delta.written.get(requirement)
+            current_words = self.head.words(spec, requirement)
+            if written and (written.words == current_words or not written.statement):
+                description += IDLE_DELTA
+            return description
         return ""
+
+    def _aimed(self, links: list[Link], path: str) -> list[Link]:
+        """The links that count for a test, or a vendored or generated file."""
+        return [link for link in links if link.path == path or self.aims_at_incidental(link.path)]
 
     def _is_out_of_sight(self, spec: str) -> bool:
         """Whether a spec's file is still there, but no longer where a project looks for specs."""
-        was = self.base.spec_paths[spec]
-        renamed = (edit.change.path for edit in self.edits if edit.change.paths[:-1] == [was])
-        now = was if self.head.snapshot.blob(was) else next(renamed, "")
+        old_path = self.base.spec_paths[spec]
+        if self.head.snapshot.blob(old_path):
+            return old_path not in self.head.spec_paths.values()
+        renames = (edit.change for edit in self.edits if len(edit.change.paths) == 2)
+        new_path = next((change.path for change in renames if change.paths[0] == old_path), None)
+        if new_path is None:
+            return False
         # A project that has moved as a whole is compared under its new root.
-        has_moved = now != was and f"/{now}".endswith("/" + targets.relative(self.base.root, was))
-        return bool(now) and not has_moved and now not in self.head.spec_paths.values()
+        has_moved = f"/{new_path}".endswith("/" + targets.relative(self.base.root, old_path))
+        return not has_moved and new_path not in self.head.spec_paths.values()
 
     @cached_property
     def _words_that_left(self) -> set[str | None]:
-        """A requirement or spec that only has a new name says nothing new."""
+        """The word digests of the requirements and specs that the head lacks.
+
+        One that is added with the same words only has a new name, and clears nothing.
+        """
         return {
             self.base.words(spec, name)
             for spec in self.base.spec_paths
@@ -130,19 +159,22 @@ class Comparison:
             targets.place(root, glob) for glob in self.base.config.analysis.exclude_patterns
         )
         return roles.is_incidental(targets.relative(root, path)) or any(
-            globs.matches(pattern, path) for pattern in (*self._own_files, *excluded)
+            globs.matches(pattern, path) for pattern in (*self._governance_paths, *excluded)
         )
 
     @cached_property
     def _spec_files(self) -> set[str]:
-        """Through a symbolic link, these can be anywhere."""
+        """The real paths of specs and links files, which a symbolic link may put anywhere."""
         return {*self.head.spec_paths.values(), *(link.source for link in self.head.links)}
 
     @cached_property
-    def _own_files(self) -> list[str]:
-        """Specs, links and the like. The OpenSpec folder may be the project's root."""
+    def _governance_paths(self) -> list[str]:
+        """The paths of the config, specs, links, ADRs and so on.
+
+        The OpenSpec folder's parts are listed one by one, as it may be the project's root.
+        """
         head = self.head
-        own = [targets.place(head.root, config.FOLDER), *head.adr_folders, head.loose_decisions]
-        own += [head.in_openspec(name) for name in ("specs", "changes", "links", "acks")]
-        own += [folder for folder in head.openspec_folders if folder != (head.root or ".")]
-        return own
+        paths = [targets.place(head.root, config.FOLDER), *head.adr_folders, head.loose_decisions]
+        paths += [head.in_openspec(name) for name in ("specs", "changes", "links", "acks")]
+        paths += [folder for folder in head.openspec_folders if folder != (head.root or ".")]
+        return paths

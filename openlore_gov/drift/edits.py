@@ -1,4 +1,4 @@
-"""Which symbols of a changed file really changed."""
+"""Working out which symbols of a changed file differ in more than layout and comments."""
 
 import posixpath
 from functools import cached_property
@@ -39,12 +39,13 @@ class Version(Struct, frozen=True):
     def origins(self) -> set[Origin]:
         """Where an import comes from, with relative modules placed in the repository."""
         folder = posixpath.dirname(self.file.path)
-        return {
-            Origin(posixpath.normpath(posixpath.join("/", folder, origin.module)), origin.member)
-            if origin.module.startswith(".")
-            else origin
-            for origin in self.symbol.origins
-        }
+        origins = set()
+        for origin in self.symbol.origins:
+            module = origin.module
+            if module.startswith("."):
+                module = posixpath.normpath(posixpath.join("/", folder, module))
+            origins.add(Origin(module, origin.member))
+        return origins
 
 
 class Mode(Version, frozen=True):
@@ -101,7 +102,7 @@ class Unit(Struct, frozen=True):
 
 
 class Edit:
-    """A changed file. Nothing is read until something is asked."""
+    """A changed file. Its two versions are read and parsed lazily."""
 
     def __init__(self, change: Change, cache: Cache) -> None:
         self.change = change
@@ -117,8 +118,7 @@ class Edit:
 
     def unit(self, name: str) -> Unit:
         if name == MODE:
-            sides = zip(self._files, (self.change.old, self.change.new), strict=True)
-            return Unit(*(Mode(x, MODE, _mode(blob)) if x and blob else None for x, blob in sides))
+            return Unit(_mode(self.old, self.change.old), _mode(self.new, self.change.new))
         old, new = (
             Version(file, name) if file and (name == FILE or name in file.symbols) else None
             for file in self._files
@@ -127,6 +127,7 @@ class Edit:
 
     @cached_property
     def changed(self) -> list[str]:
+        """The names of the symbols that were added, removed or changed."""
         names = dict.fromkeys(name for file in self._files if file for name in file.symbols)
         return [name for name in names if self.unit(name).differs]
 
@@ -145,14 +146,18 @@ class Edit:
             SourceFile(blob, self._cache) if blob else None
             for blob in (self.change.old, self.change.new)
         )
-        if old and new and (why := new.outline.as_text or old.outline.as_text):
-            return old.as_text(why), new.as_text(why)
-        if old and new and (FILE in old.symbols) != (FILE in new.symbols):
-            return old.as_text("its language changed"), new.as_text("its language changed")
-        return old, new
+        if not (old and new):
+            return old, new
+        # If either version can only be compared as text, both are.
+        reason = new.outline.as_text or old.outline.as_text
+        if not reason and (FILE in old.symbols) != (FILE in new.symbols):
+            reason = "its language changed"
+        return (old.as_text(reason), new.as_text(reason)) if reason else (old, new)
 
 
-def _mode(blob: Blob) -> str:
+def _mode(file: SourceFile | None, blob: Blob | None) -> Mode | None:
+    if file is None or blob is None:
+        return None
     if blob.is_symlink:
-        return "a symbolic link"
-    return "executable" if blob.is_executable else "a plain file"
+        return Mode(file, MODE, "a symbolic link")
+    return Mode(file, MODE, "executable" if blob.is_executable else "a plain file")

@@ -3,18 +3,18 @@
 import difflib
 from collections.abc import Iterable
 
-from openlore_gov.code.fingerprints.symbols import FILE, MODULE
+from openlore_gov.code.fingerprints.symbols import FILE, MODULE, Symbol
 from openlore_gov.code.symbol_names import encloses
 from openlore_gov.drift.edits import Unit, Version
 from openlore_gov.foundation.redaction import redact_lines
 
 _MAX_ALIGNED_LINES = 2000  # Aligning lines takes quadratic time.
 
-_Lines = list[tuple[int, str]]
+_Lines = list[tuple[int, str]]  # Each with its number.
 
 
 def changed_lines(units: Iterable[Unit]) -> tuple[int, tuple[str, ...]]:
-    """The first line that changed, and the lines that left and came."""
+    """The number of the first changed line, and a diff of the removed and added lines."""
     first = 0
     diff: list[str] = []
     seen: set[tuple[str, int]] = set()  # Imports share lines.
@@ -43,15 +43,24 @@ def _redacted(lines: _Lines) -> dict[int, str]:
     return dict(zip((number for number, _ in lines), texts, strict=True))
 
 
+def _line_numbers(symbol: Symbol) -> set[int]:
+    return {number for first, last in symbol.spans for number in range(first, last + 1)}
+
+
 def _own_lines(version: Version | None) -> _Lines:
+    """A symbol's lines, without blank ones and those of the symbols inside it."""
     if version is None:
         return []
     file, name = version.file, version.name
-    numbers = {n for first, last in version.symbol.spans for n in range(first, last + 1)}
-    for other in file.symbols.values() if name != FILE else ():
-        if other.name not in (name, MODULE) and (name == MODULE or encloses(name, other.name)):
-            inner = {n for first, last in other.spans for n in range(first, last + 1)}
-            numbers -= inner if name == MODULE else inner - {version.symbol.spans[0][0]}
+    numbers = _line_numbers(version.symbol)
+    for other in file.symbols.values():
+        if name == FILE or other.name in (name, MODULE):
+            continue
+        if name == MODULE:
+            numbers -= _line_numbers(other)
+        elif encloses(name, other.name):
+            # A member may start on the symbol's own first line, which stays.
+            numbers -= _line_numbers(other) - {version.symbol.spans[0][0]}
     lines = file.lines
     return [
         (n, lines[n - 1]) for n in sorted(numbers) if 0 < n <= len(lines) and lines[n - 1].strip()
@@ -59,21 +68,28 @@ def _own_lines(version: Version | None) -> _Lines:
 
 
 def _hunks(old: _Lines, new: _Lines, *, strip: bool) -> list[tuple[_Lines, _Lines, int]]:
-    a, b = (["".join(text.split()) if strip else text for _, text in side] for side in (old, new))
-    shortest = min(len(a), len(b))
-    start = next((i for i in range(shortest) if a[i] != b[i]), shortest)
-    tail = next((i for i in range(shortest - start) if a[-1 - i] != b[-1 - i]), shortest - start)
-    a, b = a[start : len(a) - tail], b[start : len(b) - tail]
-    if max(len(a), len(b)) > _MAX_ALIGNED_LINES:
-        blocks = [(0, len(a), 0, len(b))]
+    """Each run of changes: the removed lines, the added lines, and the line to point at."""
+    before, after = (
+        ["".join(text.split()) if strip else text for _, text in side] for side in (old, new)
+    )
+    # The lines that both sides start and end with are set aside before aligning the rest.
+    start = _common_prefix_length(before, after)
+    tail = _common_prefix_length(before[start:][::-1], after[start:][::-1])
+    before, after = before[start : len(before) - tail], after[start : len(after) - tail]
+    if max(len(before), len(after)) > _MAX_ALIGNED_LINES:
+        blocks = [(0, len(before), 0, len(after))]
     else:
-        opcodes = difflib.SequenceMatcher(None, a, b).get_opcodes()
-        blocks = [(i, j, k, m) for tag, i, j, k, m in opcodes if tag != "equal"]
-    return [
-        (
-            old[start + i : start + j],
-            new[start + k : start + m],
-            new[min(start + k, len(new) - 1)][0] if new else old[0][0],
-        )
-        for i, j, k, m in blocks
-    ]
+        opcodes = difflib.SequenceMatcher(None, before, after).get_opcodes()
+        blocks = [opcode[1:] for opcode in opcodes if opcode[0] != "equal"]
+    hunks = []
+    for old_start, old_end, new_start, new_end in blocks:
+        removed = old[start + old_start : start + old_end]
+        added = new[start + new_start : start + new_end]
+        line, _ = new[min(start + new_start, len(new) - 1)] if new else old[0]
+        hunks.append((removed, added, line))
+    return hunks
+
+
+def _common_prefix_length(one: list[str], other: list[str]) -> int:
+    shortest = min(len(one), len(other))
+    return next((index for index in range(shortest) if one[index] != other[index]), shortest)

@@ -1,4 +1,4 @@
-"""What a gate has to say."""
+"""The records that a gate returns: findings, and the verdict that holds them."""
 
 from typing import Literal, get_args
 
@@ -28,6 +28,7 @@ MEANINGS: dict[Kind, str] = {
     "learning-violation": "The change breaks the rule of a required learning",
 }
 POLICY_NOTE = "This change alters the policy"
+CHANGED_RULE_NOTE = "A changed rule counts once it is on the base."
 IDLE_DELTA = ", which says nothing new"
 
 
@@ -45,7 +46,8 @@ class Advice(Struct, frozen=True, kw_only=True, rename="camel"):
     def in_words(self) -> str:
         view = f"{'relevant' if self.relevant else 'irrelevant'}, with {self.confidence} confidence"
         lead = f"Lowered from {self.lowered_from}. " if self.lowered_from else ""
-        lead += "The model saw only a part, so the severity stands. " * (not self.saw_all)
+        if not self.saw_all:
+            lead += "The model saw only a part, so the severity stands. "
         return f"{lead}{self.model} finds the change {view}: {self.reason}"
 
 
@@ -100,18 +102,16 @@ class Finding(Struct, frozen=True, kw_only=True):
         return (self.source, self.source_line) if self.at_source else (self.path, self.line)
 
     def surroundings(self, limit: int | None) -> list[tuple[str, tuple[str, ...], str]]:
-        """A label, the first names, and the words for the rest."""
-        return [
-            (
-                label,
-                names[:limit],
-                f" and {len(names[limit:]):,} more" if limit and names[limit:] else "",
-            )
-            for label, names in (("Callers", self.callers), ("Tests to run", self.tests))
-            if names
-        ]
+        """The callers and the tests: a label, the first names, and text such as " and 3 more"."""
+        rows = []
+        for label, names in (("Callers", self.callers), ("Tests to run", self.tests)):
+            if names:
+                hidden = names[limit:] if limit else ()
+                rows.append((label, names[:limit], f" and {len(hidden):,} more" if hidden else ""))
+        return rows
 
     def reaches(self, level: Severity) -> bool:
+        """Whether it blocks a gate that fails on `level`."""
         is_from_log = self.advisory and self.kind in DECISION_KINDS  # Only hooks block on those.
         return not is_from_log and SEVERITIES.index(self.severity) <= SEVERITIES.index(level)
 
@@ -144,17 +144,20 @@ class RuleChange(Struct, frozen=True):
 
 
 class Survey(Struct, frozen=True):
+    """All that was checked, and what the change does to the gate itself."""
+
     requirements: tuple[CheckedItem, ...]
     adrs: tuple[CheckedItem, ...]
     rule_changes: tuple[RuleChange, ...]
 
     @property
     def coverage(self) -> tuple[int, int, int]:
-        """The requirements with links of their own, with only their spec's, and in all."""
-        wide = {each.path for each in self.requirements if not each.name}
-        named = [each for each in self.requirements if each.name]
-        linked = sum(each.is_linked for each in named)
-        return linked, sum(not x.is_linked and x.path in wide for x in named), len(named)
+        """Count the requirements with their own links, those with only their spec's, and all."""
+        linked_specs = {item.path for item in self.requirements if not item.name}
+        requirements = [item for item in self.requirements if item.name]
+        unlinked = [item for item in requirements if not item.is_linked]
+        through_spec = sum(item.path in linked_specs for item in unlinked)
+        return len(requirements) - len(unlinked), through_spec, len(requirements)
 
 
 class Verdict(Struct, frozen=True, kw_only=True):
@@ -162,7 +165,7 @@ class Verdict(Struct, frozen=True, kw_only=True):
     head: str
     tree: str = ""  # The id of the head's tree.
     findings: tuple[Finding, ...] = ()
-    cleared: tuple[Finding, ...] = ()  # What would be findings, had nobody dealt with them.
+    cleared: tuple[Finding, ...] = ()  # Findings that a spec edit or an ack has dealt with.
     decisions: tuple[CarriedDecision, ...] = ()
     kinds: tuple[Kind, ...] = ()  # Those that were looked for, if not all.
     fail_on: Severity = "warning"
@@ -182,6 +185,8 @@ class Verdict(Struct, frozen=True, kw_only=True):
 
 
 def in_order(findings: list[Finding]) -> tuple[Finding, ...]:
+    """Sort findings, the most severe first."""
+
     def key(finding: Finding) -> tuple[int, str, str, int, str]:
         rank = SEVERITIES.index(finding.severity)
         return rank, finding.spec, finding.path, finding.line, finding.id

@@ -1,4 +1,4 @@
-"""Linked code that changed while its requirement did not."""
+"""Gaps: linked code that changed while its requirement did not, and what clears them."""
 
 import posixpath
 import shlex
@@ -26,41 +26,41 @@ _UNNAMED = {
 
 
 def gap(comparison: Comparison, touch: Touch, since: str = "") -> Finding:
+    """The finding for a change to linked code. It is marked if something has cleared it."""
     link, head = touch.links[0], comparison.head
-    own_first = sorted(touch.units.values(), key=lambda unit: unit.name != touch.subject)
-    line, diff = evidence.changed_lines(own_first)
-    is_signature = any(
-        each.symbol
-        and not each.advisory
-        and encloses(touch.subject, name)
-        and unit.signature_differs
-        for each in touch.links
-        for name, unit in touch.units.items()
-    )
-    paths = {side.file.path for unit in own_first for side in (unit.old, unit.new) if side}
-    is_exact = any(each.path in paths and not each.advisory for each in touch.links)
-    what, is_edit = _describe(touch, is_signature)
-    what += f" since {since}" if since else ""
+    # The linked symbol comes first, and then the helpers and constants that it uses.
+    units = sorted(touch.units.values(), key=lambda unit: unit.name != touch.subject)
+    line, diff = evidence.changed_lines(units)
+    paths = {side.file.path for unit in units for side in (unit.old, unit.new) if side}
+    is_signature = _changes_signature(touch)
+    severity: Severity = "info"
+    if is_signature:
+        severity = "error"
+    elif any(other.path in paths and not other.advisory for other in touch.links):
+        severity = "warning"
+    what, says_changed = _describe(touch, is_signature)
+    if since:
+        what += f" since {since}"
     noun = "requirement" if link.requirement else "spec"
     finding = about(
         head if head.has_owner(link) else comparison.base,
         link,
         kind="gap",
-        severity="error" if is_signature else "warning" if is_exact else "info",
+        severity=severity,
         path=touch.path,
         symbol=touch.subject,
-        message=f"{what}, but {link.owner} did not{'' if is_edit else ' change'}",
-        suggestion=f"Update the {noun}, or: {ack(head, link)}",
+        message=f"{what}, but {link.owner} did not{'' if says_changed else ' change'}",
+        suggestion=f"Update the {noun}, or: {ack_hint(head, link)}",
     )
     finding = replace(
         finding,
         line=line,
         diff=diff,
-        before=evidence.texts(unit.old for unit in own_first),
-        after=evidence.texts(unit.new for unit in own_first),
+        before=evidence.texts(unit.old for unit in units),
+        after=evidence.texts(unit.new for unit in units),
         note=_text_note(touch),
-        advisory=all(each.advisory for each in touch.links),
-        fingerprints={unit.name: unit.fingerprint for unit in own_first},
+        advisory=all(other.advisory for other in touch.links),
+        fingerprints={unit.name: unit.fingerprint for unit in units},
     )
     return settle(comparison, finding, paths)
 
@@ -78,8 +78,9 @@ def about(
 ) -> Finding:
     """A finding about a link's requirement, which it quotes."""
     source, line, quote = project.spec_paths.get(link.spec, ""), 1, ""
-    if found := link.requirement and project.requirement(link.spec, link.requirement):
-        source, line, quote = found[0], found[1].line, found[1].statement
+    if link.requirement and (located := project.requirement(link.spec, link.requirement)):
+        source, requirement = located
+        line, quote = requirement.line, requirement.statement
     detail = f":{link.requirement}:{symbol}" if link.requirement or symbol else ""
     return Finding(
         id=f"{kind}:{path}:{link.spec}{detail}",
@@ -99,13 +100,14 @@ def about(
     )
 
 
-def ack(project: Project, link: Link) -> str:
+def ack_hint(project: Project, link: Link) -> str:
+    """The command that acknowledges a finding about a link."""
     return ack_command(project.root, link.spec, link.requirement)
 
 
 def ack_command(root: str, spec: str, requirement: str) -> str:
     owner = f"{spec}#{requirement}" if requirement else spec
-    where = f" --project {shlex.quote(root)}" * bool(root)
+    where = f" --project {shlex.quote(root)}" if root else ""
     return f"openlore ack {shlex.quote(owner)}{where} --reason '...'"
 
 
@@ -115,7 +117,7 @@ def settle(comparison: Comparison, finding: Finding, paths: set[str]) -> Finding
         return replace(finding, cleared=how)
     base, head = comparison.base, comparison.head
     words = head.words(finding.spec, finding.requirement) or ""
-    own = [
+    candidates = [
         (acknowledgement, base.snapshot.oid(blob.path) != blob.oid)
         for blob, acknowledgement in head.acknowledgements(finding.spec)
         if acknowledgement.requirement == finding.requirement
@@ -123,18 +125,18 @@ def settle(comparison: Comparison, finding: Finding, paths: set[str]) -> Finding
     ]
     matching = [
         acknowledgement
-        for acknowledgement, is_new in own
+        for acknowledgement, is_new in candidates
         if acknowledgement.fingerprints.items() & finding.fingerprints.items()
-        # An old one does not come back to life under a requirement that has since been rewritten.
+        # One from an earlier change does not count once the requirement has been rewritten.
         and (is_new or acknowledgement.words == words)
     ]
-    counting = [each for each in matching if each.by == "person" or base.config.ack.by == "anyone"]
-    covered = {item for each in counting for item in each.fingerprints.items()}
+    counting = [ack for ack in matching if ack.by == "person" or base.config.ack.by == "anyone"]
+    covered = {item for ack in counting for item in ack.fingerprints.items()}
     if covered >= set(finding.fingerprints.items()):
         return replace(finding, cleared="it was acknowledged", acknowledgements=tuple(counting))
     if len(matching) > len(counting):
         note = "An agent acknowledged this, but the config asks for a person (ack.by)."
-    elif any(is_new and each.symbol == finding.symbol for each, is_new in own):
+    elif any(is_new and ack.symbol == finding.symbol for ack, is_new in candidates):
         note = (
             "The code has changed since it was acknowledged. "
             "If the base branch changed it, merge that in first."
@@ -144,8 +146,18 @@ def settle(comparison: Comparison, finding: Finding, paths: set[str]) -> Finding
     return replace(finding, note=f"{finding.note} {note}".strip())
 
 
+def _changes_signature(touch: Touch) -> bool:
+    """Whether a symbol with a blocking link, or one of its members, has a new signature."""
+    if not any(link.symbol and not link.advisory for link in touch.links):
+        return False
+    return any(
+        encloses(touch.subject, name) and unit.signature_differs
+        for name, unit in touch.units.items()
+    )
+
+
 def _describe(touch: Touch, is_signature: bool) -> tuple[str, bool]:
-    """What happened, and whether the word for it is "changed"."""
+    """Say what happened to the code. Also return whether that sentence's verb is "changed"."""
     if list(touch.units) == [MODE]:
         mode = touch.units[MODE].latest.shape.fingerprint
         return f"{posixpath.basename(touch.path)} was made {mode}", False
@@ -164,6 +176,7 @@ def _describe(touch: Touch, is_signature: bool) -> tuple[str, bool]:
 
 
 def _text_note(touch: Touch) -> str:
+    """Say why the code was compared as text, if it was."""
     sides = (side for unit in touch.units.values() for side in (unit.new, unit.old) if side)
     why = next((side.shape.as_text for side in sides if side.shape.as_text), "")
     if why == NO_GRAMMAR:

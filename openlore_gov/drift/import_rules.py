@@ -11,7 +11,7 @@ from openlore_gov.code.facts.records import Import
 from openlore_gov.code.source import SourceFile
 from openlore_gov.drift.comparison import Comparison
 from openlore_gov.drift.edits import Edit
-from openlore_gov.drift.findings import Finding
+from openlore_gov.drift.findings import CHANGED_RULE_NOTE, Finding
 from openlore_gov.foundation import globs
 from openlore_gov.foundation.git.snapshots import Blob
 from openlore_gov.specs import rules, targets
@@ -19,27 +19,28 @@ from openlore_gov.specs.project import Project
 from openlore_gov.specs.records import Adr
 
 
-class _Side:
+class _ImportChecker:
+    """Checks the imports of files in one snapshot."""
+
     def __init__(self, project: Project) -> None:
         self._project = project
 
     def breaches(self, adr: Adr, blob: Blob | None) -> dict[str, tuple[Import, str]]:
-        """The import and the rule that it breaks, by what is imported."""
+        """Map each forbidden target of a file to the import of it and the rule that it breaks."""
         dialect = languages.graph_dialect_of(blob.path) if blob else None
-        found: dict[str, tuple[Import, str]] = {}
-        for each in self._imports(blob, dialect) if blob and dialect else ():
-            assert blob
-            assert dialect
-            located: list[str | None] = [
-                *languages.load_facts(dialect).targets(each, blob.path, self._layout)
-            ]
-            for target in located or [None]:
-                if rule := rules.broken(adr, self._project.root, blob.path, target, each.written):
-                    found.setdefault(target or each.written, (each, rule))
-        return found
+        if blob is None or dialect is None:
+            return {}
+        root, facts = self._project.root, languages.load_facts(dialect)
+        breaches: dict[str, tuple[Import, str]] = {}
+        for imported in self._imports(blob, dialect):
+            paths: list[str | None] = [*facts.targets(imported, blob.path, self._layout)]
+            for target in paths or [None]:  # None stands for an outside package.
+                if rule := rules.broken(adr, root, blob.path, target, imported.written):
+                    breaches.setdefault(target or imported.written, (imported, rule))
+        return breaches
 
     def _imports(self, blob: Blob, dialect: languages.Dialect) -> list[Import]:
-        """Parsed here, whatever facts have been fetched."""
+        """Parse a file's imports. A gate does not trust facts that were fetched from a remote."""
 
         def parse() -> list[Import]:
             from openlore_gov.code.extraction import extract
@@ -58,10 +59,10 @@ class _Side:
 
 
 def _aimed_at_incidental(comparison: Comparison, adr: Adr, path: str) -> Adr:
-    """Of an ADR's rules, what holds for tests and the like: `from: e2e/**`, but not `from: **`."""
+    """The ADR with only the rules that aim at a test or the like: `from: e2e/**`, not `**`."""
 
     def aimed(patterns: tuple[str, ...]) -> tuple[str, ...]:
-        placed = {x: targets.place(comparison.head.root, x) for x in patterns}
+        placed = {written: targets.place(comparison.head.root, written) for written in patterns}
         return tuple(
             written
             for written, pattern in placed.items()
@@ -73,36 +74,42 @@ def _aimed_at_incidental(comparison: Comparison, adr: Adr, path: str) -> Adr:
 
 
 def violations(comparison: Comparison, edits: list[Edit], adrs: list[Adr]) -> Iterator[Finding]:
-    before, after = _Side(comparison.base), _Side(comparison.head)
+    before, after = _ImportChecker(comparison.base), _ImportChecker(comparison.head)
     renamed = {edit.change.paths[0]: edit.change.path for edit in comparison.edits}
-    standing = {(adr.layers, adr.bans) for adr in comparison.head.adrs if adr.is_in_force}
+    head_rules = {(adr.layers, adr.bans) for adr in comparison.head.adrs if adr.is_in_force}
     for edit in edits:
         if not edit.new:
             continue
         is_incidental = comparison.is_incidental(edit)
-        for whole in adrs:
-            adr = _aimed_at_incidental(comparison, whole, edit.new.path) if is_incidental else whole
-            if not (adr.layers or adr.bans):
+        for adr in adrs:
+            applied = _aimed_at_incidental(comparison, adr, edit.new.path) if is_incidental else adr
+            if not (applied.layers or applied.bans):
                 continue
-            found = after.breaches(adr, edit.change.new)
-            old = (
-                {renamed.get(x, x) for x in before.breaches(adr, edit.change.old)} if found else ()
-            )
-            for target, (imported, rule) in found.items():
-                if target not in old:
-                    is_changed = (whole.layers, whole.bans) not in standing
-                    yield Finding(
-                        id=f"adr-violation:{edit.change.path}:{adr.label}:{target}",
-                        kind="adr-violation",
-                        severity="error",
-                        message=f"this imports {target}, but by {adr.label} {rule}",
-                        suggestion=f"Remove the import, or first change the rule in {adr.path}",
-                        note="A changed rule counts once it is on the base." * is_changed,
-                        path=edit.change.path,
-                        line=imported.line,
-                        diff=tuple(f"+{x}" for x in edit.new.lines[imported.line - 1 :][:1]),
-                        project=comparison.head.root,
-                        quote=adr.decision or adr.title,
-                        source=adr.path,
-                        source_line=adr.decision_line,
-                    )
+            breaches = after.breaches(applied, edit.change.new)
+            if not breaches:
+                continue
+            old = {renamed.get(path, path) for path in before.breaches(applied, edit.change.old)}
+            is_changed = (adr.layers, adr.bans) not in head_rules
+            for target, (imported, rule) in breaches.items():
+                if target in old:
+                    continue
+                yield Finding(
+                    id=f"adr-violation:{edit.change.path}:{adr.label}:{target}",
+                    kind="adr-violation",
+                    severity="error",
+                    message=f"this imports {target}, but by {adr.label} {rule}",
+                    suggestion=f"Remove the import, or first change the rule in {adr.path}",
+                    note=CHANGED_RULE_NOTE if is_changed else "",
+                    path=edit.change.path,
+                    line=imported.line,
+                    diff=_as_added(edit.new, imported.line),
+                    project=comparison.head.root,
+                    quote=adr.decision or adr.title,
+                    source=adr.path,
+                    source_line=adr.decision_line,
+                )
+
+
+def _as_added(file: SourceFile, line: int) -> tuple[str, ...]:
+    """A diff that adds one line of a file. A file that is too large has no lines."""
+    return (f"+{file.lines[line - 1]}",) if 0 < line <= len(file.lines) else ()

@@ -9,7 +9,7 @@ from openlore_gov.code import source
 from openlore_gov.code.fingerprints.symbols import MODE
 from openlore_gov.drift.comparison import Comparison
 from openlore_gov.drift.edits import REMOVED, Edit
-from openlore_gov.drift.findings import Finding
+from openlore_gov.drift.findings import CHANGED_RULE_NOTE, Finding
 from openlore_gov.foundation import globs
 from openlore_gov.foundation.cache import digest
 from openlore_gov.specs import required, targets
@@ -17,18 +17,22 @@ from openlore_gov.specs.required import Rule
 
 
 def violations(comparison: Comparison, edits: list[Edit]) -> Iterator[Finding]:
-    """A change is held to the rules that it found, and to those that it brings."""
+    """A change must obey the rules of the base, and any rules that it adds."""
     head = comparison.head
-    standing = {replace(each, line=0): each for each in head.rules}
-    rules = {replace(each, line=0): each for each in comparison.base.rules} | standing
-    found: dict[str, Finding] = {}
-    for plain, rule in rules.items():
-        for edit in edits if rule.is_on_files else ():
-            is_ack = globs.matches(head.in_openspec("acks"), edit.change.path)
-            if not is_ack and (finding := _violation(rule, edit)):
-                note = "A changed rule counts once it is on the base." * (plain not in standing)
-                found[finding.id] = replace(finding, project=head.root, note=note)
-    return (_settled(comparison, each) for each in found.values())
+    # A rule that has only moved to another line is the same rule.
+    head_rules = {replace(rule, line=0): rule for rule in head.rules}
+    rules = {replace(rule, line=0): rule for rule in comparison.base.rules} | head_rules
+    acks_folder = head.in_openspec("acks")
+    edits = [edit for edit in edits if not globs.matches(acks_folder, edit.change.path)]
+    findings: dict[str, Finding] = {}
+    for key, rule in rules.items():
+        if not rule.is_on_files:
+            continue
+        note = "" if key in head_rules else CHANGED_RULE_NOTE
+        for edit in edits:
+            if finding := _violation(rule, edit):
+                findings[finding.id] = replace(finding, project=head.root, note=note)
+    return (_settled(comparison, finding) for finding in findings.values())
 
 
 def _violation(rule: Rule, edit: Edit) -> Finding | None:
@@ -36,7 +40,7 @@ def _violation(rule: Rule, edit: Edit) -> Finding | None:
     if not (covered := list(filter(rule.covers, change.paths))):
         return None
     path = covered[-1]
-    where = f" --project {shlex.quote(rule.project)}" * bool(rule.project)
+    where = f" --project {shlex.quote(rule.project)}" if rule.project else ""
     ack = f"a person may allow it: openlore ack 'rule#{rule.id}'{where} --reason '...'"
     finding = Finding(
         id=f"learning-violation:{path}:{rule.id}",
@@ -78,22 +82,25 @@ def _violation(rule: Rule, edit: Edit) -> Finding | None:
 
 
 def _is_only_layout(edit: Edit) -> bool:
-    """A comment counts here: the file is not to be touched."""
+    """Whether only formatting changed. A comment counts, as the file is not to be touched."""
     if not (edit.old and edit.new and edit.old.path == edit.new.path) or edit.changed:
         return False
-    return len({required.squashed("".join(each.lines)) for each in (edit.old, edit.new)}) == 1
+    return len({required.squashed("".join(file.lines)) for file in (edit.old, edit.new)}) == 1
 
 
 def _settled(comparison: Comparison, finding: Finding) -> Finding:
+    """Mark a finding as cleared if a person has acknowledged it."""
     head = comparison.head
-    own = [
-        each
-        for _, each in head.acknowledgements(required.ACKS)
-        if each.requirement == finding.rule
-        and targets.place(head.root, each.path) == finding.path
-        and each.fingerprints.items() >= finding.fingerprints.items()
+    matching = [
+        ack
+        for _, ack in head.acknowledgements(required.ACKS)
+        if ack.requirement == finding.rule
+        and targets.place(head.root, ack.path) == finding.path
+        and ack.fingerprints.items() >= finding.fingerprints.items()
     ]
-    if counting := tuple(each for each in own if each.by == "person"):
-        return replace(finding, cleared="it was acknowledged", acknowledgements=counting)
-    note = " An agent acknowledged this, but a rule asks for a person." * bool(own)
-    return replace(finding, note=(finding.note + note).strip())
+    if by_people := tuple(ack for ack in matching if ack.by == "person"):
+        return replace(finding, cleared="it was acknowledged", acknowledgements=by_people)
+    if matching:
+        note = f"{finding.note} An agent acknowledged this, but a rule asks for a person."
+        return replace(finding, note=note.strip())
+    return finding

@@ -1,4 +1,4 @@
-"""Where a linked symbol went, when it is no longer where the link says."""
+"""Finding where a linked symbol was moved to, or what it was renamed to."""
 
 from collections.abc import Iterable, Iterator
 
@@ -27,9 +27,8 @@ class Move(Struct, frozen=True):
                     yield Unit(old, new)
             elif encloses(self.old.name, name):
                 yield Unit(old, None)
-        for name in sorted(
-            set(members(self.new.file, self.new.name)) - {*map(self.rename, before)}
-        ):
+        new_members = set(members(self.new.file, self.new.name))
+        for name in sorted(new_members - {self.rename(name) for name in before}):
             yield Unit(None, Version(self.new.file, name))
 
     def explains(self, unit: Unit) -> bool:
@@ -42,14 +41,13 @@ class Move(Struct, frozen=True):
         return new is not None and new.file is self.new.file and new.name in _covered(self.new)
 
     def rename(self, name: str) -> str:
+        """The name that a symbol of the old file has after this move."""
         if not encloses(self.old.name, name):
             scope, new_scope = self.old.symbol.scope, self.new.symbol.scope
             is_sibling = scope and new_scope and encloses(scope, name)
-            return (
-                new_scope + name[len(scope) :]
-                if is_sibling and name not in self.new.file.symbols
-                else name
-            )
+            if is_sibling and name not in self.new.file.symbols:
+                return new_scope + name[len(scope) :]
+            return name
         if name == f"{self.old.name}.{self.old.symbol.short_name}":  # A constructor.
             return f"{self.new.name}.{self.new.symbol.short_name}"
         return self.new.name + name[len(self.old.name) :]
@@ -84,30 +82,36 @@ def find(old: Version, edits: Iterable[Edit]) -> Move | None:
         has_name, has_syntax = new.symbol.short_name == old.symbol.short_name, _alike(old, new)
         if has_name and has_syntax:
             return Move(old, new)
-        if has_name or has_syntax:
-            (same_name if has_name else same_syntax).append(new)
+        if has_name:
+            same_name.append(new)
+        elif has_syntax:
+            same_syntax.append(new)
     # Methods of different classes often share a name and nothing else.
-    same_name = [new for new in same_name if new.name == old.name or _scope_left(old, new)]
-    for found in (same_syntax, same_name):
-        if len(found) == 1:
-            return Move(old, found[0])
+    same_name = [new for new in same_name if new.name == old.name or _is_old_scope_gone(old, new)]
+    for candidates in (same_syntax, same_name):
+        if len(candidates) == 1:
+            return Move(old, candidates[0])
     return None
 
 
 def _additions(old: Version, edits: Iterable[Edit]) -> Iterator[Version]:
+    """The new symbols of the same language and family as `old`."""
+    if old.file.dialect is None:
+        return
     for edit in edits:
         dialect = dialect_of(edit.change.path)
-        if not (
-            dialect and old.file.dialect and dialect.fingerprints == old.file.dialect.fingerprints
-        ):
+        if dialect is None or dialect.fingerprints != old.file.dialect.fingerprints:
             continue
-        for name, symbol in edit.new.symbols.items() if edit.new else ():
+        if edit.new is None:
+            continue
+        for name, symbol in edit.new.symbols.items():
             is_new = not edit.old or name not in edit.old.symbols or is_import(edit.old, name)
-            if is_new and edit.new and _family(symbol.kind) == _family(old.symbol.kind):
+            if is_new and _family(symbol.kind) == _family(old.symbol.kind):
                 yield Version(edit.new, name)
 
 
 def _family(kind: str) -> str:
+    """A function may move into a class and become a method, and a constant a field."""
     return {"method": "function", "field": "constant"}.get(kind, kind)
 
 
@@ -124,9 +128,10 @@ def _member_names(file: SourceFile, name: str) -> set[str]:
     return {member[len(name) :] for member in members(file, name)} - {"", constructor}
 
 
-def _scope_left(old: Version, new: Version) -> bool:
+def _is_old_scope_gone(old: Version, new: Version) -> bool:
     return new.file.path == old.file.path and old.symbol.scope not in new.file.symbols
 
 
 def _covered(version: Version) -> set[str]:
+    """A symbol, its members, and all that they use in their file."""
     return reach(version.file, members(version.file, version.name), lambda _: False)

@@ -1,4 +1,4 @@
-"""Who owns a changed symbol: the narrowest link wins."""
+"""Deciding which links own a changed symbol. The narrowest link wins."""
 
 from collections.abc import Iterator
 from functools import cached_property
@@ -13,14 +13,15 @@ from openlore_gov.specs.records import Link
 
 
 class Ownership:
-    """One snapshot's links to a file, laid over one version of that file."""
+    """One snapshot's links to a file, matched to the symbols in one version of that file."""
 
     def __init__(self, links: list[Link], path: str, file: SourceFile) -> None:
         self._file = file
         self.by_anchor: dict[str, list[Link]] = {}
         for link in links:
-            for anchor in anchors(file, link.symbol) if link.symbol else ():
-                self.by_anchor.setdefault(anchor, []).append(link)
+            if link.symbol:
+                for anchor in anchors(file, link.symbol):
+                    self.by_anchor.setdefault(anchor, []).append(link)
         whole = [link for link in links if not link.symbol]
         deepest = max((_depth(link, path) for link in whole), default=0)
         self._whole = [link for link in whole if _depth(link, path) == deepest]
@@ -28,8 +29,8 @@ class Ownership:
     def owners(self, name: str) -> Iterator[tuple[Link, str]]:
         """Each link that owns a symbol, with the symbol it names (none, for a file or glob)."""
         if name == FILE:  # Nothing tells the parts of this file apart.
-            found = [*self.by_anchor.get(FILE, ()), *self._whole]
-            yield from ((link, link.symbol) for link in _narrowest(found))
+            links = [*self.by_anchor.get(FILE, ()), *self._whole]
+            yield from ((link, link.symbol) for link in _narrowest(links))
             return
         enclosing = [anchor for anchor in self.by_anchor if encloses(anchor, name)]
         if name in self.by_anchor:
@@ -43,14 +44,14 @@ class Ownership:
             yield from ((link, "") for link in _narrowest(self._whole))
 
     def owners_of_mode(self) -> Iterator[tuple[Link, str]]:
-        """As `owners`. A file's mode concerns all that is linked in it."""
+        """Like `owners`, for a change of the file's mode. That concerns every link to the file."""
         for anchor, links in self.by_anchor.items():
             for link in _narrowest(links):
                 yield link, link.symbol if anchor == FILE else anchor
         yield from ((link, "") for link in _narrowest(self._whole))
 
     def covered_by(self, anchor: str) -> set[str]:
-        """A symbol, its members, and what they use, short of what is linked itself."""
+        """A symbol, its members and what they use, except symbols with links of their own."""
 
         def is_linked_elsewhere(name: str) -> bool:
             return any(
@@ -69,6 +70,7 @@ class Ownership:
 
 
 def _depth(link: Link, path: str) -> int:
+    """How narrow a link to a file is. Its exact path beats any folder or glob."""
     return len(path) + 1 if link.path == path else len(globs.fixed_folder(link.path))
 
 

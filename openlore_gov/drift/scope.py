@@ -17,13 +17,13 @@ class Scope(Struct, frozen=True, kw_only=True):
     domains: tuple[str, ...] = ()
     kinds: tuple[Kind, ...] = ()
     fail_on: Severity | None = None
-    config: Config | None = None  # Stands in for the outermost project's own.
-    links: dict[str, list[Link]] | None = None  # By project. They stand in for those it has.
+    config: Config | None = None  # It replaces the outermost project's config.
+    links: dict[str, list[Link]] | None = None  # In a replay, these replace each project's.
     max_files: int | None = None
     decisions: Literal["ignore", "report", "block"] = "ignore"
     # Whether a decision that names no file counts even while nothing is changed yet.
     before_any_change: bool = False
-    survey: bool = False  # It reads every project, which a gate need not.
+    survey: bool = False  # Whether to add a `Survey`, for which every project is read.
 
     def has_path(self, path: str) -> bool:
         return not self.files or path.startswith(self.files)
@@ -38,7 +38,9 @@ class Scope(Struct, frozen=True, kw_only=True):
         """The findings that are asked for, with the severity that the policy gives them."""
         for finding in findings:
             level = config.gate.policy.get(finding.kind)
-            if level != "off" and self.has_kind(finding.kind) and self.has_spec(finding.spec):
-                yield (
-                    replace(finding, severity=level) if level and not finding.advisory else finding
-                )
+            if level == "off" or not self.has_kind(finding.kind) or not self.has_spec(finding.spec):
+                continue
+            if level and not finding.advisory:
+                yield replace(finding, severity=level)
+            else:
+                yield finding

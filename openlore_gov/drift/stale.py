@@ -24,9 +24,10 @@ Place = tuple[str, str]  # A path, and a symbol or none.
 
 
 def stale_links(comparison: Comparison, edits: list[Edit]) -> Iterator[Finding]:
+    """Findings for links whose target or requirement went away, and for new links to nothing."""
     base, head = comparison.base, comparison.head
-    for link, found in breaks(comparison, edits):
-        yield _stale(comparison, link, found)
+    for link, new_place in breaks(comparison, edits):
+        yield _stale(comparison, link, new_place)
     if base.version == head.version:
         return
     yield from _dropped_markers(comparison)
@@ -47,13 +48,16 @@ def breaks(comparison: Comparison, edits: list[Edit]) -> Iterator[tuple[Link, Pl
     """The base's links that lose their target, each with the place it has now, if it has one."""
     seen: set[tuple[str, ...]] = set()
     for edit in edits:
-        for link in comparison.base.links_to(edit.change.old.path) if edit.change.old else ():
+        if edit.change.old is None:
+            continue
+        for link in comparison.base.links_to(edit.change.old.path):
             if link.key not in seen and _is_broken_by(comparison, edit, link):
                 seen.add(link.key)
                 yield link, destination(comparison, edit, link)
 
 
 def problem(project: Project, link: Link) -> str:
+    """Say what is wrong with a broken link."""
     if project.has_owner(link):
         missing = "matches no file" if globs.is_glob(link.path) else "does not exist"
         if link.path in project.symlinks.targets and project.symlinks.leads_nowhere(link.path):
@@ -80,19 +84,24 @@ def broken(project: Project, link: Link, kind: Kind, severity: Severity) -> Find
 
 
 def destination(comparison: Comparison, edit: Edit, link: Link) -> Place | None:
+    """Where a link's target has gone, if this change moved or renamed it."""
     if link.symbol and moves.vanished(edit, link.symbol):
         move = comparison.move(edit, link)
         return (move.new.file.path, move.new.name) if move else None
     if link.path == edit.change.paths[0]:
         return (edit.change.path, link.symbol) if edit.change.new else None
+    # A folder or glob has moved if all its renamed files went to one new folder.
     folder = globs.fixed_folder(link.path)
-    homes = {
-        other.change.path.removesuffix(inner)
-        for other in comparison.edits
-        if len(other.change.paths) == 2 and globs.matches(link.path, other.change.paths[0])
-        if other.change.path.endswith(inner := other.change.paths[0][len(folder) :])
-    }
-    return (homes.pop() + link.path[len(folder) :], "") if len(homes) == 1 and folder else None
+    new_folders = set()
+    for other in comparison.edits:
+        paths = other.change.paths
+        if len(paths) == 2 and globs.matches(link.path, paths[0]):
+            inner = paths[0][len(folder) :]
+            if paths[1].endswith(inner):
+                new_folders.add(paths[1].removesuffix(inner))
+    if folder and len(new_folders) == 1:
+        return new_folders.pop() + link.path[len(folder) :], ""
+    return None
 
 
 def _dropped_markers(comparison: Comparison) -> Iterator[Finding]:
@@ -123,14 +132,15 @@ def _dropped_markers(comparison: Comparison) -> Iterator[Finding]:
 
 
 def _was_replaced(comparison: Comparison, link: Link) -> bool:
-    """Whether a delta that is open, or that this change archives, gave it the words it has."""
+    """Whether a requirement has its words from a delta that is open or is being archived."""
     base, head = comparison.base, comparison.head
     deltas = [delta for *_, delta in head.deltas(link.spec)]
     for change, blob in head.archived_deltas(link.spec):
         if not base.snapshot.entry(change):
             deltas.append(head.delta(blob))
+    words = head.words(link.spec, link.requirement)
     written = (delta.written.get(link.requirement) for delta in deltas)
-    return any(each and each.words == head.words(*link.key[:2]) for each in written)
+    return any(requirement and requirement.words == words for requirement in written)
 
 
 def _is_broken_by(comparison: Comparison, edit: Edit, link: Link) -> bool:
@@ -140,31 +150,34 @@ def _is_broken_by(comparison: Comparison, edit: Edit, link: Link) -> bool:
     return bool(link.symbol and moves.vanished(edit, link.symbol))
 
 
-def _stale(comparison: Comparison, link: Link, found: Place | None) -> Finding:
+def _stale(comparison: Comparison, link: Link, new_place: Place | None) -> Finding:
     head = comparison.head
     kept = comparison.kept_links.get(link.key)
-    new_target = "::".join(filter(None, found or ()))
     noun = "requirement" if link.requirement else "spec"
-    if found:
-        in_place = found[0] == link.path or (
-            not link.symbol and posixpath.dirname(found[0]) == posixpath.dirname(link.path)
+    new_target = ""
+    if new_place:
+        path, symbol = new_place
+        new_target = f"{path}::{symbol}" if symbol else path
+        in_place = path == link.path or (
+            not link.symbol and posixpath.dirname(path) == posixpath.dirname(link.path)
         )
         what = f"was {'renamed' if in_place else 'moved'} to {new_target}"
         suggestion = FIX if kept else f"Link {targets.relative(head.root, new_target)} in its place"
     else:
         what = "no longer matches a file" if globs.is_glob(link.path) else "was removed"
-        suggestion = f"Link what replaces it, or update the {noun}, or: {gaps.ack(head, link)}"
+        ack = gaps.ack_hint(head, link)
+        suggestion = f"Link what replaces it, or update the {noun}, or: {ack}"
         if kept:
             suggestion = (
                 f"Retarget the link at {kept.source}:{kept.line}. Or remove it, "
-                f"and update the {noun} or run: {gaps.ack(head, link)}"
+                f"and update the {noun} or run: {ack}"
             )
     state = "is still linked to it" if kept else "lost its link to it"
     finding = gaps.about(
         head if head.has_owner(link) else comparison.base,
         link,
         kind="stale",
-        severity="warning" if found or globs.is_glob(link.path) else "error",
+        severity="warning" if new_place or globs.is_glob(link.path) else "error",
         path=link.path,
         symbol=link.symbol,
         message=f"{link.symbol or link.path} {what}, and {link.owner} {state}",
@@ -173,18 +186,19 @@ def _stale(comparison: Comparison, link: Link, found: Place | None) -> Finding:
     finding = replace(finding, new_target=new_target, fingerprints={link.symbol or FILE: REMOVED})
     if kept:
         return replace(finding, is_still_linked=True)
-    if _is_retargeted(comparison, link, found):
+    if _is_retargeted(comparison, link, new_place):
         return replace(finding, cleared="the link was retargeted")
     return gaps.settle(comparison, finding, {link.path})
 
 
-def _is_retargeted(comparison: Comparison, link: Link, found: Place | None) -> bool:
+def _is_retargeted(comparison: Comparison, link: Link, new_place: Place | None) -> bool:
+    """Whether the link's requirement is now linked to what took the target's place."""
     head = comparison.head
-    if found and any(
-        other.key[:2] == link.key[:2] and other.symbol in ("", found[1])
-        for other in head.links_to(found[0])
-    ):
-        return True
+    if new_place:
+        path, symbol = new_place
+        for other in head.links_to(path):
+            if other.key[:2] == link.key[:2] and other.symbol in ("", symbol):
+                return True
     # Widening a link to its own file, or to a glob, would hide that the symbol is gone.
     return any(
         other.key[:2] == link.key[:2]

@@ -11,52 +11,60 @@ from openlore_gov.drift.scope import Scope
 from openlore_gov.foundation import config
 from openlore_gov.specs import required, targets
 from openlore_gov.specs.project import Project
+from openlore_gov.specs.records import Adr
+
+_LinkKey = tuple[str, str, str, str]
 
 
 def survey(
     heads: list[Project], comparisons: list[Comparison], findings: list[Finding], scope: Scope
 ) -> Survey:
-    linked = {(*link.key[:2], link.target) for head in heads for link in head.links}
-    followed = {
-        (each.spec, each.requirement, each.path, each.symbol)
-        for each in findings
-        if (each.spec, each.requirement, each.new_target) in linked
-    }
+    adrs = [_checked_adr(head, adr) for head in heads for adr in head.adrs if adr.is_in_force]
+    followed = _followed_links(heads, findings)
+    rule_changes: list[RuleChange] = []
+    for comparison in comparisons:
+        rule_changes += _policy_changes(comparison)
+        rule_changes += _link_changes(comparison, followed)
+        rule_changes += _adr_changes(comparison)
+        rule_changes += _learning_rule_changes(comparison)
     return Survey(
-        requirements=tuple(each for head in heads for each in _requirements(head, scope)),
-        adrs=tuple(
-            CheckedItem(
-                head.root,
-                "",
-                adr.label,
-                adr.path,
-                bool(adr.files or adr.mentions or adr.domains or adr.has_rules),
-            )
-            for head in heads
-            for adr in head.adrs
-            if adr.is_in_force
-        ),
-        rule_changes=tuple(
-            change
-            for each in comparisons
-            for change in (*_policy(each), *_links(each, followed), *_adrs(each), *_rules(each))
-        ),
+        requirements=tuple(item for head in heads for item in _requirements(head, scope)),
+        adrs=tuple(adrs),
+        rule_changes=tuple(rule_changes),
     )
+
+
+def _checked_adr(project: Project, adr: Adr) -> CheckedItem:
+    governs_code = bool(adr.files or adr.mentions or adr.domains or adr.has_rules)
+    return CheckedItem(project.root, "", adr.label, adr.path, governs_code)
+
+
+def _followed_links(heads: list[Project], findings: list[Finding]) -> set[_LinkKey]:
+    """The keys of the base's links whose target moved, and is linked again in its new place."""
+    linked = {(link.spec, link.requirement, link.target) for head in heads for link in head.links}
+    return {
+        (finding.spec, finding.requirement, finding.path, finding.symbol)
+        for finding in findings
+        if (finding.spec, finding.requirement, finding.new_target) in linked
+    }
 
 
 def _requirements(project: Project, scope: Scope) -> Iterator[CheckedItem]:
     """A spec that is linked as a whole is checked as a whole, under the empty name."""
     linked = {link.key[:2] for link in project.links}
     for spec, path in project.spec_paths.items():
-        names = [""] * ((spec, "") in linked) + project.requirement_names(spec)
-        for name in names if scope.has_spec(spec) else ():
+        if not scope.has_spec(spec):
+            continue
+        if (spec, "") in linked:
+            yield CheckedItem(project.root, spec, "", path, is_linked=True)
+        for name in project.requirement_names(spec):
             yield CheckedItem(project.root, spec, name, path, (spec, name) in linked)
 
 
-def _policy(comparison: Comparison) -> Iterator[RuleChange]:
+def _policy_changes(comparison: Comparison) -> Iterator[RuleChange]:
     base, head = comparison.base, comparison.head
     before, after = (
-        dict(_settings(msgspec.to_builtins(each.config.policy))) for each in (base, head)
+        dict(_settings(msgspec.to_builtins(side.config.policy))) for side in (base, head)
     )
     for key in sorted(before | after):
         if before.get(key) != after.get(key):
@@ -70,6 +78,7 @@ def _policy(comparison: Comparison) -> Iterator[RuleChange]:
 
 
 def _settings(fields: dict[str, object], prefix: str = "") -> Iterator[tuple[str, object]]:
+    """Flatten nested settings to keys such as `gate.failOn`."""
     for key, value in fields.items():
         if isinstance(value, dict):
             yield from _settings(value, f"{prefix}{key}.")
@@ -77,14 +86,12 @@ def _settings(fields: dict[str, object], prefix: str = "") -> Iterator[tuple[str
             yield prefix + key, value
 
 
-def _links(
-    comparison: Comparison, followed: set[tuple[str, str, str, str]]
-) -> Iterator[RuleChange]:
-    """A link that has only followed its target to a new place guards what it did."""
+def _link_changes(comparison: Comparison, followed: set[_LinkKey]) -> Iterator[RuleChange]:
+    """Links that were removed or made advisory, except those that followed their target."""
     gained: dict[tuple[str, str], list[str]] = {}
     for link in comparison.new_links:
         gained.setdefault(link.key[:2], []).append(f"`{link.target}`")
-    for link in {each.key: each for each in comparison.base.links}.values():
+    for link in {link.key: link for link in comparison.base.links}.values():
         kept = comparison.kept_links.get(link.key)
         if kept is None and link.key in followed:
             continue
@@ -93,22 +100,23 @@ def _links(
             yield RuleChange("link-removed", link.source, message)
         elif kept is None:
             new = gained.get(link.key[:2], [])
-            instead = (
-                f", and gains {new[0] if len(new) == 1 else f'{len(new)} others'}" if new else ""
-            )
-            message = f"{link.owner} loses its link to `{link.target}`{instead}"
+            message = f"{link.owner} loses its link to `{link.target}`"
+            if len(new) == 1:
+                message += f", and gains {new[0]}"
+            elif new:
+                message += f", and gains {len(new)} others"
             yield RuleChange("link-removed", link.source, message)
         elif kept.advisory and not link.advisory:
             message = f"The link from {link.owner} to `{link.target}` no longer blocks"
             yield RuleChange("link-advisory", kept.source, message)
 
 
-def _adrs(comparison: Comparison) -> Iterator[RuleChange]:
-    standing = [adr for adr in comparison.head.adrs if adr.is_in_force]
-    known = {name for adr in standing for name in (adr.path, adr.title)}
-    now = {adr.path: (adr.layers, adr.bans) for adr in standing}
+def _adr_changes(comparison: Comparison) -> Iterator[RuleChange]:
+    in_force = [adr for adr in comparison.head.adrs if adr.is_in_force]
+    known = {name for adr in in_force for name in (adr.path, adr.title)}
+    head_rules = {adr.path: (adr.layers, adr.bans) for adr in in_force}
     for adr in comparison.base.adrs:
-        if adr.has_rules and now.get(adr.path) not in (None, (adr.layers, adr.bans)):
+        if adr.has_rules and head_rules.get(adr.path) not in (None, (adr.layers, adr.bans)):
             yield RuleChange("policy", adr.path, f"The rules of {adr.label} change")
         if adr.is_in_force and known.isdisjoint((adr.path, adr.title)):
             yield RuleChange(
@@ -116,10 +124,10 @@ def _adrs(comparison: Comparison) -> Iterator[RuleChange]:
             )
 
 
-def _rules(comparison: Comparison) -> Iterator[RuleChange]:
-    now = {each.id: (each.paths, each.matcher) for each in comparison.head.rules}
+def _learning_rule_changes(comparison: Comparison) -> Iterator[RuleChange]:
+    head_rules = {rule.id: (rule.paths, rule.matcher) for rule in comparison.head.rules}
     for rule in comparison.base.rules:
-        if now.get(rule.id) != (rule.paths, rule.matcher):
-            message = f"Rule {rule.id} {'changes' if rule.id in now else 'is removed'}"
+        if head_rules.get(rule.id) != (rule.paths, rule.matcher):
+            message = f"Rule {rule.id} {'changes' if rule.id in head_rules else 'is removed'}"
             path = targets.place(comparison.head.root, required.FILE)
             yield RuleChange("policy", path, f"{message}: {rule.statement}")

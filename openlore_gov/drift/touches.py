@@ -16,7 +16,7 @@ from openlore_gov.specs.records import Link
 
 
 class Touch(Struct, frozen=True):
-    """The changed symbols that one requirement must answer for under one name."""
+    """The changed symbols that concern one requirement, and are reported as one finding."""
 
     links: list[Link]
     path: str
@@ -24,42 +24,48 @@ class Touch(Struct, frozen=True):
     units: dict[str, Unit]
 
 
-_Claim = tuple[Link, str, str, Unit]  # With the path and the subject.
+# A link that owns a changed symbol: the link, the path, the subject and that symbol.
+_Claim = tuple[Link, str, str, Unit]
 
 
 def touches(comparison: Comparison, edits: list[Edit], *, head_only: bool = False) -> list[Touch]:
-    """With `head_only`, a link that the head no longer has owns nothing, unless it was moved."""
-    linked = [(edit, *links) for edit in edits if any(links := comparison.links(edit))]
-    moved = {
-        link: move
-        for edit, before, _ in linked
-        for link in before
-        if link.symbol and (move := comparison.move(edit, link))
-    }
+    """Group the changed symbols by the requirements that they are linked to.
+
+    With `head_only`, a link that only the base has owns nothing, unless its symbol was moved.
+    """
+    linked: list[tuple[Edit, list[Link], list[Link]]] = []
+    moved: dict[Link, Move] = {}
+    for edit in edits:
+        before, after = comparison.links(edit)
+        if before or after:
+            linked.append((edit, before, after))
+        for link in before:
+            if link.symbol and (move := comparison.move(edit, link)):
+                moved[link] = move
     claims: list[_Claim] = [
         (link, move.new.file.path, move.new.name, unit)
         for link, move in moved.items()
         for unit in move.units()
-        if unit.differs and _is_own(link, unit, moved)
+        if unit.differs and _owns_after_move(link, unit, moved)
     ]
     for edit, before, after in linked:
         claims += _claims(edit, [] if head_only else before, after, moved)
-    found: dict[tuple[str, str, str, str], Touch] = {}
+    grouped: dict[tuple[str, str, str, str], Touch] = {}
     for link, path, subject, unit in claims:
         key = (link.spec, link.requirement, path, subject)
-        touch = found.setdefault(key, Touch([], path, subject, {}))
+        touch = grouped.setdefault(key, Touch([], path, subject, {}))
         touch.links.append(link)
         touch.units.setdefault(unit.name, unit)
-    return list(found.values())
+    return list(grouped.values())
 
 
-def _is_own(link: Link, unit: Unit, moved: dict[Link, Move]) -> bool:
+def _owns_after_move(link: Link, unit: Unit, moved: dict[Link, Move]) -> bool:
     """Among symbols that moved together, the narrowest link still wins."""
-    own = moved[link].old
+    linked = moved[link].old
     return unit.old is None or not any(
-        other.old.file is own.file
+        other.old.file is linked.file
         and encloses(other.old.name, unit.old.name)
-        and not encloses(other.old.name, own.name)
+        and not encloses(other.old.name, linked.name)
         for other in moved.values()
     )
 
@@ -67,9 +73,10 @@ def _is_own(link: Link, unit: Unit, moved: dict[Link, Move]) -> bool:
 def _claims(
     edit: Edit, before: list[Link], after: list[Link], moved: dict[Link, Move]
 ) -> Iterator[_Claim]:
+    """Match the changed symbols of a file to its links in the base and in the head."""
     units = [edit.unit(name) for name in edit.changed]
     units = [unit for unit in units if not any(move.explains(unit) for move in moved.values())]
-    has_code = any(not _only_comes_or_goes(unit) for unit in units)
+    has_code = any(not _is_added_or_removed_import(unit) for unit in units)
     # What is linked and gone is a stale link, and not a gap as well.
     gone = [link for link in before + after if _is_gone(edit, link) and link not in moved]
     old_path, path = edit.change.paths[0], edit.change.path
@@ -82,8 +89,8 @@ def _claims(
             assert ownership
             for link, subject in ownership.owners(unit.name):
                 # An import that comes or goes is part of the change in the code that uses it.
-                is_trivial = _only_comes_or_goes(unit) and (unit.name == IMPORTS or not subject)
-                if link in gone or (is_trivial and (subject or has_code)):
+                is_reported_elsewhere = unit.name == IMPORTS if subject else has_code
+                if link in gone or (is_reported_elsewhere and _is_added_or_removed_import(unit)):
                     continue
                 if link in moved and moved[link].new.file is edit.new:
                     subject = moved[link].new.name
@@ -102,7 +109,7 @@ def _is_gone(edit: Edit, link: Link) -> bool:
     return edit.new is None and link.path == edit.change.path
 
 
-def _only_comes_or_goes(unit: Unit) -> bool:
+def _is_added_or_removed_import(unit: Unit) -> bool:
     """An import that was added or removed, as opposed to one that now comes from elsewhere."""
     sides = [side for side in (unit.old, unit.new) if side]
     if not all(is_import(side.file, side.name) for side in sides):
@@ -115,6 +122,7 @@ def _subject(edit: Edit, link: Link, unit: Unit) -> str:
     """Under a glob, or when the whole file is new, one finding stands for the file."""
     if link.path not in edit.change.paths or not (edit.old and edit.new) or unit.name == FILE:
         return ""
+    # A class that was added or removed stands for all its members.
     subject = unit.name
     while (outer := subject.rpartition(".")[0]) in edit.changed:
         whole = edit.unit(outer)
@@ -134,13 +142,14 @@ def _in_doubt(edit: Edit, old: Ownership | None, new: Ownership | None) -> set[t
             if edit.unit(FILE).differs:
                 doubtful |= {(link, link.symbol) for link in links}
         elif anchor in edit.old.symbols and anchor in edit.new.symbols:
-            before, after = (_stretch(Version(file, anchor)) for file in (edit.old, edit.new))
-            if (before[1] or after[1]) and before[0] != after[0]:
+            old_text, old_has_error = _text_after(Version(edit.old, anchor))
+            new_text, new_has_error = _text_after(Version(edit.new, anchor))
+            if (old_has_error or new_has_error) and old_text != new_text:
                 doubtful |= {(link, anchor) for link in links}
     return doubtful
 
 
-def _stretch(version: Version) -> tuple[str, bool]:
+def _text_after(version: Version) -> tuple[str, bool]:
     """The text between a symbol and the next definition, and whether either fails to parse."""
     if not version.file.outline.errors:
         return "", False

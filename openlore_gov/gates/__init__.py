@@ -1,1 +1,1 @@
-"""Which two snapshots each gate compares."""
+"""The gates: which two snapshots each hook and command compares, and what it adds to drift."""

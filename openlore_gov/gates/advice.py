@@ -1,4 +1,4 @@
-"""A model's advice on the worst gaps, for whoever asks for it. No hook does."""
+"""Asking a model whether the worst gaps matter. It is done on request, and never in a hook."""
 
 from typing import Annotated, Literal
 
@@ -37,20 +37,19 @@ class Relevance(Struct):
 def with_advice(
     workspace: Workspace, verdict: Verdict, scope: Scope, options: llm.Options
 ) -> Verdict:
-    """A gap that gets no answer stays as it is."""
+    """Add the model's advice to a verdict's gaps. A gap that gets no answer stays as it is."""
     head = Snapshot(workspace.objects, verdict.tree, verdict.head)
     root = projects.nearest(head, scope.folder, workspace.cache)
     optional_model = llm.OptionalModel(workspace, root, options, scope.config)
-    gaps = [each for each in verdict.findings if each.kind == "gap"]
+    gaps = [finding for finding in verdict.findings if finding.kind == "gap"]
     # A binary file has no lines to show.
-    asked = [each for each in gaps if each.before != each.after][:MAX_GAPS]
-    advised = {
-        (gap.project, gap.id): _advised(gap, advice)
-        for gap in asked
-        if (advice := _ask(optional_model, Project(head, gap.project, workspace.cache), gap))
-    }
+    asked = [gap for gap in gaps if gap.before != gap.after][:MAX_GAPS]
+    advised: dict[tuple[str, str], Finding] = {}
+    for gap in asked:
+        if advice := _ask(optional_model, Project(head, gap.project, workspace.cache), gap):
+            advised[gap.project, gap.id] = _advised(gap, advice)
     notes = list(optional_model.failures)
-    if lowered := sum(bool(x.advice and x.advice.lowered_from) for x in advised.values()):
+    if lowered := sum(1 for gap in advised.values() if gap.advice and gap.advice.lowered_from):
         notes.append(
             f"{optional_model.name} lowered {counted(lowered, 'gap')} to info. "
             "Hooks and CI ask no model, so they still need a spec update or an ack."
@@ -62,9 +61,10 @@ def with_advice(
             f"The model was not asked about {counted(unasked, 'gap')}: it gets the {MAX_GAPS} "
             "worst that have lines to show. Choose others with --files or --domains."
         )
+    findings = [advised.get((finding.project, finding.id), finding) for finding in verdict.findings]
     return replace(
         verdict,
-        findings=in_order([advised.get((x.project, x.id), x) for x in verdict.findings]),
+        findings=in_order(findings),
         notes=(*verdict.notes, *notes),
         model=optional_model.name if advised or not asked else "",
     )
@@ -92,21 +92,25 @@ def _ask(optional_model: llm.OptionalModel, project: Project, gap: Finding) -> A
 
 
 def _requirement(project: Project, gap: Finding) -> str:
-    """With its scenarios. Empty if this change has removed it."""
+    """The text of a gap's requirement with its scenarios. Empty if the change removed it."""
     if gap.requirement:
-        found = (x for x in parts.of(project, gap.source) if x.requirement == gap.requirement)
-        return "\n".join(f"{each.title}\n{each.text}" for each in found)
+        return "\n".join(
+            f"{part.title}\n{part.text}"
+            for part in parts.of(project, gap.source)
+            if part.requirement == gap.requirement
+        )
     blob = project.snapshot.blob(gap.source)
     return documents.read_text(blob) if blob else ""
 
 
 def _unchanged_code(project: Project, gap: Finding) -> str:
-    """The linked symbol, where it changed through a constant or a helper."""
+    """The text of the linked symbol, if only a constant or a helper that it uses has changed."""
     blob = project.snapshot.blob(gap.path)
     if not (blob and gap.symbol) or gap.symbol in gap.fingerprints:
         return ""
     file = SourceFile(blob, project.cache)
-    spans = (span for x in anchors.members(file, gap.symbol) for span in file.symbols[x].spans)
+    members = anchors.members(file, gap.symbol)
+    spans = (span for name in members for span in file.symbols[name].spans)
     numbers = {number for first, last in spans for number in range(first, last + 1)}
     return "\n".join(line for number, line in enumerate(file.lines, 1) if number in numbers)
 

@@ -1,4 +1,4 @@
-"""Callers and tests for findings, from the index as it stands. They never change a verdict."""
+"""Adding callers and tests to findings, if there is an index. They never change a verdict."""
 
 import os
 
@@ -12,7 +12,9 @@ MAX_FINDINGS = 50
 
 def with_reach(workspace: Workspace, verdict: Verdict) -> Verdict:
     about_code = [
-        each for each in verdict.findings if each.kind in ("gap", "stale") and each.symbol
+        finding
+        for finding in verdict.findings
+        if finding.kind in ("gap", "stale") and finding.symbol
     ]
     if not (about_code and os.path.exists(workspace.index_file)):
         return verdict
@@ -21,19 +23,20 @@ def with_reach(workspace: Workspace, verdict: Verdict) -> Verdict:
 
     if not (current := index_store.open_current(workspace.index_file)):
         return verdict
-    chosen = {each.id for each in about_code[:MAX_FINDINGS]}
+    chosen = {finding.id for finding in about_code[:MAX_FINDINGS]}
     with Index(*current) as index:
 
         def completed(finding: Finding) -> Finding:
             nodes = reach.named(index, finding.path, finding.symbol) if finding.id in chosen else []
-            callers = tuple(each.id for each in reach.callers(index, nodes) if each.role != "test")
+            callers = tuple(node.id for node in reach.callers(index, nodes) if node.role != "test")
             return replace(
                 finding,
                 callers=callers,
-                tests=tuple(x.id for x in reach.tests_reaching(index, nodes)),
+                tests=tuple(node.id for node in reach.tests_reaching(index, nodes)),
             )
 
         findings = tuple(map(completed, verdict.findings))
-    note = f"Only the first {MAX_FINDINGS} findings list callers and tests."
-    notes = (*verdict.notes, *[note] * (len(about_code) > MAX_FINDINGS))
+    notes = verdict.notes
+    if len(about_code) > MAX_FINDINGS:
+        notes += (f"Only the first {MAX_FINDINGS} findings list callers and tests.",)
     return replace(verdict, findings=findings, notes=notes)

@@ -18,7 +18,7 @@ from openlore_gov.gates.span import Span, with_decisions
 
 
 class Selection(Struct, frozen=True, kw_only=True):
-    """With nothing set: where this branch began, against the work tree."""
+    """What to judge. By default, the work tree is compared with the start of its branch."""
 
     staged: bool = False
     base: str | None = None
@@ -27,7 +27,7 @@ class Selection(Struct, frozen=True, kw_only=True):
     untracked: bool = True  # Whether the work tree has its untracked files.
 
     def __post_init__(self) -> None:
-        if self.staged + self.debt + (self.base is not None) > 1:
+        if [self.staged, self.debt, self.base is not None].count(True) > 1:
             raise OpenloreError("choose one of --staged, --base and --all")
         if self.staged and self.head is not None:
             raise OpenloreError("--staged judges the index, so it takes no --head")
@@ -43,12 +43,13 @@ def check(workspace: Workspace, selection: Selection, scope: Scope) -> Verdict:
     notes = [*verdict.notes, *hints.unmatched(head, scope.files)]
     if not (scope.config or selection.head):
         notes += hints.ignored_config(workspace)
-        notes += hints.unstaged(workspace, head, verdict) if selection.staged else ()
-    return replace(verdict, notes=(*notes,))
+        if selection.staged:
+            notes += hints.unstaged(workspace, head, verdict)
+    return replace(verdict, notes=tuple(notes))
 
 
 def start_of(objects: Objects, tip: Commit | None, base: str | None = None) -> Snapshot:
-    """Where `tip` left `base`, or else the default branch."""
+    """The snapshot at which `tip` branched off `base`, or else off the default branch."""
     if base is None:
         start, name = history.branch_start(objects, tip) if tip else (None, "")
         return snapshots.of_commit(objects, start, name if start else "")

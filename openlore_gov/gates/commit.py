@@ -1,4 +1,4 @@
-"""The commit gate: a commit is judged on what it brings itself."""
+"""The commit gate. It judges only what a commit, an amend or a merge itself changes."""
 
 import posixpath
 
@@ -19,16 +19,15 @@ from openlore_gov.specs.project import Project
 
 
 def judge_commit(workspace: Workspace, scope: Scope) -> Verdict:
-    """The commit that git is about to make."""
+    """Judge the commit that git is about to make."""
     objects = workspace.objects
     head, index = objects.commit("HEAD"), snapshots.of_index(objects)
     if head and len(head.parents) < 2 and in_progress.is_amend(head):
         # The first commit brings its requirements with it, which would clear any later edit.
         base = snapshots.of_commit(objects, objects.commit(f"{head.oid}^") or head)
         return _complete(workspace, _amend(workspace, base, head, index, scope), base, index, scope)
-    return _judge(
-        workspace, [head, *in_progress.merge_heads(objects)] if head else [], index, scope
-    )
+    parents = [head, *in_progress.merge_heads(objects)] if head else []
+    return _judge(workspace, parents, index, scope)
 
 
 def judge_made(workspace: Workspace, commit: Commit, scope: Scope) -> Verdict:
@@ -41,15 +40,17 @@ def judge_made(workspace: Workspace, commit: Commit, scope: Scope) -> Verdict:
 def _judge(workspace: Workspace, parents: list[Commit], index: Snapshot, scope: Scope) -> Verdict:
     if len(parents) > 1:
         return _merge(workspace, parents, index, scope)
-    base = snapshots.of_commit(
-        workspace.objects, next(iter(parents), None), "HEAD" if parents else ""
-    )
+    if parents:
+        base = snapshots.of_commit(workspace.objects, parents[0], "HEAD")
+    else:
+        base = snapshots.of_commit(workspace.objects, None)
     return _complete(workspace, judge(base, index, workspace.cache, scope), base, index, scope)
 
 
 def _complete(
     workspace: Workspace, verdict: Verdict, base: Snapshot, index: Snapshot, scope: Scope
 ) -> Verdict:
+    """Add what the rest of the branch and the decision log mean for a verdict."""
     if base.commit:
         verdict = _in_view_of_branch(workspace, verdict, base.commit, index, scope)
     return with_decisions(workspace, verdict, Span(base, index), scope)
@@ -58,7 +59,7 @@ def _complete(
 def _amend(
     workspace: Workspace, base: Snapshot, head: Commit, index: Snapshot, scope: Scope
 ) -> Verdict:
-    """The commit as it will stand, less what it was let through with before."""
+    """Judge the amended commit as a whole, leaving out the findings that it already had."""
     objects, cache = workspace.objects, workspace.cache
     verdict = judge(base, index, cache, scope)
     if not verdict.findings:
@@ -68,12 +69,14 @@ def _amend(
     except FileError:  # This amend mends a file that could not be read.
         return verdict
     known = {finding.id: finding.fingerprints for finding in earlier}
-    fresh = (each for each in verdict.findings if known.get(each.id) != each.fingerprints)
+    fresh = (
+        finding for finding in verdict.findings if known.get(finding.id) != finding.fingerprints
+    )
     return replace(verdict, findings=tuple(fresh))
 
 
 def _merge(workspace: Workspace, parents: list[Commit], index: Snapshot, scope: Scope) -> Verdict:
-    """A merge answers for what differs from every parent: each branch was judged on its own."""
+    """Judge only what differs from every parent, as each branch was judged on its own."""
     objects, cache = workspace.objects, workspace.cache
     ours = snapshots.of_commit(objects, parents[0], "HEAD")
     verdict = judge(ours, index, cache, scope)
@@ -81,28 +84,47 @@ def _merge(workspace: Workspace, parents: list[Commit], index: Snapshot, scope: 
         return verdict
     policy = Project(ours, projects.nearest(ours, scope.folder, cache), cache, scope.config).config
     scope = replace(scope, config=policy)
-    others = [judge(snapshots.of_commit(objects, p), index, cache, scope) for p in parents[1:]]
-    views = [verdict, *others]
-    everywhere = set.intersection(*({*map(_key, v.findings + v.cleared)} for v in views))
-    found: dict[str, Finding] = {}
-    for finding in (each for view in views for each in view.findings if _key(each) in everywhere):
-        first = found.get(_key(finding), finding)
-        fingerprints = finding.fingerprints | first.fingerprints
-        found[_key(finding)] = replace(first, fingerprints=fingerprints)
+    verdicts = [verdict]
+    for parent in parents[1:]:
+        verdicts.append(judge(snapshots.of_commit(objects, parent), index, cache, scope))
+    shared_keys = set.intersection(*map(_keys, verdicts))
+    shared = _open_findings(verdicts, shared_keys)
+    # Where both branches edited a symbol, it differs from both parents. That is a gap only if
+    # somebody also edited it by hand, which git allows only in a merge of two.
     by_hand: tuple[Finding, ...] = ()
-    if found and len(parents) == 2:  # Git allows no edits in a merge of more.
+    if shared and len(parents) == 2:
         by_hand = judge(snapshots.of_merge(objects, *parents), index, cache, scope).findings
     kept = [
         finding
-        for finding in found.values()
-        if finding.kind not in ("gap", "adr-gap") or any(_is_same(finding, f) for f in by_hand)
+        for finding in shared.values()
+        if finding.kind not in ("gap", "adr-gap")
+        or any(_is_same(finding, edit) for edit in by_hand)
     ]
-    cleared = tuple(each for each in verdict.cleared if _key(each) in everywhere - found.keys())
+    cleared_keys = shared_keys - shared.keys()
+    cleared = tuple(finding for finding in verdict.cleared if _key(finding) in cleared_keys)
     return replace(verdict, findings=in_order(kept), cleared=cleared)
 
 
+def _open_findings(verdicts: list[Verdict], keys: set[str]) -> dict[str, Finding]:
+    """One finding for each key that is open in any verdict, with the fingerprints of all."""
+    by_key: dict[str, Finding] = {}
+    for verdict in verdicts:
+        for finding in verdict.findings:
+            if (key := _key(finding)) in keys:
+                first = by_key.get(key, finding)
+                by_key[key] = replace(first, fingerprints=finding.fingerprints | first.fingerprints)
+    return by_key
+
+
+def _keys(verdict: Verdict) -> set[str]:
+    return {_key(finding) for finding in verdict.findings + verdict.cleared}
+
+
 def _key(finding: Finding) -> str:
-    """Of two ADRs with one number, each parent finds fault with the other's."""
+    """What identifies a finding against any parent.
+
+    Of two ADRs with one number, each parent reports the other's file, so its name is left out.
+    """
     is_duplicate = finding.kind == "adr-duplicate"
     return finding.id.replace(posixpath.basename(finding.path), "") if is_duplicate else finding.id
 
@@ -124,11 +146,16 @@ def _in_view_of_branch(
     scope = replace(scope, files=tuple(gap.path for gap in gaps), max_files=None)
     branch = judge(snapshots.of_commit(workspace.objects, start), index, workspace.cache, scope)
     # An acknowledgement is for one state of the code, so an earlier one lowers nothing.
-    why = {f.owner: f.cleared for f in branch.cleared if f.kind == "gap" and not f.acknowledgements}
+    reasons = {
+        finding.owner: finding.cleared
+        for finding in branch.cleared
+        if finding.kind == "gap" and not finding.acknowledgements
+    }
 
-    def lowered(gap: Finding) -> Finding:
-        if reason := gap in gaps and why.get(gap.owner):
-            return replace(gap, severity="info", note=f"Earlier on this branch, {reason}.")
-        return gap
+    def lowered(finding: Finding) -> Finding:
+        if finding in gaps and finding.owner in reasons:
+            note = f"Earlier on this branch, {reasons[finding.owner]}."
+            return replace(finding, severity="info", note=note)
+        return finding
 
-    return replace(verdict, findings=in_order([lowered(each) for each in verdict.findings]))
+    return replace(verdict, findings=in_order([lowered(finding) for finding in verdict.findings]))

@@ -1,4 +1,4 @@
-"""Notes on commits that have just been made or rewritten."""
+"""Writing git notes on commits that have just been made or rewritten."""
 
 import contextlib
 import re
@@ -13,7 +13,7 @@ from openlore_gov.gates.receipts import Result
 
 
 def note_commit(workspace: Workspace, *, after_merge: bool = False) -> bool:
-    """Note HEAD, if it was made here. Returns whether it skipped a gate that would have closed."""
+    """Note HEAD, if it was made here. Return whether it skipped a gate that would block it."""
     objects, repo = workspace.objects, workspace.repo
     commit, receipt = objects.commit("HEAD"), receipts.take(repo)
     if commit is None:
@@ -36,15 +36,21 @@ def follow(objects: Objects, rewritten: str, *, is_amend: bool) -> None:
     known = notes.read(objects, [oid for pair in pairs for oid in pair])
     lines: dict[str, list[str]] = {}
     for old, new in pairs:
-        if old in known:
-            own, inherited = (re.findall(r".+", known.get(each, "")) for each in (new, old))
-            # An amend has been through the gate again, or past it, and has its own verdict.
-            if is_amend and own:
-                named = receipts.decisions_in(known[new])
-                inherited = [x for x in inherited if receipts.decisions_in(x) - named]
-            lines[new] = [*lines.get(new, own), *inherited]
-    texts = {oid: "".join(f"{x}\n" for x in dict.fromkeys(each)) for oid, each in lines.items()}
-    notes.write(objects, {oid: text for oid, text in texts.items() if text != known.get(oid)})
+        if old not in known:
+            continue
+        new_lines = re.findall(r".+", known.get(new, ""))
+        inherited = re.findall(r".+", known[old])
+        # An amend has its own verdict, so it inherits only the decisions that it lacks.
+        if is_amend and new_lines:
+            named = receipts.decisions_in(known[new])
+            inherited = [line for line in inherited if receipts.decisions_in(line) - named]
+        lines[new] = [*lines.get(new, new_lines), *inherited]
+    changed = {}
+    for oid, note_lines in lines.items():
+        text = "".join(f"{line}\n" for line in dict.fromkeys(note_lines))
+        if text != known.get(oid):
+            changed[oid] = text
+    notes.write(objects, changed)
 
 
 def _judged_now(workspace: Workspace, commit: Commit) -> list[Result]:

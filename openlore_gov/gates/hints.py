@@ -1,4 +1,4 @@
-"""Notes on what the user seems to have meant, and a gate does not see. They change no verdict."""
+"""Hints about likely mistakes, such as a file that is not staged. They change no verdict."""
 
 import glob
 import posixpath
@@ -13,6 +13,7 @@ from openlore_gov.specs.project import Project
 
 
 def unmatched(head: Snapshot, prefixes: tuple[str, ...]) -> Iterator[str]:
+    """Name each prefix of `--files` that matches no path."""
     for prefix in prefixes:
         folder, _, start = prefix.rpartition("/")
         if not any(name.startswith(start) for name in head.folder(folder)):
@@ -29,11 +30,12 @@ def ignored_config(workspace: Workspace) -> Iterator[str]:
 
 
 def unstaged(workspace: Workspace, index: Snapshot, verdict: Verdict) -> Iterator[str]:
+    """Name the links files and spec edits that are on the disk but not staged."""
     repo = workspace.repo
     for root in dict.fromkeys(["", *config.folders_on_disk(repo)]):
         for path in _untracked_links(Project(index, root, workspace.cache)):
             yield f"{path} is not staged, so its links guard nothing. Add it with git add."
-    for path in dict.fromkeys(each.source for each in verdict.blocking if each.kind == "gap"):
+    for path in dict.fromkeys(gap.source for gap in verdict.blocking if gap.kind == "gap"):
         blob, on_disk = index.blob(path), documents.read_if_there(repo.path(path))
         if blob and on_disk and on_disk.split() != blob.read().split():
             yield f"{path} has edits that are not staged, so they do not count."

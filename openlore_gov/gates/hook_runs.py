@@ -5,16 +5,14 @@ judged, and a later run under the same git process does only what is left.
 """
 
 import contextlib
-import io
 import os
-import sys
 
 import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
 from openlore_gov.foundation import documents
-from openlore_gov.foundation.git import hooks, in_progress, snapshots
+from openlore_gov.foundation.git import hooks, snapshots
 from openlore_gov.foundation.workspace import Workspace
 from openlore_gov.gates.hooks import GATES, Call
 
@@ -29,6 +27,7 @@ class _Record(Struct, frozen=True):
 
 class HookRun:
     def __init__(self, workspace: Workspace, call: Call) -> None:
+        call = call.with_stdin()
         self._call = call
         self._git = hooks.running_command()
         hook, subject = _event(workspace, call)
@@ -42,7 +41,7 @@ class HookRun:
         return self._earlier is not None and any(map(self._earlier.blocked.get, self._parts))
 
     def remaining(self) -> Call | None:
-        """The call, less what an earlier run has done."""
+        """The call that does what no earlier run has done, or None if nothing is left."""
         if self._earlier is None:
             return self._call
         left = [part for part in self._parts if part not in self._earlier.blocked]
@@ -53,7 +52,7 @@ class HookRun:
         return self._call
 
     def record(self, tree: str, *, is_blocked: bool) -> None:
-        """Failing to record must not fail the hook."""
+        """Record what this run judged. Failing to do so must not fail the hook."""
         # Some clients run hooks without git. A commit is still made only once, and noted once.
         if self._git is None and self._call.hook != "post-commit":
             return
@@ -89,37 +88,22 @@ def _event(workspace: Workspace, call: Call) -> tuple[str, str]:
     oid = head.oid if head else ""
     if call.hook in GATES:
         return "pre-commit", oid  # The pre-commit framework calls a merge's gate by this name too.
-    hook = in_progress.framework_stage() if call.from_framework else call.hook
+    hook = call.stage
     if hook == "post-rewrite":
         # A rebase that ends with a squash runs it as an amend, and again as a rebase.
-        kind = os.environ.get("PRE_COMMIT_REWRITE_COMMAND", "".join(call.arguments[:1]))
-        return hook, f"{kind!a} {oid}"
+        return hook, f"{call.rewrite_command!a} {oid}"
     return hook, oid
 
 
 def _parts(call: Call) -> list[str]:
+    """Name the pieces of work that a call stands for, so that each is done once."""
     gates = [call.only] if call.only else list(_BOTH_GATES)
     if call.hook == "pre-push":
-        refs = _pushed_refs(call)
+        refs = [update.ref for update in call.pushed_updates()]
         # A push can be refused with no ref listed: git does not show what `--mirror` deletes.
         return ["push", *(f"{gate} {ref!a}" for gate in gates for ref in refs)]
     if call.hook in GATES:
         return gates
-    if call.hook == "post-rewrite" and not call.from_framework and not _peek_input().strip():
+    if call.hook == "post-rewrite" and not call.from_framework and not (call.stdin or "").strip():
         return []  # This caller passed no input on, and must not stand in for one that does.
     return ["notes"]
-
-
-def _pushed_refs(call: Call) -> list[str]:
-    from openlore_gov.gates import push
-
-    if call.from_framework:
-        return [update.ref for update in push.framework_updates(os.environ)]
-    return [update.ref for update in push.read_updates(os.fsdecode(_peek_input()))]
-
-
-def _peek_input() -> bytes:
-    """Read standard input, and leave it there for the gate."""
-    data = sys.stdin.buffer.read()
-    sys.stdin = io.TextIOWrapper(io.BytesIO(data))
-    return data

@@ -3,6 +3,7 @@
 import os
 import sys
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -13,6 +14,9 @@ from openlore_gov.foundation.git import in_progress
 from openlore_gov.foundation.workspace import Workspace
 from openlore_gov.gates import receipts
 
+if TYPE_CHECKING:
+    from openlore_gov.gates.push import Update
+
 GATES = ("pre-commit", "pre-merge-commit", "pre-push")
 HOOKS = (*GATES, "post-commit", "post-merge", "post-rewrite")
 # With this set, a hook prints its value and stops, which shows that git can reach the gate.
@@ -20,10 +24,38 @@ PROBE = "OPENLORE_HOOK_PROBE"
 
 
 class Call(Struct, frozen=True):
+    """One call of a hook, by git or by the pre-commit framework."""
+
     hook: str
     arguments: tuple[str, ...]
     from_framework: bool  # The pre-commit framework passes variables in place of git's input.
-    only: str | None = None  # It also has a hook for drift, and another for decisions.
+    only: str | None = None  # "drift" or "decisions": the framework has a hook for each.
+    stdin: str | None = None  # Git's input, once it has been read.
+
+    def with_stdin(self) -> "Call":
+        """The call with its input, which can be read only once. Most hooks have none."""
+        if self.stdin is not None:
+            return self
+        has_input = self.hook in ("pre-push", "post-rewrite") and not self.from_framework
+        return replace(self, stdin=os.fsdecode(sys.stdin.buffer.read()) if has_input else "")
+
+    @property
+    def stage(self) -> str:
+        """Which of the hooks after a commit this is. The framework calls them by one name."""
+        return in_progress.framework_stage() if self.from_framework else self.hook
+
+    @property
+    def rewrite_command(self) -> str:
+        """For post-rewrite, "amend" or "rebase"."""
+        return os.environ.get("PRE_COMMIT_REWRITE_COMMAND", "".join(self.arguments[:1]))
+
+    def pushed_updates(self) -> "list[Update]":
+        """For pre-push, the refs that are being pushed."""
+        from openlore_gov.gates import push
+
+        if self.from_framework:
+            return push.framework_updates(os.environ)
+        return push.read_updates(self.stdin or "")
 
 
 class Refusal(Struct, frozen=True):
@@ -33,7 +65,8 @@ class Refusal(Struct, frozen=True):
 
 
 def run(workspace: Workspace, call: Call, scope: Scope) -> Iterator[Verdict | Refusal | str]:
-    """Verdicts, refusals, and lines that are only to be said."""
+    """Run a hook. It yields verdicts, refusals, and lines to print."""
+    call = call.with_stdin()
     scope = replace(
         scope,
         decisions="ignore" if call.only == "drift" else "block",
@@ -63,22 +96,21 @@ def _push(workspace: Workspace, call: Call, scope: Scope) -> Iterator[Verdict | 
     from openlore_gov.gates import protected_refs, push, sharing
 
     if call.from_framework:
-        remote, updates = (
-            os.environ.get("PRE_COMMIT_REMOTE_NAME"),
-            push.framework_updates(os.environ),
-        )
+        remote = os.environ.get("PRE_COMMIT_REMOTE_NAME")
     else:
-        remote, updates = next(iter(call.arguments), None), push.read_updates(_input())
+        remote = call.arguments[0] if call.arguments else None
+    updates = call.pushed_updates()
     if lines := protected_refs.refusal(workspace.objects, remote, updates):
         yield Refusal(tuple(lines))
         return
     verdicts = list(push.judge_push(workspace, remote, updates, scope))
     # If the code is in step, a teammate's review may yet open the decision gate, or close it.
-    if remote and all(x.kind in DECISION_KINDS for each in verdicts for x in each.blocking):
+    blocking = [finding for verdict in verdicts for finding in verdict.blocking]
+    if remote and all(finding.kind in DECISION_KINDS for finding in blocking):
         sync = sharing.PushSync(workspace, remote, updates)
         if sync.receive(scope.config):
             verdicts = list(push.judge_push(workspace, remote, updates, scope))
-        if not any(each.blocking for each in verdicts):
+        if not any(verdict.blocking for verdict in verdicts):
             sync.send()
         yield from sync.report()
     yield from verdicts
@@ -87,18 +119,13 @@ def _push(workspace: Workspace, call: Call, scope: Scope) -> Iterator[Verdict | 
 def _note(workspace: Workspace, call: Call) -> Iterator[str]:
     from openlore_gov.gates import commit_notes
 
-    hook = in_progress.framework_stage() if call.from_framework else call.hook
+    hook = call.stage
     if hook == "post-rewrite":
-        is_amend = (
-            os.environ.get("PRE_COMMIT_REWRITE_COMMAND", "".join(call.arguments[:1])) == "amend"
-        )
-        lines = (
-            in_progress.rewritten(workspace.objects, is_amend) if call.from_framework else _input()
-        )
+        is_amend = call.rewrite_command == "amend"
+        if call.from_framework:
+            lines = in_progress.rewritten(workspace.objects, is_amend)
+        else:
+            lines = call.stdin or ""
         commit_notes.follow(workspace.objects, lines, is_amend=is_amend)
     elif commit_notes.note_commit(workspace, after_merge=hook == "post-merge"):
         yield "this commit skipped a gate that would have stopped it, and its note says so."
-
-
-def _input() -> str:
-    return os.fsdecode(sys.stdin.buffer.read())

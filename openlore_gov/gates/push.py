@@ -29,7 +29,7 @@ class Update(Struct, frozen=True):
 
 
 def read_updates(text: str) -> list[Update]:
-    """The lines that git gives a pre-push hook."""
+    """Parse the lines that git gives a pre-push hook."""
     updates = []
     for line in filter(str.strip, text.split("\n")):
         # The local name can be any revision, spaces and all.
@@ -41,7 +41,7 @@ def read_updates(text: str) -> list[Update]:
 
 
 def framework_updates(env: Mapping[str, str]) -> list[Update]:
-    """The one ref that the pre-commit framework tells of. With a root commit it names no range."""
+    """The one ref that the pre-commit framework passes on. For a root commit it has no range."""
     local = env.get("PRE_COMMIT_LOCAL_BRANCH", "HEAD")
     new, old = env.get("PRE_COMMIT_TO_REF", local), env.get("PRE_COMMIT_FROM_REF", "")
     return [Update(env.get("PRE_COMMIT_REMOTE_BRANCH", local), new, old, local)]
@@ -66,16 +66,19 @@ def judge_push(
         if start != tip and (start, tip) not in judged:
             judged.add((start, tip))
             name = update.ref.removeprefix("refs/heads/").removeprefix("refs/")
-            base, head = (
-                snapshots.of_commit(objects, start),
-                snapshots.of_commit(objects, tip, name),
-            )
+            base = snapshots.of_commit(objects, start)
+            head = snapshots.of_commit(objects, tip, name)
             branch = history.branch_named(objects.repo, update.source) or name
             verdict = judge(base, head, workspace.cache, scope)
             yield with_decisions(workspace, verdict, Span(base, head, branch), scope)
 
 
 def _start(objects: Objects, update: Update, tip: Commit, default: str | None) -> Commit | None:
+    """The commit to judge a pushed ref from, which is where it left the default branch.
+
+    The default branch itself is judged from the remote's tip. So is any branch while the default
+    one is unpublished, and a new branch then from the local default branch.
+    """
     is_default = default is None or update.ref == f"refs/heads/{default}"
     tips = history.published_tips(objects, default) if default else {}
     if (is_default or not tips) and (old := objects.commit(update.old)):

@@ -1,4 +1,4 @@
-"""From the gate's verdict before a commit to the note on it afterwards."""
+"""Receipts, which carry the pre-commit hook's verdict to the note that post-commit writes."""
 
 import contextlib
 import os
@@ -8,7 +8,7 @@ from collections.abc import Iterable
 import msgspec
 from msgspec import Struct
 
-from openlore_gov.drift.findings import Verdict
+from openlore_gov.drift.findings import CarriedDecision, Verdict
 from openlore_gov.foundation import documents
 from openlore_gov.foundation.git.objects import Commit, Objects
 from openlore_gov.foundation.git.repository import Repository
@@ -32,10 +32,7 @@ class Result(Struct, frozen=True):
             len(verdict.blocking),
             sum(bool(finding.acknowledgements) for finding in verdict.cleared),
             bool(verdict.links or verdict.rules),
-            tuple(
-                f"Decision: {d.id} {redact(' '.join(d.title.split()))} ({d.status})"
-                for d in verdict.decisions
-            ),
+            tuple(_decision_line(decision) for decision in verdict.decisions),
         )
 
 
@@ -52,7 +49,7 @@ class Receipt(Struct, frozen=True):
 
 
 def leave(repo: Repository, gate: str, verdict: Verdict) -> None:
-    """Failing to leave one must not fail the commit."""
+    """Save a gate's result. Failing to do so must not fail the commit."""
     earlier = _read(repo)
     results = (earlier.results if earlier.tree == verdict.tree else {}) | {gate: Result.of(verdict)}
     receipt = Receipt(verdict.tree, os.environ.get("GIT_AUTHOR_DATE", ""), results)
@@ -61,6 +58,7 @@ def leave(repo: Repository, gate: str, verdict: Verdict) -> None:
 
 
 def take(repo: Repository) -> Receipt:
+    """Read the receipt and delete it."""
     receipt = _read(repo)
     with contextlib.suppress(FileNotFoundError):
         os.unlink(_path(repo))
@@ -68,18 +66,16 @@ def take(repo: Repository) -> Receipt:
 
 
 def note(results: list[Result], *, was_run: bool) -> str:
+    """The text of a commit's note."""
     blocking = sum(result.blocking for result in results)
     if was_run and not blocking:
-        gate = (
-            "passed" if any(each.is_guarded for each in results) else "passed, with nothing linked"
-        )
+        is_guarded = any(result.is_guarded for result in results)
+        gate = "passed" if is_guarded else "passed, with nothing linked"
     elif not results:
         gate = "skipped"
     else:
-        gate = (
-            f"skipped, and {counted(blocking, 'finding') if blocking else 'nothing'} "
-            f"would have blocked"
-        )
+        findings = counted(blocking, "finding") if blocking else "nothing"
+        gate = f"skipped, and {findings} would have blocked"
     if acknowledged := sum(result.acknowledged for result in results):
         gate += f" ({acknowledged} acknowledged)"
     decisions = dict.fromkeys(line for result in results for line in result.decisions)
@@ -95,9 +91,14 @@ def carried_by(objects: Objects, commits: Iterable[str]) -> set[str]:
 
 
 def skipped(objects: Objects, commits: Iterable[str]) -> dict[str, str]:
-    """What the notes say of those that went past the gate."""
-    found = ((oid, _SKIPPED.search(text)) for oid, text in notes.read(objects, commits).items())
-    return {oid: match[1] for oid, match in found if match}
+    """What the notes say of the commits that skipped the gate, by commit."""
+    texts = notes.read(objects, commits)
+    return {oid: match[1] for oid, text in texts.items() if (match := _SKIPPED.search(text))}
+
+
+def _decision_line(decision: CarriedDecision) -> str:
+    title = redact(" ".join(decision.title.split()))
+    return f"Decision: {decision.id} {title} ({decision.status})"
 
 
 def _path(repo: Repository) -> str:

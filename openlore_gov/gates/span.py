@@ -1,4 +1,4 @@
-"""A change, and the step from its drift verdict to the whole one."""
+"""The two ends of a change, and adding the decision gate's findings to its verdict."""
 
 from msgspec import Struct
 
@@ -20,6 +20,7 @@ class Span(Struct, frozen=True):
 
 
 def with_decisions(workspace: Workspace, verdict: Verdict, span: Span, scope: Scope) -> Verdict:
+    """Add the decision gate's findings. It is imported only if it may have some."""
     if scope.decisions == "ignore":
         return verdict
     paths = [path for change in snapshots.changes(span.base, span.head) for path in change.paths]
@@ -32,4 +33,5 @@ def with_decisions(workspace: Workspace, verdict: Verdict, span: Span, scope: Sc
         return verdict
     from openlore_gov.gates import decisions
 
-    return decisions.weigh(workspace, verdict, span, scope, required)
+    gate = decisions.DecisionGate(workspace, scope, span.base, span.head, span.branch, span.default)
+    return decisions.weigh(gate, verdict, required)

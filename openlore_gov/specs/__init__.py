@@ -1,1 +1,1 @@
-"""Readers for what code is held to: OpenSpec, links, acknowledgements and ADRs."""
+"""Reading and editing what code must agree with: specs, links, acknowledgements, ADRs, rules."""

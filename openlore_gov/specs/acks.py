@@ -1,4 +1,4 @@
-"""The files under `openspec/acks/`."""
+"""Naming, reading and writing the acknowledgement files under `openspec/acks/`."""
 
 import json
 import os
@@ -21,7 +21,7 @@ def folder(openspec: str, spec: str) -> str:
 
 
 def file_name(requirement: str, path: str, symbol: str) -> str:
-    """Readable, and with a digest that keeps it unique on any file system."""
+    """A readable name, with a digest that keeps it unique on any file system."""
     parts = (requirement, os.path.basename(path), symbol)
     slugs = (re.sub(r"[^a-z0-9]+", "-", part.lower())[:32].strip("-") for part in parts)
     unique = digest(os.fsencode(f"{requirement}\0{path}\0{symbol}"))[:8]

@@ -3,7 +3,6 @@
 import posixpath
 import re
 from functools import partial
-from typing import TYPE_CHECKING
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -12,11 +11,9 @@ from openlore_gov.foundation import documents
 from openlore_gov.foundation.errors import FileError
 from openlore_gov.foundation.git.snapshots import Blob
 from openlore_gov.specs import targets
+from openlore_gov.specs.project_files import ProjectFiles
 from openlore_gov.specs.records import Adr, Fault
 from openlore_gov.specs.symlinks import LEADS_NOWHERE
-
-if TYPE_CHECKING:
-    from openlore_gov.specs.project import Project
 
 
 class AdrFiles(Struct, frozen=True):
@@ -26,31 +23,38 @@ class AdrFiles(Struct, frozen=True):
 
 
 USUAL = (
-    *("adr", "adrs", "doc/adr", "docs/adr", "docs/adrs", "docs/decisions", ".archgate/adrs"),
-    *("doc/architecture/decisions", "docs/architecture/decisions"),
+    "adr",
+    "adrs",
+    "doc/adr",
+    "docs/adr",
+    "docs/adrs",
+    "docs/decisions",
+    ".archgate/adrs",
+    "doc/architecture/decisions",
+    "docs/architecture/decisions",
 )
 
 
-def named(project: "Project") -> list[str]:
+def named(project: ProjectFiles) -> list[str]:
     """The folders that the project's settings name, whether or not they exist."""
     return _named(project)[0]
 
 
-def folders(project: "Project") -> list[str]:
+def folders(project: ProjectFiles) -> list[str]:
     """The real paths of the folders that exist, those that the project names first."""
     usual = [targets.place(project.root, path) for path in USUAL]
     usual += project.in_every_openspec("decisions")
     usual.append(targets.place(project.root, "openspec/decisions"))
-    found = [_in_any_case(project, path) for path in (*named(project), *usual)]
-    return list(dict.fromkeys(filter(None, found)))
+    real_paths = (_in_any_case(project, path) for path in (*named(project), *usual))
+    return list(dict.fromkeys(path for path in real_paths if path))
 
 
-def read(project: "Project") -> AdrFiles:
+def read(project: ProjectFiles, adr_folders: list[str]) -> AdrFiles:
     parts = [
         project.cache.remember(
             "adrs", project.symlinks.version(folder), AdrFiles, partial(_read, project, folder)
         )
-        for folder in project.adr_folders
+        for folder in adr_folders
     ]
     return AdrFiles(
         adrs=list({adr.path: adr for part in parts for adr in part.adrs}.values()),
@@ -59,7 +63,7 @@ def read(project: "Project") -> AdrFiles:
     )
 
 
-def _named(project: "Project") -> tuple[list[str], list[Fault]]:
+def _named(project: ProjectFiles) -> tuple[list[str], list[Fault]]:
     paths, faults = list(project.config.adr.folders), []
     try:
         if pointer := project.document(".adr-dir"):
@@ -73,32 +77,38 @@ def _named(project: "Project") -> tuple[list[str], list[Fault]]:
     return [targets.place(project.root, path) for path in paths if path], faults
 
 
-def _read(project: "Project", folder: str) -> AdrFiles:
-    found = AdrFiles()
+def _read(project: ProjectFiles, folder: str) -> AdrFiles:
+    files = AdrFiles()
     for inner, blob in project.symlinks.walk(folder):
         is_markdown = inner.lower().endswith((".md", ".markdown", ".mdx"))
+        # A symbolic link to a file in the same folder must not make it two ADRs.
         is_second_name = blob.path.startswith(f"{folder}/") and blob.path != f"{folder}/{inner}"
         if not is_markdown or is_second_name or "templates/" in inner.lower():
             continue
         if blob.is_symlink:
-            found.skipped.append((blob.path, 1, LEADS_NOWHERE))
+            files.skipped.append((blob.path, 1, LEADS_NOWHERE))
             continue
         try:
             adrs = _adr(project, blob, posixpath.basename(inner))
-            found.adrs.extend(replace(adr, path=blob.path) for adr in adrs)
+            files.adrs.extend(replace(adr, path=blob.path) for adr in adrs)
         except FileError as fault:
-            listed = found.faults if _may_have_rules(blob) else found.skipped
+            listed = files.faults if _may_have_rules(blob) else files.skipped
             listed.append((fault.path, fault.line, fault.problem))
-    return found
+    return files
 
 
 def _may_have_rules(blob: Blob) -> bool:
-    """Without its zero bytes, a key looks the same in UTF-16 as in any other encoding."""
+    """Whether a file that cannot be decoded seems to have rules on imports.
+
+    Without its zero bytes, a key looks the same in UTF-16 as in any other encoding.
+    """
     data = blob.read().replace(b"\0", b"")
     return re.search(rb"[\r\n](layers|forbid)[ \t]*:", data, re.IGNORECASE) is not None
 
 
-def _adr(project: "Project", blob: Blob, name: str) -> list[Adr]:
+def _adr(project: ProjectFiles, blob: Blob, name: str) -> list[Adr]:
+    """The ADR in a file, if any. It is a list, as the cache cannot store None."""
+
     def parse() -> list[Adr]:
         from openlore_gov.specs import adrs
 
@@ -108,26 +118,31 @@ def _adr(project: "Project", blob: Blob, name: str) -> list[Adr]:
     return project.cache.remember("adr", f"{blob.oid}{name}", list[Adr], parse)
 
 
-def _in_any_case(project: "Project", path: str) -> str:
-    found = ""
+def _in_any_case(project: ProjectFiles, path: str) -> str:
+    """The real path of a folder, whatever its letter case. It is empty if there is none."""
+    folder = ""
     for name in path.split("/"):
-        names = project.snapshot.folder(found)
+        names = project.snapshot.folder(folder)
         if name not in names:
             name = next((other for other in names if other.lower() == name.lower()), "")
         if not name:
             return ""
-        found = project.symlinks.resolve(posixpath.join(found, name))
-    return found if project.snapshot.folder(found) else ""
+        folder = project.symlinks.resolve(posixpath.join(folder, name))
+    return folder if project.snapshot.folder(folder) else ""
 
 
 def _log4brains_folders(settings: Blob) -> list[str]:
+    """The value of every `adrFolder` key, at any depth."""
     root = documents.compose_yaml(documents.read_text(settings), settings.path)
-    found, nodes = [], [root] if root else []
+    paths = []
+    nodes = [root] if root else []  # It grows as it is walked.
     for node in nodes:
-        for item in node.value if isinstance(node.value, list) else []:
+        if not isinstance(node.value, list):
+            continue
+        for item in node.value:
             key, value = item if isinstance(item, tuple) else (None, item)
             if key and key.value == "adrFolder" and isinstance(value.value, str):
-                found.append(value.value)
+                paths.append(value.value)
             elif value not in nodes:  # An alias can lead back to its own anchor.
                 nodes.append(value)
-    return found
+    return paths

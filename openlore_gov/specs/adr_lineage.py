@@ -1,4 +1,4 @@
-"""When an ADR was written, and the ADRs that it says came before and after it."""
+"""Reading an ADR's date, and which ADRs it supersedes or is superseded by."""
 
 import contextlib
 import datetime
@@ -20,27 +20,37 @@ _MAX_LINE = 2000
 
 
 def date(fields: list[str], name: str) -> str:
-    """From a field, or else the file's name. `01/02/2020` could be either of two days."""
-    for found in filter(None, map(_DAY.search, [*fields, name])):
-        with contextlib.suppress(ValueError):
-            return datetime.date(*map(int, found.groups())).isoformat()
+    """The first date in the fields, or else in the file's name, as YYYY-MM-DD.
+
+    Only a date that starts with its year counts: `01/02/2020` could be either of two days.
+    """
+    for text in (*fields, name):
+        if match := _DAY.search(text):
+            with contextlib.suppress(ValueError):
+                return datetime.date(*map(int, match.groups())).isoformat()
     return ""
 
 
 def named(document: Markdown, verb: str) -> tuple[str, ...]:
-    """The ADRs after this verb, where it opens a line, a field or a status."""
+    """The ADRs that are named after this verb, where it opens a line, a field or a status."""
     matter = re.sub(r"\n\s*- ", ", ", document.front_matter).split("\n")
     lines = (*matter, *(line for _, line in document.unfenced()))
     opening = re.compile(rf"{_LEAD}(?:{verb})(?![a-z])(.*)", re.IGNORECASE)
-    rests = (x[1] for line in lines if len(line) <= _MAX_LINE and (x := opening.match(line)))
-    return tuple(dict.fromkeys(name for rest in rests for name in _references(rest)))
+    names = []
+    for line in lines:
+        if len(line) <= _MAX_LINE and (match := opening.match(line)):
+            names += _references(match[1])
+    return tuple(dict.fromkeys(names))
 
 
 def _references(text: str) -> list[str]:
-    files = [unquote(each).rpartition("/")[2] for each in _LINK.findall(text)]
-    files += _FILE.findall(text := _LINK.sub("", text))
-    labels = [
-        f"{series.upper()}-{number}" for series, number in _LABEL.findall(_FILE.sub("", text))
-    ]
-    bare = None if files or labels else _NUMBERS.match(text)
-    return files + labels + re.findall(r"\d+", bare[1] if bare else "")
+    """The file names and labels in a text or else the numbers that it starts with."""
+    files = [unquote(url).rpartition("/")[2] for url in _LINK.findall(text)]
+    text = _LINK.sub("", text)
+    files += _FILE.findall(text)
+    text_without_files = _FILE.sub("", text)
+    labels = [f"{series.upper()}-{number}" for series, number in _LABEL.findall(text_without_files)]
+    if files or labels:
+        return files + labels
+    numbers = _NUMBERS.match(text)
+    return re.findall(r"\d+", numbers[1]) if numbers else []

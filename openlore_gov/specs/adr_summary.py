@@ -1,4 +1,4 @@
-"""What an ADR decided, on one line."""
+"""Summarising what an ADR decided in one line."""
 
 import re
 from collections.abc import Iterator
@@ -25,16 +25,16 @@ def of(document: Markdown, section: Section) -> tuple[int, str]:
             if len(text) >= _ENOUGH:
                 text += " ..."
                 break
-            text += (
-                f" {following}" if re.search(r"([.:;,]|because)\W*$", text) else f"; {following}"
-            )
-    return line, _LINK.sub(lambda found: found[1] or found[0], text)
+            has_punctuation = re.search(r"([.:;,]|because)\W*$", text)
+            text += f" {following}" if has_punctuation else f"; {following}"
+    return line, _LINK.sub(lambda match: match[1] or match[0], text)
 
 
 def _blocks(document: Markdown, section: Section) -> Iterator[tuple[int, bool, str]]:
     """Paragraphs and list items, each with its line and whether it is an item."""
     blocks: list[tuple[int, bool, list[str]]] = []
-    headings, last = {each.start for each in document.sections}, -1
+    headings = {heading.start for heading in document.sections}
+    last = -1
     for index, line in document.unfenced(section.start + 1, section.end):
         if index in headings and blocks:
             break

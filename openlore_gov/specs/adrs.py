@@ -1,4 +1,4 @@
-"""One ADR, in any of the dialects: Nygard, MADR, log4brains, archgate and openlore."""
+"""Parsing an ADR, in any of the dialects: Nygard, MADR, log4brains, archgate and openlore."""
 
 import re
 
@@ -32,7 +32,8 @@ def is_dated(name: str) -> bool:
 def numbering(name: str) -> tuple[str, str, int | None]:
     """The label, series and number that a file's name gives. A date is not a number."""
     stem = name.rpartition(".")[0] or name
-    if numbered := None if is_dated(stem) else _NUMBERED.match(stem):
+    numbered = _NUMBERED.match(stem)
+    if numbered and not is_dated(stem):
         series = (numbered[1] or "ADR").upper()
         return f"{series}-{numbered[2]}", series, int(numbered[2])
     return stem, "", None
@@ -43,9 +44,9 @@ def is_template(name: str) -> bool:
     numbered = None if is_dated(stem) else _NUMBERED.match(stem)
     slug = stem[numbered.end() if numbered else 0 :]
     is_named = numbered or is_dated(stem)
-    return slug in ("readme", "index", "template", "adr-template") or (
-        "template" in slug and not is_named
-    )
+    if slug in ("readme", "index", "template", "adr-template"):
+        return True
+    return "template" in slug and not is_named
 
 
 def parse(text: str, name: str) -> Adr | None:
@@ -62,9 +63,6 @@ def parse(text: str, name: str) -> Adr | None:
     if not (series or is_dated(name) or (status and decision)):
         return None
     line, summary = adr_summary.of(document, decision) if decision else (1, "")
-    quoted = (code for _, line in document.unfenced() for code in re.findall(r"`([^`]+)`", line))
-    refused = {targets.split(each) for each in matter.get("not-files", ())}
-    paths = (x for x in quoted if _may_be_path(x) and targets.split(x) not in refused)
     adr = Adr(
         label=label,
         series=series,
@@ -75,18 +73,28 @@ def parse(text: str, name: str) -> Adr | None:
         decision_line=line,
         domains=tuple(matter.get("domains") or _domains(document)),
         files=tuple(matter.get("files", ())),
-        mentions=tuple(dict.fromkeys(paths)),
+        mentions=_mentions(document, matter.get("not-files", [])),
         decisions=markers.decision_ids(document),
         date=adr_lineage.date([*matter.get("date", ()), _field(document, "date")], name),
         supersedes=adr_lineage.named(document, adr_lineage.SUPERSEDES),
         superseded_by=adr_lineage.named(document, adr_lineage.SUPERSEDED_BY),
     )
-    entries = {each.partition(":")[0].lower(): each for each in _ENTRY.split(document.front_matter)}
+    entries = {
+        entry.partition(":")[0].lower(): entry for entry in _ENTRY.split(document.front_matter)
+    }
     try:
         layers, bans = rule_text.parse(entries)
     except FileError as fault:
         return replace(adr, rule_fault=f"{fault.path}: {fault.problem}")
     return replace(adr, layers=layers, bans=bans)
+
+
+def _mentions(document: Markdown, not_files: list[str]) -> tuple[str, ...]:
+    """The texts in backticks that may be paths, except those listed under `not-files`."""
+    refused = {targets.split(written) for written in not_files}
+    quoted = (code for _, line in document.unfenced() for code in re.findall(r"`([^`]+)`", line))
+    paths = (code for code in quoted if _may_be_path(code) and targets.split(code) not in refused)
+    return tuple(dict.fromkeys(paths))
 
 
 def _may_be_path(code: str) -> bool:
@@ -95,23 +103,31 @@ def _may_be_path(code: str) -> bool:
 
 
 def _front_matter(text: str) -> dict[str, list[str]]:
+    """The values under each key, which is in lower case. A single value is a list of one."""
     try:
         root = compose_yaml(text, "")
     except FileError:
-        # `title: Use X: a study` is common, and must not cost the ADR its status or files.
-        entries = _ENTRY.split(text)
-        parts = map(_front_matter, entries) if len(entries) > 1 else []
+        return _invalid_front_matter(text)
+    if not isinstance(root, MappingNode):
+        return {}
+    fields = {}
+    for key, value in root.value:
+        items = value.value if isinstance(value, SequenceNode) else [value]
+        scalars = [item.value for item in items if isinstance(item, ScalarNode) and item.value]
+        fields[str(key.value).lower()] = scalars
+    return fields
+
+
+def _invalid_front_matter(text: str) -> dict[str, list[str]]:
+    """Read each entry by itself: `title: Use X: why` must not cost an ADR its status or files."""
+    entries = _ENTRY.split(text)
+    if len(entries) == 1:
         key, _, value = text.partition(":")
-        fallback = {key.lower(): [value.strip()]} if len(entries) == 1 else {}
-        return fallback | {key: value for part in parts for key, value in part.items()}
-    return {
-        str(key.value).lower(): [
-            item.value
-            for item in (value.value if isinstance(value, SequenceNode) else [value])
-            if isinstance(item, ScalarNode) and item.value
-        ]
-        for key, value in (root.value if isinstance(root, MappingNode) else [])
-    }
+        return {key.lower(): [value.strip()]}
+    fields: dict[str, list[str]] = {}
+    for entry in entries:
+        fields |= _front_matter(entry)
+    return fields
 
 
 def _title(document: Markdown, matter: dict[str, list[str]]) -> str:
@@ -124,8 +140,8 @@ def _field(document: Markdown, name: str, end: int | None = None) -> str:
     """The value of `Name: value`, bulleted or bold, or of that row or column in a table."""
     lines = [line for _, line in document.unfenced(0, end)]
     for index, line in enumerate(lines):
-        if found := re.match(rf"[\s>*+_-]*{name}[*_\s]*:[*_\s]*(.*)", line, re.IGNORECASE):
-            return found[1]
+        if match := re.match(rf"[\s>*+_-]*{name}[*_\s]*:[*_\s]*(.*)", line, re.IGNORECASE):
+            return match[1]
         labels = [cell.lower().strip("*_: ") for cell in _cells(line)]
         if name in labels:
             rule, row = [*lines[index + 1 : index + 3], "", ""][:2]
@@ -145,19 +161,21 @@ def _status(document: Markdown, matter: dict[str, list[str]]) -> str:
     section = document.section(r"(?:\d+\.\s*)?status:?")
     heading = document.section(r"status:.+")
     # A `Status:` further down is about something else.
-    header_end = next((s.start for s in document.sections[1:] if s.level > 1), None)
+    header_end = next((later.start for later in document.sections[1:] if later.level > 1), None)
     if matter.get("status"):
         lines = matter["status"]
     elif section:
         lines = [line for _, line in document.unfenced(section.start + 1, section.body_end)]
     else:
-        lines = [heading.title[7:] if heading else _field(document, "status", header_end)]
+        lines = [
+            heading.title[len("status:") :] if heading else _field(document, "status", header_end)
+        ]
     lines = [line for line in lines if re.search(r"\w", line)]
     header = [line for _, line in document.unfenced(0, header_end)]
     # "Superseded in part by" and "Amended by" leave the rest of the decision standing.
     if any(re.match(r"[\W_]*super[sc]eded[ -]by", line, re.IGNORECASE) for line in lines + header):
         return "superseded"
-    known = next(filter(None, map(_known_status, lines)), "")
+    known = next((status for status in map(_known_status, lines) if status), "")
     if known or not lines or re.match(r"[\W_]*(super[sc]edes|amends)", lines[0], re.IGNORECASE):
         return known
     return lines[0].strip(" \t*_`").lower()

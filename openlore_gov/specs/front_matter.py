@@ -1,4 +1,4 @@
-"""The lists in an ADR's front matter.
+"""Reading and editing the lists in an ADR's front matter.
 
 adr-tools takes a file's first line for its title, so its ADRs have them in a closing comment.
 """
@@ -38,7 +38,8 @@ def with_item(text: str, path: str, key: str, value: str) -> str:
         text = str(lines)
     matter = _blocks(text)[-1]
     inside = yaml_edits.add_item(matter[2], path, [key], value, value.__eq__)
-    inside = inside if matter[2] else inside.replace("\n", "\r\n" if "\r" in matter[1] else "\n")
+    if not matter[2] and "\r" in matter[1]:  # An empty block has no line endings to go by.
+        inside = inside.replace("\n", "\r\n")
     return matter[1] + inside + text[matter.end() :]
 
 
@@ -52,16 +53,17 @@ def without(text: str, path: str, key: str, value: str) -> str:
 
 
 def _blocks(text: str) -> list[re.Match[str]]:
-    """Each as what stands before its YAML, and the YAML."""
-    return [found for pattern in (_MATTER, _COMMENT) if (found := pattern.match(text))]
+    """The front matter and the closing comment. Group 1 is all before the YAML, and 2 the YAML."""
+    return [match for pattern in (_MATTER, _COMMENT) if (match := pattern.match(text))]
 
 
 def _items(block: re.Match[str], path: str, key: str) -> list[tuple[Node, ScalarNode]]:
     node = compose_yaml(block[2], path, block[1].count("\n") + 1)
-    entries = node.value if isinstance(node, MappingNode) else ()
+    if not isinstance(node, MappingNode):
+        return []
     return [
         (holder, item)
-        for name, holder in entries
+        for name, holder in node.value
         if name.value == key
         for item in (holder.value if isinstance(holder, SequenceNode) else [holder])
         if isinstance(item, ScalarNode)

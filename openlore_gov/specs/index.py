@@ -14,7 +14,7 @@ from openlore_gov.specs.symlinks import LEADS_NOWHERE, Symlinks
 
 
 class Index(Struct, frozen=True):
-    """All that a gate needs of the specs until it has something to report."""
+    """What a gate needs to know of the specs. It parses a spec only to quote it in a finding."""
 
     version: str  # It differs whenever one of the files does.
     paths: dict[str, str] = {}  # By spec id.
@@ -26,7 +26,10 @@ class Index(Struct, frozen=True):
 
 
 def load(symlinks: Symlinks, root: str, openspec: str, cache: Cache) -> Index:
-    """Its links start at `root`. A file that is a symbolic link goes by its target's path."""
+    """Index an OpenSpec folder whose links start at `root`.
+
+    A file that is a symbolic link is listed under its target's path.
+    """
     specs, links = (symlinks.resolve(targets.place(openspec, name)) for name in ("specs", "links"))
     version = "\0".join([root, symlinks.version(specs), symlinks.version(links)])
 
@@ -90,7 +93,7 @@ class _Builder:
     def add_specs(self, symlinks: Symlinks, folder: str) -> None:
         for inner, blob in symlinks.walk(folder):
             spec, name = posixpath.split(inner)
-            if "/." in f"/{inner}":
+            if "/." in f"/{inner}":  # A hidden file or folder.
                 continue
             if blob.is_symlink:
                 self.index.skipped.append((blob.path, 1, LEADS_NOWHERE))

@@ -9,7 +9,7 @@ import re
 from collections.abc import Callable, Iterable, Mapping
 from typing import Literal, NamedTuple
 
-from ruamel.yaml.nodes import ScalarNode, SequenceNode
+from ruamel.yaml.nodes import Node, ScalarNode, SequenceNode
 
 from openlore_gov.foundation.errors import FileError
 from openlore_gov.specs import targets, yaml_edits
@@ -35,8 +35,8 @@ _read = functools.lru_cache(maxsize=4)(LinksFile)  # One edit's result is the ne
 
 def add(text: str, path: str, additions: Iterable[Addition]) -> str:
     """The text with these entries. What is linked is no longer rejected."""
-    wanted = {_Entry.of(*each): each for each in additions}
-    rejections = {each._replace(kind="rejected") for each in wanted if each.kind == "linked"}
+    wanted = {_Entry.of(*addition): addition for addition in additions}
+    rejections = {entry._replace(kind="rejected") for entry in wanted if entry.kind == "linked"}
     text = _without(text, path, rejections)
     known = _entries(text, path)
     lists: dict[str, list[str]] = {}
@@ -63,19 +63,21 @@ def add(text: str, path: str, additions: Iterable[Addition]) -> str:
 
 
 def remove(text: str, link: Link) -> str:
-    """The text without a link. A target's last link takes its place in `advisory` along."""
+    """The text without a link. With a target's last link, its entry in `advisory` goes too."""
     name = link.former or link.requirement
     entry, known = _Entry.of("linked", name, link.written), _entries(text, link.source)
-    others = [each for each in known if each.kind == "linked" and each != entry]
-    is_last = all(each.target != entry.target for each in others)
-    text = _without(text, link.source, {entry, *[_Entry("advisory", "", entry.target)] * is_last})
-    if name and entry in known and all(each.name != entry.name for each in others):
+    others = [other for other in known if other.kind == "linked" and other != entry]
+    gone = {entry}
+    if all(other.target != entry.target for other in others):
+        gone.add(_Entry("advisory", "", entry.target))
+    text = _without(text, link.source, gone)
+    if name and entry in known and all(other.name != entry.name for other in others):
         return remove_requirement(text, link.source, name)
     return text
 
 
 def promote(text: str, path: str, target: str) -> str:
-    """The text without a target's place in `advisory`."""
+    """The text with a target taken out of `advisory`, so that its links block."""
     return _without(text, path, {_Entry.of("advisory", "", target)})
 
 
@@ -84,26 +86,26 @@ def retarget(text: str, path: str, moves: Mapping[str, str]) -> str:
     new = {_target(old): written for old, written in moves.items()}
 
     def change(text: str, file: LinksFile) -> str:
-        nodes = {x: new[_target(x.value)] for _, x in _listed(file) if _target(x.value) in new}
-        return _replace(text, nodes)
+        old_targets = {node: entry.target for entry, node in _listed(file)}
+        return _replace(text, {node: new[old] for node, old in old_targets.items() if old in new})
 
     expected = {
-        each._replace(target=_target(new[each.target])) if each.target in new else each
-        for each in _entries(text, path)
+        entry._replace(target=_target(new[entry.target])) if entry.target in new else entry
+        for entry in _entries(text, path)
     }
     return _edit(text, path, change, expected)
 
 
 def retarget_marker(text: str, link: Link, project: str, path: str, symbol: str) -> str:
     """A spec's text with a link pointing at another path and symbol."""
-    old, new = (targets.relative(project, each) for each in (link.path, path))
-    before, found, after = link.written.partition(old)
+    old, new = (targets.relative(project, target) for target in (link.path, path))
+    before, old_path, after = link.written.partition(old)
     if link.symbol:
         spelled = re.escape(link.symbol).replace(r"\.", r"(?:\.|::|#)")
         before, after = (re.sub(spelled, lambda _: symbol, part) for part in (before, after))
     lines = re.split(r"(?<=\n)|(?<=\r)(?!\n)", text)
     alone = rf"(?<![\w./-]){re.escape(link.written)}(?![\w/-]|\.\w)"
-    if found:
+    if old_path:
         lines[link.line - 1] = re.sub(alone, lambda _: before + new + after, lines[link.line - 1])
     return "".join(lines)
 
@@ -118,7 +120,7 @@ def rename_requirement(text: str, link: Link, name: str) -> str:
         return _replace(text, {key: name for key in keys if keys[key] == old})
 
     known = _entries(text, link.source)
-    expected = {each._replace(name=new) if each.name == old else each for each in known}
+    expected = {entry._replace(name=new) if entry.name == old else entry for entry in known}
     return _edit(text, link.source, change, expected)
 
 
@@ -128,9 +130,12 @@ def remove_requirement(text: str, path: str, requirement: str) -> str:
 
     def change(text: str, file: LinksFile) -> str:
         cuts = []
-        for key, value in (x for x in file.requirements if targets.name_key(x[0].value) == name):
-            is_block = isinstance(value, SequenceNode) and not value.flow_style
-            last = value.value[-1] if is_block else value if value.value != "" else key
+        for key, value in file.requirements:
+            if targets.name_key(key.value) != name:
+                continue
+            last: Node = key if value.value == "" else value
+            if isinstance(value, SequenceNode) and not value.flow_style:
+                last = value.value[-1]
             start = text.rfind("\n", 0, key.start_mark.index) + 1
             end = text.find("\n", last.end_mark.index) + 1 or len(text)
             around = text[start : key.start_mark.index] + text[last.end_mark.index : end]
@@ -138,14 +143,19 @@ def remove_requirement(text: str, path: str, requirement: str) -> str:
                 cuts.append((start, end, ""))
         return yaml_edits.spliced(text, cuts)
 
-    expected = {x for x in _entries(text, path) if (x.kind, x.name) != ("linked", name)}
+    expected = {
+        entry for entry in _entries(text, path) if (entry.kind, entry.name) != ("linked", name)
+    }
     return _edit(text, path, change, expected)
 
 
 def _edit(
     text: str, path: str, change: Callable[[str, LinksFile], str], expected: set[_Entry]
 ) -> str:
-    """Through an alias, one edit to the text can change several entries."""
+    """Apply a change, and refuse it unless it gives the expected entries.
+
+    Through a YAML alias, one edit to the text can change several entries.
+    """
     edited = yaml_edits.in_own_endings(text, lambda plain: change(plain, _read(plain, path)))
     with contextlib.suppress(FileError):
         if edited == text or _entries(edited, path) == expected:
@@ -184,9 +194,9 @@ def _target(written: str) -> tuple[str, str]:
 
 
 def _replace(text: str, values: Mapping[ScalarNode, str]) -> str:
-    splices = (
-        (x.start_mark.index, x.end_mark.index, anchor + yaml_edits.scalar(value, x.style))
-        for x, value in values.items()
-        for anchor in [f"&{x.anchor} " if x.anchor else ""]
-    )
+    splices = []
+    for node, value in values.items():
+        anchor = f"&{node.anchor} " if node.anchor else ""
+        written = anchor + yaml_edits.scalar(value, node.style)
+        splices.append((node.start_mark.index, node.end_mark.index, written))
     return yaml_edits.spliced(text, splices)

@@ -1,4 +1,4 @@
-"""`openspec/links/<spec id>.yaml`."""
+"""Parsing a links file, `openspec/links/<spec id>.yaml`."""
 
 from collections.abc import Iterator
 
@@ -53,10 +53,11 @@ class LinksFile:
         linked = [self._reference(name, node) for name, node in self.linked]
         advisory = [self._reference("", node) for node in self.advisory]
         known = {_target(reference) for reference in linked}
-        quiet = {_target(reference) for reference in advisory}
+        advisory_targets = {_target(reference) for reference in advisory}
+        only_advisory = [reference for reference in advisory if _target(reference) not in known]
         return tuple(
-            replace(reference, advisory=_target(reference) in quiet)
-            for reference in linked + [each for each in advisory if _target(each) not in known]
+            replace(reference, advisory=_target(reference) in advisory_targets)
+            for reference in linked + only_advisory
         )
 
     def _reference(self, requirement: str, node: ScalarNode) -> Reference:

@@ -71,7 +71,9 @@ def _store_in(settings: Blob, cache: Cache) -> str:
         from ruamel.yaml.nodes import MappingNode, ScalarNode
 
         root = documents.compose_yaml(documents.read_text(settings), settings.path)
-        for key, value in root.value if isinstance(root, MappingNode) else ():
+        if not isinstance(root, MappingNode):
+            return ""
+        for key, value in root.value:
             if key.value == "store" and isinstance(value, ScalarNode):
                 return "" if str(value.tag).endswith(":null") else str(value.value)
         return ""

@@ -1,4 +1,4 @@
-"""Markdown by line: its headings, its fences and its words."""
+"""Reading Markdown line by line: its headings, code fences and a digest of its words."""
 
 import bisect
 import re
@@ -13,7 +13,7 @@ from openlore_gov.foundation.cache import digest
 _BY_LINE = MarkdownIt("zero").enable(["fence", "heading", "lheading"])
 _PROSE = MarkdownIt("commonmark").enable("table")
 _FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(.*?\n)??(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.DOTALL)
-# What a spec is made of. After a leading `---`, one of these shows that to be a rule.
+# If one of these follows a leading `---`, that is a horizontal rule and not front matter.
 _SPEC_HEADING = re.compile(r"^##\s+(\w+\s+)?requirements\s*$|^###\s*requirement:", re.I | re.M)
 _HEADING_START = re.compile(r"^(#{1,6})[^\S\n]+|^(###)(?=requirement:)", re.I | re.M)
 _INDENTED_FENCE = re.compile(r"^[^\S\n]+(?=```|~~~)", re.M)
@@ -60,29 +60,31 @@ class Markdown:
 
     def within(self, section: Section) -> list[Section]:
         first, last = (
-            bisect.bisect_left(self.sections, line, key=lambda each: each.start)
+            bisect.bisect_left(self.sections, line, key=lambda other: other.start)
             for line in (section.start + 1, section.end)
         )
         return self.sections[first:last]
 
     def section(self, title: str) -> Section | None:
         """The first section whose title matches a pattern, in any letter case."""
-        titled = (s for s in self.sections if re.fullmatch(title, s.title, re.IGNORECASE))
-        return next(titled, None)
+        for section in self.sections:
+            if re.fullmatch(title, section.title, re.IGNORECASE):
+                return section
+        return None
 
     def paragraph(self, section: Section, skip: set[int]) -> tuple[int, str]:
         """The line number and text of a section's first paragraph."""
-        found: list[tuple[int, str]] = []
+        lines: list[tuple[int, str]] = []
         for index, line in self.unfenced(section.start + 1, section.body_end):
             if line.strip("=- \t") and index not in skip:
-                found.append((index, line.strip()))
-            elif found:
+                lines.append((index, line.strip()))
+            elif lines:
                 break
-        first = found[0][0] if found else section.start
-        return first + 1, " ".join(line for _, line in found)
+        first = lines[0][0] if lines else section.start
+        return first + 1, " ".join(line for _, line in lines)
 
     def words(self, start: int, end: int, skip: set[int]) -> str:
-        """A digest that rewrapping, emphasis, bullets, comments and a full stop leave alone."""
+        """A digest of some lines that ignores wrapping, emphasis, bullets, comments and stops."""
         source = "\n".join(self.lines[i] for i in range(start, end) if i not in skip)
         pieces = []
         for block in _PROSE.parse(without_comments(source)):
@@ -103,13 +105,14 @@ def without_comments(text: str) -> str:
 
 
 def _as_commonmark(text: str) -> str:
-    """Headings and fences that only OpenSpec would see, written so that CommonMark does too."""
+    """Rewrite the headings and fences that only OpenSpec accepts, so that CommonMark does too."""
     text = _HEADING_START.sub(lambda match: f"{match[1] or match[2]} ", text)
     return _INDENTED_FENCE.sub("", text)
 
 
 def _sections(headings: list[tuple[int, str, int]], length: int) -> list[Section]:
-    sections, following = [], [length] * 7  # Where the next heading of each level or above starts.
+    sections = []
+    following = [length] * 7  # By level, where the next heading of that level or above starts.
     for level, title, start in reversed(headings):
         sections.append(Section(level, title, start, following[6], following[level]))
         following[level:] = [start] * (7 - level)

@@ -1,4 +1,4 @@
-"""The links that the npm tool openlore writes inside a spec."""
+"""Reading markers: the links and decision ids that are written inside a spec."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -18,13 +18,13 @@ _NAME_IN_FILE = re.compile(r"`([^`]+)`\s+in\s+`([^`]+)`")
 
 def read(document: Markdown, requirements: Mapping[int, str]) -> tuple[list[Reference], set[int]]:
     """The markers' links and the lines they take. `requirements` gives each line's owner."""
-    found: list[Reference] = []
+    references: list[Reference] = []
     lines: set[int] = set()
     for index, line in document.unfenced():
         if marker := _MARKER.match(line):
             is_spec_wide, rest = marker[1].lower() != "implementation", marker[2]
         elif index - 1 in lines and line.lstrip(" \t>-*").startswith("`") and _only_code(line):
-            rest = line.lstrip(" \t>-*")
+            rest = line.lstrip(" \t>-*")  # The marker above goes on in this line.
         else:
             continue
         owner = "" if is_spec_wide else requirements.get(index, "")
@@ -34,22 +34,24 @@ def read(document: Markdown, requirements: Mapping[int, str]) -> tuple[list[Refe
         ]
         # A sentence about the implementation is part of the spec's words.
         if links or _only_code(rest):
-            found += links
+            references += links
             lines.add(index)
-    return found, lines
+    return references, lines
 
 
 def decision_ids(document: Markdown) -> tuple[str, ...]:
     """The decisions that have been written back to a spec or an ADR."""
-    found = (_DECISION.fullmatch(line) for _, line in document.unfenced())
-    return tuple(dict.fromkeys(match[1] for match in found if match))
+    matches = (_DECISION.fullmatch(line) for _, line in document.unfenced())
+    return tuple(dict.fromkeys(match[1] for match in matches if match))
 
 
 def _only_code(text: str) -> bool:
+    """Whether a text is only names in backticks, and no sentence."""
     return not re.sub(r"`[^`]*`|\bin\b|·.*", "", text).strip(" \t,>-*")
 
 
 def _targets(text: str, is_spec_wide: bool) -> Iterator[tuple[str, str, str]]:
+    """The path, the symbol and the written form of each target in a marker."""
     if is_spec_wide:
         text = text.replace("`", "")
     for match in _NAME_IN_FILE.finditer(text):

@@ -1,4 +1,4 @@
-"""OpenSpec's specs and the deltas of its open changes."""
+"""Parsing OpenSpec's specs, and the deltas of its changes."""
 
 import re
 
@@ -26,13 +26,13 @@ def parse_spec(text: str) -> Spec:
         for block in blocks
         for index in range(block.start, block.end)
     }
-    found, marker_lines = markers.read(document, names)
+    references, marker_lines = markers.read(document, names)
     purpose = document.section("purpose")
     return Spec(
         purpose=document.paragraph(purpose, marker_lines)[1] if purpose else "",
         words=document.words(0, len(document.lines), marker_lines),
         requirements=_requirements(document, blocks, marker_lines),
-        markers=tuple(found),
+        markers=tuple(references),
         decisions=markers.decision_ids(document),
     )
 
@@ -46,10 +46,14 @@ def parse_delta(text: str) -> Delta:
         if not (kind := _DELTA_SECTION.fullmatch(section.title)):
             continue
         if section.level == 2:  # A first-level heading does not end it.
-            later = (x.start for x in document.sections if x.level == 2 and x.start > section.start)
+            later = (
+                other.start
+                for other in document.sections
+                if other.level == 2 and other.start > section.start
+            )
             section = replace(section, end=next(later, len(document.lines)))
         if kind[1].lower() in ("added", "modified"):
-            written += (each for each in document.within(section) if _PREFIX.match(each.title))
+            written += (inner for inner in document.within(section) if _PREFIX.match(inner.title))
             continue
         before = ""
         for _, line in document.unfenced(section.start, section.end):
@@ -65,7 +69,11 @@ def parse_delta(text: str) -> Delta:
 
 
 def requirement_blocks(document: Markdown) -> list[Section]:
-    """`Requirement:` headings, and like the validator, any third level under Requirements."""
+    """The sections that are requirements.
+
+    Those have a `Requirement:` heading or, as OpenSpec's validator allows, any third-level heading
+    under `## Requirements`.
+    """
     blocks, in_requirements = [], False
     for section in document.sections:
         if section.level <= 2:
@@ -85,10 +93,8 @@ def _requirements(
         line, statement = document.paragraph(block, marker_lines | metadata)
         if not statement:
             line, statement = document.paragraph(block, marker_lines)
-        name, words = (
-            requirement_name(block),
-            document.words(block.start + 1, block.end, marker_lines),
-        )
+        name = requirement_name(block)
+        words = document.words(block.start + 1, block.end, marker_lines)
         if twin := requirements.get(name):
             requirements[name] = replace(twin, words=digest(f"{twin.words}{words}".encode()))
         else:

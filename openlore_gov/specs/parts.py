@@ -1,4 +1,4 @@
-"""The text of a spec or an ADR, part by part, and a spec's scenarios."""
+"""Splitting a spec or an ADR into parts by heading, with each requirement's scenarios."""
 
 import re
 from typing import TYPE_CHECKING
@@ -43,45 +43,51 @@ def of(project: Project, path: str) -> list[Part]:
 
 
 def parse(text: str) -> list[Part]:
-    """A requirement is one part with all below it. Any other heading is one with its own text."""
+    """A requirement's part includes its scenarios. Any other part ends at the next heading."""
     from openlore_gov.specs import openspec
     from openlore_gov.specs.markdown import Markdown, without_comments
 
     document = Markdown(text)
     blocks = set(openspec.requirement_blocks(document))
-    found, section, taken = [], "", 0
-    for each in document.sections:
-        section = each.title.lower() if each.level == 2 else section
-        if each.start < taken and each not in blocks:
+    parts = []
+    section = ""
+    end = 0  # Of the last part.
+    for heading in document.sections:
+        if heading.level == 2:
+            section = heading.title.lower()
+        is_requirement = heading in blocks
+        if heading.start < end and not is_requirement:
             continue
-        taken = each.end if each in blocks else each.body_end
-        body = without_comments("\n".join(document.lines[each.start + 1 : taken])).strip()
-        if each in blocks:
-            name, scenarios = openspec.requirement_name(each), _scenarios(document, each)
-            found.append(Part("requirements", each.title, each.start + 1, body, name, scenarios))
+        end = heading.end if is_requirement else heading.body_end
+        line = heading.start + 1
+        body = without_comments("\n".join(document.lines[line:end])).strip()
+        if is_requirement:
+            name, scenarios = openspec.requirement_name(heading), _scenarios(document, heading)
+            parts.append(Part("requirements", heading.title, line, body, name, scenarios))
         elif body:
-            found.append(Part(section, each.title, each.start + 1, body))
-    return found
+            parts.append(Part(section, heading.title, line, body))
+    return parts
 
 
 def _scenarios(document: "Markdown", block: "Section") -> tuple[Scenario, ...]:
-    """As for OpenSpec, any heading directly below a requirement is one."""
+    """A requirement's scenarios. As in OpenSpec, any heading directly below it is one."""
     from openlore_gov.specs.markdown import without_comments
 
-    found = []
-    for each in document.within(block):
-        prefix = _SCENARIO.match(each.title)
-        if prefix or each.level == block.level + 1:
-            lines = document.lines[each.start + 1 : each.body_end]
-            written = _OPTIONS.search("\n".join(lines[:3]))
-            pairs = _OPTION.findall(written[1] if written else "")
-            steps = filter(str.strip, without_comments("\n".join(lines)).split("\n"))
-            found.append(
-                Scenario(
-                    each.title[prefix.end() if prefix else 0 :],
-                    each.start + 1,
-                    tuple(_BULLET.sub("", x, count=1).replace("**", "").strip() for x in steps),
-                    {key.lower(): quoted or plain for key, quoted, plain in pairs},
-                )
+    scenarios = []
+    for heading in document.within(block):
+        prefix = _SCENARIO.match(heading.title)
+        if not prefix and heading.level != block.level + 1:
+            continue
+        lines = document.lines[heading.start + 1 : heading.body_end]
+        comment = _OPTIONS.search("\n".join(lines[:3]))
+        options = _OPTION.findall(comment[1]) if comment else []
+        steps = [line for line in without_comments("\n".join(lines)).split("\n") if line.strip()]
+        scenarios.append(
+            Scenario(
+                heading.title[prefix.end() :] if prefix else heading.title,
+                heading.start + 1,
+                tuple(_BULLET.sub("", step, count=1).replace("**", "").strip() for step in steps),
+                {key.lower(): quoted or plain for key, quoted, plain in options},
             )
-    return tuple(found)
+        )
+    return tuple(scenarios)

@@ -8,97 +8,45 @@ from msgspec.structs import replace
 
 from openlore_gov.foundation import config, documents, globs
 from openlore_gov.foundation.cache import Cache
-from openlore_gov.foundation.errors import FileError, OpenloreError
+from openlore_gov.foundation.errors import FileError
 from openlore_gov.foundation.git.snapshots import Blob, Snapshot
 from openlore_gov.specs import acks, adr_folders, index, location, required, targets
 from openlore_gov.specs.adr_folders import AdrFiles
+from openlore_gov.specs.project_files import ProjectFiles
 from openlore_gov.specs.records import Acknowledgement, Adr, Delta, Link, Requirement, Spec
-from openlore_gov.specs.symlinks import LEADS_NOWHERE, Symlinks
+from openlore_gov.specs.symlinks import LEADS_NOWHERE
 from openlore_gov.specs.targets import ancestors
 
 
-class Project:
-    """A file that cannot be read counts as absent and is listed in `faults`.
+class Project(ProjectFiles):
+    """What a project's specs, links, ADRs and rules say. Each is read lazily.
 
-    The caller decides what that means: the snapshot being judged must have none, while a fault
-    in the base must not stop the commit that mends it.
+    A file that cannot be read counts as absent and is listed in `faults`. The caller decides what
+    that means: the snapshot being judged must have none, while a fault in the base must not stop
+    the commit that mends it.
     """
 
     def __init__(
         self, snapshot: Snapshot, root: str, cache: Cache, settings: config.Config | None = None
     ) -> None:
-        self.snapshot = snapshot
-        self.root = root
-        self.cache = cache
-        self._faults: list[FileError] = []
+        super().__init__(snapshot, root, cache, settings)
         self._unread_deltas: dict[str, FileError] = {}
-        try:
-            self.config = settings or config.from_blob(self.document(config.PATH), cache)
-        except FileError as fault:
-            self.config = config.Config()
-            self._faults.append(fault)
-
-    @cached_property
-    def symlinks(self) -> Symlinks:
-        return Symlinks.of(self.snapshot, self.cache)
-
-    @cached_property
-    def openspec(self) -> str:
-        """The main OpenSpec folder, which takes new files. It is `.` for the repository's root."""
-        configured = self.config.openspec_path
-        return location.openspec_folder(self.snapshot, self.root, configured, self.cache)
-
-    @cached_property
-    def openspec_folders(self) -> list[str]:
-        """The main OpenSpec folder, and those further down whose links start at this project."""
-        nested = location.nested_folders(self.snapshot, self.root, self.cache)
-        return list(dict.fromkeys([self.openspec, *nested]))
-
-    def in_openspec(self, path: str) -> str:
-        """The real path of something in the main OpenSpec folder."""
-        return self._real_path(self.openspec, path)
-
-    def in_every_openspec(self, path: str) -> list[str]:
-        """The real path of something in each of the OpenSpec folders, whether or not it exists."""
-        return [self._real_path(folder, path) for folder in self.openspec_folders]
-
-    @property
-    def store_notice(self) -> str:
-        """Where the specs are, if they are in an OpenSpec store."""
-        try:
-            store = location.store(self.snapshot, self.openspec, self.cache)
-        except FileError as fault:
-            return f"The specs may be in an OpenSpec store, but that cannot be told: {fault}."
-        if not store:
-            return ""
-        return (
-            f"The specs are in the OpenSpec store {store!r}, as the config in {self.openspec} "
-            "says. A store is not read, so they guard nothing here."
-        )
-
-    def require_local_specs(self) -> None:
-        """Call it before writing a spec or a change."""
-        if notice := self.store_notice:
-            raise OpenloreError(
-                f"{notice} Work in the store: with a specs or changes folder here, "
-                "OpenSpec would stop using it"
-            )
 
     @property
     def faults(self) -> list[FileError]:
         listed = [*self._index.faults, *self._adr_files.faults]
-        return [*self._faults, *self._rules[1], *(FileError(*each) for each in listed)]
+        return [*self._config_faults, *self._rules[1], *(FileError(*fault) for fault in listed)]
 
     @property
     def skipped(self) -> dict[str, FileError]:
-        """By path, the files that are not read and stop nothing."""
+        """The files that are left out with a note and do not stop a gate, by path."""
         listed = [*self._index.skipped, *self._adr_files.skipped]
         configured = targets.place(self.root, self.config.openspec_path)
         for path in (configured, *(f"{self.openspec}/{name}" for name in ("specs", "links"))):
             path = posixpath.normpath(path)
             if self.snapshot.blob(path) and self.symlinks.leads_nowhere(path):
                 listed.append((path, 1, LEADS_NOWHERE))
-        return {each[0]: FileError(*each) for each in listed} | self._unread_deltas
+        return {fault[0]: FileError(*fault) for fault in listed} | self._unread_deltas
 
     @property
     def rules(self) -> list[required.Rule]:
@@ -113,24 +61,6 @@ class Project:
         except FileError as fault:
             return [], [fault]
 
-    def blob(self, path: str) -> Blob | None:
-        return self.snapshot.blob(self.snapshot.follow(posixpath.join(self.root, path)))
-
-    def document(self, path: str) -> Blob | None:
-        """A file of settings. One that is a symbolic link to nothing must not pass for absent."""
-        path = posixpath.join(self.root, path)
-        blob = self.snapshot.blob(self.snapshot.follow(path))
-        if (blob is None or blob.is_symlink) and self.snapshot.blob(path):
-            raise FileError(path, 1, LEADS_NOWHERE)
-        return blob
-
-    def matching(self, pattern: str) -> Iterator[Blob]:
-        """The files that a path, folder or glob stands for, under their real paths."""
-        return self.symlinks.matching(pattern)
-
-    def has_match(self, pattern: str) -> bool:
-        return any(self.matching(pattern))
-
     @property
     def version(self) -> tuple[str, ...]:
         """A value that differs whenever a spec, a links file or a change does."""
@@ -143,29 +73,30 @@ class Project:
 
     @cached_property
     def links(self) -> list[Link]:
-        """One whose requirement a change has renamed goes by the new name."""
-        return [
-            link
-            if name == link.requirement
-            else replace(link, requirement=name, former=link.requirement)
-            for link in self._index.links
-            for name in [self.renamed(link.spec, link.requirement)]
-        ]
+        """All links. Where a change has renamed a requirement, its links have the new name."""
+        links = []
+        for link in self._index.links:
+            name = self.renamed(link.spec, link.requirement)
+            if name == link.requirement:
+                links.append(link)
+            else:
+                links.append(replace(link, requirement=name, former=link.requirement))
+        return links
 
     @cached_property
     def real_links(self) -> list[Link]:
-        """`links`, and for one that leads through symbolic links, one to each of them and its end.
+        """`links`, and a further link for each symbolic link that one leads through, and its end.
 
-        So it guards the real file, and also notices when a symbolic link is pointed elsewhere.
+        So a link guards the real file, and also notices when a symbolic link is pointed elsewhere.
         """
-        found: list[Link] = []
+        links: list[Link] = []
         for link in self.links:
-            paths = dict.fromkeys([link.path, *self.symlinks.trail(link.path)])
-            found += (link if path == link.path else replace(link, path=path) for path in paths)
-        return found
+            for path in dict.fromkeys([link.path, *self.symlinks.trail(link.path)]):
+                links.append(link if path == link.path else replace(link, path=path))
+        return links
 
     def renamed(self, spec: str, name: str) -> str:
-        """A requirement's name now, if the spec lacks this one and RENAMED deltas tell."""
+        """A requirement's present name. If the spec lacks this one, RENAMED deltas give it."""
         names, latest = self._index.words.get(spec, {}), name
         if name in names or not names:
             return name
@@ -191,10 +122,13 @@ class Project:
 
     def requirement(self, spec: str, name: str) -> tuple[str, Requirement] | None:
         """A requirement and its file, which is a delta while its change is open."""
-        if (found := self.spec(spec)) and name in found.requirements:
-            return self.spec_paths[spec], found.requirements[name]
-        deltas = self.deltas(spec)
-        return next(((path, d.written[name]) for _, path, d in deltas if name in d.written), None)
+        parsed = self.spec(spec)
+        if parsed and name in parsed.requirements:
+            return self.spec_paths[spec], parsed.requirements[name]
+        for _, path, delta in self.deltas(spec):
+            if name in delta.written:
+                return path, delta.written[name]
+        return None
 
     def has_owner(self, link: Link) -> bool:
         """Whether the link's requirement exists, or an open change is about to add it."""
@@ -205,12 +139,12 @@ class Project:
 
     def links_to(self, path: str) -> list[Link]:
         """The links that match a file and whose requirement exists."""
-        found = list(self._links_matching(path))
+        links = list(self._links_matching(path))
         for alias in self.symlinks.aliases(path):  # A glob or a folder may hold a symbolic link.
             for link in self._links_matching(alias):
-                if link not in found and self.symlinks.resolve(link.path) == link.path:
-                    found.append(link)
-        return [link for link in found if self.has_owner(link)]
+                if link not in links and self.symlinks.resolve(link.path) == link.path:
+                    links.append(link)
+        return [link for link in links if self.has_owner(link)]
 
     def deltas(self, spec: str) -> Iterator[tuple[str, str, Delta]]:
         """The folder of each open change that has a delta for a spec, with its file and content."""
@@ -262,23 +196,25 @@ class Project:
     def loose_decisions(self) -> str:
         """The file for decisions that have neither a spec nor an ADR."""
         usual = targets.place(self.root, f"{location.NAME}/decisions.md")
-        own = self.in_openspec("decisions.md")
-        return usual if self.snapshot.blob(usual) and not self.snapshot.blob(own) else own
+        beside_specs = self.in_openspec("decisions.md")
+        if self.snapshot.blob(usual) and not self.snapshot.blob(beside_specs):
+            return usual
+        return beside_specs
 
     @cached_property
     def decisions(self) -> dict[str, list[str]]:
         """The files that hold each decision that has been written back."""
-        found = {name: list(paths) for name, paths in self._index.decisions.items()}
+        files = {name: list(paths) for name, paths in self._index.decisions.items()}
         holders = [(adr.path, adr.decisions) for adr in self.adrs]
         if loose := self.symlinks.blob(self.loose_decisions):
             holders.append((loose.path, self.parse_spec(loose).decisions))
         for path, names in holders:
             for name in names:
-                found.setdefault(name, []).append(path)
-        return found
+                files.setdefault(name, []).append(path)
+        return files
 
     def links_of(self, spec: str, requirement: str) -> list[Link]:
-        """A requirement's own, or else its spec's."""
+        """A requirement's own links or, if it has none, those of its spec as a whole."""
         of_spec = [link for link in self.links if link.spec == spec]
         own = [link for link in of_spec if link.requirement == requirement]
         return own or [link for link in of_spec if not link.requirement]
@@ -307,18 +243,16 @@ class Project:
         blob = self.snapshot.blob(self.links_path(spec))
         if blob is None:
             return set()
-        found, names = set(), self.requirement_names(spec)
+        names = self.requirement_names(spec)
+        rejected = set()
         for name, node in LinksFile(documents.read_text(blob), blob.path).rejected:
             path, symbol = targets.split(node.value)
             requirement = targets.as_spelled(self.renamed(spec, name), names)
-            found.add((requirement, targets.place(self.root, path), symbol))
-        return found
+            rejected.add((requirement, targets.place(self.root, path), symbol))
+        return rejected
 
     def parse_spec(self, blob: Blob) -> Spec:
         return index.parse_spec(blob, self.cache)
-
-    def _real_path(self, openspec: str, path: str) -> str:
-        return self.symlinks.resolve(targets.place(openspec, path))
 
     def _openspec_of(self, spec: str) -> str:
         """The OpenSpec folder that has a spec, or else the main one."""
@@ -353,4 +287,4 @@ class Project:
 
     @cached_property
     def _adr_files(self) -> AdrFiles:
-        return adr_folders.read(self)
+        return adr_folders.read(self, self.adr_folders)

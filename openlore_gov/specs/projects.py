@@ -1,4 +1,4 @@
-"""The projects of a repository. A monorepo has several."""
+"""Finding the projects of a repository. A monorepo has several."""
 
 import posixpath
 from collections.abc import Iterable
@@ -29,10 +29,12 @@ def around(snapshots: list[Snapshot], paths: Iterable[str], top: str, cache: Cac
 def with_fixtures(
     snapshots: list[Snapshot], paths: Iterable[str], top: str, cache: Cache
 ) -> tuple[list[str], list[str]]:
-    """What `around` gives, and the folders that only look like projects."""
+    """The roots that `around` returns, and the test data and copies that look like projects."""
     roots, fixtures = [top], []
     folders = {folder for path in paths for folder in ancestors(path)}
-    for folder in sorted(x for x in folders if x != top and is_inside(x, top)):
+    for folder in sorted(folders - {top}):
+        if not is_inside(folder, top):
+            continue
         having = [snapshot for snapshot in snapshots if _is_project(snapshot, folder, cache)]
         if not having:
             continue
@@ -45,6 +47,7 @@ def with_fixtures(
 
 
 def every(snapshot: Snapshot, top: str, cache: Cache) -> list[str]:
+    """`top`, and every project below it."""
     names = (location.NAME, config.FOLDER)
     paths = [*snapshot.folders(), *Symlinks.of(snapshot, cache).targets]
     marks = [path for path in paths if posixpath.basename(path) in names]
@@ -58,12 +61,13 @@ def misleading_roots(snapshot: Snapshot, cache: Cache) -> list[str]:
 
 def former_root(base: Snapshot, root: str, changes: Iterable[Change], cache: Cache) -> str:
     """Where a project was, if the change has moved it as a whole."""
-    for old, new in (each.paths for each in changes if len(each.paths) == 2):
+    renames = (change.paths for change in changes if len(change.paths) == 2)
+    for old, new in renames:
         inner = "/" + new.removeprefix(f"{root}/")
         if is_inside(new, root) and inner.endswith("/spec.md") and f"/{old}".endswith(inner):
-            was = old[: max(0, len(old) - len(inner))]
-            if _is_project(base, was, cache) and not _is_project(base, root, cache):
-                return was
+            old_root = old[: max(0, len(old) - len(inner))]
+            if _is_project(base, old_root, cache) and not _is_project(base, root, cache):
+                return old_root
     return root
 
 
@@ -80,9 +84,10 @@ def _is_project(snapshot: Snapshot, folder: str, cache: Cache) -> bool:
     openspec = Project(snapshot, folder, cache).openspec
     if not (location.has_contents(snapshot, openspec) or "decisions" in snapshot.folder(openspec)):
         return False
-    # It may be where a project above keeps its specs, or one that links to it.
+    # A project above may keep its specs here.
     if any(openspec in Project(snapshot, up, cache).openspec_folders for up in ancestors(folder)):
         return False
+    # So may a project elsewhere, through a symbolic link.
     if folder and is_inside(openspec, folder) and not location.holds_code(snapshot, folder):
         aliases = Symlinks.of(snapshot, cache).aliases(openspec)
         return not any(posixpath.basename(alias) == location.NAME for alias in aliases)
@@ -98,7 +103,7 @@ def _is_fixture(snapshot: Snapshot, folder: str, outer_root: str, cache: Cache) 
     if not roles.is_incidental(path):
         return False
     outer = Project(snapshot, outer_root, cache)
-    excluded = (targets.place(outer_root, x) for x in outer.config.analysis.exclude_patterns)
+    excluded = (targets.place(outer_root, glob) for glob in outer.config.analysis.exclude_patterns)
     if any(globs.matches(pattern, f"{folder}/") for pattern in excluded):
         return True
     if roles.is_data_or_copy(path):

@@ -35,7 +35,8 @@ class Spec(Struct, frozen=True):
     @property
     def words_by_name(self) -> dict[str, str]:
         """Each requirement's words, and under the empty name the whole spec's."""
-        return {name: each.words for name, each in self.requirements.items()} | {"": self.words}
+        words = {name: requirement.words for name, requirement in self.requirements.items()}
+        return words | {"": self.words}
 
 
 class Delta(Struct, frozen=True):
@@ -98,7 +99,7 @@ class Adr(Struct, frozen=True, kw_only=True):
     domains: tuple[str, ...]
     files: tuple[str, ...]  # Globs from the front matter.
     mentions: tuple[str, ...]  # Backticked text that may be a path.
-    decisions: tuple[str, ...]  # The ids of those that it was written for.
+    decisions: tuple[str, ...]  # The ids of the decisions that it records.
     layers: tuple[tuple[str, ...], ...] = ()  # From the top. None may import one above it.
     bans: tuple[Ban, ...] = ()
     rule_fault: str = ""  # Why its rules cannot be read.
@@ -117,7 +118,7 @@ class Adr(Struct, frozen=True, kw_only=True):
 
 
 class Acknowledgement(Struct, frozen=True, kw_only=True, omit_defaults=True):
-    """Somebody's word that a requirement still holds for code that changed."""
+    """A statement that a requirement still holds for code that changed."""
 
     format: int
     spec: str

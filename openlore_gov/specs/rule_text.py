@@ -1,4 +1,4 @@
-"""`layers` and `forbid` in an ADR's front matter."""
+"""Parsing the rules on imports in an ADR's front matter: `layers` and `forbid`."""
 
 from ruamel.yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
 
@@ -11,8 +11,8 @@ _KEYS = ("from", "to", "except")
 
 
 def parse(entries: dict[str, str]) -> Rules:
-    """From the text of each top-level entry. A `FileError` says what is wrong, and in which."""
-    layers = tuple(_patterns(each, "layers") for each in _listed(entries, "layers"))
+    """Parse the text of each top-level entry, by key. A `FileError` has the key as its path."""
+    layers = tuple(_patterns(layer, "layers") for layer in _listed(entries, "layers"))
     return layers, tuple(map(_ban, _listed(entries, "forbid")))
 
 
@@ -25,9 +25,9 @@ def _listed(entries: dict[str, str], key: str) -> list[Node]:
 
 
 def _ban(node: Node) -> Ban:
-    given = (
-        {str(k.value).lower(): v for k, v in node.value} if isinstance(node, MappingNode) else {}
-    )
+    given = {}
+    if isinstance(node, MappingNode):
+        given = {str(key.value).lower(): value for key, value in node.value}
     if not {"from", "to"} <= given.keys() <= set(_KEYS):
         raise FileError("forbid", 1, "each entry takes `from`, `to` and, if need be, `except`")
     return Ban(*(_patterns(given[key], "forbid") if key in given else () for key in _KEYS))
@@ -35,6 +35,6 @@ def _ban(node: Node) -> Ban:
 
 def _patterns(node: Node, key: str) -> tuple[str, ...]:
     items = node.value if isinstance(node, SequenceNode) else [node]
-    if not all(isinstance(each, ScalarNode) and each.value.strip() for each in items):
+    if not all(isinstance(item, ScalarNode) and item.value.strip() for item in items):
         raise FileError(key, 1, "a path, a glob or a list of them is needed")
-    return tuple(each.value.strip().replace("\\", "/") for each in items)
+    return tuple(item.value.strip().replace("\\", "/") for item in items)

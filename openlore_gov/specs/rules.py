@@ -1,49 +1,70 @@
-"""An ADR's rules on what may import what."""
+"""Checking one import against an ADR's rules on what may import what."""
 
 import re
+from typing import NamedTuple
 
 from openlore_gov.foundation import globs
 from openlore_gov.specs import targets
 from openlore_gov.specs.records import Adr, Ban
 
 
+class _Layer(NamedTuple):
+    depth: int  # The top layer's is 0.
+    pattern: str
+
+
 def broken(adr: Adr, root: str, source: str, target: str | None, written: str) -> str:
     """The rule that an import breaks, in words. `target` is None for an outside package."""
-
-    def covers(patterns: tuple[str, ...], path: str | None) -> str:
-        placed = ((each, targets.place(root, each)) for each in patterns if path is not None)
-        # An import may lead to a folder.
-        return next(
-            (a for a, b in placed if globs.matches(b, f"{path}") or globs.matches(b, f"{path}/")),
-            "",
-        )
-
-    def banned(ban: Ban) -> str:
-        if target is None:
-            return next((each for each in ban.targets if _is_package(each, written)), "")
-        dotted = (each for each in ban.targets if covers((each.replace(".", "/"),), target))
-        named = (each for each in ban.targets if _is_package(each, written))
-        found = covers(ban.targets, target) or next(dotted, "") or next(named, "")
-        return "" if covers(ban.sources, target) else found
-
     for ban in adr.bans:
-        own = covers(ban.sources, source)
-        if own and not covers(ban.exceptions, source) and (other := banned(ban)):
-            return f"{own} may not import {other}"
-
-    def layer(path: str | None) -> tuple[int, str] | None:
-        """The most specific, as one layer's folder may lie inside another's."""
-        found = [(n, name) for n, each in enumerate(adr.layers) if (name := covers(each, path))]
-        return max(found, key=lambda each: len(globs.fixed_folder(each[1])), default=None)
-
-    lower, upper = layer(source), layer(target)
-    if lower and upper and upper[0] < lower[0]:
-        return f"{lower[1]} may not import {upper[1]}, a layer above it"
+        importer = _first_match(ban.sources, root, source)
+        if not importer or _first_match(ban.exceptions, root, source):
+            continue
+        if banned := _banned_target(ban, root, target, written):
+            return f"{importer} may not import {banned}"
+    if target is None:
+        return ""
+    source_layer, target_layer = _layer(adr, root, source), _layer(adr, root, target)
+    if source_layer and target_layer and target_layer.depth < source_layer.depth:
+        return f"{source_layer.pattern} may not import {target_layer.pattern}, a layer above it"
     return ""
+
+
+def _banned_target(ban: Ban, root: str, target: str | None, written: str) -> str:
+    """The pattern under `to` that forbids an import: as a path, a dotted path or a package."""
+    if target is not None:
+        if _first_match(ban.sources, root, target):
+            return ""  # The files under `from` may import each other.
+        if pattern := _first_match(ban.targets, root, target):
+            return pattern
+        for pattern in ban.targets:
+            if _matches(pattern.replace(".", "/"), root, target):
+                return pattern
+    return next((pattern for pattern in ban.targets if _is_package(pattern, written)), "")
+
+
+def _layer(adr: Adr, root: str, path: str) -> _Layer | None:
+    """The most specific layer that holds a path, as one layer's folder may lie in another's."""
+    layers = [
+        _Layer(depth, pattern)
+        for depth, patterns in enumerate(adr.layers)
+        if (pattern := _first_match(patterns, root, path))
+    ]
+    return max(layers, key=lambda layer: len(globs.fixed_folder(layer.pattern)), default=None)
+
+
+def _first_match(patterns: tuple[str, ...], root: str, path: str) -> str:
+    return next((pattern for pattern in patterns if _matches(pattern, root, path)), "")
+
+
+def _matches(pattern: str, root: str, path: str) -> bool:
+    placed = targets.place(root, pattern)
+    # An import may lead to a folder.
+    return globs.matches(placed, path) or globs.matches(placed, f"{path}/")
 
 
 def _is_package(pattern: str, written: str) -> bool:
     """Whether a pattern names what is imported, or a package that holds it."""
     name = written.removeprefix("node:")
-    holders = [name, *(name[: cut.start()] for cut in re.finditer(r"[./:\\]", name))]
-    return any(globs.matches(pattern.removeprefix("node:"), each) for each in holders if each)
+    packages = [name, *(name[: cut.start()] for cut in re.finditer(r"[./:\\]", name))]
+    pattern = pattern.removeprefix("node:")
+    return any(globs.matches(pattern, package) for package in packages if package)

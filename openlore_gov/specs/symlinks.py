@@ -14,7 +14,7 @@ from openlore_gov.specs.targets import ancestors
 
 LEADS_NOWHERE = "this symbolic link leads to nothing that the repository holds"
 
-_Targets = dict[str, str]  # What each link says, by its path.
+_Targets = dict[str, str]  # The target that is written in each link, by the link's path.
 
 
 class Symlinks:
@@ -32,7 +32,7 @@ class Symlinks:
         return cls(snapshot, cache.remember("symlinks", snapshot.tree, _Targets, read))
 
     def after(self, changes: list[Change], head: Snapshot, cache: Cache) -> "Symlinks":
-        """Those of a later snapshot. It saves listing that tree, now and once it is committed."""
+        """The symbolic links of a later snapshot, worked out from the changes to save a listing."""
 
         def update() -> _Targets:
             gone = {change.old.path for change in changes if change.old}
@@ -112,13 +112,16 @@ class Symlinks:
 
     @cached_property
     def _by_target(self) -> dict[str, list[str]]:
-        """A link to a folder above itself is left out: it gives each file there endless names."""
-        found: dict[str, list[str]] = {}
+        """The links that lead to each path.
+
+        A link to a folder above itself is left out, as it gives each file there endless names.
+        """
+        links: dict[str, list[str]] = {}
         for link in self.targets:
             for target in self.trail(link)[1:]:
                 if not _overlap(link, target):
-                    found.setdefault(target, []).append(link)
-        return found
+                    links.setdefault(target, []).append(link)
+        return links
 
 
 def _targets(blobs: Iterable[Blob]) -> _Targets:

@@ -20,7 +20,10 @@ def looks_like_path(text: str) -> bool:
 
 
 def place(project: str, path: str) -> str:
-    """A project's path, relative to the repository. It starts with `..` if it leaves it."""
+    """Make a path in a project relative to the repository.
+
+    It starts with `..` if it leaves the repository, and is `**` for the repository's root.
+    """
     placed = posixpath.normpath(posixpath.join(project, path.lstrip("/")))
     return "**" if placed == "." else placed
 
@@ -37,7 +40,7 @@ def ancestors(path: str) -> Iterator[str]:
 
 
 def name_key(name: str) -> str:
-    """The same for all spellings of one spec's or requirement's name."""
+    """A key that is the same for all spellings of one spec's or requirement's name."""
     return " ".join(name.casefold().split())
 
 

@@ -1,4 +1,4 @@
-"""Whose word counts, where the config names allowed signers."""
+"""Signing reviews and checking their signatures, where the config names allowed signers."""
 
 import os
 
@@ -20,12 +20,12 @@ class Trust:
 
     @classmethod
     def of(cls, workspace: Workspace, root: str, *policies: Snapshot) -> "Trust":
-        """A project with no signers of its own has those of the nearest project above it.
+        """The signers that a project's config names, or else those of the nearest project above.
 
-        The first snapshot names the file. The others may supply it.
+        The config is read from the first snapshot, and the file from the first one that has it.
         """
         for folder in (root, *ancestors(root)):
-            projects = [Project(each, folder, workspace.cache) for each in policies]
+            projects = [Project(snapshot, folder, workspace.cache) for snapshot in policies]
             if (path := projects[0].config.trust.allowed_signers) is not None:
                 return cls(workspace, _signers(path, projects))
         return cls(workspace)
@@ -45,11 +45,11 @@ class Trust:
             "signer",
             f"{event_id}{digest(allowed)}{signature}",
             str,
-            lambda: signing.signer(objects, signature, _words(event_id), allowed),
+            lambda: signing.signer(objects, signature, _signed_text(event_id), allowed),
         )
 
     def sign(self, event_id: str) -> str:
-        signature = signing.sign(self._workspace.objects, _words(event_id))
+        signature = signing.sign(self._workspace.objects, _signed_text(event_id))
         if not self.counts(event_id, signature):
             raise OpenloreError(
                 "your signing key is not among the allowed signers (trust.allowedSigners), "
@@ -62,10 +62,11 @@ def _signers(path: str, projects: list[Project]) -> bytes:
     if os.path.isabs(file := os.path.expanduser(path)):
         with open(file, "rb") as signers:
             return documents.decode(signers.read(), file).encode()
-    if blob := next(filter(None, (project.blob(path) for project in projects)), None):
-        return documents.read_text(blob).encode()
+    for project in projects:
+        if blob := project.blob(path):
+            return documents.read_text(blob).encode()
     raise OpenloreError(f"trust.allowedSigners names {path}, which is not in the repository")
 
 
-def _words(event_id: str) -> str:
+def _signed_text(event_id: str) -> str:
     return f"openlore event {event_id}"

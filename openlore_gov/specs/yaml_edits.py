@@ -10,13 +10,16 @@ from openlore_gov.foundation.documents import compose_yaml
 from openlore_gov.foundation.errors import FileError
 from openlore_gov.specs import targets
 
-# Items for a list, or more of the same by key.
+# Items for a list, or further additions by the key that they go under.
 Additions = list[str] | Mapping[str, "Additions"]
+
+_Splice = tuple[int, int, str]  # The start and end of a span, and the text that replaces it.
 
 _PLAIN = re.compile(r"[\w./](?:[\w./*@+()$-]|::(?=[\w.])| (?=[\w(]))*")
 
 
 def scalar(value: str, style: str | None = None) -> str:
+    """Write a value as YAML, in the given style of quotes. With none, it is quoted if need be."""
     if style == "'":
         return "'" + value.replace("'", "''") + "'"
     is_plain = not style and _PLAIN.fullmatch(value) and value.lower() != "null"
@@ -25,7 +28,7 @@ def scalar(value: str, style: str | None = None) -> str:
 
 
 def in_own_endings(text: str, change: Callable[[str], str]) -> str:
-    """The edits here know LF and CRLF. This lets them work where lines end in a lone CR."""
+    """Apply an edit that knows only LF and CRLF to a text whose lines may end in a lone CR."""
     ending = "\r" if "\r" in text and "\n" not in text else "\n"
     return change(text.replace(ending, "\n")).replace("\n", ending)
 
@@ -42,78 +45,103 @@ def add_item(
     for key in keys:
         node = _entries(node).get(targets.name_key(key), (None, None))[1]
     items = node.value if isinstance(node, SequenceNode) else [node]
-    is_there = any(isinstance(each, ScalarNode) and is_same(each.value) for each in items)
+    is_there = any(isinstance(old, ScalarNode) and is_same(old.value) for old in items)
     return text if is_there else with_additions(text, path, root, new)
 
 
 def with_additions(text: str, path: str, root: Node | None, new: Additions) -> str:
     """The text with items added to its lists. Their keys are added if need be."""
-    newline = "\r\n" if "\r\n" in text else "\n"
-    is_unended = bool(text.lstrip("\ufeff")) and not text.endswith("\n")
-    whole = text + newline * is_unended
+    adder = _Adder(text, path)
+    splices = list(adder.splices(None, root, new))
+    # A last line with no ending gets one only if lines are added below it.
+    is_appending = any(start == len(adder.ended) for start, _, _ in splices)
+    return spliced(adder.ended if is_appending else text, splices)
 
-    def below(position: int, lines: Iterator[str]) -> tuple[int, int, str]:
-        place = whole.find("\n", position) + 1 or len(whole)
-        return place, place, "".join(line + newline for line in lines)
 
-    def splices(
-        key: Node | None, node: Node | None, new: Additions
-    ) -> Iterator[tuple[int, int, str]]:
-        start, end = (node.start_mark.index, node.end_mark.index) if node else (0, 0)
+class _Adder:
+    """Works out the splices that add items to a text."""
+
+    def __init__(self, text: str, path: str) -> None:
+        self._text = text
+        self._path = path
+        self._newline = "\r\n" if "\r\n" in text else "\n"
+        self.ended = text  # The text with an ending on its last line.
+        if text.lstrip("\ufeff") and not text.endswith("\n"):
+            self.ended += self._newline
+
+    def splices(self, key: Node | None, node: Node | None, new: Additions) -> Iterator[_Splice]:
+        """Add to `node`, which is the value of `key`, or the whole document if there is no key."""
         if node is None or (isinstance(node, ScalarNode) and str(node.tag).endswith(":null")):
             if node and node.value:  # It is spelled `null` or `~`.
-                yield start, end, ""
-            after, indent = (
-                (key.end_mark.index, key.start_mark.column + 2) if key else (len(text), 0)
-            )
-            yield below(after, _block(new, indent))
+                yield node.start_mark.index, node.end_mark.index, ""
+            if key:
+                yield self._below(key.end_mark.index, _block(new, key.start_mark.column + 2))
+            else:
+                yield self._below(len(self._text), _block(new, 0))
         elif isinstance(node, MappingNode) == isinstance(new, list):
             expected = "a list" if isinstance(new, list) else "`key: value` lines"
-            raise FileError(path, node.start_mark.line + 1, f"expected {expected}")
-        elif not isinstance(node, CollectionNode):
-            yield start, end, f"[{_flow([node.value, *new])}]"
+            raise FileError(self._path, node.start_mark.line + 1, f"expected {expected}")
+        elif not isinstance(node, CollectionNode):  # A single value becomes a list.
+            yield node.start_mark.index, node.end_mark.index, f"[{_flow([node.value, *new])}]"
+        elif isinstance(new, list):
+            if new:
+                yield self._append(node, new)
         else:
-            if not isinstance(new, list):
-                entries = _entries(node)
-                for name, inner in new.items():
-                    if entry := entries.get(targets.name_key(name)):
-                        yield from splices(*entry, inner)
-                new = {name: x for name, x in new.items() if targets.name_key(name) not in entries}
-            if new and node.flow_style:
-                place = _end(node, inside=True) if node.value else end - 1
-                yield place, place, ", " * bool(node.value) + _flow(new)
-            elif new:
-                first = node.value[0] if isinstance(new, list) else node.value[0][0]
-                yield below(_end(node) - 1, _block(new, _indent(text, first)))
+            entries = _entries(node)
+            missing = {}
+            for name, inner in new.items():
+                if entry := entries.get(targets.name_key(name)):
+                    yield from self.splices(*entry, inner)
+                else:
+                    missing[name] = inner
+            if missing:
+                yield self._append(node, missing)
 
-    made = list(splices(None, root, new))
-    return spliced(whole if any(start == len(whole) for start, _, _ in made) else text, made)
+    def _append(self, node: CollectionNode, new: Additions) -> _Splice:
+        """Add items to the end of a list, or keys to the end of a mapping, in its own style."""
+        if not node.flow_style:
+            first = node.value[0] if isinstance(new, list) else node.value[0][0]
+            return self._below(_end(node) - 1, _block(new, _indent(self._text, first)))
+        if node.value:
+            place = _end(node, inside=True)
+            return place, place, f", {_flow(new)}"
+        place = node.end_mark.index - 1
+        return place, place, _flow(new)
+
+    def _below(self, position: int, lines: Iterable[str]) -> _Splice:
+        place = self.ended.find("\n", position) + 1 or len(self.ended)
+        return place, place, "".join(line + self._newline for line in lines)
 
 
-def spliced(text: str, splices: Iterable[tuple[int, int, str]]) -> str:
+def spliced(text: str, splices: Iterable[_Splice]) -> str:
     """The text with each span replaced. Insertions at one place keep their order."""
     pieces, position = [], 0
-    for start, end, new in sorted(splices, key=lambda each: each[0]):
+    for start, end, new in sorted(splices, key=lambda splice: splice[0]):
         pieces += [text[position:start], new]
         position = end
     return "".join(pieces) + text[position:]
 
 
 def with_blocks(text: str, path: str, key: str, gone: list[int], new: list[list[str]]) -> str:
-    """The top-level list under a key, less the items at some positions and with new ones last."""
+    """Edit the list under a top-level key, whose items may each take several lines.
+
+    The items at the indexes in `gone` are removed, and each list of lines in `new` is appended.
+    """
     root = compose_yaml(text, path)
     assert root
-    name, holder = next(each for each in root.value if targets.same_name(each[0].value, key))
+    name, holder = next(entry for entry in root.value if targets.same_name(entry[0].value, key))
     if isinstance(holder, MappingNode):
         raise FileError(
             path, holder.start_mark.line + 1, f"write `{key}` as a list, to have it edited"
         )
     items = holder.value or []
     indent = " " * (_indent(text, items[0]) if items else name.start_mark.column + 2)
-    lines = [indent + ("  " if n else "- ") + x for block in new for n, x in enumerate(block)]
+    lines = []
+    for first, *rest in new:
+        lines += [f"{indent}- {first}", *(f"{indent}  {line}" for line in rest)]
     if lines:
         text = with_lines(text, _end(holder) - 1 if items else name.end_mark.index, lines)
-    for item in (items[at] for at in reversed(gone)):
+    for item in (items[index] for index in reversed(gone)):
         start = text.rfind("\n", 0, text.rfind("-", 0, item.start_mark.index)) + 1
         text = text[:start] + text[text.find("\n", _end(item) - 1) + 1 or len(text) :]
     return text
@@ -150,8 +178,14 @@ def _end(node: Node, *, inside: bool = False) -> int:
 
 
 def _entries(node: Node | None) -> dict[str, tuple[Node, Node]]:
-    entries = node.value[::-1] if isinstance(node, MappingNode) else []
-    return {targets.name_key(k.value): (k, x) for k, x in entries if isinstance(k, ScalarNode)}
+    """A mapping's keys and values by name. Of two spellings of one name, the first counts."""
+    if not isinstance(node, MappingNode):
+        return {}
+    return {
+        targets.name_key(key.value): (key, value)
+        for key, value in reversed(node.value)
+        if isinstance(key, ScalarNode)
+    }
 
 
 def _block(new: Additions, indent: int) -> Iterator[str]:
@@ -166,10 +200,11 @@ def _block(new: Additions, indent: int) -> Iterator[str]:
 def _flow(new: Additions) -> str:
     if isinstance(new, list):
         return ", ".join(map(scalar, new))
-    return ", ".join(
-        f"{scalar(key)}: " + (f"[{_flow(x)}]" if isinstance(x, list) else f"{{{_flow(x)}}}")
-        for key, x in new.items()
-    )
+    entries = []
+    for key, inner in new.items():
+        value = f"[{_flow(inner)}]" if isinstance(inner, list) else f"{{{_flow(inner)}}}"
+        entries.append(f"{scalar(key)}: {value}")
+    return ", ".join(entries)
 
 
 def _indent(text: str, node: Node) -> int:

@@ -28,4 +28,4 @@ requirements:
     - openlore_gov/specs/adr_folders.py::_may_have_rules
   A store is never hidden:
     - openlore_gov/specs/location.py::store
-    - openlore_gov/specs/project.py::Project.require_local_specs
+    - openlore_gov/specs/project_files.py::ProjectFiles.require_local_specs

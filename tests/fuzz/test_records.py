@@ -14,7 +14,7 @@ from openlore_gov.foundation.workspace import Workspace
 from openlore_gov.gates import commit_notes, push, receipts
 from openlore_gov.learnings.guard.judge import CallCheck
 from openlore_gov.learnings.guard.tool_calls import ToolCall
-from openlore_gov.learnings.store import LearningStore as LearningsDesk
+from openlore_gov.learnings.store import LearningStore
 from openlore_gov.specs import acks
 from tests.fuzz.mutation import holds, texts, values
 
@@ -72,7 +72,7 @@ def test_no_event_stops_the_others_from_being_read(shop):
                 assert all(x.id for x in store.ledger.touching(["shop/login.py"]))
                 timeline.entries(store, [store.project("")])
                 CallCheck(
-                    LearningsDesk(workspace), ToolCall(str(shop.path), "git push shop")
+                    LearningStore(workspace), ToolCall(str(shop.path), "git push shop")
                 ).breaches()
             except Exception as error:
                 raise AssertionError(repr(error)) from error

@@ -1,0 +1,129 @@
+"""The checks that a change goes through in each project. A new kind of finding joins `CHECKS`."""
+
+from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property
+
+from openlore_gov.code import languages
+from openlore_gov.drift import adr_checks, gaps, stale
+from openlore_gov.drift.comparison import Comparison
+from openlore_gov.drift.edits import Edit
+from openlore_gov.drift.findings import Finding
+from openlore_gov.drift.scope import Scope
+from openlore_gov.drift.touches import Touch, touches
+from openlore_gov.specs import targets
+from openlore_gov.specs.projects import is_inside
+
+
+class ProjectChange:
+    """The part of a change that concerns one project. It is all that a check is given."""
+
+    def __init__(
+        self, comparison: Comparison, reachable: list[Edit], inner_roots: list[str], scope: Scope
+    ) -> None:
+        self.comparison = comparison
+        # The changed files in the project, and those that its symbolic links lead to.
+        self.reachable = reachable
+        self.inner_roots = inner_roots  # The projects inside this one that also changed.
+        self.scope = scope
+
+    @cached_property
+    def edits(self) -> list[Edit]:
+        """The changed files that lie in the project."""
+        roots = (self.comparison.base.root, self.comparison.head.root)
+        return [
+            edit
+            for edit in self.reachable
+            if any(is_inside(path, root) for path in edit.change.paths for root in roots)
+        ]
+
+    @cached_property
+    def touches(self) -> list[Touch]:
+        """The changes to linked code."""
+        return touches(self.comparison, self.reachable)
+
+
+def _gaps(change: ProjectChange) -> Iterable[Finding]:
+    return [gaps.gap(change.comparison, touch) for touch in change.touches]
+
+
+def _stale_links(change: ProjectChange) -> Iterable[Finding]:
+    return stale.stale_links(change.comparison, change.reachable)
+
+
+def _adr_gaps(change: ProjectChange) -> Iterable[Finding]:
+    # ADRs govern by wide globs, so this check costs the most. It is skipped if it is not wanted.
+    if not change.scope.has_kind("adr-gap"):
+        return []
+    return adr_checks.adr_gaps(change.comparison, change.edits, change.touches)
+
+
+def _duplicate_adr_numbers(change: ProjectChange) -> Iterable[Finding]:
+    return adr_checks.duplicates(change.comparison.head, change.comparison.base)
+
+
+def _unreadable_import_rules(change: ProjectChange) -> Iterable[Finding]:
+    return adr_checks.newly_unreadable_rules(change.comparison)
+
+
+def _import_rules(change: ProjectChange) -> Iterable[Finding]:
+    """A change must obey the rules of the base, and those of any ADR that gains rules."""
+    base, head = change.comparison.base, change.comparison.head
+    # Where both sides of an ADR have rules, the base's come last and so count.
+    adrs = {adr.path: adr for adr in (*head.adrs, *base.adrs) if adr.has_rules}
+    if not adrs:
+        return []
+    from openlore_gov.drift import import_rules
+
+    return import_rules.violations(change.comparison, change.edits, list(adrs.values()))
+
+
+def _learning_rules(change: ProjectChange) -> Iterable[Finding]:
+    if not (change.comparison.base.rules or change.comparison.head.rules):
+        return []
+    from openlore_gov.drift import learning_rules
+
+    return learning_rules.violations(change.comparison, change.edits)
+
+
+def _uncovered_files(change: ProjectChange) -> Iterator[Finding]:
+    head = change.comparison.head
+    if not head.spec_paths:
+        return
+    moved_to = change.comparison.destinations()
+    for edit in change.edits:
+        path = edit.change.path
+        if path in moved_to or any(is_inside(path, root) for root in change.inner_roots):
+            continue
+        if _is_new_unlinked_source(change.comparison, edit):
+            yield Finding(
+                id=f"uncovered:{path}",
+                kind="uncovered",
+                severity="info",
+                message=f"{path} is new, and no spec is linked to it",
+                suggestion=f"Link it in {head.in_openspec('links')}/<spec>.yaml",
+                path=path,
+                project=head.root,
+            )
+
+
+def _is_new_unlinked_source(comparison: Comparison, edit: Edit) -> bool:
+    path = edit.change.path
+    return (
+        edit.change.old is None
+        and languages.is_source(targets.relative(comparison.head.root, path))
+        and not comparison.head.links_to(path)
+        and not comparison.is_incidental(edit)
+        and bool(edit.new and (edit.new.content or b"").strip())
+    )
+
+
+CHECKS: tuple[Callable[[ProjectChange], Iterable[Finding]], ...] = (
+    _gaps,
+    _stale_links,
+    _adr_gaps,
+    _duplicate_adr_numbers,
+    _unreadable_import_rules,
+    _import_rules,
+    _learning_rules,
+    _uncovered_files,  # It needs the moves that the first two checks find.
+)

@@ -1,0 +1,49 @@
+"""The notes in a verdict. They say what was not judged, and never block."""
+
+from collections.abc import Iterator
+
+from openlore_gov.drift.comparison import Comparison
+from openlore_gov.drift.findings import POLICY_NOTE
+from openlore_gov.foundation import config
+from openlore_gov.foundation.cache import Cache
+from openlore_gov.foundation.git import snapshots
+from openlore_gov.foundation.git.snapshots import Snapshot
+from openlore_gov.specs import targets
+from openlore_gov.specs.project import Project
+
+
+def on_large_files(snapshot: Snapshot) -> list[str]:
+    limit = snapshots.MAX_UNTRACKED_BYTES >> 20
+    return [
+        f"{path} was left out: it is untracked and over {limit} MiB." for path in snapshot.left_out
+    ]
+
+
+def on_fixtures(
+    head: Snapshot, fixtures: list[str], changed_paths: list[str], cache: Cache
+) -> Iterator[str]:
+    for root in fixtures:
+        fixture = Project(head, root, cache)
+        if any(fixture.links_to(path) for path in changed_paths):
+            yield f"{root} counts as test data or a copy, so its links were not judged."
+
+
+def on_project(project: Project) -> Iterator[str]:
+    """Name the specs and other files of a project that are not read."""
+    if project.store_notice:
+        yield project.store_notice
+    for fault in project.skipped.values():
+        yield f"{fault}. It was left out."
+
+
+def on_comparison(comparison: Comparison) -> Iterator[str]:
+    base, head = comparison.base, comparison.head
+    for fault in base.faults:
+        yield f"{fault.path} could not be read in {base.snapshot.label}, so it was left out there."
+    yield from on_project(head)
+    for adr in base.adrs:
+        if adr.rule_fault and adr.is_in_force:
+            yield f"The rules in {adr.path} are not applied. {adr.rule_fault}."
+    if base.config.policy != head.config.policy:
+        path = targets.place(head.root, config.PATH)
+        yield f"{POLICY_NOTE} in {path}. It is judged by the earlier policy."
