@@ -16,6 +16,6 @@ requirements:
     - openlore_gov/interfaces/setup/hook_managers/husky.py::Husky.register
   A manager that comes later is noticed:
     - openlore_gov/interfaces/setup/hook_watch.py::check
-    - openlore_gov/interfaces/setup/hooks.py::restore
+    - openlore_gov/interfaces/setup/hook_repair.py::restore
   The gate runs once:
     - openlore_gov/gates/hook_runs.py::HookRun

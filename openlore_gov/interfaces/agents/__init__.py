@@ -1,1 +1,1 @@
-"""The door for coding agents: their hooks come in here."""
+"""Answering the hooks that coding agents call at a session, a prompt, a reply and a tool call."""

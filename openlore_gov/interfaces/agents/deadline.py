@@ -1,4 +1,4 @@
-"""Work that has to be answered in time, whatever becomes of it.
+"""Running work under a time limit, so that a hook answers even if the work hangs or crashes.
 
 A host lets a tool run when its hook hangs or crashes. So the work is done in a second process,
 which is left to finish: a late capture is still kept, and a cold cache still gets warm.
@@ -33,7 +33,10 @@ def timeout_ms() -> int:
 
 
 def within(deadline: float, work: Work) -> bytes:
-    """What `work` hands to its argument by then. It may go on afterwards, and has to pickle."""
+    """Run `work` in a second process, and return the reply that it gives by the deadline.
+
+    `work` gets a function to reply with, and may go on after calling it. It has to be picklable.
+    """
     start = _forked if hasattr(os, "fork") else _spawned
     answer = start(deadline, work)
     if answer is None:
@@ -44,7 +47,7 @@ def within(deadline: float, work: Work) -> bytes:
 
 
 def _forked(deadline: float, work: Work) -> bytes | None:
-    """The quick way: the second process has all that this one has imported."""
+    """Run the work in a fork, which is quick because it need not import anything again."""
     reading, writing = os.pipe()
 
     def reply(data: bytes) -> None:
@@ -64,7 +67,7 @@ def _forked(deadline: float, work: Work) -> bytes | None:
 
 
 def _spawned(deadline: float, work: Work) -> bytes | None:
-    """A new interpreter, as Windows needs."""
+    """Run the work in a new interpreter, for systems such as Windows that cannot fork."""
     import multiprocessing
 
     os.environ["PYTHONSAFEPATH"] = "1"  # Or it would import modules from the user's folder.
@@ -107,7 +110,7 @@ def _close_streams() -> None:
 
 @contextlib.contextmanager
 def _streams_withheld() -> Iterator[None]:
-    """From the processes that are started meanwhile."""
+    """Keep the processes that are started in this block from inheriting the standard streams."""
     copies = [os.dup(stream) for stream in _STREAMS]
     _close_streams()
     try:

@@ -17,17 +17,17 @@ from openlore_gov.interfaces.agents.events import HookEvent, HookReply, Json
 from openlore_gov.learnings.guard.saved_state import SavedState
 
 MAX_BYTES = 128 * 1024 * 1024
-_UNFIT = r"(?i)\\\\|\\ud[89ab]..\\ud[c-f]..|(\\ud[89a-f]..|\\u0000)"
+_BAD_ESCAPES = r"(?i)\\\\|\\ud[89ab]..\\ud[c-f]..|(\\ud[89a-f]..|\\u0000)"
 
 
 def serve(name: str) -> None:
-    """With exit code 0, as 2 would reject the person's prompt."""
+    """Answer one call of a hook. The exit code is 0, as 2 would reject the person's prompt."""
     if name not in hosts.NAMES:
         sys.exit(f"openlore: there is no host {name!r}. The hosts: {', '.join(hosts.NAMES)}")
     reply, failure = _answer(name, sys.stdin.buffer)
     if failure:
         print(f"openlore: could not run: {failure}", file=sys.stderr)
-    if reply or name not in ("claude-code", "codex"):  # These two take silence for consent.
+    if reply or name not in ("claude-code", "codex"):  # For these, no output is no objection.
         print(json.dumps(reply), flush=True)
     os._exit(0)  # Taking the interpreter down would only keep the host waiting.
 
@@ -38,7 +38,7 @@ def _answer(name: str, stdin: BinaryIO) -> tuple[Json, str]:
     limit = time.time() + deadline.timeout_ms() / 1000
     try:
         data = stdin.read(MAX_BYTES + 1)
-        # Even of a tool call that cannot be read, this much has to be known.
+        # The guard has to know that this is a tool call even if the JSON cannot be parsed.
         named = re.search(rb'"hook_event_name"\s*:\s*"(\w+)"', data)
         part = host.PARTS.get(named[1].decode()) if named else None
         payload = _payload(data)
@@ -47,21 +47,21 @@ def _answer(name: str, stdin: BinaryIO) -> tuple[Json, str]:
             is_tool = str(payload.get("hook_event_name")).lower() == "pretooluse"
             return _no_objection(hosts.load("cursor"), "tool" if is_tool else None), ""
         part = host.PARTS.get(str(payload.get("hook_event_name")))
-        folder = _home(str(payload.get("cwd") or folder))
+        folder = _project_folder(str(payload.get("cwd") or folder))
         if (event := host.read(payload)) is None:
             return {}, ""
-        folder = _home(event.folder)
+        folder = _project_folder(event.folder)
         if (git_dir := folders.common_dir(folder)) is None:
             return _no_objection(host, part), ""
         invocations.note(os.path.join(git_dir, "openlore"), name, event.part)
         if event.part == "tool" and event.tool_call is None:
             return _no_objection(host, part), ""
         limit = min(limit, event.deadline or limit)
-        said = deadline.within(limit, functools.partial(_work, name, event, folder, limit))
-        given = msgspec.json.decode(said, type=HookReply | str)
-        if isinstance(given, str):
-            raise OpenloreError(given)
-        return host.write(event.part, given), ""
+        encoded = deadline.within(limit, functools.partial(_work, name, event, folder, limit))
+        answer = msgspec.json.decode(encoded, type=HookReply | str)
+        if isinstance(answer, str):
+            raise OpenloreError(answer)
+        return host.write(event.part, answer), ""
     except Exception as error:
         cause = cause_of(error)
         if isinstance(error, msgspec.DecodeError):
@@ -83,18 +83,19 @@ def _payload(data: bytes) -> Json:
         raise OpenloreError(f"the hook's input is over the limit of {MAX_BYTES >> 20} MiB")
     # JavaScript cuts strings between the halves of a character, and writes the half as an escape.
     # No path can hold that, or a NUL.
-    text = re.sub(_UNFIT, lambda x: "\ufffd" if x[1] else x[0], data.decode("utf-8-sig", "replace"))
+    text = data.decode("utf-8-sig", "replace")
+    text = re.sub(_BAD_ESCAPES, lambda match: "\ufffd" if match[1] else match[0], text)
     try:
         return msgspec.json.decode(text, type=Json)
     except RecursionError:
         raise OpenloreError("the hook's input is nested too deeply") from None
 
 
-def _home(folder: str) -> str:
+def _project_folder(folder: str) -> str:
     """The agent's folder, unless it has left the repository whose hooks these are."""
     project = os.environ.get("CLAUDE_PROJECT_DIR", "")
     here = folders.common_dir(folder) if os.path.isdir(folder) else None
-    if project and (own := folders.common_dir(project)) and own != here:
+    if project and folders.common_dir(project) not in (None, here):
         return project
     return folder if here else os.getcwd()
 
@@ -103,6 +104,8 @@ def _work(host: str, event: HookEvent, folder: str, limit: float, reply: deadlin
     try:
         from openlore_gov.interfaces.agents import handlers
 
-        handlers.handle(host, event, folder, limit, lambda x: reply(msgspec.json.encode(x)))
+        handlers.handle(
+            host, event, folder, limit, lambda answer: reply(msgspec.json.encode(answer))
+        )
     except Exception as error:
         reply(msgspec.json.encode(cause_of(error).encode(errors="replace").decode()))

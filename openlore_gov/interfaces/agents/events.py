@@ -18,8 +18,8 @@ class HookEvent(Struct, frozen=True, kw_only=True):
     folder: str
     id: str = ""  # Of the prompt or the tool call.
     text: str = ""
-    is_a_persons: bool = True  # Not a subagent's, or made by the host.
-    has_forgotten: bool = False  # Its conversation has been compacted.
+    is_from_person: bool = True  # False for a subagent's event, and one made by the host.
+    was_compacted: bool = False  # The model has lost the earlier conversation.
     images: Sequence[Attachment] = ()
     scheduled: Sequence[str] = ()  # Prompts that the agent will send itself.
     history: Callable[[], Sequence[Turn]] = tuple

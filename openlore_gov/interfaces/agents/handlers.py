@@ -1,4 +1,4 @@
-"""What is done at a prompt, a reply and a tool call."""
+"""What we do when an agent's session starts, and at each prompt, reply and tool call."""
 
 import contextlib
 import time
@@ -16,24 +16,26 @@ from openlore_gov.learnings.store import LearningStore
 from openlore_gov.learnings.turns import Turn
 
 _MAX_READ = 20_000  # The characters of a prompt that say what it is about.
-_GO_AHEAD = 2  # A prompt with fewer words that mean something is one.
+_MIN_TASK_WORDS = 2  # A prompt with fewer meaningful words, such as "go on", is no new task.
 
 
 def handle(
     host: str, event: HookEvent, folder: str, deadline: float, reply: Callable[[HookReply], None]
 ) -> None:
     with Workspace(folder) as workspace:
-        visit = _Visit(LearningStore(workspace), host, event, deadline)
-        answer = getattr(visit, event.part)()
+        handler = _Handler(LearningStore(workspace), host, event, deadline)
+        answer = getattr(handler, event.part)()
         workspace.cache.close()
         reply(answer)
         with contextlib.suppress(Exception):  # Nobody is left to tell, and the next look retries.
-            visit.afterwards()
+            handler.afterwards()
 
 
-class _Visit:
+class _Handler:
+    """Handles one event. It has a method for each value of `HookEvent.part`."""
+
     def __init__(self, store: LearningStore, host: str, event: HookEvent, deadline: float) -> None:
-        self._store, self._host, self._given, self._deadline = store, host, event, deadline
+        self._store, self._host, self._event, self._deadline = store, host, event, deadline
         prefix = store.workspace.repo.prefix
         self._conversation = captures.Conversation(store.private, host, event.session, prefix)
 
@@ -41,9 +43,9 @@ class _Visit:
         from openlore_gov.interfaces.setup import hook_watch
         from openlore_gov.learnings.guard.status import current_status
 
-        if self._given.has_forgotten:
-            told = self._told()
-            again = [each for each in self._store.shared.active if each.id in told]
+        if self._event.was_compacted:
+            delivered = self._delivered()
+            again = [each for each in self._store.shared.active if each.id in delivered]
             return HookReply(self._deliver(again, "after compacting"))
         status = current_status(self._store.workspace)
         notices = list(status.problems)
@@ -52,7 +54,7 @@ class _Visit:
             notices.append(f"{waiting} to review. Run: openlore learnings review")
         with contextlib.suppress(OpenloreError, OSError):  # `doctor` reports such trouble.
             notices += hook_watch.notices(self._store.workspace)
-        return HookReply(warning=_said(notices))
+        return HookReply(warning=_as_warning(notices))
 
     def prompt(self) -> HookReply:
         """Capture and delivery each go on if the other fails."""
@@ -67,15 +69,15 @@ class _Visit:
                 context = self._deliver(delivery.in_scope(active, self._task()))
         except (OpenloreError, OSError) as error:
             notices.append(f"no learning was delivered: {cause_of(error)}")
-        return HookReply(context, warning=_said(notices))
+        return HookReply(context, warning=_as_warning(notices))
 
     def reply(self) -> HookReply:
-        given = self._given
-        if given.scheduled:
-            self._conversation.expect(given.scheduled)
+        event = self._event
+        if event.scheduled:
+            self._conversation.expect(event.scheduled)
         if self._is_captured:
             last = (
-                Turn("assistant", given.text) if given.text else turns.unanswered(given.history())
+                Turn("assistant", event.text) if event.text else turns.unanswered(event.history())
             )
             if last:
                 self._conversation.stage(last)
@@ -84,22 +86,27 @@ class _Visit:
     def tool(self) -> HookReply:
         from openlore_gov.learnings.guard import ruling
 
-        given = self._given
-        assert given.tool_call
-        caller = ruling.Caller(self._host, given.session, given.id)
-        found = ruling.check(self._store, given.tool_call, caller)
-        if found.ruling.decision == "block":
-            return HookReply(block=found.ruling.message)
+        event = self._event
+        assert event.tool_call
+        caller = ruling.Caller(self._host, event.session, event.id)
+        finding = ruling.check(self._store, event.tool_call, caller)
+        if finding.ruling.decision == "block":
+            return HookReply(block=finding.ruling.message)
         context = ""
-        if found.paths and given.takes_context:
+        if finding.paths and event.takes_context:
             with contextlib.suppress(OpenloreError, OSError):
-                context = self._deliver(self._untold(found.paths), ", ".join(found.paths[:3]))
-        warning = found.ruling.message
-        return HookReply("\n".join(filter(None, [warning, context])), warning=warning)
+                context = self._deliver(
+                    self._undelivered(finding.paths), ", ".join(finding.paths[:3])
+                )
+        warning = finding.ruling.message
+        return HookReply("\n".join(text for text in (warning, context) if text), warning=warning)
 
     def afterwards(self) -> list[Learning]:
-        """The new proposals. The person's prompt does not usually wait for this."""
-        if self._given.part != "prompt" or not self._is_captured:
+        """Look for corrections in what was captured, and return the learnings that it proposes.
+
+        This usually runs after the reply, so that the person's prompt does not wait for it.
+        """
+        if self._event.part != "prompt" or not self._is_captured:
             return []
         from openlore_gov.learnings import proposing
 
@@ -109,65 +116,69 @@ class _Visit:
 
     @cached_property
     def _mode(self) -> str:
-        """A config that cannot be read must not cost a prompt."""
+        """The learning mode. If the config cannot be read, prompts are still captured."""
         with contextlib.suppress(FileError):
             return self._store.policy.learning_mode
         return "proposal"
 
     @property
     def _is_captured(self) -> bool:
-        return self._given.is_a_persons and self._mode != "off"
+        return self._event.is_from_person and self._mode != "off"
 
     def _capture(self) -> list[str]:
-        given = self._given
+        event = self._event
         if self._is_captured:
             self._conversation.add(
-                Turn("user", given.text, given.id), given.history(), given.images
+                Turn("user", event.text, event.id), event.history(), event.images
             )
         if self._mode != "automatic" or self._store.policy.uses_model:
             return []
-        return [  # What it approves holds from this prompt on.
-            f'learned "{x.content.statement}" To undo that: openlore learnings forget {x.id}'
-            for x in self.afterwards()
-            if x.status == "active"
+        # A learning that is approved here holds from this prompt on.
+        approved = [learning for learning in self.afterwards() if learning.status == "active"]
+        return [
+            f'learned "{each.content.statement}" To undo that: openlore learnings forget {each.id}'
+            for each in approved
         ]
 
     def _task(self) -> Task:
-        """A bare go-ahead goes on with the task before it."""
-        repo, text = self._store.workspace.repo, turns.own_words(self._given.text)[:_MAX_READ]
+        """What the prompt is about. A bare "go ahead" continues the task of earlier prompts."""
+        repo, text = self._store.workspace.repo, turns.own_words(self._event.text)[:_MAX_READ]
         task, earlier = Task.of(repo, text), list[str]()
         with contextlib.suppress(OpenloreError):
             earlier = self._conversation.earlier_prompts()
-        for each in earlier:
-            if len(task.words) >= _GO_AHEAD or len(task.paths) > bool(repo.prefix):
+        implied_paths = 1 if repo.prefix else 0  # The agent's own folder.
+        for prompt in earlier:
+            if len(task.words) >= _MIN_TASK_WORDS or len(task.paths) > implied_paths:
                 break
-            task = Task.of(repo, text := f"{each[:_MAX_READ]}\n{text}")
+            text = f"{prompt[:_MAX_READ]}\n{text}"
+            task = Task.of(repo, text)
         return task
 
-    def _told(self) -> set[str]:
+    def _delivered(self) -> set[str]:
+        """The ids of the learnings that this conversation has been given."""
         where = "kind = 'delivery' AND session = ?"
-        receipts = activity.select(self._store.private, where, self._given.session)
+        receipts = activity.select(self._store.private, where, self._event.session)
         return {name for each in receipts for name in each.learnings}
 
-    def _untold(self, paths: list[str]) -> list[Learning]:
-        """Those for these very files that this conversation has not been given.
+    def _undelivered(self, paths: list[str]) -> list[Learning]:
+        """The learnings on these files that this conversation has not been given yet.
 
-        A subagent has had no prompt, so it also gets those for all work.
+        A subagent has had no prompt, so it also gets the learnings that apply to all work.
         """
         active = self._store.shared.active
-        scoped = (x for x in active if x.content.paths or x.content.topics)
-        found = delivery.governing(scoped if self._given.is_a_persons else active, paths)
-        told = self._told() if found else ()
-        return [each for each in found if each.id not in told]
+        scoped = (each for each in active if each.content.paths or each.content.topics)
+        governing = delivery.governing(scoped if self._event.is_from_person else active, paths)
+        delivered = self._delivered() if governing else ()
+        return [each for each in governing if each.id not in delivered]
 
     def _deliver(self, learnings: list[Learning], occasion: str = "prompt") -> str:
         fitted = delivery.within(learnings, self._store.policy.settings.learnings.budget)
         if time.time() < self._deadline:
             delivery.receipt(
-                self._store, fitted, self._host, occasion, self._given.session, self._given.id
+                self._store, fitted, self._host, occasion, self._event.session, self._event.id
             )
         return fitted.text
 
 
-def _said(lines: list[str]) -> str:
-    return "\n".join(f"openlore: {each}" for each in lines)
+def _as_warning(lines: list[str]) -> str:
+    return "\n".join(f"openlore: {line}" for line in lines)

@@ -35,7 +35,7 @@ class _Attached(Struct):
 
 
 class Common(Struct, kw_only=True):
-    """The fields of Claude Code, which others have taken over."""
+    """The fields of Claude Code's payloads, which the other hosts have adopted."""
 
     hook_event_name: str
     session_id: str = ""
@@ -52,36 +52,36 @@ class Common(Struct, kw_only=True):
 
     @property
     def images(self) -> list[Attachment]:
-        """Those that the host lists, and the files that the prompt names as `@shot.png`."""
-        listed = [
-            x.file_path if ":" in x.file_path else os.path.join(self.folder, x.file_path)
-            for x in self.attachments or ()
-            if (x.media_type or x.type).startswith("image") or re.search(_IMAGE, x.file_path)
-        ]
+        """The images that the host lists, and the files that the prompt names as `@shot.png`."""
+        listed = []
+        for attachment in self.attachments or ():
+            path, kind = attachment.file_path, attachment.media_type or attachment.type
+            if kind.startswith("image") or re.search(_IMAGE, path):
+                listed.append(path if ":" in path else os.path.join(self.folder, path))
         named = re.findall(rf"@(?<!\S@)(\S+{_IMAGE})", self.prompt or "")
         files = filter(os.path.isfile, (os.path.join(self.folder, each) for each in named))
         return list(map(Attachment, dict.fromkeys([*listed, *files])))
 
     @property
     def tool_call(self) -> ToolCall | None:
-        """None for a tool that neither runs a command nor edits a file."""
+        """The call for the guard, or None if the tool neither runs a command nor edits a file."""
         tool = self.tool_name.lower()
         if tool not in (*_SHELLS, *_PATCHES, *_EDITS):
             return None
         if isinstance(self.tool_input, str) and tool in _PATCHES:
             return ToolCall(self.folder, edits=tuple(of_patch(self.tool_input, self.folder)))
-        given = msgspec.convert(self.tool_input, Json)
+        arguments = msgspec.convert(self.tool_input, Json)
         if tool in _SHELLS:
-            folder = _text(given, "workdir", "dir_path", "working_directory", "cwd") or ""
-            command = msgspec.convert(given.get("command", ""), str | list[str])
+            folder = _text(arguments, "workdir", "dir_path", "working_directory", "cwd") or ""
+            command = msgspec.convert(arguments.get("command", ""), str | list[str])
             line = command if isinstance(command, str) else shlex.join(command)
             if tool == "powershell" or (os.name == "nt" and tool != "bash"):
                 line = _from_powershell(line)
             return ToolCall(os.path.normpath(os.path.join(self.folder, folder)), line)
         if tool in _PATCHES:
-            text = _text(given, "patchText", "command", "patch", "input") or ""
+            text = _text(arguments, "patchText", "command", "patch", "input") or ""
             return ToolCall(self.folder, edits=tuple(of_patch(text, self.folder)))
-        return ToolCall(self.folder, edits=tuple(_edits(given, self.folder, tool == "delete")))
+        return ToolCall(self.folder, edits=tuple(_edits(arguments, self.folder, tool == "delete")))
 
 
 def _from_powershell(line: str) -> str:
@@ -89,16 +89,19 @@ def _from_powershell(line: str) -> str:
     return re.sub(r"(?i)\$env:(\w+)\s*=\s*", r"export \1=", line.replace("\\", "/"))
 
 
-def _edits(given: Json, folder: str, is_removal: bool) -> Iterator[Edit]:
-    if not (name := _text(given, "file_path", "filePath", "notebook_path", "path")):
+def _edits(arguments: Json, folder: str, is_removal: bool) -> Iterator[Edit]:
+    if not (name := _text(arguments, "file_path", "filePath", "notebook_path", "path")):
         raise msgspec.ValidationError("the edit names no file")
     path = os.path.normpath(os.path.join(folder, os.path.expanduser(name)))
-    for each in msgspec.convert(given.get("edits") or [given], list[Json]):
+    for each in msgspec.convert(arguments.get("edits") or [arguments], list[Json]):
         old = "" if "new_source" in each else _text(each, "old_string", "oldString")
         new = _text(each, "new_string", "newString", "new_source", "content", "contents")
         yield Edit(path, new or "", old, is_removal)
 
 
-def _text(given: Json, *keys: str) -> str | None:
-    found = next((given[key] for key in keys if given.get(key) is not None), None)
-    return None if found is None else msgspec.convert(found, str)
+def _text(arguments: Json, *keys: str) -> str | None:
+    """The text under the first of these keys that is set."""
+    for key in keys:
+        if arguments.get(key) is not None:
+            return msgspec.convert(arguments[key], str)
+    return None

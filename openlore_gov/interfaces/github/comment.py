@@ -29,29 +29,37 @@ class _Viewer(Struct, frozen=True):
 
 
 class StickyComment:
-    """Each project of a monorepo has its own."""
+    """The comment that each run updates in place. Each project of a monorepo has one."""
 
     def __init__(self, run: Run, number: int, project: str) -> None:
         self._run, self._client = run, Client(run.api_url, run.token)
         issues = f"{run.api_url}/repos/{run.repository}/issues"
-        self._all, self._one = f"{issues}/{number}/comments", f"{issues}/comments"
+        self._list_url, self._item_url = f"{issues}/{number}/comments", f"{issues}/comments"
         suffix = f" {digest(os.fsencode(project))[:12]}" if project else ""
         self._marker = f"<!-- openlore-drift{suffix} -->"
 
     def set(self, compose: Callable[[str | None], str | None]) -> str:
-        """Give it the text that is composed from its present one, if any. Returns its URL."""
+        """Create or update the comment, and return its URL.
 
-        def once() -> str:
-            comments = self._client.pages(f"{self._all}?per_page=100", list[_Comment])
-            own = next(filter(self._is_ours, comments), None)
-            text = compose(own.body if own else None)
+        `compose` gets the present text, or None if there is no comment. It returns the new text,
+        or None to leave things as they are.
+        """
+
+        def attempt() -> str:
+            comments = self._client.pages(f"{self._list_url}?per_page=100", list[_Comment])
+            existing = next(filter(self._is_ours, comments), None)
+            text = compose(existing.body if existing else None)
             body = f"{self._marker}\n{text}"
-            if text is None or (own and (own.body or "").strip() == body.strip()):
-                return own.html_url if own else ""
-            method, url = ("PATCH", f"{self._one}/{own.id}") if own else ("POST", self._all)
+            if text is None or (existing and (existing.body or "").strip() == body.strip()):
+                return existing.html_url if existing else ""
+            method, url = (
+                ("PATCH", f"{self._item_url}/{existing.id}")
+                if existing
+                else ("POST", self._list_url)
+            )
             return self._client.call(method, url, _Comment, {"body": body}).html_url
 
-        return with_retries(once)
+        return with_retries(attempt)
 
     def _is_ours(self, comment: _Comment) -> bool:
         is_marked = (comment.body or "").startswith(self._marker)
@@ -59,7 +67,7 @@ class StickyComment:
 
     @cached_property
     def _login(self) -> str:
-        """Only a person's token may ask REST who it is. An app's may ask GraphQL."""
+        """The token's user. REST tells only a person's token, so an app's asks GraphQL."""
         client, question = self._client, {"query": "{ viewer { login } }"}
         try:
             return client.call("GET", f"{client.root}/user", _User).login

@@ -101,7 +101,7 @@ class Run(Struct, frozen=True):
         )
 
     def git_environment(self, settings: Mapping[str, str]) -> dict[str, str]:
-        """The token, for GitHub's server alone, where the checkout has left no credentials."""
+        """Variables that give git the token, for GitHub's server only, if the checkout has none."""
         if not self.token or any(key.endswith(".extraheader") for key in settings):
             return {}
         secret = base64.b64encode(f"x-access-token:{self.token}".encode()).decode()

@@ -1,4 +1,4 @@
-"""The Action's whole job."""
+"""The Action's job: judge the event's change, then write the reports, outputs and comment."""
 
 import contextlib
 import os
@@ -63,14 +63,14 @@ class Job:
         return verdict
 
     def fail(self, cause: str) -> None:
-        """No report may say "clean", and that goes for those of an earlier run too."""
+        """Report that the job failed. No report may say "clean", not even an earlier run's."""
         cause = redact(cause)
         inputs, report = self._inputs, markdown.failure(cause)
         self._log(runner.annotation("error", cause, title="openlore could not run"))
         runner.set_outputs(self._env, {"result": "error"})
         runner.summarise(self._env, report)
-        self._comment(lambda old: old and report)
-        with contextlib.suppress(OSError):  # That may be the very cause.
+        self._comment(lambda old: report if old else old)
+        with contextlib.suppress(OSError):  # Writing this file may be what failed.
             if inputs.junit:
                 documents.write_atomically(inputs.junit, junit.failure(cause).encode())
                 runner.set_outputs(self._env, {"junit": os.path.abspath(inputs.junit)})
@@ -90,9 +90,9 @@ class Job:
             notes.append(f"The log was not fetched, so decisions may be missing: {error}")
         scope = Scope(folder=folder, fail_on=self._inputs.fail_on, decisions="report", survey=True)
         verdict = judge(span.base, span.head, workspace.cache, scope)
-        own = replace(scope, files=(f"{folder}/",)) if folder else scope
+        project_scope = replace(scope, files=(f"{folder}/",)) if folder else scope
         try:
-            verdict = with_decisions(workspace, verdict, span, own)
+            verdict = with_decisions(workspace, verdict, span, project_scope)
         except OpenloreError as error:  # The verdict depends on the commits alone.
             notes.append(f"Decisions are left out: {error}")
         verdict = with_reach(workspace, verdict)
@@ -125,16 +125,15 @@ class Job:
         runner.set_outputs(self._env, outputs | paths)
 
     def _comment(self, compose: Callable[[str | None], str | None]) -> str:
-        """Failing to comment changes no verdict."""
+        """Post or update the comment, and return its URL. A failure is only reported."""
         run = self._run
         if not (self._inputs.comment and run and isinstance(run.event, PullRequestEvent)):
             return ""
         try:
             if not run.token:
                 raise OpenloreError("GITHUB_TOKEN is not set")
-            return comment.StickyComment(run, run.event.pull_request.number, self._project).set(
-                compose
-            )
+            sticky = comment.StickyComment(run, run.event.pull_request.number, self._project)
+            return sticky.set(compose)
         except OpenloreError as error:
             why = " ".join(str(error).split())
             if isinstance(error, ApiError) and error.status == 403 and error.wait(0) is None:

@@ -16,7 +16,7 @@ from openlore_gov import __version__
 from openlore_gov.foundation.errors import OpenloreError
 
 T = TypeVar("T")
-ATTEMPTS, PATIENCE_SECONDS, _TIMEOUT_SECONDS = 4, 130, 30
+ATTEMPTS, RETRY_SECONDS, _TIMEOUT_SECONDS = 4, 130, 30
 
 
 class ApiError(OpenloreError):
@@ -36,12 +36,14 @@ class ApiError(OpenloreError):
             return int(after)
         if self._headers.get("x-ratelimit-remaining") == "0" and reset.isdecimal():
             return max(1, int(reset) - time.time())
-        return 60 if self._is_limit else 2**attempt if is_transient else None
+        if self._is_limit:
+            return 60
+        return 2**attempt if is_transient else None
 
 
 def with_retries(job: Callable[[], T]) -> T:
     """The whole job is repeated, since a request that failed may yet have had its effect."""
-    deadline = time.monotonic() + PATIENCE_SECONDS
+    deadline = time.monotonic() + RETRY_SECONDS
     for attempt in range(ATTEMPTS - 1):
         try:
             return job()
@@ -86,12 +88,12 @@ class Client:
             with urllib.request.urlopen(request, timeout=_TIMEOUT_SECONDS) as answer:
                 return msgspec.json.decode(answer.read(), type=type_), answer.headers
         except urllib.error.HTTPError as error:
-            raise ApiError(error.code, _complaint(error), error.headers) from None
+            raise ApiError(error.code, _error_message(error), error.headers) from None
         except (OSError, http.client.HTTPException, msgspec.DecodeError) as error:
             raise ApiError(0, f"no usable answer from {self.root}: {error}") from None
 
 
-def _complaint(error: urllib.error.HTTPError) -> str:
+def _error_message(error: urllib.error.HTTPError) -> str:
     try:
         return str(json.load(error)["message"])
     except (OSError, http.client.HTTPException, ValueError, LookupError, TypeError):

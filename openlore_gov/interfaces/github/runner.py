@@ -13,7 +13,7 @@ _ANNOTATIONS_PER_LEVEL = 10  # GitHub drops the rest.
 
 
 def without_commands(text: str) -> str:
-    """The runner takes `::` at the start of a line as a command, and `##[` anywhere in it."""
+    """Escape what the runner would take as a command: `::` at a line's start, and `##[`."""
     return re.sub(r"(?m)^(\s*):(?=:)", r"\1\\u003a", text).replace("##[", r"#\u0023[")
 
 
@@ -29,16 +29,21 @@ def annotation(level: str, message: str, **properties: object) -> str:
 def annotations(verdict: Verdict, line_of: Callable[[str, int], int]) -> Iterator[str]:
     left_out = 0
     for severity in SEVERITIES:
-        findings = [each for each in verdict.findings if each.severity == severity]
+        findings = [finding for finding in verdict.findings if finding.severity == severity]
         left_out += len(findings[_ANNOTATIONS_PER_LEVEL:])
-        for each in findings[:_ANNOTATIONS_PER_LEVEL]:
-            lines = [each.message, each.quote and f'"{each.quote}"', each.note, each.suggestion]
+        for finding in findings[:_ANNOTATIONS_PER_LEVEL]:
+            lines = [
+                finding.message,
+                finding.quote and f'"{finding.quote}"',
+                finding.note,
+                finding.suggestion,
+            ]
             yield annotation(
                 "notice" if severity == "info" else severity,
                 "\n".join(safe(line) for line in lines if line),
-                file=each.place[0],
-                line=line_of(*each.place),
-                title=f"openlore {each.kind}",
+                file=finding.place[0],
+                line=line_of(*finding.place),
+                title=f"openlore {finding.kind}",
             )
     if left_out:
         yield f"openlore: {left_out:,} more findings have no annotation: GitHub keeps ten a level."

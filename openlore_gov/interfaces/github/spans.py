@@ -29,9 +29,8 @@ def _pull_request(run: Run, event: PullRequestEvent, objects: Objects, remote: R
     if head.parents[1:] == (request.head.sha,):
         base = shallow.obtain(objects, remote, head.parents[0])
     else:  # A closed pull request has no test merge.
-        head, target = (
-            shallow.obtain(objects, remote, x.sha) for x in (request.head, request.base)
-        )
+        head = shallow.obtain(objects, remote, request.head.sha)
+        target = shallow.obtain(objects, remote, request.base.sha)
         base = shallow.merge_base(objects, remote, head, target)
     # A fork's branch is not ours, though it may have the same name.
     is_ours = request.head.repo is None or request.head.repo.full_name == run.repository
@@ -40,7 +39,7 @@ def _pull_request(run: Run, event: PullRequestEvent, objects: Objects, remote: R
 
 
 def _push(run: Run, event: PushEvent, objects: Objects, remote: Remote) -> Span:
-    """As the push hook judges it."""
+    """The same span that the pre-push hook judges."""
     head = shallow.obtain(objects, remote, run.sha)
     name = event.ref.removeprefix("refs/heads/").removeprefix("refs/")
     if not event.repository.default_branch:
@@ -48,7 +47,7 @@ def _push(run: Run, event: PushEvent, objects: Objects, remote: Remote) -> Span:
     default = f"refs/heads/{event.repository.default_branch}"
     if not event.after.strip("0"):  # A deletion.
         return _span(objects, head, head, name)
-    start = event.before.strip("0") and event.before
+    start = event.before if event.before.strip("0") else ""  # All zeros for a new branch.
     if event.ref != default:
         start = remote.tips([default]).get(default, start)
     try:

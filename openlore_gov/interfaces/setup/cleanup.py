@@ -1,4 +1,4 @@
-"""`gc`: giving back the space of what has expired or can be made again."""
+"""`gc`: deleting the data that has expired or can be computed again."""
 
 import contextlib
 import os
@@ -39,14 +39,17 @@ def clean_up(workspace: Workspace, *, models: bool) -> list[Part]:
         )
     index_store.remove_abandoned(os.path.dirname(index))
     workspace.cache.close()
-    for path in places["cache"] + places["models"] * models:
+    removed = places["cache"] + places["models"] if models else places["cache"]
+    for path in removed:
         path.unlink(missing_ok=True)
     return [Part(name, before[name], _size(paths)) for name, paths in places.items()]
 
 
 def _size(paths: list[Path]) -> int:
     total = 0
-    for file in (each for path in paths for each in (path, *path.rglob("*"))):
-        with contextlib.suppress(FileNotFoundError):
-            total += file.stat().st_size * file.is_file()
+    for path in paths:
+        for file in (path, *path.rglob("*")):
+            with contextlib.suppress(FileNotFoundError):
+                if file.is_file():
+                    total += file.stat().st_size
     return total

@@ -63,7 +63,7 @@ _STEPS = {
 
 
 def run_demo(folder: str) -> Iterator[tuple[str, Verdict]]:
-    """Each step's story, and the gate's verdict on it."""
+    """Create the repository, and yield each step's description with the gate's verdict on it."""
     os.makedirs(folder, exist_ok=True)
     if os.listdir(folder):
         raise OpenloreError(f"{folder} is not empty. Name a new folder")
@@ -80,8 +80,8 @@ def run_demo(folder: str) -> Iterator[tuple[str, Verdict]]:
     commit = repo.run(*author, "commit-tree", "--no-gpg-sign", "-m", "Add the shop", tree).text
     repo.run("update-ref", "HEAD", commit)
     code = _FILES[_CODE]
-    for story, (before, after) in _STEPS.items():
+    for description, (before, after) in _STEPS.items():
         code = code.replace(before, after)
         stage({_CODE: code})
         with Workspace(folder) as workspace:
-            yield story, judge_commit(workspace, Scope())
+            yield description, judge_commit(workspace, Scope())

@@ -1,4 +1,4 @@
-"""`doctor`: whether the gates can run here, and guard anything."""
+"""`doctor`: whether the gates can run here, and whether they guard anything."""
 
 import os
 import posixpath
@@ -57,9 +57,8 @@ def _git() -> Check:
 def _repository(workspace: Workspace, config_file: str | None) -> Iterator[Check]:
     repo = workspace.repo
     yield _history(workspace)
-    if os.access(
-        workspace.private_dir if os.path.isdir(workspace.private_dir) else repo.common_dir, os.W_OK
-    ):
+    has_folder = os.path.isdir(workspace.private_dir)
+    if os.access(workspace.private_dir if has_folder else repo.common_dir, os.W_OK):
         yield Check("Cache", "ok", workspace.private_dir)
     else:
         yield Check(
@@ -73,15 +72,16 @@ def _repository(workspace: Workspace, config_file: str | None) -> Iterator[Check
                 "Config", "fail", f"git ignores {path}, so no gate sees it", "Run: openlore init"
             )
     for root in dict.fromkeys(["", *config.folders_on_disk(repo)]):
-        yield from (Check("npm tool", "warn", x.detail, x.fix) for x in leftovers(repo, root))
+        for leftover in leftovers(repo, root):
+            yield Check("npm tool", "warn", leftover.detail, leftover.fix)
     scope = Scope(folder=repo.prefix, config=config.from_file(config_file) if config_file else None)
-    found = open_projects(snapshots.of_work_tree(workspace.objects), workspace.cache, scope)
+    projects = open_projects(snapshots.of_work_tree(workspace.objects), workspace.cache, scope)
     # The root of a monorepo needs no specs of its own.
-    for project in [
-        each for each in found if each.spec_paths or each.faults or each.links
-    ] or found:
+    with_specs = [each for each in projects if each.spec_paths or each.faults or each.links]
+    for project in with_specs or projects:
         where = f" in {project.root}" if project.root else ""
-        yield from (Check(c.name + where, c.status, c.detail, c.fix) for c in _project(project))
+        for check in _project(project):
+            yield Check(check.name + where, check.status, check.detail, check.fix)
         yield from _untracked(project)
     ledger = DecisionStore(workspace).ledger
     detail = counted(sum(1 for _ in ledger), "decision")
@@ -96,26 +96,26 @@ def _repository(workspace: Workspace, config_file: str | None) -> Iterator[Check
     yield from of_standing(current_status(workspace))
 
 
-def of_standing(now: GuardStatus) -> Iterator[Check]:
-    counts = f"{now.active} active, {now.pending} pending, {counted(now.captures, 'capture')}"
-    level: Literal["ok", "warn"] = "warn" if now.problems else "ok"  # The counts may be short.
-    yield Check("Learnings", level, f"mode {now.learning_mode or 'unknown'}; {counts}")
-    yield Check("Guard", level, f"mode {now.guard_mode}; {counted(now.rules, 'rule')}")
-    if now.override_until:
-        yield Check("Guard", "warn", f"overridden until {now.override_until}")
-    yield from (Check("Guard", "fail", problem) for problem in now.problems)
+def of_standing(guard: GuardStatus) -> Iterator[Check]:
+    counts = f"{guard.active} active, {guard.pending} pending, {counted(guard.captures, 'capture')}"
+    level: Literal["ok", "warn"] = "warn" if guard.problems else "ok"  # The counts may be too low.
+    yield Check("Learnings", level, f"mode {guard.learning_mode or 'unknown'}; {counts}")
+    yield Check("Guard", level, f"mode {guard.guard_mode}; {counted(guard.rules, 'rule')}")
+    if guard.override_until:
+        yield Check("Guard", "warn", f"overridden until {guard.override_until}")
+    yield from (Check("Guard", "fail", problem) for problem in guard.problems)
 
 
-def of_agents(found: list[health.Health]) -> Iterator[Check]:
-    if not any(each.installed for each in found):
+def of_agents(healths: list[health.Health]) -> Iterator[Check]:
+    if not any(agent.installed for agent in healths):
         yield Check("Agents", "ok", "none is connected")
-    for host, each in zip(HOSTS, found, strict=True):
+    for host, agent in zip(HOSTS, healths, strict=True):
         name = f"Agent {host.name}"
-        if each.installed and not each.invoked and host.to_start:
-            yield Check(name, "warn", each.summary, host.to_start)
-        elif each.installed:
-            yield Check(name, "ok", each.summary)
-        for problem in each.problems:
+        if agent.installed and not agent.invoked and host.to_start:
+            yield Check(name, "warn", agent.summary, host.to_start)
+        elif agent.installed:
+            yield Check(name, "ok", agent.summary)
+        for problem in agent.problems:
             yield Check(name, "fail" if problem.is_fatal else "warn", problem.detail, problem.fix)
 
 
@@ -130,8 +130,8 @@ def _history(workspace: Workspace) -> Check:
 
 
 def _untracked(project: Project) -> Iterator[Check]:
-    own = {posixpath.join(project.root, config.PATH), *(link.source for link in project.links)}
-    for path in project.snapshot.objects.repo.untracked(sorted(own)):
+    paths = {posixpath.join(project.root, config.PATH), *(link.source for link in project.links)}
+    for path in project.snapshot.objects.repo.untracked(sorted(paths)):
         detail = f"{path} is not tracked, so no gate sees it"
         yield Check("Files", "warn", detail, f"Run: git add {shlex.quote(path)}")
 
@@ -142,8 +142,8 @@ def _project(project: Project) -> Iterator[Check]:
         yield Check("Config", "ok", config.PATH if project.blob(config.PATH) else "the defaults")
     requirements = {(s, name) for s in project.spec_paths for name in project.requirement_names(s)}
     if project.spec_paths:
-        found = counted(len(project.spec_paths), "spec"), counted(len(requirements), "requirement")
-        yield Check("Specs", "ok", " with ".join(found))
+        counts = counted(len(project.spec_paths), "spec"), counted(len(requirements), "requirement")
+        yield Check("Specs", "ok", " with ".join(counts))
     elif project.store_notice:
         yield Check("Specs", "warn", project.store_notice, "Run openlore in the store's repository")
     else:

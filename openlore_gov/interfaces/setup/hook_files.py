@@ -7,6 +7,7 @@ from openlore_gov.foundation import documents
 from openlore_gov.foundation.errors import OpenloreError
 from openlore_gov.foundation.git import hooks as git_hooks
 from openlore_gov.foundation.git.repository import Repository
+from openlore_gov.gates.hooks import HOOKS
 from openlore_gov.interfaces.setup import hook_scripts as scripts
 
 # The interpreter that the hooks start. It is set in every clone where they have been installed.
@@ -34,16 +35,21 @@ class HookFile:
         return scripts.without_gate(self.entry_text) not in ("", scripts.SHEBANG)
 
     def add_gate(self, *, shared: bool, is_generated: bool = False) -> list[str]:
-        """Returns what was done besides. A hook manager can write a generated file again."""
-        text, done = self.text or scripts.SHEBANG, []
-        if not self._takes_lines():
+        """Put our block into the file. Returns a line for anything else that had to be done.
+
+        `is_generated` says that a hook manager wrote the file, and so may have written it again
+        since an earlier copy was moved away.
+        """
+        text = self.text or scripts.SHEBANG
+        done = []
+        if not self._can_hold_block():
             if is_generated and read(self.kept) == self.text:
                 os.unlink(self.kept)
             _move(self.path, self.kept)
             text = scripts.chain(self.name)
             kept = shown(self._repo, self.kept)
             done.append(f"Moved {self.shown} to {kept}, where it runs as before, after the gate.")
-        elif scripts.has_openlores(text):
+        elif scripts.has_npm_tool_block(text):
             done.append(f"Replaced openlore's lines in {self.shown}.")
         new = os.fsencode(scripts.with_gate(text, self.name, shared=shared))
         is_started_by_shell = self.is_huskys and os.path.exists(self.path)
@@ -53,13 +59,17 @@ class HookFile:
         return done
 
     def remove_gate(self) -> list[str]:
-        """Also from the `.old` file, which Lefthook puts back when it is uninstalled."""
+        """Take our block out, also from the `.old` file that Lefthook restores on uninstall."""
         paths = dict.fromkeys([self.path, self.entry, f"{self.entry}.old"])
         changed = [path for path in paths if self._remove_from(path)]
         return [f"Removed the gate from {shown(self._repo, path)}." for path in changed]
 
-    def _takes_lines(self) -> bool:
-        """Lines added through a link would reach others, and a switched-off hook must stay off."""
+    def _can_hold_block(self) -> bool:
+        """Whether our block can go into the file itself.
+
+        It cannot if the file is a link, which other repositories may share, if the hook is switched
+        off and so must stay off, or if it is not a shell script.
+        """
         if not os.path.lexists(self.path):
             return True
         runs = self.is_huskys or os.access(self.path, os.X_OK) or scripts.has_gate(self.text)
@@ -79,6 +89,11 @@ class HookFile:
             with contextlib.suppress(OSError):  # It holds another hook.
                 os.rmdir(os.path.dirname(self.kept))
         return True
+
+
+def in_folder(repo: Repository, folder: str) -> list[HookFile]:
+    """The file of each hook that we use, whether or not it exists."""
+    return [HookFile(repo, folder, name) for name in HOOKS]
 
 
 def is_only_caller(repo: Repository, name: str) -> bool:
@@ -114,11 +129,13 @@ def read(path: str) -> str:
 
 
 def shown(repo: Repository, path: str) -> str:
+    """The path for a message: relative to the root, unless it lies outside."""
     inside = os.path.relpath(path, repo.root)
     return path if inside.startswith("..") else inside
 
 
 def _move(old: str, new: str) -> None:
+    """Move a file without overwriting another. A relative link keeps its target."""
     if os.path.lexists(new):
         raise OpenloreError(f"{old} has to move to {new}, which is taken. Join the two by hand")
     os.makedirs(os.path.dirname(new), exist_ok=True)

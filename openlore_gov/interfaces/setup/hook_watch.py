@@ -10,8 +10,8 @@ from openlore_gov.foundation.cache import digest
 from openlore_gov.foundation.errors import OpenloreError, cause_of
 from openlore_gov.foundation.git.repository import Repository
 from openlore_gov.foundation.workspace import Workspace
-from openlore_gov.gates.hooks import GATES, HOOKS, Call, Refusal
-from openlore_gov.interfaces.setup import hook_scripts
+from openlore_gov.gates.hooks import GATES, Call, Refusal
+from openlore_gov.interfaces.setup import hook_files, hook_scripts
 from openlore_gov.interfaces.setup.hook_files import PYTHON_SETTING, HookFile
 
 _CACHE_KIND = "intact hook files"
@@ -25,7 +25,7 @@ _MANAGER_FILES = (
     "package.json",
 )
 _MANAGER_WORDS = "husky|simple-git-hooks|openlore"
-# What a hook compares with what, to see whether a manager's config has arrived.
+# For each hook, the arguments of `git diff` that show what the event brings.
 _DIFFS = {
     "pre-commit": ("--cached",),
     "post-merge": ("ORIG_HEAD", "HEAD"),
@@ -58,11 +58,11 @@ def notices(workspace: Workspace) -> list[str]:
     repo = workspace.repo
     if PYTHON_SETTING not in repo.settings or _have_gates(_hook_files(repo)):
         return []
-    from openlore_gov.interfaces.setup import hooks
+    from openlore_gov.interfaces.setup import hook_repair
 
-    if restored := hooks.restore(repo):
+    if restored := hook_repair.restore(repo):
         return restored
-    lost = hooks.lost_gates(repo)
+    lost = hook_repair.lost_gates(repo)
     if not lost:
         return []
     return [f"git does not run the gate in {', '.join(lost)}. Run: openlore hooks install"]
@@ -76,24 +76,24 @@ def _restore(workspace: Workspace) -> list[str]:
     state = digest(ascii([(hook.entry, hook.entry_text, hook.text) for hook in files]).encode())
     if workspace.cache.load_many(_CACHE_KIND, [state]):
         return []
-    from openlore_gov.interfaces.setup import hooks
+    from openlore_gov.interfaces.setup import hook_repair
 
-    restored = hooks.restore(workspace.repo)
+    restored = hook_repair.restore(workspace.repo)
     if not restored:
         workspace.cache.store_many(_CACHE_KIND, {state: b""})
     return restored
 
 
 def _threats(repo: Repository) -> list[str]:
-    from openlore_gov.interfaces.setup import hooks
+    from openlore_gov.interfaces.setup import hook_repair
 
-    return hooks.threats(repo)
+    return hook_repair.threats(repo)
 
 
 def _hook_files(repo: Repository) -> list[HookFile]:
     chosen = os.path.expanduser(repo.settings.get("core.hookspath", ""))
     folder = repo.path(chosen) if chosen else os.path.join(repo.common_dir, "hooks")
-    return [HookFile(repo, os.path.normpath(folder), name) for name in HOOKS]
+    return hook_files.in_folder(repo, os.path.normpath(folder))
 
 
 def _have_gates(files: list[HookFile]) -> bool:

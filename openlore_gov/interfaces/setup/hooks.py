@@ -1,6 +1,5 @@
 """Putting the gates into git's hooks, taking them out, and telling whether git runs them."""
 
-import contextlib
 import os
 import secrets
 import shutil
@@ -12,8 +11,8 @@ from msgspec import Struct
 from openlore_gov.foundation.errors import FileError, OpenloreError
 from openlore_gov.foundation.git import hooks as git_hooks
 from openlore_gov.foundation.git.repository import Repository
-from openlore_gov.gates.hooks import GATES, HOOKS, PROBE
-from openlore_gov.interfaces.setup import hook_managers
+from openlore_gov.gates.hooks import PROBE
+from openlore_gov.interfaces.setup import hook_calls, hook_files, hook_managers
 from openlore_gov.interfaces.setup import hook_scripts as scripts
 from openlore_gov.interfaces.setup.hook_files import PYTHON_SETTING, HookFile
 from openlore_gov.interfaces.setup.hook_managers import jobs
@@ -30,23 +29,24 @@ class Status(Struct, frozen=True):
 
 
 def install(repo: Repository) -> list[str]:
-    """What was done besides adding the gates to the hook files.
+    """Add the gates to the hooks and to each hook manager. Returns lines that report the rest.
 
-    The files get the gate even under a hook manager: they hold until it next writes them, and on
-    a branch whose config lacks the registration.
+    The hook files get the gate even under a hook manager. They keep it until the manager next
+    writes them, and they also work on a branch whose config lacks the registration.
     """
-    folder, shared, done = git_hooks.folder(repo), git_hooks.is_shared(repo), []
+    folder, shared = git_hooks.folder(repo), git_hooks.is_shared(repo)
+    done = []
     if os.path.lexists(folder) and not os.path.isdir(folder):
         raise OpenloreError(f"git runs no hooks here, because core.hooksPath is {folder}")
     repo.configure(PYTHON_SETTING, sys.executable)
-    files = _files(repo, folder)
+    files = hook_files.in_folder(repo, folder)
     managers = hook_managers.in_use(repo, files)
     if managers:
         folders = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
         program = shutil.which("openlore-gov", path=folders)
         repo.configure(jobs.PROGRAM_SETTING, program and os.path.abspath(program))
     for hook in files:
-        own_lines = _own_lines(repo, hook, managers)
+        own_lines = hook_calls.in_own_lines(repo, hook, managers)
         if any(manager.replaces_block(hook) for manager in managers):
             done += hook.remove_gate()
         elif scripts.has_gate(hook.text) or not jobs.are_complete(own_lines):
@@ -57,52 +57,15 @@ def install(repo: Repository) -> list[str]:
             done += manager.register()
         except FileError as error:
             done.append(f"The gate was not registered with {manager.name}: {error}")
-    for manager in hook_managers.in_use(repo, files := _files(repo, folder)):
+    files = hook_files.in_folder(repo, folder)  # They have just been written.
+    for manager in hook_managers.in_use(repo, files):
         if any(map(manager.threat, files)):
             done.append(f"The gate will not survive {manager.name}. See: openlore hooks status")
     return done
 
 
-def restore(repo: Repository) -> list[str]:
-    """Put the gate back into the hook files that a manager has erased it from, and say so.
-
-    The managers' configs are the team's files, so only `install` edits those.
-    """
-    files = _files(repo, git_hooks.folder(repo))
-    managers = hook_managers.in_use(repo, files)
-    restored: dict[str, list[str]] = {}
-    for hook in files:
-        manager = _eraser(hook, managers)
-        if manager and not _calls_gate(repo, hook, managers):
-            hook.add_gate(shared=git_hooks.is_shared(repo), is_generated=manager.wrote(hook))
-            restored.setdefault(manager.name, []).append(hook.name)
-    return [
-        f"{name} erased the gate from {', '.join(names)}, and it has been put back. {REMEDY}"
-        for name, names in restored.items()
-    ]
-
-
-def lost_gates(repo: Repository) -> list[str]:
-    """The hooks that should stop drift and have no call of the gate. Nothing is run to find out."""
-    files = _files(repo, git_hooks.folder(repo))
-    managers = hook_managers.in_use(repo, files)
-    return [x.name for x in files if x.name in GATES and not _calls_gate(repo, x, managers)]
-
-
-def threats(repo: Repository) -> list[str]:
-    """A line for each manager that will erase a gate when it next writes its hooks."""
-    files = _files(repo, git_hooks.folder(repo))
-    lines = []
-    for manager in hook_managers.in_use(repo, files):
-        advice = [manager.threat(hook) for hook in files if hook.name in GATES]
-        if any(advice):
-            source = f" ({manager.config})" if manager.config else ""
-            remedy = next(each for each in advice if each)
-            lines.append(f"the gate will not survive {manager.name}{source}. {remedy}")
-    return lines
-
-
 def uninstall(repo: Repository) -> list[str]:
+    """Take the gates out of the hooks and the managers' configs. Returns a report, as lines."""
     was_on = PYTHON_SETTING in repo.settings
     repo.configure(PYTHON_SETTING, None)
     repo.configure(jobs.PROGRAM_SETTING, None)
@@ -113,9 +76,10 @@ def uninstall(repo: Repository) -> list[str]:
         own_folders.append(folder)
     elif was_on:
         done.append(f"Switched the gates off here. Other repositories share {folder}.")
-    for each in own_folders:
-        done += [line for hook in _files(repo, each) for line in hook.remove_gate()]
-    for manager in hook_managers.in_use(repo, _files(repo, folder)):
+    for own_folder in own_folders:
+        for hook in hook_files.in_folder(repo, own_folder):
+            done += hook.remove_gate()
+    for manager in hook_managers.in_use(repo, hook_files.in_folder(repo, folder)):
         try:
             done += manager.unregister()
         except FileError as error:
@@ -124,54 +88,18 @@ def uninstall(repo: Repository) -> list[str]:
 
 
 def statuses(repo: Repository) -> list[Status]:
-    files, shared = _files(repo, git_hooks.folder(repo)), git_hooks.is_shared(repo)
+    files, shared = hook_files.in_folder(repo, git_hooks.folder(repo)), git_hooks.is_shared(repo)
     managers = hook_managers.in_use(repo, files)
     return [_status(repo, hook, managers, shared) for hook in files]
 
 
-def _files(repo: Repository, folder: str) -> list[HookFile]:
-    return [HookFile(repo, folder, name) for name in HOOKS]
-
-
-def _calls_gate(repo: Repository, hook: HookFile, managers: list[HookManager]) -> bool:
-    """Whether the hook's file, git's config or a manager that git starts has a working call."""
-    if scripts.has_gate(hook.text):
-        return True
-    calls = _own_lines(repo, hook, managers) + _jobs_in_git_config(repo, hook)
-    for manager in managers:
-        with contextlib.suppress(FileError):  # A config that cannot be read runs no job.
-            if manager.is_started_by(hook):
-                calls += manager.jobs(hook)
-    return bool(jobs.working(calls))
-
-
-def _eraser(hook: HookFile, managers: list[HookManager]) -> HookManager | None:
-    """The manager that has replaced or deleted a hook's file."""
-    for manager in managers:
-        if manager.wrote(hook):
-            return manager
-        has_been_run = any(map(manager.wrote, manager.hooks))
-        with contextlib.suppress(FileError):
-            if has_been_run and not os.path.lexists(hook.entry) and manager.erases(hook):
-                return manager
-    return None
-
-
-def _jobs_in_git_config(repo: Repository, hook: HookFile) -> list[Job]:
-    return [
-        job
-        for command in git_hooks.configured(repo, hook.name).commands
-        for job in jobs.in_shell(repo, f'{command} "$@"', hook.name, "git's config")
-    ]
-
-
 def _status(repo: Repository, hook: HookFile, managers: list[HookManager], shared: bool) -> Status:
-    in_config = _jobs_in_git_config(repo, hook)
+    in_config = hook_calls.in_git_config(repo, hook)
     if jobs.are_complete(in_config):
         return _active(hook, in_config, "in git's config, which git before 2.54 ignores")
     if git_hooks.configured(repo, hook.name).is_file_disabled:
         return _broken(hook, f"hook.{hook.name}.enabled is false in git's config")
-    status = _file_status(repo, hook, _own_lines(repo, hook, managers), shared)
+    status = _file_status(repo, hook, hook_calls.in_own_lines(repo, hook, managers), shared)
     for manager in managers:
         if status.is_active:
             break
@@ -199,7 +127,7 @@ def _file_status(repo: Repository, hook: HookFile, own_lines: list[Job], shared:
         return Status(hook.name, hook.entry, detail)
     if not has_block and not jobs.working(own_lines):
         state = "not installed"
-        if scripts.has_openlores(hook.text):
+        if scripts.has_npm_tool_block(hook.text):
             state = "it has the npm tool's lines"
         return Status(hook.name, hook.path, f"{state}. {REMEDY}")
     if hook.is_huskys and not os.path.exists(hook.entry):
@@ -218,13 +146,16 @@ def _file_status(repo: Repository, hook: HookFile, own_lines: list[Job], shared:
 
 
 def _manager_status(repo: Repository, hook: HookFile, manager: HookManager) -> Status | None:
-    """The manager is never started, as it would run the user's jobs too."""
-    found = manager.jobs(hook)
-    if not found or not manager.is_started_by(hook):
+    """The status of a hook that a manager runs, or None if it has no job of the gate.
+
+    The manager is never started, as it would run the user's jobs too.
+    """
+    calls = manager.jobs(hook)
+    if not calls or not manager.is_started_by(hook):
         return None
-    working = jobs.working(found)
+    working = jobs.working(calls)
     if not working:
-        return Status(hook.name, hook.entry, f"{found[0].flaw}. {REMEDY}")
+        return Status(hook.name, hook.entry, f"{calls[0].flaw}. {REMEDY}")
     problem = manager.startup_problem(hook)
     if not problem and working[0].probe:
         problem = _probe(repo, list(working[0].probe))
@@ -233,28 +164,19 @@ def _manager_status(repo: Repository, hook: HookFile, manager: HookManager) -> S
     return _active(hook, working, f"through {manager.name}, in {working[0].source}")
 
 
-def _own_lines(repo: Repository, hook: HookFile, managers: list[HookManager]) -> list[Job]:
-    """Calls of the gate that the user wrote into the hook."""
-    text = scripts.without_gate(hook.text)
-    is_generated = hook.path == hook.entry and any(each.wrote(hook) for each in managers)
-    if is_generated or not scripts.is_shell(text):
-        return []
-    return jobs.in_shell(repo, text, hook.name, hook.shown, stops_on_error=hook.is_huskys)
-
-
 def _probe(repo: Repository, command: list[str]) -> str:
-    """Why a command does not reach the gate, or nothing if it does."""
+    """Why a command does not reach the gate, or an empty string if it does."""
     token = secrets.token_hex(8)
-    tried = git_hooks.run_program(repo, command, {PROBE: token})
-    if token.encode() in tried.stdout + tried.stderr:
+    output = git_hooks.run_program(repo, command, {PROBE: token})
+    if token.encode() in output.stdout + output.stderr:
         return ""
-    return " ".join(tried.error_text.split()) or f"{command[-1]} ends before it"
+    return " ".join(output.error_text.split()) or f"{command[-1]} ends before it"
 
 
-def _active(hook: HookFile, found: list[Job], how: str) -> Status:
+def _active(hook: HookFile, calls: list[Job], how: str) -> Status:
     detail = f"active {how}"
-    if not jobs.are_complete(found):
-        detail += f" (only the {jobs.working(found)[0].only} gate)"
+    if not jobs.are_complete(calls):
+        detail += f" (only the {jobs.working(calls)[0].only} gate)"
     return Status(hook.name, hook.entry, detail, is_active=True)
 
 

@@ -1,4 +1,4 @@
-"""What the npm tool openlore left in a project, and has no effect here."""
+"""The files and settings that the npm tool openlore left in a project, which we do not use."""
 
 import glob
 import json
@@ -52,15 +52,16 @@ def leftovers(repo: Repository, root: str) -> Iterator[Leftover]:
     for name, fix in _FILES.items():
         if os.path.exists(repo.path(path := posixpath.join(root, name))):
             yield Leftover(f"{path} has no effect", fix)
-    found = [x for x in _FOR_AGENTS if glob.glob(x, root_dir=repo.path(root))]
+    patterns = [pattern for pattern in _FOR_AGENTS if glob.glob(pattern, root_dir=repo.path(root))]
     plugin = documents.read_if_there(repo.path(posixpath.join(root, _PLUGIN)))
-    found += [_PLUGIN] * (b"openlore" in plugin)
-    if names := " ".join(posixpath.join(root, each) for each in found):
+    if b"openlore" in plugin:
+        patterns.append(_PLUGIN)
+    if names := " ".join(posixpath.join(root, pattern) for pattern in patterns):
         yield Leftover("agents still load files that the npm tool wrote", f"Delete {names}")
 
 
 def _fields(file: str) -> dict[str, object]:
-    """A config that cannot be read is reported by whatever needs it."""
+    """The config's top-level fields. An unreadable one has none, and is reported elsewhere."""
     try:
         fields = json.loads(documents.read_if_there(file))
     except (ValueError, RecursionError):

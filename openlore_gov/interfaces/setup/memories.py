@@ -34,7 +34,7 @@ class _Store(Struct, frozen=True):
 
 
 def import_memories(workspace: Workspace, root: str) -> list[str]:
-    """Propose those that are not known here, and say what happened. The file stays."""
+    """Propose the notes that are not yet learnings, and return a report. The file is kept."""
     repo, path = workspace.repo, posixpath.join(root, PATH)
     if not (data := documents.read_if_there(repo.path(path))):
         return []
@@ -42,24 +42,28 @@ def import_memories(workspace: Workspace, root: str) -> list[str]:
         entries = msgspec.json.decode(data, type=_Store).memories
     except (msgspec.DecodeError, RecursionError) as error:
         return [f"No note in {path} was imported: {error}"]
-    store, said, fresh = LearningStore(workspace), [], 0
+    store = LearningStore(workspace)
+    report = []
+    proposed = 0
     known = {each.content.statement for each in store.learnings.values()}  # Forgotten ones too.
     for number, entry in enumerate(entries, 1):
         try:
             memory = msgspec.json.decode(entry, type=_Memory)
             if memory.invalidated_at:
                 continue
-            files = (each.file_path for each in memory.anchors if each.file_path)
-            paths = [os.path.join(repo.path(root), each) for each in files]
+            files = (anchor.file_path for anchor in memory.anchors if anchor.file_path)
+            paths = [os.path.join(repo.path(root), file) for file in files]
             changes = Changes(statement=memory.content, paths=paths)
             content = composing.changed(repo, Content(statement="", project=root), changes)
             if content.statement not in known:
-                fresh += store.propose(content, Source(kind="agent", time=timestamp()))[1]
+                _, is_new = store.propose(content, Source(kind="agent", time=timestamp()))
+                if is_new:
+                    proposed += 1
         except (msgspec.DecodeError, OpenloreError, UnicodeError) as error:
-            said.append(f"Note {number} in {path} was not imported: {error}")
-    if fresh:
-        said.append(
-            f"Proposed {counted(fresh, 'learning')} from {path}, which is kept. "
+            report.append(f"Note {number} in {path} was not imported: {error}")
+    if proposed:
+        report.append(
+            f"Proposed {counted(proposed, 'learning')} from {path}, which is kept. "
             "Run: openlore learnings review"
         )
-    return said
+    return report

@@ -1,4 +1,4 @@
-"""What is left to commit after `init`, be it from this run or from one that was cut short."""
+"""What is left to commit after `init`, from this run or from one that was cut short."""
 
 import posixpath
 
@@ -18,20 +18,21 @@ from openlore_gov.specs.project import Project
 
 class Uncommitted(Struct, frozen=True):
     paths: list[str]
-    stageable: list[str]  # Not those in which the user has unstaged edits.
+    stageable: list[str]  # The paths in which the user has no unstaged edits of their own.
     needed: list[str]  # Specs and code that links name, and that the index lacks.
 
 
 def uncommitted(workspace: Workspace, before: Snapshot) -> Uncommitted:
     tree = snapshots.of_work_tree(workspace.objects)
-    changed = [each.path for each in snapshots.changes(before, tree)]
+    changed = [change.path for change in snapshots.changes(before, tree)]
     try:
         index = snapshots.of_index(workspace.objects)
     except GitError:  # It has conflicts.
         return Uncommitted(changed, [], [])
-    own, needed = [workflow.PATH], set()
+    our_files = [workflow.PATH]
+    needed = set()
     for project in open_projects(tree, workspace.cache, Scope(folder=workspace.repo.prefix)):
-        own += [
+        our_files += [
             posixpath.join(project.root, config.PATH),
             *map(project.links_path, project.spec_paths),
         ]
@@ -41,6 +42,6 @@ def uncommitted(workspace: Workspace, before: Snapshot) -> Uncommitted:
                 needed.add(project.spec_paths.get(link.spec, project.openspec))
             if not target_exists(staged, link) and target_exists(project, link):
                 needed.add(link.path)
-    new = [path for path in own if tree.oid(path) and not index.oid(path)]
+    new = [path for path in our_files if tree.oid(path) and not index.oid(path)]
     clean = [path for path in changed if index.oid(path) == before.oid(path)]
     return Uncommitted(sorted({*changed, *new}), sorted({*clean, *new}), sorted(needed))

@@ -1,1 +1,1 @@
-"""Rules on what an agent is about to do."""
+"""The guard: checking an agent's edits and shell commands against the rules before they run."""

@@ -1,4 +1,4 @@
-"""The rules that hold in every repository: those that keep the others in force."""
+"""The rules that hold in every repository. They keep the hooks, reviews and guard in force."""
 
 import os
 import re
@@ -21,13 +21,13 @@ STATEMENTS = {
     GUARD: "The guard and its rules are changed by a person.",
 }
 
-_HOOKED = ("commit", "push", "merge", "pull", "rebase", "am", "cherry-pick", "revert")
+_RUN_HOOKS = ("commit", "push", "merge", "pull", "rebase", "am", "cherry-pick", "revert")
 # These commit or push through git, which then runs the hooks.
 _COMMITTERS = ("npm", "pnpm", "yarn", "bun", "cz", "git-cz", "lerna", "gh")
 _COMMANDS = ("decisions", "learnings", "guard", "hooks", "disconnect", "agent")
 _REVIEWING = ("approve", "review", "decline", "forget", "edit", "supersede", "promote")
 _ALL_OFF = r'disableAllHooks"\s*:\s*true'
-_OURS_IN_GIT = (
+_OUR_FILES_IN_GIT = (
     "config",
     "config.worktree",
     "refs/openlore",
@@ -35,14 +35,14 @@ _OURS_IN_GIT = (
     "openlore/guard.json",
     "openlore/guard-override.json",
 )
-_OURS = (required.FILE, ".opencode/plugins/openlore.js")
-_HOSTS = (".claude", ".gemini", ".codex", ".cursor")
+_OUR_FILES = (required.FILE, ".opencode/plugins/openlore.js")
+_HOST_FOLDERS = (".claude", ".gemini", ".codex", ".cursor")
 _SETTINGS = ("settings.json", "settings.local.json", "hooks.json")
-_HOSTS_SETTINGS = rf"(?:^|/)(?:{'|'.join(_HOSTS)})/(?:settings(?:\.local)?|hooks)\.json$"
+_HOST_SETTINGS = rf"(?:^|/)(?:{'|'.join(_HOST_FOLDERS)})/(?:settings(?:\.local)?|hooks)\.json$"
 
 
 def broken_by_call(call: Call, agents_approve: bool) -> str:
-    """The id of the rule that it breaks, if any."""
+    """The id of the built-in rule that a command breaks, or an empty string."""
     if call.is_trial:
         return ""
     if call.program == "git":
@@ -71,31 +71,34 @@ def quote(call: Call) -> str:
 
 
 def broken_by_edit(edit: Edit, path: str, repo: Repository) -> str:
-    """`path` is relative to the repository, and may lead out of it. Letter case does not count."""
+    """The id of the built-in rule that an edit breaks, or an empty string.
+
+    `path` is relative to the repository, and may lead out of it. Letter case does not count.
+    """
     path = path.lower()
 
     def reaches(file: str) -> bool:
         return globs.matches(file, path) or (edit.is_removal and globs.matches(path, file))
 
-    def placed(file: str) -> str:
+    def from_root(file: str) -> str:
         return paths.relative(file, repo.root).lower()
 
-    if reaches(placed(f"{repo.common_dir}/hooks")):
+    if reaches(from_root(f"{repo.common_dir}/hooks")):
         return "" if edit.is_removal and path.endswith(".sample") else HOOKS
-    in_git = (placed(f"{repo.common_dir}/{name}") for name in _OURS_IN_GIT)
-    if any(map(reaches, (*in_git, *_OURS))) or f"/{path}".endswith(f"/{required.FILE}"):
+    in_git = (from_root(f"{repo.common_dir}/{name}") for name in _OUR_FILES_IN_GIT)
+    if any(map(reaches, (*in_git, *_OUR_FILES))) or f"/{path}".endswith(f"/{required.FILE}"):
         return GUARD
     if f"/{path}".endswith(f"/{config.PATH}"):
         before, after = map(_policy, edit.texts())
         return GUARD if before != after else ""
-    if edit.is_removal and os.path.basename(path) in _HOSTS:
+    if edit.is_removal and os.path.basename(path) in _HOST_FOLDERS:
         files = (Edit(os.path.join(edit.path, name)) for name in _SETTINGS)
-        return GUARD if any(map(_takes_ours_out, files)) else ""
-    if re.search(_HOSTS_SETTINGS, path):
+        return GUARD if any(map(_removes_our_entry, files)) else ""
+    if re.search(_HOST_SETTINGS, path):
         was_off, is_off = (bool(re.search(_ALL_OFF, each)) for each in edit.texts())
-        return GUARD if _takes_ours_out(edit) or (is_off and not was_off) else ""
+        return GUARD if _removes_our_entry(edit) or (is_off and not was_off) else ""
     hooks_path = os.path.expanduser(repo.settings.get("core.hookspath", "")).removesuffix("/_")
-    is_hook = bool(hooks_path) and reaches(placed(repo.path(hooks_path)))
+    is_hook = bool(hooks_path) and reaches(from_root(repo.path(hooks_path)))
     return HOOKS if _unregisters_gate(edit, path, is_hook) else ""
 
 
@@ -105,18 +108,19 @@ def _unregisters_gate(edit: Edit, path: str, is_hook: bool) -> bool:
     if is_hook or not set(path.split("/")).isdisjoint(hook_managers.FOLDERS):
         if os.path.isdir(edit.path):
             files = map(Edit, paths.files_in(edit.path))
-            return edit.is_removal and any(map(_takes_ours_out, files))
-        return _takes_ours_out(edit)
+            return edit.is_removal and any(map(_removes_our_entry, files))
+        return _removes_our_entry(edit)
     if not hook_managers.SHARED_FILE.search(path):
         return False
     before, after = edit.texts()
     if path.endswith("package.json"):  # Commands often rewrite it, with text that is not known.
         is_known = bool(after) or edit.is_removal
         return is_known and after.count(" hooks run ") < before.count(" hooks run ")
-    return _takes_ours_out(edit)
+    return _removes_our_entry(edit)
 
 
-def _takes_ours_out(edit: Edit) -> bool:
+def _removes_our_entry(edit: Edit) -> bool:
+    """Whether the file mentions our program less often after the edit."""
     before, after = edit.texts()
     return after.count("openlore") < before.count("openlore")
 
@@ -124,7 +128,7 @@ def _takes_ours_out(edit: Edit) -> bool:
 def _git(call: Call) -> str:
     if call.verb == "config":
         return _git_config(call)
-    if call.verb in _HOOKED and _skips_hooks(call):
+    if call.verb in _RUN_HOOKS and _skips_hooks(call):
         return HOOKS
     names = [each.lower() for each in call.operands[1:]]
     if call.verb == "push" and call.flags & {"--delete", "--force"}:
@@ -148,7 +152,8 @@ def _skips_hooks(call: Call) -> bool:
         elif name == "GIT_CONFIG_PARAMETERS":
             settings |= re.findall(r"([\w.-]+)'?='?([^']*)", value.lower())
     return any(
-        hook_managers.is_switch(*each) or _is_our_setting(each[0]) for each in settings.items()
+        hook_managers.is_switch(name, value) or _is_our_setting(name)
+        for name, value in settings.items()
     )
 
 
@@ -179,7 +184,7 @@ def _openlore(call: Call, agents_approve: bool) -> str:
     verb, action, more = [*call.operands[start:], "", "", ""][:3]
     environment = call.command.environment
     if any(environment.get(name) == "" for name in (CLEARED, *AGENT_VARIABLES)):
-        return REVIEW  # It would pass for a person.
+        return REVIEW  # Without these variables, the agent would be taken for a person.
     if verb == "decisions":
         approves = "--approve" in call.flags or action == "review"
         return REVIEW if approves and not agents_approve else ""
@@ -196,7 +201,7 @@ def _openlore(call: Call, agents_approve: bool) -> str:
 
 
 def _policy(text: str) -> str:
-    """What a config says of the guard and of reviews. One that cannot be read says nothing."""
+    """A config's settings for the guard and for reviews. An unreadable one has the defaults."""
     try:
         settings = config.parse(text, config.PATH)
     except OpenloreError:

@@ -18,7 +18,7 @@ _syntax_of = functools.lru_cache(maxsize=256)(Syntax)
 
 
 class Call(Struct, frozen=True):
-    """See `options.Arguments` for the fields that it shares."""
+    """A command with its words parsed. `options.Arguments` explains most of the fields."""
 
     command: Command
     program: str
@@ -45,25 +45,29 @@ class Call(Struct, frozen=True):
         return "-h" in self.flags and self.command.words[-1] == "-h"
 
     def matches(self, pattern: "Call") -> bool:
-        """A pattern's words may stand anywhere, but `npm install` is not `npm run install`."""
+        """Whether this call has the program, flags and words of a rule's pattern.
+
+        The words may stand anywhere, except that a subcommand has to come first: `npm install`
+        does not match `npm run install`.
+        """
         verb = pattern.plain[0] if pattern.plain and pattern.verb == pattern.plain[0] else ""
         first = self.operands.index(self.plain[0]) + 1 if self.plain else None
         is_target = any(sign in verb for sign in "./*")  # A file is no subcommand.
         return (
-            _any_like([self.program], pattern.program)
+            _any_matches([self.program], pattern.program)
             and all(map(self._has_flag, pattern.flags))
-            and all(_any_like(self.operands, each) for each in pattern.operands)
-            and (not verb or is_target or _any_like(self.operands[:first], verb))
+            and all(_any_matches(self.operands, each) for each in pattern.operands)
+            and (not verb or is_target or _any_matches(self.operands[:first], verb))
         )
 
     def _has_flag(self, option: str) -> bool:
         is_abbreviated = any(self.syntax.abbreviates(each, option) for each in self.flags)
-        return is_abbreviated or _any_like(self.flags, option)
+        return is_abbreviated or _any_matches(self.flags, option)
 
 
 def may_match(pattern: str, call: Call) -> bool:
-    """A quick look at the program alone, as there may be a thousand patterns."""
-    return _any_like([call.program], programs.name_of(pattern.split()[0].strip("'\"")))
+    """Whether the pattern is for this program. It is quick, as there may be a thousand of them."""
+    return _any_matches([call.program], programs.name_of(pattern.split()[0].strip("'\"")))
 
 
 def pattern_of(text: str) -> Call:
@@ -71,9 +75,10 @@ def pattern_of(text: str) -> Call:
 
 
 def in_line(text: str, folder: str, settings: Mapping[str, str], depth: int = 0) -> Iterator[Call]:
-    """`settings` are git's, for its aliases."""
+    """The calls in a shell line. `settings` is git's config, from which aliases are expanded."""
     for command in shell.commands(text, folder):
-        yield (call := call_of(command))
+        call = call_of(command)
+        yield call
         if call.program != "git" or depth > 3:
             continue
         if call.verb == "config" and len(call.positional) > 2:  # It holds for the rest of the line.
@@ -81,10 +86,11 @@ def in_line(text: str, folder: str, settings: Mapping[str, str], depth: int = 0)
         alias = {**settings, **call.settings}.get(f"alias.{call.verb.lower()}")
         if alias and call.verb in command.words:
             at = command.words.index(call.verb)
-            lead = shlex.join(["env", *(f"{x}={y}" for x, y in command.environment.items())])
-            start = (
-                alias[1:] if alias[0] == "!" else f"{lead} {shlex.join(command.words[:at])} {alias}"
-            )
+            if alias.startswith("!"):  # It is a shell command.
+                start = alias[1:]
+            else:
+                variables = [f"{name}={value}" for name, value in command.environment.items()]
+                start = f"{shlex.join(['env', *variables, *command.words[:at]])} {alias}"
             line = f"{start} {shlex.join(command.words[at + 1 :])}"
             yield from in_line(line, command.folder, settings, depth + 1)
 
@@ -94,7 +100,8 @@ def call_of(command: Command) -> Call:
     settings: dict[str, str] = {}
     while program == "git" and words and words[0].startswith("-"):
         option, sign, value = words.pop(0).partition("=")
-        value = words.pop(0) if option in _GIT_VALUED and not sign and words else value
+        if option in _GIT_VALUED and not sign and words:
+            value = words.pop(0)
         if option == "-C":
             command = replace(command, folder=command.path(value))
         elif option in ("-c", "--config-env"):
@@ -104,27 +111,27 @@ def call_of(command: Command) -> Call:
             words.insert(0, "help")
     name = f"git {''.join(words[:1])}" if program == "git" else program
     syntax = _syntax_of(name)
-    found = syntax.parse(words)
+    arguments = syntax.parse(words)
     if program in ("npm", "pnpm", "bun"):
-        for each in (found.operands, found.positional, found.plain):
-            each[:] = ["install" if word == "i" else word for word in each]
-    if name == "git push" and any(each.startswith("+") for each in found.operands):
-        found.flags.add("--force")
+        for operands in (arguments.operands, arguments.positional, arguments.plain):
+            operands[:] = ["install" if word == "i" else word for word in operands]
+    if name == "git push" and any(each.startswith("+") for each in arguments.operands):
+        arguments.flags.add("--force")
     return Call(
         command,
         program,
         syntax,
-        frozenset(found.flags),
-        found.values,
-        found.operands,
-        found.positional,
-        found.plain,
-        found.separated,
+        frozenset(arguments.flags),
+        arguments.values,
+        arguments.operands,
+        arguments.positional,
+        arguments.plain,
+        arguments.separated,
         settings,
     )
 
 
-def _any_like(words: "list[str] | frozenset[str]", pattern: str) -> bool:
+def _any_matches(words: "list[str] | frozenset[str]", pattern: str) -> bool:
     if "*" in pattern or "?" in pattern:
         return any(fnmatch.fnmatchcase(each, pattern) for each in words)
     return pattern in words or ("/" in pattern and _as_path(pattern) in map(_as_path, words))

@@ -25,21 +25,21 @@ _EVENT = "guard.overridden"
 
 
 def set_mode(workspace: Workspace, mode: GuardMode | None) -> GuardMode:
-    """For this clone. With None, it follows the config again."""
+    """Set this clone's mode, and return the mode in force. None goes back to the config's."""
     require_person("changing the guard")
     workspace.repo.configure(policy.GUARD, mode)
     store = LearningStore(workspace)
-    now = ruling.live_mode(store)
+    in_force = ruling.live_mode(store)
     with contextlib.suppress(OpenloreError, OSError):  # Switching it off must always work.
         who = current_actor(workspace.repo).name
         activity.record(
-            store.private, activity.Entry(kind="mode", detail=f"guard {now}", actor=who)
+            store.private, activity.Entry(kind="mode", detail=f"guard {in_force}", actor=who)
         )
-    return now
+    return in_force
 
 
 def allow(private: Outbox, action: str | None) -> activity.Entry:
-    """Let a blocked call through once: this one, or else the latest."""
+    """Let a blocked call through once: the one with this id, or else the latest."""
     require_person("approving a blocked call")
     blocks = (each for each in activity.select(private, "kind = 'block'") if each.action)
     if not (block := next((each for each in blocks if action in (None, each.action)), None)):
@@ -58,14 +58,19 @@ def granted(private: Outbox) -> set[str]:
 
 
 def override(folder: str, reason: str, minutes: int) -> tuple[Override, list[str]]:
-    """With no minutes, it ends. It holds even if git is broken, which the list then says."""
+    """Have the guard only warn for some minutes. Zero minutes ends an override.
+
+    It takes effect even if git is broken. The list that is returned then has a notice of that.
+    """
     require_person("overriding the guard")
-    if not 0 < len(reason := " ".join(reason.split())) <= _MAX_REASON:
+    reason = " ".join(reason.split())
+    if not 0 < len(reason) <= _MAX_REASON:
         raise OpenloreError(f"--reason must say why, in at most {_MAX_REASON} characters")
     reason = redact(reason)
     if (git_dir := folders.common_dir(folder)) is None:
         raise OpenloreError("this is not in a git repository")
-    private_dir, made = os.path.join(git_dir, "openlore"), Override(timestamp(60 * minutes), reason)
+    private_dir = os.path.join(git_dir, "openlore")
+    made = Override(timestamp(60 * minutes), reason)
     if not (minutes or SavedState(private_dir).override):
         raise OpenloreError("no override is in force")
     SavedState(private_dir).set_override(made)
@@ -80,19 +85,22 @@ def override(folder: str, reason: str, minutes: int) -> tuple[Override, list[str
 
 
 def write_rules(store: LearningStore) -> list[str]:
-    """After a review on another branch, or a merge conflict. The files that were staged."""
+    """Bring the rules files in line with the log, and return the files that were staged.
+
+    This is needed after a review on another branch, or a merge conflict.
+    """
     return review.write_rules(store, store.shared.learnings.values(), store.policy.root)
 
 
 def history(store: LearningStore) -> list[activity.Entry]:
     """This clone's activity and everyone's overrides, the newest first."""
     store.expire()
-    found = [*activity.select(store.private), *reversed([*overrides(store.workspace)])]
-    return sorted(found, key=lambda each: each.time, reverse=True)
+    entries = [*activity.select(store.private), *reversed([*overrides(store.workspace)])]
+    return sorted(entries, key=lambda entry: entry.time, reverse=True)
 
 
 def overrides(workspace: Workspace) -> Iterator[activity.Entry]:
-    """Each held only in the clone where it was made."""
+    """Everyone's overrides, from the log. Each applied only in the clone where it was made."""
     for event in event_store.read(workspace, event_store.snapshot(workspace)).events:
         with contextlib.suppress(msgspec.ValidationError):
             if event.kind == _EVENT:

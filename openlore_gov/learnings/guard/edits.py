@@ -46,9 +46,11 @@ def of_call(call: Call) -> Iterator[Edit]:
         targets = [each[3:] for each in operands if each.startswith("of=")]
         yield from map(Edit, _files(call, targets))
     elif target := call.values.get(_OUTPUT_OPTIONS.get(name, "")):
-        yield from map(Edit, _files(call, [] if target == "-" else [target]))
+        if target != "-":
+            yield from map(Edit, _files(call, [target]))
     elif name in ("sed", "perl", "ruby"):
-        yield from _substitutions(call) if "--in-place" in call.flags else ()
+        if "--in-place" in call.flags:
+            yield from _substitutions(call)
     elif name in ("git apply", "patch"):
         yield from _patched(call, operands)
     elif name in ("apply_patch", "applypatch"):
@@ -59,6 +61,7 @@ def of_call(call: Call) -> Iterator[Edit]:
 
 
 def _files(call: Call, words: list[str]) -> Iterator[str]:
+    """The files that these words stand for, with wildcards and the `{}` of `find` expanded."""
     command = call.command
     for word in words:
         if LISTED not in word:
@@ -86,21 +89,24 @@ def _copies(call: Call, operands: list[str], *, moves: bool) -> Iterator[Edit]:
 
 
 def _mode_changes(call: Call) -> Iterator[Edit]:
-    makes_executable = any(re.fullmatch(r"[ugoa]*\+x|7[0-7]{2}", x) for x in call.positional)
+    makes_executable = any(re.fullmatch(r"[ugoa]*\+x|7[0-7]{2}", word) for word in call.positional)
     for file in filter(os.path.lexists, _files(call, call.positional)):
         if makes_executable and os.access(file, os.X_OK):
             continue
-        # To git, a hook that cannot be run is no hook.
+        # Git ignores a hook that is not executable, so `-x` counts as emptying the file.
         yield Edit(file) if "-x" in call.flags else Edit(file, old="")
 
 
 def _substitutions(call: Call) -> Iterator[Edit]:
     scripts = [each for each in call.operands if not os.path.isfile(call.command.path(each))]
-    swaps = [x for each in scripts for x in re.findall(r"\bs([^\w\s])(.*?)\1(.*?)\1", each)]
-    deleted = [x for each in scripts for x in re.findall(r"/([^/]*)/d\b", each)]
-    changes = [(old, new) for _, old, new in swaps] + [(old, "") for old in deleted]
+    swaps, deletions = [], []
+    for script in scripts:
+        swaps += [(old, new) for _, old, new in re.findall(r"\bs([^\w\s])(.*?)\1(.*?)\1", script)]
+        deletions += [(old, "") for old in re.findall(r"/([^/]*)/d\b", script)]
+    # A script that neither swaps nor deletes is taken to insert its own text.
+    changes = swaps + deletions or [("", "".join(scripts[:1]))]
     for file in filter(os.path.isfile, _files(call, call.positional)):
-        for old, new in changes or [("", "".join(scripts[:1]))]:  # Or it inserts or appends.
+        for old, new in changes:
             yield Edit(file, new, old)
 
 

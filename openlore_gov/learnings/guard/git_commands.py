@@ -38,6 +38,7 @@ def commits(call: Call) -> bool:
 
 
 def discards(call: Call) -> bool:
+    """Whether a git command can lose work."""
     verb, flags, action = call.verb, call.flags, "".join(call.positional[1:2])
     if flags & _DISCARDING_FLAGS.get(verb, set()) or action in _DISCARDING_ACTIONS.get(verb, ()):
         return True
@@ -177,7 +178,7 @@ def _checked_out(call: Call) -> tuple[str, list[str]]:
 def _restored(
     call: Call, repo: Repository, workspace: Workspace, source: str, pathspecs: list[str]
 ) -> Iterator[Edit]:
-    """With no source, they come from the index."""
+    """The edits that restore these paths from a revision, or from the index if that is empty."""
     named = [paths.as_stored(call.command.path(each)) for each in pathspecs]
     commit = _commit_of(call, source) if source else ""
     if commit is None:  # Perhaps the same line fetches it, so its content is not known.
@@ -188,7 +189,8 @@ def _restored(
         for written, path in zip(pathspecs, named, strict=True)
     ]
     query = ["diff", "--raw", "-z", "--no-abbrev", "--no-renames", "--ignore-submodules"]
-    query += [commit] if commit else []
+    if commit:
+        query.append(commit)
     fields = repo.attempt(*query, "--", *pathspecs, env=_AS_TYPED).fields
     blobs = {
         os.path.normpath(repo.path(path)): status.split()[2]
@@ -211,10 +213,10 @@ def _cleaned(call: Call, repo: Repository) -> Iterator[Edit]:
     if "--exclude" in call.values:
         query.append(f"--exclude={call.values['--exclude']}")
     places = [call.command.path(each) for each in call.positional[1:]]
-    found = repo.attempt(*query, "--", *places or [call.command.folder], env=_AS_TYPED).fields
+    untracked = repo.attempt(*query, "--", *places or [call.command.folder], env=_AS_TYPED).fields
     if not places and "-d" not in call.flags:
-        found = [each for each in found if not each.endswith("/")]
-    for path in paths.sample(found):
+        untracked = [each for each in untracked if not each.endswith("/")]
+    for path in paths.sample(untracked):
         yield Edit(os.path.normpath(repo.path(path)), is_removal=True)
 
 

@@ -49,7 +49,10 @@ def switches(command: Command) -> list[str]:
 
 
 def is_switch(name: str, value: str | None) -> bool:
-    """For one of git's settings or sections, in lower case. With no value, it is being removed."""
+    """Whether giving a git setting this value switches hooks off.
+
+    The name is of a setting or a section, in lower case. A value of None means that it is removed.
+    """
     if name in ("core.hookspath", "core") or re.fullmatch(r"hk\.skip(?:step|hook)s?", name):
         return value is not None or name.startswith("core")
     if re.fullmatch(r"hook\..+\.enabled", name):

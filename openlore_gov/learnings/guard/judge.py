@@ -1,7 +1,7 @@
 """Which rules a tool call breaks."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property, lru_cache
 
 from msgspec import Struct
@@ -37,20 +37,20 @@ class CallCheck:
             planned += edits.of_call(call)
             if not call.is_trial:
                 planned += git_commands.edits(call, store.workspace)
-        self._edits = [(path, each) for each in planned for path in self._places(each.path)]
+        self._edits = [(path, edit) for edit in planned for path in self._places(edit.path)]
 
     @property
     def paths(self) -> list[str]:
-        """Those in the repository that it writes to."""
+        """The paths in the repository that the call writes to."""
         return [path for path, _ in self._edits if _is_inside(path)]
 
     def breaches(self) -> list[Breach]:
-        found = {each.rule: each for each in reversed([*self._built_in()])}
-        near = [self._repo.prefix, *(x for path in self.paths for x in ancestors(path))]
+        by_rule = {breach.rule: breach for breach in reversed([*self._built_in()])}
+        near = [self._repo.prefix, *(folder for path in self.paths for folder in ancestors(path))]
         for rule in rules(self._store, near):
-            if rule.id not in found and (by := next(self._offences(rule), "")):
-                found[rule.id] = Breach(rule.id, rule.statement, by)
-        return list(found.values())
+            if rule.id not in by_rule and (by := next(self._offences(rule), "")):
+                by_rule[rule.id] = Breach(rule.id, rule.statement, by)
+        return list(by_rule.values())
 
     def _built_in(self) -> Iterator[Breach]:
         agents_approve = self._store.policy.settings.decisions.agent_approval
@@ -62,28 +62,35 @@ class CallCheck:
                 yield Breach(rule, built_in.STATEMENTS[rule], path)
 
     def _offences(self, rule: Rule) -> Iterator[str]:
+        """Each command, file or line with which the call breaks a rule."""
         matcher = rule.matcher
         tools = matcher.tools or ("shell" if matcher.commands else "edit",)
-        for path, edit in self._edits if "edit" in tools else ():
-            if _is_inside(path) and _touches(rule, path, edit):
-                yield from _in_file(rule, path, edit.texts() if matcher.reads_text else None)
+        if "edit" in tools:
+            for path, edit in self._edits:
+                if _is_inside(path) and _touches(rule, path, edit):
+                    yield from _in_file(rule, path, edit.texts() if matcher.reads_text else None)
+        is_for_some_paths = rule.paths or rule.project or matcher.exempt
         for call in self._calls:
-            patterns = (each for each in matcher.commands if calls.may_match(each, call))
-            if matcher.commands and not any(call.matches(calls.pattern_of(x)) for x in patterns):
+            if matcher.commands and not _matches_any(call, matcher.commands):
                 continue
-            for tool in (each for each in tools if kinds.is_of(call, each)):
+            for tool in tools:
+                if not kinds.is_of(call, tool):
+                    continue
                 if tool == "commit" and (rule.paths or matcher.reads_text):
                     yield from self._in_commit(rule)
-                elif not (rule.paths or rule.project or matcher.exempt) or self._is_on(rule, call):
+                elif not is_for_some_paths or self._is_in_paths(rule, call):
                     yield _shown(call)
 
-    def _is_on(self, rule: Rule, call: Call) -> bool:
-        """Whether it runs in the rule's paths, or names one."""
+    def _is_in_paths(self, rule: Rule, call: Call) -> bool:
+        """Whether the command names one of the rule's paths, or else runs in one."""
         named = [paths.as_stored(call.command.path(each)) for each in call.operands]
-        places = [x for path in filter(os.path.lexists, named) for x in self._places(path)]
-        if not places:
-            return any(_is_inside(x) and _holds(rule, x) for x in self._places(call.command.folder))
-        return any(_is_inside(each) and _holds(rule, each, or_below=True) for each in places)
+        places = [place for path in filter(os.path.lexists, named) for place in self._places(path)]
+        names_paths = bool(places)
+        if not names_paths:
+            places = self._places(call.command.folder)
+        return any(
+            _is_inside(path) and _covers_folder(rule, path, or_below=names_paths) for path in places
+        )
 
     def _in_commit(self, rule: Rule) -> Iterator[str]:
         cache = self._store.workspace.cache
@@ -99,51 +106,60 @@ class CallCheck:
 
     @cached_property
     def _committed(self) -> list[snapshots.Change]:
-        """What is staged, or with `git add` or `-a` on the line, all that could be."""
+        """The staged changes, or all changes if the line has a `git add` or a `-a`."""
         git = [each for each in self._calls if each.program == "git"]
         adds = any(each.verb == "add" or "--all" in each.flags for each in git)
         take = snapshots.of_work_tree if adds else snapshots.of_index
         return snapshots.changes(self._store.policy.head, take(self._store.workspace.objects))
 
     def _places(self, file: str) -> list[str]:
-        """Relative to its work tree, by its name and by where its links lead."""
-        return list(dict.fromkeys(map(self._placed, (file, os.path.realpath(file)))))
+        """A file's path in its work tree, both as it was named and with links resolved."""
+        return list(dict.fromkeys(map(self._in_work_tree, (file, os.path.realpath(file)))))
 
-    def _placed(self, file: str) -> str:
+    def _in_work_tree(self, file: str) -> str:
         root = folders.work_tree(file)
         is_ours = root and folders.common_dir(root) == os.path.realpath(self._repo.common_dir)
-        is_git = file == root or os.path.join(file, "").startswith(
-            os.path.join(root or "", ".git", "")
-        )
+        git_folder = os.path.join(root or "", ".git", "")
+        is_git = file == root or os.path.join(file, "").startswith(git_folder)
         return paths.relative(file, root if root and is_ours and not is_git else self._repo.root)
 
 
 def rules(store: LearningStore, near: list[str]) -> list[Rule]:
-    """Those in the log, then those in the rules files at and above these folders.
+    """The rules in the log, then those in the rules files at and above these folders.
 
-    A file counts as committed and as it is now, so a clone that has not synced is guarded too.
+    Each file is read both as committed and as it is on disk. The files guard a clone that has not
+    synced the log.
     """
     workspace, known = store.workspace, store.shared.learnings
-    found = [each.rule for each in store.shared.active if each.rule]
-    for root in dict.fromkeys(x for folder in near for x in (folder, *ancestors(folder))):
+    in_force = [learning.rule for learning in store.shared.active if learning.rule]
+    for root in dict.fromkeys(above for folder in near for above in (folder, *ancestors(folder))):
         path = targets.place(root, required.FILE)
         text = documents.decode(documents.read_if_there(workspace.repo.path(path)), path)
-        filed = [
-            x for side in required.sides(text) for x in required.read(side, root, workspace.cache)
-        ]
+        in_file = []
+        for side in required.sides(text):
+            in_file += required.read(side, root, workspace.cache)
         if store.policy.head.entry(path):
-            filed = filed + Project(store.policy.head, root, workspace.cache).rules
-        found += (x for x in filed if x.id not in known or known[x.id].status == "pending")
-    return found
+            in_file += Project(store.policy.head, root, workspace.cache).rules
+        for rule in in_file:
+            if rule.id not in known or known[rule.id].status == "pending":
+                in_force.append(rule)
+    return in_force
+
+
+def _matches_any(call: Call, patterns: Iterable[str]) -> bool:
+    return any(
+        calls.may_match(pattern, call) and call.matches(calls.pattern_of(pattern))
+        for pattern in patterns
+    )
 
 
 def _touches(rule: Rule, path: str, edit: Edit) -> bool:
-    """Removing a folder removes what is in it."""
-    return _holds(rule, path, or_below=True) if edit.is_removal else _covers(rule, path)
+    """Whether an edit changes one of the rule's paths. Removing a folder removes all in it."""
+    return _covers_folder(rule, path, or_below=True) if edit.is_removal else _covers(rule, path)
 
 
 def _covers(rule: Rule, path: str) -> bool:
-    """In any letter case, as macOS and Windows read a path."""
+    """Whether a rule covers a file, in any letter case, as macOS and Windows read a path."""
     return _in_lower_case(rule).covers(path.lower())
 
 
@@ -154,14 +170,22 @@ def _in_lower_case(rule: Rule) -> Rule:
     return replace(rule, paths=covered, matcher=matcher, project=rule.project.lower())
 
 
-def _holds(rule: Rule, path: str, *, or_below: bool = False) -> bool:
-    """For a path that may be a folder. With `or_below`, the rule's paths may lie deeper in it."""
-    is_above = any(path == "." or x.lower().startswith(f"{path.lower()}/") for x in rule.paths)
+def _covers_folder(rule: Rule, path: str, *, or_below: bool = False) -> bool:
+    """Whether a rule covers a path that may be a folder.
+
+    With `or_below`, a folder also counts if one of the rule's paths lies deeper inside it.
+    """
+    is_above = any(
+        path == "." or each.lower().startswith(f"{path.lower()}/") for each in rule.paths
+    )
     return _covers(rule, path) or _covers(rule, f"{path}/_") or (or_below and is_above)
 
 
 def _in_file(rule: Rule, path: str, texts: tuple[str, str] | None) -> list[str]:
-    return [f"{path}: {x.strip()}" for _, x in rule.added_lines(*texts)] if texts else [path]
+    """The added lines that break a rule, or just the path if the rule is not about text."""
+    if texts is None:
+        return [path]
+    return [f"{path}: {line.strip()}" for _, line in rule.added_lines(*texts)]
 
 
 def _is_inside(path: str) -> bool:
@@ -169,7 +193,7 @@ def _is_inside(path: str) -> bool:
 
 
 def _shown(call: Call) -> str:
-    """With what it reads from and writes to, if that is what makes it lose work."""
+    """A command for a message, with its input and output if those are what make it lose work."""
     command = call.command
     text = " ".join(command.words)
     if not git_commands.undoes_edits(call):

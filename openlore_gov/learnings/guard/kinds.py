@@ -98,7 +98,7 @@ def _deploys(call: Call) -> bool:
 
 
 def _scripts(call: Call) -> list[str]:
-    """Those that a task runner is asked for."""
+    """The tasks or scripts that a task runner is asked to run."""
     if call.program in _SEVERAL_TARGETS:
         return [each for each in call.positional if "=" not in each]
     if call.program not in _ONE_SCRIPT:

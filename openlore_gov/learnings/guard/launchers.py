@@ -81,6 +81,7 @@ class Script(NamedTuple):
 
 
 def launched_by(words: list[str], folder: str) -> Iterator[Launch | Script]:
+    """Each command that may start at one of the words, and each word that may be a shell line."""
     start = _first_candidate(words)
     quotes_are_text = _takes_quoted_text(words[0], folder)
     environment: dict[str, str] = {}
@@ -178,6 +179,7 @@ def _is_final(words: list[str], at: int) -> bool:
 
 
 def _may_start(words: list[str], at: int, folder: str, is_marked: bool) -> bool:
+    """Whether the word at this index is plausible as the start of a command."""
     word, arguments = words[at], words[at + 1 : at + _MOST_GUESSES]
     program = name_of(word)
     if program in ("deploy", "publish") and "/" not in word:  # A host, a container or a user.
@@ -187,9 +189,8 @@ def _may_start(words: list[str], at: int, folder: str, is_marked: bool) -> bool:
     if program in _FILE_VERBS:
         is_forced = any(re.fullmatch(r"-\w*(?:[rR]f|f[rR])\w*", each) for each in arguments)
         return is_forced or any(_names_file(each, folder) for each in arguments)
-    if "." in program and not program.startswith(
-        ("mkfs", "git")
-    ):  # A script, or a file to work on.
+    if "." in program and not program.startswith(("mkfs", "git")):
+        # This is either a script or a file to work on.
         return at == 1 and os.access(os.path.join(folder, word), os.X_OK)
     if words[at - 1].startswith("-"):
         return any(not each.startswith("-") for each in arguments)
@@ -201,5 +202,6 @@ def _names_file(word: str, folder: str) -> bool:
 
 
 def _is_prose(text: str) -> bool:
+    """Whether the text reads as an English sentence, and not as a command."""
     unquoted = re.sub(r"\"[^\"]*\"|'[^']*'", "", text)
     return "&&" not in unquoted and not _PROSE_WORDS.isdisjoint(unquoted.lower().split())

@@ -12,18 +12,20 @@ from openlore_gov.learnings.guard.wrappers import FIND_ACTIONS
 
 _MOST_ENTRIES = 10_000  # Looked at in one search, those nearest to its start first.
 _SEARCHES = ("grep", "egrep", "rg", "ag", "fd")
+_LEADING_OPTIONS = ("-H", "-L", "-P", "-E")
 _WITHOUT_VALUE = ("-print", "-print0", "-depth", "-xdev", "-true", "-follow")
 
 
 def starts_of(command: Command) -> list[str]:
     """Where a `find` starts."""
-    words = [each for each in command.words[1:] if each not in ("-H", "-L", "-P", "-E")]
+    words = [word for word in command.words[1:] if word not in _LEADING_OPTIONS]
     return [*takewhile(lambda word: not word.startswith(("-", "(", "!")), words)] or ["."]
 
 
 def listed_by(command: Command) -> list[str]:
+    """The files that a command such as `find`, `ls` or `grep -l` would print."""
     if command.program == "find":
-        return paths.sample(_found(command))
+        return paths.sample(_found_by(command))
     if command.output:
         return [command.path(each) for each in command.output.split()]
     words = [each for each in command.words[1:] if not each.startswith("-")]
@@ -43,22 +45,23 @@ def within(command: Command, words: list[str]) -> list[str]:
     out, since to name that says nothing of which files are meant.
     """
     places = (each for word in words for each in paths.matching(command.path(word)))
-    named = (each for each in places if not _holds(each, command.folder))
+    named = (each for each in places if not _contains(each, command.folder))
     files = (file for place in named for file in paths.files_in(place))
     return paths.sample(islice(files, _MOST_ENTRIES))
 
 
-def _holds(folder: str, path: str) -> bool:
+def _contains(folder: str, path: str) -> bool:
     return os.path.join(path, "").startswith(os.path.join(folder, ""))
 
 
-def _found(command: Command) -> Iterator[str]:
+def _found_by(command: Command) -> Iterator[str]:
+    """The files on which a `find` would act, searched breadth first."""
     starts = starts_of(command)
-    at = next((at for at, x in enumerate(command.words) if x.startswith(("-", "(", "!"))), 0)
-    expression = _Expression([x for x in command.words[at:] if x not in ("-H", "-L", "-P", "-E")])
+    at = next((at for at, word in enumerate(command.words) if word.startswith(("-", "(", "!"))), 0)
+    expression = _Expression([word for word in command.words[at:] if word not in _LEADING_OPTIONS])
     for start in starts:
         for root in paths.matching(command.path(start)):
-            is_broad = _holds(root, command.folder)
+            is_broad = _contains(root, command.folder)
             waiting = deque([(root, start if root == command.path(start) else root, 0)])
             for _ in range(_MOST_ENTRIES):
                 if not waiting:
@@ -69,10 +72,11 @@ def _found(command: Command) -> Iterator[str]:
                 if expression.acts and is_meant and depth >= expression.least_depth:
                     yield path
                 if depth < expression.most_depth and not expression.prunes:
-                    waiting += ((f"{path}/{x}", f"{shown}/{x}", depth + 1) for x in _inside(path))
+                    for name in _names_in(path):
+                        waiting.append((f"{path}/{name}", f"{shown}/{name}", depth + 1))
 
 
-def _inside(path: str) -> list[str]:
+def _names_in(path: str) -> list[str]:
     try:
         return [] if os.path.islink(path) else os.listdir(path)
     except OSError:
@@ -99,6 +103,7 @@ class _Expression:
             self.acts = passes
 
     def _any_of(self, is_reached: bool) -> bool:
+        """Evaluate terms joined by `-o`. Terms that `find` would not reach are parsed only."""
         passes = self._all_of(is_reached)
         while self._take("-o", "-or"):
             passes = self._all_of(is_reached and not passes) or passes
@@ -131,7 +136,7 @@ class _Expression:
             self.prunes |= is_reached
         elif word == "-empty":
             is_file = os.path.isfile(self._path)
-            return not (os.path.getsize(self._path) if is_file else _inside(self._path))
+            return not (os.path.getsize(self._path) if is_file else _names_in(self._path))
         elif word not in _WITHOUT_VALUE:
             has_value = bool(self._rest) and self._rest[0] not in (*FIND_ACTIONS, "-delete")
             return self._test(word, self._next() if has_value else "")
@@ -142,7 +147,7 @@ class _Expression:
             return fnmatch.fnmatchcase(os.path.basename(self._path).lower(), value.lower())
         if name in ("-path", "-ipath", "-wholename"):
             shown = self._shown.replace(os.sep, "/").lower()
-            return any(fnmatch.fnmatchcase(x, value.lower()) for x in (shown, f"./{shown}"))
+            return any(fnmatch.fnmatchcase(path, value.lower()) for path in (shown, f"./{shown}"))
         if name == "-type":
             if os.path.islink(self._path):
                 return "l" in value

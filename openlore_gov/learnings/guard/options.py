@@ -70,7 +70,7 @@ _WORD_FLAGS = ("find", "go", "java", "terraform", "tofu")  # To these, `-name` i
 class Arguments(Struct):
     flags: set[str] = set()
     values: dict[str, str] = {}  # By flag.
-    operands: list[str] = []  # All other words, but for prose.
+    operands: list[str] = []  # Every word that is not a flag, except for prose values.
     # The operands that are not known to be a flag's value.
     positional: list[str] = []
     # The operands that follow no flag, and so cannot be one's value.
@@ -95,35 +95,36 @@ class Syntax:
                 self._prose.add(spellings[-1])
 
     def parse(self, words: list[str]) -> Arguments:
-        found = Arguments()
+        arguments = Arguments()
         remaining, follows_flag = iter(words), False
         for word in remaining:
             if word == "--":
-                found.flags.add(word)
-                found.separated += remaining
-                found.operands += found.separated
-                found.positional += found.separated
+                arguments.flags.add(word)
+                arguments.separated += remaining
+                arguments.operands += arguments.separated
+                arguments.positional += arguments.separated
             elif re.match(r"--?[^\s-]", word):
                 flags, value = self._split(word)
                 for flag in flags:
-                    found.flags.discard(_opposite(flag))
-                    found.flags.add(flag)
+                    arguments.flags.discard(_opposite(flag))
+                    arguments.flags.add(flag)
                 if value is None and flags[-1] in self._valued:
                     value = next(remaining, "")
                 if value is not None:
-                    found.values[flags[-1]] = value
+                    arguments.values[flags[-1]] = value
                 if value and flags[-1] not in self._prose:
-                    found.operands.append(value)
+                    arguments.operands.append(value)
                 follows_flag = value is None
             else:
-                found.operands.append(word)
-                found.positional.append(word)
+                arguments.operands.append(word)
+                arguments.positional.append(word)
                 if not follows_flag:
-                    found.plain.append(word)
+                    arguments.plain.append(word)
                 follows_flag = False
-        return found
+        return arguments
 
     def abbreviates(self, flag: str, option: str) -> bool:
+        """Whether the program would take this flag as a shortened form of a long option."""
         is_known = flag in self._names
         is_start = len(flag) > 2 and flag.startswith("--") and option.startswith(flag)
         return is_start and not is_known and self._command.partition(" ")[0] in _ABBREVIATING
@@ -147,5 +148,5 @@ class Syntax:
 
 
 def _opposite(flag: str) -> str:
-    """Of `--force` and `--no-force`, the later one holds."""
+    """The flag that this one cancels, such as `--no-force` for `--force`."""
     return f"--{flag[5:]}" if flag.startswith("--no-") else f"--no-{flag[2:]}"

@@ -26,7 +26,7 @@ def as_stored(path: str) -> str:
 
 
 def relative(path: str, root: str) -> str:
-    """With `/` between its names, as git and the rules write it."""
+    """The path from the root, with `/` as the separator, as git and the rules write it."""
     try:
         return os.path.relpath(path, root).replace(os.sep, "/")
     except ValueError:  # It is on another of Windows' drives.
@@ -42,14 +42,14 @@ def matching(pattern: str) -> list[str]:
 
 
 def sample(files: Iterable[str]) -> list[str]:
-    """All of the first thousand. Of the rest, one for each folder and extension."""
+    """The first thousand files, and after those one for each folder and extension."""
     kept: list[str] = []
     seen: set[tuple[str, str]] = set()
     for file in files:
-        sort = os.path.dirname(file), os.path.splitext(file)[1]
-        if len(kept) < _MOST_MATCHES or sort not in seen:
+        kind = os.path.dirname(file), os.path.splitext(file)[1]
+        if len(kept) < _MOST_MATCHES or kind not in seen:
             kept.append(file)
-        seen.add(sort)
+        seen.add(kind)
     return kept
 
 
@@ -62,7 +62,7 @@ def files_in(path: str) -> Iterator[str]:
 
 
 def _is_exact(path: str) -> bool:
-    """That a path exists proves its spelling only where letter case matters."""
+    """Whether the path exists in just this letter case, on a disk where the case matters."""
     return os.path.lexists(path) and not os.path.lexists(path.swapcase())
 
 

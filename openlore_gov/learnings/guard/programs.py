@@ -21,8 +21,10 @@ _ALIASES = {
 
 @functools.lru_cache(maxsize=1024)
 def name_of(word: str) -> str:
-    """Without its folder, Windows' extension or a package's version. macOS and Windows find a
-    program in any letter case, so the name is in lower case."""
+    """The program's name without its folder, Windows' extension or a package's version.
+
+    It is in lower case, since macOS and Windows find a program in any letter case.
+    """
     name = re.split(r"[/\\]", word)[-1].lower()
     name = re.sub(r"\.(?:exe|cmd|bat)$|(?<=.)@(?:latest|next|[\d.^~]+)$", "", name)
     return _ALIASES.get(name, name)

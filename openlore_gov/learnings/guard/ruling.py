@@ -1,4 +1,4 @@
-"""From the rules that a call breaks to what happens, by the mode, an approval or an override."""
+"""Deciding whether a call that breaks a rule is blocked, by the mode, approvals and overrides."""
 
 import contextlib
 from typing import Literal
@@ -31,7 +31,7 @@ class Finding(Struct, frozen=True):
 
 
 def live_mode(store: LearningStore) -> GuardMode:
-    """Each look also mends the saved state."""
+    """The mode in force. It is also saved, for the checks that cannot read it."""
     mode = store.policy.guard_mode
     with contextlib.suppress(OSError):
         SavedState(store.workspace.private_dir).save(mode)
@@ -39,50 +39,53 @@ def live_mode(store: LearningStore) -> GuardMode:
 
 
 def check(store: LearningStore, tool_call: ToolCall, caller: Caller | None = None) -> Finding:
-    """With no caller this is a trial, which leaves no record and uses up no approval."""
+    """Rule on a call. With no caller it is a trial, which is not recorded and uses no approval."""
     saved, mode = SavedState(store.workspace.private_dir), None
     try:
         mode = live_mode(store)
-        case = CallCheck(store, tool_call)
-        breaches = case.breaches() if mode != "off" else []
+        call_check = CallCheck(store, tool_call)
+        breaches = call_check.breaches() if mode != "off" else []
     except Exception as error:  # Whatever it is, enforce must not let the call through.
         ruling = saved.unverified(cause_of(error), mode)
         if caller and ruling.decision == "block":
             _record(store.private, "block", caller, ruling.message.partition("\n")[0])
         return Finding(ruling, mode or saved.mode)
     if not breaches:
-        return Finding(Ruling(), mode, paths=case.paths)
-    lines = [
-        line for x in breaches for line in (f"Rule {x.rule}: {x.statement}", f"  {_brief(x.by)}")
-    ]
+        return Finding(Ruling(), mode, paths=call_check.paths)
     kind: activity.Kind
     if mode == "assist":
-        kind, lines = (
-            "warning",
-            ["openlore guard: this breaks a rule, and was let through.", *lines],
-        )
+        kind, summary = "warning", "this breaks a rule, and was let through."
     elif override := saved.override:
-        lead = f"openlore guard: this breaks a rule. An override holds until {override.until}."
-        kind, lines = "allowed", [lead, *lines]
+        kind, summary = "allowed", f"this breaks a rule. An override holds until {override.until}."
     elif _is_granted(store.private, tool_call.name, caller):
-        kind, lines = "allowed", ["openlore guard: the person approved this once.", *lines]
+        kind, summary = "allowed", "the person approved this once."
     else:
-        how = "Do it another way. If it has to be this, the person can approve it once"
-        how += f", in their own terminal: openlore guard allow {tool_call.name}"
-        kind, lines = "block", ["openlore guard: blocked.", *lines, *[how] * bool(caller)]
+        kind, summary = "block", "blocked."
+    lines = [f"openlore guard: {summary}"]
+    for breach in breaches:
+        lines += [f"Rule {breach.rule}: {breach.statement}", f"  {_brief(breach.by)}"]
+    if caller and kind == "block":
+        lines.append(
+            "Do it another way. If it has to be this, the person can approve it once, "
+            f"in their own terminal: openlore guard allow {tool_call.name}"
+        )
     if caller:
-        detail = "; ".join(dict.fromkeys(_brief(each.by) for each in breaches))
-        rules = tuple(each.rule for each in breaches)
+        detail = "; ".join(dict.fromkeys(_brief(breach.by) for breach in breaches))
+        rules = tuple(breach.rule for breach in breaches)
         _record(store.private, kind, caller, tool_call.command or detail, rules, tool_call.name)
     decision: Literal["warn", "block"] = "block" if kind == "block" else "warn"
-    return Finding(Ruling(decision, "\n".join(lines)), mode, breaches, case.paths)
+    return Finding(Ruling(decision, "\n".join(lines)), mode, breaches, call_check.paths)
 
 
 def _is_granted(private: Outbox, action: str, caller: Caller | None) -> bool:
-    """The first call takes the approval, however many come at once. A host may repeat that one."""
+    """Whether the person has approved this action. The call then uses the approval up.
+
+    Of several calls that come at once, only the first gets it. A host may repeat that same call.
+    """
     with contextlib.suppress(OpenloreError, OSError):
         where = "action = ? AND until > ? AND (call IS NULL OR call = ?)"
-        values = (action, timestamp(), caller.call or None if caller else None)
+        call_id = caller.call if caller and caller.call else None
+        values = (action, timestamp(), call_id)
         if not private.rows(f"SELECT 1 FROM grants WHERE {where}", *values):
             return False
         if caller is None:
@@ -103,7 +106,7 @@ def _record(
     rules: tuple[str, ...] = (),
     action: str = "",
 ) -> None:
-    """A record that cannot be kept changes no ruling."""
+    """Add an entry to the activity. Failing to do so does not change the ruling."""
     from openlore_gov.foundation.redaction import redact
 
     entry = activity.Entry(

@@ -15,7 +15,7 @@ from openlore_gov.foundation.config import GuardMode
 from openlore_gov.learnings.outbox import timestamp
 
 MAX_OVERRIDE_MINUTES = 240
-_OVERRIDE = "Ask the person to run `openlore doctor` in their own terminal, or in an emergency"
+_ADVICE = "Ask the person to run `openlore doctor` in their own terminal, or in an emergency"
 
 
 class _State(Struct):
@@ -39,7 +39,10 @@ class SavedState:
 
     @property
     def mode(self) -> GuardMode:
-        """With no state this is a new installation, and a corrupt one may have said enforce."""
+        """The saved mode.
+
+        A missing file means a new installation, so off. A corrupt one may have said enforce.
+        """
         try:
             with open(self._state, "rb") as file:
                 return msgspec.json.decode(file.read(), type=_State).mode
@@ -54,22 +57,23 @@ class SavedState:
     @property
     def override(self) -> Override | None:
         with contextlib.suppress(OSError, ValueError, msgspec.DecodeError):
-            found = msgspec.json.decode(documents.read_if_there(self._override), type=Override)
-            if timestamp() < found.until <= timestamp(60 * MAX_OVERRIDE_MINUTES):
-                return found
+            override = msgspec.json.decode(documents.read_if_there(self._override), type=Override)
+            if timestamp() < override.until <= timestamp(60 * MAX_OVERRIDE_MINUTES):
+                return override
         return None
 
     def set_override(self, override: Override) -> None:
         documents.write_atomically(self._override, msgspec.json.encode(override))
 
     def unverified(self, cause: str, mode: GuardMode | None = None) -> Ruling:
+        """The ruling on a call that could not be checked."""
         mode, cause = mode or self.mode, cause.rstrip(".")
         if mode == "enforce" and not self.override:
             return Ruling(
                 "block",
                 f"openlore guard: blocked, as the policy cannot be verified: {cause}.\n"
-                f"{_OVERRIDE}: openlore guard override --reason '...'",
+                f"{_ADVICE}: openlore guard override --reason '...'",
             )
-        return (
-            Ruling() if mode == "off" else Ruling("warn", f"openlore guard could not run: {cause}.")
-        )
+        if mode == "off":
+            return Ruling()
+        return Ruling("warn", f"openlore guard could not run: {cause}.")

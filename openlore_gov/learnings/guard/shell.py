@@ -39,13 +39,16 @@ class Command(Struct):
 
     @property
     def output(self) -> str:
+        """What the command prints, for the few whose output is known without running them."""
         if self.program == "echo":
-            return " ".join(x for x in self.words[1:] if x not in ("-n", "-e")).replace("\\n", "\n")
+            words = [word for word in self.words[1:] if word not in ("-n", "-e")]
+            return " ".join(words).replace("\\n", "\n")
         if self.program == "printf":
             return "\n".join(self.words[1:]).replace("\\n", "\n")
-        if self.words[:2] == ["git", "rev-parse"] and len(self.words) == 3:
-            finder = {"--show-toplevel": folders.work_tree}.get(self.words[2], folders.common_dir)
-            return finder(self.folder) or "" if self.words[2].endswith(("-dir", "level")) else ""
+        if self.words == ["git", "rev-parse", "--show-toplevel"]:
+            return folders.work_tree(self.folder) or ""
+        if self.words[:-1] == ["git", "rev-parse"] and self.words[-1].endswith("-dir"):
+            return folders.common_dir(self.folder) or ""
         if self.words == ["pwd"]:
             return self.folder
         return self.stdin if self.program in ("cat", "tee") else ""
@@ -55,6 +58,8 @@ class Command(Struct):
 
 
 class _Shell(Struct):
+    """The state of the shell at one point of a line."""
+
     folder: str
     variables: dict[str, str]
     exported: set[str]
@@ -68,7 +73,7 @@ class _Shell(Struct):
 
 
 def commands(text: str, folder: str) -> list[Command]:
-    """With those that they start in turn, as `sudo` and `sh -c` do, or that they may start."""
+    """The commands in a line, with those that they start or may start, as `sudo` and `sh -c` do."""
     if len(text) > MAX_BYTES:
         raise OpenloreError(f"the command is over the limit of {MAX_BYTES >> 20} MiB. Split it")
     reader = _Reader()
@@ -99,14 +104,19 @@ class _Reader:
             self._walk(root, shell, "", [])
 
     def _walk(self, node: Node, shell: _Shell, stdin: str, redirects: list[Node]) -> str:
-        """What the node prints, where that is known. The redirections are of its last command."""
+        """Collect the node's commands, and return what it prints, where that is known.
+
+        The redirections apply to its last command.
+        """
         parts = node.named_children
         if node.type == "command":
             return self._command(parts + redirects, shell, stdin)
         if node.type == "redirected_statement":
             body = node.child_by_field_name("body")
-            own = [each for each in parts if each != body] + redirects
-            return self._walk(body, shell, stdin, own) if body else self._command(own, shell, stdin)
+            rest = [part for part in parts if part != body] + redirects
+            if body:
+                return self._walk(body, shell, stdin, rest)
+            return self._command(rest, shell, stdin)
         if node.type in ("variable_assignment", "declaration_command", "unset_command"):
             self._assign(node, shell)
             return ""
@@ -150,8 +160,9 @@ class _Reader:
 
     def _assign(self, node: Node, shell: _Shell) -> None:
         keyword = node.children[0].type
-        for each in [node] if node.type == "variable_assignment" else node.named_children:
-            name, value = self._assignment(each, shell)
+        assignments = [node] if node.type == "variable_assignment" else node.named_children
+        for assignment in assignments:
+            name, value = self._assignment(assignment, shell)
             if value is not None or keyword == "unset":
                 shell.variables[name] = value or ""
             if keyword in ("export", "declare", "typeset", "unset"):
@@ -166,10 +177,12 @@ class _Reader:
     def _command(
         self, parts: list[Node], shell: _Shell, stdin: str, words: list[str] | None = None
     ) -> str:
-        exported = {name: x for name, x in shell.variables.items() if name in shell.exported}
+        exported = {
+            name: value for name, value in shell.variables.items() if name in shell.exported
+        }
         command = Command(words or [], shell.folder, exported, stdin, {})
         command.lister, earlier = shell.lister, self._latest
-        following: list[Node] = []  # The grammar files what follows `<<EOF` on its line under it.
+        following: list[Node] = []  # The commands after `<<EOF` on its line.
         waiting, end, first = parts[::-1], -1, len(self.found)
         while waiting:
             node = waiting.pop()
@@ -179,24 +192,16 @@ class _Reader:
             elif node.type == "file_redirect":
                 target, *rest = node.children_by_field_name("destination") or [node]
                 waiting += rest[::-1]
-                if sign := next((x.type for x in node.children if x.type in _WRITING), ""):
+                if sign := next((each.type for each in node.children if each.type in _WRITING), ""):
                     command.writes[command.path(self._word(target, shell))] = sign.endswith(">>")
                 elif node.children[0].type == "<":
                     command.reads = command.path(self._word(target, shell))
             elif node.type == "herestring_redirect":
                 command.stdin = self._word(node.named_children[-1], shell)
             elif node.type == "heredoc_redirect":
-                own = [
-                    *node.children_by_field_name("argument"),
-                    *node.children_by_field_name("redirect"),
-                ]
-                waiting += own[::-1]
-                for each in node.named_children:
-                    if each.type == "heredoc_body":
-                        command.stdin = _text(each)
-                        self._walk(each, shell, "", [])
-                    elif each not in own and not each.type.startswith("heredoc"):
-                        following.append(each)
+                command_parts, later = self._heredoc(node, command, shell)
+                waiting += command_parts[::-1]
+                following += later
             elif node.type != "comment":
                 word = self._word(node, shell)
                 is_variable = re.match(r"""\$(?!')|"\$@"$""", _text(node))
@@ -221,7 +226,29 @@ class _Reader:
             printed = self._walk(each, shell, printed, [])
         return printed
 
+    def _heredoc(
+        self, node: Node, command: Command, shell: _Shell
+    ) -> tuple[list[Node], list[Node]]:
+        """Make a here-document the command's input.
+
+        The grammar files the rest of the line after `<<EOF` under this node. That is returned in
+        two lists: more parts of the same command, and the commands that follow it.
+        """
+        command_parts = [
+            *node.children_by_field_name("argument"),
+            *node.children_by_field_name("redirect"),
+        ]
+        following = []
+        for child in node.named_children:
+            if child.type == "heredoc_body":
+                command.stdin = _text(child)
+                self._walk(child, shell, "", [])
+            elif child not in command_parts and not child.type.startswith("heredoc"):
+                following.append(child)
+        return command_parts, following
+
     def _run(self, command: Command, shell: _Shell, depth: int = 0) -> str:
+        """Collect a command and all that it starts, and return what it prints."""
         if depth > _MAX_DEPTH:
             raise OpenloreError(f"the command is wrapped more than {_MAX_DEPTH} deep")
         program, words = command.program, command.words
@@ -229,7 +256,7 @@ class _Reader:
             command.writes.clear()  # The `>` of `size > 3` writes nothing.
         self.found.append(command)
         if program in ("cd", "pushd"):
-            target = next((x for x in words[1:] if not x.startswith("-")), "~")
+            target = next((word for word in words[1:] if not word.startswith("-")), "~")
             shell.folder = shell.variables["PWD"] = command.path(target)
         elif (script := wrappers.script_of(program, words, command.stdin)) is not None:
             inner = _inner_shell(command, shell)
@@ -265,11 +292,11 @@ class _Reader:
                 self.found.append(replace(command, words=each.words, writes={}))
 
     def _word(self, node: Node, shell: _Shell) -> str:
-        """Without its quotes. What cannot be known stays as it was written."""
+        """A word without its quotes, and expanded. What cannot be known stays as it was written."""
         text, kind = _text(node), node.type
         if kind in ("word", "string_content"):
             escaped = r"\\(.)" if kind == "word" else r'\\([$`"\\])|\\\n'
-            return re.sub(escaped, lambda x: x[1] or "", text)
+            return re.sub(escaped, lambda match: match[1] or "", text)
         if kind == "raw_string":
             return text[1:-1]
         if kind == "ansi_c_string":
@@ -283,12 +310,14 @@ class _Reader:
                 raise OpenloreError(f"the command's variables come to over {MAX_BYTES >> 20} MiB")
             return value
         if kind in ("string", "concatenation", "command_name"):
-            raw, pieces, position = node.text or b"", [], int(kind == "string")
+            raw, pieces = node.text or b"", []
+            quote_length = 1 if kind == "string" else 0
+            position = quote_length
             for each in node.named_children:
                 pieces.append(raw[position : each.start_byte - node.start_byte].decode())
                 pieces.append(self._word(each, shell))
                 position = each.end_byte - node.start_byte
-            return "".join(pieces) + raw[position : len(raw) - (kind == "string")].decode()
+            return "".join(pieces) + raw[position : len(raw) - quote_length].decode()
         printed = self._walk(node, shell, "", [])
         if named := re.fullmatch(r"(?:\$\(|`)(?:which|command -v) ([\w.-]+)[)`]", text):
             return named[1]
@@ -296,7 +325,7 @@ class _Reader:
 
 
 def _inner_shell(command: Command, shell: _Shell) -> _Shell:
-    """The one in which a command runs its script."""
+    """The shell in which a command runs its script."""
     variables, exported = shell.variables | command.environment, set(command.environment)
     depth = shell.depth + 1
     return _Shell(
@@ -310,8 +339,8 @@ def _parameters(words: list[str]) -> dict[str, str]:
 
 
 def _with_here_strings(text: str) -> str:
-    """Each here-document as a quoted word."""
-    lines, found, at = text.split("\n"), [], 0
+    """The text with each here-document rewritten as a here-string."""
+    lines, rewritten, at = text.split("\n"), [], 0
     last = {line.lstrip("\t"): n for n, line in enumerate(lines)}
     while at < len(lines):
         line, at = lines[at], at + 1
@@ -320,18 +349,20 @@ def _with_here_strings(text: str) -> str:
             end = next(n for n in range(at, len(lines)) if lines[n].lstrip("\t") == start[1])
             body = shlex.quote("".join(f"{each}\n" for each in lines[at:end]))
             line, at = f"{line[: start.start()]}<<< {body}{line[start.end() :]}", end + 1
-        found.append(line)
-    return "\n".join(found)
+        rewritten.append(line)
+    return "\n".join(rewritten)
 
 
 def _braced(word: str, written: str) -> list[str]:
-    """`a{,.bak}` is two words."""
-    found = re.fullmatch(r"([^{]*)\{([^{}]*,[^{}]*)\}([^}]*)", word) if word == written else None
-    return [found[1] + each + found[3] for each in found[2].split(",")] if found else [word]
+    """Expand the braces in an unquoted word: `a{,.bak}` is two words."""
+    match = re.fullmatch(r"([^{]*)\{([^{}]*,[^{}]*)\}([^}]*)", word)
+    if match is None or word != written:
+        return [word]
+    return [match[1] + choice + match[3] for choice in match[2].split(",")]
 
 
 def _flattened(node: Node) -> list[Node]:
-    """`a && b && c` nests to the left, deeper than Python would follow."""
+    """A node's children, with `a && b && c` as one list. It nests too deeply for recursion."""
     later: list[Node] = []
     while node.type == "list" and node.named_children[0].type == "list":
         node, *rest = node.named_children

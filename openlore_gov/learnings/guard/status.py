@@ -25,29 +25,27 @@ class GuardStatus(Struct, frozen=True, kw_only=True, rename="camel"):
 
 
 def current_status(workspace: Workspace) -> GuardStatus:
-    """Whatever is damaged is among the problems, and the rest is still told."""
-    store, saved, problems = (
-        LearningStore(workspace),
-        SavedState(workspace.private_dir),
-        list[str](),
-    )
+    """The status. Each part that cannot be read adds a problem, and the rest is still given."""
+    store, saved = LearningStore(workspace), SavedState(workspace.private_dir)
+    problems: list[str] = []
 
     @contextlib.contextmanager
-    def noting() -> Iterator[None]:
+    def noting_problems() -> Iterator[None]:
         try:
             yield
         except (OpenloreError, OSError) as error:
             problems.append(cause_of(error))
 
-    guard_mode, learning_mode, rules, active, pending, captures = saved.mode, "", 0, 0, 0, 0
-    with noting():
+    guard_mode, learning_mode = saved.mode, ""
+    rules = active = pending = captures = 0
+    with noting_problems():
         guard_mode = ruling.live_mode(store)
-    with noting():
+    with noting_problems():
         learning_mode = store.policy.learning_mode
-    with noting():
+    with noting_problems():
         active = len(store.shared.active)
         rules = len({each.id for each in judge.rules(store, [workspace.repo.prefix])})
-    with noting():
+    with noting_problems():
         proposing.catch_up(store)
         pending = len(store.having("pending"))
         captures = sum(n for (n,) in store.private.rows("SELECT count(*) FROM captures"))

@@ -18,7 +18,10 @@ class Edit(Struct, frozen=True):
     is_removal: bool = False
 
     def texts(self) -> tuple[str, str]:
-        """Before and after: the whole file's, where the replaced text is found in it."""
+        """The text before and after the edit.
+
+        That is the whole file if the replaced text is found in it, and else only the two pieces.
+        """
         before = ""
         if os.path.isfile(self.path):
             with open(self.path, encoding="utf-8-sig", errors="replace") as file:
@@ -37,17 +40,18 @@ class ToolCall(Struct, frozen=True):
 
     @property
     def name(self) -> str:
-        """The same for a repeat of the call, and for nothing else."""
+        """An id that is the same only for an exact repeat of the call."""
         return digest(ascii(self).encode())[:10]
 
 
 def of_patch(text: str, folder: str) -> Iterator[Edit]:
-    """The format of `apply_patch`."""
+    """The edits in a patch in the format of `apply_patch`."""
     heading = r"(?m)^[ \t]*\*\*\* (Add File|Update File|Delete File|Move to): *+(.*\S)"
     parts = re.split(heading, text)
     for verb, name, body in zip(parts[1::3], parts[2::3], parts[3::3], strict=True):
         lines = body.partition("\n")[2].split("\n")
-        old, new = ("\n".join(x[1:] for x in lines if x[:1] in (sign, " ")) for sign in "-+")
+        old = "\n".join(line[1:] for line in lines if line.startswith(("-", " ")))
+        new = "\n".join(line[1:] for line in lines if line.startswith(("+", " ")))
         path = os.path.normpath(os.path.join(folder, name))
         is_whole = verb in ("Add File", "Delete File")
         yield Edit(path, new, None if is_whole else old, is_removal=verb == "Delete File")

@@ -18,7 +18,7 @@ FIND_ACTIONS = ("-exec", "-execdir", "-ok", "-okdir")
 class _Wrapper(NamedTuple):
     valued: str = ""  # Its options that take a value.
     verbs: str = ""  # One of these has to come first.
-    operands: int = 0  # Its own, before the command.
+    operands: int = 0  # How many of its own come before the command.
 
 
 _UV = "--with --from --python -p --project --directory --extra --group --package --env-file"
@@ -52,17 +52,21 @@ class Wrapped(NamedTuple):
 
 
 def script_of(program: str, words: list[str], stdin: str) -> str | None:
-    """The text that it hands to a shell, if it does."""
+    """The text that the command gives to a shell to run, or None if it gives none."""
     if program == "eval":
         return " ".join(words[1:])
-    if program == "ssh" and stdin and len([x for x in words if not x.startswith("-")]) == 2:
+    if (
+        program == "ssh"
+        and stdin
+        and len([word for word in words if not word.startswith("-")]) == 2
+    ):
         return stdin
     if program in (*_SHELLS, "su", "script", "flock", "env"):
         option = r"-S|--split-string" if program == "env" else r"-[a-z]*c[a-z]*|--command"
         is_shell = program in _SHELLS
         for at, word in enumerate(words[1:3] if program == "env" else words[1:], 1):
             if re.fullmatch(option, word):
-                return next((x for x in words[at + 1 :] if not x.startswith("-")), "")
+                return next((each for each in words[at + 1 :] if not each.startswith("-")), "")
         if is_shell and all(each.startswith("-") for each in words[1:]):
             return stdin
     return None
@@ -78,16 +82,18 @@ def is_interpreter(program: str) -> bool:
 
 
 def unwrapped(program: str, words: list[str]) -> list[Wrapped]:
+    """The commands that a known wrapper starts."""
     if program == "find":
         starts = (at + 1 for at, word in enumerate(words) if word in FIND_ACTIONS)
-        actions = ([*takewhile(lambda x: x not in (";", "+"), words[at:])] for at in starts)
+        actions = ([*takewhile(lambda word: word not in (";", "+"), words[at:])] for at in starts)
         return [Wrapped(action, {}) for action in actions if action]
     if (wrapped := _started(program, words)) is None:
         return []
     if program == "xargs":
-        own = " ".join(words[: -len(wrapped.words)])
-        named = re.search(r" (?:-I ?|-J |--replace=)(\S+)", own)
-        started = [x.replace(named[1], LISTED) for x in wrapped.words] if named else wrapped.words
+        options = " ".join(words[: -len(wrapped.words)])
+        started = wrapped.words
+        if placeholder := re.search(r" (?:-I ?|-J |--replace=)(\S+)", options):
+            started = [word.replace(placeholder[1], LISTED) for word in started]
         if not any(LISTED in each for each in started):
             started = [*started, LISTED]
         return [wrapped._replace(words=started)]
@@ -102,7 +108,7 @@ def _started(program: str, words: list[str]) -> Wrapped | None:
         # After an option, a word may be code or that option's value.
         return Wrapped(rest, {}) if rest and not rest[0].startswith("-") else None
     if program in (*_SHELLS, "source", "."):
-        return None if "-n" in words[:2] else _past(_Wrapper("-o"), program, rest)
+        return None if "-n" in words[:2] else _after_options(_Wrapper("-o"), program, rest)
     if (wrapper := _WRAPPERS.get(program)) is None:
         return None
     if program == "command" and rest[:1] in (["-v"], ["-V"]):
@@ -113,16 +119,18 @@ def _started(program: str, words: list[str]) -> Wrapped | None:
         return None
     while rest and rest[0] in wrapper.verbs.split():
         rest = rest[1:]
-    return _past(wrapper, program, rest)
+    return _after_options(wrapper, program, rest)
 
 
-def _past(wrapper: _Wrapper, program: str, words: list[str]) -> Wrapped | None:
+def _after_options(wrapper: _Wrapper, program: str, words: list[str]) -> Wrapped | None:
+    """The command that follows the wrapper's own options and operands."""
     environment, folder, operands = dict[str, str](), "", wrapper.operands
     remaining = iter(words)
     for word in remaining:
         name, sign, value = word.partition("=")
         if word.startswith("-"):
-            value = next(remaining, "") if word in wrapper.valued.split() else value
+            if word in wrapper.valued.split():
+                value = next(remaining, "")
             if program == "env" and (name.startswith("-u") or name == "--unset"):
                 environment[value or name[2:]] = ""
             elif program == "env" and name in ("-", "-i", "--ignore-environment"):
@@ -133,9 +141,8 @@ def _past(wrapper: _Wrapper, program: str, words: list[str]) -> Wrapped | None:
             environment[name] = value
         elif operands:
             operands -= 1
-        elif (
-            program in ("watch", "npx", "npm", "pnpm") and " " in word
-        ):  # These hand it to a shell.
+        elif program in ("watch", "npx", "npm", "pnpm") and " " in word:
+            # These give such a word to a shell.
             return Wrapped(["sh", "-c", " ".join([word, *remaining])], environment, folder)
         else:
             return Wrapped([word, *remaining], environment, folder)

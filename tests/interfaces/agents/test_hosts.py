@@ -73,7 +73,8 @@ def test_a_host_captures_delivers_and_blocks_on_its_documented_payloads(repo, ho
         common = {"conversation_id": "s", "workspace_roots": [str(repo.path)]}
 
     def ask(payload):
-        return send(repo, host, "\ufeff" * (host == "cursor") + json.dumps(common | payload))
+        bom = "\ufeff" if host == "cursor" else ""
+        return send(repo, host, bom + json.dumps(common | payload))
 
     assert ask(stop) == {}
     context = context_of(ask({"hook_event_name": prompt_event, "prompt": "Extend the catalog"}))

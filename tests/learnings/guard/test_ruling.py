@@ -20,11 +20,11 @@ def enforced(repo):
     return repo
 
 
-def rules_broken(repo, *deeds):
+def rules_broken(repo, *actions):
     """For each command, or (path, new text, old text)."""
     with store_of(repo) as store:
         found = []
-        for each in deeds:
+        for each in actions:
             edits = () if isinstance(each, str) else (Edit(str(repo.path / each[0]), *each[1:]),)
             checked = ruling.check(store, ToolCall(str(repo.path), "" if edits else each, edits))
             assert "verified" not in checked.ruling.message

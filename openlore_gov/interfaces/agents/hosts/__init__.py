@@ -1,4 +1,4 @@
-"""One module per host: from its payload to a happening, and from an answer to its reply."""
+"""One module for each host, which reads its payloads as events and writes our replies its way."""
 
 import importlib
 from typing import Protocol, cast
@@ -19,7 +19,7 @@ class Host(Protocol):
     PARTS: dict[str, Part]  # By the name of its event.
 
     def read(self, payload: Json) -> HookEvent | None:
-        """None for what is no concern of ours."""
+        """The event in a payload, or None if it is of a kind that we do not handle."""
 
     def write(self, part: str, answer: HookReply) -> Json: ...
 

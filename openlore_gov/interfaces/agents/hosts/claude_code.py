@@ -1,4 +1,4 @@
-"""Claude Code."""
+"""The payloads and replies of Claude Code's hooks."""
 
 import contextlib
 import functools
@@ -55,37 +55,39 @@ class _Line(Struct, rename="camel"):
 
 
 def read(payload: Json) -> HookEvent | None:
-    given = msgspec.convert(payload, _Payload)
-    if (part := PARTS.get(given.hook_event_name)) is None:
+    fields = msgspec.convert(payload, _Payload)
+    if (part := PARTS.get(fields.hook_event_name)) is None:
         return None
-    is_typed = part != "prompt" or given.source in (None, "user", "sdk")
+    is_typed = part != "prompt" or fields.source in (None, "user", "sdk")
     return HookEvent(
         part=part,
-        session="/".join(filter(None, [given.session_id, given.agent_id])),
-        folder=given.folder,
-        id=(given.tool_use_id if part == "tool" else given.prompt_id) or "",
-        text=(given.last_assistant_message if part == "reply" else given.prompt) or "",
-        is_a_persons=is_typed and not given.agent_id,
-        has_forgotten=part == "session" and given.source == "compact",
-        images=given.images,
-        scheduled=[each.prompt for each in given.session_crons or ()],
-        history=functools.partial(_transcript, given.transcript_path or ""),
-        tool_call=given.tool_call,
+        session="/".join(name for name in (fields.session_id, fields.agent_id) if name),
+        folder=fields.folder,
+        id=(fields.tool_use_id if part == "tool" else fields.prompt_id) or "",
+        text=(fields.last_assistant_message if part == "reply" else fields.prompt) or "",
+        is_from_person=is_typed and not fields.agent_id,
+        was_compacted=part == "session" and fields.source == "compact",
+        images=fields.images,
+        scheduled=[each.prompt for each in fields.session_crons or ()],
+        history=functools.partial(_transcript, fields.transcript_path or ""),
+        tool_call=fields.tool_call,
     )
 
 
 def write(part: str, answer: HookReply) -> Json:
     """An `allow` would skip the person's own permission prompt, so none is ever given."""
     event = next(name for name, each in PARTS.items() if each == part)
-    own = {"additionalContext": answer.context} if answer.context else {}
+    output = {"additionalContext": answer.context} if answer.context else {}
     if answer.block:
-        own = {"permissionDecision": "deny", "permissionDecisionReason": answer.block}
-    reply: Json = {"hookSpecificOutput": {"hookEventName": event, **own}} if own else {}
-    return reply | ({"systemMessage": answer.warning} if answer.warning else {})
+        output = {"permissionDecision": "deny", "permissionDecisionReason": answer.block}
+    reply: Json = {"hookSpecificOutput": {"hookEventName": event, **output}} if output else {}
+    if answer.warning:
+        reply["systemMessage"] = answer.warning
+    return reply
 
 
 def _transcript(path: str) -> list[Turn]:
-    """The end of it. A reply is complete if no tool call follows it."""
+    """The last turns of a transcript. The assistant's text counts only if no tool call follows."""
     if not os.path.isfile(path):
         return []
     with open(path, "rb") as file:
@@ -93,21 +95,23 @@ def _transcript(path: str) -> list[Turn]:
         lines = file.read().split(b"\n")
     turns: list[Turn] = []
     for line in lines:
-        # It may be of another kind, or half of one.
+        # A line may be of another kind, or cut in half by the seek.
         with contextlib.suppress(ValueError, RecursionError, msgspec.DecodeError):
             entry = msgspec.json.decode(line, type=_Line)
             if entry.is_sidechain or entry.is_meta or entry.is_api_error_message:
                 continue
             content = entry.message.content
             blocks = [_Block("text", content)] if isinstance(content, str) else content
-            text = "\n".join(each.text for each in blocks if each.type == "text")
-            if entry.message.stop_reason == "tool_use" or any(x.type == "tool_use" for x in blocks):
+            text = "\n".join(block.text for block in blocks if block.type == "text")
+            calls_tool = any(block.type == "tool_use" for block in blocks)
+            if calls_tool or entry.message.stop_reason == "tool_use":
                 while turns and turns[-1].role == "assistant":
                     turns.pop()
             elif text and entry.type == "user":
                 turns.append(Turn("user", text, entry.prompt_id))
             elif text and entry.type == "assistant":
                 name = entry.message.id or entry.uuid  # Each block of a message has a line.
-                start = f"{turns.pop().text}\n" if name and turns and turns[-1].id == name else ""
-                turns.append(Turn("assistant", start + text, name))
+                if name and turns and turns[-1].id == name:
+                    text = f"{turns.pop().text}\n{text}"
+                turns.append(Turn("assistant", text, name))
     return turns

@@ -7,5 +7,5 @@ PARTS, write = claude_code.PARTS, claude_code.write
 
 
 def read(payload: Json) -> HookEvent | None:
-    own = {"prompt_id": payload.get("turn_id"), "transcript_path": None}
-    return claude_code.read(payload | own)
+    overrides = {"prompt_id": payload.get("turn_id"), "transcript_path": None}
+    return claude_code.read(payload | overrides)

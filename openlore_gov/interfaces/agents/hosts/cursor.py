@@ -1,4 +1,4 @@
-"""Cursor."""
+"""The payloads and replies of Cursor's hooks."""
 
 import msgspec
 
@@ -23,20 +23,20 @@ class _Payload(Common, kw_only=True):
 
 
 def read(payload: Json) -> HookEvent | None:
-    given = msgspec.convert(payload, _Payload)
-    if (part := PARTS.get(given.hook_event_name)) is None:
+    fields = msgspec.convert(payload, _Payload)
+    if (part := PARTS.get(fields.hook_event_name)) is None:
         return None
-    given.cwd = given.cwd or "".join(given.workspace_roots[:1])
-    if given.command:
-        given.tool_name, given.tool_input = "Shell", {"command": given.command}
+    fields.cwd = fields.cwd or "".join(fields.workspace_roots[:1])
+    if fields.command:
+        fields.tool_name, fields.tool_input = "Shell", {"command": fields.command}
     return HookEvent(
         part=part,
-        session=given.conversation_id or given.session_id,
-        folder=given.folder,
-        id=given.tool_use_id or "" if part == "tool" else given.generation_id,
-        text=given.prompt or given.text,
-        images=given.images,
-        tool_call=given.tool_call,
+        session=fields.conversation_id or fields.session_id,
+        folder=fields.folder,
+        id=(fields.tool_use_id or "") if part == "tool" else fields.generation_id,
+        text=fields.prompt or fields.text,
+        images=fields.images,
+        tool_call=fields.tool_call,
         takes_context=part != "tool",
     )
 

@@ -1,4 +1,4 @@
-"""Gemini CLI."""
+"""The payloads and replies of Gemini CLI's hooks."""
 
 import msgspec
 
@@ -18,15 +18,15 @@ class _Payload(Common, kw_only=True):
 
 
 def read(payload: Json) -> HookEvent | None:
-    given = msgspec.convert(payload, _Payload)
-    if (part := PARTS.get(given.hook_event_name)) is None:
+    fields = msgspec.convert(payload, _Payload)
+    if (part := PARTS.get(fields.hook_event_name)) is None:
         return None
     return HookEvent(
         part=part,
-        session=given.session_id,
-        folder=given.folder,
-        text=(given.prompt_response if part == "reply" else given.prompt) or "",
-        tool_call=given.tool_call,
+        session=fields.session_id,
+        folder=fields.folder,
+        text=(fields.prompt_response if part == "reply" else fields.prompt) or "",
+        tool_call=fields.tool_call,
         takes_context=part != "tool",
     )
 
@@ -36,6 +36,6 @@ def write(part: str, answer: HookReply) -> Json:
         return {"decision": "deny", "reason": answer.block}
     reply: Json = {"systemMessage": answer.warning} if answer.warning else {}
     if answer.context and part == "prompt":
-        own = {"hookEventName": "BeforeAgent", "additionalContext": answer.context}
-        reply["hookSpecificOutput"] = own
+        output = {"hookEventName": "BeforeAgent", "additionalContext": answer.context}
+        reply["hookSpecificOutput"] = output
     return reply

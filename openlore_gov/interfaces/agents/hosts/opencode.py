@@ -21,20 +21,20 @@ class _Payload(Common, kw_only=True):
 
 
 def read(payload: Json) -> HookEvent | None:
-    given = msgspec.convert(payload, _Payload)
-    if (part := PARTS.get(given.hook_event_name)) is None:
+    fields = msgspec.convert(payload, _Payload)
+    if (part := PARTS.get(fields.hook_event_name)) is None:
         return None
     return HookEvent(
         part=part,
-        session=given.session_id,
-        folder=given.folder,
-        id=given.tool_use_id or given.message_id,
-        text=_unquoted(given.prompt or ""),
-        is_a_persons=not given.subagent,
-        images=given.pictures,
-        history=functools.partial(tuple, given.history),
-        tool_call=given.tool_call,
-        deadline=given.deadline / 1000,
+        session=fields.session_id,
+        folder=fields.folder,
+        id=fields.tool_use_id or fields.message_id,
+        text=_unquoted(fields.prompt or ""),
+        is_from_person=not fields.subagent,
+        images=fields.pictures,
+        history=functools.partial(tuple, fields.history),
+        tool_call=fields.tool_call,
+        deadline=fields.deadline / 1000,
     )
 
 

@@ -1,4 +1,4 @@
-"""What we need to know of each hook manager."""
+"""The interface that each hook manager implements, and the search for their configs."""
 
 import os
 from abc import ABC, abstractmethod
@@ -39,14 +39,14 @@ class HookManager(ABC):
         """Whether our block is lost when it next writes its hooks."""
 
     def register(self) -> list[str]:
-        """Add the gate to its config, and say what was done."""
+        """Add the gate to its config. Returns lines that say what was done."""
         return []
 
     def unregister(self) -> list[str]:
         return []
 
     def advice(self, hook: HookFile) -> str:
-        """How to give it a job that works."""
+        """What the user should do so that the manager runs the gate for this hook."""
         return REMEDY
 
     @classmethod
@@ -59,6 +59,7 @@ class HookManager(ABC):
         return self.wrote(hook) and os.access(hook.entry, os.X_OK)
 
     def startup_problem(self, hook: HookFile) -> str:
+        """Why the manager would not start from this hook, or an empty string if it would."""
         return ""
 
     def replaces_block(self, hook: HookFile) -> bool:
@@ -66,7 +67,7 @@ class HookManager(ABC):
         return False
 
     def threat(self, hook: HookFile) -> str:
-        """What to do if the gate will not survive this manager, and else nothing."""
+        """Advice for the user if this manager will erase the gate, or else an empty string."""
         try:
             if self.erases(hook) and not working(self.jobs(hook)):
                 return self.advice(hook)
@@ -75,6 +76,7 @@ class HookManager(ABC):
         return ""
 
     def registered(self, *paths: str) -> list[str]:
+        """The report of a registration that changed these paths."""
         return [f"Registered the gate with {self.name}. Commit {' and '.join(paths)}."]
 
 

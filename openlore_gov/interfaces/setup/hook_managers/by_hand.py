@@ -35,14 +35,14 @@ class Overcommit(HookManager):
     def jobs(self, hook: HookFile) -> list[Job]:
         if self.config is None:
             return []
-        found = []
+        calls = []
         section = ConfigFile(self.repo, self.config).settings.get(_section(hook))
         for entry in map(as_table, as_table(section).values()):
             command = " ".join(map(str, as_list(entry.get("command"))))
             runs_always = entry.get("requires_files") is False and "include" not in entry
             if entry.get("enabled") and runs_always:
-                found += jobs.in_shell(self.repo, f'{command} "$@"', hook.name, self.config)
-        return found
+                calls += jobs.in_shell(self.repo, f'{command} "$@"', hook.name, self.config)
+        return calls
 
     def advice(self, hook: HookFile) -> str:
         command = f"[openlore-gov, hooks, run, {hook.name}]"
@@ -62,7 +62,7 @@ class Hk(HookManager):
         return first_file(repo, ["hk.local.pkl", ".config/hk.local.pkl", *_HK_FILES])
 
     def erases(self, hook: HookFile) -> bool:
-        """From git 2.54 it registers itself in git's config, and leaves other hooks alone."""
+        """From git 2.54, hk registers itself in git's config, and leaves other hooks alone."""
         is_listed = f'["{hook.name}"]' in self._text()
         return self.wrote(hook) or (is_listed and not self._is_in_git_config(hook))
 
@@ -70,7 +70,7 @@ class Hk(HookManager):
         return super().is_started_by(hook) or self._is_in_git_config(hook)
 
     def jobs(self, hook: HookFile) -> list[Job]:
-        """Only the step that we ask for, as Pkl cannot be judged without running it."""
+        """Only the exact step that we advise counts, as Pkl cannot be judged without running it."""
         is_there = "".join(_step(hook).split()) in re.sub(r"[\s;]", "", self._text())
         return [Job(self.config or "")] if is_there else []
 
@@ -85,7 +85,7 @@ class Hk(HookManager):
         return self.repo.settings.get(f"hook.hk-{hook.name}.command") in commands
 
     def _text(self) -> str:
-        """Without comments. A local file replaces hk.pkl, unless it amends it."""
+        """The config without comments. A local file replaces hk.pkl, unless it amends it."""
         text = read(self.repo.path(self.config)) if self.config else ""
         if re.search(r'^amends "[./]*hk\.pkl"', text, re.MULTILINE):
             for path in first_file(self.repo, _HK_FILES):

@@ -65,13 +65,14 @@ class ConfigFile:
         """Nothing is written unless it reads back as exactly the change that was meant."""
         if self._text and not self._text.endswith("\n"):
             text = text.removesuffix(newline_of(text))
+        refusal = FileError(self.path, 1, f"`{key}` cannot be edited. Write it as a plain list")
         try:
             settings = self._parse(text)
         except FileError:
-            settings = {key: [None]}
+            raise refusal from None
         is_rest_same = settings | {key: None} == self.settings | {key: None}
         if not is_rest_same or as_list(settings.get(key)) != expected:
-            raise FileError(self.path, 1, f"`{key}` cannot be edited. Write it as a plain list")
+            raise refusal
         documents.write_atomically(self._file, (self._bom + text).encode())
         self._text, self.settings = text, settings
 
@@ -91,9 +92,9 @@ class ConfigFile:
 
 
 def read_text(repo: Repository, path: str) -> str:
-    """With its line endings and any byte order mark, so that an edit keeps them."""
+    """The text with its line endings and any byte order mark, so that an edit keeps them."""
     data = documents.read_if_there(repo.path(path))
-    documents.decode(data, path)  # It names the line that is not UTF-8.
+    documents.decode(data, path)  # Raises an error that names the line that is not UTF-8.
     return data.decode()
 
 
@@ -115,7 +116,7 @@ def yaml_text(value: object) -> str:
 
 
 def _load_yaml(text: str) -> object:
-    documents.compose_yaml(text, "")  # It names the line of a syntax error.
+    documents.compose_yaml(text, "")  # Raises an error that names the line of a syntax error.
     reader = YAML(typ="safe", pure=True)
     reader.allow_duplicate_keys = True
     try:

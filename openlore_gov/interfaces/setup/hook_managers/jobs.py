@@ -26,8 +26,8 @@ _BLOCK_ENDS = ("fi", "esac", "done", "}")
 
 
 class Job(Struct, frozen=True):
-    source: str  # The file that it is in.
-    flaw: str = ""  # Why drift can get past it.
+    source: str  # The file that holds the call.
+    flaw: str = ""  # Why drift can get past it. Empty if it works.
     only: str | None = None  # It runs just this one of the two gates.
     probe: tuple[str, ...] = ()  # A command that starts it, and nothing of the user's.
 
@@ -37,6 +37,7 @@ def working(jobs: list[Job]) -> list[Job]:
 
 
 def are_complete(jobs: list[Job]) -> bool:
+    """Whether these jobs together run both the drift gate and the decision gate."""
     gates = {job.only for job in working(jobs)}
     return None in gates or gates == {"drift", "decisions"}
 
@@ -55,12 +56,13 @@ def only_gate(command: str) -> str | None:
 def in_shell(
     repo: Repository, script: str, hook: str, source: str, *, stops_on_error: bool = False
 ) -> list[Job]:
-    """The calls that a shell script always reaches. It is read, and never run."""
+    """The calls that a shell script always reaches. The script is read, and never run."""
     stops_on_error = stops_on_error or bool(_ERREXIT.search(script))
     statements = list(_statements(script.replace(PROGRAM, "openlore-gov")))
-    found, depth = [], 0
+    calls = []
+    depth = 0  # Of the conditions and loops around a statement.
     for number, words in enumerate(statements, 1):
-        depth += sum(word in _BLOCK_STARTS for word in {words[0], words[-1]})
+        depth += len({words[0], words[-1]}.intersection(_BLOCK_STARTS))
         if words[0] in _BLOCK_ENDS:
             depth -= 1
         if depth > 0:
@@ -69,10 +71,10 @@ def in_shell(
             is_last = number == len(statements) or words[0] == "exec"
             flaw = _flaw(repo, words, hook, is_last, stops_on_error)
             where = f"the call of the gate in {source} {flaw}" if flaw else ""
-            found.append(Job(source, where, only_gate(" ".join(words))))
+            calls.append(Job(source, where, only_gate(" ".join(words))))
         if words[0] in ("exit", "exec"):
             break
-    return found
+    return calls
 
 
 def missing_program(repo: Repository, words: list[str]) -> str:
@@ -85,6 +87,7 @@ def missing_program(repo: Repository, words: list[str]) -> str:
 
 
 def _flaw(repo: Repository, words: list[str], hook: str, is_last: bool, errexit: bool) -> str:
+    """Why the statement that calls the gate lets drift through, or an empty string."""
     at = words.index("hooks") if "hooks" in words else 0
     before, after = words[:at], words[at:]
     if "||" in before or "|" in before:

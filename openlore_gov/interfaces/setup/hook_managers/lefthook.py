@@ -40,7 +40,7 @@ Settings = dict[str, Any]
 
 
 def _names(stem: str) -> list[str]:
-    """In Lefthook's order."""
+    """The names that a config may have, in the order in which Lefthook tries them."""
     return [
         f"{start}{stem}.{extension}"
         for extension in ("yml", "yaml", "json", "jsonc", "toml")
@@ -72,7 +72,7 @@ class Lefthook(HookManager):
         return REMEDY
 
     def startup_problem(self, hook: HookFile) -> str:
-        """Its hook passes when it cannot find the program."""
+        """Lefthook's hook passes silently when it cannot find the program, so we look for it."""
         places = [
             os.environ.get("LEFTHOOK_BIN", ""),
             "lefthook",
@@ -112,7 +112,8 @@ class Lefthook(HookManager):
                 config.remove("extends", _EXTENSION)
                 done.append(f"Removed the gate from {self.config}.")
         for path in [_EXTENSION, *(self._script(hook.name) for hook in self.hooks)]:
-            text = read(file := self.repo.path(path))
+            file = self.repo.path(path)
+            text = read(file)
             is_our_script = scripts.has_gate(text) and scripts.without_gate(text) == scripts.SHEBANG
             if is_our_script or text.startswith(_HEADER.strip()):
                 os.unlink(file)
@@ -148,11 +149,11 @@ class Lefthook(HookManager):
         def include(path: str) -> None:
             if path not in seen:
                 seen.add(path)
-                own = ConfigFile(self.repo, path).settings
-                _merge(settings, own)
-                for pattern in as_list(own.get("extends")):
-                    for each in sorted(glob.glob(str(pattern), root_dir=self.repo.root)):
-                        include(each)
+                file_settings = ConfigFile(self.repo, path).settings
+                _merge(settings, file_settings)
+                for pattern in as_list(file_settings.get("extends")):
+                    for extended in sorted(glob.glob(str(pattern), root_dir=self.repo.root)):
+                        include(extended)
 
         if self.config:
             include(self.config)
@@ -177,10 +178,10 @@ class Lefthook(HookManager):
                 source, text = self.config or "", str(entry.get("run"))
             block = scripts.with_gate(scripts.SHEBANG, hook, shared=False)
             if text.replace("\r\n", "\n") == block:
-                found = [Job(source, probe=("sh", self.repo.path(source)))]
+                calls = [Job(source, probe=("sh", self.repo.path(source)))]
             else:
-                found = jobs.in_shell(self.repo, text, hook, source)
-            for job in found:
+                calls = jobs.in_shell(self.repo, text, hook, source)
+            for job in calls:
                 yield entry["name"], replace(job, flaw=job.flaw or _flaw(hook, entry))
 
 

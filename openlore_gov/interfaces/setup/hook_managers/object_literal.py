@@ -31,7 +31,7 @@ class ObjectLiteral:
         return self._string(_value(self._pairs[key])) if key in self else ""
 
     def add(self, key: str, value: str) -> None:
-        """As the first member, laid out like the one that was first."""
+        """Add a member at the start, with the same layout as the member that was first."""
         place = self._object.start_byte + 1
         space = re.split(rb"\S", self._source[place:], maxsplit=1)[0].decode()
         comma = "," if self._pairs else ""
@@ -54,7 +54,9 @@ class ObjectLiteral:
     def remove_prefix(self, key: str, prefix: str) -> None:
         """A formatter may have changed the quotes, so the text is matched loosely."""
         value = _value(self._pairs[key])
-        pattern = "".join(r"(?:\\n|\n)" if x == "\n" else r"\\?" + re.escape(x) for x in prefix)
+        pattern = "".join(
+            r"(?:\\n|\n)" if char == "\n" else r"\\?" + re.escape(char) for char in prefix
+        )
         old = _text(value)
         self._splice(value.start_byte + 1, value.end_byte, re.sub(rf"\A{pattern}", "", old[1:]))
 
@@ -65,22 +67,26 @@ class ObjectLiteral:
         self._source = source
         is_json = self._path.endswith(".json")
         root = grammars.parse("json" if is_json else "javascript", source)
-        found = next(iter(root.named_children), None) if is_json else _exported(root)
+        target = next(iter(root.named_children), None) if is_json else _exported(root)
         if root.has_error:
             raise FileError(self._path, 1, "this has a syntax error")
-        if found and self._key:
-            pair = self._members(found).get(self._key)
-            found = _value(pair) if pair else None
-        if found is None:
+        if target and self._key:
+            pair = self._members(target).get(self._key)
+            target = _value(pair) if pair else None
+        if target is None:
             raise FileError(self._path, 1, "this does not export a plain object")
-        self._object, self._pairs = found, self._members(found)
+        self._object, self._pairs = target, self._members(target)
 
     def _members(self, node: Node) -> dict[str, Node]:
         members = [child for child in node.named_children if child.type != "comment"]
         keys = [member.child_by_field_name("key") for member in members]
         if node.type != "object" or not all(key and _text(key)[0] != "[" for key in keys):
             raise FileError(self._path, node.start_point.row + 1, "this is not a plain object")
-        return {_text(key).strip("'\""): x for key, x in zip(keys, members, strict=True) if key}
+        return {
+            _text(key).strip("'\""): member
+            for key, member in zip(keys, members, strict=True)
+            if key
+        }
 
     def _string(self, node: Node) -> str:
         text = _text(node)

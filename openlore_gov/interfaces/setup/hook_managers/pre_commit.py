@@ -101,25 +101,31 @@ class PreCommit(HookManager):
         return done
 
     def _is_staged(self, path: str) -> bool:
-        """The framework refuses every commit while its config has unstaged edits."""
+        """Whether the file is tracked and has no unstaged edits.
+
+        The framework refuses every commit while its config has unstaged edits, so ours are staged.
+        """
         is_tracked = bool(self.repo.run("ls-files", "--", path).stdout)
         return is_tracked and self.repo.attempt("diff", "--quiet", "--", path).code == 0
 
     def _has_job(self, hook: str) -> bool:
-        found = self._jobs_by_id(hook)
-        is_listed = any(name in _PUBLISHED or name in _OURS for name, _ in found)
+        calls = self._jobs_by_id(hook)
+        is_listed = any(name in _PUBLISHED or name in _OURS for name, _ in calls)
         if hook == "pre-push":
-            return bool(found)
-        return is_listed or jobs.are_complete([job for _, job in found])
+            return bool(calls)
+        return is_listed or jobs.are_complete([job for _, job in calls])
 
     @cached_property
     def _settings(self) -> dict[str, Any]:
         return ConfigFile(self.repo, self.config).settings if self.config else {}
 
     def _jobs_by_id(self, hook: str) -> list[tuple[str, Job]]:
-        sources = map(as_table, as_list(self._settings.get("repos")))
-        entries = [as_table(entry) for each in sources for entry in as_list(each.get("hooks"))]
-        return [(str(x.get("id")), job) for x in entries if (job := self._job(x, hook))]
+        calls = []
+        for source in as_list(self._settings.get("repos")):
+            for entry in map(as_table, as_list(as_table(source).get("hooks"))):
+                if job := self._job(entry, hook):
+                    calls.append((str(entry.get("id")), job))
+        return calls
 
     def _job(self, entry: dict[str, Any], hook: str) -> Job | None:
         name, source = str(entry.get("id")), self.config or ""
@@ -156,7 +162,9 @@ class Prek(PreCommit):
         # `prek install` in a subfolder writes hooks that run the config of that folder.
         folders = [*_option_values(hooks, "--cd"), ""]
         names = ("prek.toml", _YAML, ".pre-commit-config.yml")
-        configs = first_file(repo, (posixpath.join(x, name) for x in folders for name in names))
+        configs = first_file(
+            repo, (posixpath.join(folder, name) for folder in folders for name in names)
+        )
         return configs if is_installed or configs != [_YAML] else []
 
     @classmethod

@@ -28,7 +28,7 @@ from openlore_gov.interfaces.setup.hook_scripts import WITH_INPUT
 
 _NAME = "simple-git-hooks"
 _PACKAGE = "package.json"
-_FILES = [  # In its order.
+_FILES = [  # In the order in which it tries them.
     *(f"{dot}{_NAME}.{extension}" for dot in (".", "") for extension in ("cjs", "js", "mjs")),
     f".{_NAME}.json",
     f"{_NAME}.json",
@@ -63,7 +63,7 @@ class SimpleGitHooks(HookManager):
         return preserved != "true" and hook.name not in re.findall(r"[\w-]+", preserved)
 
     def is_started_by(self, hook: HookFile) -> bool:
-        """Its hook has the command that the config had when it was last run."""
+        """Its hook is a copy of the config's command from its last run, and may be out of date."""
         return super().is_started_by(hook) and hook.entry_text.endswith(self._command(hook))
 
     def advice(self, hook: HookFile) -> str:
@@ -122,14 +122,14 @@ class SimpleGitHooks(HookManager):
         return config
 
     def _plain_config(self) -> ObjectLiteral | None:
-        """Nothing, if the config is elsewhere, or is a program that we would have to run."""
+        """The config, or None if it was not found or is a program that we would have to run."""
         try:
             return self._read(self.config) if self.config else None
         except FileError:
             return None
 
     def _command(self, hook: HookFile) -> str:
-        """From the config if that can be read, and else from the hook that was made of it."""
+        """A hook's command: from the config if that can be read, and else from the hook's file."""
         if config := self._plain_config():
             return config.get(hook.name)
         return hook.entry_text.partition('. "$SIMPLE_GIT_HOOKS_RC"\nfi\n')[2].lstrip("\n")
@@ -146,6 +146,7 @@ def _config_of(repo: Repository, folder: str) -> list[str]:
 
 
 def _alone(hook: str) -> str:
+    """The command of a hook for which the user has none."""
     return f'{jobs.PROGRAM} hooks run {hook} -- "$@"'
 
 

@@ -1,4 +1,4 @@
-"""`connect` and `disconnect`."""
+"""`connect` and `disconnect`: adding our entries to the hosts' files, and removing them."""
 
 import os
 import shutil
@@ -31,7 +31,11 @@ class Outcome(Struct, frozen=True, rename="camel"):
 
 
 def site_of(workspace: Workspace, *, is_exact: bool = False, **choices: Any) -> Site:
-    """The user's folder if it is meant exactly, else the nearest connected one, else the root."""
+    """The folder to wire, with the user's choices.
+
+    With `is_exact` it is the current folder. Otherwise it is the nearest connected folder at or
+    above that one, or else the root.
+    """
     root = os.path.realpath(workspace.repo.root)
     folder = os.path.normpath(os.path.join(root, workspace.repo.prefix))
     while not (is_exact or folder == root or hosts.connected(Site(folder))):
@@ -48,15 +52,17 @@ def choose(site: Site, names: Sequence[str]) -> list[Host]:
 
 
 def parts_of(site: Site, chosen: Sequence[Host]) -> list[Part]:
-    return [x for host in chosen for x in (*host.parts(site), *host.instructions(site))]
+    return [part for host in chosen for part in (*host.parts(site), *host.instructions(site))]
 
 
 def connect(
     workspace: Workspace, site: Site, chosen: Sequence[Host], *, dry_run: bool = False
 ) -> Outcome:
     program = _program()
-    edits = _make(workspace, site, files.additions(site, parts_of(site, chosen)), dry_run)
-    notes = [x for host in chosen for x in (host.caveat, host.to_start) if x and edits]
+    edits = _apply(workspace, site, files.additions(site, parts_of(site, chosen)), dry_run)
+    notes = []
+    if edits:
+        notes = [note for host in chosen for note in (host.caveat, host.to_start) if note]
     if site.launcher != PROGRAM and any(host.to_start for host in chosen):
         notes.insert(
             0,
@@ -65,18 +71,17 @@ def connect(
         )
     if not dry_run:
         workspace.repo.configure(PROGRAM_SETTING, program)
-        notes += current_status(
-            workspace
-        ).problems  # It saves the mode, for when a hook cannot run.
+        # This also saves the guard's mode, which decides when a hook cannot run.
+        notes += current_status(workspace).problems
     return Outcome([host.name for host in chosen], edits, notes, dry_run)
 
 
 def instruct(workspace: Workspace) -> list[Edit]:
-    """The instructions alone: for Claude Code, those that read AGENTS.md, and those in use."""
+    """Write only the instructions: to AGENTS.md, for Claude Code, and for each host in use."""
     site = site_of(workspace)
     readers = [*hosts.named(["claude-code"]), *hosts.in_use(site)]
     parts = [part for host in readers for part in host.instructions(site)]
-    return _make(workspace, site, files.additions(site, parts), dry_run=False)
+    return _apply(workspace, site, files.additions(site, parts), dry_run=False)
 
 
 def disconnect(
@@ -90,9 +95,11 @@ def disconnect(
     chosen, wired = hosts.named(names) or hosts.HOSTS, hosts.connected(site)
     staying = [host for host in wired if host not in chosen]
     needed = {site.path(part.path) for part in parts_of(site, staying)}
-    parts = [x for x in parts_of(site, chosen) if npm_tools_too or files.holds_ours(site, x)]
-    changes = files.removals(site, [x for x in parts if site.path(x.path) not in needed])
-    edits = _make(workspace, site, changes, dry_run)
+    parts = [part for part in parts_of(site, chosen) if site.path(part.path) not in needed]
+    if not npm_tools_too:
+        parts = [part for part in parts if files.holds_ours(site, part)]
+    changes = files.removals(site, parts)
+    edits = _apply(workspace, site, changes, dry_run)
     if not dry_run:
         for host in chosen:
             invocation_marks.forget(workspace.private_dir, host.name)
@@ -100,15 +107,19 @@ def disconnect(
         is_shared = os.path.isdir(os.path.join(repo.common_dir, "worktrees"))
         if not (staying or is_shared) and os.path.samefile(site.folder, repo.root):
             repo.configure(PROGRAM_SETTING, None)
-    notes = [f"The block in AGENTS.md stays, for {', '.join(x.name for x in staying)}."]
-    return Outcome([x.name for x in wired if x in chosen], edits, notes * bool(staying), dry_run)
+    notes = []
+    if staying:
+        readers = ", ".join(host.name for host in staying)
+        notes.append(f"The block in AGENTS.md stays, for {readers}.")
+    return Outcome([host.name for host in wired if host in chosen], edits, notes, dry_run)
 
 
-def _make(
+def _apply(
     workspace: Workspace, site: Site, changes: list[files.Change], dry_run: bool
 ) -> list[Edit]:
     files.check_writable(site, changes)
-    edits, exclude_file = [], os.path.join(workspace.repo.common_dir, "info", "exclude")
+    edits = []
+    exclude_file = os.path.join(workspace.repo.common_dir, "info", "exclude")
     for change in changes:
         action: Literal["create", "change"] = "change" if os.path.exists(change.path) else "create"
         backup = "" if dry_run else files.apply(site, change, exclude_file)
@@ -120,6 +131,6 @@ def _make(
 def _program() -> str:
     """The script of this installation, whichever name it was started by."""
     folders = [os.path.dirname(sys.argv[0]), sysconfig.get_path("scripts"), *os.get_exec_path()]
-    if found := shutil.which(PROGRAM, path=os.pathsep.join(filter(None, folders))):
-        return os.path.abspath(found)
+    if script := shutil.which(PROGRAM, path=os.pathsep.join(filter(None, folders))):
+        return os.path.abspath(script)
     raise OpenloreError(f"the script {PROGRAM} was not found. Install the package with pip")

@@ -1,4 +1,4 @@
-"""From parts to changes of files. Every change is planned before any is made."""
+"""Planning and making the changes to the hosts' files. All are planned before any is made."""
 
 import codecs
 import contextlib
@@ -30,17 +30,19 @@ def shown(site: Site, path: str) -> str:
 
 
 def holds_ours(site: Site, part: Part) -> bool:
+    """Whether the file has this part. A file that names us and cannot be read counts."""
     path = site.path(part.path)
     if not os.path.isfile(path) or PROGRAM.encode() not in documents.read_if_there(path):
         return False
     try:
-        return _removed([part], text := _read(path)) != text
+        text = _read(path)
+        return _removed([part], text) != text
     except FileError:
         return True
 
 
 def setting(site: Site, names: Iterable[str], keys: Sequence[str]) -> tuple[str, Any]:
-    """The first of the files that sets it, and the value. A host skips one that is broken."""
+    """The first file that has a setting, and its value. Like a host, this skips broken files."""
     for name in names:
         with contextlib.suppress(FileError, LookupError, TypeError):
             text = _read(site.path(name))
@@ -53,21 +55,25 @@ def setting(site: Site, names: Iterable[str], keys: Sequence[str]) -> tuple[str,
 
 def additions(site: Site, parts: Iterable[Part]) -> list[Change]:
     changes = []
-    for path, its in _by_file(site, parts).items():
-        with _naming(site, path):
-            if (new := _added(its, old := _read(path))) != old:
+    for path, file_parts in _by_file(site, parts).items():
+        with _errors_in(site, path):
+            old = _read(path)
+            new = _added(file_parts, old)
+            if new != old:
                 changes.append(Change(path, _encoded(path, new), os.path.exists(path)))
     return changes
 
 
 def removals(site: Site, parts: Iterable[Part]) -> list[Change]:
     changes = []
-    for path, its in _by_file(site, parts).items():
+    for path, file_parts in _by_file(site, parts).items():
         if os.path.isfile(path) and NAME.encode() in documents.read_if_there(path):
-            with _naming(site, path):
-                if (new := _removed(its, old := _read(path))) != old:
+            with _errors_in(site, path):
+                old = _read(path)
+                new = _removed(file_parts, old)
+                if new != old:
                     rest = Change(path, _encoded(path, new), needs_backup=bool(new))
-                    changes.append(_restoration(path, its, new) or rest)
+                    changes.append(_restoration(path, file_parts, new) or rest)
     return changes
 
 
@@ -81,7 +87,7 @@ def check_writable(site: Site, changes: list[Change]) -> None:
 
 
 def apply(site: Site, change: Change, exclude_file: str) -> str:
-    """Returns the backup, if one was made."""
+    """Make a change. Returns the path of the backup, if one was made."""
     backup = ""
     if change.needs_backup:
         # A backup may hold secrets, and under its new name no rule of the user's ignores it.
@@ -109,10 +115,14 @@ def _exclude(pattern: str, exclude_file: str) -> None:
 
 
 def _restoration(path: str, parts: list[Part], rest: str) -> Change | None:
-    """Only the backup knows of an empty list that we filled, or an entry that we took over."""
+    """The change that restores the backup from before we connected, if nothing else has changed.
+
+    Removing our parts cannot bring back an empty list that we filled, or an entry we took over.
+    """
     for backup in sorted(glob.glob(glob.escape(path) + _BACKUP), reverse=True):
         with contextlib.suppress(FileError):
-            if _removed(parts, text := _read(backup)) == text:
+            text = _read(backup)
+            if _removed(parts, text) == text:
                 if _removed(parts, _added(parts, text)) != rest:
                     return None
                 return Change(path, documents.read_if_there(backup), restores=backup)
@@ -120,10 +130,10 @@ def _restoration(path: str, parts: list[Part], rest: str) -> Change | None:
 
 
 def _by_file(site: Site, parts: Iterable[Part]) -> dict[str, list[Part]]:
-    found: dict[str, list[Part]] = {}
+    groups: dict[str, list[Part]] = {}
     for part in parts:
-        found.setdefault(site.path(part.path), []).append(part)
-    return found
+        groups.setdefault(site.path(part.path), []).append(part)
+    return groups
 
 
 def _added(parts: list[Part], text: str) -> str:
@@ -134,13 +144,14 @@ def _added(parts: list[Part], text: str) -> str:
 
 def _removed(parts: list[Part], text: str) -> str:
     for part in parts:
-        text = part.remove(text) if text.strip() else text
+        if text.strip():
+            text = part.remove(text)
     return text
 
 
 def _read(path: str) -> str:
     data = documents.read_if_there(path)
-    documents.decode(data, path)  # For its error. The line endings must stay as they are.
+    documents.decode(data, path)  # Only for its error, as it would change the line endings.
     return data.decode("utf-8-sig")
 
 
@@ -150,7 +161,8 @@ def _encoded(path: str, text: str) -> bytes | None:
 
 
 @contextlib.contextmanager
-def _naming(site: Site, path: str) -> Iterator[None]:
+def _errors_in(site: Site, path: str) -> Iterator[None]:
+    """Add the file's name to the errors that a part raises."""
     try:
         yield
     except FileError as error:

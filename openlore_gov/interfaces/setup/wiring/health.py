@@ -37,7 +37,9 @@ class Health(Struct, frozen=True, rename="camel"):
             return f"invoked, last at {max(times.values())} ({', '.join(times)})"
         if not hosts.named([self.name])[0].to_start:
             return "installed"
-        return f"installed, but {'its hooks were ' * bool(times)}never invoked"
+        if times:  # It has only started the server.
+            return "installed, but its hooks were never invoked"
+        return "installed, but never invoked"
 
 
 def survey(workspace: Workspace, site: Site) -> list[Health]:
@@ -58,19 +60,20 @@ def _health(workspace: Workspace, site: Site, host: Host) -> Health:
 
 
 def _problems(workspace: Workspace, site: Site, host: Host) -> Iterator[Problem]:
-    again = f"Run: openlore connect --agent {host.name}"
+    reconnect = f"Run: openlore connect --agent {host.name}"
     try:
         changes = files.additions(site, parts_of(site, [host]))
     except (FileError, OSError) as error:
-        yield Problem(cause_of(error), f"Repair the file. {again}")
+        yield Problem(cause_of(error), f"Repair the file. {reconnect}")
     else:
         if changes:
-            detail = ", ".join(files.shown(site, each.path) for each in changes)
-            detail += "" if site.launcher == PROGRAM else f", and {PROGRAM} is not on the PATH"
-            yield Problem(f"missing or out of date in {detail}", again, is_fatal=False)
+            detail = ", ".join(files.shown(site, change.path) for change in changes)
+            if site.launcher != PROGRAM:
+                detail += f", and {PROGRAM} is not on the PATH"
+            yield Problem(f"missing or out of date in {detail}", reconnect, is_fatal=False)
     program = workspace.repo.settings.get(PROGRAM_SETTING, PROGRAM)
     if host.has_hooks and not shutil.which(program):
-        yield Problem(f"its hooks run {program}, which was not found", again)
+        yield Problem(f"its hooks run {program}, which was not found", reconnect)
     if switch := _switches().get(host.name):
         key, off, names = switch
         name, value = files.setting(site, names, key.split("."))
@@ -83,20 +86,24 @@ def _problems(workspace: Workspace, site: Site, host: Host) -> Iterator[Problem]
 
 def _switches() -> dict[str, tuple[str, bool, list[str]]]:
     """The setting that turns a host's hooks off, and its files. The first that has it wins."""
-    claudes = user_folder("CLAUDE_CONFIG_DIR", "~/.claude")
-    geminis, codexes = os.path.expanduser("~/.gemini"), user_folder("CODEX_HOME", "~/.codex")
+    claude_home = user_folder("CLAUDE_CONFIG_DIR", "~/.claude")
+    gemini_home, codex_home = os.path.expanduser("~/.gemini"), user_folder("CODEX_HOME", "~/.codex")
     return {
         "claude-code": (
             "disableAllHooks",
             True,
-            [".claude/settings.local.json", ".claude/settings.json", f"{claudes}/settings.json"],
+            [
+                ".claude/settings.local.json",
+                ".claude/settings.json",
+                f"{claude_home}/settings.json",
+            ],
         ),
         "gemini-cli": (
             "hooksConfig.enabled",
             False,
-            [".gemini/settings.json", f"{geminis}/settings.json"],
+            [".gemini/settings.json", f"{gemini_home}/settings.json"],
         ),
-        "codex": ("features.hooks", False, [".codex/config.toml", f"{codexes}/config.toml"]),
+        "codex": ("features.hooks", False, [".codex/config.toml", f"{codex_home}/config.toml"]),
     }
 
 

@@ -12,7 +12,8 @@ from openlore_gov.interfaces.setup.wiring.parts import NAME, PROGRAM, PROGRAM_SE
 # A hook's script has no quotes, so that it can be passed on in single quotes by any shell. With an
 # empty IFS, a path with a space is still one word.
 _CALL = f"$(git config {PROGRAM_SETTING} || echo {PROGRAM}) agent"
-# Exit code 2 blocks, and any other failure lets the tool run.
+# If our program fails, this blocks the tool where the saved mode is enforce and no override holds.
+# It has to exit with 2, as a host lets the tool run after any other failure.
 _IF_UNGUARDED = (
     " && exit; saved=$(git rev-parse --git-common-dir)/openlore/guard; "
     "[ ! -e $saved.json ] || grep -qw -e off -e assist $saved.json || "
@@ -64,27 +65,32 @@ class HookEntries(Struct, frozen=True):
         return {**matcher, "hooks": [{"type": "command", **hook}]}
 
     def _clear(self, document: Document, wanted: dict[str, Entry]) -> None:
-        """Remove our hooks and the npm tool's, but for one of each that is wanted."""
+        """Remove our hooks and the npm tool's, except for one copy of each wanted entry."""
         places: list[Keys] = []
         for event, entries in (document.get(("hooks",), dict) or {}).items():
-            for index, entry in enumerate(entries if isinstance(entries, list) else []):
+            if not isinstance(entries, list):
+                continue
+            for index, entry in enumerate(entries):
                 if entry != wanted.get(event) or index != entries.index(entry):
                     places += [("hooks", event, index, *keys) for keys in self._ours_in(entry)]
         for keys in reversed(places):
             document.remove(keys)
 
     def _ours_in(self, entry: object) -> list[Keys]:
-        """The entry itself, or else those hooks of its group that are not the user's."""
+        """The keys, within an entry, of the hooks that are ours or the npm tool's.
+
+        If the user has no hook in it, the one key is the empty one, which is the entry itself.
+        """
         if not isinstance(entry, dict):
             return []
         hooks = entry["hooks"] if isinstance(entry.get("hooks"), list) else [entry]
         ours = re.compile(NAME if npm_tool.STAMP in entry else rf"{PROGRAM}\S* agent {self.host}\b")
-        found: list[Keys] = [
+        places: list[Keys] = [
             ("hooks", index)
             for index, hook in enumerate(map(str, hooks))
             if ours.search(hook) or npm_tool.HOOK.search(hook)
         ]
-        return [()] if found and len(found) == len(hooks) else found
+        return [()] if places and len(places) == len(hooks) else places
 
 
 def _through_git(script: str) -> str:

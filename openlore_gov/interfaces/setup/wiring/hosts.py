@@ -1,4 +1,4 @@
-"""The hosts: what each needs in which file."""
+"""The agents' hosts that can be connected, and what each needs in which of its files."""
 
 import os
 import re
@@ -23,14 +23,14 @@ from openlore_gov.interfaces.setup.wiring.server_entry import JsonServers, Serve
 
 PLUGIN = ".opencode/plugins/openlore.js"
 
-_CLAUDES_EVENTS = ("SessionStart", "UserPromptSubmit", "Stop", "PreToolUse")
-_OPENCODES = (
+_CLAUDE_EVENTS = ("SessionStart", "UserPromptSubmit", "Stop", "PreToolUse")
+_OPENCODE_CONFIGS = (
     "opencode.json",
     "opencode.jsonc",
     ".opencode/opencode.json",
     ".opencode/opencode.jsonc",
 )
-_CLINES = "settings/cline_mcp_settings.json"
+_CLINE_SETTINGS = "settings/cline_mcp_settings.json"
 
 
 def user_folder(variable: str, default: str) -> str:
@@ -43,12 +43,14 @@ def _skill(site: Site, folder: str) -> Part:
 
 
 def _opencode(site: Site) -> list[Part]:
-    names = [name for name in _OPENCODES if os.path.exists(site.path(name))] or _OPENCODES[:1]
+    names = [
+        name for name in _OPENCODE_CONFIGS if os.path.exists(site.path(name))
+    ] or _OPENCODE_CONFIGS[:1]
     entries = [
         ServerEntry(name, site, "opencode", JsonServers("mcp"), {"type": "local"}, has_args=False)
         for name in names
     ]
-    in_use = [each for each in entries if holds_ours(site, each)] or entries[-1:]
+    in_use = [entry for entry in entries if holds_ours(site, entry)] or entries[-1:]
     return [
         WholeFile(PLUGIN, script("opencode.js"), site.force),
         *in_use,
@@ -64,7 +66,7 @@ def _claude_code(site: Site) -> list[Part]:
     is_root = os.path.exists(site.path(".git"))
     names = [".claude/settings.json", LOCAL_SETTINGS] if is_root else [".claude/settings.json"]
     return [
-        *(HookEntries(name, "claude-code", _CLAUDES_EVENTS, tools, first=first) for name in names),
+        *(HookEntries(name, "claude-code", _CLAUDE_EVENTS, tools, first=first) for name in names),
         ServerEntry(".mcp.json", site, "claude-code"),
         _skill(site, ".claude"),
     ]
@@ -80,7 +82,7 @@ def _gemini_cli(site: Site) -> list[Part]:
 def _codex(site: Site) -> list[Part]:
     tools = "Bash|apply_patch|Edit|Write"
     return [
-        HookEntries(".codex/hooks.json", "codex", _CLAUDES_EVENTS, tools, on_windows="own field"),
+        HookEntries(".codex/hooks.json", "codex", _CLAUDE_EVENTS, tools, on_windows="own field"),
         ServerEntry(".codex/config.toml", site, "codex", toml.Servers(dict)),
     ]
 
@@ -103,8 +105,8 @@ def _cline(site: Site) -> list[Part]:
     )
     storage = "Code/User/globalStorage/saoudrizwan.claude-dev"
     extensions = [os.path.expanduser(f"{each}/{storage}") for each in editors]
-    paths = [user_folder("CLINE_MCP_SETTINGS_PATH", f"~/.cline/data/{_CLINES}")]
-    paths += [f"{each}/{_CLINES}" for each in extensions if os.path.isdir(each)]
+    paths = [user_folder("CLINE_MCP_SETTINGS_PATH", f"~/.cline/data/{_CLINE_SETTINGS}")]
+    paths += [f"{each}/{_CLINE_SETTINGS}" for each in extensions if os.path.isdir(each)]
     parts: list[Part] = [ServerEntry(path, site, "cline", names_folder=True) for path in paths]
     if os.path.isfile(site.path(".clinerules")):  # Otherwise it is a folder of rules.
         parts.append(Leftover(".clinerules", without_block))
@@ -152,7 +154,9 @@ def _read_by_gemini(site: Site) -> list[Part]:
 
 def _read_by_codex(site: Site) -> list[Part]:
     override = "AGENTS.override.md"
-    return _shared(site) + [Guidance(override, site)] * os.path.exists(site.path(override))
+    if os.path.exists(site.path(override)):
+        return [*_shared(site), Guidance(override, site)]
+    return _shared(site)
 
 
 class Host(Struct, frozen=True):
@@ -242,16 +246,18 @@ NAMES = ", ".join(host.name for host in HOSTS)
 
 
 def named(names: Sequence[str]) -> list[Host]:
-    known = {_key(x): host for host in HOSTS for x in (host.name, *host.aliases.split())}
+    known = {_key(name): host for host in HOSTS for name in (host.name, *host.aliases.split())}
     if unknown := [name for name in names if _key(name) not in known]:
         raise OpenloreError(f"there is no agent {unknown[0]!r}. The names are {NAMES}")
     return list(dict.fromkeys(known[_key(name)] for name in names))
 
 
 def connected(site: Site) -> list[Host]:
-    """A host is connected while any one of its parts is left."""
-    found = [host for host in HOSTS if any(holds_ours(site, x) for x in host.parts(site))]
-    return found or named(["agents-md"] * holds_ours(site, Guidance(SHARED, site)))
+    """The hosts that are connected, which is so while any one of their parts is left."""
+    wired = [host for host in HOSTS if any(holds_ours(site, part) for part in host.parts(site))]
+    if not wired and holds_ours(site, Guidance(SHARED, site)):
+        return named(["agents-md"])
+    return wired
 
 
 def in_use(site: Site) -> list[Host]:
@@ -259,7 +265,7 @@ def in_use(site: Site) -> list[Host]:
     return [
         host
         for host in HOSTS
-        if host in wired or any(os.path.lexists(site.path(x)) for x in host.signs.split())
+        if host in wired or any(os.path.lexists(site.path(sign)) for sign in host.signs.split())
     ]
 
 

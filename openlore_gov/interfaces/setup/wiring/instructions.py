@@ -27,9 +27,9 @@ class Guidance(Struct, frozen=True):
 
     def add(self, text: str) -> str:
         body = script("guidance.md")
-        claudes = os.fsdecode(documents.read_if_there(self.site.path("CLAUDE.md")))
+        claude_md = os.fsdecode(documents.read_if_there(self.site.path("CLAUDE.md")))
         # OpenCode reads CLAUDE.md only while there is no AGENTS.md.
-        if self.path == SHARED and not without_block(text).strip() and _has_own_words(claudes):
+        if self.path == SHARED and not without_block(text).strip() and _has_own_words(claude_md):
             body += "\nThe project's own instructions are in CLAUDE.md. Read them too.\n"
         return _with_block(text, body)
 
@@ -38,15 +38,15 @@ class Guidance(Struct, frozen=True):
 
 
 class Import(Struct, frozen=True):
-    """For a host that reads a file of another name."""
+    """An import of AGENTS.md, for a host that reads its instructions from another file."""
 
     path: str
 
     def add(self, text: str) -> str:
-        own = without_block(text)
-        prose = [x for token in _tokens(own) for x in token.children or () if x.type == "text"]
-        is_there = any(_IMPORT.search(each.content) for each in prose)
-        return own if is_there else _with_block(text, f"@./{SHARED}\n")
+        users_text = without_block(text)
+        inline = [child for token in _tokens(users_text) for child in token.children or ()]
+        is_there = any(_IMPORT.search(token.content) for token in inline if token.type == "text")
+        return users_text if is_there else _with_block(text, f"@./{SHARED}\n")
 
     def remove(self, text: str) -> str:
         return without_block(text)
@@ -64,12 +64,14 @@ def _has_own_words(text: str) -> bool:
 
 def _with_block(text: str, body: str) -> str:
     block = f"{_BEGIN} (`{PROGRAM} connect` replaces this block) -->\n{body}{_END}\n"
-    if not (found := _blocks(text)):
-        if not _blocks(longer := appended(text, block)):
-            line = next(x.map[0] for x in reversed(_tokens(text)) if x.map)
+    blocks = _blocks(text)
+    if not blocks:
+        longer = appended(text, block)
+        if not _blocks(longer):
+            line = next(token.map[0] for token in reversed(_tokens(text)) if token.map)
             raise FileError("", line + 1, "this code block or comment never ends. Close it")
         return longer
-    start, end = found[0]
+    start, end = blocks[0]
     if text[start:end].split() != block.split():  # A formatter may have wrapped it.
         block = block.replace("\n", newline_of(text))
     else:
@@ -78,12 +80,12 @@ def _with_block(text: str, body: str) -> str:
 
 
 def _blocks(text: str) -> list[tuple[int, int]]:
-    """Markers in an example are no markers."""
+    """The start and end of each of our blocks. Markers inside a code example do not count."""
     if _BEGIN not in text:
         return []
     lines = re.findall(r"[^\r\n]*(?:\r\n?|\n|$)", text)
     starts = [0, *itertools.accumulate(map(len, lines))]
-    found, opened = [], None
+    blocks, opened = [], None
     for token in _tokens(text):
         if token.type != "html_block" or not token.map:
             continue
@@ -92,11 +94,11 @@ def _blocks(text: str) -> list[tuple[int, int]]:
                 break
             opened = token.map[0]
         elif token.content.lstrip().startswith(_END) and opened is not None:
-            found.append((starts[opened], starts[token.map[1]]))
+            blocks.append((starts[opened], starts[token.map[1]]))
             opened = None
     if opened is not None:
         raise FileError("", opened + 1, f"this block has no end. Add the line {_END}")
-    return found
+    return blocks
 
 
 def _tokens(text: str) -> list["Token"]:

@@ -27,7 +27,9 @@ class Document:
     def __init__(self, text: str) -> None:
         self._newline = "\r\n" if "\r\n" in text else "\n"
         if not _blank(_COMMENT, text).strip():
-            text += self._newline * (text[-1:] not in ("", "\n")) + "{}" + self._newline
+            if text and not text.endswith("\n"):
+                text += self._newline
+            text += "{}" + self._newline
         self._load(text)
 
     @property
@@ -35,29 +37,29 @@ class Document:
         return self.text == self._bare and self.get((), dict).keys() <= _SCAFFOLDING
 
     def get(self, keys: Keys, kind: type = object) -> Any:
-        """The value, or None if there is none. One of another kind is an error."""
-        found = self._value
+        """The value at these keys, or None if there is none. One of another type is an error."""
+        value = self._value
         if keys:
-            above = self.get(keys[:-1], dict if isinstance(keys[-1], str) else list)
-            if above is None or (isinstance(above, dict) and keys[-1] not in above):
+            parent = self.get(keys[:-1], dict if isinstance(keys[-1], str) else list)
+            if parent is None or (isinstance(parent, dict) and keys[-1] not in parent):
                 return None
-            found = above[keys[-1]]
-        if not isinstance(found, kind):
+            value = parent[keys[-1]]
+        if not isinstance(value, kind):
             name = ".".join(map(str, keys)) or "the file"
             wanted = "an object" if kind is dict else "a list"
             raise FileError("", self.line(keys), f"{name} must be {wanted}")
-        return found
+        return value
 
     def line(self, keys: Keys) -> int:
         return self.text.count("\n", 0, self._find(keys).start) + 1
 
     def put(self, keys: Keys, value: object) -> None:
-        above = self.get(keys[:-1], dict)
-        if above is None:
+        parent = self.get(keys[:-1], dict)
+        if parent is None:
             self.put(keys[:-1], {keys[-1]: value})
-        elif keys[-1] not in above:
+        elif keys[-1] not in parent:
             self._insert(keys[:-1], f"{json.dumps(keys[-1])}: ", value)
-        elif above[keys[-1]] != value:
+        elif parent[keys[-1]] != value:
             old = self._find(keys)
             indent = self._indent(old.start) if "\n" in self.text[old.value : old.end] else None
             self._load(self.text[: old.value] + self._dump(value, indent) + self.text[old.end :])
@@ -83,12 +85,15 @@ class Document:
         elif head.endswith("\n"):
             head, tail = text[:start], tail.lstrip(" \t")
         self._load(head + tail)
-        above = self._find(keys[:-1])
-        if keys[:-1] and not self.text[above.value + 1 : above.end - 1].strip():
+        parent = self._find(keys[:-1])
+        if keys[:-1] and not self.text[parent.value + 1 : parent.end - 1].strip():
             self.remove(keys[:-1])
 
     def _load(self, text: str) -> None:
-        """The copies without comments, and without trailing commas, keep every position."""
+        """Parse the text, and keep two copies in which every position is the same as in it.
+
+        Comments are blanked out in `_bare`, and trailing commas too in `_strict`.
+        """
         self.text, self._bare = text, _blank(_COMMENT, text)
         self._strict = _blank(_TRAILING_COMMA, self._bare)
         try:
@@ -119,10 +124,11 @@ class Document:
             at = rest.end()
         has_lines = "\n" in text[at : container.end]
         outer = self._indent(container.value)
-        indent = self._indent(members[-1].start) if members else outer + self._step()
+        indent = self._indent(members[-1].start) if members else outer + self._indent_unit()
         if has_lines or not members:
             new = self._newline + indent + label + self._dump(value, indent)
-            new += "" if has_lines else self._newline + outer
+            if not has_lines:
+                new += self._newline + outer
         else:
             new = " " + label + self._dump(value, None)
         if members and "," in self._bare[members[-1].end : at]:
@@ -132,11 +138,11 @@ class Document:
         self._load(text[:at] + new + text[at:])
 
     def _dump(self, value: object, indent: str | None) -> str:
-        """On one line, if there is no indent."""
-        text = json.dumps(value, indent=None if indent is None else self._step())
+        """The value as JSON at this indent, or on one line if the indent is None."""
+        text = json.dumps(value, indent=None if indent is None else self._indent_unit())
         return text.replace("\n", self._newline + (indent or ""))
 
-    def _step(self) -> str:
+    def _indent_unit(self) -> str:
         first = re.search(r'^[ \t]+(?=")', self._bare, re.MULTILINE)
         return first[0] if first else "  "
 
@@ -151,4 +157,7 @@ class Document:
 
 
 def _blank(pattern: re.Pattern[str], text: str) -> str:
-    return pattern.sub(lambda x: re.sub(r"[^\n]", " ", x[0]) if x[1] else x[0], text)
+    """The text with spaces in place of each match in which the first group takes part."""
+    return pattern.sub(
+        lambda match: re.sub(r"[^\n]", " ", match[0]) if match[1] else match[0], text
+    )

@@ -1,4 +1,4 @@
-"""What the npm tool openlore wrote, in files where we keep nothing."""
+"""Recognising and removing what the npm tool openlore wrote into the hosts' files."""
 
 import re
 from collections.abc import Callable
@@ -13,6 +13,8 @@ HOOK = re.compile(rf"{ORIENT.pattern}|\bopenlore (?:panic-check|gryph-watch)\b")
 
 
 class Leftover(Struct, frozen=True):
+    """A file in which we keep nothing. The npm tool's text is only ever taken out of it."""
+
     path: str
     clear: Callable[[str], str]
 
@@ -36,8 +38,8 @@ def without_slash_command(text: str) -> str:
     if STAMP not in text:
         return text
     document = Document(text)
-    for index, each in reversed(list(enumerate(document.get(("slashCommands",), list) or []))):
-        if ORIENT.search(str(each)):
+    for index, command in reversed(list(enumerate(document.get(("slashCommands",), list) or []))):
+        if ORIENT.search(str(command)):
             document.remove(("slashCommands", index))
     drop_stamp(document)
     return "" if document.holds_nothing else document.text

@@ -1,4 +1,4 @@
-"""A part is what we keep in one of a host's files. It can add itself to the text, and leave it."""
+"""A part is what we keep in one of a host's files. It can be added to the text, and removed."""
 
 import os
 from typing import Any, Protocol
@@ -8,9 +8,9 @@ from msgspec import Struct
 from openlore_gov.foundation.errors import FileError
 
 NAME = "openlore"
-PROGRAM = "openlore-gov"  # All that we write has this word, and nothing of the npm tool's has.
+PROGRAM = "openlore-gov"  # Everything that we write has this word, unlike the npm tool's text.
 PROGRAM_SETTING = "openlore.program"
-LOCAL_SETTINGS = ".claude/settings.local.json"  # One clone's own, so git must not see it.
+LOCAL_SETTINGS = ".claude/settings.local.json"  # It belongs to one clone, so git must ignore it.
 Entry = dict[str, Any]
 
 
@@ -63,7 +63,9 @@ def newline_of(text: str) -> str:
 
 def appended(text: str, lines: str) -> str:
     """The text, an empty line, and the lines."""
-    gap = "" if not text else "\n" if text.endswith("\n") else "\n\n"
+    gap = ""
+    if text:
+        gap = "\n" if text.endswith("\n") else "\n\n"
     return text + (gap + lines).replace("\n", newline_of(text))
 
 

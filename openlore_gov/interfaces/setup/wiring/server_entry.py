@@ -60,23 +60,25 @@ class ServerEntry(Struct, frozen=True):
     names_folder: bool = False  # For a file that all of the user's folders share.
 
     def add(self, text: str) -> str:
-        """What the user added to the entry stays: a wrapper, flags, variables."""
+        """Add or update the entry. A wrapper, flags or variables that the user added are kept."""
         old = self.servers.get(text)
         launcher, flags = _split(old or {})
         if old and not launcher and not self.site.force:
             problem = f"the server {NAME} runs another program. Rename it, or add --force"
             raise FileError("", self.servers.line(text), problem)
         kept = old if old and launcher else {}
-        if PROGRAM not in " ".join(launcher) and _has(flags, "--preset", "substrate"):
-            flags = _with(flags, "--preset", None)  # The npm tool's default lacks most tools.
+        if PROGRAM not in " ".join(launcher) and _has_option(flags, "--preset", "substrate"):
+            flags = _with_option(
+                flags, "--preset", None
+            )  # The npm tool's default lacks most tools.
         if len(launcher) < 2 or PROGRAM not in launcher[-1]:
             launcher = [self.site.launcher]
-        flags = _with(flags, "--agent", self.host)
+        flags = _with_option(flags, "--agent", self.host)
         if self.site.preset:
-            flags = [x for x in flags if x not in ("--minimal", "--all-tools")]
-            flags = _with(flags, "--preset", self.site.preset)
+            flags = [flag for flag in flags if flag not in ("--minimal", "--all-tools")]
+            flags = _with_option(flags, "--preset", self.site.preset)
         if self.names_folder:
-            flags = _with(flags, "--watch", self.site.folder)
+            flags = _with_option(flags, "--watch", self.site.folder)
         words = [*launcher, "mcp", *flags]
         start = {"command": words[0], "args": words[1:]} if self.has_args else {"command": words}
         new = kept | self.fixed | start
@@ -84,24 +86,26 @@ class ServerEntry(Struct, frozen=True):
 
     def remove(self, text: str) -> str:
         launcher, flags = _split(self.servers.get(text) or {})
-        is_ours = _has(flags, "--agent", self.host) or launcher[:1] == ["npx"]
-        is_for_here = not self.names_folder or _has(flags, "--watch", self.site.folder)
+        is_ours = _has_option(flags, "--agent", self.host) or launcher[:1] == ["npx"]
+        is_for_here = not self.names_folder or _has_option(flags, "--watch", self.site.folder)
         return self.servers.drop(text) if is_ours and is_for_here else text
 
 
 def _split(entry: Entry) -> tuple[list[str], list[str]]:
     """The words before and after `mcp`, if the entry starts this program or the npm tool."""
-    given = entry.get("command"), entry.get("args", [])
-    words = [str(x) for each in given for x in (each if isinstance(each, list) else [each])]
+    words: list[str] = []
+    for field in (entry.get("command"), entry.get("args", [])):
+        words += map(str, field if isinstance(field, list) else [field])
     at = words.index("mcp") if "mcp" in words else 0
     is_known = re.search(rf"\b{NAME}\b", " ".join(words[:at]), re.IGNORECASE)
     return (words[:at], words[at + 1 :]) if is_known else ([], [])
 
 
-def _has(flags: list[str], name: str, value: str) -> bool:
+def _has_option(flags: list[str], name: str, value: str) -> bool:
     return (name, value) in itertools.pairwise(flags)
 
 
-def _with(flags: list[str], name: str, value: str | None) -> list[str]:
+def _with_option(flags: list[str], name: str, value: str | None) -> list[str]:
+    """The flags with an option set to this value, or without the option if that is None."""
     at = flags.index(name) if name in flags else len(flags)
     return [*flags[:at], *([name, value] if value else []), *flags[at + 2 :]]

@@ -31,7 +31,9 @@ class Servers:
     def get(self, text: str) -> Entry | None:
         servers = load(text).get(_KEY, self._kind())
         entries = servers.values() if isinstance(servers, dict) else servers
-        if not isinstance(servers, self._kind) or not all(isinstance(x, dict) for x in entries):
+        if not isinstance(servers, self._kind) or not all(
+            isinstance(entry, dict) for entry in entries
+        ):
             wanted = "a table" if self._kind is dict else "a list"
             raise FileError("", _line_of(text, _KEY), f"{_KEY} must be {wanted} of tables")
         return _named(servers).get(NAME)
@@ -40,10 +42,12 @@ class Servers:
         return _line_of(text, NAME)
 
     def put(self, text: str, entry: Entry) -> str:
-        text = self.drop(text) if self.get(text) is not None else text
+        if self.get(text) is not None:
+            text = self.drop(text)
         table = tomlkit.dumps({_KEY: {NAME: entry} if self._kind is dict else [entry]})
-        with contextlib.suppress(FileError):  # No table can extend what is written inline.
-            load(longer := appended(text, table))
+        longer = appended(text, table)
+        with contextlib.suppress(FileError):  # A table cannot extend servers that are inline.
+            load(longer)
             return longer
         document: Any = tomlkit.parse(text)
         inline = tomlkit.inline_table()
@@ -68,28 +72,30 @@ class Servers:
 
     def _tables(self, text: str) -> list[tuple[int, int]]:
         """The lines of each table that adds to our entry, without the comments after it."""
-        source, found, earlier = text.encode(), [], None
+        source = text.encode()
+        spans, earlier = [], None
         for node in grammars.parse("toml", source).named_children:
             if node.type.startswith("table"):
                 last = [each for each in node.children if each.type != "comment"][-1]
                 start = len(source[: node.start_byte].decode().rstrip(" \t"))
                 end = text.find("\n", len(source[: last.end_byte].decode()) - 1) + 1 or len(text)
                 if (entry := self.get(text[:end])) != earlier:
-                    found.append((start, end))
+                    spans.append((start, end))
                 earlier = entry
-        return found
+        return spans
 
 
 def _named(servers: Any) -> dict[str, Entry]:
-    return servers if isinstance(servers, dict) else {x.get("name"): x for x in servers}
+    return servers if isinstance(servers, dict) else {entry.get("name"): entry for entry in servers}
 
 
 def _others(text: str) -> tuple[object, object]:
+    """All that the file holds apart from our entry."""
     settings = load(text)
     servers = _named(settings.pop(_KEY, {}))
     return settings, {name: entry for name, entry in servers.items() if name != NAME}
 
 
 def _line_of(text: str, word: str) -> int:
-    found = re.search(rf"^[^#\n]*\b{word}\b", text, re.MULTILINE)
-    return text.count("\n", 0, found.start() if found else 0) + 1
+    match = re.search(rf"^[^#\n]*\b{word}\b", text, re.MULTILINE)
+    return text.count("\n", 0, match.start() if match else 0) + 1
