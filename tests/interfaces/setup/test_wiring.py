@@ -178,7 +178,7 @@ def test_setup_adds_skills_and_for_claude_the_git_hooks(repo):
 @pytest.mark.parametrize(
     ("arguments", "reason"),
     [
-        ("setup --tools claude --panic off", "no panic mode"),
+        ("setup --tools claude --panic off", "No such option"),
         ("setup --tools bmad", "name the agent"),
         ("setup --tools vibe --global", "only for --tools pi"),
         ("install --agent agents-md --all-tools", "no MCP entry"),
