@@ -19,7 +19,7 @@ from openlore_gov.foundation.log import event_store
 from openlore_gov.foundation.workspace import Workspace
 from openlore_gov.learnings import captures, records, review
 from openlore_gov.learnings.store import LearningStore
-from openlore_gov.specs.required import Matcher
+from openlore_gov.specs.rule_matching import Matcher
 
 LEARNINGS = 1000
 WRITERS, PROMPTS = 8, 50
@@ -38,8 +38,8 @@ def approvals(folder: Path) -> Iterator[records.Data]:
         }
         content = records.Content(
             statement=f"Convention {number}: code near {file.stem} keeps its helpers private.",
-            paths=(f"{file.parent}/**",) * (kind not in (0, 1, 3)),
-            topics=(f"subject{number}",) * (kind == 1),
+            paths=() if kind in (0, 1, 3) else (f"{file.parent}/**",),
+            topics=(f"subject{number}",) if kind == 1 else (),
             required=matchers.get(kind),
         )
         yield records.Approved(id=content.gist[:10], content=content)
@@ -118,9 +118,8 @@ def durability() -> None:
             given = payload(folder, "UserPromptSubmit", prompt=text)
             try:
                 is_doomed = chance.random() < 0.5
-                said = process.communicate(
-                    given, is_doomed * chance.uniform(0.6, 1) * lasted or None
-                )
+                lifetime = chance.uniform(0.6, 1) * lasted
+                said = process.communicate(given, lifetime if is_doomed and lifetime else None)
                 lasted = time.monotonic() - started
                 yield text, (process.returncode, *said) == (0, b"", b"")
             except subprocess.TimeoutExpired:
@@ -133,7 +132,7 @@ def durability() -> None:
     with ThreadPoolExecutor(WRITERS) as pool:
         sent = dict(itertools.chain(*pool.map(lambda n: list(write(n)), range(WRITERS))))
     with Workspace(str(folder)) as workspace:
-        private = LearningStore(workspace).private
+        private = LearningStore(workspace).outbox
         kept = {each.text for each in captures.select(private)}
         is_whole = private.rows("PRAGMA integrity_check") == [("ok",)]
     confirmed = {text for text, is_confirmed in sent.items() if is_confirmed}

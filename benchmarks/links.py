@@ -27,7 +27,8 @@ def repository() -> Path:
         spec = folder / f"openspec/specs/part-{number // _PER_SPEC}/spec.md"
         spec.parent.mkdir(parents=True, exist_ok=True)
         with spec.open("a") as file:
-            file.write("## Purpose\nA part.\n\n## Requirements\n" * (number % _PER_SPEC == 0))
+            if number % _PER_SPEC == 0:
+                file.write("## Purpose\nA part.\n\n## Requirements\n")
             file.write(f"\n### Requirement: {name.replace('_', ' ')} {number}\nIt SHALL: {text}\n")
             file.write("\n#### Scenario: Use\n- **WHEN** it is used\n- **THEN** it does so\n")
     setting.commit(folder)

@@ -54,7 +54,8 @@ def area(number: int) -> dict[str, str]:
         name = f"charge_{number}_{n}_0"
         spec += f"### Requirement: Charge {n}\nIt SHALL `{name}`.\n\n#### Scenario: Use\n"
         spec += "- **WHEN** an order comes\n- **THEN** it is charged\n\n"
-        links += f"  Charge {n}: [app/area{number}/part{n}.py::{name}]\n" * (n < 5)
+        if n < 5:
+            links += f"  Charge {n}: [app/area{number}/part{n}.py::{name}]\n"
     return files | {
         f"openspec/specs/area{number}/spec.md": spec,
         f"openspec/links/area{number}.yaml": links,

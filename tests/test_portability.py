@@ -58,7 +58,7 @@ def test_hooks_capture_deliver_and_block(repo, windows):
     payload = {"hook_event_name": "prompt", "prompt": "Go on with the catalog", "history": []}
     assert STATEMENT in send(repo, "opencode", payload, **windows)["context"]
     with store_of(repo) as store:
-        assert len(captures.select(store.private)) == 2
+        assert len(captures.select(store.outbox)) == 2
     assert not (repo.path / "imported").exists()
 
 
@@ -67,10 +67,10 @@ def test_a_late_hook_answers_without_waiting_and_its_capture_is_kept(repo, windo
     claude.prompt("First")
     hasty = windows | {"LORE_OPENCODE_TIMEOUT_MS": "100"}
     with store_of(repo) as store:
-        with store.private.writing():  # The second process cannot finish before this ends.
+        with store.outbox.writing():  # The second process cannot finish before this ends.
             claude.prompt("Second", env=hasty)
         for _ in range(300):
-            if len(kept := captures.select(store.private)) == 2:
+            if len(kept := captures.select(store.outbox)) == 2:
                 break
             time.sleep(0.1)
     assert [each.text for each in kept] == ["First", "Second"]

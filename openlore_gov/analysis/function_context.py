@@ -133,7 +133,9 @@ def body(analysis: WorkTreeAnalysis, node: Node) -> tuple[int, list[str]]:
 @cached_by_files
 def areas(analysis: WorkTreeAnalysis) -> list[Cluster]:
     """The clusters of files that lie in the project, wholly or in part."""
-    return [area for area in clusters(analysis.index) if any(map(analysis.holds, area.files))]
+    return [
+        area for area in clusters(analysis.index) if any(map(analysis.is_in_project, area.files))
+    ]
 
 
 @cached_by_files
@@ -145,7 +147,7 @@ def area_by_file(analysis: WorkTreeAnalysis) -> dict[str, Cluster]:
 def violations(analysis: WorkTreeAnalysis) -> list[Violation]:
     """The project's imports that break a rule of an ADR."""
     everywhere = structure.violations(analysis.index, analysis.projects)
-    return [violation for violation in everywhere if analysis.holds(violation.file)]
+    return [violation for violation in everywhere if analysis.is_in_project(violation.file)]
 
 
 @cached_by_files

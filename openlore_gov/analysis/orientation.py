@@ -83,7 +83,7 @@ def _provenance(analysis: WorkTreeAnalysis, path: str) -> Provenance | None:
     last = churn.by_path[path][0]
     partners = [
         Partner(other, commits, share)
-        for other, commits, share in churn.partners(path)[:_MAX_PARTNERS]
+        for other, commits, share in churn.changed_with(path)[:_MAX_PARTNERS]
         if share >= _FREQUENT_SHARE
     ]
     return Provenance(path, last.author, last.date, partners)

@@ -11,7 +11,7 @@ from openlore_gov.foundation import config
 from openlore_gov.foundation.ranking.bm25 import Scores
 from openlore_gov.graph.search import models, prose, units, vectors
 from openlore_gov.graph.search.code import CodeSearch, Hit
-from openlore_gov.graph.search.models import Model, ModelError, Vectors
+from openlore_gov.graph.search.models import EmbeddingError, Model, Vectors
 
 _RETRY_SECONDS = 60
 
@@ -65,7 +65,7 @@ class Search:
                 scores = vectors.likeness(model, vectors_of(analysis, model), self._text)
                 self.mode = SearchMode(is_hybrid=True, note=self.mode.note)
                 return scores
-            except ModelError as error:
+            except EmbeddingError as error:
                 problem = str(error)
                 analysis.reusable["model fault"] = time.monotonic() + _RETRY_SECONDS, problem
         note = f"Searching by words alone for {_RETRY_SECONDS} s, as {problem}"

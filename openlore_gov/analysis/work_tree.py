@@ -140,14 +140,16 @@ class WorkTreeAnalysis:
     def functions(self) -> list[Node]:
         """The project's functions, without those of tests, examples and tooling."""
         nodes = self.call_graph.nodes.values()
-        return [x for x in nodes if x.is_function and x.role == "product" and self.holds(x.file)]
+        return [
+            x for x in nodes if x.is_function and x.role == "product" and self.is_in_project(x.file)
+        ]
 
     @property
     def settings(self) -> config.Config:
         workspace = self.workspace
         return self.scope.config or config.on_disk(workspace.repo, self.root, workspace.cache)
 
-    def holds(self, path: str) -> bool:
+    def is_in_project(self, path: str) -> bool:
         """Whether the path is inside the project that is asked about."""
         return projects.is_inside(path, self.root)
 
@@ -200,7 +202,11 @@ class WorkTreeAnalysis:
             file, name = _split_off_file(name)
         path = self.source_file(file) if file else ""
         if self.root and not path:
-            files = {node.file for node in self.call_graph.matching(name) if self.holds(node.file)}
+            files = {
+                node.file
+                for node in self.call_graph.matching(name)
+                if self.is_in_project(node.file)
+            }
             if len(files) == 1:
                 path = files.pop()
         return self.call_graph.require(name.removeprefix(f"{path}::"), path)

@@ -49,7 +49,7 @@ def consolidate(folder: str, options: llm.Options, *, dry_run: bool = False) -> 
         store = DecisionStore(workspace)
         root = projects.nearest(store.tree, workspace.repo.prefix, workspace.cache)
         optional_model = llm.OptionalModel(workspace, root, options)
-        prompt = ConsolidationPrompt(store, root, optional_model.room)
+        prompt = ConsolidationPrompt(store, root, optional_model.max_characters)
     if (findings := prompt.send_to(optional_model)) is None or optional_model.failures:
         return Outcome(model=optional_model.name, error=" ".join(optional_model.failures))
     with Workspace(folder) as workspace:

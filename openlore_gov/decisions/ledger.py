@@ -35,7 +35,7 @@ class Ledger:
                 log.tree,
                 Folded,
                 lambda: fold(event_store.read(workspace, log)),
-                replacing=True,
+                latest_only=True,
             )
 
     @property

@@ -20,7 +20,7 @@ def was_committed(project: Project, decision: Decision) -> bool:
         "was written",
         f"{decision.id}{[project.snapshot.oid(path) for path in decision.written_to]}{commit.oid}",
         bool,
-        lambda: history.ever_held(
+        lambda: history.ever_contained(
             project.snapshot.objects, commit, decision.id, decision.written_to
         ),
     )

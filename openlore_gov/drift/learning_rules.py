@@ -12,8 +12,8 @@ from openlore_gov.drift.edits import REMOVED, Edit
 from openlore_gov.drift.findings import CHANGED_RULE_NOTE, Finding
 from openlore_gov.foundation import globs
 from openlore_gov.foundation.cache import digest
-from openlore_gov.specs import required, targets
-from openlore_gov.specs.required import Rule
+from openlore_gov.specs import required, rule_matching, targets
+from openlore_gov.specs.rule_matching import Rule
 
 
 def violations(comparison: Comparison, edits: list[Edit]) -> Iterator[Finding]:
@@ -51,7 +51,7 @@ def _violation(rule: Rule, edit: Edit) -> Finding | None:
         path=path,
         rule=rule.id,
         quote=rule.statement,
-        source=targets.place(rule.project, required.FILE),
+        source=targets.place(rule.project, rule_matching.FILE),
         source_line=rule.line,
         fingerprints={path: change.new.oid if change.new else REMOVED},
     )
@@ -77,7 +77,7 @@ def _violation(rule: Rule, edit: Edit) -> Finding | None:
         suggestion=f"Take it out, or {ack}",
         line=lines[0][0],
         diff=tuple(f"+{text}" for _, text in lines),
-        fingerprints={digest(required.squashed(text).encode()): "added" for _, text in lines},
+        fingerprints={digest(rule_matching.squashed(text).encode()): "added" for _, text in lines},
     )
 
 
@@ -85,7 +85,7 @@ def _is_only_layout(edit: Edit) -> bool:
     """Whether only formatting changed. A comment counts, as the file is not to be touched."""
     if not (edit.old and edit.new and edit.old.path == edit.new.path) or edit.changed:
         return False
-    return len({required.squashed("".join(file.lines)) for file in (edit.old, edit.new)}) == 1
+    return len({rule_matching.squashed("".join(file.lines)) for file in (edit.old, edit.new)}) == 1
 
 
 def _settled(comparison: Comparison, finding: Finding) -> Finding:

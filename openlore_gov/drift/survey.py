@@ -9,7 +9,7 @@ from openlore_gov.drift.comparison import Comparison
 from openlore_gov.drift.findings import CheckedItem, Finding, RuleChange, Survey
 from openlore_gov.drift.scope import Scope
 from openlore_gov.foundation import config
-from openlore_gov.specs import required, targets
+from openlore_gov.specs import rule_matching, targets
 from openlore_gov.specs.project import Project
 from openlore_gov.specs.records import Adr
 
@@ -129,5 +129,5 @@ def _learning_rule_changes(comparison: Comparison) -> Iterator[RuleChange]:
     for rule in comparison.base.rules:
         if head_rules.get(rule.id) != (rule.paths, rule.matcher):
             message = f"Rule {rule.id} {'changes' if rule.id in head_rules else 'is removed'}"
-            path = targets.place(comparison.head.root, required.FILE)
+            path = targets.place(comparison.head.root, rule_matching.FILE)
             yield RuleChange("policy", path, f"{message}: {rule.statement}")

@@ -71,8 +71,8 @@ def code_version() -> str:
     return digest_of_sources(*_PRODUCERS)
 
 
-def _hashed_key(kind: str, key: str, lasting: bool = False) -> bytes:
-    version = "" if lasting else code_version()
+def _hashed_key(kind: str, key: str, from_model: bool = False) -> bytes:
+    version = "" if from_model else code_version()
     return hashlib.blake2b(os.fsencode(f"{kind}\0{version}\0{key}"), digest_size=16).digest()
 
 
@@ -95,15 +95,15 @@ class Cache:
         type_: type[T],
         compute: Callable[[], T],
         *,
-        replacing: bool = False,
+        latest_only: bool = False,
     ) -> T:
         """Return the cached value, or compute and cache it.
 
-        With `replacing`, only the latest value of this kind is stored, which suits large values.
+        With `latest_only`, only the latest value of this kind is stored, which suits large values.
         """
         hashed_key = _hashed_key(kind, key)
         if hashed_key not in self._values:
-            row_key = _hashed_key(kind, "") if replacing else hashed_key
+            row_key = _hashed_key(kind, "") if latest_only else hashed_key
             stored = self._derived.load(row_key, hashed_key, type_)
             if stored is None:
                 stored = compute()
@@ -113,26 +113,28 @@ class Cache:
         return self._values[hashed_key]  # type: ignore[return-value]
 
     def load_many(
-        self, kind: str, keys: Iterable[str], *, lasting: bool = False
+        self, kind: str, keys: Iterable[str], *, from_model: bool = False
     ) -> dict[str, bytes]:
         """Return the stored bytes for each of these keys that has any.
 
-        This is for values that are many and large, so they are not kept in memory. `lasting` values
-        are those that came from a model. They have a file of their own, so that they survive
+        This is for values that are many and large, so they are not kept in memory. Those that
+        are `from_model` have a file of their own, so that they survive
         upgrades and are never evicted by values that are cheap to compute again.
         """
-        file = self._lasting if lasting else self._derived
-        hashed_keys = {key: _hashed_key(kind, key, lasting) for key in keys}
+        file = self._lasting if from_model else self._derived
+        hashed_keys = {key: _hashed_key(kind, key, from_model) for key in keys}
         loaded = (
             (key, file.load(hashed_key, hashed_key, bytes))
             for key, hashed_key in hashed_keys.items()
         )
         return {key: value for key, value in loaded if value is not None}
 
-    def store_many(self, kind: str, values: Mapping[str, bytes], *, lasting: bool = False) -> None:
-        file = self._lasting if lasting else self._derived
+    def store_many(
+        self, kind: str, values: Mapping[str, bytes], *, from_model: bool = False
+    ) -> None:
+        file = self._lasting if from_model else self._derived
         for key, value in values.items():
-            hashed_key = _hashed_key(kind, key, lasting)
+            hashed_key = _hashed_key(kind, key, from_model)
             file.put(hashed_key, hashed_key, value)
         if values:
             file.close()

@@ -65,7 +65,7 @@ class Generation(Struct, frozen=True, rename="camel"):
     chunk_max_chars: int = 0
 
     @property
-    def room(self) -> int:
+    def max_characters(self) -> int:
         """The maximum number of characters of source in one request."""
         return self.chunk_max_chars or 30_000
 

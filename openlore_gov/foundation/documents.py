@@ -119,7 +119,7 @@ def read_if_there(path: str) -> bytes:
         return b""
 
 
-def keep_copy(path: str) -> str:
+def back_up(path: str) -> str:
     """Back up a file under a new name beside it, and return the path of the backup."""
     copy = f"{path}.{time.strftime('%Y%m%d-%H%M%S')}.bak"
     while os.path.lexists(copy):

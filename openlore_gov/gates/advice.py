@@ -78,7 +78,9 @@ def _ask(optional_model: llm.OptionalModel, project: Project, gap: Finding) -> A
         "change": llm.redacted_diff(before, after, gap.path, _CONTEXT_LINES),
         "linked-code": _unchanged_code(project, gap),
     }
-    shown = {tag: llm.truncated(text, optional_model.room // 3) for tag, text in whole.items()}
+    shown = {
+        tag: llm.truncated(text, optional_model.max_characters // 3) for tag, text in whole.items()
+    }
     has_secret = MARK in before or MARK in after
     if (reply := optional_model.ask(_TASK, shown, Relevance)) is None:
         return None

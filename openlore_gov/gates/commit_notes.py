@@ -21,7 +21,9 @@ def note_commit(workspace: Workspace, *, after_merge: bool = False) -> bool:
     was_run = bool(receipt.results) and receipt.is_of(commit)
     if not was_run and in_progress.is_rebasing(repo):
         return False  # It gets the note of the commit that it replaces.
-    if after_merge and not (len(commit.parents) > 1 and "Merge made" in history.last_move(repo)):
+    if after_merge and not (
+        len(commit.parents) > 1 and "Merge made" in history.last_reflog_message(repo)
+    ):
         return False
     # Another hook, a formatter say, may have changed the files after the gate had passed them.
     is_exact = was_run and receipt.tree == commit.tree

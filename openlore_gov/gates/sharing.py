@@ -106,7 +106,7 @@ class PushSync:
         note_paths = {notes.commit_of(blob.path): blob.path for blob in unsent[notes.REF]}
         fetched = [f"refs/remotes/{self._remote.name}/{name}" for name in target.branches]
         tips = [*fetched, *(tip.oid for tip in self._pushed)]
-        unpushed_commits = history.outside(self._objects, note_paths, tips)
+        unpushed_commits = history.unreachable_from(self._objects, note_paths, tips)
         held = {note_paths[oid] for oid in unpushed_commits}
         if unpublished := privacy.unpublished(self._objects, self._remote):
             carried = receipts.carried_by(self._objects, note_paths.keys() - unpushed_commits)

@@ -38,7 +38,7 @@ class Delta:
         before, after = _functions(old, edited), _functions(new, edited)
         self.added = [node for key, node in after.items() if key not in before]
         self.removed = [node for key, node in before.items() if key not in after]
-        self.resigned = [  # Those whose signature changed.
+        self.signature_changed = [  # Those whose signature changed.
             node
             for key, node in after.items()
             if key in before and _shape(node) != _shape(before[key])

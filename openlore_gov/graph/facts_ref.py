@@ -7,7 +7,7 @@ from collections.abc import Collection, Mapping
 
 from openlore_gov.foundation.git import history, refs, snapshots
 from openlore_gov.foundation.git.objects import Commit, Objects
-from openlore_gov.foundation.git.refs import Existing
+from openlore_gov.foundation.git.refs import ExistingBlob
 from openlore_gov.foundation.git.remotes import Remote
 from openlore_gov.foundation.git.repository import GitError
 from openlore_gov.foundation.log.notes import path_of
@@ -28,7 +28,7 @@ def read(objects: Objects, blobs: Collection[str]) -> dict[str, bytes]:
 
 def write(objects: Objects, facts: Mapping[str, bytes]) -> None:
     """Replace all the facts in the ref. The previous commit is left for git to collect."""
-    files: dict[str, bytes | Existing] = {path_of(oid): packed for oid, packed in facts.items()}
+    files: dict[str, bytes | ExistingBlob] = {path_of(oid): packed for oid, packed in facts.items()}
     commit = refs.write_commit(objects.repo, [], files, _MESSAGE, compress=False)
     before, after = objects.commit(REF), objects.commit(commit)
     if not (before and after and before.tree == after.tree):
@@ -89,7 +89,7 @@ def _published(objects: Objects, remote: Remote) -> set[str]:
 
 
 def _commit_of(objects: Objects, notes: Mapping[str, str]) -> str:
-    files = {path: Existing(oid) for path, oid in notes.items()}
+    files = {path: ExistingBlob(oid) for path, oid in notes.items()}
     return refs.write_commit(objects.repo, [], files, _MESSAGE)
 
 

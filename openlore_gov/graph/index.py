@@ -24,7 +24,7 @@ FROM nodes n JOIN files f ON f.key = n.file
 _EDGES = "SELECT source, target, kind, confidence, line FROM edges"
 
 
-class SourceFile(Struct, frozen=True):
+class IndexedFile(Struct, frozen=True):
     key: int
     path: str
     oid: str
@@ -75,11 +75,11 @@ class Index:
     def edges_from(self, key: int) -> list[Edge]:
         return [Edge(*row) for row in self.query(f"{_EDGES} WHERE source = ?", key)]
 
-    def files(self) -> list[SourceFile]:
+    def files(self) -> list[IndexedFile]:
         rows = self.query(
             "SELECT key, path, oid, language, role, lines, has_errors FROM files ORDER BY path"
         )
-        return [SourceFile(*row[:-1], bool(row[-1])) for row in rows]  # type: ignore[call-arg]
+        return [IndexedFile(*row[:-1], bool(row[-1])) for row in rows]  # type: ignore[call-arg]
 
     def imports(self) -> list[FileImport]:
         rows = self.query(

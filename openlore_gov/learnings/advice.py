@@ -52,10 +52,12 @@ def read(
 
     A statement counts only if its quote is really in the prompt.
     """
-    replies = captures.select(store.private, "id = ?", capture.answers)
+    replies = captures.select(store.outbox, "id = ?", capture.answers)
     material = {
-        "reply": llm.truncated("".join(each.text for each in replies), optional_model.room // 4),
-        "prompt": llm.truncated(capture.text, optional_model.room // 2),
+        "reply": llm.truncated(
+            "".join(each.text for each in replies), optional_model.max_characters // 4
+        ),
+        "prompt": llm.truncated(capture.text, optional_model.max_characters // 2),
     }
     if (answer := optional_model.ask(_READING, material, Corrections)) is None:
         return None

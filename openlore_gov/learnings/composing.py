@@ -13,8 +13,8 @@ from openlore_gov.foundation.git.repository import Repository
 from openlore_gov.foundation.redaction import redact
 from openlore_gov.learnings.keywords import terms_of
 from openlore_gov.learnings.records import MAX_STATEMENT, Content
-from openlore_gov.specs import required
-from openlore_gov.specs.required import Matcher, Tool
+from openlore_gov.specs import rule_matching
+from openlore_gov.specs.rule_matching import Matcher, Tool
 
 MAX_ITEMS = 20
 
@@ -80,7 +80,7 @@ def _from_repository_root(
     repo: Repository, project: str, written: Sequence[str]
 ) -> tuple[str, ...]:
     """Return the paths from the repository's root. A folder stands for all that is below it."""
-    located = (repo.locate(required.pattern_of(each)) for each in written)
+    located = (repo.locate(rule_matching.pattern_of(each)) for each in written)
     return _validated_items(each or posixpath.join(project, "**") for each in located)
 
 

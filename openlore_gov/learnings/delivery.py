@@ -89,7 +89,7 @@ def governing(active: Iterable[Learning], paths: Sequence[str]) -> list[Learning
     return sorted(found, key=lambda each: (not each.content.required, not each.content.paths))
 
 
-def receipt(
+def record_receipt(
     store: LearningStore,
     given: Delivery,
     host: str,
@@ -109,7 +109,7 @@ def receipt(
     )
     with contextlib.suppress(OpenloreError, OSError):
         if names:
-            activity.record(store.private, entry, once=message)
+            activity.record(store.outbox, entry, once=message)
 
 
 def within(learnings: Sequence[Learning], budget: int) -> Delivery:

@@ -18,7 +18,7 @@ def open_store(workspace: Workspace) -> LearningStore:
 def list_learnings(store: LearningStore, status: Status | None = None) -> list[Learning]:
     """Return the proposals first, then the active learnings, then the rest."""
     wanted = (status,) if status else STATUSES
-    return [learning for name in wanted for learning in store.having(name)]
+    return [learning for name in wanted for learning in store.with_status(name)]
 
 
 def set_mode(workspace: Workspace, mode: LearningMode | None) -> LearningMode:

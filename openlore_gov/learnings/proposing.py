@@ -30,14 +30,14 @@ def examine(
     """
     proposals: list[Learning] = []
     below = BY_MODEL if model and again else BY_WORDS
-    for capture in captures.select(store.private, "examined < ?", below):
+    for capture in captures.select(store.outbox, "examined < ?", below):
         read = model(capture) if model else None
         statements, name = read or (detection.statements(capture.text), "")
-        if statements and len(store.having("pending")) >= MAX_PENDING:
+        if statements and len(store.with_status("pending")) >= MAX_PENDING:
             break  # The rest wait until some have been reviewed.
         if statements and store.policy.learning_mode != "off":
             proposals += _propose(store, capture, statements, name)
-        with store.private.writing() as database:
+        with store.outbox.writing() as database:
             level = BY_MODEL if read or statements else BY_WORDS
             database.execute("UPDATE captures SET examined = ? WHERE id = ?", (level, capture.id))
     return proposals
@@ -46,7 +46,7 @@ def examine(
 def catch_up(store: LearningStore) -> None:
     """Examine the waiting prompts, unless a model may still be reading them in the background."""
     store.expire()
-    waiting = captures.select(store.private, "examined = 0")
+    waiting = captures.select(store.outbox, "examined = 0")
     if waiting and not (store.policy.uses_model and waiting[-1].time > timestamp(-_MODEL_SECONDS)):
         examine(store)
 

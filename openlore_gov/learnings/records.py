@@ -7,7 +7,7 @@ import msgspec
 from msgspec import Meta, Struct
 
 from openlore_gov.foundation.actors import Actor
-from openlore_gov.specs.required import Matcher, Rule
+from openlore_gov.specs.rule_matching import Matcher, Rule
 
 MAX_STATEMENT = 500
 

@@ -17,8 +17,8 @@ from openlore_gov.learnings.outbox import timestamp
 from openlore_gov.learnings.policy import is_owner, needs_owner
 from openlore_gov.learnings.records import Approved, Content, Edited, Forgotten, Learning, Source
 from openlore_gov.learnings.store import LearningStore
-from openlore_gov.specs import required, targets
-from openlore_gov.specs.required import Rule
+from openlore_gov.specs import rule_matching, targets
+from openlore_gov.specs.rule_matching import Rule
 
 
 class Settlement(Struct, frozen=True, kw_only=True):
@@ -243,7 +243,7 @@ def _rules_files(
     for project, rules in wanted.items():
         from openlore_gov.specs import rules_file
 
-        path = targets.place(project, required.FILE)
+        path = targets.place(project, rule_matching.FILE)
         file, root = store.workspace.repo.path(path), store.workspace.repo.root
         if not os.path.realpath(file).startswith(os.path.join(os.path.realpath(root), "")):
             raise OpenloreError(f"{path} leads out of the work tree")

@@ -41,10 +41,10 @@ def read(policy: Policy) -> SharedLearnings:
         data = (each for _, each in _events(policy, tree, []))
         return sorted({each.content.project for each in data if not isinstance(each, Forgotten)})
 
-    roots = cache.remember("learning projects", tree.tree, list[str], projects, replacing=True)
+    roots = cache.remember("learning projects", tree.tree, list[str], projects, latest_only=True)
     key = repr([tree.tree, [(policy.owners(root), policy.trust(root).allowed) for root in roots]])
     return cache.remember(
-        "learnings", key, SharedLearnings, lambda: _fold(policy, tree), replacing=True
+        "learnings", key, SharedLearnings, lambda: _fold(policy, tree), latest_only=True
     )
 
 

@@ -34,7 +34,7 @@ class LearningStore:
     def __init__(self, workspace: Workspace) -> None:
         self.workspace = workspace
         self.policy = Policy(workspace)
-        self.private = Outbox(workspace.private_dir)
+        self.outbox = Outbox(workspace.private_dir)
 
     @cached_property
     def shared(self) -> learnings_shared.SharedLearnings:
@@ -43,7 +43,7 @@ class LearningStore:
     @cached_property
     def learnings(self) -> dict[str, Learning]:
         found = dict(self.shared.learnings)
-        for (body,) in self.private.rows("SELECT body FROM proposals ORDER BY rowid"):
+        for (body,) in self.outbox.rows("SELECT body FROM proposals ORDER BY rowid"):
             proposal = msgspec.json.decode(body, type=Proposal)
             shared = found.get(proposal.id)
             if shared and shared.status != "pending":
@@ -60,7 +60,7 @@ class LearningStore:
                 )
         return found
 
-    def having(self, status: str) -> list[Learning]:
+    def with_status(self, status: str) -> list[Learning]:
         return [each for each in self.learnings.values() if each.status == status]
 
     def require(self, name: str) -> Learning:
@@ -86,7 +86,7 @@ class LearningStore:
         )
         gist = content.gist
         same = {
-            name for (name,) in self.private.rows("SELECT id FROM proposals WHERE gist = ?", gist)
+            name for (name,) in self.outbox.rows("SELECT id FROM proposals WHERE gist = ?", gist)
         }
         for each in self.learnings.values():
             is_repeat = each.id in same or (
@@ -95,7 +95,7 @@ class LearningStore:
             )
             if is_repeat and each.status in known and each.id not in replaces:
                 return each, False
-        if source.kind != "prompt" and len(self.having("pending")) >= MAX_PENDING:
+        if source.kind != "prompt" and len(self.with_status("pending")) >= MAX_PENDING:
             raise OpenloreError(
                 f"{MAX_PENDING} proposals are waiting. Run: openlore learnings review"
             )
@@ -116,7 +116,7 @@ class LearningStore:
             replaces=learning.replaces,
             is_declined=learning.status == "declined",
         )
-        with self.private.writing() as database:
+        with self.outbox.writing() as database:
             database.execute(
                 "INSERT INTO proposals VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET body = ?3",
                 (learning.id, learning.content.gist, msgspec.json.encode(proposal)),
@@ -126,8 +126,8 @@ class LearningStore:
 
     def expire(self) -> None:
         days = self.policy.settings.learnings.retention_days
-        captures.expire(self.private, days)
-        activity.expire(self.private, days)
+        captures.expire(self.outbox, days)
+        activity.expire(self.outbox, days)
 
     def refresh(self) -> None:
         for name in ("shared", "learnings"):

@@ -10,7 +10,7 @@ from openlore_gov.foundation import config, documents, globs
 from openlore_gov.foundation.cache import Cache
 from openlore_gov.foundation.errors import FileError
 from openlore_gov.foundation.git.snapshots import Blob, Snapshot
-from openlore_gov.specs import acks, adr_folders, index, location, required, targets
+from openlore_gov.specs import acks, adr_folders, index, location, required, rule_matching, targets
 from openlore_gov.specs.adr_folders import AdrFiles
 from openlore_gov.specs.project_files import ProjectFiles
 from openlore_gov.specs.records import Acknowledgement, Adr, Delta, Link, Requirement, Spec
@@ -49,13 +49,13 @@ class Project(ProjectFiles):
         return {fault[0]: FileError(*fault) for fault in listed} | self._unread_deltas
 
     @property
-    def rules(self) -> list[required.Rule]:
+    def rules(self) -> list[rule_matching.Rule]:
         return self._rules[0]
 
     @cached_property
-    def _rules(self) -> tuple[list[required.Rule], list[FileError]]:
+    def _rules(self) -> tuple[list[rule_matching.Rule], list[FileError]]:
         try:
-            blob = self.document(required.FILE)
+            blob = self.document(rule_matching.FILE)
             text = documents.read_text(blob) if blob else ""
             return required.read(text, self.root, self.cache), []
         except FileError as fault:

@@ -1,15 +1,10 @@
-"""The rules of required learnings, as the rest of the program uses them.
+"""Reading the rules of required learnings.
 
 A hook imports this, so it loads the YAML parser only for a rules file that is not in the cache.
 """
 
 from openlore_gov.foundation.cache import Cache, digest
-from openlore_gov.specs.merge_conflicts import sides
-from openlore_gov.specs.rule_matching import FILE, TOOLS, Matcher, Rule, Tool, pattern_of, squashed
-
-__all__ = [
-    "ACKS", "FILE", "TOOLS", "Matcher", "Rule", "Tool", "pattern_of", "read", "sides", "squashed",
-]  # fmt: skip
+from openlore_gov.specs.rule_matching import Rule
 
 # An acknowledgement of a rule has this in the place of a spec's id. No id starts with a dot.
 ACKS = ".rules"

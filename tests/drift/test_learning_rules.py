@@ -3,7 +3,7 @@ import pytest
 from openlore_gov.code import source
 from openlore_gov.foundation.errors import FileError
 from openlore_gov.specs import rules_file
-from openlore_gov.specs.required import Matcher, Rule
+from openlore_gov.specs.rule_matching import Matcher, Rule
 from tests.learnings.proposals import act, learn
 
 RULES = ".openlore/rules.yaml"

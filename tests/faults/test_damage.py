@@ -84,12 +84,12 @@ def test_an_unreachable_remote_loses_nothing_and_stops_no_push(published, tmp_pa
 def test_a_full_cache_drops_its_oldest_and_keeps_what_a_model_said(tmp_path, monkeypatch):
     monkeypatch.setattr(cache, "MAX_BYTES", 100_000)
     own = cache.Cache(str(tmp_path))
-    own.store_many("reply", {"paid": b"for"}, lasting=True)
+    own.store_many("reply", {"paid": b"for"}, from_model=True)
     for number in range(300):
         own.store_many("facts", {str(number): bytes(3000)})
     assert (tmp_path / cache.FILE_NAME).stat().st_size < 130_000
     assert [*own.load_many("facts", ["0", "299"])] == ["299"]
-    assert own.load_many("reply", ["paid"], lasting=True) == {"paid": b"for"}
+    assert own.load_many("reply", ["paid"], from_model=True) == {"paid": b"for"}
 
 
 def test_gc_frees_what_has_expired_and_nothing_else(stage):

@@ -45,7 +45,7 @@ def test_a_backup_never_replaces_one_from_the_same_second(tmp_path, monkeypatch)
     file, backups = tmp_path / "a.json", []
     for text in ("one", "two", "three"):
         file.write_text(text)
-        backups.append(Path(documents.keep_copy(str(file))))
+        backups.append(Path(documents.back_up(str(file))))
     assert [backup.read_text() for backup in backups] == ["one", "two", "three"]
 
 

@@ -10,7 +10,7 @@ from openlore_gov.foundation.errors import OpenloreError
 from openlore_gov.gates import push
 from openlore_gov.interfaces.agents import entry_point
 from openlore_gov.learnings.guard import calls, kinds, tool_calls
-from openlore_gov.specs import acks, parts, required, rules_file
+from openlore_gov.specs import acks, merge_conflicts, parts, rules_file
 
 MANY = 100_000
 
@@ -53,7 +53,7 @@ def test_a_closed_fence_is_no_fault(text):
 
 def test_conflict_markers_that_never_end_are_no_conflict():
     text = "<<<<<<< a\n=======\n" * 10_000
-    assert required.sides(text) == [text]
+    assert merge_conflicts.sides(text) == [text]
 
 
 def test_rules_keep_old_mac_line_endings():

@@ -102,7 +102,9 @@ def test_any_commit_message_is_read(workspace):
         made = workspace.repo.run("commit-tree", "-p", "HEAD~", "HEAD^{tree}", stdin=message).text
         workspace.repo.run("update-ref", "HEAD", made)
         assert [(x.oid, len(x.paths)) for x in history.mainline(objects, 1)] == [(made, 4)]
-        assert made in [each.oid for each in history.latest(objects, 9, local_branches=True)]
+        assert made in [
+            each.oid for each in history.latest_commits(objects, 9, local_branches=True)
+        ]
 
     holds(check, texts(["Add a\n\nb\n"], ["\x01", "%n", "\x1e"], 10))
 

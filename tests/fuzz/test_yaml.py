@@ -7,7 +7,7 @@ from openlore_gov.foundation.documents import decode
 from openlore_gov.specs import link_edits, rules_file
 from openlore_gov.specs.links import LinksFile
 from openlore_gov.specs.records import Link
-from openlore_gov.specs.required import Matcher, Rule
+from openlore_gov.specs.rule_matching import Matcher, Rule
 from tests.fuzz.mutation import holds, texts
 
 LINKS = [

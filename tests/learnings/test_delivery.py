@@ -14,7 +14,7 @@ def catalog(repo):
 
 def receipts(repo):
     with store_of(repo) as store:
-        return [(x.detail, x.learnings) for x in reversed(activity.select(store.private))]
+        return [(x.detail, x.learnings) for x in reversed(activity.select(store.outbox))]
 
 
 def test_a_task_gets_the_learnings_in_its_scope(catalog):

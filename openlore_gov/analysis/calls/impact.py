@@ -28,7 +28,9 @@ class Impact(Struct, frozen=True):
 
 def impacts(analysis: WorkTreeAnalysis, name: str, depth: int, limit: int) -> list[Impact]:
     """The impact of each symbol of this name. A name that too many share is an error."""
-    namesakes = [node for node in analysis.call_graph.matching(name) if analysis.holds(node.file)]
+    namesakes = [
+        node for node in analysis.call_graph.matching(name) if analysis.is_in_project(node.file)
+    ]
     nodes = [node for node in namesakes if node.role == "product"] or namesakes
     if not nodes or len(nodes) > _MAX_NAMESAKES:
         nodes = analysis.symbol(name)

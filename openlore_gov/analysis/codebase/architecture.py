@@ -61,7 +61,7 @@ def architecture(analysis: WorkTreeAnalysis, limit: int) -> Architecture:
         areas=top(areas, limit, profile),
         file_count=sum(len(area.files) for area in areas),
         dependency_count=sum(len(area.depends_on) for area in areas),
-        import_cycle_count=sum(analysis.holds(cycle[0]) for cycle in cycles),
+        import_cycle_count=sum(analysis.is_in_project(cycle[0]) for cycle in cycles),
         violation_count=len(function_context.violations(analysis)),
         entry_points=entry_points,
         hubs=hubs,

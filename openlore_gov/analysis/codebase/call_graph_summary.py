@@ -41,4 +41,4 @@ def hubs(analysis: WorkTreeAnalysis) -> list[Node]:
 
 def project_entry_points(analysis: WorkTreeAnalysis) -> list[EntryPoint]:
     entry_points = function_context.entry_points(analysis).values()
-    return [entry for entry in entry_points if analysis.holds(entry.node.file)]
+    return [entry for entry in entry_points if analysis.is_in_project(entry.node.file)]

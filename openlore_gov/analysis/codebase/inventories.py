@@ -25,7 +25,7 @@ class Inventory(Struct, Generic[Item], frozen=True):
 
 
 def of_product(analysis: WorkTreeAnalysis, items: Sequence[Item]) -> Inventory[Item]:
-    in_project = [item for item in items if analysis.holds(item.file)]
+    in_project = [item for item in items if analysis.is_in_project(item.file)]
     kept = [item for item in in_project if not _is_in_test(item)]
     return Inventory(kept, len(in_project) - len(kept))
 
@@ -33,7 +33,7 @@ def of_product(analysis: WorkTreeAnalysis, items: Sequence[Item]) -> Inventory[I
 def env_vars(analysis: WorkTreeAnalysis) -> list[EnvVar]:
     """The variables that any file of the project reads."""
     variables = listing.env_vars(analysis.index)
-    return [variable for variable in variables if any(map(analysis.holds, variable.files))]
+    return [variable for variable in variables if any(map(analysis.is_in_project, variable.files))]
 
 
 def _is_in_test(item: Route | Middleware | Schema | Component | Package) -> bool:

@@ -61,7 +61,7 @@ def since(analysis: WorkTreeAnalysis, base: str) -> Difference:
     files = [
         change
         for change in snapshots.changes(start, analysis.snapshot)
-        if analysis.holds(change.path)
+        if analysis.is_in_project(change.path)
     ]
     changed: list[Changed] = []
     removed: list[str] = []

@@ -42,7 +42,9 @@ def file_history(analysis: WorkTreeAnalysis, given: str) -> FileHistory:
 def most_volatile(analysis: WorkTreeAnalysis, limit: int) -> Top[FileHistory]:
     churn = function_context.churn(analysis)
     paths = [
-        path for path in churn.by_path if analysis.holds(path) and analysis.snapshot.entry(path)
+        path
+        for path in churn.by_path
+        if analysis.is_in_project(path) and analysis.snapshot.entry(path)
     ]
     paths.sort(key=lambda path: -churn.changes(path))
     return top(paths, limit, lambda path: _history(analysis, path))
@@ -52,7 +54,7 @@ def _history(analysis: WorkTreeAnalysis, path: str) -> FileHistory:
     churn = function_context.churn(analysis)
     partners = [
         Partner(other, commits, share)
-        for other, commits, share in churn.partners(path)
+        for other, commits, share in churn.changed_with(path)
         if analysis.snapshot.entry(other)
     ]
     return FileHistory(path, churn.changes(path), partners)

@@ -57,7 +57,7 @@ def structural_diff(
         removed=[RemovedFunction(node, delta.stale_callers(node)) for node in delta.removed],
         signature_changes=[
             SignatureChange(node, delta.old.nodes[node.key].signature, delta.stale_callers(node))
-            for node in delta.resigned
+            for node in delta.signature_changed
         ],
         renames=delta.renames,
         added_calls=delta.added_calls,

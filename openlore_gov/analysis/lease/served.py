@@ -47,7 +47,7 @@ class Served:
         if item.kind == "symbol":
             how = "removed"
             if now:
-                analysis.workspace.objects.hold(before, self._contents[before])
+                analysis.workspace.objects.keep_in_memory(before, self._contents[before])
                 how = _change_to_symbol(_difference(analysis, item.place, before), item.name)
             return f"{item.place}::{item.name} ({how})" if how else ""
         if item.kind == "decision":

@@ -24,6 +24,6 @@ def duplicates(analysis: WorkTreeAnalysis) -> Duplicates:
     groups = [
         group
         for group in clones(analysis.workspace, analysis.index)
-        if any(analysis.holds(node.file) for node in group.instances)
+        if any(analysis.is_in_project(node.file) for node in group.instances)
     ]
     return Duplicates(groups, len(analysis.functions))

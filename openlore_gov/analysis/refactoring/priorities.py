@@ -90,4 +90,6 @@ def _requirements_by_function(analysis: WorkTreeAnalysis) -> dict[int, list[str]
 
 @cached_by_files
 def _call_cycles(analysis: WorkTreeAnalysis) -> list[list[str]]:
-    return [cycle for cycle in structure.call_cycles(analysis.index) if analysis.holds(cycle[0])]
+    return [
+        cycle for cycle in structure.call_cycles(analysis.index) if analysis.is_in_project(cycle[0])
+    ]

@@ -20,6 +20,6 @@ def adrs_with_words(analysis: WorkTreeAnalysis, query: str) -> list[AdrText]:
     for project in analysis.projects:
         for adr in project.adrs:
             text = documents.decode(analysis.content(adr.path), adr.path)
-            if wanted <= terms.counted(f"{adr.path} {adr.label} {text}").keys():
+            if wanted <= terms.term_counts(f"{adr.path} {adr.label} {text}").keys():
                 found.append(AdrText(adr, text))
     return found

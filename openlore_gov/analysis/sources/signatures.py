@@ -20,7 +20,7 @@ def declarations(analysis: WorkTreeAnalysis, pattern: str) -> list[FileDeclarati
     for path, nodes in analysis.call_graph.by_file.items():
         declared = [node for node in nodes if node.symbol]
         is_wanted = file_patterns.matches(pattern, path) if pattern else nodes[0].role == "product"
-        if declared and is_wanted and analysis.holds(path):
+        if declared and is_wanted and analysis.is_in_project(path):
             files.append(FileDeclarations(path, nodes[0].language, declared))
     if not files:
         raise OpenloreError(f"no file that declares anything fits {pattern!r}")

@@ -66,7 +66,9 @@ def _place_in_spec(suggestion: Suggestion) -> int:
     )
 
 
-def by_hand(analysis: WorkTreeAnalysis, owner: str, target: str, *, must_exist: bool) -> Suggestion:
+def requested_link(
+    analysis: WorkTreeAnalysis, owner: str, target: str, *, must_exist: bool
+) -> Suggestion:
     """The link that a user asks for, with both ends looked up.
 
     `owner` is `SPEC`, `SPEC#REQUIREMENT` or an ADR. `target` is a path, a glob or a symbol.
@@ -82,7 +84,7 @@ def by_hand(analysis: WorkTreeAnalysis, owner: str, target: str, *, must_exist: 
         )
         if is_name:
             node = analysis.symbol(target)[0]
-            repo_path, symbol = node.file, editing.linkable(analysis.call_graph, node)
+            repo_path, symbol = node.file, editing.linkable_symbol(analysis.call_graph, node)
         else:
             repo_path = analysis.locate(path)
     if targets.relative(project.root, repo_path).startswith("../") or repo_path.startswith("../"):

@@ -32,9 +32,9 @@ def add_link(
     blocking: bool = False,
 ) -> AddedLink:
     """Write the link without staging it. With neither flag, its target stays as it is."""
-    suggestion = adoption.by_hand(analysis, owner, target, must_exist=True)
+    suggestion = adoption.requested_link(analysis, owner, target, must_exist=True)
     link = suggestion.link
-    to_same_target = editing.sharing(suggestion)
+    to_same_target = editing.links_to_same_target(suggestion)
     other_owners = [each.owner for each in to_same_target if each.key != link.key]
     was_advisory = any(each.advisory for each in to_same_target)
     is_new = len(other_owners) == len(to_same_target)
@@ -63,7 +63,7 @@ def add_link(
 
 def remove_link(analysis: WorkTreeAnalysis, owner: str, target: str) -> RemovedLink:
     """Remove a link or reject a suggestion, so that it is not suggested again."""
-    suggestion = adoption.by_hand(analysis, owner, target, must_exist=False)
+    suggestion = adoption.requested_link(analysis, owner, target, must_exist=False)
     edits = FileEdits(analysis.snapshot)
     was_linked = editing.remove(edits, suggestion)
     if not was_linked:

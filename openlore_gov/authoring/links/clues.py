@@ -9,7 +9,7 @@ from openlore_gov.authoring.links.scoring import Clues
 from openlore_gov.authoring.scenarios import scenario_coverage
 from openlore_gov.code import languages
 from openlore_gov.foundation.git import snapshots
-from openlore_gov.foundation.git.churn import Touch
+from openlore_gov.foundation.git.churn import CommitFiles
 from openlore_gov.specs.project import Project
 
 _MAX_SPECS, _MAX_SOURCES = 3, 15  # In a wider commit, one cannot tell what went with what.
@@ -18,7 +18,7 @@ _TAG_DISTANCE = 10  # How many lines a tag may stand above its test function.
 
 
 def gather(
-    analysis: WorkTreeAnalysis, project: Project, cases: list[scenario_coverage.Case]
+    analysis: WorkTreeAnalysis, project: Project, cases: list[scenario_coverage.ScenarioTests]
 ) -> dict[tuple[str, str], Clues]:
     """The clues by spec and requirement. An empty requirement stands for the whole spec."""
     by_owner: dict[tuple[str, str], Clues] = {}
@@ -62,7 +62,7 @@ def _changed_together(
                 yield owner, path, touch.commit
 
 
-def _delta_requirements(project: Project, touch: Touch, path: str) -> set[str]:
+def _delta_requirements(project: Project, touch: CommitFiles, path: str) -> set[str]:
     """The requirements of a delta, as it was in that commit."""
     objects = project.snapshot.objects
     blob = snapshots.of_commit(objects, objects.commit(touch.commit)).blob(path)

@@ -67,7 +67,7 @@ def written_target(project: Project, path: str, symbol: str) -> str:
     return f"{relative}::{symbol}" if symbol else relative
 
 
-def linkable(call_graph: CallGraph, node: Node) -> str:
+def linkable_symbol(call_graph: CallGraph, node: Node) -> str:
     """The symbol by which a link can name this node.
 
     The gate treats a nested function as part of the outermost one, and overloads as one symbol.
@@ -102,7 +102,7 @@ def add(edits: FileEdits, *suggestions: Suggestion) -> None:
         _add(edits, path, *additions)
 
 
-def sharing(suggestion: Suggestion) -> list[Link]:
+def links_to_same_target(suggestion: Suggestion) -> list[Link]:
     """The spec's links to the same target. `advisory` applies to all of them or to none."""
     key = (suggestion.link.source, suggestion.link.target)
     return [link for link in suggestion.project.links if (link.source, link.target) == key]

@@ -80,7 +80,9 @@ class Mentions:
         return [
             node
             for node in nodes
-            if name.endswith(node.name) and node.role != "test" and self._analysis.holds(node.file)
+            if name.endswith(node.name)
+            and node.role != "test"
+            and self._analysis.is_in_project(node.file)
         ]
 
     def files(self, ending: str) -> list[Node]:
@@ -109,7 +111,10 @@ class Mentions:
 
     def _nodes_containing(self, piece: str) -> tuple[Node, ...]:
         """The nodes whose code has this string, or none if it is too common to be evidence."""
-        nodes = (self._finder.nodes[at] for at in self._finder.bodies.holding(terms.counted(piece)))
+        nodes = (
+            self._finder.nodes[at]
+            for at in self._finder.bodies.containing_all(terms.term_counts(piece))
+        )
         candidates = [node for node in nodes if node.role != "test"]
         if len(candidates) > _MAX_CANDIDATES:
             return ()

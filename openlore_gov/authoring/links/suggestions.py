@@ -134,7 +134,7 @@ class _SpecSuggester:
         groups: dict[tuple[str, str], list[int]] = {}
         for at in bm25.best(ranking.shares, 12):
             node = self._nodes[at]
-            symbol = editing.linkable(self._analysis.call_graph, node)
+            symbol = editing.linkable_symbol(self._analysis.call_graph, node)
             groups.setdefault((node.file, symbol), []).append(at)
         scores = {target: self._score(part, ranking, members) for target, members in groups.items()}
         ranked = sorted(scores, key=lambda target: -scores[target])[:3]
@@ -198,9 +198,11 @@ class _SpecSuggester:
         """The words that add most to the score: of the node, or for a whole spec, of its file."""
         finder = self._scorer.finder
         if part.requirement:
-            gains = finder.bodies.gains(ranking.query, finder.positions[node.key])
+            gains = finder.bodies.term_scores(ranking.query, finder.positions[node.key])
         else:
-            gains = finder.file_bodies.gains(ranking.query, self._scorer.file_positions[node.file])
+            gains = finder.file_bodies.term_scores(
+                ranking.query, self._scorer.file_positions[node.file]
+            )
         spellings = terms.spellings(f"{part.requirement or part.title}\n{part.text}")
         best_first = sorted(gains, key=lambda term: -gains[term])
         return [spellings[term] for term in best_first if term in spellings][:5]

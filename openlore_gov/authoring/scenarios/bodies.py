@@ -10,7 +10,7 @@ from msgspec import Struct
 from openlore_gov.analysis import function_context, governance
 from openlore_gov.analysis.work_tree import WorkTreeAnalysis
 from openlore_gov.authoring.scenarios import scenario_coverage
-from openlore_gov.authoring.scenarios.scenario_coverage import UNWRITTEN, Case
+from openlore_gov.authoring.scenarios.scenario_coverage import UNWRITTEN, ScenarioTests
 from openlore_gov.authoring.scenarios.skeletons import Body, Framework
 from openlore_gov.code import grammars
 from openlore_gov.foundation import llm
@@ -69,7 +69,7 @@ class Writer:
     def notes(self) -> list[str]:
         return [*self._optional_model.failures, *self._notes]
 
-    def __call__(self, case: Case, path: str) -> Body | None:
+    def __call__(self, case: ScenarioTests, path: str) -> Body | None:
         optional_model = self._optional_model
         if not optional_model.name:
             return None
@@ -80,7 +80,7 @@ class Writer:
             "test-file": path,
             "requirement": scenario_coverage.requirement_text(case),
             "scenario": case.text,
-            "code": llm.truncated(code, optional_model.room),
+            "code": llm.truncated(code, optional_model.max_characters),
         }
         task = f"{_TASK} The framework is {self._framework}. {self._hint}"
         reply = optional_model.ask(task, material, TestBody, check=self._problems)
@@ -90,7 +90,7 @@ class Writer:
         if problems:
             self._notes.append(f"{case.name} has a skeleton in place of a body: {problems[0]}.")
             return None
-        if len(material["code"]) > optional_model.room:
+        if len(material["code"]) > optional_model.max_characters:
             self._notes.append(f"For {case.name}, the model saw only a part of the linked code.")
         includes = reply.includes if self._grammar == "cpp" else ()
         return Body(
@@ -126,7 +126,7 @@ def _parses(code: str, grammar: str) -> bool:
     return True
 
 
-def _linked_code(analysis: WorkTreeAnalysis, case: Case) -> str:
+def _linked_code(analysis: WorkTreeAnalysis, case: ScenarioTests) -> str:
     """The linked symbols and then their whole files, so that truncation cuts the symbols last."""
     symbols: dict[str, list[str]] = {}
     files: dict[str, None] = {}

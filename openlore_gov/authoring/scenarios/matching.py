@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from openlore_gov.analysis.work_tree import WorkTreeAnalysis
 from openlore_gov.authoring.scenarios import scenario_coverage
-from openlore_gov.authoring.scenarios.scenario_coverage import Case
+from openlore_gov.authoring.scenarios.scenario_coverage import ScenarioTests
 from openlore_gov.foundation import llm
 from openlore_gov.foundation.ranking import terms
 from openlore_gov.foundation.wording import counted
@@ -33,11 +33,11 @@ class Matches(Struct):
 def match(
     analysis: WorkTreeAnalysis,
     optional_model: llm.OptionalModel,
-    cases: list[Case],
+    cases: list[ScenarioTests],
     folders: Iterable[str],
 ) -> list[str]:
     """Fill in the tests of `cases`, with one request for each requirement, and return notes."""
-    by_owner: dict[tuple[str, str], list[Case]] = {}
+    by_owner: dict[tuple[str, str], list[ScenarioTests]] = {}
     for case in cases:
         if not case.test:
             by_owner.setdefault((case.path, case.requirement), []).append(case)
@@ -48,7 +48,7 @@ def match(
         wanted = terms.stems(" ".join(f"{each.name} {each.text}" for each in group))
         closest = sorted(tests, key=lambda place: -len(wanted & stems[place]))
         sizes = itertools.accumulate(len(tests[place]) for place in closest)
-        fitting = max(1, sum(size <= optional_model.room for size in sizes))
+        fitting = max(1, sum(size <= optional_model.max_characters for size in sizes))
         if fitting < len(tests):
             narrowed += 1
         if shown := {place: tests[place] for place in closest[:fitting]}:
@@ -61,13 +61,17 @@ def match(
     return [*optional_model.failures, *notes]
 
 
-def _ask(optional_model: llm.OptionalModel, group: list[Case], tests: dict[str, str]) -> list[str]:
+def _ask(
+    optional_model: llm.OptionalModel, group: list[ScenarioTests], tests: dict[str, str]
+) -> list[str]:
     # Scenarios are numbered, because two may have the same name.
     cases = {str(number): case for number, case in enumerate(group, 1)}
     material = {
         "requirement": scenario_coverage.requirement_text(group[0]),
         "scenarios": "\n\n".join(f"==> {name} <==\n{case.text}" for name, case in cases.items()),
-        "tests": llm.truncated("\n\n".join(tests.values()), optional_model.room + 2 * len(tests)),
+        "tests": llm.truncated(
+            "\n\n".join(tests.values()), optional_model.max_characters + 2 * len(tests)
+        ),
     }
 
     def problems(reply: Matches) -> list[str]:

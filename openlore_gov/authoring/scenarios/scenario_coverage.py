@@ -36,7 +36,7 @@ class Tag(Struct, frozen=True, rename="camel"):
     spec_file: str = ""
 
 
-class Case(Struct):
+class ScenarioTests(Struct):
     """A scenario, with the tests that were found for it."""
 
     project: Project
@@ -69,7 +69,7 @@ class Case(Struct):
 
 
 class Coverage(Struct, frozen=True):
-    cases: list[Case]
+    cases: list[ScenarioTests]
     problems: list[str]
 
 
@@ -84,7 +84,7 @@ def coverage(
     chosen = [governance.require_spec(analysis, name) for name in domains]
     is_searched = _folder_filter(analysis, folders)
     cases, problems = list(_cases(analysis)), list[str]()
-    by_name: dict[tuple[str, ...], list[Case]] = {}
+    by_name: dict[tuple[str, ...], list[ScenarioTests]] = {}
     for case in cases:
         by_name.setdefault(_key(case.spec, case.requirement, case.scenario.name), []).append(case)
     for path in filter(is_searched, analysis.snapshot.containing("openlore", any_case=True)):
@@ -105,7 +105,7 @@ def coverage(
     return Coverage(cases, problems)
 
 
-def requirement_text(case: Case) -> str:
+def requirement_text(case: ScenarioTests) -> str:
     found = case.project.requirement(case.spec, case.requirement)
     return f"{case.requirement}\n{found[1].statement if found else ''}"
 
@@ -117,14 +117,14 @@ def _folder_filter(analysis: WorkTreeAnalysis, folders: Iterable[str]) -> Callab
     return lambda path: any(is_inside(path, place) for place in places)
 
 
-def _cases(analysis: WorkTreeAnalysis) -> Iterator[Case]:
+def _cases(analysis: WorkTreeAnalysis) -> Iterator[ScenarioTests]:
     for project in analysis.projects:
         require_readable(project)
         for spec, path in project.spec_paths.items():
             label = governance.spec_label(analysis, project.root, spec)
             for part in parts.of(project, path):
                 yield from (
-                    Case(project, spec, label, path, part.requirement, scenario)
+                    ScenarioTests(project, spec, label, path, part.requirement, scenario)
                     for scenario in part.scenarios
                 )
 
@@ -180,7 +180,7 @@ def titles(analysis: WorkTreeAnalysis, folders: Iterable[str]) -> Iterator[tuple
                     yield path, number, match[2]
 
 
-def _discover(cases: list[Case], named: Iterable[tuple[str, int, str]]) -> None:
+def _discover(cases: list[ScenarioTests], named: Iterable[tuple[str, int, str]]) -> None:
     """Match tests by name to the scenarios that have none.
 
     The test's name must have every word of the scenario's name. Its name or its path must also

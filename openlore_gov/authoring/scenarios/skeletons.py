@@ -12,7 +12,12 @@ import msgspec
 from msgspec import Struct
 
 from openlore_gov.analysis.work_tree import WorkTreeAnalysis
-from openlore_gov.authoring.scenarios.scenario_coverage import UNWRITTEN, Case, Tag, coverage
+from openlore_gov.authoring.scenarios.scenario_coverage import (
+    UNWRITTEN,
+    ScenarioTests,
+    Tag,
+    coverage,
+)
 from openlore_gov.foundation.errors import OpenloreError
 from openlore_gov.foundation.file_edits import FileEdits
 from openlore_gov.graph.inventory import listing
@@ -102,7 +107,9 @@ class Body(Struct, frozen=True):
 
 def likely_framework(analysis: WorkTreeAnalysis) -> Framework:
     languages = Counter(node.language for node in analysis.functions)
-    packages = {each.name for each in listing.packages(analysis.index) if analysis.holds(each.file)}
+    packages = {
+        each.name for each in listing.packages(analysis.index) if analysis.is_in_project(each.file)
+    }
     main = next((name for name, _ in languages.most_common()), "")
     if main in ("C", "C++"):
         return "catch2" if analysis.snapshot.containing("<catch2/") else "gtest"
@@ -124,11 +131,11 @@ def generate(
     framework: Framework,
     *,
     dry_run: bool,
-    writer: Callable[[Case, str], Body | None] | None = None,
+    writer: Callable[[ScenarioTests, str], Body | None] | None = None,
 ) -> list[File]:
     """Write the missing tests, in one file per requirement. An existing file is only added to."""
     style, edits = _STYLES[framework], FileEdits(analysis.snapshot)
-    by_path: dict[str, list[Case]] = {}
+    by_path: dict[str, list[ScenarioTests]] = {}
     for case in coverage(analysis, domains).cases:
         if not (case.test or case.skeleton or case.is_skipped):
             name = style.file.format(spec=_snake(case.spec), name=_snake(case.requirement))
@@ -152,7 +159,7 @@ def generate(
 
 
 def _append(
-    edits: FileEdits, path: str, style: _Style, cases: list[Case], bodies: dict[int, Body]
+    edits: FileEdits, path: str, style: _Style, cases: list[ScenarioTests], bodies: dict[int, Body]
 ) -> File:
     """Add a test for each case to a file. `bodies` is keyed by the line of the scenario."""
     before = edits.read(path)
@@ -170,7 +177,7 @@ def _append(
     return File(path, cases[0].spec, len(cases), added + "\n", not before, len(bodies))
 
 
-def _test(style: _Style, case: Case, earlier: str, body: Body | None) -> str:
+def _test(style: _Style, case: ScenarioTests, earlier: str, body: Body | None) -> str:
     """The text of one test with its tag. `earlier` is the text above it in the file."""
     scenario = case.scenario
     spec_path = targets.relative(case.project.root, case.path)
@@ -189,7 +196,7 @@ def _test(style: _Style, case: Case, earlier: str, body: Body | None) -> str:
     return "\n".join([tag_line, opening, *indented, style.closing]).rstrip()
 
 
-def _unused_openings(style: _Style, case: Case, earlier: str) -> tuple[str, str]:
+def _unused_openings(style: _Style, case: ScenarioTests, earlier: str) -> tuple[str, str]:
     """A test's first line, without and with a body. It is numbered if its name is taken."""
     for number in itertools.count(1):
         name = _snake(case.scenario.name)

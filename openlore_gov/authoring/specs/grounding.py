@@ -51,7 +51,9 @@ class Grounding:
                 if node.symbol and symbol_names.ends_with(node.symbol, name)
             ]
             closest = [node for node in matching if node.symbol == name] or matching
-            candidates = {(node.file, editing.linkable(self._call_graph, node)) for node in closest}
+            candidates = {
+                (node.file, editing.linkable_symbol(self._call_graph, node)) for node in closest
+            }
         return candidates.pop() if len(candidates) == 1 else None
 
     def problems(self, requirements: list[Requirement]) -> list[str]:

@@ -9,7 +9,7 @@ from openlore_gov.authoring.specs import replies, source_chunks, spec_text, stag
 from openlore_gov.authoring.specs.grounding import Grounded, Grounding
 from openlore_gov.authoring.specs.stage_runner import StageRunner
 from openlore_gov.authoring.specs.survey import ARCHITECTURE, Domain
-from openlore_gov.authoring.specs.writing import Way, Writer, Written
+from openlore_gov.authoring.specs.writing import WriteMode, Writer, Written
 from openlore_gov.drift.judge import require_readable
 from openlore_gov.foundation import documents, llm
 from openlore_gov.foundation.errors import OpenloreError
@@ -39,7 +39,7 @@ class Generation:
         project: Project,
         runner: StageRunner,
         options: GenerationOptions,
-        way: Callable[[str], Way],
+        way: Callable[[str], WriteMode],
     ) -> None:
         require_readable(project)
         if options.specs:
@@ -48,7 +48,7 @@ class Generation:
             inner = ", ".join(each.root for each in analysis.projects[1:])
             hint = f". Run it inside a project: {inner}" if inner else ""
             raise OpenloreError(f"there is no source code here to write specs from{hint}")
-        self._room = analysis.settings.generation.room
+        self._room = analysis.settings.generation.max_characters
         if self._room < _LEAST_ROOM:
             raise OpenloreError(f"generation.chunkMaxChars must be at least {_LEAST_ROOM:,}")
         self._analysis, self._project, self._runner = analysis, project, runner
@@ -106,12 +106,12 @@ class Generation:
         """Write the edits, and return the paths of the backups of overwritten specs."""
         overwritten = (spec.path for spec in self.specs if spec.action == "overwritten")
         copies = [
-            documents.keep_copy(self._analysis.workspace.repo.path(path)) for path in overwritten
+            documents.back_up(self._analysis.workspace.repo.path(path)) for path in overwritten
         ]
         self.drafts.write(stage=False)
         return copies
 
-    def _choose_ways(self, domains: list[Domain], *, is_guess: bool) -> dict[str, Way]:
+    def _choose_ways(self, domains: list[Domain], *, is_guess: bool) -> dict[str, WriteMode]:
         """How each spec is to be written, by name. Skipped specs are left out.
 
         `is_guess` means that a dry run has no survey, so the real domain names are unknown.
@@ -125,9 +125,9 @@ class Generation:
             return {}
         if wanted and not unknown:
             names = [name for name in names if survey.slug(name) in wanted]
-        ways: dict[str, Way] = {}
+        ways: dict[str, WriteMode] = {}
         for name in names:
-            way: Way = "write"
+            way: WriteMode = "write"
             if self._writer.has_manual_edits(name):
                 way = self._way(self._project.spec_path(name))
             if way == "skip":
@@ -175,7 +175,9 @@ class Generation:
         requirements = list(grounding.sift(reply.requirements, self.notes))
         return Domain(ARCHITECTURE, reply.summary, []), requirements
 
-    def _finish(self, domain: Domain, requirements: list[Grounded] | None, way: Way) -> Written:
+    def _finish(
+        self, domain: Domain, requirements: list[Grounded] | None, way: WriteMode
+    ) -> Written:
         if requirements is None:
             return Written(domain.name, self._project.spec_path(domain.name), "failed")
         # A person may have edited the spec during the run.

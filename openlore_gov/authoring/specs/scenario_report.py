@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from openlore_gov.analysis.work_tree import WorkTreeAnalysis
 from openlore_gov.authoring.scenarios import matching, scenario_coverage
-from openlore_gov.authoring.scenarios.scenario_coverage import Case
+from openlore_gov.authoring.scenarios.scenario_coverage import ScenarioTests
 from openlore_gov.authoring.specs import audit
 from openlore_gov.foundation import llm
 
@@ -25,8 +25,8 @@ class Tally(Struct, frozen=True):
 
 
 class CoverageReport(Struct, frozen=True, kw_only=True):
-    covered: list[Case]
-    uncovered: list[Case]
+    covered: list[ScenarioTests]
+    uncovered: list[ScenarioTests]
     skipped_count: int  # Skipped scenarios count in no other figure.
     overall: Tally
     by_spec: dict[str, Tally]
@@ -46,7 +46,7 @@ def coverage_report(
     coverage = scenario_coverage.coverage(analysis, domains, test_folders, discover=discover)
     cases = [case for case in coverage.cases if not case.is_skipped]
     notes = [] if model is None else matching.match(analysis, model, cases, test_folders)
-    by_spec: dict[str, list[Case]] = {}
+    by_spec: dict[str, list[ScenarioTests]] = {}
     for case in cases:
         by_spec.setdefault(case.label, []).append(case)
     stale = audit.stale(analysis) if cases else {}
@@ -61,5 +61,5 @@ def coverage_report(
     )
 
 
-def _tally(cases: list[Case]) -> Tally:
+def _tally(cases: list[ScenarioTests]) -> Tally:
     return Tally(total=len(cases), covered=sum(bool(case.test) for case in cases))

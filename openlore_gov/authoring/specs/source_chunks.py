@@ -42,7 +42,9 @@ def files(analysis: WorkTreeAnalysis) -> list[str]:
         if node.symbol and node.role == "product"
     )
     paths = {node.file for node in nodes} | _models(analysis).keys() | _handlers(analysis).keys()
-    return sorted(path for path in paths if analysis.holds(path) and not path.startswith(inner))
+    return sorted(
+        path for path in paths if analysis.is_in_project(path) and not path.startswith(inner)
+    )
 
 
 def chunks(analysis: WorkTreeAnalysis, path: str, room: int) -> Iterator[Chunk]:
@@ -73,7 +75,7 @@ def chunks(analysis: WorkTreeAnalysis, path: str, room: int) -> Iterator[Chunk]:
                 node for node in nodes if not taken.isdisjoint(range(node.line - 1, node.end_line))
             )
             symbols = tuple(
-                dict.fromkeys(editing.linkable(analysis.call_graph, node) for node in inside)
+                dict.fromkeys(editing.linkable_symbol(analysis.call_graph, node) for node in inside)
             )
             code = "\n".join(lines[at] for at in part)
             for start in range(0, len(code), room):  # One line can be longer than a request.

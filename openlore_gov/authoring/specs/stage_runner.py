@@ -50,7 +50,7 @@ class StageRunner:
         """
         model = self._model
         answers = [
-            each.kept(self._cache, model.name) if model and not self._afresh else None
+            each.cached_reply(self._cache, model.name) if model and not self._afresh else None
             for _, each in questions
         ]
         uncached = [at for at, answer in enumerate(answers) if answer is None]
@@ -83,7 +83,7 @@ class StageRunner:
                     self.failures.append(f"{name} of {questions[at][0]}: {answer}")
                 elif answer is not None:
                     answers[at] = answer
-                    questions[at][1].keep(self._cache, model.name, answer)
+                    questions[at][1].cache_reply(self._cache, model.name, answer)
                 stage.input_tokens = model.usage.input_tokens - tokens_before[0]
                 stage.output_tokens = model.usage.output_tokens - tokens_before[1]
                 if answer is not None:

@@ -82,7 +82,7 @@ def architecture(
         {
             package.name
             for package in listing.packages(analysis.index)
-            if analysis.holds(package.file) and not package.is_dev
+            if analysis.is_in_project(package.file) and not package.is_dev
         }
     )
     entry_points = [

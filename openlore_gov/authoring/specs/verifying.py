@@ -82,7 +82,7 @@ def verify(
         raise OpenloreError("no requirement is linked to code. Run: openlore link")
     # The same files each time, so that a rerun is free and two scores can be compared.
     chosen = named or sorted(claims, key=lambda path: random.Random(path).random())[:samples]
-    room = analysis.settings.generation.room
+    room = analysis.settings.generation.max_characters
     batches = [
         (path, group)
         for path in chosen

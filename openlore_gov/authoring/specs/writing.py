@@ -27,11 +27,15 @@ from openlore_gov.specs.openspec import parse_spec
 from openlore_gov.specs.project import Project
 
 # How a spec is written. The last three are the choices for one that a person wrote or edited.
-Way = Literal["write", "merge", "overwrite", "skip"]
+WriteMode = Literal["write", "merge", "overwrite", "skip"]
 Action = Literal[
     "created", "updated", "unchanged", "merged", "overwritten", "skipped", "empty", "failed"
 ]
-_ACTIONS: dict[Way, Action] = {"write": "updated", "merge": "merged", "overwrite": "overwritten"}
+_ACTIONS: dict[WriteMode, Action] = {
+    "write": "updated",
+    "merge": "merged",
+    "overwrite": "overwritten",
+}
 
 
 class Written(Struct, frozen=True):
@@ -52,7 +56,7 @@ class Writer:
         text = self.drafts.read(self._project.spec_path(name))
         return bool(text.strip()) and not spec_text.is_untouched(text)
 
-    def spec(self, domain: Domain, requirements: list[Grounded], way: Way) -> Written:
+    def spec(self, domain: Domain, requirements: list[Grounded], way: WriteMode) -> Written:
         path = self._project.spec_path(domain.name)
         old = self.drafts.read(path)
         before = parse_spec(Lines(old).plain)
@@ -109,7 +113,7 @@ class Writer:
         self.drafts.edit(path, lambda old: old or f"{text}\n{_inferred_marker(title)}\n")
         return path
 
-    def _is_specified(self, grounded: Grounded, spec: str, way: Way) -> bool:
+    def _is_specified(self, grounded: Grounded, spec: str, way: WriteMode) -> bool:
         """Whether all its symbols are already linked from requirements that a person maintains."""
 
         def is_maintained(name: str) -> bool:

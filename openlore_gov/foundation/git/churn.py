@@ -12,7 +12,7 @@ COMMITS = 1000
 MAX_FILES = 25
 
 
-class Touch(Struct, frozen=True, array_like=True):
+class CommitFiles(Struct, frozen=True, array_like=True):
     """One commit, with the paths that it changed."""
 
     commit: str
@@ -27,20 +27,20 @@ class Churn:
     def __init__(self, objects: Objects, tip: str) -> None:
         options = ("--no-merges", "--no-renames", "--no-show-signature", "--name-only", "-z")
         command = ("log", f"-{COMMITS}", *options, "--format=%x00%x00%h%n%aN%n%as", tip, "--")
-        self.by_path: dict[str, list[Touch]] = {}
+        self.by_path: dict[str, list[CommitFiles]] = {}
         records = os.fsdecode(objects.repo.run(*command).stdout).split("\0\0")[1:] if tip else []
         self.commits = len(records)
         for record in records:
             header, *paths = record.strip("\0").split("\0")
             commit, author, date = header.split("\n")
-            touch = Touch(commit, author, date, [path.removeprefix("\n") for path in paths])
+            touch = CommitFiles(commit, author, date, [path.removeprefix("\n") for path in paths])
             for path in touch.paths:
                 self.by_path.setdefault(path, []).append(touch)
 
     def changes(self, path: str) -> int:
         return len(self.by_path.get(path, ()))
 
-    def partners(self, path: str) -> list[tuple[str, int, float]]:
+    def changed_with(self, path: str) -> list[tuple[str, int, float]]:
         """Return the files that changed together with this one at least twice.
 
         Each comes with the number of such commits, and their share of this file's commits.

@@ -56,7 +56,7 @@ def former_names(repo: Repository, branch: str) -> set[str]:
     return set(re.findall(r"(?m)^Branch: renamed refs/heads/(\S+) to ", moves))
 
 
-def last_move(repo: Repository) -> str:
+def last_reflog_message(repo: Repository) -> str:
     """Return the message of HEAD's latest reflog entry."""
     return repo.attempt("log", "-g", "-1", "--format=%gs", "HEAD", "--").text
 
@@ -137,7 +137,7 @@ def is_shared_with(repo: Repository, branch: str, remote: str) -> bool:
     return "update by push" in moves.text
 
 
-def outside(objects: Objects, commits: Iterable[str], tips: list[str]) -> set[str]:
+def unreachable_from(objects: Objects, commits: Iterable[str], tips: list[str]) -> set[str]:
     """Return the commits that are unreachable from all the tips, or missing from this clone."""
     wanted = set(commits)
 
@@ -201,7 +201,7 @@ def days_added(objects: Objects, paths: list[str]) -> dict[str, str]:
     return {path: day for day, added in log for path in added}
 
 
-def ever_held(objects: Objects, tip: Commit, text: str, paths: Iterable[str]) -> bool:
+def ever_contained(objects: Objects, tip: Commit, text: str, paths: Iterable[str]) -> bool:
     """Whether these paths contained the text at any point in the history of `tip`."""
     search = ("log", "-1", "--format=%H", "--no-textconv", f"-S{text}", tip.oid, "--", *paths)
     return bool(objects.run(*search).stdout)
@@ -267,7 +267,7 @@ class CommitSummary(NamedTuple):
     subject: str
 
 
-def latest(objects: Objects, count: int, *, local_branches: bool) -> list[CommitSummary]:
+def latest_commits(objects: Objects, count: int, *, local_branches: bool) -> list[CommitSummary]:
     """Return the latest commits of HEAD and the remote-tracking branches, newest first.
 
     With `local_branches`, the commits of all local branches count too.

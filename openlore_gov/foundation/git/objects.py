@@ -63,7 +63,7 @@ class Objects:
         """The environment in which git writes its objects to the scratch folder."""
         return {"GIT_OBJECT_DIRECTORY": self.scratch_dir, **_with_alternate(self.repo.objects_dir)}
 
-    def hold(self, oid: str, content: bytes) -> None:
+    def keep_in_memory(self, oid: str, content: bytes) -> None:
         """Keep a blob in memory, so that one from an earlier scratch folder can still be read."""
         self._blobs_in_memory[oid] = content
 

@@ -14,11 +14,11 @@ _LOCK_TIMEOUT_MS = 3000
 _FALLBACK_IDENTITY = "openlore-gov <openlore-gov@localhost>"
 
 
-class Existing(str):
+class ExistingBlob(str):
     """The id of a blob that the repository has already."""
 
 
-Files = Mapping[str, bytes | Existing | None]  # By path. None removes the file.
+Files = Mapping[str, bytes | ExistingBlob | None]  # By path. None removes the file.
 
 
 def write_commit(
@@ -46,7 +46,7 @@ def write_commit(
         name = _quoted_path(path)
         if content is None:
             lines.append(b"D %s\n" % name)
-        elif isinstance(content, Existing):
+        elif isinstance(content, ExistingBlob):
             lines.append(b"M 100644 %s %s\n" % (content.encode(), name))
         else:
             lines.append(b"M 100644 inline %s\n%s" % (name, _data(content)))

@@ -29,11 +29,11 @@ class OptionalModel:
         self._cache = workspace.cache
         self._model: Model | None = None
         self._is_down = False
-        self.room = config.Generation().room
+        self.max_characters = config.Generation().max_characters
         self.failures: list[str] = []
         try:
             settings = given or config.on_disk(workspace.repo, root, workspace.cache)
-            self.room = settings.generation.room
+            self.max_characters = settings.generation.max_characters
             self._model = for_project(workspace, root, options, given)
         except OpenloreError as error:
             self._fail(error)
@@ -60,7 +60,7 @@ class OptionalModel:
         if self._model is None:
             return None
         question = Question(task, material, reply, check, key)
-        cached = question.kept(self._cache, self.name)
+        cached = question.cached_reply(self._cache, self.name)
         if cached or self._is_down:
             return cached
         try:
@@ -69,7 +69,7 @@ class OptionalModel:
             self._is_down = not isinstance(error, ReplyError)
             self._fail(error)
             return None
-        question.keep(self._cache, self.name, answer)
+        question.cache_reply(self._cache, self.name, answer)
         return answer
 
     def _fail(self, error: OpenloreError) -> None:
@@ -78,10 +78,10 @@ class OptionalModel:
             self.failures.append(note)
 
 
-def truncated(text: str, room: int) -> str:
+def truncated(text: str, max_characters: int) -> str:
     """Redact a text and cut it to `room` characters, as the model will see it.
 
     Redaction comes first, because a secret that was cut in half would not be recognised.
     """
     text = redact(text)
-    return text if len(text) <= room else text[: max(room, 0)] + _CUT
+    return text if len(text) <= max_characters else text[: max(max_characters, 0)] + _CUT

@@ -39,18 +39,18 @@ class Question(Generic[T]):
     def send_to(self, model: Model) -> T:
         return model.ask(f"{self.task}\n\n{_CAUTION}", self.text, self.reply, check=self.check)
 
-    def kept(self, cache: Cache, model: str) -> T | None:
+    def cached_reply(self, cache: Cache, model: str) -> T | None:
         """Return this model's cached reply, if there is one."""
         key = self._cache_key(model)
-        stored = cache.load_many("reply", [key], lasting=True)
+        stored = cache.load_many("reply", [key], from_model=True)
         if key not in stored:
             return None
         return msgspec.json.decode(stored[key], type=self.reply)
 
-    def keep(self, cache: Cache, model: str, answer: T) -> None:
+    def cache_reply(self, cache: Cache, model: str, answer: T) -> None:
         """Cache this model's reply."""
         cache.store_many(
-            "reply", {self._cache_key(model): msgspec.json.encode(answer)}, lasting=True
+            "reply", {self._cache_key(model): msgspec.json.encode(answer)}, from_model=True
         )
 
     def _cache_key(self, model: str) -> str:

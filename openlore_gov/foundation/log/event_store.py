@@ -50,7 +50,9 @@ def read(workspace: Workspace, log: Snapshot | None) -> Contents:
         return contents
     for name, entry in log.folder("").items():
         compute = partial(_read_part, log, name)
-        part = workspace.cache.remember(f"log/{name}", entry.oid, Contents, compute, replacing=True)
+        part = workspace.cache.remember(
+            f"log/{name}", entry.oid, Contents, compute, latest_only=True
+        )
         contents.events += part.events
         contents.malformed += part.malformed
         contents.later += part.later

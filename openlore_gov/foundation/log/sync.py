@@ -11,7 +11,7 @@ from msgspec import Struct
 from openlore_gov.foundation.cache import digest
 from openlore_gov.foundation.git import refs, snapshots
 from openlore_gov.foundation.git.objects import Commit, Objects
-from openlore_gov.foundation.git.refs import Existing
+from openlore_gov.foundation.git.refs import ExistingBlob
 from openlore_gov.foundation.git.remotes import Remote
 from openlore_gov.foundation.git.repository import GitError
 from openlore_gov.foundation.git.snapshots import Blob, Change
@@ -165,10 +165,10 @@ class Exchange:
         Our own commits cannot be its parents, because they contain the files that are held back.
         """
         # A file is missing on our side only if it has moved, as a note does to another depth.
-        files: dict[str, Existing | None] = {
+        files: dict[str, ExistingBlob | None] = {
             change.path: None for change in changes if not change.new
         }
-        files |= {blob.path: Existing(blob.oid) for blob in to_send}
+        files |= {blob.path: ExistingBlob(blob.oid) for blob in to_send}
         parents = [their_tip] if their_tip else []
         return refs.write_commit(self._objects.repo, parents, files, "Share a part")
 

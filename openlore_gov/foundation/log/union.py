@@ -7,7 +7,7 @@ from msgspec import Struct
 from openlore_gov.foundation import log
 from openlore_gov.foundation.git import refs, snapshots
 from openlore_gov.foundation.git.objects import Commit, Objects
-from openlore_gov.foundation.git.refs import Existing
+from openlore_gov.foundation.git.refs import ExistingBlob
 from openlore_gov.foundation.git.snapshots import Blob
 from openlore_gov.foundation.log import events, notes
 
@@ -61,12 +61,12 @@ def merge(objects: Objects, ref: str, theirs: Commit, *, into: str = "") -> int:
         )
         only_ours = {rule.key(change.old.path): change.old for change in changes if change.old}
         only_theirs = [change.new for change in changes if change.new]
-        files: dict[str, bytes | Existing] = {}
+        files: dict[str, bytes | ExistingBlob] = {}
         for their_blob in only_theirs:
             key = rule.key(their_blob.path)
             our_blob = only_ours.get(key)
             if our_blob is None:
-                files[their_blob.path] = Existing(their_blob.oid)
+                files[their_blob.path] = ExistingBlob(their_blob.oid)
             elif our_blob.oid == their_blob.oid:  # The same file, at another path.
                 del only_ours[key]
             elif (joined := rule.join(our_blob, their_blob)) != our_blob.read():

@@ -58,19 +58,19 @@ class Postings:
         starts, sizes = self._ranges(query)
         weights = np.fromiter(query.values(), float, len(query)) * self._idf(sizes)
         rows = _rows(starts, sizes)
-        gains = self._gains[rows] * np.repeat(weights, sizes)
-        return np.asarray(np.bincount(self._documents[rows], gains, self._size), float)
+        term_scores = self._gains[rows] * np.repeat(weights, sizes)
+        return np.asarray(np.bincount(self._documents[rows], term_scores, self._size), float)
 
-    def gains(self, query: Query, document: int) -> dict[int, float]:
+    def term_scores(self, query: Query, document: int) -> dict[int, float]:
         """What each term adds to one document's score."""
         starts, sizes = self._ranges(query)
         rows = _rows(starts, sizes)
         matching = np.flatnonzero(self._documents[rows] == document)
         idfs = self._idf(sizes)[sizes.cumsum().searchsorted(matching, "right")]
-        gains = zip(
+        term_scores = zip(
             self._terms[rows[matching]].tolist(), self._gains[rows[matching]] * idfs, strict=True
         )
-        return {term: query[term] * gain for term, gain in gains}
+        return {term: query[term] * gain for term, gain in term_scores}
 
     def idfs(self, terms: Collection[int]) -> dict[int, float]:
         """Return the inverse document frequency of each of these terms that any document has."""
@@ -78,7 +78,7 @@ class Postings:
         rows = zip(terms, self._idf(sizes).tolist(), sizes.tolist(), strict=True)
         return {term: idf for term, idf, size in rows if size}
 
-    def holding(self, terms: Collection[int]) -> list[int]:
+    def containing_all(self, terms: Collection[int]) -> list[int]:
         """Return the documents that contain all of these terms."""
         per_term = [
             self._documents[start : start + size]

@@ -40,7 +40,7 @@ _PAIR_WEIGHT = 0.5  # For two adjacent words of a query, joined into one.
 _TITLE_WEIGHT = 4
 
 
-def counted(text: str) -> Counter[int]:
+def term_counts(text: str) -> Counter[int]:
     """Return how often each term occurs in a text."""
     counts: Counter[int] = Counter()
     for word, count in Counter(_WORD.findall(text)).items():
@@ -97,8 +97,8 @@ def query(text: str) -> Query:
 
 def passage_query(text: str, title: str) -> Query:
     """Return a query for a whole requirement or spec. A repeated word weighs more."""
-    counts = counted(text)
-    for term, count in counted(title).items():
+    counts = term_counts(text)
+    for term, count in term_counts(title).items():
         counts[term] += _TITLE_WEIGHT * count
     return {term: 1 + math.log(n) for term, n in counts.items() if term not in _boilerplate()}
 

@@ -14,7 +14,7 @@ from openlore_gov.foundation.workspace import Workspace
 from openlore_gov.graph import workers
 from openlore_gov.graph.call_graph import CallGraph
 from openlore_gov.graph.gather import Progress
-from openlore_gov.graph.index import Index, SourceFile
+from openlore_gov.graph.index import Index, IndexedFile
 from openlore_gov.graph.records import Node
 from openlore_gov.graph.search import units
 
@@ -66,7 +66,7 @@ class CodeSearch:
         self.names = Postings([each.names for each in counts], sizes, 0.5)
         self.file_bodies = Postings([each.file_body for each in counts], ones, 0.5)
         self.file_names = Postings([each.file_names for each in counts], ones, 0.3)
-        paths = (terms.counted(posixpath.splitext(each.path)[0]) for each in self.files)
+        paths = (terms.term_counts(posixpath.splitext(each.path)[0]) for each in self.files)
         self.paths = Postings([bm25.pack([each]) for each in paths], ones, 0.5)
         self.sizes = scaled(np.log1p([each.lines for each in self.files]))
         self._kinds = np.array([_BY_KIND[node.kind] for node in self.nodes], float)
@@ -164,7 +164,7 @@ def _counts(
     workspace: Workspace,
     index: Index,
     call_graph: CallGraph,
-    files: list[SourceFile],
+    files: list[IndexedFile],
     progress: Progress,
 ) -> list[units.Counts]:
     version = index.state.version + digest_of_sources(

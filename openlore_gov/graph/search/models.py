@@ -22,7 +22,7 @@ _LOCAL_TOKENS = 128
 _TIMEOUT = 30
 
 
-class ModelError(OpenloreError):
+class EmbeddingError(OpenloreError):
     pass
 
 
@@ -51,16 +51,16 @@ def chosen(settings: Embedding, *, is_tracked: bool) -> Model | None:
         key = settings.api_key
         skips_tls_check = settings.skip_ssl_verify
         if is_tracked and not is_on_this_machine(url):
-            raise ModelError(
+            raise EmbeddingError(
                 "a tracked config cannot send your queries to another machine. "
                 f"To use it, set EMBED_BASE_URL={url}"
             )
     else:
         return None
     if not (key.isascii() and key.strip().isprintable()):
-        raise ModelError("the embedding server's key has characters that HTTP cannot send")
+        raise EmbeddingError("the embedding server's key has characters that HTTP cannot send")
     if _split_url(url).scheme not in ("http", "https") or not _split_url(url).netloc or not name:
-        raise ModelError("embeddings need an http or https EMBED_BASE_URL, and EMBED_MODEL")
+        raise EmbeddingError("embeddings need an http or https EMBED_BASE_URL, and EMBED_MODEL")
     return _Remote(
         url.rstrip("/") + "/embeddings", name, key.strip(), skips_tls_check, settings.batch_size
     )
@@ -70,7 +70,7 @@ def _split_url(url: str) -> urllib.parse.SplitResult:
     try:
         return urllib.parse.urlsplit(url)
     except ValueError as error:
-        raise ModelError(f"the embedding server's address is not valid: {error}") from None
+        raise EmbeddingError(f"the embedding server's address is not valid: {error}") from None
 
 
 class _Item(Struct):
@@ -112,9 +112,9 @@ class _Remote(Struct, frozen=True):
             cause, _, advice = str(error).rpartition(". ")
             # Other advice names flags and settings that apply only to language models.
             message = str(error) if "EMBED_" in advice or not cause else cause
-            raise ModelError(f"the embedding server failed: {message}") from None
+            raise EmbeddingError(f"the embedding server failed: {message}") from None
         if len(items) != len(texts) or len({len(each.embedding) for each in items} - {0}) != 1:
-            raise ModelError("the embedding server did not give one vector for each text")
+            raise EmbeddingError("the embedding server did not give one vector for each text")
         items.sort(key=lambda item: item.index)
         return np.array([item.embedding for item in items], np.float32)
 
@@ -143,13 +143,13 @@ def _load(name: str) -> tuple[Any, Any]:
         from huggingface_hub import hf_hub_download
         from tokenizers import Padding, Tokenizer, Truncation
     except ImportError:
-        raise ModelError("a local model needs: pip install 'openlore-gov[local]'") from None
+        raise EmbeddingError("a local model needs: pip install 'openlore-gov[local]'") from None
     find = os.path.join if os.path.isdir(name) else hf_hub_download
     try:
         tokenizer_file, weights = (find(name, each) for each in _LOCAL_FILES)
         tokenizer = Tokenizer.from_file(tokenizer_file)
         session = onnxruntime.InferenceSession(weights)
     except Exception as error:  # Each library has errors of its own.
-        raise ModelError(f"the model {name} cannot be loaded: {error}") from None
+        raise EmbeddingError(f"the model {name} cannot be loaded: {error}") from None
     tokenizer.truncation, tokenizer.padding = Truncation(_LOCAL_TOKENS), Padding()
     return tokenizer.compile(), session

@@ -45,7 +45,7 @@ class ProseSearch:
             for title, passage in zip(titles, self.passages, strict=True)
         ]
         self._titles, self._bodies = (
-            Postings([bm25.pack(map(terms.counted, each))], [len(each)])
+            Postings([bm25.pack(map(terms.term_counts, each))], [len(each)])
             for each in (titles, self.texts)
         )
 
@@ -61,5 +61,7 @@ class ProseSearch:
         """
         wanted = {term: 1.0 for term, weight in terms.query(text).items() if weight >= 1}
         # The text includes the title, whose words thus count twice.
-        shared = sum(len(each.gains(wanted, passage)) for each in (self._bodies, self._titles))
+        shared = sum(
+            len(each.term_scores(wanted, passage)) for each in (self._bodies, self._titles)
+        )
         return shared >= min(_ENOUGH_WORDS, len(wanted) / 2)

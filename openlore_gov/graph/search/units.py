@@ -35,15 +35,15 @@ def texts(lines: list[str], nodes: list[Node]) -> list[str]:
 
 
 def counts(lines: list[str], nodes: list[Node]) -> Counts:
-    bodies = [terms.counted(text) for text in texts(lines, nodes)]
+    bodies = [terms.term_counts(text) for text in texts(lines, nodes)]
     whole: Counter[int] = Counter()
     for body in bodies:
         whole.update(body)
     return Counts(
         bm25.pack(bodies),
         bm25.pack(
-            terms.counted(f"{node.symbol} {node.name}" if node.symbol else "") for node in nodes
+            terms.term_counts(f"{node.symbol} {node.name}" if node.symbol else "") for node in nodes
         ),
         bm25.pack([whole]),
-        bm25.pack([terms.counted(" ".join(node.name for node in nodes if node.symbol))]),
+        bm25.pack([terms.term_counts(" ".join(node.name for node in nodes if node.symbol))]),
     )

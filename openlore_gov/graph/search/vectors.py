@@ -8,7 +8,7 @@ from openlore_gov.foundation.cache import Cache, digest
 from openlore_gov.foundation.ranking import bm25
 from openlore_gov.foundation.ranking.bm25 import Scores
 from openlore_gov.graph.gather import Progress
-from openlore_gov.graph.search.models import Model, ModelError, Vectors
+from openlore_gov.graph.search.models import EmbeddingError, Model, Vectors
 
 MAX_CHARACTERS = 1500  # Only a text's start is embedded, as most models read no further.
 
@@ -17,7 +17,7 @@ def of_texts(model: Model, texts: list[str], cache: Cache, progress: Progress) -
     """Each batch is stored as it arrives, so an interrupted run loses no more than one."""
     starts = [text[:MAX_CHARACTERS].encode(errors="replace") for text in texts]
     keys = [digest(model.name.encode() + b"\0" + start) for start in starts]
-    cached = cache.load_many("vectors", keys, lasting=True)
+    cached = cache.load_many("vectors", keys, from_model=True)
     missing = {
         key: text_start.decode()
         for key, text_start in zip(keys, starts, strict=True)
@@ -30,7 +30,7 @@ def of_texts(model: Model, texts: list[str], cache: Cache, progress: Progress) -
     for batch in progress("Embedding", len(batches), iter(batches)):
         vectors = _normalized(model.embed([missing[key] for key in batch]))
         computed = {key: vector.tobytes() for key, vector in zip(batch, vectors, strict=True)}
-        cache.store_many("vectors", computed, lasting=True)
+        cache.store_many("vectors", computed, from_model=True)
         cached |= computed
     if len(set(map(len, cached.values()))) > 1:
         raise _length_changed(model)
@@ -59,8 +59,8 @@ def _normalized(vectors: Vectors) -> Vectors:
     return scaled
 
 
-def _length_changed(model: Model) -> ModelError:
-    return ModelError(
+def _length_changed(model: Model) -> EmbeddingError:
+    return EmbeddingError(
         f"{model.name} gives vectors of another length than before. "
         "Delete .git/openlore/cache.sqlite"
     )

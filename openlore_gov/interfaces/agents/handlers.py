@@ -37,7 +37,7 @@ class _Handler:
     def __init__(self, store: LearningStore, host: str, event: HookEvent, deadline: float) -> None:
         self._store, self._host, self._event, self._deadline = store, host, event, deadline
         prefix = store.workspace.repo.prefix
-        self._conversation = captures.Conversation(store.private, host, event.session, prefix)
+        self._conversation = captures.Conversation(store.outbox, host, event.session, prefix)
 
     def session(self) -> HookReply:
         from openlore_gov.interfaces.setup import hook_watch
@@ -157,7 +157,7 @@ class _Handler:
     def _delivered(self) -> set[str]:
         """The ids of the learnings that this conversation has been given."""
         where = "kind = 'delivery' AND session = ?"
-        receipts = activity.select(self._store.private, where, self._event.session)
+        receipts = activity.select(self._store.outbox, where, self._event.session)
         return {name for each in receipts for name in each.learnings}
 
     def _undelivered(self, paths: list[str]) -> list[Learning]:
@@ -174,7 +174,7 @@ class _Handler:
     def _deliver(self, learnings: list[Learning], occasion: str = "prompt") -> str:
         fitted = delivery.within(learnings, self._store.policy.settings.learnings.budget)
         if time.time() < self._deadline:
-            delivery.receipt(
+            delivery.record_receipt(
                 self._store, fitted, self._host, occasion, self._event.session, self._event.id
             )
         return fitted.text

@@ -100,7 +100,7 @@ class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         """Exit code 1 means findings, so no failure may end with it."""
         try:
-            with ctx.ensure_object(Console).telling_of_unused():
+            with ctx.ensure_object(Console).warning_of_unused_flags():
                 return super().invoke(ctx)
         except (click.ClickException, click.exceptions.Exit):
             raise

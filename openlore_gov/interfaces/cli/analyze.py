@@ -76,9 +76,9 @@ def command(
     console.say(f"Wrote {os.path.relpath(digest)}")
     if ai_configs:
         from openlore_gov.interfaces.cli.connect import described
-        from openlore_gov.interfaces.setup.wiring.connections import instruct
+        from openlore_gov.interfaces.setup.wiring.connections import write_instructions
 
-        console.say(*described(instruct(workspace)))
+        console.say(*described(write_instructions(workspace)))
     if embed:
         _embed(console)
     console.data(

@@ -74,7 +74,7 @@ def command(
 ) -> None:
     """Give a coding agent the hooks, the MCP server and short instructions."""
     preset, workspace = presets.chosen(preset, all_tools), console.open(folder)
-    site = connections.site_of(workspace, is_exact=bool(folder), preset=preset, force=force)
+    site = connections.find_site(workspace, is_exact=bool(folder), preset=preset, force=force)
     chosen = connections.choose(site, (*named, *agents))
     if site.folder != os.getcwd():
         console.say(f"In {site.folder}:")

@@ -33,7 +33,7 @@ class Console:
     unused: frozenset[str] = frozenset()  # The flags that were given, and not yet asked for.
 
     @contextlib.contextmanager
-    def telling_of_unused(self) -> Iterator[None]:
+    def warning_of_unused_flags(self) -> Iterator[None]:
         """Warn of the global flags that the command did not use.
 
         They may stand before any command's name, so the parser cannot refuse them.

@@ -27,6 +27,6 @@ def command(
 ) -> None:
     """Take out what connect put in. Captures, learnings and history stay."""
     workspace = console.open(folder)
-    site = connections.site_of(workspace, is_exact=bool(folder))
+    site = connections.find_site(workspace, is_exact=bool(folder))
     outcome = connections.disconnect(workspace, site, (*named, *agents), dry_run=dry_run)
     report(console, outcome, "disconnect")

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from openlore_gov.analysis.work_tree import WorkTreeAnalysis
 from openlore_gov.authoring.specs.pipeline import Generation, GenerationOptions
 from openlore_gov.authoring.specs.stage_runner import Stage, StageRunner
-from openlore_gov.authoring.specs.writing import Way
+from openlore_gov.authoring.specs.writing import WriteMode
 from openlore_gov.foundation import llm
 from openlore_gov.interfaces.cli.console import (
     Console,
@@ -26,7 +26,7 @@ from openlore_gov.interfaces.reports import generation as shown
 from openlore_gov.specs import targets
 from openlore_gov.specs.project import Project
 
-_ANSWERS: dict[str, Way] = {"m": "merge", "o": "overwrite", "s": "skip"}
+_ANSWERS: dict[str, WriteMode] = {"m": "merge", "o": "overwrite", "s": "skip"}
 
 
 @click.command("generate")
@@ -81,7 +81,7 @@ def generate(
     options = GenerationOptions(
         domains or (() if configured == "auto" else configured), not adr_only, adr or adr_only
     )
-    given: Way = "skip"
+    given: WriteMode = "skip"
     if merge:
         given = "merge"
     elif overwrite:
@@ -96,7 +96,7 @@ def generate(
         if dry_run or not (is_free or agrees("Send this code to the model?")):
             return shown.estimate_json(estimate.stages, chosen)
 
-    def way(path: str) -> Way:
+    def way(path: str) -> WriteMode:
         if not asks or merge or overwrite or no_overwrite:
             return given
         question = f"{path} has a person's text. [m]erge, [o]verwrite or [s]kip"

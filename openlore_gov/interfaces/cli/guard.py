@@ -77,7 +77,7 @@ def check(console: Console, line: str | None, path: str | None, text: str | None
 @pass_console
 def allow(console: Console, action: str | None) -> None:
     """Let a blocked call through once: the one with this id, or else the latest."""
-    block = controls.allow(LearningStore(console.open()).private, action)
+    block = controls.allow(LearningStore(console.open()).outbox, action)
     console.say(f"Allowed once, within {controls.GRANT_MINUTES} minutes: {block.detail}")
     console.say(f"It was {block.host}'s at {block.time}, and breaks {', '.join(block.learnings)}.")
     console.say("Tell the agent to make the very same call again.")
@@ -111,14 +111,16 @@ def override(console: Console, reason: str, minutes: int, end: bool) -> None:
 @pass_console
 def rules(console: Console, write: bool) -> None:
     """List the rules that hold here."""
-    from openlore_gov.interfaces.reports.learnings import stops
 
     store = LearningStore(console.open())
     staged = controls.write_rules(store) if write else []
     console.say(*(f"Wrote and staged {path}" for path in staged))
     found = {rule.id: rule for rule in reversed(judge.rules(store, [store.workspace.repo.prefix]))}
     rows = [(name, text, "built in") for name, text in built_in.STATEMENTS.items()]
-    rows += ((rule.id, rule.statement, f"stops {stops(rule)}") for rule in reversed(found.values()))
+    rows += (
+        (rule.id, rule.statement, f"stops {describe_rule(rule)}")
+        for rule in reversed(found.values())
+    )
     console.say(*(f"{name:<14}  {statement}  ({about})" for name, statement, about in rows))
     listed = [dict(zip(("id", "statement", "about"), each, strict=True)) for each in rows]
     console.data({"rules": listed, "staged": staged})

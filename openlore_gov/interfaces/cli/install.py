@@ -28,7 +28,7 @@ def command(
 ) -> None:
     """Connect agents and build the index, as openlore's install does."""
     preset, workspace = presets.chosen(preset, all_tools), console.open()
-    site = connections.site_of(workspace, preset=preset, force=force)
+    site = connections.find_site(workspace, preset=preset, force=force)
     if uninstall:
         if preset or force:
             raise click.UsageError("--uninstall takes no --preset, --all-tools or --force")

@@ -34,7 +34,7 @@ def go_through(console: Console, store: LearningStore, *, use_llm: bool) -> None
     if use_llm or store.policy.uses_model:
         reader, optional_model = proposing.model_reader(store, console.llm_options())
         proposing.examine(store, reader, again=use_llm)
-    queue = store.having("pending") + conflicts.unsettled(store.shared.active)
+    queue = store.with_status("pending") + conflicts.unsettled(store.shared.active)
     rows = []
     has_shared = False
     for number, learning in enumerate(queue, 1):

@@ -18,7 +18,7 @@ from openlore_gov.learnings.composing import Changes
 from openlore_gov.learnings.records import STATUSES, Learning, Status
 from openlore_gov.learnings.review import Reviewer, Settlement
 from openlore_gov.learnings.store import LearningStore
-from openlore_gov.specs.required import TOOLS
+from openlore_gov.specs.rule_matching import TOOLS
 
 _MODES = {
     "off": "no prompt is captured, and nothing is proposed",
@@ -265,9 +265,9 @@ def captures_(console: Console, limit: int, clear: bool) -> None:
     store = open_store(console)
     if clear:
         require_person("deleting the captures")
-        captures.expire(store.private, 0)
-    kept = captures.select(store.private)
-    latest = [(capture, images.of(store.private, capture.id)) for capture in kept[-limit:]]
+        captures.expire(store.outbox, 0)
+    kept = captures.select(store.outbox)
+    latest = [(capture, images.of(store.outbox, capture.id)) for capture in kept[-limit:]]
     if len(kept) > limit:
         console.say(f"The latest {limit:,} of {len(kept):,}.")
     for capture, attached in latest:

@@ -36,7 +36,7 @@ def command(
             f"{method} is not supported: name the agent that you run it in. See docs/workflows.md"
         )
     workspace = console.open(folder)
-    site = connections.site_of(
+    site = connections.find_site(
         workspace, is_exact=bool(folder), force=force, with_skills=True, is_pi_global=is_global
     )
     chosen = connections.choose(site, tools)

@@ -17,9 +17,9 @@ from openlore_gov.learnings.guard.status import current_status
 def command(console: Console, folder: str | None) -> None:
     """Show which agents are connected and have called, the learnings and the guard."""
     workspace = console.open(folder)
-    site = connections.site_of(workspace, is_exact=bool(folder))
+    site = connections.find_site(workspace, is_exact=bool(folder))
     agents, now = health.survey(workspace, site), current_status(workspace)
-    checks = [*doctor.of_agents(agents), *doctor.of_standing(now)]
+    checks = [*doctor.of_agents(agents), *doctor.of_guard(now)]
     console.say(*(f"{each.name}: {each.detail}" for each in checks))
     console.data(
         {"folder": site.folder, "agents": msgspec.to_builtins(agents), **msgspec.to_builtins(now)}

@@ -110,7 +110,7 @@ class Job:
         runner.summarise(self._env, markdown.render(verdict, summary))
 
         def compose(old: str | None) -> str | None:
-            if old is None and not markdown.is_news(verdict):
+            if old is None and not markdown.is_worth_a_comment(verdict):
                 return None
             fitted = replace(options, max_bytes=comment.MAX_BYTES)
             return markdown.render(verdict, fitted, earlier=old or "", project=self._project)

@@ -13,7 +13,7 @@ from openlore_gov.learnings.captures import Capture
 from openlore_gov.learnings.images import Image
 from openlore_gov.learnings.records import Learning
 from openlore_gov.learnings.store import LearningStore
-from openlore_gov.specs.required import Rule
+from openlore_gov.specs.rule_matching import Rule
 
 _EXCERPT_LINES = 12
 
@@ -86,7 +86,7 @@ def remarks(store: LearningStore, learning: Learning) -> Iterator[str]:
     """What a reviewer should know about a learning besides its statement."""
     if learning.status in ("pending", "active"):
         if learning.rule:
-            yield f"It stops {stops(learning.rule)}."
+            yield f"It stops {describe_rule(learning.rule)}."
         for path in missing_paths(store, learning):
             yield f"There is no {path} here yet. Is it spelled right?"
         yield from (f"Conflicts with {row(each)}" for each in conflicting(store, learning))
@@ -103,10 +103,10 @@ def missing_paths(store: LearningStore, learning: Learning) -> list[str]:
 
 
 def evidence(store: LearningStore, learning: Learning) -> list[tuple[Capture, list[Image]]]:
-    return captures.evidence(store.private, learning.source.capture) if learning.source else []
+    return captures.evidence(store.outbox, learning.source.capture) if learning.source else []
 
 
-def stops(rule: Rule) -> str:
+def describe_rule(rule: Rule) -> str:
     """Describe in words what a rule stops."""
     matcher = rule.matcher
     nouns = {"edit": "an edit", "commit": "a commit", "deploy": "a deployment"}

@@ -67,7 +67,7 @@ def failure(cause: str) -> str:
     return f"## ⚠️ openlore could not run\n\nNothing was checked.\n\n{block(lines, 'text')}\n"
 
 
-def is_news(verdict: Verdict) -> bool:
+def is_worth_a_comment(verdict: Verdict) -> bool:
     """Whether a reviewer should be told. An unlinked new file is too common to count."""
     return bool(
         verdict.blocking
@@ -87,7 +87,7 @@ def _opening(verdict: Verdict, earlier: str, project: str) -> str:
     elif not (verdict.links or verdict.rules):
         title = "⚠️ openlore: nothing is guarded yet"
     elif re.search(r"(?m)^## (❌|✅ openlore: resolved)", earlier) or (
-        earlier and not is_news(verdict)
+        earlier and not is_worth_a_comment(verdict)
     ):
         title = "✅ openlore: resolved"
     else:

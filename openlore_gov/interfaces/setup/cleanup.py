@@ -27,12 +27,12 @@ def clean_up(workspace: Workspace, *, models: bool) -> list[Part]:
         "cache": [private / cache.FILE_NAME],
         "models": [private / cache.LASTING_FILE_NAME],
         "index": [index, *index.parent.glob("draft-*")],
-        "captures": [Path(store.private.folder)],
+        "captures": [Path(store.outbox.folder)],
         "telemetry": [Path(repo.path(root), telemetry.FOLDER) for root in projects],
     }
     before = {name: _size(paths) for name, paths in places.items()}
     store.expire()
-    store.private.compact()
+    store.outbox.compact()
     for folder in places["telemetry"]:
         telemetry.expire(
             str(folder), timestamp(-store.policy.settings.learnings.retention_days * 86400)

@@ -92,11 +92,11 @@ def _repository(workspace: Workspace, config_file: str | None) -> Iterator[Check
     for status in hooks.statuses(repo):
         level: Literal["ok", "warn", "fail"] = "fail" if status.is_broken else "warn"
         yield Check(f"Hook {status.name}", "ok" if status.is_active else level, status.detail)
-    yield from of_agents(health.survey(workspace, connections.site_of(workspace)))
-    yield from of_standing(current_status(workspace))
+    yield from of_agents(health.survey(workspace, connections.find_site(workspace)))
+    yield from of_guard(current_status(workspace))
 
 
-def of_standing(guard: GuardStatus) -> Iterator[Check]:
+def of_guard(guard: GuardStatus) -> Iterator[Check]:
     counts = f"{guard.active} active, {guard.pending} pending, {counted(guard.captures, 'capture')}"
     level: Literal["ok", "warn"] = "warn" if guard.problems else "ok"  # The counts may be too low.
     yield Check("Learnings", level, f"mode {guard.learning_mode or 'unknown'}; {counts}")

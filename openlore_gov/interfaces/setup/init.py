@@ -123,7 +123,7 @@ def _write_config(
         return []
     fresh = {"version": "1.0.0", "openspecPath": wanted, "gate": {"failOn": "warning"}}
     if os.path.exists(file):
-        backup = documents.keep_copy(file)
+        backup = documents.back_up(file)
         done.append(f"Kept the old config as {os.path.relpath(backup, repo.root)}")
     documents.write_atomically(file, json.dumps(fresh, indent=2).encode() + b"\n")
     return [*done, f"Wrote {path}"]
@@ -137,7 +137,8 @@ def _sync_on_push(repo: Repository, root: str) -> list[str]:
         return []
     start = re.search(rb"\{(\s*)", old)
     assert start
-    entry = b'"sync": { "onPush": true }' + b"," * bool(fields) + start[1]
+    separator = b"," if fields else b""
+    entry = b'"sync": { "onPush": true }' + separator + start[1]
     documents.write_atomically(file, old[: start.end()] + entry + old[start.end() :])
     return ["Turned sync.onPush on: the push hook also shares the decision log with the remote"]
 

@@ -26,7 +26,7 @@ _LEASE_POINTS = 2000
 def entries(analysis: WorkTreeAnalysis) -> Json:
     store = LearningStore(analysis.workspace)
     log = listed(analysis, controls.history(store), store.learnings)
-    granted = controls.granted(store.private)
+    granted = controls.granted(store.outbox)
     for each in log["entries"]:
         each["isGranted"] = each.get("action") in granted
     return log
@@ -84,7 +84,7 @@ class Allowing(Struct):
 
 
 def allow(analysis: WorkTreeAnalysis, actor: Actor, given: Allowing) -> str:
-    controls.allow(LearningStore(analysis.workspace).private, given.action)
+    controls.allow(LearningStore(analysis.workspace).outbox, given.action)
     return (
         f"Allowed once, within {controls.GRANT_MINUTES} minutes. "
         "Tell the agent to make the very same call again."
@@ -94,7 +94,7 @@ def allow(analysis: WorkTreeAnalysis, actor: Actor, given: Allowing) -> str:
 @cached_by_git_state
 def _skipped(analysis: WorkTreeAnalysis, local_branches: bool) -> list[Json]:
     objects = analysis.workspace.objects
-    commits = history.latest(objects, _COMMITS, local_branches=local_branches)
+    commits = history.latest_commits(objects, _COMMITS, local_branches=local_branches)
     notes = receipts.skipped(objects, (each.oid for each in commits))
     return [
         {

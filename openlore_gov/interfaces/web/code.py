@@ -24,7 +24,7 @@ def whole(analysis: WorkTreeAnalysis) -> Json:
     nodes = [
         node
         for node in call_graph.nodes.values()
-        if node.role == "product" and analysis.holds(node.file)
+        if node.role == "product" and analysis.is_in_project(node.file)
     ]
     paths = dict.fromkeys(
         node.file for node in nodes if node.symbol or call_graph.callees(node.key)

@@ -23,7 +23,7 @@ from openlore_gov.learnings.guard.saved_state import SavedState
 from openlore_gov.learnings.records import Learning
 from openlore_gov.learnings.review import Reviewer, Settlement
 from openlore_gov.learnings.store import LearningStore
-from openlore_gov.specs import required
+from openlore_gov.specs import rule_matching
 
 
 def listing(analysis: WorkTreeAnalysis) -> Json:
@@ -73,7 +73,7 @@ def described(store: LearningStore, learning: Learning) -> Json:
     """Return a learning without its conversation, which is private."""
     return shown.as_json(store, learning) | {
         "seen": _seen(learning),
-        "stops": shown.stops(learning.rule) if learning.rule else "",
+        "stops": shown.describe_rule(learning.rule) if learning.rule else "",
         "conflicts": [shown.brief(each) for each in shown.conflicting(store, learning)],
         "missing": shown.missing_paths(store, learning),
     }
@@ -81,7 +81,7 @@ def described(store: LearningStore, learning: Learning) -> Json:
 
 def image(analysis: WorkTreeAnalysis, capture: str, name: str) -> str:
     """Return an image as a data URL. The ending of its name is the format of its content."""
-    outbox = LearningStore(analysis.workspace).private
+    outbox = LearningStore(analysis.workspace).outbox
     attached = images.of(outbox, int(capture)) if capture.isdecimal() else []
     for each in attached:
         if os.path.basename(each.file) == name and (data := documents.read_if_there(each.file)):
@@ -175,7 +175,7 @@ def set_mode(analysis: WorkTreeAnalysis, actor: Actor, given: LearningMode | Gua
 
 def _from_root(repo: Repository, wording: Wording) -> Changes:
     """Make the paths absolute, as `Changes` would otherwise read them from the user's folder."""
-    paths = [repo.path(required.pattern_of(each).lstrip("/")) for each in wording.paths]
+    paths = [repo.path(rule_matching.pattern_of(each).lstrip("/")) for each in wording.paths]
     is_wide = not (paths or wording.topics)
     return Changes(
         statement=wording.statement, paths=paths, topics=wording.topics, everywhere=is_wide

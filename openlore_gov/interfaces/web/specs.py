@@ -7,7 +7,7 @@ from openlore_gov.analysis.work_tree import WorkTreeAnalysis, cached_by_files
 from openlore_gov.authoring.links import editing, review, suggestions
 from openlore_gov.authoring.links.editing import Suggestion
 from openlore_gov.authoring.scenarios import scenario_coverage
-from openlore_gov.authoring.scenarios.scenario_coverage import Case
+from openlore_gov.authoring.scenarios.scenario_coverage import ScenarioTests
 from openlore_gov.drift.anchors import target_exists
 from openlore_gov.foundation.actors import Actor
 from openlore_gov.foundation.errors import OpenloreError
@@ -126,8 +126,8 @@ def _link(project: Project, link: Link) -> Json:
 
 
 @cached_by_files
-def _cases(analysis: WorkTreeAnalysis) -> dict[tuple[str, str], list[Case]]:
-    found: dict[tuple[str, str], list[Case]] = {}
+def _cases(analysis: WorkTreeAnalysis) -> dict[tuple[str, str], list[ScenarioTests]]:
+    found: dict[tuple[str, str], list[ScenarioTests]] = {}
     for case in scenario_coverage.coverage(analysis, discover=True).cases:
         found.setdefault((case.path, case.requirement), []).append(case)
     return found

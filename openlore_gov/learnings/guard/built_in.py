@@ -12,7 +12,7 @@ from openlore_gov.learnings.guard import hook_managers, paths
 from openlore_gov.learnings.guard.calls import Call
 from openlore_gov.learnings.guard.tool_calls import Edit
 from openlore_gov.learnings.guard.wrappers import CLEARED
-from openlore_gov.specs import required
+from openlore_gov.specs import rule_matching
 
 HOOKS, REVIEW, GUARD = "keep-hooks", "person-reviews", "keep-guard"
 STATEMENTS = {
@@ -35,7 +35,7 @@ _OUR_FILES_IN_GIT = (
     "openlore/guard.json",
     "openlore/guard-override.json",
 )
-_OUR_FILES = (required.FILE, ".opencode/plugins/openlore.js")
+_OUR_FILES = (rule_matching.FILE, ".opencode/plugins/openlore.js")
 _HOST_FOLDERS = (".claude", ".gemini", ".codex", ".cursor")
 _SETTINGS = ("settings.json", "settings.local.json", "hooks.json")
 _HOST_SETTINGS = rf"(?:^|/)(?:{'|'.join(_HOST_FOLDERS)})/(?:settings(?:\.local)?|hooks)\.json$"
@@ -86,7 +86,7 @@ def broken_by_edit(edit: Edit, path: str, repo: Repository) -> str:
     if reaches(from_root(f"{repo.common_dir}/hooks")):
         return "" if edit.is_removal and path.endswith(".sample") else HOOKS
     in_git = (from_root(f"{repo.common_dir}/{name}") for name in _OUR_FILES_IN_GIT)
-    if any(map(reaches, (*in_git, *_OUR_FILES))) or f"/{path}".endswith(f"/{required.FILE}"):
+    if any(map(reaches, (*in_git, *_OUR_FILES))) or f"/{path}".endswith(f"/{rule_matching.FILE}"):
         return GUARD
     if f"/{path}".endswith(f"/{config.PATH}"):
         before, after = map(_policy, edit.texts())

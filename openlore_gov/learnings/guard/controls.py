@@ -33,7 +33,7 @@ def set_mode(workspace: Workspace, mode: GuardMode | None) -> GuardMode:
     with contextlib.suppress(OpenloreError, OSError):  # Switching it off must always work.
         who = current_actor(workspace.repo).name
         activity.record(
-            store.private, activity.Entry(kind="mode", detail=f"guard {in_force}", actor=who)
+            store.outbox, activity.Entry(kind="mode", detail=f"guard {in_force}", actor=who)
         )
     return in_force
 
@@ -95,7 +95,7 @@ def write_rules(store: LearningStore) -> list[str]:
 def history(store: LearningStore) -> list[activity.Entry]:
     """This clone's activity and everyone's overrides, the newest first."""
     store.expire()
-    entries = [*activity.select(store.private), *reversed([*overrides(store.workspace)])]
+    entries = [*activity.select(store.outbox), *reversed([*overrides(store.workspace)])]
     return sorted(entries, key=lambda entry: entry.time, reverse=True)
 
 

@@ -14,9 +14,9 @@ from openlore_gov.learnings.guard import built_in, calls, edits, git_commands, k
 from openlore_gov.learnings.guard.calls import Call
 from openlore_gov.learnings.guard.tool_calls import Edit, ToolCall
 from openlore_gov.learnings.store import LearningStore
-from openlore_gov.specs import required, targets
+from openlore_gov.specs import merge_conflicts, required, rule_matching, targets
 from openlore_gov.specs.project import Project
-from openlore_gov.specs.required import Rule
+from openlore_gov.specs.rule_matching import Rule
 from openlore_gov.specs.targets import ancestors
 
 
@@ -133,10 +133,10 @@ def rules(store: LearningStore, near: list[str]) -> list[Rule]:
     workspace, known = store.workspace, store.shared.learnings
     in_force = [learning.rule for learning in store.shared.active if learning.rule]
     for root in dict.fromkeys(above for folder in near for above in (folder, *ancestors(folder))):
-        path = targets.place(root, required.FILE)
+        path = targets.place(root, rule_matching.FILE)
         text = documents.decode(documents.read_if_there(workspace.repo.path(path)), path)
         in_file = []
-        for side in required.sides(text):
+        for side in merge_conflicts.sides(text):
             in_file += required.read(side, root, workspace.cache)
         if store.policy.head.entry(path):
             in_file += Project(store.policy.head, root, workspace.cache).rules

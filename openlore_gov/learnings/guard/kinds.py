@@ -11,7 +11,7 @@ from openlore_gov.foundation.git import folders
 from openlore_gov.learnings.guard import git_commands, listings
 from openlore_gov.learnings.guard.calls import Call, call_of, pattern_of
 from openlore_gov.learnings.guard.wrappers import LISTED
-from openlore_gov.specs.required import Tool
+from openlore_gov.specs.rule_matching import Tool
 
 _PATTERNS: dict[Tool, str] = {
     "commit": "cz commit, jj commit",

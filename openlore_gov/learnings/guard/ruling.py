@@ -23,7 +23,7 @@ class Caller(Struct, frozen=True):
     call: str
 
 
-class Finding(Struct, frozen=True):
+class CheckResult(Struct, frozen=True):
     ruling: Ruling
     mode: GuardMode
     breaches: list[Breach] = []
@@ -38,7 +38,7 @@ def live_mode(store: LearningStore) -> GuardMode:
     return mode
 
 
-def check(store: LearningStore, tool_call: ToolCall, caller: Caller | None = None) -> Finding:
+def check(store: LearningStore, tool_call: ToolCall, caller: Caller | None = None) -> CheckResult:
     """Rule on a call. With no caller it is a trial, which is not recorded and uses no approval."""
     saved, mode = SavedState(store.workspace.private_dir), None
     try:
@@ -48,16 +48,16 @@ def check(store: LearningStore, tool_call: ToolCall, caller: Caller | None = Non
     except Exception as error:  # Whatever it is, enforce must not let the call through.
         ruling = saved.unverified(cause_of(error), mode)
         if caller and ruling.decision == "block":
-            _record(store.private, "block", caller, ruling.message.partition("\n")[0])
-        return Finding(ruling, mode or saved.mode)
+            _record(store.outbox, "block", caller, ruling.message.partition("\n")[0])
+        return CheckResult(ruling, mode or saved.mode)
     if not breaches:
-        return Finding(Ruling(), mode, paths=call_check.paths)
+        return CheckResult(Ruling(), mode, paths=call_check.paths)
     kind: activity.Kind
     if mode == "assist":
         kind, summary = "warning", "this breaks a rule, and was let through."
     elif override := saved.override:
         kind, summary = "allowed", f"this breaks a rule. An override holds until {override.until}."
-    elif _is_granted(store.private, tool_call.name, caller):
+    elif _is_granted(store.outbox, tool_call.name, caller):
         kind, summary = "allowed", "the person approved this once."
     else:
         kind, summary = "block", "blocked."
@@ -72,9 +72,9 @@ def check(store: LearningStore, tool_call: ToolCall, caller: Caller | None = Non
     if caller:
         detail = "; ".join(dict.fromkeys(_brief(breach.by) for breach in breaches))
         rules = tuple(breach.rule for breach in breaches)
-        _record(store.private, kind, caller, tool_call.command or detail, rules, tool_call.name)
+        _record(store.outbox, kind, caller, tool_call.command or detail, rules, tool_call.name)
     decision: Literal["warn", "block"] = "block" if kind == "block" else "warn"
-    return Finding(Ruling(decision, "\n".join(lines)), mode, breaches, call_check.paths)
+    return CheckResult(Ruling(decision, "\n".join(lines)), mode, breaches, call_check.paths)
 
 
 def _is_granted(private: Outbox, action: str, caller: Caller | None) -> bool:

@@ -47,8 +47,8 @@ def current_status(workspace: Workspace) -> GuardStatus:
         rules = len({each.id for each in judge.rules(store, [workspace.repo.prefix])})
     with noting_problems():
         proposing.catch_up(store)
-        pending = len(store.having("pending"))
-        captures = sum(n for (n,) in store.private.rows("SELECT count(*) FROM captures"))
+        pending = len(store.with_status("pending"))
+        captures = sum(n for (n,) in store.outbox.rows("SELECT count(*) FROM captures"))
     return GuardStatus(
         guard_mode=guard_mode,
         override_until=saved.override.until if saved.override else "",

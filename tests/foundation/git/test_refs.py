@@ -8,7 +8,7 @@ def test_a_commit_adds_reuses_and_removes_files_and_moves_no_ref(repo, workspace
     objects = workspace.objects
     files = {"stays": b"1", 'a "b"\\\n': b"2"}
     first = objects.commit(refs.write_commit(workspace.repo, [], files, "One"))
-    reused = refs.Existing(snapshots.of_commit(objects, first).oid('a "b"\\\n'))
+    reused = refs.ExistingBlob(snapshots.of_commit(objects, first).oid('a "b"\\\n'))
     files = {'a "b"\\\n': None, "moved": reused, "new": b"3"}
     second = objects.commit(
         refs.write_commit(workspace.repo, [first], files, "Two", compress=False)

@@ -17,5 +17,5 @@ from openlore_gov.foundation.ranking import terms
     ],
 )
 def test_a_word_finds_its_forms(query, text):
-    assert terms.query(query).keys() & terms.counted(text).keys()
-    assert not terms.query(query).keys() & terms.counted("something_else").keys()
+    assert terms.query(query).keys() & terms.term_counts(text).keys()
+    assert not terms.query(query).keys() & terms.term_counts("something_else").keys()

@@ -80,7 +80,7 @@ def test_a_host_captures_delivers_and_blocks_on_its_documented_payloads(repo, ho
     context = context_of(ask({"hook_event_name": prompt_event, "prompt": "Extend the catalog"}))
     assert (STATEMENT in context, "Billing logs" in context) == (True, False)
     with store_of(repo) as store:
-        assert [x.text for x, _ in captures.evidence(store.private, 2)] == [
+        assert [x.text for x, _ in captures.evidence(store.outbox, 2)] == [
             "Done.",
             "Extend the catalog",
         ]

@@ -49,7 +49,7 @@ def commands(repo, name):
 
 def health_of(repo, name):
     with Workspace(str(repo.path)) as workspace:
-        found = health.survey(workspace, connections.site_of(workspace))
+        found = health.survey(workspace, connections.find_site(workspace))
     return next(each for each in found if each.name == name)
 
 

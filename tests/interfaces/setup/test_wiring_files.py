@@ -20,13 +20,13 @@ BEGIN, END = "<!-- BEGIN OPENLORE -->", "<!-- END OPENLORE -->"
 
 def connect(repo, names, **choices):
     with Workspace(str(repo.path)) as workspace:
-        site = connections.site_of(workspace, **choices)
+        site = connections.find_site(workspace, **choices)
         return connections.connect(workspace, site, hosts.named(names.split()))
 
 
 def disconnect(repo, names=""):
     with Workspace(str(repo.path)) as workspace:
-        return connections.disconnect(workspace, connections.site_of(workspace), names.split())
+        return connections.disconnect(workspace, connections.find_site(workspace), names.split())
 
 
 def everything(repo):

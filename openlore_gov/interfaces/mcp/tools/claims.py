@@ -3,12 +3,12 @@
 from openlore_gov.analysis.calls import claims
 from openlore_gov.analysis.work_tree import WorkTreeAnalysis
 from openlore_gov.graph.records import Node
-from openlore_gov.interfaces.mcp.tools.tool import Json, Name, Word
+from openlore_gov.interfaces.mcp.tools.tool import Json, Name, Text
 from openlore_gov.specs.records import Adr
 
 
 def verify_claim(
-    analysis: WorkTreeAnalysis, kind: claims.Kind, subject: Name, object: Word = ""
+    analysis: WorkTreeAnalysis, kind: claims.Kind, subject: Name, object: Text = ""
 ) -> Json:
     """Check a claim before you state it: subject calls, reaches or impacts object; subject is dead
     or safe-to-change; a decision or ADR is current. Says unverifiable where it cannot tell."""

@@ -14,7 +14,7 @@ from openlore_gov.graph.records import Node
 from openlore_gov.graph.structure import EntryPoint
 from openlore_gov.interfaces.mcp.tools.answers import listed, listed_top, location, with_metrics
 from openlore_gov.interfaces.mcp.tools.refactoring import priority_json
-from openlore_gov.interfaces.mcp.tools.tool import Count, Json, Name, Word
+from openlore_gov.interfaces.mcp.tools.tool import Count, Json, Name, Text
 from openlore_gov.interfaces.reports import codebase
 
 
@@ -106,7 +106,7 @@ def _entry_point(entry: EntryPoint) -> Json:
     }
 
 
-def get_map(analysis: WorkTreeAnalysis, community_id: Word = "") -> Json:
+def get_map(analysis: WorkTreeAnalysis, community_id: Text = "") -> Json:
     """The areas of the code and the calls between them. With communityId, the inside of one."""
     if community_id:
         return _area_detail(areas.area_named(analysis, community_id))
@@ -185,7 +185,7 @@ def _landmark(landmark: landmarks.Landmark) -> Json:
     }
 
 
-def check_architecture(analysis: WorkTreeAnalysis, from_: Word = "", to: Word = "") -> Json:
+def check_architecture(analysis: WorkTreeAnalysis, from_: Text = "", to: Text = "") -> Json:
     """Whether the ADRs' rules let the file `from` import the file or package `to`. With neither,
     all imports that break a rule."""
     if not from_ and not to:

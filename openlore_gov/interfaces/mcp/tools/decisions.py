@@ -14,7 +14,7 @@ from openlore_gov.decisions.records import Decision, DecisionScope, ReviewVerdic
 from openlore_gov.decisions.store import DecisionStore
 from openlore_gov.foundation.errors import OpenloreError, cause_of
 from openlore_gov.interfaces.mcp.tools import answers
-from openlore_gov.interfaces.mcp.tools.tool import Caller, Json, Path, Query, Word
+from openlore_gov.interfaces.mcp.tools.tool import Caller, Json, Path, Query, Text
 from openlore_gov.interfaces.reports import decisions as shown
 from openlore_gov.interfaces.reports.terminal import safe
 from openlore_gov.specs import targets
@@ -32,7 +32,7 @@ def record_decision(
     rationale: str,
     consequences: str = "",
     affected_files: tuple[_Target, ...] = (),
-    supersedes: Word = "",
+    supersedes: Text = "",
     scope: Literal["", DecisionScope] = "",
     requirement: _Requirement = "",
 ) -> Json:
@@ -150,7 +150,7 @@ def _review(
 
 
 def sync_decisions(
-    analysis: WorkTreeAnalysis, caller: Caller, dry_run: bool = False, id: Word = ""
+    analysis: WorkTreeAnalysis, caller: Caller, dry_run: bool = False, id: Text = ""
 ) -> Json:
     """Write this branch's approved decisions into specs and ADRs, and stage them."""
     store, import_notes = _open_store(analysis, caller, dry_run=dry_run)

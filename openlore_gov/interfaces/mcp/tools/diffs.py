@@ -16,11 +16,11 @@ from openlore_gov.graph import risk
 from openlore_gov.graph.records import Node
 from openlore_gov.interfaces.mcp.tools import governance_json
 from openlore_gov.interfaces.mcp.tools.answers import UNSEEN_CALLS, listed, listed_top, location
-from openlore_gov.interfaces.mcp.tools.tool import Count, Json, Name, Word
+from openlore_gov.interfaces.mcp.tools.tool import Count, Json, Name, Text
 from openlore_gov.interfaces.reports import json as drift_report
 
 
-def detect_changes(analysis: WorkTreeAnalysis, base: Word = "HEAD") -> Json:
+def detect_changes(analysis: WorkTreeAnalysis, base: Text = "HEAD") -> Json:
     """The functions changed since a commit, riskiest first. A reformat is no change."""
     result = changed_functions(analysis, base or "HEAD", limit=50)
     answer = {
@@ -57,7 +57,7 @@ def _risky_change(risky: RiskyChange) -> Json:
 def select_tests(
     analysis: WorkTreeAnalysis,
     changed_symbols: tuple[Name, ...] = (),
-    diff_ref: Word = "",
+    diff_ref: Text = "",
     max_depth: Count = 12,
 ) -> Json:
     """The tests that reach these symbols or files, or what differs from diffRef (default HEAD)."""
@@ -88,7 +88,7 @@ def _test(affected: AffectedTest) -> Json:
 
 
 def blast_radius(
-    analysis: WorkTreeAnalysis, base_ref: Word = "HEAD", depth: Count = 2, max_symbols: Count = 12
+    analysis: WorkTreeAnalysis, base_ref: Text = "HEAD", depth: Count = 2, max_symbols: Count = 12
 ) -> Json:
     """All that the present change touches: callers, tests to run, requirements and decisions."""
     base_ref = base_ref or "HEAD"
@@ -148,10 +148,10 @@ def _finding(finding: Finding) -> Json:
 
 def structural_diff(
     analysis: WorkTreeAnalysis,
-    base_ref: Word = "HEAD",
-    head_ref: Word = "",
+    base_ref: Text = "HEAD",
+    head_ref: Text = "",
     max_results: Count = 200,
-    files: tuple[Word, ...] = (),
+    files: tuple[Text, ...] = (),
 ) -> Json:
     """The functions, signatures and calls that differ between a commit and the work tree, or
     headRef, with the callers that were left behind."""
@@ -214,7 +214,7 @@ def _call(call: tuple[Node, Node]) -> Json:
     }
 
 
-def get_change_coupling(analysis: WorkTreeAnalysis, file: Word = "", limit: Count = 20) -> Json:
+def get_change_coupling(analysis: WorkTreeAnalysis, file: Text = "", limit: Count = 20) -> Json:
     """From git history: how often a file changes and what changes with it, or the busiest files."""
     if file:
         answer = _file_history(coupling.file_history(analysis, file), limit)

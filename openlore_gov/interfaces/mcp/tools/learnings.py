@@ -7,7 +7,7 @@ from msgspec import Meta
 
 from openlore_gov.analysis.work_tree import WorkTreeAnalysis
 from openlore_gov.foundation.actors import current_agent
-from openlore_gov.interfaces.mcp.tools.tool import Caller, Count, Json, Path, Query, Word
+from openlore_gov.interfaces.mcp.tools.tool import Caller, Count, Json, Path, Query, Text
 from openlore_gov.interfaces.reports import learnings as shown
 from openlore_gov.learnings import delivery, operations, review
 from openlore_gov.learnings.composing import Changes
@@ -23,8 +23,8 @@ def remember(
     caller: Caller,
     content: _Statement,
     paths: tuple[Path, ...] = (),
-    topics: tuple[Word, ...] = (),
-    supersedes: Word = "",
+    topics: tuple[Text, ...] = (),
+    supersedes: Text = "",
 ) -> Json:
     """Propose a lasting convention, as when the person corrects you. A person reviews it. With no
     paths or topics it is for the whole repository."""
@@ -45,7 +45,7 @@ def remember(
 def recall(
     analysis: WorkTreeAnalysis,
     caller: Caller,
-    task: Word = "",
+    task: Text = "",
     paths: tuple[Path, ...] = (),
     limit: Count = 30,
 ) -> Json:
@@ -89,6 +89,6 @@ def _deliver(store: LearningStore, caller: Caller, tool: str, given: Delivery) -
     """Return the learnings as JSON, and keep a receipt if it is an agent that gets them."""
     is_anonymous = caller.name == Caller().name
     if agent := current_agent() if is_anonymous else caller.name:
-        delivery.receipt(store, given, agent, tool)
+        delivery.record_receipt(store, given, agent, tool)
     omitted = {"learningsOmitted": given.omitted} if given.omitted else {}
     return {"learnings": [shown.brief(each) for each in given.learnings], **omitted}

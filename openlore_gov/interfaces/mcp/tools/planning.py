@@ -6,7 +6,7 @@ from msgspec import Meta
 
 from openlore_gov.analysis.work_tree import WorkTreeAnalysis
 from openlore_gov.authoring.scenarios import generation, skeletons
-from openlore_gov.authoring.scenarios.scenario_coverage import Case
+from openlore_gov.authoring.scenarios.scenario_coverage import ScenarioTests
 from openlore_gov.authoring.specs import planning
 from openlore_gov.authoring.specs.scenario_report import coverage_report
 from openlore_gov.interfaces.mcp.tools import answers
@@ -53,7 +53,7 @@ def get_test_coverage(
     }
 
 
-def _case(case: Case) -> Json:
+def _case(case: ScenarioTests) -> Json:
     answer = {
         "domain": case.label,
         "requirement": case.requirement,
@@ -69,7 +69,7 @@ def _case(case: Case) -> Json:
     return answer
 
 
-def _discovered_by(case: Case) -> str:
+def _discovered_by(case: ScenarioTests) -> str:
     if case.is_tagged:
         return "tag"
     return "llm" if case.model else "name"

@@ -19,7 +19,7 @@ from openlore_gov.interfaces.mcp.tools.answers import (
     location,
     with_metrics,
 )
-from openlore_gov.interfaces.mcp.tools.tool import Count, Json, Least, Pattern, Word
+from openlore_gov.interfaces.mcp.tools.tool import Count, Json, NonNegative, Pattern, Text
 
 
 def get_refactor_report(analysis: WorkTreeAnalysis) -> Json:
@@ -132,7 +132,9 @@ def _with_risk(node: Node, risk_score: int) -> Json:
     return with_metrics(node) | {"complexity": node.complexity, "riskScore": risk_score}
 
 
-def get_critical_hubs(analysis: WorkTreeAnalysis, limit: Count = 10, min_fan_in: Least = 3) -> Json:
+def get_critical_hubs(
+    analysis: WorkTreeAnalysis, limit: Count = 10, min_fan_in: NonNegative = 3
+) -> Json:
     """The most-called functions, with how critical each is and how to approach it."""
     hubs = critical_hubs(analysis, min_fan_in, limit)
     return {
@@ -156,7 +158,7 @@ def _hub(hub: Hub) -> Json:
 
 
 def get_god_functions(
-    analysis: WorkTreeAnalysis, file_path: Word = "", fan_out_threshold: Count = 8
+    analysis: WorkTreeAnalysis, file_path: Text = "", fan_out_threshold: Count = 8
 ) -> Json:
     """Functions that call many others."""
     functions = god_functions(analysis, file_path, fan_out_threshold, limit=20)
@@ -177,7 +179,7 @@ def _god_function(function: GodFunction) -> Json:
 
 def find_dead_code(
     analysis: WorkTreeAnalysis,
-    if_deleted: Word = "",
+    if_deleted: Text = "",
     max_results: Count = 100,
     file_pattern: Pattern = "",
 ) -> Json:

@@ -13,9 +13,9 @@ from openlore_gov.interfaces.mcp.tools.tool import (
     Budget,
     Count,
     Json,
-    Least,
+    NonNegative,
     Query,
-    Word,
+    Text,
 )
 
 
@@ -23,8 +23,8 @@ def search_code(
     analysis: WorkTreeAnalysis,
     query: Query,
     limit: Count = 10,
-    language: Word = "",
-    min_fan_in: Least = 0,
+    language: Text = "",
+    min_fan_in: NonNegative = 0,
     token_budget: Budget = 0,
 ) -> Json:
     """Find functions and classes by topic or by name, with their callers and callees."""
@@ -46,7 +46,7 @@ def search_code(
 
 
 def suggest_insertion_points(
-    analysis: WorkTreeAnalysis, description: Query, limit: Count = 5, language: Word = ""
+    analysis: WorkTreeAnalysis, description: Query, limit: Count = 5, language: Text = ""
 ) -> Json:
     """Where a new feature could attach, with line numbers, ranked by fit and by role."""
     search = insertion.insertion_points(analysis, description, limit, language)
@@ -80,8 +80,8 @@ def search_specs(
     analysis: WorkTreeAnalysis,
     query: Query,
     limit: Count = 10,
-    domain: Word = "",
-    section: Word = "",
+    domain: Text = "",
+    section: Text = "",
 ) -> Json:
     """Find requirements, other parts of specs, and ADRs by topic."""
     search = specs.search_specs(analysis, query, limit, domain, section)
@@ -100,9 +100,9 @@ def search_unified(
     analysis: WorkTreeAnalysis,
     query: Query,
     limit: Count = 10,
-    language: Word = "",
-    domain: Word = "",
-    section: Word = "",
+    language: Text = "",
+    domain: Text = "",
+    section: Text = "",
 ) -> Json:
     """Search code and specs together. Code and a requirement that are linked lift each other."""
     search = unified.search_unified(analysis, query, limit, language, domain, section)

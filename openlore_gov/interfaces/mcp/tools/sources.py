@@ -14,7 +14,7 @@ from openlore_gov.interfaces.mcp.tools.answers import (
     location,
     with_metrics,
 )
-from openlore_gov.interfaces.mcp.tools.tool import Json, Name, Path, Pattern, Word
+from openlore_gov.interfaces.mcp.tools.tool import Json, Name, Path, Pattern, Text
 
 
 def get_signatures(analysis: WorkTreeAnalysis, file_pattern: Pattern = "") -> str:
@@ -76,7 +76,7 @@ def _overloads(analysis: WorkTreeAnalysis, overloads: list[bodies.Body]) -> Json
 
 
 def get_minimal_context(
-    analysis: WorkTreeAnalysis, function_name: Name, file_path: Word = ""
+    analysis: WorkTreeAnalysis, function_name: Name, file_path: Text = ""
 ) -> Json:
     """Enough to edit one function: its body, callers, callees, tests and what governs it."""
     context = minimal_context(analysis, function_name, file_path, limit=15)

@@ -12,11 +12,11 @@ from openlore_gov.authoring.specs.repair_evidence import RequirementLinks, repai
 from openlore_gov.foundation.cache import digest
 from openlore_gov.foundation.errors import OpenloreError
 from openlore_gov.interfaces.mcp.tools import answers
-from openlore_gov.interfaces.mcp.tools.tool import Json, Query, Word
+from openlore_gov.interfaces.mcp.tools.tool import Json, Query, Text
 from openlore_gov.interfaces.reports import json as drift_report
 from openlore_gov.interfaces.reports.links import suggestion_json
 
-_Cursor = Annotated[Word, Meta(description="nextCursor of the page before")]
+_Cursor = Annotated[Text, Meta(description="nextCursor of the page before")]
 _Domain = Annotated[Query, Meta(description="A spec, a folder, a file or a topic")]
 
 _PAGE = 24_000  # Characters.
@@ -77,7 +77,7 @@ def prepare_spec_generation(
 
 
 def prepare_spec_repair(
-    analysis: WorkTreeAnalysis, domain: Query, base_ref: Word = "", cursor: _Cursor = ""
+    analysis: WorkTreeAnalysis, domain: Query, base_ref: Text = "", cursor: _Cursor = ""
 ) -> Json:
     """All that you need to mend a spec yourself: its text, what has drifted since each requirement
     was edited or since baseRef, broken and missing links, and the code. It comes in pages."""

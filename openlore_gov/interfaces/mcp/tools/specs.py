@@ -18,7 +18,15 @@ from openlore_gov.gates.check import Selection, check
 from openlore_gov.graph.records import Node
 from openlore_gov.interfaces.mcp.tools import answers, governance_json, learnings
 from openlore_gov.interfaces.mcp.tools.answers import listed
-from openlore_gov.interfaces.mcp.tools.tool import Caller, Count, Json, Least, Path, Query, Word
+from openlore_gov.interfaces.mcp.tools.tool import (
+    Caller,
+    Count,
+    Json,
+    NonNegative,
+    Path,
+    Query,
+    Text,
+)
 from openlore_gov.interfaces.reports import json as drift_report
 from openlore_gov.interfaces.reports.decisions import reasons_json
 
@@ -46,7 +54,7 @@ def get_spec(analysis: WorkTreeAnalysis, domain: Query) -> Json:
     }
 
 
-def get_decisions(analysis: WorkTreeAnalysis, query: Word = "") -> Json:
+def get_decisions(analysis: WorkTreeAnalysis, query: Text = "") -> Json:
     """The ADRs, or those that have all the words of a query."""
     adrs = [_adr(analysis, match) for match in adrs_with_words(analysis, query)]
     return {"count": len(adrs), "query": query or None, "decisions": adrs}
@@ -78,7 +86,7 @@ def why(analysis: WorkTreeAnalysis, caller: Caller, target: Path) -> Json:
     return answer | learnings.for_why(analysis, caller, reasons.learnings)
 
 
-def get_mapping(analysis: WorkTreeAnalysis, domain: Word = "", orphans_only: bool = False) -> Json:
+def get_mapping(analysis: WorkTreeAnalysis, domain: Text = "", orphans_only: bool = False) -> Json:
     """Each requirement with the functions that are linked to it, and the functions with no link."""
     report = link_coverage.mapping_report(analysis, domain)
     return {
@@ -128,7 +136,7 @@ def _linked_function(node: Node) -> Json:
 
 
 def audit_spec_coverage(
-    analysis: WorkTreeAnalysis, max_uncovered: Least = 50, hub_threshold: Count = 5
+    analysis: WorkTreeAnalysis, max_uncovered: NonNegative = 50, hub_threshold: Count = 5
 ) -> Json:
     """Code that no spec is linked to, requirements with no code, and specs that lag their code."""
     report = link_coverage.audit_report(analysis, hub_threshold)
@@ -166,11 +174,11 @@ def audit_spec_coverage(
 def check_spec_drift(
     analysis: WorkTreeAnalysis,
     caller: Caller,
-    base: Word = "auto",
+    base: Text = "auto",
     files: tuple[Path, ...] = (),
     domains: tuple[Query, ...] = (),
     fail_on: Literal["", Severity] = "",
-    max_files: Least = 0,
+    max_files: NonNegative = 0,
     staged: bool = False,
     use_llm: bool = False,
 ) -> Json:
@@ -195,7 +203,7 @@ def check_spec_drift(
 
 
 def acknowledge_drift(
-    analysis: WorkTreeAnalysis, caller: Caller, reason: str, target: Word = ""
+    analysis: WorkTreeAnalysis, caller: Caller, reason: str, target: Text = ""
 ) -> Json:
     """Say why a requirement still holds for changed code. target is SPEC#REQUIREMENT or SPEC; with
     none, every gap of the staged change. It is staged, and reviewers see that an agent made it."""

@@ -22,14 +22,14 @@ CHARACTERS_PER_TOKEN = 4
 MAX_QUERY = 1000
 _LONGEST_CAUSE = 500  # It quotes the argument, which may be of any length.
 Query = Annotated[str, Meta(min_length=1, max_length=MAX_QUERY)]
-Word = Annotated[str, Meta(max_length=1000)]
+Text = Annotated[str, Meta(max_length=1000)]
 Name = Annotated[
     str, Meta(min_length=1, max_length=1000, description="name, Class.name or path::name")
 ]
 Path = Annotated[str, Meta(min_length=1, max_length=4096)]
 Pattern = Annotated[str, Meta(max_length=1000, description="A glob, or part of a path")]
 Count = Annotated[int, Meta(ge=1, le=100_000)]
-Least = Annotated[int, Meta(ge=0)]
+NonNegative = Annotated[int, Meta(ge=0)]
 Budget = Annotated[int, Meta(ge=0, description="Tokens, at four characters each")]
 
 
@@ -138,7 +138,7 @@ class _Shared(Struct, rename="camel"):
     """The parameters that every tool takes."""
 
     token_budget: Budget = 0
-    cursor: Word = ""
+    cursor: Text = ""
     directory: Annotated[str, Meta(max_length=4096, pattern=r"^[^\0]*$")] = ""
 
 

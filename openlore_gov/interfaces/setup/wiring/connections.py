@@ -30,7 +30,7 @@ class Outcome(Struct, frozen=True, rename="camel"):
     dry_run: bool
 
 
-def site_of(workspace: Workspace, *, is_exact: bool = False, **choices: Any) -> Site:
+def find_site(workspace: Workspace, *, is_exact: bool = False, **choices: Any) -> Site:
     """The folder to wire, with the user's choices.
 
     With `is_exact` it is the current folder. Otherwise it is the nearest connected folder at or
@@ -76,9 +76,9 @@ def connect(
     return Outcome([host.name for host in chosen], edits, notes, dry_run)
 
 
-def instruct(workspace: Workspace) -> list[Edit]:
+def write_instructions(workspace: Workspace) -> list[Edit]:
     """Write only the instructions: to AGENTS.md, for Claude Code, and for each host in use."""
-    site = site_of(workspace)
+    site = find_site(workspace)
     readers = [*hosts.named(["claude-code"]), *hosts.in_use(site)]
     parts = [part for host in readers for part in host.instructions(site)]
     return _apply(workspace, site, files.additions(site, parts), dry_run=False)

@@ -92,7 +92,7 @@ def apply(site: Site, change: Change, exclude_file: str) -> str:
     if change.needs_backup:
         # A backup may hold secrets, and under its new name no rule of the user's ignores it.
         _exclude(f"*{_BACKUP}", exclude_file)
-        backup = documents.keep_copy(change.path)
+        backup = documents.back_up(change.path)
     if change.path == site.path(LOCAL_SETTINGS):
         _exclude(f"/{LOCAL_SETTINGS}", exclude_file)
     if change.content is not None:
