@@ -111,6 +111,7 @@ def override(console: Console, reason: str, minutes: int, end: bool) -> None:
 @pass_console
 def rules(console: Console, write: bool) -> None:
     """List the rules that hold here."""
+    from openlore_gov.interfaces.reports.learnings import describe_rule
 
     store = LearningStore(console.open())
     staged = controls.write_rules(store) if write else []
