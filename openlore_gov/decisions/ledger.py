@@ -71,7 +71,10 @@ class Ledger:
         )
 
     def touching(self, paths: Iterable[str]) -> list[Decision]:
-        """The decisions that name one of these paths, a folder or glob that holds one, or none."""
+        """The decisions about these paths, and those that name no file at all.
+
+        A decision is about a path if it names the path, or a folder or glob that holds it.
+        """
         paths = list(paths)
         named = {"", *paths, *(folder for path in paths for folder in ancestors(path))}
         for pattern in self._folded.patterns:
@@ -94,13 +97,16 @@ class Ledger:
 
         One that is written back is superseded only once its successor is approved.
         """
-        if not decision.successors or (old_status := self._own_status(decision)) == "rejected":
+        if not decision.successors:
+            return None
+        old_status = self._own_status(decision)
+        if old_status == "rejected":
             return None
         for successor in filter(None, map(self.get, decision.successors)):
             status = self._own_status(successor)
-            if status in ("approved", "synced") or (
-                status != "rejected" and old_status != "synced"
-            ):
+            if status in ("approved", "synced"):
+                return successor
+            if status in ("draft", "conflict") and old_status != "synced":
                 return successor
         return None
 

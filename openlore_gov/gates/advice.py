@@ -108,7 +108,8 @@ def _requirement(project: Project, gap: Finding) -> str:
 def _unchanged_code(project: Project, gap: Finding) -> str:
     """The text of the linked symbol, if only a constant or a helper that it uses has changed."""
     blob = project.snapshot.blob(gap.path)
-    if not (blob and gap.symbol) or gap.symbol in gap.fingerprints:
+    has_changed_itself = gap.symbol in gap.fingerprints
+    if not (blob and gap.symbol) or has_changed_itself:
         return ""
     file = SourceFile(blob, project.cache)
     members = anchors.members(file, gap.symbol)

@@ -32,8 +32,8 @@ def note_commit(workspace: Workspace, *, after_merge: bool = False) -> bool:
     return any(result.blocking for result in results)
 
 
-def follow(objects: Objects, rewritten: str, *, is_amend: bool) -> None:
-    """Carry notes over, given git's lines of an old and a new commit."""
+def carry_over(objects: Objects, rewritten: str, *, is_amend: bool) -> None:
+    """Copy notes to rewritten commits. Each line of `rewritten` has an old and a new commit."""
     pairs = [line.split()[:2] for line in rewritten.split("\n") if len(line.split()) > 1]
     known = notes.read(objects, [oid for pair in pairs for oid in pair])
     lines: dict[str, list[str]] = {}

@@ -126,6 +126,6 @@ def _note(workspace: Workspace, call: Call) -> Iterator[str]:
             lines = in_progress.rewritten(workspace.objects, is_amend)
         else:
             lines = call.stdin or ""
-        commit_notes.follow(workspace.objects, lines, is_amend=is_amend)
+        commit_notes.carry_over(workspace.objects, lines, is_amend=is_amend)
     elif commit_notes.note_commit(workspace, after_merge=hook == "post-merge"):
         yield "this commit skipped a gate that would have stopped it, and its note says so."

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from openlore_gov.foundation.log import events
-from tests.foundation.log.test_store import plant, stored
+from tests.foundation.log.test_event_store import plant, stored
 from tests.repo import CONFIG, LOGIN
 
 

@@ -37,10 +37,10 @@ def add_link(
     to_same_target = editing.links_to_same_target(suggestion)
     other_owners = [each.owner for each in to_same_target if each.key != link.key]
     was_advisory = any(each.advisory for each in to_same_target)
-    is_new = len(other_owners) == len(to_same_target)
+    is_new = all(each.key != link.key for each in to_same_target)
     refusal = f"{link.target} cannot be made advisory"
     if advisory and blocking:
-        raise OpenloreError(f"{refusal}: it cannot be both")
+        raise OpenloreError(f"{refusal}: it cannot be both advisory and blocking")
     if advisory and is_new and other_owners and not was_advisory:
         raise OpenloreError(f"{refusal}: that would switch off the gate of {other_owners[0]}")
 

@@ -125,8 +125,9 @@ def _without_folder(files_by_grammar: dict[str, str]) -> list[Dialect]:
     return [Dialect(grammar, grammar, files) for grammar, files in files_by_grammar.items()]
 
 
-_CODE = _by_file_name([*_LANGUAGES, *_without_folder(_OTHER_CODE)])
-_ALL = _CODE | _by_file_name(_without_folder(_OTHER_DATA))
+# A later entry wins, so a new row of `_LANGUAGES` takes its files over from the two lists.
+_CODE = _by_file_name([*_without_folder(_OTHER_CODE), *_LANGUAGES])
+_ALL = _by_file_name(_without_folder(_OTHER_DATA)) | _CODE
 
 
 def dialect_of(path: str) -> Dialect | None:

@@ -14,7 +14,7 @@ from openlore_gov.interfaces.setup.init import initialise
 @click.option("--model", default="", help="The model, in place of the provider's default.")
 @click.option("--adr", is_flag=True, help="Also write the decisions that the code shows, as ADRs.")
 @click.option("--dry-run", is_flag=True, help="Estimate the tokens. Send and write nothing.")
-@click.option("--force", is_flag=True, help="Parse again, and ask again for what is kept.")
+@click.option("--force", is_flag=True, help="Use no cached parse or reply.")
 @click.option("--reanalyze", is_flag=True, help="Parse every file again.")
 @click.option(
     "--max-files", type=click.IntRange(1), help="Refuse more source files.  [default: 100000]"

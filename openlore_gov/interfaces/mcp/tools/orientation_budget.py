@@ -57,7 +57,8 @@ def _minor_cuts(answer: Json) -> Iterator[str]:
 
 
 def _all_cuts(answer: Json) -> Iterator[str]:
-    list(_minor_cuts(answer))  # All of them, as one step.
+    for _ in _minor_cuts(answer):
+        pass  # Each turn makes one cut. Together they count as one step.
     yield "details"
     for key in _EXTRAS:
         answer.pop(key, None)

@@ -67,11 +67,12 @@ class ServerEntry(Struct, frozen=True):
             problem = f"the server {NAME} runs another program. Rename it, or add --force"
             raise FileError("", self.servers.line(text), problem)
         kept = old if old and launcher else {}
-        if PROGRAM not in " ".join(launcher) and _has_option(flags, "--preset", "substrate"):
-            flags = _with_option(
-                flags, "--preset", None
-            )  # The npm tool's default lacks most tools.
-        if len(launcher) < 2 or PROGRAM not in launcher[-1]:
+        is_npm_tools = PROGRAM not in " ".join(launcher)
+        # `substrate` is the npm tool's default preset, and lacks most tools.
+        if is_npm_tools and _has_option(flags, "--preset", "substrate"):
+            flags = _with_option(flags, "--preset", None)
+        has_wrapper = len(launcher) > 1 and PROGRAM in launcher[-1]  # Such as `uv run`.
+        if not has_wrapper:
             launcher = [self.site.launcher]
         flags = _with_option(flags, "--agent", self.host)
         if self.site.preset:
