@@ -99,11 +99,13 @@ def _without_known_formats(text: str) -> str:
             lambda match: match[0] if _is_placeholder(match[2]) else match[1] + MARK,
             text,
         )
-    return re.sub(
-        patterns.IN_HEADER,
-        lambda match: match[1] + MARK if _is_random(match[2]) else match[0],
-        text,
-    )
+    if "Bearer " in text or "Basic " in text:
+        text = re.sub(
+            patterns.IN_HEADER,
+            lambda match: match[1] + MARK if _is_random(match[2]) else match[0],
+            text,
+        )
+    return text
 
 
 def _without_named_values(text: str) -> str:
@@ -129,6 +131,8 @@ def _without_quoted_secret(match: re.Match[str]) -> str:
 
 def _without_scrambled_words(line: re.Match[str]) -> str:
     def replacement(word: re.Match[str]) -> str:
+        if word[0].isalpha():
+            return word[0]
         runs_of_digits = re.findall(r"\d+", re.sub(patterns.TECHNICAL_TERM, "", word[0]))
         return MARK if len(runs_of_digits) >= 3 else word[0]
 
@@ -194,10 +198,10 @@ def _is_secret_in_prose(match: re.Match[str]) -> bool:
     value = match["value"]
     if _is_placeholder(value) or value.startswith(MARK[:-1]) or re.search(r"://|^[.~]?/", value):
         return False
-    if not value.isascii() or re.match(patterns.NOT_A_SECRET, value):
-        return False
     is_mixed = re.search(r"[A-Za-z]", value) and re.search(r"\d|[!@#$%^&*]\w", value)
-    return bool(is_mixed) and (_is_password(match) or len(value) >= 12)
+    if not is_mixed or not value.isascii() or re.match(patterns.NOT_A_SECRET, value):
+        return False
+    return _is_password(match) or len(value) >= 12
 
 
 def _is_quoted_secret(match: re.Match[str]) -> bool:
