@@ -88,7 +88,7 @@ def test_any_note_is_read_and_carried_over(workspace):
 
     def check(text):
         notes.write(objects, {old: text, new: text})
-        commit_notes.follow(objects, f"{old} {new}\n", is_amend=True)
+        commit_notes.carry_over(objects, f"{old} {new}\n", is_amend=True)
         assert receipts.carried_by(objects, [new]) == receipts.carried_by(objects, [old])
 
     holds(check, texts(["Gate: skipped\nDecision: a\n"], ["Decision: ", "\nDecision: \n"], 8))
