@@ -1,10 +1,11 @@
 """The commit gate on a one-function change in Django with 15 linked specs."""
 
 import itertools
+import random
 from collections.abc import Callable
 from pathlib import Path
 
-from benchmarks import setting
+from benchmarks import requirements, setting
 from benchmarks.measure import Job, compare, verdict
 
 EDITED = "django/contrib/auth/hashers.py"
@@ -29,7 +30,7 @@ _ANCHOR = "    if setter and is_correct and must_update:"
 _edits = itertools.count()
 
 
-def governed(name: str, files: int = 0) -> Path:
+def governed(name: str, files: int = 0, unlinked: int = 0) -> Path:
     """Each spec has both kinds of link: openlore's for its file, and ours for its functions."""
     folder = setting.django(name)
     (folder / "openspec/links").mkdir(parents=True)
@@ -44,6 +45,9 @@ def governed(name: str, files: int = 0) -> Path:
         (folder / f"openspec/specs/area{number}").mkdir(parents=True)
         (folder / f"openspec/specs/area{number}/spec.md").write_text(spec)
         (folder / f"openspec/links/area{number}.yaml").write_text(links)
+    if unlinked:
+        functions = requirements.documented_functions(folder)
+        requirements.write(folder, random.Random(0).choices(functions, k=unlinked))
     present = sum(path.is_file() and ".git" not in path.parts for path in folder.rglob("*"))
     for number in range(files - present):
         module = folder / f"apps/app{number // 1000}/part{number // 50 % 20}/module{number}.py"
@@ -87,11 +91,19 @@ def main() -> None:
     scaled = Job("drift --staged, 30,000 files", gate, large, editing(large), gap)
     tree = Job("drift (the work tree)", gate[:2], small, edit, gap)
     cold = Job("drift --staged, no cache", gate, small, without_cache, gap)
-    compare([peer, cold, ours, hook, tree, scaled], runs=15)
+    ranked = []
+    for count in (1000, 10_000):
+        folder = governed(f"gate-{count}", unlinked=count)
+        name = f"drift --staged, {count:,} more requirements"
+        ranked.append(Job(name, gate, folder, editing(folder), gap))
+    compare([peer, cold, ours, hook, tree, scaled, *ranked], runs=15)
     ratio, growth = peer.seconds / ours.seconds, scaled.seconds / ours.seconds
     verdict("Times faster than openlore (at least 5)", ratio, ratio >= 5)
     verdict("Megabytes (under 80)", ours.megabytes, ours.megabytes < 80)
     verdict("Times slower with 30,000 files (at most 1.5)", growth, growth <= 1.5)
+    ratio, growth = peer.seconds / ranked[0].seconds, ranked[1].seconds / ranked[0].seconds
+    verdict("Times faster with 1,000 requirements (at least 5)", ratio, ratio >= 5)
+    verdict("Times slower with ten times as many (at most 10)", growth, growth <= 10)
 
 
 if __name__ == "__main__":

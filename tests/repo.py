@@ -7,6 +7,8 @@ import subprocess
 from pathlib import Path
 from textwrap import dedent
 
+from msgspec.structs import replace
+
 from openlore_gov.drift.scope import Scope
 from openlore_gov.foundation.workspace import Workspace
 from openlore_gov.gates.check import Selection, check
@@ -149,11 +151,12 @@ class Repo:
     def note(self, commit="HEAD"):
         return self.sh(f"git log -1 --notes=openlore --format=%N {commit} 2>/dev/null").strip()
 
-    def verdict(self, files=(), domains=(), fail_on=None, **selection):
+    def verdict(self, files=(), domains=(), fail_on=None, ranks=False, **selection):
+        """It has `affected` findings, and the order of relevance, only with `ranks`."""
         with Workspace(str(self.path)) as workspace:
             folder = workspace.repo.prefix
             scope = Scope(folder=folder, files=(*files,), domains=(*domains,), fail_on=fail_on)
-            return check(workspace, Selection(**selection), scope)
+            return check(workspace, Selection(**selection), replace(scope, ranks=ranks))
 
     def found(self, **options):
         """The findings in brief. With no options, everything is staged and judged."""

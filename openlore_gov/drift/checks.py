@@ -3,11 +3,14 @@
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 
+from msgspec.structs import replace
+
 from openlore_gov.code import languages
-from openlore_gov.drift import adr_checks, gaps, stale
+from openlore_gov.drift import adr_checks, affected, gaps, stale
 from openlore_gov.drift.comparison import Comparison
 from openlore_gov.drift.edits import Edit
 from openlore_gov.drift.findings import Finding
+from openlore_gov.drift.ranking import Ranking
 from openlore_gov.drift.scope import Scope
 from openlore_gov.drift.touches import Touch, touches
 from openlore_gov.specs import targets
@@ -41,13 +44,45 @@ class ProjectChange:
         """The changes to linked code."""
         return touches(self.comparison, self.reachable)
 
+    @cached_property
+    def linked_requirements(self) -> set[tuple[str, str]]:
+        """The spec and name of each requirement whose linked code changed."""
+        return {(link.spec, link.requirement) for touch in self.touches for link in touch.links}
+
+    @cached_property
+    def ranking(self) -> Ranking:
+        """It is empty if nobody asks for `affected` findings."""
+        level = self.comparison.base.config.gate.policy.get("affected")
+        edits = []
+        if self.scope.has_kind("affected") and level != "off" and (self.scope.ranks or level):
+            edits = [edit for edit in self.edits if not self.is_in_inner_project(edit)]
+        return Ranking(self.comparison, edits, self.linked_requirements)
+
+    def is_in_inner_project(self, edit: Edit) -> bool:
+        return any(is_inside(edit.change.path, root) for root in self.inner_roots)
+
+    def with_relevance(self, finding: Finding) -> Finding:
+        relevance = self.ranking.relevance(finding.spec, finding.requirement)
+        return replace(finding, relevance=relevance)
+
+    @cached_property
+    def stale_links(self) -> list[Finding]:
+        return list(stale.stale_links(self.comparison, self.reachable))
+
 
 def _gaps(change: ProjectChange) -> Iterable[Finding]:
-    return [gaps.gap(change.comparison, touch) for touch in change.touches]
+    return [change.with_relevance(gaps.gap(change.comparison, touch)) for touch in change.touches]
 
 
 def _stale_links(change: ProjectChange) -> Iterable[Finding]:
-    return stale.stale_links(change.comparison, change.reachable)
+    return map(change.with_relevance, change.stale_links)
+
+
+def _affected(change: ProjectChange) -> Iterable[Finding]:
+    """A requirement has one finding for one cause, of the strongest kind."""
+    broken = {(finding.spec, finding.requirement) for finding in change.stale_links}
+    reported = change.linked_requirements | broken
+    return affected.findings(change.comparison, change.ranking, reported)
 
 
 def _adr_gaps(change: ProjectChange) -> Iterable[Finding]:
@@ -92,7 +127,7 @@ def _uncovered_files(change: ProjectChange) -> Iterator[Finding]:
     moved_to = change.comparison.destinations()
     for edit in change.edits:
         path = edit.change.path
-        if path in moved_to or any(is_inside(path, root) for root in change.inner_roots):
+        if path in moved_to or change.is_in_inner_project(edit):
             continue
         if _is_new_unlinked_source(change.comparison, edit):
             yield Finding(
@@ -120,6 +155,7 @@ def _is_new_unlinked_source(comparison: Comparison, edit: Edit) -> bool:
 CHECKS: tuple[Callable[[ProjectChange], Iterable[Finding]], ...] = (
     _gaps,
     _stale_links,
+    _affected,
     _adr_gaps,
     _duplicate_adr_numbers,
     _unreadable_import_rules,

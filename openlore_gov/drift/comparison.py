@@ -53,6 +53,14 @@ class Comparison:
             return False
         return all(file.is_generated for file in (edit.old, edit.new) if file)
 
+    def is_excluded(self, path: str) -> bool:
+        """Whether a file is one of the specs, ADRs and so on, or the config leaves it out."""
+        if path in self._spec_files:
+            return True
+        patterns = self.base.config.analysis.exclude_patterns
+        excluded = (targets.place(self.head.root, glob) for glob in patterns)
+        return any(globs.matches(pattern, path) for pattern in (*self._governance_paths, *excluded))
+
     def move(self, edit: Edit, link: Link) -> Move | None:
         """Where the symbol of a base link went, if this change took it from its file."""
         key = (link.path, link.symbol)
@@ -152,15 +160,7 @@ class Comparison:
         }
 
     def _is_incidental_path(self, path: str) -> bool:
-        if path in self._spec_files:
-            return True
-        root = self.head.root
-        excluded = (
-            targets.place(root, glob) for glob in self.base.config.analysis.exclude_patterns
-        )
-        return roles.is_incidental(targets.relative(root, path)) or any(
-            globs.matches(pattern, path) for pattern in (*self._governance_paths, *excluded)
-        )
+        return self.is_excluded(path) or roles.is_incidental(targets.relative(self.head.root, path))
 
     @cached_property
     def _spec_files(self) -> set[str]:

@@ -9,7 +9,7 @@ from openlore_gov.specs.records import Acknowledgement
 
 Kind = Literal[
     "gap", "stale", "uncovered", "orphaned-spec", "adr-gap", "adr-duplicate", "adr-orphaned",
-    "adr-violation", "decision-pending", "decision-missing", "learning-violation",
+    "adr-violation", "decision-pending", "decision-missing", "learning-violation", "affected",
 ]  # fmt: skip
 DECISION_KINDS: tuple[Kind, ...] = ("decision-pending", "decision-missing")
 SEVERITIES: tuple[Severity, ...] = get_args(Severity)
@@ -26,6 +26,7 @@ MEANINGS: dict[Kind, str] = {
     "decision-pending": "A decision is unreviewed or not written back",
     "decision-missing": "A file that needs a decision changed without one",
     "learning-violation": "The change breaks the rule of a required learning",
+    "affected": "A requirement is likely to describe the changed code",
 }
 POLICY_NOTE = "This change alters the policy"
 CHANGED_RULE_NOTE = "A changed rule counts once it is on the base."
@@ -71,6 +72,8 @@ class Finding(Struct, frozen=True, kw_only=True):
     source_line: int = 1
     at_source: bool = False  # Whether the place to look is the source, as `path` may not exist.
     advisory: bool = False  # It never blocks, whatever the policy.
+    relevance: float = 0  # How well the requirement's words describe the change.
+    is_close_match: bool = False  # Of `affected`: whether it is likely enough for a hook to say.
     diff: tuple[str, ...] = ()  # Lines that start with `-` or `+`.
     # Of a gap, the lines of the symbols that changed.
     before: tuple[str, ...] = ()
@@ -112,8 +115,10 @@ class Finding(Struct, frozen=True, kw_only=True):
 
     def reaches(self, level: Severity) -> bool:
         """Whether it blocks a gate that fails on `level`."""
-        is_from_log = self.advisory and self.kind in DECISION_KINDS  # Only hooks block on those.
-        return not is_from_log and SEVERITIES.index(self.severity) <= SEVERITIES.index(level)
+        # Only hooks block on the log, and wording blocks only where the policy names that kind.
+        if self.advisory and self.kind in (*DECISION_KINDS, "affected"):
+            return False
+        return SEVERITIES.index(self.severity) <= SEVERITIES.index(level)
 
 
 class CarriedDecision(Struct, frozen=True):
@@ -185,10 +190,10 @@ class Verdict(Struct, frozen=True, kw_only=True):
 
 
 def in_order(findings: list[Finding]) -> tuple[Finding, ...]:
-    """Sort findings, the most severe first."""
+    """Sort findings, the most severe first, and then the most relevant."""
 
-    def key(finding: Finding) -> tuple[int, str, str, int, str]:
+    def key(finding: Finding) -> tuple[int, float, str, str, int, str]:
         rank = SEVERITIES.index(finding.severity)
-        return rank, finding.spec, finding.path, finding.line, finding.id
+        return rank, -finding.relevance, finding.spec, finding.path, finding.line, finding.id
 
     return tuple(sorted(findings, key=key))

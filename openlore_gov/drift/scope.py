@@ -23,6 +23,7 @@ class Scope(Struct, frozen=True, kw_only=True):
     decisions: Literal["ignore", "report", "block"] = "ignore"
     # Whether a decision that names no file counts even while nothing is changed yet.
     before_any_change: bool = False
+    ranks: bool = True  # If False, `affected` is looked for only if the policy names it.
     survey: bool = False  # Whether to add a `Survey`, for which every project is read.
 
     def has_path(self, path: str) -> bool:

@@ -43,6 +43,7 @@ _PRODUCERS = (
     "foundation/git/*.py",
     "foundation/log/*.py",
     "foundation/ranking/terms.py",
+    "foundation/ranking/tfidf.py",
     "learnings/keywords.py",
     "learnings/policy.py",
     "learnings/records.py",

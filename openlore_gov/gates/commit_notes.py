@@ -60,5 +60,5 @@ def _judged_now(workspace: Workspace, commit: Commit) -> list[Result]:
     from openlore_gov.gates.commit import judge_made
 
     with contextlib.suppress(OpenloreError):
-        return [Result.of(judge_made(workspace, commit, Scope(decisions="block")))]
+        return [Result.of(judge_made(workspace, commit, Scope(decisions="block", ranks=False)))]
     return []

@@ -21,6 +21,7 @@ GATES = ("pre-commit", "pre-merge-commit", "pre-push")
 HOOKS = (*GATES, "post-commit", "post-merge", "post-rewrite")
 # With this set, a hook prints its value and stops, which shows that git can reach the gate.
 PROBE = "OPENLORE_HOOK_PROBE"
+_MAX_LIKELY_MENTIONED = 3
 
 
 class Call(Struct, frozen=True):
@@ -78,6 +79,16 @@ def run(workspace: Workspace, call: Call, scope: Scope) -> Iterator[Verdict | Re
         yield _commit(workspace, call, scope)
     else:
         yield from _note(workspace, call)
+
+
+def in_brief(verdict: Verdict) -> Verdict:
+    """What a hook prints. It speaks at every commit, so it mentions only the closest matches."""
+    likely = [
+        x for x in verdict.findings if x.kind == "affected" and not x.reaches(verdict.fail_on)
+    ]
+    mentioned = [finding for finding in likely if finding.is_close_match][:_MAX_LIKELY_MENTIONED]
+    shown = (x for x in verdict.findings if x in mentioned or x not in likely)
+    return replace(verdict, findings=tuple(shown))
 
 
 def _commit(workspace: Workspace, call: Call, scope: Scope) -> Verdict:

@@ -1,6 +1,7 @@
 """Parsing OpenSpec's specs, and the deltas of its changes."""
 
 import re
+from collections.abc import Iterator
 
 from msgspec.structs import replace
 
@@ -39,33 +40,46 @@ def parse_spec(text: str) -> Spec:
 
 def parse_delta(text: str) -> Delta:
     document = Markdown(text)
-    written: list[Section] = []
     removed: list[str] = []
     renamed: dict[str, str] = {}
-    for section in document.sections:
-        if not (kind := _DELTA_SECTION.fullmatch(section.title)):
-            continue
-        if section.level == 2:  # A first-level heading does not end it.
-            later = (
-                other.start
-                for other in document.sections
-                if other.level == 2 and other.start > section.start
-            )
-            section = replace(section, end=next(later, len(document.lines)))
-        if kind[1].lower() in ("added", "modified"):
-            written += (inner for inner in document.within(section) if _PREFIX.match(inner.title))
+    for kind, section in _delta_sections(document):
+        if kind not in ("removed", "renamed"):
             continue
         before = ""
         for _, line in document.unfenced(section.start, section.end):
             if listed := _LISTED_HEADING.match(line):
                 name = listed[3].strip().removesuffix(listed[2]).strip()
                 name = _CLOSING_MARKS.sub("", name)
-                if kind[1].lower() == "removed":
+                if kind == "removed":
                     removed.append(name)
                 elif (listed[1] or "").lower() == "to":
                     renamed[before] = name
                 before = name
-    return Delta(_requirements(document, written, set()), tuple(removed), renamed)
+    return Delta(_requirements(document, written_blocks(document), set()), tuple(removed), renamed)
+
+
+def written_blocks(delta: Markdown) -> list[Section]:
+    """The requirements that a delta adds or modifies."""
+    blocks: list[Section] = []
+    for kind, section in _delta_sections(delta):
+        if kind in ("added", "modified"):
+            blocks += (inner for inner in delta.within(section) if _PREFIX.match(inner.title))
+    return blocks
+
+
+def _delta_sections(delta: Markdown) -> Iterator[tuple[str, Section]]:
+    """Each with its kind, such as `added`."""
+    for section in delta.sections:
+        if not (kind := _DELTA_SECTION.fullmatch(section.title)):
+            continue
+        if section.level == 2:  # A first-level heading does not end it.
+            later = (
+                other.start
+                for other in delta.sections
+                if other.level == 2 and other.start > section.start
+            )
+            section = replace(section, end=next(later, len(delta.lines)))
+        yield kind[1].lower(), section
 
 
 def requirement_blocks(document: Markdown) -> list[Section]:

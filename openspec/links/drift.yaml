@@ -29,3 +29,6 @@ requirements:
   A store is never hidden:
     - openlore_gov/specs/location.py::store
     - openlore_gov/specs/project_files.py::ProjectFiles.require_local_specs
+  Likely requirements are named:
+    - openlore_gov/drift/affected.py::findings
+    - openlore_gov/gates/hooks.py::in_brief

@@ -239,7 +239,7 @@ def test_local_specs_win_over_a_store(shop):
 def test_an_agents_tools_see_such_projects(repo, agent):
     repo.write(under("packages/e2e", with_specs_in("docs/openspec/"))).commit()
     repo.edit(f"packages/e2e/{LOGIN}", ">= 5", "> 5")
-    (issue,) = agent("check_spec_drift")["issues"]
+    (issue,) = [x for x in agent("check_spec_drift")["issues"] if x["kind"] == "gap"]
     assert (issue["project"], issue["requirement"]) == ("packages/e2e", "Lockout")
     assert agent("orient", task="lock out")["relevantFiles"] == [f"packages/e2e/{LOGIN}"]
 

@@ -37,7 +37,7 @@ def drift(shop, monkeypatch):
 def test_only_a_confident_no_lowers_a_gap(drift, model_server, reply, severity):
     model_server.replies(reply)
     report = drift("--json", code=int(severity != "info"))
-    (issue,) = report["issues"]
+    (issue,) = [each for each in report["issues"] if each["kind"] == "gap"]
     assert (report["mode"], issue["severity"]) == ("llm-enhanced", severity)
     assert issue["advice"].items() > reply.items()
 
@@ -61,8 +61,8 @@ def test_a_changed_constant_is_shown_with_the_code_that_uses_it(drift, shop, mod
     model_server.replies(HARMLESS)
     shop.edit(LOGIN, "3600", "60 * 60").stage()
     assert "lowered 2 gaps" in drift(flag, code=0)
-    assert "+SECONDS = 60 * 60" in model_server.requests[0][1]
-    assert "<linked-code>\ndef issue_cookie" in model_server.requests[0][1]
+    (prompt,) = [x[1] for x in model_server.requests if "+SECONDS = 60 * 60" in x[1]]
+    assert "<linked-code>\ndef issue_cookie" in prompt
 
 
 @pytest.mark.parametrize(

@@ -96,7 +96,7 @@ def test_the_push_gate_catches_a_skipped_commit_also_after_a_merge(work):
 
 def test_drift_reports_a_pending_decision_and_does_not_fail(work):
     name = work.record(LOGIN)
-    (issue,) = work.json("openlore drift")["issues"]
+    (issue,) = [x for x in work.json("openlore drift")["issues"] if x["kind"] != "affected"]
     assert (issue["kind"], issue["severity"], issue["decision"]) == (
         "decision-pending",
         "info",

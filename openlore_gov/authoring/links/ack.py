@@ -67,6 +67,7 @@ def acknowledge(
         ]
 
     anywhere = debt or target is not None
+    scope = replace(scope, ranks=False)
     head, gaps = _find_gaps(workspace, scope, select_gaps, anywhere=anywhere, debt=debt)
     if scope.folder and not gaps:  # A hook reports on every project, wherever the user is.
         everywhere = replace(scope, folder="")

@@ -169,7 +169,7 @@ def replay(
         base = snapshots.of_commit(objects, objects.commit(f"{oid}^"))
         head = snapshots.of_commit(objects, objects.commit(oid))
         try:
-            verdict = judge(base, head, workspace.cache, scope)
+            verdict = judge(base, head, workspace.cache, replace(scope, ranks=False))
             cleared = (each for each in verdict.cleared if each.kind == "gap")
             blocking = (
                 finding

@@ -5,6 +5,7 @@ import math
 import re
 import zlib
 from collections import Counter
+from collections.abc import Iterable
 from itertools import pairwise
 
 import snowballstemmer
@@ -14,6 +15,8 @@ from openlore_gov.foundation.errors import OpenloreError
 Query = dict[int, float]
 
 _WORD = re.compile(r"\w+")
+_COMPOUND = re.compile(r"\w+(?:-\w+)*")
+_MIXER = 0x9E3779B1  # Makes one term of two, in which their order counts.
 # One part of a word in camelCase or snake_case. In Chinese and Japanese, each character is a part.
 _PART = re.compile(r"[\u3040-\u9fff]|[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[^\WA-Z_\d]+|\d+")
 _STOP_WORDS = frozenset(
@@ -60,6 +63,45 @@ def of_word(word: str) -> tuple[int, ...]:
     if len(parts) > 2:
         joined.append("".join(parts))
     return tuple(map(_term, parts + joined))
+
+
+def with_phrases(lines: Iterable[str]) -> Counter[int]:
+    """Count the terms by which code is compared with requirements.
+
+    Those are the parts of words, each compound such as `x-api-key` as a whole, and each pair of
+    neighbouring parts in a line.
+    """
+    found: list[int] = []
+    for line in lines:
+        in_line: list[int] = []
+        for word in _COMPOUND.findall(line):
+            parts, whole = _of_compound(word)
+            in_line += parts
+            found += whole
+        found += in_line
+        found += [(first * _MIXER + second) & 0xFFFFFFFF for first, second in pairwise(in_line)]
+    return Counter(found)
+
+
+def without_phrases(text: str) -> Counter[int]:
+    """As `with_phrases` without the pairs, which is much quicker for a long text."""
+    counts: Counter[int] = Counter()
+    for word, count in Counter(_COMPOUND.findall(text)).items():
+        parts, whole = _of_compound(word)
+        for term in parts + whole:
+            counts[term] += count
+    return counts
+
+
+@functools.lru_cache(200_000)
+def _of_compound(word: str) -> tuple[tuple[int, ...], tuple[int, ...]]:
+    """The terms of its meaningful parts, and the term of the whole if it has several parts."""
+    parts = [part.lower() for part in _PART.findall(word)]
+    meaningful = (part for part in parts if part not in _STOP_WORDS and part not in _SPEC_KEYWORDS)
+    if len(parts) < 2:
+        return tuple(map(_term, meaningful)), ()
+    whole = zlib.crc32(f"={''.join(parts)}".encode(errors="replace"))
+    return tuple(map(_term, meaningful)), (whole,)
 
 
 def stems(text: str) -> set[int]:

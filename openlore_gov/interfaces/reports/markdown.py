@@ -68,12 +68,12 @@ def failure(cause: str) -> str:
 
 
 def is_worth_a_comment(verdict: Verdict) -> bool:
-    """Whether a reviewer should be told. An unlinked new file is too common to count."""
+    """Whether a reviewer should be told. `uncovered` and `affected` are too common to count."""
     return bool(
         verdict.blocking
         or verdict.decisions
         or (verdict.survey and verdict.survey.rule_changes)
-        or any(finding.kind != "uncovered" for finding in verdict.findings)
+        or any(finding.kind not in ("uncovered", "affected") for finding in verdict.findings)
         or any(
             finding.acknowledgements or finding.cleared.endswith(IDLE_DELTA)
             for finding in verdict.cleared
@@ -125,7 +125,9 @@ def _sections(verdict: Verdict, options: Options) -> Iterator[_Section]:
         ],
         "finding",
     )
-    rest = [each for each in passing if each.kind not in ("adr-gap", *DECISION_KINDS)]
+    affected = [each for each in passing if each.kind == "affected"]
+    yield _Section("Likely affected", list(_in_full(affected, place)), "requirement")
+    rest = [each for each in passing if each.kind not in ("adr-gap", "affected", *DECISION_KINDS)]
     yield _Section("Not blocking", list(_in_full(rest, place)), "finding", unfolded=0)
     notes = [note for note in verdict.notes if not (changes and note.startswith(POLICY_NOTE))]
     yield _Section("Notes", [f"- Note: {_escaped(note)}" for note in notes], "note")
@@ -140,7 +142,7 @@ def _in_full(findings: list[Finding], place: Callable[[str, int], str]) -> Itera
         previous = subject
         message = finding.message
         if finding.requirement:  # The heading already names it.
-            message = message.replace(f" {finding.owner_name} ", " the requirement ")
+            message = f"{message} ".replace(f" {finding.owner_name} ", " the requirement ").strip()
         label = f"**{finding.severity}** ({finding.kind})"
         headline = f"{label} {place(*finding.place)}: {_escaped(message)}"
         if finding.kind.startswith("adr-"):

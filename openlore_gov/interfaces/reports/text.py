@@ -13,6 +13,7 @@ _COLOURS = {"error": "red", "warning": "yellow", "info": "cyan"}
 _MAX_DIFF_LINES = 12
 _MAX_PASSING = 10
 _MAX_WIDTH = 240
+_MAX_QUOTE_IN_A_LINE = 160
 
 
 def render(verdict: Verdict, options: Options) -> str:
@@ -94,6 +95,9 @@ def _passing(findings: list[Finding], options: Options) -> Iterator[str]:
     for finding, *alike in shown:
         if options.verbose or finding.severity != "info":
             yield from in_full(finding, options)
+        elif finding.kind == "affected" and finding.quote:
+            quote = textwrap.shorten(finding.quote, _MAX_QUOTE_IN_A_LINE, placeholder="...")
+            yield f'{_headline(finding, options)}: "{safe(quote)}"'
         else:
             note = f". {finding.note}" if finding.note else ""
             others = f" (and {len(alike):,} more in this file)" if alike else ""

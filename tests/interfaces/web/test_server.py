@@ -58,7 +58,7 @@ def test_a_bad_request_is_told_its_cause(shop, view):
 def test_nothing_is_approved_that_changed_after_it_was_shown(shop, view):
     decision, learning = shop.edit(LOGIN, ">= 5", "> 4").record(LOGIN), propose(shop, "Be brief.")
     viewer = view(shop)
-    (finding,) = viewer.ask("drift")["findings"]
+    (finding,) = [each for each in viewer.ask("drift")["findings"] if each["kind"] == "gap"]
     requests = {
         "acknowledge": finding | {"reason": "Still five."},
         "review-decision": viewer.ask("decision", decision) | {"verdict": "approved"},

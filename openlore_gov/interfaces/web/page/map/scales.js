@@ -66,8 +66,9 @@ export function concerns(finding, code) {
   const names = finding.kind === "gap" ? finding.changed : [finding.symbol ?? FILE];
   const own = names.map((name) => (name === MODULE ? "" : plain(name)));
   const isNamed = own.includes(FILE) || own.includes(plain(code.symbol));
-  // That a file with an ADR has changed is a reminder, and says nothing of its symbols.
-  return finding.path === code.parent.name && isNamed && finding.kind !== "adr-gap";
+  // These kinds are reminders about a changed file, and say nothing of its symbols.
+  const isReminder = finding.kind === "adr-gap" || finding.kind === "affected";
+  return finding.path === code.parent.name && isNamed && !isReminder;
 }
 
 /**

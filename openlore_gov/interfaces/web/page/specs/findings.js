@@ -18,6 +18,7 @@ const KINDS = {
   gap: "drifted",
   stale: "broken link",
   "orphaned-spec": "broken link",
+  affected: "likely affected",
   uncovered: "no link",
   "adr-gap": "governed by an ADR",
   "adr-violation": "breaks an ADR",

@@ -1,0 +1,110 @@
+"""The text that a change alters in one file, and the text around it. It needs no grammar."""
+
+import re
+from collections.abc import Iterator
+from functools import cached_property
+
+from openlore_gov.code.source import SourceFile
+from openlore_gov.drift.edits import Edit
+from openlore_gov.foundation.cache import Cache
+from openlore_gov.foundation.git import hunks
+from openlore_gov.foundation.git.hunks import Hunk
+from openlore_gov.foundation.git.snapshots import Snapshot
+from openlore_gov.foundation.redaction import redact_lines
+
+_CONTEXT_LINES = 20
+_EXCERPT_LINES = 8
+_OPENS_A_BLOCK = re.compile(r"""\s*[\w@"'<.]""")  # Not a comment or a closing bracket.
+
+
+class ChangedText:
+    def __init__(self, edit: Edit, old: list[str], new: list[str], changed: list[Hunk]) -> None:
+        self.edit = edit
+        self.old, self.new = old, new
+        self.hunks = changed
+
+    @property
+    def removed(self) -> list[str]:
+        return [self.old[at] for hunk in self.hunks for at in hunk.old]
+
+    @property
+    def added(self) -> list[str]:
+        return [self.new[at] for hunk in self.hunks for at in hunk.new]
+
+    @property
+    def surroundings(self) -> list[str]:
+        """The old lines in and near the hunks."""
+        near: set[int] = set()
+        for hunk in self.hunks:
+            near.update(_widened(hunk.old, len(self.old)))
+        return [self.old[at] for at in sorted(near)]
+
+    @property
+    def headers(self) -> list[str]:
+        """The lines that open the blocks around each hunk, such as a class and a function.
+
+        They are found by indentation, which also serves YAML and languages with no grammar.
+        """
+        starts = {hunk.old.start for hunk in self.hunks}
+        found: set[int] = set()
+        open_blocks: list[tuple[int, int]] = []  # The indentation and position of each header.
+        for at, line in enumerate(self.old[: max(starts) + 1]):
+            indent = len(line) - len(line.lstrip())
+            is_header = _OPENS_A_BLOCK.match(line)
+            while is_header and open_blocks and open_blocks[-1][0] >= indent:
+                open_blocks.pop()
+            if at in starts:
+                found.update(position for _, position in open_blocks)
+            if is_header:
+                open_blocks.append((indent, at))
+        return [self.old[at] for at in sorted(found)]
+
+    @cached_property
+    def excerpts(self) -> list[Hunk]:
+        """The hunks, cut into pieces that are short enough to show."""
+        return [piece for hunk in self.hunks for piece in _pieces(hunk)]
+
+    def lines_of(self, hunk: Hunk) -> list[str]:
+        return [*(self.old[at] for at in hunk.old), *(self.new[at] for at in hunk.new)]
+
+    def diff(self, hunk: Hunk) -> tuple[str, ...]:
+        """The lines of a hunk with their signs. Their neighbours help to tell secrets in them."""
+        shown = []
+        for sign, lines, changed in (("-", self.old, hunk.old), ("+", self.new, hunk.new)):
+            near = _widened(changed, len(lines))
+            redacted = redact_lines(lines[near.start : near.stop]) if changed else []
+            shown += [sign + redacted[at - near.start] for at in changed]
+        return tuple(shown)
+
+
+def of_edits(base: Snapshot, head: Snapshot, edits: list[Edit], cache: Cache) -> list[ChangedText]:
+    """Files that are binary or too large to parse, or differ only in white space, are left out."""
+    readable: dict[Edit, list[list[str]]] = {}
+    for edit in edits:
+        blobs = edit.change.old, edit.change.new
+        files = [SourceFile(blob, cache) if blob else None for blob in blobs]
+        if all(file is None or file.content is not None for file in files):
+            readable[edit] = [file.lines if file else [] for file in files]
+    in_both = [edit.change for edit in readable if edit.change.old and edit.change.new]
+    by_change = hunks.between(base, head, in_both)
+    texts = []
+    for edit, (old, new) in readable.items():
+        whole = Hunk(range(len(old)), range(len(new)))
+        # Git has one line more where a file holds nothing but a byte order mark.
+        changed = [
+            Hunk(whole.old[x.old.start : x.old.stop], whole.new[x.new.start : x.new.stop])
+            for x in by_change.get(edit.change, [whole])
+        ]
+        if any(hunk.old or hunk.new for hunk in changed):
+            texts.append(ChangedText(edit, old, new, changed))
+    return texts
+
+
+def _widened(lines: range, length: int) -> range:
+    return range(max(0, lines.start - _CONTEXT_LINES), min(length, lines.stop + _CONTEXT_LINES))
+
+
+def _pieces(hunk: Hunk) -> Iterator[Hunk]:
+    for start in range(0, max(len(hunk.old), len(hunk.new)), _EXCERPT_LINES):
+        piece = slice(start, start + _EXCERPT_LINES)
+        yield Hunk(hunk.old[piece], hunk.new[piece])

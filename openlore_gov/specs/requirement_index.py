@@ -1,0 +1,135 @@
+"""The words of a project's requirements, indexed so that code can be ranked against them."""
+
+import contextlib
+import posixpath
+from collections import Counter
+
+from msgspec import Struct
+
+from openlore_gov.foundation.cache import Cache
+from openlore_gov.foundation.errors import FileError
+from openlore_gov.foundation.git.snapshots import Blob
+from openlore_gov.foundation.ranking import terms
+from openlore_gov.foundation.ranking.tfidf import TfidfIndex
+from openlore_gov.specs import clauses
+from openlore_gov.specs.clauses import Clause
+from openlore_gov.specs.project import Project
+
+_LENGTH_PIVOT = 0.25
+
+
+class Source(Struct, frozen=True, array_like=True):
+    """A spec's own file, or a delta for it in an open change."""
+
+    spec: str
+    path: str
+    oid: str
+    is_delta: bool
+
+
+class IndexedRequirement(Struct, frozen=True, array_like=True):
+    spec: str
+    name: str
+    spec_number: int  # Its spec's document in `by_spec`.
+    sources: list[int]  # The files that state it, as positions in `sources`. Its spec is first.
+
+
+class RequirementIndex(Struct, frozen=True):
+    sources: list[Source]
+    requirements: list[IndexedRequirement]
+    by_requirement: TfidfIndex  # Its documents are `requirements`, in that order.
+    by_spec: TfidfIndex
+
+    def is_only_proposed(self, requirement: IndexedRequirement) -> bool:
+        return self.sources[requirement.sources[0]].is_delta
+
+    def clauses_of(
+        self, project: Project, requirement: IndexedRequirement
+    ) -> list[tuple[str, Clause]]:
+        """Each with the path of its file."""
+        found = []
+        for source in (self.sources[number] for number in requirement.sources):
+            stated = clauses.read(_blob(project, source), project.cache, is_delta=source.is_delta)
+            found += [(source.path, clause) for clause in stated[requirement.name]]
+        return found
+
+
+def load(project: Project) -> RequirementIndex | None:
+    """None if the project has no spec and no open change."""
+    cache = project.cache
+    sources = cache.remember(
+        "requirement sources", "\0".join(project.version), list[Source], lambda: _sources(project)
+    )
+    if not sources:
+        return None
+    # Ticking a task of an open change alters the project's version, and none of these.
+    key = "\0".join(f"{source.spec}\0{source.path}\0{source.oid}" for source in sources)
+    return cache.remember(
+        f"requirement index of {project.root}",
+        key,
+        RequirementIndex,
+        lambda: _build(project, sources),
+        latest_only=True,
+    )
+
+
+def _sources(project: Project) -> list[Source]:
+    snapshot = project.snapshot
+    found = [
+        Source(spec, path, snapshot.oid(path), False) for spec, path in project.spec_paths.items()
+    ]
+    for changes in project.in_every_openspec("changes"):
+        for change in sorted(snapshot.folder(changes).keys() - {"archive"}):
+            for inner, blob in project.symlinks.walk(f"{changes}/{change}/specs"):
+                spec, name = posixpath.split(inner)
+                if spec and name == "spec.md" and not blob.is_symlink:
+                    found.append(Source(spec, blob.path, blob.oid, True))
+    return found
+
+
+def _build(project: Project, sources: list[Source]) -> RequirementIndex:
+    requirements: dict[tuple[str, str], IndexedRequirement] = {}
+    words: dict[tuple[str, str], Counter[int]] = {}
+    spec_numbers: dict[str, int] = {}
+    for number, source in enumerate(sources):
+        # The gate itself reports a delta that cannot be read.
+        with contextlib.suppress(FileError):
+            for name, counts in _term_counts(_blob(project, source), source, project.cache).items():
+                key = source.spec, name
+                if key not in requirements:
+                    spec_number = spec_numbers.setdefault(source.spec, len(spec_numbers))
+                    requirements[key] = IndexedRequirement(*key, spec_number, [])
+                    words[key] = Counter()
+                requirements[key].sources.append(number)
+                words[key] |= Counter(counts)  # A delta repeats most of what it modifies.
+    by_spec: list[Counter[int]] = [Counter() for _ in spec_numbers]
+    for (spec, _), counts in words.items():
+        counts.update(terms.with_phrases([spec]))
+        by_spec[spec_numbers[spec]].update(counts)
+    return RequirementIndex(
+        sources,
+        list(requirements.values()),
+        TfidfIndex.build(list(words.values()), pivot=_LENGTH_PIVOT),
+        TfidfIndex.build(by_spec),
+    )
+
+
+def _term_counts(blob: Blob, source: Source, cache: Cache) -> dict[str, dict[int, int]]:
+    """By requirement. Its name counts twice."""
+
+    def count() -> dict[str, dict[int, int]]:
+        by_name = {}
+        for name, stated in clauses.read(blob, cache, is_delta=source.is_delta).items():
+            scenarios = {clause.scenario for clause in stated}
+            texts = [name, name, *scenarios, *(clause.text for clause in stated)]
+            by_name[name] = dict(terms.with_phrases(texts))
+        return by_name
+
+    key = f"{blob.oid}{source.is_delta}"
+    return cache.remember("requirement terms", key, dict[str, dict[int, int]], count)
+
+
+def _blob(project: Project, source: Source) -> Blob:
+    blob = project.snapshot.blob(source.path)
+    assert blob, "the sources were listed from this snapshot"
+    return blob
