@@ -55,7 +55,7 @@ def draft_adr(
     """Write a proposed ADR whose context lists what this branch does to the architecture."""
     tree = snapshots.of_work_tree(workspace.objects)
     signs = _evidence(workspace, scope, tree, base, or_last_commit=not title.strip())
-    if not (title.strip() or signs):
+    if not title.strip() and all(sign.kind == "missing-adr" for sign in signs):
         raise OpenloreError("this change shows nothing to name an ADR after. Give a title")
     texts: dict[Role, str] = {
         "context": redact(f"{context}\n\n{_listed(signs)}".strip()),

@@ -7,7 +7,7 @@ from functools import cached_property
 from msgspec import Struct
 from msgspec.structs import replace
 
-from openlore_gov.drift import evidence
+from openlore_gov.drift import adr_proposals, evidence
 from openlore_gov.drift.adr_links import AdrLinks
 from openlore_gov.drift.adr_ranking import AdrRanking, FileMatch
 from openlore_gov.drift.adr_reversals import Reversal, Reversals
@@ -58,6 +58,8 @@ class AdrGaps:
             found.setdefault(number, finding)
         cleared = [finding for finding in found.values() if finding.cleared]
         waiting = [finding for finding in found.values() if not finding.cleared]
+        reversals = sum(finding.is_reversal for finding in waiting)
+        waiting[reversals:reversals] = self._proposed()
         listed = waiting[:MAX_LISTED]
         sources = {finding.source for finding in listed}
         left_out = {
@@ -97,6 +99,14 @@ class AdrGaps:
             if any(is_source(path) or path not in covered for path in each.paths):
                 covered |= each.paths
                 yield number, each.finding
+
+    def _proposed(self) -> Iterator[Finding]:
+        for adr, text in adr_proposals.cited(self._comparison.base.adrs, self._texts):
+            message = f"{text.edit.change.path} cites the {adr.status} {adr.label}: {adr.title}"
+            finding = self._about(adr, message, Sentence(adr.decision_line, adr.decision))
+            if not finding.cleared:
+                advice = "Check that the code follows it, and accept it if it is decided"
+                yield _placed(replace(finding, suggestion=advice), text, text.excerpts[0])
 
     def _linked(self, number: int) -> _Linked | None:
         adr = self._adrs[number]
@@ -143,7 +153,7 @@ class AdrGaps:
                 yield number, _placed(finding, reversal.text, reversal.excerpt)
 
     def _worded(self, number: int) -> Finding | None:
-        """The changed lines must share words with the decision itself, and not just its context."""
+        """The changed lines must cite the ADR, or share words with the decision itself."""
         adr = self._adrs[number]
         sentences = adr_index.decision_of(self._comparison.base, adr)
         decided = terms.stems("\n".join([adr.title, *(each.text for each in sentences)]))
@@ -152,7 +162,7 @@ class AdrGaps:
             shared = len(
                 decided & terms.stems("\n".join([*text.removed, *text.added, *text.headers]))
             )
-            if shared >= _SHARED_WORDS:
+            if shared >= _SHARED_WORDS or number in match.cited:
                 is_close = shared >= _SHARED_WORDS_IF_CLOSE and match.scores[number] >= _CLOSE
                 return self._likely(number, match, is_close=is_close and not match.is_test)
         return None
@@ -178,7 +188,11 @@ class AdrGaps:
         return Sentence(shown.decision_line, shown.decision)
 
     def _finding(self, number: int, message: str, sentence: Sentence) -> Finding:
-        adr, base, head = self._adrs[number], self._comparison.base, self._comparison.head
+        finding = self._about(self._adrs[number], message, sentence)
+        return replace(finding, relevance=self._relevances[number])
+
+    def _about(self, adr: Adr, message: str, sentence: Sentence) -> Finding:
+        base, head = self._comparison.base, self._comparison.head
         is_touched = base.snapshot.oid(adr.path) != head.snapshot.oid(adr.path)
         return Finding(
             id=f"adr-gap:{adr.path}:{adr.label}",
@@ -193,7 +207,6 @@ class AdrGaps:
             quote=sentence.text,
             source=adr.path,
             source_line=sentence.line,
-            relevance=self._relevances[number],
             cleared="the ADR was updated" if is_touched else "",
         )
 
@@ -216,7 +229,7 @@ class AdrGaps:
     @cached_property
     def _ranking(self) -> AdrRanking:
         index = adr_index.load(self._comparison.base)
-        return AdrRanking(index.words, self._texts, self._comparison.head.root)
+        return AdrRanking(self._adrs, index.words, self._texts, self._comparison.head.root)
 
     @cached_property
     def _head_adrs(self) -> dict[str, Adr]:

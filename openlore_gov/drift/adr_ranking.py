@@ -11,10 +11,12 @@ from openlore_gov.code import roles
 from openlore_gov.drift.changed_text import ChangedText
 from openlore_gov.foundation.ranking import terms
 from openlore_gov.foundation.ranking.tfidf import TfidfIndex, Vector
-from openlore_gov.specs import targets
+from openlore_gov.specs import adr_citations, targets
+from openlore_gov.specs.records import Adr
 
 # The weights of the views of a changed file that are compared with each ADR.
 _ALTERED_WORDS, _LINES, _PATH, _HEADERS = 0.34, 0.6, 0.26, 0.2
+_CITED = 0.3  # Shared among the ADRs whose labels are in or above the changed lines.
 _FILES_COUNTED = 3  # For each ADR, the closest ones.
 _FILES_CHECKED = 5
 
@@ -24,6 +26,7 @@ class FileMatch(Struct, frozen=True):
     is_test: bool
     query: Vector
     scores: list[float]  # For each ADR of the index.
+    cited: set[int]  # The positions of those that the changed code cites.
 
     @property
     def path(self) -> str:
@@ -31,7 +34,10 @@ class FileMatch(Struct, frozen=True):
 
 
 class AdrRanking:
-    def __init__(self, index: TfidfIndex, texts: list[ChangedText], root: str) -> None:
+    def __init__(
+        self, adrs: list[Adr], index: TfidfIndex, texts: list[ChangedText], root: str
+    ) -> None:
+        self._adrs = adrs
         self._index = index
         self._texts = texts
         self._root = root
@@ -79,4 +85,12 @@ class AdrRanking:
         ]
         # A project may have only a few ADRs, whose words then cover little of any change.
         query = self._index.query(views, counts_unknown=True)
-        return FileMatch(text, is_test, query, self._index.scores(query))
+        scores = self._index.scores(query)
+        lines = "\n".join([*text.removed, *text.added, *text.introductions])
+        citations = adr_citations.cited(lines, self._adrs)
+        cited = set()
+        for number, adr in enumerate(self._adrs if citations else []):
+            if times := citations[adr_citations.of(adr)]:
+                scores[number] += _CITED * times / (citations.total() + 1)
+                cited.add(number)
+        return FileMatch(text, is_test, query, scores, cited)

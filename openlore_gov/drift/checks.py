@@ -74,14 +74,14 @@ class ProjectChange:
     @cached_property
     def gaps(self) -> list[Finding]:
         found = list(gaps.of_change(self.comparison, [*self.touches, *self.indirect_touches]))
-        if self.scope.links is None:  # A replay has to know each link that could block.
+        if not self.scope.is_replay:  # A replay has to know each link that could block.
             found = lenient.narrowed(found, self.ranking)
         return [self.with_relevance(gap) for gap in found]
 
     @cached_property
     def contradictions(self) -> list[Finding]:
         """A replay tries links alone, so it has none."""
-        if self.scope.links is not None or not self.wants("contradiction"):
+        if self.scope.is_replay or not self.wants("contradiction"):
             return []
         texts = (x for x in self.ranking.texts if self.comparison.is_product(x.edit.change.path))
         altered = list(alterations.find([text.split_off_tests()[0] for text in texts]))
@@ -160,8 +160,7 @@ def _adr_gaps(change: ProjectChange) -> Iterable[Finding]:
     from openlore_gov.drift.adr_links import AdrLinks
 
     links = AdrLinks(comparison, change.edits, change.touches)
-    is_replay = scope.links is not None
-    texts = change.ranking.all_texts if scope.ranks or is_replay else []
+    texts = change.ranking.all_texts if scope.ranks or scope.is_replay else []
     blocks = scope.adr_gaps_block(comparison.base.config)
     return AdrGaps(comparison, links, texts, blocks=blocks).findings()
 

@@ -92,7 +92,7 @@ class ModelUsage(Struct, frozen=True, kw_only=True, rename="camel"):
 
 SignKind = Literal[
     "store", "outside-service", "cycle", "service", "package", "dependency", "dropped-dependency",
-    "direction", "table", "command", "api",
+    "direction", "table", "command", "api", "missing-adr",
 ]  # fmt: skip
 
 

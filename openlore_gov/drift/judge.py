@@ -168,7 +168,7 @@ def _projects_to_report(
     verdict would say that nothing is linked.
     """
     heads = [comparison.head for comparison in comparisons]
-    if scope.links is not None:
+    if scope.is_replay:
         return heads
     if scope.domains or scope.survey or not any(project.links for project in heads):
         heads = open_projects(head, cache, scope)

@@ -38,6 +38,10 @@ class Scope(Struct, frozen=True, kw_only=True):
     is_rough: bool = False  # If set, only linked code that may block is looked at.
     survey: bool = False  # Whether to add a `Survey`, for which every project is read.
 
+    @property
+    def is_replay(self) -> bool:
+        return self.links is not None
+
     def has_path(self, path: str) -> bool:
         return not self.files or path.startswith(self.files)
 

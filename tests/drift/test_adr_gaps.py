@@ -150,3 +150,18 @@ def test_a_store_is_known_by_its_drivers(repo, choice, elsewhere, before, after,
     repo.write({"app/db.py": f"{after}\nX = 1\n"})
     reversals = [gap.message for gap in gaps(repo) if gap.is_reversal]
     assert [words in message for message in reversals] == ([True] if words else [])
+
+
+def test_code_that_cites_an_adr_names_it_with_no_word_in_common(app):
+    (gap,) = gaps(app.edit("app/colours.py", "1", "2  # ADR-0001"))
+    assert (gap.source, gap.advisory) == ("adr/0001-queue.md", True)
+
+
+@pytest.mark.parametrize(("status", "count"), [("Proposed", 1), ("Rejected", 0)])
+def test_a_proposal_is_named_only_where_the_change_cites_it(app, status, count):
+    text = f"# 2. Paint\n\nStatus: {status}\n\n## Decision\n\nReturn a colour.\n"
+    app.write({"adr/0002-paint.md": text, **BLOCKING}).commit()
+    assert not gaps(app.edit(*COLOUR))
+    found = gaps(app.edit("app/colours.py", "2", "2  # ADR-0002"))
+    expected = ("app/colours.py cites the proposed ADR-0002: Paint", "info")
+    assert [(gap.message, gap.severity) for gap in found] == [expected] * count

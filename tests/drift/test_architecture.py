@@ -17,7 +17,13 @@ def npm(dev=(), **dependencies):
 
 CART = "def total(items):\n    return sum(item.price * item.count for item in items)\n"
 COMPOSE = "services:\n  web:\n    build: .\n"
+CARTS = "CREATE TABLE carts (id int);\n"
+LEDGER = "shop/db/ledger.py"
+PARTS = {name: f"def {name}(row):\n    return row.{name}\n" for name in ("debit", "credit", "net")}
 BASE = {
+    "adr/0001-state.md": "# State\n\n## Decision\n\nKeep carts in Redux, rather than MobX.\n",
+    "packages/kit/adr/0004-schemas.md": "# Schemas\n\n## Decision\n\nCheck all input.\n",
+    LEDGER: "# ADR-0005\n" + "".join(PARTS.values()),
     "pyproject.toml": '[project]\nname = "shop"\ndependencies = ["flask>=2"]\n',
     "shop/__init__.py": "",
     "shop/web/__init__.py": "",
@@ -126,6 +132,25 @@ CASES = {
     "a resource": ({FORMS: '@app.post("/api/v1/refunds/<id>")\ndef a(): ...\n'}, ["api:/refunds"]),
     "one more route": ({FORMS: '@app.post("/orders/<id>")\ndef a(): ...\n'}, []),
     "a contract": ({"proto/mail.proto": "service Mail {}\n"}, ["api:mail.proto"]),
+    "a file that is split into a folder": (
+        {LEDGER: None, **{f"shop/db/ledger/{x}.py": PARTS[x] for x in PARTS}},
+        [],
+    ),
+    "new code in such a folder": (
+        {f"shop/db/audit/{x}.py": PARTS[x] for x in PARTS},
+        ["package:shop/db/audit"],
+    ),
+    "a dependency that an ADR chose": ({UI: npm(react="18", redux="1")}, []),
+    "one that it rejected": ({UI: npm(react="18", mobx="1")}, ["dependency:mobx"]),
+    "a table of an ADR that is cited": ({"migrations/2.sql": f"-- ADR-1\n{CARTS}"}, []),
+    "a table that an ADR only mentions": ({"migrations/2.sql": CARTS}, ["table:carts"]),
+    "a missing ADR": ({FORMS: "FIELDS = [1]  # ADR-0003\n"}, ["missing-adr:ADR-3"]),
+    "a rule for a missing ADR": ({"adr/ADR-002.rules.ts": "a();\n"}, ["missing-adr:ADR-2"]),
+    "an ADR that exists": ({FORMS: "FIELDS = [1]  # ADR 1\n"}, []),
+    "another folder's ADR": ({FORMS: "FIELDS = [1]  # ADR-0004\n"}, []),
+    "an ADR that was missing before": ({FORMS: "FIELDS = [1]  # ADR-0005\n"}, []),
+    "a number that is no ADR's": ({FORMS: "FIELDS = [1]  # ADR-999, RFC-2\n"}, []),
+    "a test that cites a missing ADR": ({"tests/test_a.py": "# ADR-0003\n"}, []),
     "tests, examples and docs": (
         {
             "tests/queue/test_a.py": "import kafka\n",
@@ -177,3 +202,16 @@ def test_signs_are_told_with_the_weightiest_first_and_point_at_their_line(signs_
     assert (signs[0].path, signs[0].line) == (FORMS, 2)
     words = "starts to use MongoDB; adds the dependencies a1, a2, a3 and 1 more"
     assert noticing.in_words(signs) == words
+
+
+def test_a_scoped_name_is_searched_for_from_its_first_word(signs_of, monkeypatch):
+    """A pattern that starts with `.*` takes git minutes on a minified file."""
+    patterns, search = [], snapshots.Snapshot.matching_lines
+
+    def recorded(snapshot, pattern, folders):
+        patterns.append(pattern)
+        return search(snapshot, pattern, folders)
+
+    monkeypatch.setattr(snapshots.Snapshot, "matching_lines", recorded)
+    [[sign]] = signs_of([{UI: npm(**{"react": "18", "@acme/left": "1"})}])
+    assert (sign.key, patterns) == ("dependency:@acme/left", ["acme.*left"])

@@ -41,6 +41,11 @@ class ChangedFile:
         old, new = self._lines
         return "\n".join(line for line, count in new.items() if count > old.get(line, 0))
 
+    @cached_property
+    def removed(self) -> str:
+        old, new = self._lines
+        return "\n".join(old - new)
+
     def has_changed(self, words: Iterable[str]) -> bool:
         """Whether a line that came or went has one of some words, which are in lower case."""
         return any(word in self._changed for word in words)

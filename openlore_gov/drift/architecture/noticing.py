@@ -1,13 +1,14 @@
 """All the signs of a change, and how they are put into words."""
 
 import functools
+import posixpath
 import re
 from collections.abc import Iterable
 from typing import get_args
 
 from openlore_gov.code import roles
-from openlore_gov.drift.architecture import directions, infrastructure, packages, surfaces
-from openlore_gov.drift.architecture.change import ProductChange
+from openlore_gov.drift.architecture import directions, infrastructure, packages, recorded, surfaces
+from openlore_gov.drift.architecture.change import ChangedFile, ProductChange
 from openlore_gov.drift.comparison import Comparison
 from openlore_gov.drift.edits import Edit
 from openlore_gov.drift.findings import Sign, SignKind
@@ -26,6 +27,7 @@ _PHRASES: dict[SignKind, tuple[str, str]] = {
     "table": ("adds the table", "adds the tables"),
     "command": ("adds the command", "adds the commands"),
     "api": ("adds the API", "adds the APIs"),
+    "missing-adr": ("cites the missing", "cites the missing"),
 }
 _MAX_KINDS = 3
 _MAX_NAMES = 3
@@ -61,7 +63,20 @@ def signs(comparison: Comparison, edits: list[Edit]) -> list[Sign]:
         from openlore_gov.drift.architecture import dependencies
 
         found += dependencies.signs(change)
+    found = recorded.undecided(found, change, comparison.base)
+    if comparison.head.adrs:
+        files = [ChangedFile(x.change, change.cache) for x in edits if _may_cite(x, comparison)]
+        found += recorded.missing(change, files, comparison.head)
     return in_order(found)
+
+
+def _may_cite(edit: Edit, comparison: Comparison) -> bool:
+    """A workflow may cite an ADR as the product does, and so may a lint rule beside the ADRs."""
+    path = edit.change.path
+    if roles.is_prose(path):
+        return False
+    is_beside_adrs = posixpath.dirname(path) in comparison.head.adr_folders
+    return is_beside_adrs or not comparison.is_incidental(edit)
 
 
 def in_order(found: list[Sign]) -> list[Sign]:

@@ -89,8 +89,17 @@ def signs(change: ProductChange) -> Iterator[Sign]:
             arrivals.setdefault(package, []).append(file)
     for package, files in arrivals.items():
         is_written = all(file.is_added for file in files) and any(x.after.strip() for x in files)
-        if is_written and (package not in inner or len(files) >= _MIN_INNER_FILES):
+        is_large = package not in inner or len(files) >= _MIN_INNER_FILES
+        if is_written and is_large and not (package in inner and _is_split_off(files, change)):
             yield Sign("package", package, files[0].path)
+
+
+def _is_split_off(files: list[ChangedFile], change: ProductChange) -> bool:
+    """Whether most of some new files' lines were taken out of other files."""
+    taken = {line.strip() for file in change.sources for line in file.removed.splitlines()}
+    lines = [line.strip() for file in files for line in file.after.splitlines()]
+    worded = [line for line in lines if any(map(str.isalpha, line))]
+    return 2 * sum(line in taken for line in worded) > len(worded)
 
 
 def _downwards(path: str) -> Iterator[str]:
