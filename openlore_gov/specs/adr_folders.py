@@ -7,10 +7,12 @@ from functools import partial
 from msgspec import Struct
 from msgspec.structs import replace
 
+from openlore_gov.code import roles
 from openlore_gov.foundation import documents
 from openlore_gov.foundation.errors import FileError
+from openlore_gov.foundation.git.objects import TREE
 from openlore_gov.foundation.git.snapshots import Blob
-from openlore_gov.specs import adr_markup, targets
+from openlore_gov.specs import adr_markup, location, targets
 from openlore_gov.specs.project_files import ProjectFiles
 from openlore_gov.specs.records import Adr, Fault
 from openlore_gov.specs.symlinks import LEADS_NOWHERE
@@ -60,7 +62,25 @@ def folders(project: ProjectFiles) -> list[str]:
     usual += project.in_every_openspec("decisions")
     usual.append(targets.place(project.root, "openspec/decisions"))
     real_paths = (_in_any_case(project, path) for path in (*named(project), *usual))
-    return list(dict.fromkeys(path for path in real_paths if path))
+    return list(dict.fromkeys(path for path in real_paths if path)) or _among_docs(project)
+
+
+def _among_docs(project: ProjectFiles) -> list[str]:
+    """Folders such as `docs/internal/adr`. Only two levels are searched, as every gate does it."""
+
+    def inside(folders: list[str]) -> list[str]:
+        return [
+            posixpath.join(folder, name)
+            for folder in folders
+            for name, entry in project.snapshot.folder(folder).items()
+            if entry.mode == TREE and not roles.is_example(f"{name}/")
+        ]
+
+    def called(names: tuple[str, ...], folders: list[str]) -> list[str]:
+        return [folder for folder in folders if posixpath.basename(folder).lower() in names]
+
+    topics = inside(called((*location.DOCS, "architecture"), inside([project.root])))
+    return called(("adr", "adrs", "decisions"), [*topics, *inside(topics)])
 
 
 def read(project: ProjectFiles, adr_folders: list[str]) -> AdrFiles:

@@ -69,6 +69,7 @@ def test_templates_and_indexes_are_no_adrs(name):
     [
         *[(folder, {}) for folder in ("adr", "doc/adr", "Docs/ADR", "docs/decisions")],
         *[(folder, {}) for folder in (".archgate/adrs", "openspec/decisions")],
+        *[(folder, {}) for folder in ("docs/internal/adr", "Architecture/Decisions")],
         ("why", {".adr-dir": b"\xef\xbb\xbfwhy\r\n"}),
         ("why", {".log4brains.yml": "project:\n  packages:\n    - adrFolder: ./why\n"}),
         ("why", {CONFIG: {"adr": {"folders": ["why"]}}}),
