@@ -6,9 +6,9 @@ from openlore_gov.decisions import prose
 from openlore_gov.decisions.records import Decision
 from openlore_gov.foundation.errors import FileError
 from openlore_gov.specs import markers, targets
+from openlore_gov.specs.formats.openspec import parse_spec
 from openlore_gov.specs.lines import Lines
 from openlore_gov.specs.markdown import Markdown, Section
-from openlore_gov.specs.openspec import parse_spec
 
 
 def require_closed_fences(text: str, path: str) -> None:

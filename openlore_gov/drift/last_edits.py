@@ -5,7 +5,7 @@ from openlore_gov.foundation.git import history, snapshots
 from openlore_gov.foundation.git.objects import Commit
 from openlore_gov.foundation.git.repository import GitError
 from openlore_gov.foundation.git.snapshots import Blob
-from openlore_gov.specs import wording
+from openlore_gov.specs import formats, wording
 from openlore_gov.specs.project import Project
 
 
@@ -39,13 +39,9 @@ def find(
 
 def _says_the_same(older: Blob, head: Project, spec: str, name: str) -> bool:
     """Whether an older version of a spec has a requirement, perhaps under a name it has lost."""
-    words = head.parse_spec(older).words_by_name
+    outline = formats.read(older, head.format_of(spec).name, head.cache)
+    words = outline.spec.words_by_name
     then = [name] if name in words else [x for x in words if head.words(spec, x) is None]
     if any(words[each] == head.words(spec, name) for each in then):
         return True
-    return any(
-        wording.says_the_same(
-            wording.texts(older, head.cache, is_delta=False)[each], head.text(spec, name)
-        )
-        for each in then
-    )
+    return any(wording.says_the_same(outline.texts[each], head.text(spec, name)) for each in then)

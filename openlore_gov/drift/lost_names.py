@@ -15,7 +15,7 @@ from openlore_gov.foundation.git import history, removals
 from openlore_gov.foundation.git.objects import Commit
 from openlore_gov.foundation.git.removals import CommitLabel
 from openlore_gov.foundation.git.repository import Repository
-from openlore_gov.specs import stated_names
+from openlore_gov.specs import formats, stated_names
 from openlore_gov.specs.clauses import Clause
 from openlore_gov.specs.project import Project
 from openlore_gov.specs.projects import is_inside
@@ -144,9 +144,9 @@ def _statements(project: Project, scope: Scope) -> Iterator[Statement]:
     for spec, path in project.spec_paths.items():
         if not scope.has_spec(spec):
             continue
-        by_requirement = _names_in(project, path, is_delta=False)
+        by_requirement = _names_in(project, path, project.format_of(spec))
         for _, delta_path, delta in project.deltas(spec):
-            rewritten = _names_in(project, delta_path, is_delta=True)
+            rewritten = _names_in(project, delta_path, formats.DELTA)
             for title, stated in by_requirement.items():
                 new_title = delta.renamed.get(title, title)
                 if new_title in rewritten:
@@ -159,11 +159,11 @@ def _statements(project: Project, scope: Scope) -> Iterator[Statement]:
 
 
 def _names_in(
-    project: Project, path: str, *, is_delta: bool
+    project: Project, path: str, spec_format: formats.Format
 ) -> dict[str, list[stated_names.StatedName]]:
     blob = project.snapshot.blob(path)
     try:
-        return dict(stated_names.read(blob, project.cache, is_delta=is_delta)) if blob else {}
+        return dict(stated_names.read(blob, spec_format.name, project.cache)) if blob else {}
     except FileError:
         return {}  # The project's own notes name a file that cannot be read.
 

@@ -11,7 +11,7 @@ from msgspec import Struct
 
 from openlore_gov.drift import clause_edits
 from openlore_gov.drift.comparison import Comparison
-from openlore_gov.specs import clauses, requirement_index, targets, wording
+from openlore_gov.specs import requirement_index, targets, wording
 from openlore_gov.specs.clauses import Clause
 from openlore_gov.specs.project import Project
 
@@ -35,7 +35,7 @@ class Version(Struct, frozen=True):
     def clauses(self) -> list[Clause]:
         blob = self.project.snapshot.blob(self.path)
         assert blob
-        return clauses.read(blob, self.project.cache, is_delta=bool(self.change)).get(self.name, [])
+        return self.project.outline(blob).clauses.get(self.name, [])
 
     def says_the_same(self, other: "Version") -> bool:
         return wording.says_the_same(self.text, other.text)

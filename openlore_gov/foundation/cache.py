@@ -56,6 +56,7 @@ _PRODUCERS = (
     "learnings/shared.py",
     "schemas/*.json",
     "specs/*.py",
+    "specs/formats/*.py",
 )
 
 

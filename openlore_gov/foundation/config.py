@@ -32,6 +32,7 @@ class Ack(Struct, frozen=True):
 
 class Specs(Struct, frozen=True):
     edit: Literal["auto", "changes", "directly"] = "auto"
+    files: dict[str, tuple[str, ...]] = {}  # Globs, by the name of a format.
 
 
 class Adr(Struct, frozen=True):

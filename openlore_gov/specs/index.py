@@ -1,6 +1,7 @@
-"""The specs and links in an OpenSpec folder, read once for each version of them."""
+"""A project's specs and links, read once for each version of them."""
 
 import posixpath
+from collections.abc import Callable, Iterable
 
 from msgspec import Struct
 
@@ -8,8 +9,8 @@ from openlore_gov.foundation import documents
 from openlore_gov.foundation.cache import Cache
 from openlore_gov.foundation.errors import FileError
 from openlore_gov.foundation.git.snapshots import Blob
-from openlore_gov.specs import targets
-from openlore_gov.specs.records import Fault, Link, Reference, Spec
+from openlore_gov.specs import formats, targets
+from openlore_gov.specs.records import Fault, Link, Reference
 from openlore_gov.specs.symlinks import LEADS_NOWHERE, Symlinks
 
 
@@ -18,6 +19,8 @@ class Index(Struct, frozen=True):
 
     version: str  # It differs whenever one of the files does.
     paths: dict[str, str] = {}  # By spec id.
+    formats: dict[str, str] = {}  # The name of each spec's format, by its path.
+    ids: dict[str, dict[str, str]] = {}  # By spec id, the requirement that each other name is for.
     words: dict[str, dict[str, str]] = {}  # By spec id and requirement; the empty name is the spec.
     links: list[Link] = []
     faults: list[Fault] = []
@@ -25,18 +28,33 @@ class Index(Struct, frozen=True):
     decisions: dict[str, list[str]] = {}  # The specs' paths, by the ids of the decisions in them.
 
 
-def load(symlinks: Symlinks, root: str, openspec: str, cache: Cache) -> Index:
+class Others(Struct, frozen=True):
+    """What a project has outside its OpenSpec folders."""
+
+    version: str = ""
+    # Each spec in another format: that format, the spec's id and its file.
+    specs: Callable[[], Iterable[tuple[formats.Format, str, Blob]]] = list
+    links: tuple[str, ...] = ()  # Folders of links files.
+
+
+def load(
+    symlinks: Symlinks, root: str, openspec: str, cache: Cache, others: Others | None = None
+) -> Index:
     """Index an OpenSpec folder whose links start at `root`.
 
     A file that is a symbolic link is listed under its target's path.
     """
     specs, links = (symlinks.resolve(targets.place(openspec, name)) for name in ("specs", "links"))
-    version = "\0".join([root, symlinks.version(specs), symlinks.version(links)])
+    more = others or Others()
+    version = "\0".join([root, more.version, *map(symlinks.version, (specs, links, *more.links))])
 
     def build() -> Index:
         builder = _Builder(Index(version), root, cache)
         builder.add_specs(symlinks, specs)
-        builder.add_links_files(symlinks, links)
+        for spec_format, spec, blob in more.specs():
+            builder.add_other_spec(spec_format, spec, blob)
+        for folder in (links, *more.links):
+            builder.add_links_files(symlinks, folder)
         return builder.index
 
     return cache.remember("index", version, Index, build)
@@ -53,6 +71,7 @@ def merge(indexes: list[Index]) -> Index:
             if spec not in taken:
                 merged.paths[spec] = path
                 merged.words[spec] = index.words[spec]
+                merged.formats[path] = index.formats[path]
             elif index.words[spec] != merged.words[spec]:
                 merged.skipped.append((path, 1, f"{merged.paths[spec]} has the same id, {spec}"))
         # The links of an exact copy still count, as its requirements are those of the original.
@@ -61,20 +80,12 @@ def merge(indexes: list[Index]) -> Index:
         merged.links.extend(
             link for link in index.links if link.spec not in left_out and link.key not in known
         )
+        merged.ids.update(index.ids)
         merged.faults.extend(index.faults)
         merged.skipped.extend(index.skipped)
         for decision, paths in index.decisions.items():
             merged.decisions.setdefault(decision, []).extend(paths)
     return merged
-
-
-def parse_spec(blob: Blob, cache: Cache) -> Spec:
-    def parse() -> Spec:
-        from openlore_gov.specs import openspec
-
-        return openspec.parse_spec(documents.read_text(blob))
-
-    return cache.remember("spec", blob.oid, Spec, parse)
 
 
 def _references(blob: Blob, cache: Cache) -> tuple[Reference, ...]:
@@ -99,9 +110,26 @@ class _Builder:
                 self.index.skipped.append((blob.path, 1, LEADS_NOWHERE))
             elif spec and name.lower() == "spec.md":
                 try:
-                    self._add_spec(spec, blob)
+                    self._add_spec(formats.OPENSPEC, spec, blob)
                 except FileError as fault:
                     self.index.faults.append((fault.path, fault.line, fault.problem))
+
+    def add_other_spec(self, spec_format: formats.Format, spec: str, blob: Blob) -> None:
+        """A file that cannot be read is only named. A link to its requirements is then broken."""
+        if blob.path in self.index.formats:
+            return
+        try:
+            if blob.is_symlink:
+                raise FileError(blob.path, 1, LEADS_NOWHERE)
+            if not formats.read(blob, spec_format.name, self._cache).spec.requirements:
+                problem = f"it has no requirement. {spec_format.title} has {spec_format.expected}"
+                raise FileError(blob.path, 1, problem)
+        except FileError as fault:
+            self.index.skipped.append((fault.path, fault.line, fault.problem))
+            return
+        if spec in self.index.paths:
+            spec = posixpath.splitext(targets.relative(self._root, blob.path))[0].lstrip(".")
+        self._add_spec(spec_format, spec, blob)
 
     def add_links_files(self, symlinks: Symlinks, folder: str) -> None:
         misnamed: dict[str, str] = {}
@@ -122,8 +150,11 @@ class _Builder:
                 problem = f"the links of {spec} are read from {folder}/{spec}.yaml"
                 self.index.skipped.append((path, 1, problem))
 
-    def _add_spec(self, spec: str, blob: Blob) -> None:
-        parsed = parse_spec(blob, self._cache)
+    def _add_spec(self, spec_format: formats.Format, spec: str, blob: Blob) -> None:
+        parsed = formats.read(blob, spec_format.name, self._cache).spec
+        self.index.formats[blob.path] = spec_format.name
+        if ids := {x: each.name for each in parsed.requirements.values() for x in each.ids}:
+            self.index.ids[spec] = ids
         self.index.paths[spec] = blob.path
         self.index.words[spec] = parsed.words_by_name
         for decision in parsed.decisions:

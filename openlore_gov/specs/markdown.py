@@ -84,14 +84,17 @@ class Markdown:
         return first + 1, " ".join(line for _, line in lines)
 
     def words(self, start: int, end: int, skip: set[int]) -> str:
-        """A digest of some lines that ignores wrapping, emphasis, bullets, comments and stops."""
-        source = "\n".join(self.lines[i] for i in range(start, end) if i not in skip)
-        pieces = []
-        for block in _PROSE.parse(without_comments(source)):
-            for token in block.children if block.children is not None else [block]:
-                spacing = "" if token.type.startswith(("text", "em_", "strong_")) else " "
-                pieces += [spacing, token.content, str(token.attrs.get("href", ""))]
-        return digest("".join(word.rstrip(".,;:") for word in "".join(pieces).split()).encode())
+        return digest_of_words("\n".join(self.lines[i] for i in range(start, end) if i not in skip))
+
+
+def digest_of_words(text: str) -> str:
+    """It ignores wrapping, emphasis, bullets, comments and stops."""
+    pieces = []
+    for block in _PROSE.parse(without_comments(text)):
+        for token in block.children if block.children is not None else [block]:
+            spacing = "" if token.type.startswith(("text", "em_", "strong_")) else " "
+            pieces += [spacing, token.content, str(token.attrs.get("href", ""))]
+    return digest("".join(word.rstrip(".,;:") for word in "".join(pieces).split()).encode())
 
 
 def without_comments(text: str) -> str:

@@ -14,14 +14,16 @@ from openlore_gov.specs import (
     acks,
     adr_folders,
     adr_sidecars,
+    formats,
     index,
     location,
     required,
     rule_matching,
+    spec_files,
     targets,
-    wording,
 )
 from openlore_gov.specs.adr_folders import AdrFiles, NotAdr
+from openlore_gov.specs.outline import Outline
 from openlore_gov.specs.project_files import ProjectFiles
 from openlore_gov.specs.records import Acknowledgement, Adr, Delta, Link, Requirement, Sidecar, Spec
 from openlore_gov.specs.symlinks import LEADS_NOWHERE
@@ -111,6 +113,8 @@ class Project(ProjectFiles):
         names, latest = self._index.words.get(spec, {}), name
         if name in names or not names:
             return name
+        if (known := targets.as_spelled(name, self.ids(spec))) in self.ids(spec):
+            return self.ids(spec)[known]
         for _, blob in self.archived_deltas(spec):
             renames = self.delta(blob).renamed
             latest = renames.get(targets.as_spelled(latest, renames), latest)
@@ -124,12 +128,29 @@ class Project(ProjectFiles):
         """A digest of a requirement's words, or of the whole spec's. None if there is none."""
         return self._index.words.get(spec, {}).get(requirement)
 
+    def ids(self, spec: str) -> dict[str, str]:
+        """The requirement that each of a spec's other names is for, such as Kiro's `1.2`."""
+        return self._index.ids.get(spec, {})
+
+    def is_spec(self, path: str) -> bool:
+        return path in self._index.formats
+
+    def format_of(self, spec: str) -> formats.Format:
+        """A spec that does not exist yet will be OpenSpec's."""
+        name = self._index.formats.get(self.spec_paths.get(spec, ""), formats.OPENSPEC.name)
+        return formats.BY_NAME[name]
+
+    def outline(self, blob: Blob) -> Outline:
+        """Of a spec's file. Any other file is read as a delta."""
+        name = self._index.formats.get(blob.path, formats.DELTA.name)
+        return formats.read(blob, name, self.cache)
+
     def requirement_names(self, spec: str) -> list[str]:
         return [name for name in self._index.words.get(spec, ()) if name]
 
     def spec(self, spec: str) -> Spec | None:
         blob = self.snapshot.blob(self.spec_paths[spec]) if spec in self.spec_paths else None
-        return self.parse_spec(blob) if blob else None
+        return self.outline(blob).spec if blob else None
 
     def requirement(self, spec: str, name: str) -> tuple[str, Requirement] | None:
         """A requirement and its file, which is a delta while its change is open."""
@@ -146,7 +167,7 @@ class Project(ProjectFiles):
         if self.words(spec, name) is not None:
             blob = self.snapshot.blob(self.spec_paths[spec])
             assert blob
-            return wording.texts(blob, self.cache, is_delta=False)[name]
+            return self.outline(blob).texts[name]
         located = self.requirement(spec, name)
         return self.delta_texts(located[0])[name] if located else ""
 
@@ -154,7 +175,7 @@ class Project(ProjectFiles):
         """The text of each requirement that a readable delta adds or modifies."""
         blob = self.snapshot.blob(path)
         assert blob
-        return wording.texts(blob, self.cache, is_delta=True)
+        return formats.read(blob, formats.DELTA.name, self.cache).texts
 
     def has_owner(self, link: Link) -> bool:
         """Whether the link's requirement exists, or an open change is about to add it."""
@@ -190,7 +211,7 @@ class Project(ProjectFiles):
 
     def delta(self, blob: Blob) -> Delta:
         def parse() -> Delta:
-            from openlore_gov.specs.openspec import parse_delta
+            from openlore_gov.specs.formats.openspec import parse_delta
 
             return parse_delta(documents.read_text(blob))
 
@@ -259,7 +280,8 @@ class Project(ProjectFiles):
         files = {name: list(paths) for name, paths in self._index.decisions.items()}
         holders = [(adr.path, adr.decisions) for adr in self.adrs]
         if loose := self.symlinks.blob(self.loose_decisions):
-            holders.append((loose.path, self.parse_spec(loose).decisions))
+            outline = formats.read(loose, formats.OPENSPEC.name, self.cache)
+            holders.append((loose.path, outline.spec.decisions))
         for path, names in holders:
             for name in names:
                 files.setdefault(name, []).append(path)
@@ -307,9 +329,6 @@ class Project(ProjectFiles):
             rejected.add((requirement, targets.place(self.root, path), symbol))
         return rejected
 
-    def parse_spec(self, blob: Blob) -> Spec:
-        return index.parse_spec(blob, self.cache)
-
     def _openspec_of(self, spec: str) -> str:
         """The OpenSpec folder that has a spec, or else the main one."""
         for folder, folder_index in self._indexes.items():
@@ -332,8 +351,19 @@ class Project(ProjectFiles):
 
     @cached_property
     def _indexes(self) -> dict[str, index.Index]:
+        places = spec_files.places(self)
+        others = index.Others(
+            "\0".join(spec_files.version(self, place) for place in places),
+            lambda: [(x.format, *file) for x in places for file in spec_files.files(self, x)],
+        )
         return {
-            folder: index.load(self.symlinks, self.root, folder, self.cache)
+            folder: index.load(
+                self.symlinks,
+                self.root,
+                folder,
+                self.cache,
+                others if folder == self.openspec else None,
+            )
             for folder in self.openspec_folders
         }
 

@@ -12,6 +12,7 @@ class Requirement(Struct, frozen=True):
     line: int  # Of its statement.
     statement: str
     words: str  # A digest that ignores layout, emphasis, comments and link markers.
+    ids: tuple[str, ...] = ()  # Other names by which it is cited, such as Kiro's number.
 
 
 # The keys of a links file that list the targets whose links block less.

@@ -11,7 +11,7 @@ from openlore_gov.foundation.errors import FileError
 from openlore_gov.foundation.git.snapshots import Blob
 from openlore_gov.foundation.ranking import terms
 from openlore_gov.foundation.ranking.tfidf import TfidfIndex
-from openlore_gov.specs import clauses
+from openlore_gov.specs import formats
 from openlore_gov.specs.clauses import Clause
 from openlore_gov.specs.project import Project
 
@@ -24,7 +24,11 @@ class Source(Struct, frozen=True, array_like=True):
     spec: str
     path: str
     oid: str
-    is_delta: bool
+    format: str
+
+    @property
+    def is_delta(self) -> bool:
+        return self.format == formats.DELTA.name
 
 
 class IndexedRequirement(Struct, frozen=True, array_like=True):
@@ -49,7 +53,7 @@ class RequirementIndex(Struct, frozen=True):
         """Each with the path of its file."""
         found = []
         for source in (self.sources[number] for number in requirement.sources):
-            stated = clauses.read(_blob(project, source), project.cache, is_delta=source.is_delta)
+            stated = clauses_in(project, source)
             found += [(source.path, clause) for clause in stated[requirement.name]]
         return found
 
@@ -60,7 +64,7 @@ def load(project: Project) -> RequirementIndex | None:
     if not sources:
         return None
     # Ticking a task of an open change alters the project's version, and none of these.
-    key = "\0".join(f"{source.spec}\0{source.path}\0{source.oid}" for source in sources)
+    key = "\0".join(f"{x.spec}\0{x.path}\0{x.oid}{x.format}" for x in sources)
     return cache.remember(
         f"requirement index of {project.root}",
         key,
@@ -77,24 +81,29 @@ def sources_of(project: Project) -> list[Source]:
     )
 
 
+def clauses_in(project: Project, source: Source) -> dict[str, list[Clause]]:
+    return formats.read(_blob(project, source), source.format, project.cache).clauses
+
+
 def names_in(project: Project, source: Source) -> list[str]:
     """The requirements that a file states. The gate itself reports one that cannot be read."""
     with contextlib.suppress(FileError):
-        return list(clauses.read(_blob(project, source), project.cache, is_delta=source.is_delta))
+        return list(clauses_in(project, source))
     return []
 
 
 def _sources(project: Project) -> list[Source]:
     snapshot = project.snapshot
     found = [
-        Source(spec, path, snapshot.oid(path), False) for spec, path in project.spec_paths.items()
+        Source(spec, path, snapshot.oid(path), project.format_of(spec).name)
+        for spec, path in project.spec_paths.items()
     ]
     for changes in project.in_every_openspec("changes"):
         for change in sorted(snapshot.folder(changes).keys() - {"archive"}):
             for inner, blob in project.symlinks.walk(f"{changes}/{change}/specs"):
                 spec, name = posixpath.split(inner)
                 if spec and name == "spec.md" and not blob.is_symlink:
-                    found.append(Source(spec, blob.path, blob.oid, True))
+                    found.append(Source(spec, blob.path, blob.oid, formats.DELTA.name))
     return found
 
 
@@ -130,13 +139,13 @@ def _term_counts(blob: Blob, source: Source, cache: Cache) -> dict[str, dict[int
 
     def count() -> dict[str, dict[int, int]]:
         by_name = {}
-        for name, stated in clauses.read(blob, cache, is_delta=source.is_delta).items():
+        for name, stated in formats.read(blob, source.format, cache).clauses.items():
             scenarios = {clause.scenario for clause in stated}
             texts = [name, name, *scenarios, *(clause.text for clause in stated)]
             by_name[name] = dict(terms.with_phrases(texts))
         return by_name
 
-    key = f"{blob.oid}{source.is_delta}"
+    key = f"{blob.oid}{source.format}"
     return cache.remember("requirement terms", key, dict[str, dict[int, int]], count)
 
 

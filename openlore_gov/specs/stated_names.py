@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from openlore_gov.foundation.cache import Cache
 from openlore_gov.foundation.git.snapshots import Blob
-from openlore_gov.specs import clauses
+from openlore_gov.specs import formats
 from openlore_gov.specs.clauses import Clause
 
 # An identifier is any other single name, such as a key, a header, a variable or an error code.
@@ -60,14 +60,14 @@ class StatedName(Struct, frozen=True, array_like=True):
     clause: Clause  # The first that states it.
 
 
-def read(blob: Blob, cache: Cache, *, is_delta: bool) -> dict[str, list[StatedName]]:
+def read(blob: Blob, format_name: str, cache: Cache) -> dict[str, list[StatedName]]:
     """By requirement, the names that it expects to exist."""
 
     def compute() -> dict[str, list[StatedName]]:
-        by_requirement = clauses.read(blob, cache, is_delta=is_delta)
+        by_requirement = formats.read(blob, format_name, cache).clauses
         return {title: expected(title, stated) for title, stated in by_requirement.items()}
 
-    key = f"{blob.oid}{is_delta}"
+    key = f"{blob.oid}{format_name}"
     return cache.remember("stated names", key, dict[str, list[StatedName]], compute)
 
 

@@ -3,32 +3,14 @@
 import re
 from functools import lru_cache
 
-from openlore_gov.foundation import documents
-from openlore_gov.foundation.cache import Cache
-from openlore_gov.foundation.git.snapshots import Blob
 from openlore_gov.specs.spelling import is_same_word
 
 _LINE_START = r"(?m)^[ \t>]*(?:(?:[-*+]|\d+[.)])[ \t]+)?"  # Quotation marks and bullets.
-# A line in the form of a marker that makes no link, such as one that names no file.
-_LABELLED_NAMES = (
-    r"(?im)^[-+>* \t]*(?:implementation|source files?|decision (?:recorded|pointer|id))"
-    r"\**:\**[ \t]*(?:[^\s,]+,[ \t]*)*[^\s,]*[ \t]*$"
-)
 _ADDRESS = r"(?<=\])\([^()\s]*\)"  # Of a hyperlink.
 _QUOTED = rf'```[^`]*```|`[^`]+`|"[^"]+"|“[^”]+”|{_ADDRESS}'
 _NUMBER = r"(?<!\w)[-.]?\d+(?:[.,:]\d+)*(?!\w)"
 _PUNCTUATION = r"""\-.,;:!?'"`*#|()\[\]\\\u2010-\u2026\u3001\u3002\uff0c"""
 _TOKEN = rf"{_NUMBER}|[^\W_]+(?:_+[^\W_]+)*|!=|[^\w\s{_PUNCTUATION}]"
-
-
-def texts(blob: Blob, cache: Cache, *, is_delta: bool) -> dict[str, str]:
-    """Each requirement's text without link markers and comments, and under "" the whole file's."""
-    return cache.remember(
-        "wording",
-        f"{blob.oid}{is_delta}",
-        dict[str, str],
-        lambda: _texts(documents.read_text(blob), is_delta=is_delta),
-    )
 
 
 def says_the_same(old: str, new: str) -> bool:
@@ -39,25 +21,6 @@ def says_the_same(old: str, new: str) -> bool:
     if before - after and after - before:  # With only one of these, quotes just came or went.
         return False
     return _has_same_words(_words(old), _words(new))
-
-
-def _texts(text: str, *, is_delta: bool) -> dict[str, str]:
-    from openlore_gov.specs import markers, openspec
-    from openlore_gov.specs.markdown import Markdown, without_comments
-
-    document = Markdown(text)
-    _, marker_lines = markers.read(document, {})
-
-    def between(start: int, end: int) -> str:
-        kept = (document.lines[at] for at in range(start, end) if at not in marker_lines)
-        return re.sub(_LABELLED_NAMES, "", without_comments("\n".join(kept)))
-
-    find_blocks = openspec.written_blocks if is_delta else openspec.requirement_blocks
-    by_name = {"": between(0, len(document.lines))}
-    for block in find_blocks(document):
-        name = openspec.requirement_name(block)
-        by_name[name] = by_name.get(name, "") + between(block.start + 1, block.end) + "\n"
-    return by_name
 
 
 def _quoted(text: str) -> set[str]:

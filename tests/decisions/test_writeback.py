@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from openlore_gov.specs import adrs
-from openlore_gov.specs.openspec import parse_spec
+from openlore_gov.specs.formats.openspec import parse_spec
 from tests.repo import LINKS, LOGIN, SPEC, spec
 
 TODAY = datetime.date.today()

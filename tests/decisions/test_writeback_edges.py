@@ -4,7 +4,7 @@ import pytest
 
 from openlore_gov.decisions import adr_text
 from openlore_gov.foundation.errors import FileError
-from openlore_gov.specs.openspec import parse_spec
+from openlore_gov.specs.formats.openspec import parse_spec
 from tests.decisions.test_writeback import TODAY, decide
 from tests.repo import LINKS, LOGIN, SPEC, spec
 

@@ -7,7 +7,8 @@ from openlore_gov.decisions import adr_text, spec_text
 from openlore_gov.decisions.records import Content, Decision
 from openlore_gov.foundation.actors import Actor
 from openlore_gov.foundation.documents import decode
-from openlore_gov.specs import adrs, openspec, parts
+from openlore_gov.specs import adrs, parts
+from openlore_gov.specs.formats import openspec
 from tests.fuzz.mutation import holds, texts
 from tests.repo import spec
 

@@ -1,4 +1,4 @@
-from openlore_gov.specs import clauses
+from openlore_gov.specs.formats import openspec, openspec_delta
 
 SPEC = """\
 ## Requirements
@@ -14,7 +14,7 @@ passwords. It MUST say so. <!-- A note. -->
 
 
 def test_wrapped_lines_are_joined_and_cut_into_sentences_and_steps():
-    found = clauses.parse(SPEC, is_delta=False)["Lockout"]
+    found = openspec.read(SPEC).clauses["Lockout"]
     assert [(each.line, each.scenario, each.text) for each in found] == [
         (3, "", "An account SHALL lock after five failures, e.g. Bad passwords."),
         (3, "", "It MUST say so."),
@@ -26,4 +26,4 @@ def test_wrapped_lines_are_joined_and_cut_into_sentences_and_steps():
 def test_a_delta_states_only_what_it_adds_or_modifies():
     delta = SPEC.replace("## Req", "## MODIFIED Req", 1)
     delta += "## REMOVED Requirements\n### Requirement: Cookie\n**Reason**: None.\n"
-    assert list(clauses.parse(delta, is_delta=True)) == ["Lockout"]
+    assert list(openspec_delta.read(delta).clauses) == ["Lockout"]

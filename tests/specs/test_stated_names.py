@@ -2,12 +2,13 @@
 
 import pytest
 
-from openlore_gov.specs import clauses, stated_names
+from openlore_gov.specs import stated_names
+from openlore_gov.specs.formats import openspec
 
 
 def names(text, title="Export"):
     document = f"## Requirements\n### Requirement: {title}\n{text}\n"
-    stated = clauses.parse(document, is_delta=False)[title]
+    stated = openspec.read(document).clauses[title]
     return [f"{each.name.kind} {each.name.text}" for each in stated_names.expected(title, stated)]
 
 

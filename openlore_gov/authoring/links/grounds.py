@@ -94,7 +94,7 @@ def _clauses_of(project: Project, finding: Finding) -> Iterator[clauses.Clause]:
     in_spec = project.spec_paths.get(finding.spec, "")
     for path in (in_spec, *(path for _, path, _ in project.deltas(finding.spec))):
         if blob := path and project.snapshot.blob(path):
-            for name, stated in clauses.read(blob, project.cache, is_delta=path != in_spec).items():
+            for name, stated in project.outline(blob).clauses.items():
                 if finding.requirement in ("", name):
                     yield from stated
 

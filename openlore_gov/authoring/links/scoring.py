@@ -11,7 +11,7 @@ from openlore_gov.analysis.work_tree import WorkTreeAnalysis
 from openlore_gov.authoring.links.mentions import Mention, Mentions
 from openlore_gov.foundation.ranking import bm25, terms
 from openlore_gov.foundation.ranking.bm25 import Scores, scaled
-from openlore_gov.specs.parts import Part
+from openlore_gov.specs.outline import Part
 from openlore_gov.specs.projects import is_inside
 
 # Each kind of evidence is scaled to at most one. The weighted sum is taken as log odds.

@@ -21,7 +21,7 @@ from openlore_gov.foundation.wording import counted
 from openlore_gov.graph import unread
 from openlore_gov.graph.records import Node
 from openlore_gov.specs import parts
-from openlore_gov.specs.parts import Part
+from openlore_gov.specs.outline import Part
 from openlore_gov.specs.project import Project
 
 _GOOD_FIT = 0.25  # Below this share of a text's vocabulary, the best match may be none at all.

@@ -5,7 +5,8 @@ import re
 from openlore_gov.authoring.review import rewording
 from openlore_gov.decisions.spec_text import add_to_section
 from openlore_gov.foundation.errors import OpenloreError
-from openlore_gov.specs import openspec, wording
+from openlore_gov.specs import wording
+from openlore_gov.specs.formats import openspec
 from openlore_gov.specs.lines import Lines
 from openlore_gov.specs.markdown import Markdown, Section, without_comments
 

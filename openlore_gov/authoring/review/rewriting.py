@@ -23,7 +23,8 @@ from openlore_gov.foundation.git import snapshots
 from openlore_gov.foundation.git.snapshots import Snapshot
 from openlore_gov.foundation.redaction import redact
 from openlore_gov.foundation.workspace import Workspace
-from openlore_gov.specs import acks, clauses, openspec, rewrites, targets
+from openlore_gov.specs import acks, rewrites, targets
+from openlore_gov.specs.formats import openspec, openspec_delta
 from openlore_gov.specs.lines import Lines
 from openlore_gov.specs.project import Project
 from openlore_gov.specs.records import Rewrite
@@ -238,7 +239,8 @@ def _with_old_number(text: str, name: str, wording: Wording, is_delta: bool) -> 
         return {each.amount for each in quantities.find(words)}
 
     replaced = amounts(wording.old) - amounts(wording.new)
-    stated = clauses.parse(Lines(text).plain, is_delta=is_delta).get(name, [])
+    read = openspec_delta.read if is_delta else openspec.read
+    stated = read(Lines(text).plain).clauses.get(name, [])
     return [redact(clause.in_context) for clause in stated if amounts(clause.text) & replaced]
 
 

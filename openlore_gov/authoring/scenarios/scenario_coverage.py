@@ -16,7 +16,7 @@ from openlore_gov.foundation.errors import OpenloreError
 from openlore_gov.foundation.ranking import terms
 from openlore_gov.graph import reach
 from openlore_gov.specs import parts
-from openlore_gov.specs.parts import Scenario
+from openlore_gov.specs.outline import Scenario
 from openlore_gov.specs.project import Project
 from openlore_gov.specs.projects import is_inside
 

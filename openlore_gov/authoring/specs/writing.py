@@ -22,8 +22,8 @@ from openlore_gov.foundation import globs
 from openlore_gov.foundation.cache import digest
 from openlore_gov.foundation.file_edits import FileEdits
 from openlore_gov.specs import targets
+from openlore_gov.specs.formats.openspec import parse_spec
 from openlore_gov.specs.lines import Lines
-from openlore_gov.specs.openspec import parse_spec
 from openlore_gov.specs.project import Project
 
 # How a spec is written. The last three are the choices for one that a person wrote or edited.

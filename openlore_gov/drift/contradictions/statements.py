@@ -4,7 +4,7 @@ from openlore_gov.drift.comparison import Comparison
 from openlore_gov.drift.contradictions import stated
 from openlore_gov.drift.contradictions.records import Alteration, Statement
 from openlore_gov.foundation.ranking import terms
-from openlore_gov.specs import clauses, targets
+from openlore_gov.specs import targets
 from openlore_gov.specs.clauses import Clause
 from openlore_gov.specs.project import Project
 from openlore_gov.specs.requirement_index import Source
@@ -73,7 +73,7 @@ class RequirementText:
         blob = project.snapshot.blob(source.path)
         if blob is None:
             return []
-        return clauses.read(blob, project.cache, is_delta=source.is_delta).get(self._name, [])
+        return project.outline(blob).clauses.get(self._name, [])
 
     def _is_merged(self, delta: Source) -> bool:
         return self._base.snapshot.oid(delta.path) == delta.oid

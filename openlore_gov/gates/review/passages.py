@@ -19,9 +19,7 @@ def of(project: Project, finding: Finding) -> list[Passage]:
     blob = project.snapshot.blob(finding.source)
     if blob is None:
         return [Passage(finding.source_line, redact(finding.quote))] if finding.quote else []
-    is_delta = finding.source != project.spec_paths.get(finding.spec)
-    stated = clauses.read(blob, project.cache, is_delta=is_delta)
-    return _grouped(stated.get(finding.requirement, []))
+    return _grouped(project.outline(blob).clauses.get(finding.requirement, []))
 
 
 def proposed(project: Project, finding: Finding, stated: list[Passage]) -> list[Proposal]:
@@ -33,7 +31,7 @@ def proposed(project: Project, finding: Finding, stated: list[Passage]) -> list[
     proposals: list[Proposal] = []
     for _, path, delta in project.deltas(finding.spec):
         if finding.requirement in delta.written and (blob := project.snapshot.blob(path)):
-            written = clauses.read(blob, project.cache, is_delta=True).get(finding.requirement, [])
+            written = project.outline(blob).clauses.get(finding.requirement, [])
             proposals += (Proposal(path, x.text) for x in _grouped(written) if x.text not in known)
     return proposals
 

@@ -7,7 +7,7 @@ from msgspec import Struct
 from openlore_gov.foundation.ranking import bm25, terms
 from openlore_gov.foundation.ranking.bm25 import Postings, Scores
 from openlore_gov.specs import parts
-from openlore_gov.specs.parts import Part
+from openlore_gov.specs.outline import Part
 from openlore_gov.specs.project import Project
 
 ADRS = "decisions"  # The domain of every ADR.

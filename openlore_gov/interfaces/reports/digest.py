@@ -7,7 +7,7 @@ from typing import Any
 from openlore_gov.decisions import prose
 from openlore_gov.foundation.wording import counted
 from openlore_gov.specs import parts
-from openlore_gov.specs.parts import Scenario
+from openlore_gov.specs.outline import Scenario
 from openlore_gov.specs.project import Project
 
 _KEYWORD = re.compile(r"(?:GIVEN|WHEN|THEN|AND|BUT)\b:?")

@@ -3,7 +3,7 @@ import shutil
 
 import pytest
 
-from openlore_gov.specs.openspec import parse_spec
+from openlore_gov.specs.formats.openspec import parse_spec
 from tests.authoring.specs.author import answer, answering, requirement
 from tests.foundation.llm.server import Raw
 from tests.repo import CONFIG, LINKS, SHOP, SPEC

@@ -6,8 +6,10 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from openlore_gov.foundation.cache import digest
-from openlore_gov.specs import markers
-from openlore_gov.specs.markdown import Markdown, Section
+from openlore_gov.specs import clauses, markers, sections
+from openlore_gov.specs.clauses import Clause
+from openlore_gov.specs.markdown import Markdown, Section, without_comments
+from openlore_gov.specs.outline import Outline, Part, Scenario
 from openlore_gov.specs.records import Delta, Requirement, Spec
 
 _PREFIX = re.compile(r"requirement\s*:\s*", re.IGNORECASE)
@@ -18,10 +20,28 @@ _LISTED_HEADING = re.compile(
 _CLOSING_MARKS = re.compile(r"(?<![ \t])[ \t]+#+$")
 _METADATA = re.compile(r"\s*(?:\*\*[^*]+\*\*:|<!--)")
 
+# A line in the form of a marker that makes no link, such as one that names no file.
+_LABELLED_NAMES = (
+    r"(?im)^[-+>* \t]*(?:implementation|source files?|decision (?:recorded|pointer|id))"
+    r"\**:\**[ \t]*(?:[^\s,]+,[ \t]*)*[^\s,]*[ \t]*$"
+)
+_SCENARIO = re.compile(r"scenario\s*:\s*", re.IGNORECASE)
+_SCENARIO_HEADING = re.compile(r"^#+\s*(?:scenario\s*:)?\s*", re.IGNORECASE)
+_OPTIONS = re.compile(r"<!--\s*openlore-test\s*:((?:(?!<!--).)*?)-->", re.IGNORECASE)
+_OPTION = re.compile(r"""(\w+)(?:\s*=\s*(?:"([^"]*)"|(\S*)))?""")
+_BULLET = re.compile(r"^\s*(?:[-*+]|\d+[.)])\s+")
+
+
+def read(text: str, path: str = "") -> Outline:
+    document = Markdown(text)
+    return outline(document, requirement_blocks(document))
+
 
 def parse_spec(text: str) -> Spec:
-    document = Markdown(text)
-    blocks = requirement_blocks(document)
+    return read(text).spec
+
+
+def outline(document: Markdown, blocks: list[Section]) -> Outline:
     names = {
         index: requirement_name(block)
         for block in blocks
@@ -29,13 +49,25 @@ def parse_spec(text: str) -> Spec:
     }
     references, marker_lines = markers.read(document, names)
     purpose = document.section("purpose")
-    return Spec(
+    spec = Spec(
         purpose=document.paragraph(purpose, marker_lines)[1] if purpose else "",
         words=document.words(0, len(document.lines), marker_lines),
         requirements=_requirements(document, blocks, marker_lines),
         markers=tuple(references),
         decisions=markers.decision_ids(document),
     )
+    stated, texts = _clauses(document, blocks, marker_lines), _texts(document, blocks, marker_lines)
+    return Outline(spec, stated, texts, parts(document, blocks))
+
+
+def parts(document: Markdown, blocks: list[Section]) -> list[Part]:
+    """A requirement's part includes its scenarios."""
+    found = list(sections.as_parts(document, set(blocks)))
+    for block in blocks:
+        text = sections.body(document, block.start, block.end)
+        name, scenarios = requirement_name(block), _scenarios(document, block)
+        found.append(Part("requirements", block.title, block.start + 1, text, name, scenarios))
+    return sorted(found, key=lambda part: part.line)
 
 
 def parse_delta(text: str) -> Delta:
@@ -119,3 +151,52 @@ def _requirements(
 def requirement_name(block: Section) -> str:
     prefix = _PREFIX.match(block.title)
     return block.title[prefix.end() :] if prefix else block.title
+
+
+def _clauses(
+    document: Markdown, blocks: list[Section], marker_lines: set[int]
+) -> dict[str, list[Clause]]:
+    lines = without_comments("\n".join(document.lines)).split("\n")
+    headings = {
+        each.start: _SCENARIO_HEADING.sub("", lines[each.start].replace("**", "").strip())
+        for each in document.sections
+    }
+    by_name: dict[str, list[Clause]] = {}
+    for block in blocks:
+        body = [(n, lines[n]) for n in range(block.start + 1, block.end) if n not in marker_lines]
+        by_name.setdefault(requirement_name(block), []).extend(clauses.split(body, headings))
+    return by_name
+
+
+def _texts(document: Markdown, blocks: list[Section], marker_lines: set[int]) -> dict[str, str]:
+    def between(start: int, end: int) -> str:
+        kept = (document.lines[at] for at in range(start, end) if at not in marker_lines)
+        return re.sub(_LABELLED_NAMES, "", without_comments("\n".join(kept)))
+
+    by_name = {"": between(0, len(document.lines))}
+    for block in blocks:
+        name = requirement_name(block)
+        by_name[name] = by_name.get(name, "") + between(block.start + 1, block.end) + "\n"
+    return by_name
+
+
+def _scenarios(document: Markdown, block: Section) -> tuple[Scenario, ...]:
+    """A requirement's scenarios. As in OpenSpec, any heading directly below it is one."""
+    scenarios = []
+    for heading in document.within(block):
+        prefix = _SCENARIO.match(heading.title)
+        if not prefix and heading.level != block.level + 1:
+            continue
+        lines = document.lines[heading.start + 1 : heading.body_end]
+        comment = _OPTIONS.search("\n".join(lines[:3]))
+        options = _OPTION.findall(comment[1]) if comment else []
+        steps = [line for line in without_comments("\n".join(lines)).split("\n") if line.strip()]
+        scenarios.append(
+            Scenario(
+                heading.title[prefix.end() :] if prefix else heading.title,
+                heading.start + 1,
+                tuple(_BULLET.sub("", step, count=1).replace("**", "").strip() for step in steps),
+                {key.lower(): quoted or plain for key, quoted, plain in options},
+            )
+        )
+    return tuple(scenarios)

@@ -3,7 +3,7 @@ import shutil
 import pytest
 
 from openlore_gov.foundation.documents import decode
-from openlore_gov.specs.openspec import parse_delta, parse_spec
+from openlore_gov.specs.formats.openspec import parse_delta, parse_spec
 
 SPEC = """\
 # Auth

@@ -1,0 +1,43 @@
+"""Making an outline from the lines that a reader has found to be requirements."""
+
+from collections.abc import Iterable, Mapping
+
+from msgspec import Struct
+
+from openlore_gov.foundation.cache import digest
+from openlore_gov.specs import clauses, markdown
+from openlore_gov.specs.clauses import Clause
+from openlore_gov.specs.outline import Outline, Part, Scenario
+from openlore_gov.specs.records import Requirement, Spec
+
+
+class Block(Struct, frozen=True, kw_only=True):
+    name: str  # It should stay the same when the requirement moves or is renumbered.
+    title: str
+    line: int
+    body: list[tuple[int, str]]  # Lines with their indexes, without the id and comments.
+    headings: Mapping[int, str] = {}  # The scenario that each of these lines starts.
+    scenarios: tuple[Scenario, ...] = ()
+    ids: tuple[str, ...] = ()  # Other names by which people and code cite it.
+
+
+def outline(purpose: str, text: str, blocks: Iterable[Block], sections: list[Part]) -> Outline:
+    """Blocks that have one name are one requirement."""
+    stated: dict[str, list[Clause]] = {}
+    texts: dict[str, str] = {}
+    first: dict[str, Block] = {}
+    parts = list(sections)
+    for block in blocks:
+        name, body = block.name, "\n".join(line for _, line in block.body).strip()
+        first.setdefault(name, block)
+        stated.setdefault(name, []).extend(clauses.split(block.body, block.headings))
+        texts[name] = f"{texts.get(name, '')}{body}\n"
+        parts.append(Part("requirements", block.title, block.line, body, name, block.scenarios))
+    requirements = {}
+    for name, block in first.items():
+        opening = stated[name][0].line if stated[name] else block.line
+        statement = " ".join(each.text for each in stated[name] if each.line == opening)
+        words = markdown.digest_of_words(texts[name])
+        requirements[name] = Requirement(name, opening, statement or block.title, words, block.ids)
+    spec = Spec(purpose, digest("".join(text.split()).encode()), requirements, (), ())
+    return Outline(spec, stated, {"": text, **texts}, sorted(parts, key=lambda part: part.line))

@@ -1,0 +1,32 @@
+"""What every reader of a spec format makes of a file. Importing this parses nothing."""
+
+from msgspec import Struct
+
+from openlore_gov.specs.clauses import Clause
+from openlore_gov.specs.records import Spec
+
+
+class Scenario(Struct, frozen=True):
+    name: str
+    line: int
+    steps: tuple[str, ...]
+    options: dict[str, str]  # Of its `openlore-test` comment: skip, reason, tags, priority.
+
+
+class Part(Struct, frozen=True):
+    """A requirement with its scenarios, or another section, as search and the viewer show it."""
+
+    section: str  # The title of the second-level section that it lies in, in lower case.
+    title: str
+    line: int
+    text: str
+    requirement: str = ""
+    scenarios: tuple[Scenario, ...] = ()
+
+
+class Outline(Struct, frozen=True):
+    spec: Spec
+    clauses: dict[str, list[Clause]]  # By requirement.
+    # Each requirement's text without link markers and comments, and under "" the whole file's.
+    texts: dict[str, str]
+    parts: list[Part]

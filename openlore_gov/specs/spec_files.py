@@ -1,0 +1,55 @@
+"""Finding the files of the spec formats other than OpenSpec, without listing the whole tree."""
+
+import re
+from collections.abc import Iterator
+
+from msgspec import Struct
+
+from openlore_gov.foundation import globs
+from openlore_gov.foundation.git.snapshots import Blob
+from openlore_gov.specs import formats, targets
+from openlore_gov.specs.formats import Format
+from openlore_gov.specs.project_files import ProjectFiles
+
+
+class Place(Struct, frozen=True):
+    """A glob of the files of one format."""
+
+    format: Format
+    pattern: str  # From the project's root.
+    folder: str  # The real path of the deepest folder or file that has all of them.
+    is_configured: bool
+
+
+def places(project: ProjectFiles) -> list[Place]:
+    """Those that exist, and those that the config names. They replace a format's usual ones."""
+    found = []
+    for each in formats.OTHERS:
+        configured = project.config.specs.files.get(each.name)
+        for pattern in each.places if configured is None else configured:
+            pattern = targets.place("", pattern.replace("\\", "/"))
+            fixed = globs.fixed_folder(pattern)
+            folder = project.symlinks.resolve(targets.place(project.root, fixed)) if fixed else ""
+            folder = folder or project.root
+            if configured or project.snapshot.entry(folder):
+                found.append(Place(each, pattern, folder, configured is not None))
+    return found
+
+
+def version(project: ProjectFiles, place: Place) -> str:
+    """A cache key for all that `files` gives."""
+    return f"{place.format.name}\0{place.pattern}\0{project.symlinks.version(place.folder)}"
+
+
+def files(project: ProjectFiles, place: Place) -> Iterator[tuple[str, Blob]]:
+    """Each with the id of its spec."""
+    fixed = globs.fixed_folder(place.pattern)
+    if blob := project.snapshot.blob(place.folder):
+        candidates = [(fixed, blob)]
+    else:
+        walked = project.symlinks.walk(place.folder)
+        candidates = [(targets.place(fixed, inner), blob) for inner, blob in walked]
+    for path, blob in candidates:
+        named = re.search(place.format.id_pattern, path, re.IGNORECASE)
+        if named and globs.matches(place.pattern.lower(), path.lower()):
+            yield named[1], blob
