@@ -25,10 +25,10 @@ Json = dict[str, Any]
 _COMMITS_PER_ADOPTION = 50
 
 
-class Trial:
-    """A new repository at one commit of a clone, set up with `init --yes`."""
+class Borrowed:
+    """A new, empty repository that can read a clone's objects."""
 
-    def __init__(self, clone: Path, commit: str) -> None:
+    def __init__(self, clone: Path) -> None:
         self.folder = setting.WORK / "catches"
         shutil.rmtree(self.folder, ignore_errors=True)
         self.folder.mkdir(parents=True)
@@ -37,11 +37,6 @@ class Trial:
             "-C", str(clone), "rev-parse", "--path-format=absolute", "--git-path", "objects"
         )
         (self.folder / ".git/objects/info/alternates").write_text(objects)
-        self.git("reset", "-q", "--hard", commit)
-        setting.run(self.folder, setting.OURS, "init", "--yes")
-        self.adopted = self.git("diff", "--cached", "--name-only", "--diff-filter=A").splitlines()
-        self.git("commit", "-qm", "Adopt")
-        self.git("switch", "-qc", "work")
 
     def git(self, *arguments: str) -> str:
         command = [
@@ -62,6 +57,18 @@ class Trial:
         if "error" in answer:
             sys.exit(answer["error"])
         return answer
+
+
+class Trial(Borrowed):
+    """At one commit of the clone, set up with `init --yes`."""
+
+    def __init__(self, clone: Path, commit: str) -> None:
+        super().__init__(clone)
+        self.git("reset", "-q", "--hard", commit)
+        setting.run(self.folder, setting.OURS, "init", "--yes")
+        self.adopted = self.git("diff", "--cached", "--name-only", "--diff-filter=A").splitlines()
+        self.git("commit", "-qm", "Adopt")
+        self.git("switch", "-qc", "work")
 
     def stage(self, edits: list[Json]) -> None:
         self.git("reset", "-q", "--hard")
