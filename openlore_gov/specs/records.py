@@ -13,6 +13,7 @@ class Requirement(Struct, frozen=True):
     statement: str
     words: str  # A digest that ignores layout, emphasis, comments and link markers.
     ids: tuple[str, ...] = ()  # Other names by which it is cited, such as Kiro's number.
+    is_untitled: bool = False  # Its name is made from its words, and changes with them.
 
 
 # The keys of a links file that list the targets whose links block less.

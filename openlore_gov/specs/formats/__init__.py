@@ -27,6 +27,23 @@ class Format(Struct, frozen=True):
     expected: str = ""  # What a requirement looks like, for a file that has none.
 
 
+_FEATURE_FOLDERS = (
+    "features",
+    *(
+        f"{tests}/{name}"
+        for tests in ("test", "tests")
+        for name in ("features", "bdd", "acceptance", "e2e")
+    ),
+    "spec/features",
+    "spec/acceptance",
+    "specs/features",
+    "src/test/resources",
+    "src/test/features",
+    "cypress/e2e",
+    "cypress/integration",
+    "e2e",
+)
+
 OPENSPEC = Format("openspec", "OpenSpec", "openspec")  # `specs/location.py` finds its files.
 DELTA = Format("delta", "OpenSpec", "openspec_delta")  # What an open change adds or modifies.
 # The formats that are found by their places, or by `specs.files` in the config.
@@ -34,10 +51,26 @@ OTHERS: tuple[Format, ...] = (
     # spec-kit
 
     # Kiro
+    Format(
+        "kiro",
+        "Kiro",
+        "kiro",
+        (".kiro/specs/**/requirements.md",),
+        r"(?:.*?\.kiro/specs/|.*/(?=[^/]+/[^/]+$)|^)(.+?)(?:/requirements)?\.\w+$",
+        "numbered headings such as `### Requirement 1`, each with a list of criteria",
+    ),
 
     # BMAD
 
     # Gherkin
+    Format(
+        "gherkin",
+        "Gherkin",
+        "gherkin",
+        tuple(f"{folder}/**/*.feature" for folder in _FEATURE_FOLDERS),
+        r"^(?:(?:.*?/)??features/|src/test/resources/|(?:cypress/)?e2e/)?(.+)\.\w+$",
+        "a `Feature:` with at least one `Scenario:`",
+    ),
 
     # Markdown
 
