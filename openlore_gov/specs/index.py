@@ -121,7 +121,10 @@ class _Builder:
         try:
             if blob.is_symlink:
                 raise FileError(blob.path, 1, LEADS_NOWHERE)
-            if not formats.read(blob, spec_format.name, self._cache).spec.requirements:
+            outline = formats.read(blob, spec_format.name, self._cache)
+            if not outline.is_spec:
+                return
+            if not outline.spec.requirements:
                 problem = f"it has no requirement. {spec_format.title} has {spec_format.expected}"
                 raise FileError(blob.path, 1, problem)
         except FileError as fault:

@@ -30,3 +30,4 @@ class Outline(Struct, frozen=True):
     # Each requirement's text without link markers and comments, and under "" the whole file's.
     texts: dict[str, str]
     parts: list[Part]
+    is_spec: bool = True  # False for a file that only lies where specs do, such as a report.

@@ -13,7 +13,7 @@ from openlore_gov.specs.outline import Outline
 
 class Reader(Protocol):
     def read(self, text: str, path: str) -> Outline:
-        """`text` has no BOM, and LF line endings. `path` is only for a `FileError`."""
+        """`text` has no BOM, and LF line endings. `path` is from the repository's root."""
 
 
 class Format(Struct, frozen=True):
@@ -49,6 +49,12 @@ DELTA = Format("delta", "OpenSpec", "openspec_delta")  # What an open change add
 # The formats that are found by their places, or by `specs.files` in the config.
 OTHERS: tuple[Format, ...] = (
     # spec-kit
+    Format(
+        "spec-kit", "spec-kit", "spec_kit",
+        places=("specs/*/spec.md", ".specify/specs/*/spec.md"),
+        id_pattern=r"([^/]+(?=/spec\.md$)|[^/]+(?=\.\w+$))",
+        expected="lines such as `- **FR-001**: System MUST ...`, with the blanks filled in",
+    ),
 
     # Kiro
     Format(
@@ -61,6 +67,26 @@ OTHERS: tuple[Format, ...] = (
     ),
 
     # BMAD
+    Format(
+        "bmad", "BMAD", "bmad",
+        places=(
+            "_bmad-output/{prd*,epics*,prd/*,epics/*,specs/*/spec}.md",
+            "_bmad-output/planning-artifacts/{prd*,*-prd,prd/*,prds/*/prd,epics*,epics/*}.md",
+            "_bmad-output/implementation-artifacts/**/{*-*,*.*}.md",
+            # Where earlier versions wrote.
+            "docs/prd.md", "docs/PRD.md", "docs/prd/*.md", "docs/epics.md",
+            "docs/stories/*.md", "docs/sprint-artifacts/**/*-*.md",
+        ),
+        # A shard has its folder in its id. A file that has a folder to itself is named after that.
+        id_pattern=(
+            r"(?:^|/)((?:prd|epics)/[^/]+(?=\.md$)|[^/]+(?=/spec\.md$)"
+            r"|(?<=prds/)[^/]+(?=/prd\.md$)|[^/]+(?=\.\w+$))"
+        ),
+        expected=(
+            "`FR1: ...` in a PRD, `### Story 1.2` in epics, a list under `Acceptance Criteria`"
+            " in a story, or `CAP-1` in a spec"
+        ),
+    ),
 
     # Gherkin
     Format(
@@ -73,6 +99,11 @@ OTHERS: tuple[Format, ...] = (
     ),
 
     # Markdown
+    Format(
+        "markdown", "Markdown", "any_markdown",
+        id_pattern=r"(?i)^(.+)\.(?:md|mdx|markdown)$",
+        expected="a heading with text below it",
+    ),
 
 )  # fmt: skip
 BY_NAME = {each.name: each for each in (OPENSPEC, DELTA, *OTHERS)}
@@ -83,4 +114,4 @@ def read(blob: Blob, format_name: str, cache: Cache) -> Outline:
         module = importlib.import_module(f"{__name__}.{BY_NAME[format_name].module}")
         return cast(Reader, module).read(documents.read_text(blob), blob.path)
 
-    return cache.remember("outline", f"{blob.oid}{format_name}", Outline, parse)
+    return cache.remember("outline", f"{blob.oid}{format_name}:{blob.path}", Outline, parse)
