@@ -10,6 +10,7 @@ _TEST = (
     r"|[a-z0-9]Tests?\.(java|kt|swift|cs|php)$|(^|/)([\w.]*[a-zI.])?Tests/"
     r"|(^|/)(acceptance|android|e2e|functional|integration|smoke|unit)[-_]?[Tt]ests?/"
     r"|(^|/)(testFixtures|__fixtures__)/|_unittest\.\w+$|(^|/)tests\.rs$"
+    r"|\.feature$|(^|/)step_definitions/|^features/((steps|support)/.*|environment)\.(py|rb)$"
 )
 _RUST_TEST = r"(\s*)#\[(cfg\((all\()?test\b|(\w+::)?test\b)"
 _VENDORED = r"(^|/)(vendor|_vendor|node_modules|third[_-]party|Pods|site-packages)/"
@@ -34,6 +35,8 @@ _EXAMPLE = (
     r"|\.stories\.[cm]?[jt]sx?$"
 )
 _SCRIPTS_AND_MIGRATIONS = r"^(scripts|tools)/|(^|/)db/migrate/|/migrations/\d[^/]*$"
+# The plans, tasks, templates and scripts of spec-kit, Kiro, BMAD and GSD.
+_PLANNING = r"^(\.specify|specs/\d{3,}-[^/]+|\.kiro|_bmad|_bmad-output|\.bmad[^/]*|\.planning)/"
 _CONFIG_OR_DOCS = r"(^|/)(\.|setup\.py$|noxfile\.py$|[^/]*\.conf(ig)?\.[cm]?[jt]s$)|^docs?/"
 _DOCUMENTATION = (
     r"(?i)^(?:docs?/|\.changeset/|[^/]+\.(?:md|rst|txt)$)|(?:^|/)(?:readme|changelog)\."
@@ -91,11 +94,15 @@ def is_example(path: str) -> bool:
 
 
 def is_config_or_docs(path: str) -> bool:
-    return re.search(_CONFIG_OR_DOCS, path) is not None
+    return re.search(_CONFIG_OR_DOCS, path) is not None or is_planning(path)
 
 
 def is_documentation(path: str) -> bool:
-    return re.search(_DOCUMENTATION, path) is not None
+    return re.search(_DOCUMENTATION, path) is not None or is_planning(path)
+
+
+def is_planning(path: str) -> bool:
+    return re.search(_PLANNING, path) is not None
 
 
 def is_manifest(path: str) -> bool:

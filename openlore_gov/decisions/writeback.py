@@ -174,6 +174,9 @@ class _Writer:
         project, decision = self._project, self._decision
         specs = [spec for spec in decision.content.domains if spec in project.spec_paths]
         specs = specs or composing.domains_of(project, decision.content.files)
+        if specs and decision.content.requirement and (where := project.where_to_edit(specs[0])):
+            self.notes.append(f"The requirement of {decision.id} is not in {specs[0]}. {where}.")
+        specs = [spec for spec in specs if project.format_of(spec).is_writable]
         if not specs:
             return []
         owner, *others = specs

@@ -67,8 +67,8 @@ class Comparison:
         return all(file.is_generated for file in (edit.old, edit.new) if file)
 
     def is_excluded(self, path: str) -> bool:
-        """Whether a file is one of the specs, ADRs and so on, or the config leaves it out."""
-        if path in self._spec_files:
+        """Whether a file is one of the specs, plans, ADRs and so on, or the config omits it."""
+        if path in self._spec_files or roles.is_planning(targets.relative(self.head.root, path)):
             return True
         patterns = self.base.config.analysis.exclude_patterns
         excluded = (targets.place(self.head.root, glob) for glob in patterns)

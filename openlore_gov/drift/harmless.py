@@ -10,7 +10,6 @@ from openlore_gov.code.symbol_names import encloses, scope_of
 from openlore_gov.drift.comparison import Comparison
 from openlore_gov.drift.edits import Unit, Version
 from openlore_gov.drift.touches import Touch
-from openlore_gov.specs.project import Project
 from openlore_gov.specs.records import Link
 
 if TYPE_CHECKING:
@@ -107,19 +106,8 @@ def _is_guarded(touch: Touch, unit: Unit) -> bool:
 
 def _speaks_of_logs(comparison: Comparison, link: Link) -> bool:
     project = comparison.head if comparison.head.has_owner(link) else comparison.base
-    return bool(_SPEAKS_OF_LOGS.search(f"{link.requirement}\n{_text(project, link)}"))
-
-
-def _text(project: Project, link: Link) -> str:
-    """A requirement with its scenarios, or a whole spec."""
-    located = project.requirement(link.spec, link.requirement) if link.requirement else None
-    path = located[0] if located else project.spec_paths.get(link.spec, "")
-    blob = project.snapshot.blob(project.snapshot.follow(path)) if path else None
-    text = blob.read().decode(errors="replace") if blob else ""
-    if located is None:
-        return text
-    from_statement = "\n".join(text.split("\n")[located[1].line - 1 :])
-    return re.split(r"\n#{1,3} ", from_statement)[0]
+    text = project.text(link.spec, link.requirement)
+    return bool(_SPEAKS_OF_LOGS.search(f"{link.requirement}\n{text}"))
 
 
 def _sentence(kinds: list[str]) -> str:

@@ -16,6 +16,7 @@ from openlore_gov.drift.touches import Dependence, Touch, touches
 from openlore_gov.foundation import globs
 from openlore_gov.foundation.git import history, snapshots
 from openlore_gov.foundation.git.objects import Commit, Objects
+from openlore_gov.specs import formats, targets
 from openlore_gov.specs.ack_files import AckFiles
 from openlore_gov.specs.project import Project
 from openlore_gov.specs.records import Link
@@ -32,12 +33,12 @@ def find(head: Project, tip: Commit, scope: Scope) -> Iterator[Finding]:
     for link in head.links:
         if scope.has_spec(link.spec) and head.words(link.spec, link.requirement):
             names.setdefault(link.spec, set()).add(link.requirement)
-    folders = {head.specs_folder(spec) for spec in names}
+    places = {spec: _place_of(head, spec) for spec in names}
+    folders = {folder for folder, _ in places.values()}
     commits = {folder: history.commits_by_file(objects, tip, folder) for folder in folders}
     by_commit: dict[Commit, set[_Owner]] = {}
     for spec, requirements in names.items():
-        folder = head.specs_folder(spec)
-        path = f"{folder}/{spec}/spec.md"
+        folder, path = places[spec]
         trail = head.symlinks.trail(path)
         if len(trail) > 1:
             touching = _commits_touching_any(objects, tip, trail)
@@ -93,6 +94,15 @@ def _dependency_by_its_commits(gap: Finding, head: Project, start: Commit, tip: 
         after = comparison.base
     used = tuple(ack for each in reversed(answers) for ack in each.acknowledgements)
     return replace(gap, cleared=_ALL_ANSWERED, note="", acknowledgements=used)
+
+
+def _place_of(head: Project, spec: str) -> tuple[str, str]:
+    """A folder whose history serves many specs in one walk, and the spec's path in it."""
+    if head.format_of(spec) == formats.OPENSPEC:
+        folder = head.specs_folder(spec)
+        return folder, f"{folder}/{spec}/spec.md"
+    path = head.spec_paths[spec]
+    return targets.place(head.root, targets.relative(head.root, path).partition("/")[0]), path
 
 
 def _commits_touching_any(objects: Objects, tip: Commit, paths: list[str]) -> list[str]:

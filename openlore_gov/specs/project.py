@@ -162,6 +162,15 @@ class Project(ProjectFiles):
                 return path, delta.written[name]
         return None
 
+    def where_to_edit(self, spec: str, name: str = "") -> str:
+        """For a spec whose format is only read: a sentence that says where an edit belongs."""
+        if self.format_of(spec).is_writable:
+            return ""
+        path = self.spec_paths[spec]
+        located = self.requirement(spec, name)
+        edit = f"Edit {name} at {path}:{located[1].line}" if located else f"Make the edit in {path}"
+        return f"{edit}, as openlore does not write {self.format_of(spec).title} files"
+
     def text(self, spec: str, name: str) -> str:
         """The text of a requirement, or of the whole spec. Empty if there is none."""
         if self.words(spec, name) is not None:

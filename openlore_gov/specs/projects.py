@@ -64,7 +64,8 @@ def former_root(base: Snapshot, root: str, changes: Iterable[Change], cache: Cac
     renames = (change.paths for change in changes if len(change.paths) == 2)
     for old, new in renames:
         inner = "/" + new.removeprefix(f"{root}/")
-        if is_inside(new, root) and inner.endswith("/spec.md") and f"/{old}".endswith(inner):
+        marks_project = inner.endswith("/spec.md") or inner.startswith(f"/{config.FOLDER}/")
+        if is_inside(new, root) and marks_project and f"/{old}".endswith(inner):
             old_root = old[: max(0, len(old) - len(inner))]
             if _is_project(base, old_root, cache) and not _is_project(base, root, cache):
                 return old_root

@@ -41,8 +41,9 @@ _DENIAL_AFTER = (
     r"(?i)\b(?:(?:not|never)\s+(?:be\s+)?(?:exist|appear|present|used|shown|offered|available"
     r"|accepted|supported|included|exposed|required|rendered|displayed|emitted|sent)|absent|gone)"
 )
+_SENTENCE = r"^(?:GIVEN|WHEN|THEN|AND|Given|When|Then|And)\b|\b(?:SHALL|MUST|shall)\b"
 # A denial does not reach across these, as in "does not retry, but returns `rate_limited`".
-_NEW_STATEMENT = r";|\b(?:but|when|unless|until|if|while|because|so that|using|SHALL|MUST)\b"
+_NEW_STATEMENT = r";|\b(?:but|when|unless|until|if|while|because|so that|using|(?i:shall|must))\b"
 
 
 class Name(Struct, frozen=True, array_like=True):
@@ -116,7 +117,7 @@ def _with_lead_ins(stated: list[Clause]) -> Iterator[tuple[Clause, str]]:
     """Each clause, with the text that ends in a colon and opens its list, if there is one."""
     lead_in, scenario = "", ""
     for clause in stated:
-        is_sentence = re.search(r"^(?:GIVEN|WHEN|THEN|AND)\b|\b(?:SHALL|MUST)\b", clause.text)
+        is_sentence = re.search(_SENTENCE, clause.text)
         if is_sentence or clause.scenario != scenario:
             lead_in, scenario = "", clause.scenario
         yield clause, lead_in

@@ -11,6 +11,7 @@ from openlore_gov.drift.stale import Place
 from openlore_gov.foundation import globs
 from openlore_gov.foundation.git import history, snapshots
 from openlore_gov.foundation.git.snapshots import Snapshot
+from openlore_gov.specs import formats
 from openlore_gov.specs.project import Project
 from openlore_gov.specs.records import Link
 
@@ -46,15 +47,25 @@ def _next_place(project: Project, link: Link) -> Place | None:
 
 
 def new_spec(project: Project, link: Link) -> str | None:
-    """The new id of a spec whose folder was renamed."""
-    specs = project.in_openspec("specs")
-    for before, after in _changes_to(project, f"{specs}/{link.spec}"):
+    """The new id of a spec whose file or folder was renamed."""
+    for before, after in _changes_to(project, _former_place(project, link)):
         if path := before.spec_paths.get(link.spec):
             changes = snapshots.changes(before.snapshot, after.snapshot)
             new_path = next((change.path for change in changes if change.paths[0] == path), path)
             candidates = (spec for spec, other in after.spec_paths.items() if other == new_path)
             return next((spec for spec in candidates if spec in project.spec_paths), None)
     return None
+
+
+def _former_place(project: Project, link: Link) -> str:
+    """Outside OpenSpec an id does not give the path. The commits of the links file have it."""
+    for sides in _changes_to(project, link.source):
+        for side in sides:
+            if side.format_of(link.spec) != formats.OPENSPEC:
+                return side.spec_paths[link.spec]
+            if link.spec in side.spec_paths:
+                return f"{side.specs_folder(link.spec)}/{link.spec}"
+    return f"{project.specs_folder(link.spec)}/{link.spec}"
 
 
 def new_requirement(project: Project, link: Link) -> str | None:

@@ -28,7 +28,7 @@ _NODE_WEIGHTS = {
 }  # fmt: skip
 _CALLEE_WEIGHT = 0.5  # How much of its callees' probability a function gains.
 _SUBJECT_WEIGHT = 3  # In "`a` SHALL call `b`", the requirement is about `a`.
-_MODAL = re.compile(r"\b(?:SHALL|MUST)\b")
+_MODAL = re.compile(r"\b(?:SHALL|MUST|shall)\b")
 _ROLE_PRIORS = {"product": 0, "tooling": -2, "example": -3, "test": -np.inf}
 
 

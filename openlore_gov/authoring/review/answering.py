@@ -21,6 +21,7 @@ from openlore_gov.gates.review.choices import Answer
 from openlore_gov.gates.review.records import Item
 from openlore_gov.specs.project import Project
 
+_ONLY_IF_ASKED = "If nothing in the user's request calls for that, the code is wrong."
 _NEXT_STEPS: dict[Answer, str] = {
     "code-is-wrong": "Fix the code so that it meets the requirement. This answer clears nothing.",
     "requirement-changes": (
@@ -55,12 +56,23 @@ def answer(
     if given == "holds":
         answered = _holds(workspace, scope, actor, asked, clauses, reason)
     else:
-        answered = Answered(given, asked.items, _NEXT_STEPS[given])
+        answered = Answered(given, asked.items, _next_step(workspace, asked, given))
     if given != "requirement-changes":  # That one stays open until the requirement has changed.
         paths = [change.path for change in snapshots.changes(asked.base, asked.head)]
         for item in answered.items:
             answer_log.record(workspace, item, paths)
     return answered
+
+
+def _next_step(workspace: Workspace, asked: Asked, given: Answer) -> str:
+    if given != "requirement-changes":
+        return _NEXT_STEPS[given]
+    steps = []
+    for finding in (item.finding for item in asked.items):
+        project = Project(asked.head, finding.project, workspace.cache)
+        where = project.where_to_edit(finding.spec, finding.requirement)
+        steps.append(f"{where}. {_ONLY_IF_ASKED}" if where else _NEXT_STEPS[given])
+    return " ".join(dict.fromkeys(steps))
 
 
 def _holds(

@@ -63,6 +63,8 @@ def update(
     tree = snapshots.of_work_tree(workspace.objects)
     project, spec, name = _resolve(workspace, scope, tree, target, wording)
     require_readable(project)
+    if where := project.where_to_edit(spec, name):
+        raise OpenloreError(f"nothing was written. {where}")
     project.require_local_specs()
     place = destination.choose(project, spec, name, wording.change)
     edits = FileEdits(tree)
@@ -141,7 +143,7 @@ def _resolve(
     spec = targets.as_spelled(spec, project.spec_paths)
     proposed = (each for *_, delta in project.deltas(spec) for each in delta.written)
     names = [*project.requirement_names(spec), *proposed]
-    name = targets.as_spelled(name, names)
+    name = targets.as_spelled(project.ids(spec).get(name, name), names)
     if wording.old and name not in names:
         close = difflib.get_close_matches(name, names, n=1)
         hint = f"Did you mean {close[0]!r}?" if close else "To add it, leave out the old words."

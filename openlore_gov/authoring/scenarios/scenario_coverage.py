@@ -123,10 +123,11 @@ def _cases(analysis: WorkTreeAnalysis) -> Iterator[ScenarioTests]:
         for spec, path in project.spec_paths.items():
             label = governance.spec_label(analysis, project.root, spec)
             for part in parts.of(project, path):
-                yield from (
-                    ScenarioTests(project, spec, label, path, part.requirement, scenario)
-                    for scenario in part.scenarios
-                )
+                for scenario in part.scenarios:
+                    case = ScenarioTests(project, spec, label, path, part.requirement, scenario)
+                    if project.format_of(spec).is_executable:
+                        case.tests, case.is_tagged = [f"{path}:{scenario.line}"], True
+                    yield case
 
 
 def _key(*names: str) -> tuple[str, ...]:

@@ -14,6 +14,7 @@ from openlore_gov.foundation.errors import OpenloreError
 from openlore_gov.graph.inventory import listing
 from openlore_gov.graph.inventory.listing import EnvVar, Route, Schema
 from openlore_gov.graph.records import Node
+from openlore_gov.specs.formats import Format
 
 ChosenBy = Literal["links", "path", "name", "words"]
 
@@ -24,6 +25,7 @@ _MAX_AREAS_NAMED = 20
 class GenerationEvidence(Struct, frozen=True, kw_only=True):
     spec: str
     spec_path: str
+    spec_format: Format
     existing_requirements: list[str]
     files: list[str]
     files_chosen_by: ChosenBy
@@ -47,6 +49,7 @@ def generation_evidence(
     return GenerationEvidence(
         spec=spec,
         spec_path=project.spec_path(spec),
+        spec_format=project.format_of(spec),
         existing_requirements=project.requirement_names(spec) if spec in project.spec_paths else [],
         files=paths,
         files_chosen_by=chosen_by,

@@ -128,6 +128,9 @@ class Generation:
         ways: dict[str, WriteMode] = {}
         for name in names:
             way: WriteMode = "write"
+            if where := self._project.where_to_edit(name):
+                self.notes.append(f"Left out {name}. {where}")
+                continue
             if self._writer.has_manual_edits(name):
                 way = self._way(self._project.spec_path(name))
             if way == "skip":

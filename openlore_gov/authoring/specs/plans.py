@@ -52,10 +52,11 @@ def propose(
     return path
 
 
-def annotate(analysis: WorkTreeAnalysis, briefing: Briefing, given: str) -> str:
-    """Write a story's Risk Context section, and return the story's path.
+def annotate(analysis: WorkTreeAnalysis, briefing: Briefing, given: str) -> tuple[str, str]:
+    """Write a story's Risk Context section. Only the text between our comments is ever replaced.
 
-    Only the text between our two comments is ever replaced.
+    Returns the story's path, and the section if it was not written: in a spec, it would pass for
+    an edit of the requirements.
     """
     path, edits = analysis.locate(given), FileEdits(analysis.snapshot)
     if not (
@@ -63,7 +64,12 @@ def annotate(analysis: WorkTreeAnalysis, briefing: Briefing, given: str) -> str:
         and os.path.isfile(analysis.workspace.repo.path(path))
     ):
         raise OpenloreError(f"{given} is not a Markdown file that exists")
-    block = "\n\n".join([_BEGIN, "## Risk Context", _impact(analysis, briefing), _END])
+    section = f"## Risk Context\n\n{_impact(analysis, briefing)}"
+    for project in analysis.projects:
+        specs = (spec for spec, other in project.spec_paths.items() if other == path)
+        if not all(project.format_of(spec).is_writable for spec in specs):
+            return path, section
+    block = "\n\n".join([_BEGIN, section, _END])
 
     def annotated(text: str) -> str:
         lines = Lines(text)
@@ -82,7 +88,16 @@ def annotate(analysis: WorkTreeAnalysis, briefing: Briefing, given: str) -> str:
 
     edits.edit(path, annotated)
     edits.write(stage=False)
-    return path
+    return path, ""
+
+
+def edits_in_place(analysis: WorkTreeAnalysis, briefing: Briefing) -> list[str]:
+    """Where to edit the requirements at stake that no delta can change."""
+    projects = {project.root: project for project in analysis.projects}
+    owners = [(projects[x.project], x.link.spec, x.link.requirement) for x in briefing.requirements]
+    owners += [(x.project, x.domain, x.part.requirement) for x, _ in briefing.passages]
+    places = (project.where_to_edit(spec, name) for project, spec, name in owners if name)
+    return [place for place in dict.fromkeys(places) if place]
 
 
 def requirements(analysis: WorkTreeAnalysis, briefing: Briefing) -> dict[tuple[str, str], str]:

@@ -16,7 +16,7 @@ from openlore_gov.authoring.specs.source_chunks import Chunk
 from openlore_gov.drift.findings import Finding
 from openlore_gov.foundation import documents
 from openlore_gov.gates.check import Selection, check
-from openlore_gov.specs import parts
+from openlore_gov.specs import formats, parts
 from openlore_gov.specs.project import Project
 
 
@@ -82,6 +82,8 @@ def repair_evidence(
 
 def _format_problems(project: Project, spec: str) -> Iterator[str]:
     """What `openspec validate --strict` refuses most often."""
+    if project.format_of(spec) != formats.OPENSPEC:
+        return
     parsed = project.spec(spec)
     if parsed and len(parsed.purpose) < spec_text.LEAST_PURPOSE:
         yield f"Purpose is missing, or under {spec_text.LEAST_PURPOSE} characters."

@@ -8,13 +8,13 @@ from msgspec.structs import replace
 from openlore_gov.code import roles
 from openlore_gov.drift.findings import Finding
 from openlore_gov.drift.scope import Scope
-from openlore_gov.foundation import globs
+from openlore_gov.foundation import config, globs
 from openlore_gov.foundation.errors import OpenloreError
 from openlore_gov.foundation.git import snapshots
 from openlore_gov.foundation.redaction import redact
 from openlore_gov.foundation.workspace import Workspace
 from openlore_gov.gates.turns.memory import Memory
-from openlore_gov.specs import projects, targets
+from openlore_gov.specs import projects, spec_files, targets
 from openlore_gov.specs.project import Project
 
 MAX_NOTES = 3  # After one edit. The others follow the next edit of that code.
@@ -37,7 +37,7 @@ def findings(workspace: Workspace, memory: Memory, files: list[str]) -> list[Fin
         around = [Project(base, root, cache) for root in projects.around([base], [path], "", cache)]
         if any(_may_be_described(project, path) for project in around):
             paths.append(path)
-            spec_folders.update(name for project in around for name in project.openspec_folders)
+            spec_folders.update(name for project in around for name in _spec_folders(project))
     if not paths:
         return []
     from openlore_gov.drift.judge import judge
@@ -79,6 +79,14 @@ def note(finding: Finding) -> str:
     if finding.quote:
         lines.append(f"  > {_one_line(finding.quote)}")
     return "\n".join(lines)
+
+
+def _spec_folders(project: Project) -> list[str]:
+    """Where the agent may have edited specs and links. The whole project is too much to read."""
+    places = [place.folder for place in spec_files.places(project)]
+    if project.root in places:
+        places = [*(x for x in places if x != project.root), *project.spec_paths.values()]
+    return [*project.openspec_folders, targets.place(project.root, config.FOLDER), *places]
 
 
 def _with_rewording(project: Project, finding: Finding) -> Finding:

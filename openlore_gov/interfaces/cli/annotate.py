@@ -18,4 +18,8 @@ def command(console: Console, story: str, description: str) -> None:
     found = run_tool(
         console, "annotate_story", storyFilePath=os.path.abspath(story), description=description
     )
-    console.say(f"Annotated {found['storyFile']}. Highest risk: {found['riskLevel']}.")
+    if "riskContext" in found:
+        console.say(*found["riskContext"].splitlines())
+        console.notice(found["note"])
+    else:
+        console.say(f"Annotated {found['storyFile']}. Highest risk: {found['riskLevel']}.")

@@ -10,7 +10,7 @@ from openlore_gov.specs import parts
 from openlore_gov.specs.outline import Scenario
 from openlore_gov.specs.project import Project
 
-_KEYWORD = re.compile(r"(?:GIVEN|WHEN|THEN|AND|BUT)\b:?")
+_KEYWORD = re.compile(r"(?:GIVEN|WHEN|THEN|AND|BUT|Given|When|Then|And|But)\b:?")
 
 
 def of_spec(project: Project, name: str, label: str) -> dict[str, Any]:

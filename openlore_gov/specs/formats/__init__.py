@@ -26,6 +26,16 @@ class Format(Struct, frozen=True):
     id_pattern: str = r"([^/]+)\.\w+$"
     expected: str = ""  # What a requirement looks like, for a file that has none.
 
+    @property
+    def is_writable(self) -> bool:
+        """The files of every other format are only read."""
+        return self in (OPENSPEC, DELTA)
+
+    @property
+    def is_executable(self) -> bool:
+        """Whether a scenario is its own test."""
+        return self.name == "gherkin"
+
 
 _FEATURE_FOLDERS = (
     "features",

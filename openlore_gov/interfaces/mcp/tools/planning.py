@@ -129,12 +129,15 @@ def generate_change_proposal(
 ) -> Json:
     """Write openspec/changes/<slug>/proposal.md with the code, risk and requirements at stake."""
     plan = planning.write_proposal(analysis, description, slug, story_content)
+    steps = [f"Fill in What Changes, and add a delta under specs/ beside {plan.path}."]
+    if plan.edits_in_place:
+        steps += ["A delta changes only OpenSpec's specs.", *(f"{x}." for x in plan.edits_in_place)]
     return {
         "slug": slug,
         "proposalPath": plan.path,
         **_stakes(plan),
         "requirementsTouched": plan.requirement_count,
-        "nextStep": f"Fill in What Changes, and add a delta under specs/ beside {plan.path}.",
+        "nextStep": " ".join(steps),
         "specSearchErrors": [],
     }
 
@@ -142,7 +145,11 @@ def generate_change_proposal(
 def annotate_story(analysis: WorkTreeAnalysis, story_file_path: Path, description: Query) -> Json:
     """Write or renew a Risk Context section in a story's Markdown file."""
     plan = planning.annotate_story(analysis, story_file_path, description)
-    return {"storyFile": plan.path, **_stakes(plan), "blocked": plan.is_blocked}
+    answer = {"storyFile": plan.path, **_stakes(plan), "blocked": plan.is_blocked}
+    if plan.unwritten:
+        answer["riskContext"] = plan.unwritten
+        answer["note"] = f"{plan.path} is a spec that openlore only reads, so it is unchanged."
+    return answer
 
 
 def _stakes(plan: planning.WrittenPlan) -> Json:

@@ -40,6 +40,10 @@ _WRITE = (
     "Read every page, then write specFile in the form of template, keeping what is there. "
     f"{stages.RULES} Do not name code in the spec: call add_link for each requirement."
 )
+_EXTEND = (
+    "Read every page, then add what is missing to specFile. It is a {} file: write as its other "
+    "requirements are written, and keep their ids. Call add_link for each requirement."
+)
 _MEND = (
     "Read every page. For each gap, reword the requirement if the behaviour has changed, or else "
     "call acknowledge_drift with its clause; if the code is what is wrong, say so and leave the "
@@ -63,6 +67,8 @@ def prepare_spec_generation(
         "instructions": _WRITE,
         "template": _TEMPLATE,
     }
+    if not evidence.spec_format.is_writable:
+        header |= {"instructions": _EXTEND.format(evidence.spec_format.title), "template": ""}
     items: list[Json] = [
         {"kind": "route", **msgspec.to_builtins(route)} for route in evidence.routes
     ]

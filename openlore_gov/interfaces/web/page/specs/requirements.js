@@ -55,8 +55,8 @@ export function Requirements({ given }) {
     return html`<${requirement ? OneRequirement : OneSpec} ...${props} />`;
   }
   const empty = html`<${Empty} title="There are no specs yet">
-    Write one as <code>openspec/specs/NAME/spec.md</code>, or let a model draft them from the code
-    with <code>openlore generate</code>.
+    Those of OpenSpec, spec-kit, Kiro, BMAD and Gherkin are read where they are. Write one, or let a
+    model draft them from the code with <code>openlore generate</code>.
   <//>`;
   return html`<${Problems} of=${problems.length ? problems : unchecked} />
     <${Split} rows=${rows} chosen=${given.spec && specAddress(given.spec, given.requirement)}

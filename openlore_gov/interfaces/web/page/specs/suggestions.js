@@ -49,7 +49,7 @@ export function Suggestions({ given }) {
   }
   const empty = html`<${Empty} title="No link is suggested">
     Suggestions come for requirements that have no link, from their words and from git's history.
-    You can also write links in <code>openspec/links/</code>.
+    You can also add a link with <code>openlore link add</code>.
   <//>`;
   return html`<${Split} rows=${rows} chosen=${chosen} show=${show} empty=${empty} />`;
 }
