@@ -59,7 +59,7 @@ def _finding(comparison: Comparison, ranking: Ranking, ranked: Ranked) -> Findin
         # An open delta says what the requirement is about to be, so it is quoted if there is one.
         latest = [each for each in stated if each[0] == stated[-1][0]]
         source, clause = clause_fit.best_clause(latest, file.query)
-        quote = clause.in_context
+        quote = clause.quoted
         source_line, quoted_terms = clause.line, set(terms.with_phrases([quote]))
     shared = {term: weight for term, weight in file.query.items() if term in quoted_terms}
     excerpt = max(file.text.excerpts, key=lambda x: clause_fit.fit(file.text.lines_of(x), shared))

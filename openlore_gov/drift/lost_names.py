@@ -133,7 +133,7 @@ def _finding(lost: LostName) -> Finding:
         project=project.root,
         spec=statement.spec,
         requirement=statement.requirement,
-        quote=statement.clause.in_context,
+        quote=statement.clause.quoted,
         source=statement.source,
         source_line=statement.clause.line,
         at_source=True,

@@ -31,6 +31,7 @@ def stale_links(comparison: Comparison, edits: list[Edit]) -> Iterator[Finding]:
     if base.version == head.version:
         return
     yield from _dropped_markers(comparison)
+    yield from _reworded(comparison)
     new = set(comparison.new_links)
     seen: set[tuple[str, ...]] = set()
     for link in head.links:
@@ -63,6 +64,11 @@ def problem(project: Project, link: Link) -> str:
         if link.path in project.symlinks.targets and project.symlinks.leads_nowhere(link.path):
             missing = "is a symbolic link to nothing that the repository holds"
         return f"{link.owner} is linked to {link.target}, which {missing}"
+    if project.is_position(link.spec, link.requirement):
+        return (
+            f"{link.spec} has links under the number {link.requirement!r}, which an insertion "
+            "would pass to another requirement. They need the requirement's name"
+        )
     if link.spec in project.spec_paths:
         return f"{link.spec} has no requirement {link.requirement!r}, but it has links"
     return f"there is no spec {link.spec!r}, but it has links"
@@ -80,6 +86,8 @@ def broken(project: Project, link: Link, kind: Kind, severity: Severity) -> Find
         message=problem(project, link),
         suggestion="Correct the link or, if it was moved or renamed, run: openlore link --fix",
     )
+    if not project.has_owner(link) and project.is_position(link.spec, link.requirement):
+        finding = replace(finding, suggestion=FIX)
     return replace(finding, quote="", source=link.source, source_line=link.line, at_source=True)
 
 
@@ -102,6 +110,19 @@ def destination(comparison: Comparison, edit: Edit, link: Link) -> Place | None:
     if folder and len(new_folders) == 1:
         return new_folders.pop() + link.path[len(folder) :], ""
     return None
+
+
+def _reworded(comparison: Comparison) -> Iterator[Finding]:
+    """A note for each untitled requirement whose links now follow it to another name.
+
+    That takes the history, which a squash or a shallow clone may lack.
+    """
+    base, head = comparison.base, comparison.head
+    followed = {link.key[:2]: link for link in head.links if link.former}
+    for (spec, name), link in followed.items():
+        if head.format_of(spec).has_untitled and base.words(spec, name) is None:
+            message = f"the links of {spec} › {link.former} now guard {name!r}"
+            yield replace(broken(head, link, "stale", "info"), message=message, suggestion=FIX)
 
 
 def _dropped_markers(comparison: Comparison) -> Iterator[Finding]:

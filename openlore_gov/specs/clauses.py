@@ -20,6 +20,11 @@ class Clause(Struct, frozen=True, array_like=True):
     def in_context(self) -> str:
         return f"{self.scenario}: {self.text}" if self.scenario else self.text
 
+    @property
+    def quoted(self) -> str:
+        """As a report shows it."""
+        return f"{self.number}: {self.in_context}" if self.number else self.in_context
+
 
 def split(lines: list[tuple[int, str]], headings: Mapping[int, str]) -> list[Clause]:
     """Join wrapped lines into paragraphs and list items, and then cut those into sentences.

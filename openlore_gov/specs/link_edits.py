@@ -113,13 +113,20 @@ def retarget_marker(text: str, link: Link, project: str, path: str, symbol: str)
 
 
 def rename_requirement(text: str, link: Link, name: str) -> str:
+    """If the new name has an entry already, the targets join it."""
     old, new = map(targets.name_key, (link.requirement, name))
 
     def change(text: str, file: LinksFile) -> str:
         keys = {key: targets.name_key(key.value) for key, _ in file.requirements + file.rejections}
         if new in keys.values():
-            return text
+            return joined(text, file)
         return _replace(text, {key: name for key in keys if keys[key] == old})
+
+    def joined(text: str, file: LinksFile) -> str:
+        moved = [(entry, node) for entry, node in _listed(file) if entry.name == old]
+        text = remove_requirement(text, link.source, link.requirement)
+        text = _without(text, link.source, {entry for entry, _ in moved})
+        return add(text, link.source, [(entry.kind, name, node.value) for entry, node in moved])
 
     known = _entries(text, link.source)
     expected = {entry._replace(name=new) if entry.name == old else entry for entry in known}

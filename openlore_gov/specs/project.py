@@ -15,6 +15,7 @@ from openlore_gov.specs import (
     adr_folders,
     adr_sidecars,
     formats,
+    former_names,
     index,
     location,
     required,
@@ -43,6 +44,7 @@ class Project(ProjectFiles):
     ) -> None:
         super().__init__(snapshot, root, cache, settings)
         self._unread_deltas: dict[str, FileError] = {}
+        self._versions: dict[str, list[Outline]] = {}  # By spec.
 
     @property
     def faults(self) -> list[FileError]:
@@ -109,12 +111,15 @@ class Project(ProjectFiles):
         return links
 
     def renamed(self, spec: str, name: str) -> str:
-        """A requirement's present name. If the spec lacks this one, RENAMED deltas give it."""
+        """A requirement's present name. If the spec lacks this one, RENAMED deltas give it.
+
+        This is for names that are stored. For one that a user has just typed, see `named`.
+        """
         names, latest = self._index.words.get(spec, {}), name
         if name in names or not names:
             return name
-        if (known := targets.as_spelled(name, self.ids(spec))) in self.ids(spec):
-            return self.ids(spec)[known]
+        if self.format_of(spec) is not formats.OPENSPEC:
+            return self._lasting_name(spec, name)
         for _, blob in self.archived_deltas(spec):
             renames = self.delta(blob).renamed
             latest = renames.get(targets.as_spelled(latest, renames), latest)
@@ -123,6 +128,37 @@ class Project(ProjectFiles):
         while latest not in names and (old := targets.as_spelled(latest, synced)) in synced:
             latest = synced.pop(old)
         return latest if latest in names else name
+
+    def _lasting_name(self, spec: str, name: str) -> str:
+        """A number that is only a position is left as it is, and so makes a broken link."""
+        spec_format, names = self.format_of(spec), self.requirement_names(spec)
+        if spec_format.has_positional_ids:
+            title = targets.as_spelled(targets.without_number(name), names)
+            if title in names:
+                return title
+        if known := self._with_id(spec, name):
+            return name if spec_format.has_positional_ids else known
+        if not spec_format.has_untitled:
+            return name
+        if spec not in self._versions:
+            path = self.spec_paths[spec]
+            self._versions[spec] = former_names.versions(self, path, spec_format.name)
+        return former_names.present_name(self._versions[spec], name) or name
+
+    def named(self, spec: str, typed: str) -> str:
+        """The requirement that a user means now, by any of its names. Else the text as typed."""
+        names = self.requirement_names(spec)
+        name = targets.as_spelled(typed, names)
+        if name in names or not name.strip():
+            return name
+        return self._with_id(spec, name) or self.renamed(spec, name)
+
+    def is_position(self, spec: str, name: str) -> bool:
+        """Whether a name is a number that would pass to another requirement with an insertion."""
+        return self.format_of(spec).has_positional_ids and bool(self._with_id(spec, name))
+
+    def _with_id(self, spec: str, name: str) -> str | None:
+        return self.ids(spec).get(targets.as_spelled(name, self.ids(spec)))
 
     def words(self, spec: str, requirement: str) -> str | None:
         """A digest of a requirement's words, or of the whole spec's. None if there is none."""

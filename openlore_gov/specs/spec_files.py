@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 from openlore_gov.foundation import globs
+from openlore_gov.foundation.cache import digest
 from openlore_gov.foundation.git.snapshots import Blob
 from openlore_gov.specs import formats, targets
 from openlore_gov.specs.formats import Format
@@ -38,7 +39,14 @@ def places(project: ProjectFiles) -> list[Place]:
 
 def version(project: ProjectFiles, place: Place) -> str:
     """A cache key for all that `files` gives."""
-    return f"{place.format.name}\0{place.pattern}\0{project.symlinks.version(place.folder)}"
+
+    def of_files() -> str:
+        """A folder such as `e2e` has other files too, whose changes must not count."""
+        listed = [(spec, blob.path, blob.oid) for spec, blob in files(project, place)]
+        return digest(ascii((place.format.name, listed)).encode())
+
+    key = f"{place.format.name}\0{place.pattern}\0{project.symlinks.version(place.folder)}"
+    return project.cache.remember("spec files", key, str, of_files)
 
 
 def files(project: ProjectFiles, place: Place) -> Iterator[tuple[str, Blob]]:

@@ -44,6 +44,11 @@ def name_key(name: str) -> str:
     return " ".join(name.casefold().split())
 
 
+def without_number(heading: str) -> str:
+    """The title in a heading such as `Requirement 2: Title`."""
+    return re.sub(r"^[^:：\d]*\d\w*[:：]\s*", "", heading)
+
+
 def same_name(one: str, other: str) -> bool:
     return name_key(one) == name_key(other)
 

@@ -81,9 +81,10 @@ def test_a_requirements_last_link_takes_only_its_own_lines_along(before, after):
     assert link_edits.remove(before, link_to("a.py")) == after
 
 
-def test_a_requirement_is_not_renamed_to_one_that_has_links():
+def test_a_requirement_renamed_to_one_that_has_links_joins_it():
     text = "requirements:\n  R: a.py\n  S: b.py\n"
-    assert link_edits.rename_requirement(text, link_to("a.py"), "s") == text
+    joined = link_edits.rename_requirement(text, link_to("a.py"), "s")
+    assert joined == "requirements:\n  S: [b.py, a.py]\n"
 
 
 def test_a_file_marker_is_retargeted_and_its_neighbours_stay():

@@ -66,16 +66,20 @@ def acknowledge(
 
     def select(verdict: Verdict) -> list[Finding]:
         candidates = list(verdict.findings) if anywhere else verdict.blocking
+        tree = Snapshot(workspace.objects, verdict.tree, verdict.head)
         if may_overrule:  # It may be a finding that a model has raised elsewhere.
-            tree = Snapshot(workspace.objects, verdict.tree, verdict.head)
             unanswered = overruling.without_a_persons_answer(verdict)
             candidates = [overruling.answerable(finding, tree) for finding in unanswered]
+        meant = {
+            root: with_lasting_name(Project(tree, root, workspace.cache), target)
+            for root in {finding.project for finding in candidates}
+        }
         return [
             finding
             for finding in candidates
             if project in (None, finding.project)
             and ack_selection.can_acknowledge(finding)
-            and matches_target(finding, target)
+            and matches_target(finding, meant[finding.project])
         ]
 
     scope = replace(scope, ranks=may_overrule)
@@ -165,6 +169,15 @@ def checked_reason(reason: str) -> str:
     return redact(reason.strip())[:MAX_REASON]
 
 
+def with_lasting_name(project: Project, target: str | None) -> str | None:
+    """`SPEC#REQUIREMENT` for a target that has another name of the requirement, such as `2.1`."""
+    spec, _, name = (target or "").partition("#")
+    if not name:
+        return target
+    spec = targets.as_spelled(spec, project.spec_paths)
+    return f"{spec}#{project.named(spec, name)}" if project.ids(spec) else target
+
+
 def matches_target(finding: Finding, target: str | None) -> bool:
     if target and target.strip().lower() == finding.handle:
         return True
@@ -186,7 +199,8 @@ def require_known(projects: list[Project], root: str | None, target: str | None)
         for spec in project.spec_paths
         for name in ("", *project.requirement_names(spec))
     ] + [f"rule#{rule.id}" for project in projects for rule in project.rules]
-    if target is None or any(targets.same_name(target, name) for name in names):
+    meant = {target, *(with_lasting_name(project, target) for project in projects)}
+    if target is None or any(targets.same_name(x or "", name) for x in meant for name in names):
         return
     if is_handle(target):
         raise OpenloreError(

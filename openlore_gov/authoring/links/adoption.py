@@ -138,6 +138,8 @@ def _owner(analysis: WorkTreeAnalysis, owner: str, must_exist: bool) -> Suggesti
     accepted = list(names)
     if not must_exist:  # The links of a deleted requirement can still be removed.
         accepted += [link.requirement for link in project.links if link.spec == spec]
+    if not any(targets.same_name(each, wanted) for each in accepted):
+        wanted = project.named(spec, wanted)
     requirement = next((each for each in accepted if targets.same_name(each, wanted)), "")
     if wanted.strip() and not requirement:
         listed = ", ".join(dict.fromkeys(names)) or "none"

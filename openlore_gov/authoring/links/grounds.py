@@ -70,7 +70,7 @@ def says_something(text: str, empty_words: Iterable[str] = ()) -> bool:
 def _find_clause(project: Project, finding: Finding, quoted: Sequence[str], reason: str) -> str:
     stated = list(_clauses_of(project, finding))
     whole = project.text(finding.spec, finding.requirement) or finding.quote or finding.owner_name
-    texts = [whole, *(clause.in_context for clause in stated), " ".join(x.text for x in stated)]
+    texts = [whole, *(clause.quoted for clause in stated), " ".join(x.text for x in stated)]
     haystacks = [_spaced(each) for text in texts for each in (text, redact(text))]
     sentences = {_spaced(text) for text in (whole, *(x.text for x in stated if not x.scenario))}
     candidates = [*quoted, *(line for each in quoted for line in each.splitlines())]

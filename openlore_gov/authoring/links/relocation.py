@@ -71,6 +71,10 @@ def _former_place(project: Project, link: Link) -> str:
 def new_requirement(project: Project, link: Link) -> str | None:
     """A requirement's new name: empty if it was clearly removed, and None if that is unclear."""
     names = project.requirement_names(link.spec)
+    if (followed := project.renamed(link.spec, link.requirement)) in names:
+        return followed
+    if numbered := _numbered_when_written(project, link):
+        link = replace(link, requirement=project.renamed(link.spec, numbered))
     renamed: dict[str, str] = {}
     for blob in project.snapshot.walk(project.in_openspec("changes")):
         if blob.path.endswith(f"/specs/{link.spec}/spec.md"):
@@ -88,6 +92,24 @@ def new_requirement(project: Project, link: Link) -> str | None:
             same_text = (each for each in added if after.words(link.spec, each) == text)
             return next((each for each in same_text if each in names), None if added else "")
     return None
+
+
+def _numbered_when_written(project: Project, link: Link) -> str | None:
+    """If a link's key is a position, the requirement that had it when the key was written."""
+    if not project.format_of(link.spec).has_positional_ids:
+        return None
+
+    def has_key(view: Project) -> bool:
+        return any(other.key[:2] == link.key[:2] for other in view.links)
+
+    then = project
+    for before, after in _changes_to(project, link.source):
+        then = after
+        if not has_key(before):
+            break
+    if not then.is_position(link.spec, link.requirement):
+        return None
+    return then.named(link.spec, link.requirement)
 
 
 def _changes_to(project: Project, path: str) -> Iterator[tuple[Project, Project]]:

@@ -58,6 +58,9 @@ def find(workspace: Workspace, scope: Scope, target: str) -> Asked:
     scope = replace(scope, folder="")  # A hook reports on every project, wherever the agent is.
     work_tree = snapshots.of_work_tree(workspace.objects)
     bases = _bases(workspace, _RECENT_COMMITS)
+    if "#" in target:
+        for project in open_projects(work_tree, workspace.cache, scope):
+            target = ack.with_lasting_name(project, target) or target
 
     def verdicts() -> Iterator[tuple[Snapshot, Snapshot, Verdict]]:
         for base in bases:

@@ -143,7 +143,7 @@ def _resolve(
     spec = targets.as_spelled(spec, project.spec_paths)
     proposed = (each for *_, delta in project.deltas(spec) for each in delta.written)
     names = [*project.requirement_names(spec), *proposed]
-    name = targets.as_spelled(project.ids(spec).get(name, name), names)
+    name = targets.as_spelled(project.named(spec, name) if project.ids(spec) else name, names)
     if wording.old and name not in names:
         close = difflib.get_close_matches(name, names, n=1)
         hint = f"Did you mean {close[0]!r}?" if close else "To add it, leave out the old words."

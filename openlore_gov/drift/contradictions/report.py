@@ -68,7 +68,7 @@ def _finding(comparison: Comparison, conflicts: list[Conflict], replaced: list[F
         symbol=replaced[0].symbol if replaced else "",
         spec=spec,
         requirement=name,
-        quote=first.statement.clause.in_context,
+        quote=first.statement.clause.quoted,
         source=first.statement.source,
         source_line=first.statement.clause.line,
         at_source=first.text.edit.change.new is None,

@@ -215,6 +215,11 @@ def commits_touching(objects: Objects, tip: Commit, path: str) -> list[str]:
     return objects.repo.run("rev-list", "--first-parent", tip.oid, "--", path).text.split()
 
 
+def commits_touching_on_any_branch(objects: Objects, tip: Commit, path: str) -> list[str]:
+    """`commits_touching`, with the commits of each merged branch."""
+    return objects.repo.run("rev-list", "--topo-order", tip.oid, "--", path).text.split()
+
+
 def commits_touching_since(
     objects: Objects, start: Commit, tip: Commit, paths: Iterable[str]
 ) -> list[str]:

@@ -57,7 +57,7 @@ def listing(analysis: WorkTreeAnalysis) -> Json:
 
 def requirement(analysis: WorkTreeAnalysis, label: str, name: str) -> Json:
     project, spec = governance.require_spec(analysis, label)
-    path = project.spec_paths[spec]
+    path, name = project.spec_paths[spec], project.named(spec, name)
     part = next(
         (each for each in parts.of(project, path) if name and each.requirement == name), None
     )

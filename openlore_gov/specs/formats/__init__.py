@@ -25,6 +25,8 @@ class Format(Struct, frozen=True):
     # Applied to a file's path from the project's root. Its first group is the spec's id.
     id_pattern: str = r"([^/]+)\.\w+$"
     expected: str = ""  # What a requirement looks like, for a file that has none.
+    has_positional_ids: bool = False  # An insertion renumbers them, so no link may rest on one.
+    has_untitled: bool = False  # Some requirements are named from their words.
 
     @property
     def is_writable(self) -> bool:
@@ -74,6 +76,8 @@ OTHERS: tuple[Format, ...] = (
         (".kiro/specs/**/requirements.md",),
         r"(?:.*?\.kiro/specs/|.*/(?=[^/]+/[^/]+$)|^)(.+?)(?:/requirements)?\.\w+$",
         "numbered headings such as `### Requirement 1`, each with a list of criteria",
+        has_positional_ids=True,
+        has_untitled=True,
     ),
 
     # BMAD
@@ -106,6 +110,7 @@ OTHERS: tuple[Format, ...] = (
         tuple(f"{folder}/**/*.feature" for folder in _FEATURE_FOLDERS),
         r"^(?:(?:.*?/)??features/|src/test/resources/|(?:cypress/)?e2e/)?(.+)\.\w+$",
         "a `Feature:` with at least one `Scenario:`",
+        has_untitled=True,
     ),
 
     # Markdown

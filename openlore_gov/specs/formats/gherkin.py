@@ -6,11 +6,12 @@ from typing import Any
 
 from gherkin.errors import CompositeParserException, ParserException
 from gherkin.parser import Parser
+from gherkin.token import Token
+from gherkin.token_matcher import TokenMatcher
 from msgspec import Struct
 
 from openlore_gov.foundation.cache import digest
 from openlore_gov.foundation.errors import FileError
-from openlore_gov.specs import targets
 from openlore_gov.specs.clauses import Clause
 from openlore_gov.specs.formats import names
 from openlore_gov.specs.outline import Outline, Part, Scenario
@@ -29,6 +30,16 @@ class _Placed(Struct, frozen=True):
     node: _Node
     rule: str
     background: list[_Node]  # Steps.
+
+
+class _Matcher(TokenMatcher):
+    """behave also takes three single quotes around a doc string."""
+
+    def match_DocStringSeparator(self, token: Token) -> bool:  # noqa: N802
+        if super().match_DocStringSeparator(token):
+            return True
+        is_inside = self._active_doc_string_separator is not None
+        return not is_inside and self._match_DocStringSeparator(token, "'''", True)
 
 
 def read(text: str, path: str = "") -> Outline:
@@ -59,7 +70,7 @@ def read(text: str, path: str = "") -> Outline:
 
 def _parse(text: str, path: str) -> _Node:
     try:
-        document: Any = Parser().parse(text)
+        document: Any = Parser().parse(text, _Matcher())
     except (CompositeParserException, ParserException) as error:
         first = error.errors[0] if isinstance(error, CompositeParserException) else error
         reason = re.sub(r"#(?=[A-Z])", "", _POSITION.sub("", str(first)))
@@ -86,19 +97,9 @@ def _descriptions(feature: _Node) -> Iterator[Part]:
 
 
 def _names(scenarios: list[_Placed]) -> list[str]:
-    """Each one's title or else its outcome. A repeated name gets what tells it from the first."""
-    first: dict[str, _Placed] = {}
-    found = []
-    for each in scenarios:
-        name = each.node["name"] or names.shortened(_outcome(each.node))
-        twin = first.setdefault(targets.name_key(name), each)
-        if twin is not each:
-            shared = {twin.rule, "", *_written(twin)}
-            own = (line for line in (each.rule, *_written(each)) if line not in shared)
-            if difference := names.shortened(next(own, "")):
-                name = f"{name} ({difference})"
-        found.append(name)
-    return names.numbered_if_repeated(found)
+    """Each one's title, or else its outcome."""
+    titles = [each.node["name"] or names.shortened(_outcome(each.node)) for each in scenarios]
+    return names.distinct(titles, [[each.rule, *_written(each)] for each in scenarios])
 
 
 def _outcome(scenario: _Node) -> str:

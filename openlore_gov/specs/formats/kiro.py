@@ -12,7 +12,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from openlore_gov.foundation.cache import digest
-from openlore_gov.specs import clauses, markdown, sections, targets
+from openlore_gov.specs import clauses, markdown, sections
 from openlore_gov.specs.clauses import Clause
 from openlore_gov.specs.formats import names
 from openlore_gov.specs.markdown import Markdown, Section
@@ -66,7 +66,8 @@ def read(text: str, path: str = "") -> Outline:
     headings = _requirement_headings(document)
     bodies = [_body(document, heading) for heading in headings]
     stated = [_clauses(body) for body in bodies]
-    all_names = _names(headings, bodies, stated)
+    titles = list(map(_name, headings, bodies, stated))
+    all_names = names.distinct(titles, [[clause.text for clause in own] for own in stated])
     ids = names.unshared([_ids(*pair) for pair in zip(headings, bodies, strict=True)])
     parts = list(sections.as_parts(document, {heading.section for heading in headings}))
     purpose = " ".join(parts[0].text.split("\n\n")[0].split()) if parts else ""
@@ -185,20 +186,11 @@ def _criteria(stated: list[Clause]) -> tuple[Scenario, ...]:
     )
 
 
-def _names(headings: list[_Heading], bodies: list[_Body], stated: list[list[Clause]]) -> list[str]:
-    """Each one's title, or else what its story asks for. A repeated name gets more words."""
-    found, taken = [], set()
-    for heading, body, own in zip(headings, bodies, stated, strict=True):
-        wish = _WISH.search(body.story)
-        summary = names.shortened(wish[1] if wish else body.story or (own[0].text if own else ""))
-        summary = summary[:1].upper() + summary[1:]
-        name = heading.title or summary or "Untitled"
-        if targets.name_key(name) in taken and own:
-            criterion = next((each for each in own if each.number), own[0])
-            name = f"{name} ({names.shortened(criterion.text)})"
-        taken.add(targets.name_key(name))
-        found.append(name)
-    return names.numbered_if_repeated(found)
+def _name(heading: _Heading, body: _Body, stated: list[Clause]) -> str:
+    """Its title, or else what its story asks for."""
+    wish = _WISH.search(body.story)
+    summary = names.shortened(wish[1] if wish else body.story or (stated[0].text if stated else ""))
+    return heading.title or summary[:1].upper() + summary[1:] or "Untitled"
 
 
 def _ids(heading: _Heading, body: _Body) -> list[str]:

@@ -15,7 +15,32 @@ def shortened(text: str) -> str:
     return name.strip(" ,.:;，。：；、")
 
 
-def numbered_if_repeated(names: list[str]) -> list[str]:
+def distinct(names: list[str], lines: list[list[str]]) -> list[str]:
+    """Requirements that share a name each get the line that the fewest of the others have.
+
+    None keeps the bare name, as that would pass to a namesake that is inserted above it.
+    """
+    namesakes: dict[str, list[int]] = {}
+    for index, name in enumerate(names):
+        namesakes.setdefault(targets.name_key(name), []).append(index)
+    found = list(names)
+    for group in namesakes.values():
+        if len(group) == 1:
+            continue
+        # A whole line is only taken where its start tells less.
+        endings = {
+            index: [x.strip() for x in (*map(shortened, lines[index]), *lines[index]) if x.strip()]
+            for index in group
+        }
+        counts = Counter(ending for own in endings.values() for ending in set(own))
+        for index, own in endings.items():
+            rarest = min(own, key=counts.__getitem__, default="")
+            if rarest and counts[rarest] < len(group):
+                found[index] = f"{names[index]} ({rarest})"
+    return _numbered_if_repeated(found)
+
+
+def _numbered_if_repeated(names: list[str]) -> list[str]:
     """The last resort, for requirements that nothing else tells apart."""
     written = set(map(targets.name_key, names))
     counts: Counter[str] = Counter()

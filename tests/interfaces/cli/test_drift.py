@@ -133,4 +133,6 @@ def test_a_warm_passing_gate_imports_nothing_heavy(shop):
     shop.edit(LOGIN, "Hi", "Hey").stage()
     imported = shop.sh("openlore-gov hooks run pre-commit", PYTHONPROFILEIMPORTTIME="1")
     assert "tree_sitter" in imported
-    assert not [name for name in ("jsonschema", "ruamel", "markdown_it") if name in imported]
+    assert not [
+        name for name in ("jsonschema", "ruamel", "markdown_it", "gherkin") if name in imported
+    ]

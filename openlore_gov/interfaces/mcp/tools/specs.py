@@ -166,7 +166,7 @@ def audit_spec_coverage(
             "requirement": statement.requirement,
             "name": statement.name.text,
             "kind": statement.name.kind,
-            "quote": statement.clause.in_context,
+            "quote": statement.clause.quoted,
             "specPath": statement.source,
             "specLine": statement.clause.line,
             "file": lost.path,
