@@ -1,6 +1,7 @@
 """The table of spec formats. A format is one row here, and one module that is a `Reader`."""
 
 import importlib
+import unicodedata
 from typing import Protocol, cast
 
 from msgspec import Struct
@@ -127,6 +128,10 @@ BY_NAME = {each.name: each for each in (OPENSPEC, DELTA, *OTHERS)}
 def read(blob: Blob, format_name: str, cache: Cache) -> Outline:
     def parse() -> Outline:
         module = importlib.import_module(f"{__name__}.{BY_NAME[format_name].module}")
-        return cast(Reader, module).read(documents.read_text(blob), blob.path)
+        text = documents.read_text(blob)
+        # Acknowledgements store digests of OpenSpec's words as they are written.
+        if BY_NAME[format_name] in OTHERS:
+            text = unicodedata.normalize("NFC", text).replace("\N{NO-BREAK SPACE}", " ")
+        return cast(Reader, module).read(text, blob.path)
 
     return cache.remember("outline", f"{blob.oid}{format_name}:{blob.path}", Outline, parse)

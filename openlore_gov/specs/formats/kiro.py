@@ -45,6 +45,7 @@ class _Heading(Struct, frozen=True):
     label: str  # `Requirement`, in any language. It may be empty.
     number: str
     title: str
+    parent: int  # The index of the line with the heading above it.
 
     @property
     def style(self) -> tuple[int, str]:
@@ -53,6 +54,9 @@ class _Heading(Struct, frozen=True):
 
     def holds(self, other: "_Heading") -> bool:
         return self.section.start < other.section.start < self.section.end
+
+    def overlaps(self, other: "_Heading") -> bool:
+        return self == other or self.holds(other) or other.holds(self)
 
 
 class _Body(Struct, frozen=True):
@@ -93,26 +97,35 @@ def read(text: str, path: str = "") -> Outline:
 
 
 def _requirement_headings(document: Markdown) -> list[_Heading]:
-    """Those that say `Requirement`, and each other series of which most have criteria."""
+    """Those that say `Requirement`, or else the series that has the most lists of criteria.
+
+    A further series, such as `NFR-1`, counts if it stands apart and is written in EARS.
+    """
     numbered = list(_numbered_headings(document))
-    plain = _innermost([each for each in numbered if _REQUIREMENT.search(each.label)])
-    others = [
-        each
-        for each in numbered
-        if not any(each is one or one.holds(each) or each.holds(one) for one in plain)
-    ]
-    with_criteria = _innermost([each for each in others if _has_criteria(document, each.section)])
-    found = list(plain)
-    for style in {each.style for each in with_criteria}:
-        series = [each for each in others if each.style == style]
-        sure = [each for each in with_criteria if each.style == style]
-        if 2 * len(sure) >= len(series):
-            found += series if series[0].label else sure
-    return sorted(_innermost(found), key=lambda each: each.section.start)
+    found = _innermost([each for each in numbered if _REQUIREMENT.search(each.label)])
+    by_style: dict[tuple[int, str], list[_Heading]] = {}
+    for heading in numbered:
+        by_style.setdefault(heading.style, []).append(heading)
+    with_criteria = {each for each in numbered if _has_criteria(document, each.section)}
+
+    def rank(series: list[_Heading]) -> tuple[int, int]:
+        return len(with_criteria.intersection(series)), series[0].section.level
+
+    for series in sorted(by_style.values(), key=rank, reverse=True):
+        apart = [each for each in series if not any(map(each.overlaps, found))]
+        sure = [each for each in apart if each in with_criteria]
+        if found:
+            sure = [each for each in sure if _is_in_ears(document, each.section)]
+        if sure and 2 * len(sure) >= len(apart):
+            parents = {each.parent for each in sure}
+            found += [each for each in apart if each.label or each.parent in parents]
+    return sorted(found, key=lambda each: each.section.start)
 
 
 def _numbered_headings(document: Markdown) -> Iterator[_Heading]:
+    starts = [-1] * 7  # By level, of the latest heading.
     for section in document.sections:
+        starts[section.level] = section.start
         found = _HEADING.fullmatch(section.title.replace("**", ""))
         if not found or section.level == 1:
             continue
@@ -121,7 +134,7 @@ def _numbered_headings(document: Markdown) -> Iterator[_Heading]:
         if label and found["title"] and not found["stop"] and " " in label:
             continue
         number = unicodedata.normalize("NFKC", found["number"])
-        yield _Heading(section, label, number, found["title"].strip())
+        yield _Heading(section, label, number, found["title"].strip(), max(starts[: section.level]))
 
 
 def _innermost(headings: list[_Heading]) -> list[_Heading]:
@@ -133,16 +146,23 @@ def _innermost(headings: list[_Heading]) -> list[_Heading]:
 
 def _has_criteria(document: Markdown, section: Section) -> bool:
     """Whether it has a list in EARS, or a labelled story and then a list under a label."""
+    if _is_in_ears(document, section):
+        return True
     has_story = has_label = False
     for _, line in document.unfenced(section.start + 1, section.end):
         if _CRITERION.match(line):
-            if _EARS.search(line) or (has_story and has_label):
+            if has_label:
                 return True
         elif has_story and _ONLY_A_LABEL.fullmatch(line):
             has_label = True
         elif _LABEL.match(line):
             has_story = True
     return False
+
+
+def _is_in_ears(document: Markdown, section: Section) -> bool:
+    lines = document.unfenced(section.start + 1, section.end)
+    return any(_CRITERION.match(line) and _EARS.search(line) for _, line in lines)
 
 
 def _body(document: Markdown, heading: _Heading) -> _Body:

@@ -107,3 +107,14 @@ def test_a_rejected_file_is_named_with_line_and_reason(text, problem):
 def test_the_specs_id_is_the_path_below_its_folder(folder):
     found = re.search(formats.BY_NAME["gherkin"].id_pattern, f"{folder}/auth/sign.in.feature")
     assert found[1] == "auth/sign.in"
+
+
+def test_a_file_as_people_save_it_reads_like_a_clean_one(repo):
+    clean = "Feature: A\n  Scenario: Café\n    Then it opens\n"
+    saved = "\ufeff" + clean.replace("é", "e\u0301").replace(" ", "\xa0").replace("\n", "\r\n")
+    links = "requirements:\n  Café: [cafe.py]\n"
+    files = {"features/a.feature": clean, "openspec/links/a.yaml": links, "cafe.py": "OPEN = 1\n"}
+    repo.write(files).commit().write(
+        {"features/a.feature": saved.encode(), "cafe.py": "OPEN = 0\n"}
+    )
+    assert repo.found() == ["warning gap Café OPEN"]

@@ -81,3 +81,12 @@ def test_a_new_value_changes_only_its_requirements_words():
 def test_namesakes_are_told_apart_by_their_words():
     text = "### Requirement 1: Lock\n1. It SHALL shut\n### Requirement 2: Lock\n1. It SHALL open\n"
     assert list(kiro.read(text).clauses) == ["Lock (It SHALL shut)", "Lock (It SHALL open)"]
+
+
+def test_other_numbered_headings_are_no_requirements():
+    ears, plan = "1. 系统 SHALL 锁定\n", "**目标:** 快\n\n**内容:**\n- 缓存\n"
+    text = (
+        f"## 阶段 1: A\n### 需求 1: B\n#### Phase 1 验收标准\n{ears}### 需求 2: C\n{ears}"
+        f"## 其他\n### NFR-1: D\n{ears}## 计划\n### 1. E\n{plan}"
+    )
+    assert list(kiro.read(text).clauses) == ["B", "C", "D"]
