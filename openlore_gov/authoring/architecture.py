@@ -98,7 +98,7 @@ def say_no_decision(
         words="",
         fingerprints=dict.fromkeys(sorted(sign.key for sign in signs), "seen"),
     )
-    file = f"{acks.folder(project.openspec, ack.spec)}/{acks.file_name(ack)}"
+    file = f"{acks.folder(project.record_folder, ack.spec)}/{acks.file_name(ack)}"
     documents.write_atomically(workspace.repo.path(file), acks.serialise(ack))
     workspace.repo.stage([file])
     return NoDecision(file, signs, ack.by == "person" or project.config.ack.by == "anyone")

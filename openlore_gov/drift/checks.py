@@ -207,7 +207,7 @@ def _uncovered_files(change: ProjectChange) -> Iterator[Finding]:
                 kind="uncovered",
                 severity="info",
                 message=f"{path} is new, and no spec is linked to it",
-                suggestion=f"Link it in {head.in_openspec('links')}/<spec>.yaml",
+                suggestion=f"Link it in {head.new_record('links')}/<spec>.yaml",
                 path=path,
                 project=head.root,
             )

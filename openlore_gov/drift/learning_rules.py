@@ -23,7 +23,7 @@ def violations(comparison: Comparison, edits: list[Edit]) -> Iterator[Finding]:
     # A rule that has only moved to another line is the same rule.
     head_rules = {replace(rule, line=0): rule for rule in head.rules}
     rules = {replace(rule, line=0): rule for rule in comparison.base.rules} | head_rules
-    records = [head.in_openspec(name) for name in ("acks", "rewrites")]
+    records = [*head.records("acks"), *head.records("rewrites")]
     edits = [x for x in edits if not any(globs.matches(each, x.change.path) for each in records)]
     findings: dict[str, Finding] = {}
     for key, rule in rules.items():

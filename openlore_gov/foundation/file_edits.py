@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Iterator
 
-from openlore_gov.foundation import documents
+from openlore_gov.foundation import config, documents
 from openlore_gov.foundation.errors import OpenloreError
 from openlore_gov.foundation.git import snapshots
 from openlore_gov.foundation.git.repository import GitError
@@ -70,6 +70,12 @@ class FileEdits:
         return [path for path in paths if index.oid(path) != self._tree.oid(path)]
 
     def write(self, *, stage: bool) -> None:
+        for path in (*self.texts, *self.moves.values()):
+            if config.FOLDER in path.split("/") and self._repo.is_ignored(path):
+                raise OpenloreError(
+                    f"git ignores {path}, so no gate would see it. Nothing was written. "
+                    "To mend .gitignore, run: openlore init"
+                )
         for path, text in self.texts.items():
             documents.write_atomically(self._on_disk(path), text.encode())
         for old, new in self.moves.items():

@@ -46,7 +46,7 @@ def _untracked_links(project: Project) -> list[str]:
     """The links files on the disk that the project's snapshot lacks."""
     snapshot = project.snapshot
     paths = []
-    for folder in project.in_every_openspec("links"):
+    for folder in project.records("links"):
         names = glob.glob("**/*.y*ml", root_dir=snapshot.objects.repo.path(folder), recursive=True)
         paths += [f"{folder}/{name}" for name in sorted(names)]
     return [path for path in paths if not snapshot.entry(project.symlinks.resolve(path))]

@@ -23,9 +23,9 @@ class AckFiles:
         self, spec: str, requirement: str, paths: set[str], fingerprints: dict[str, str]
     ) -> Iterator[Acknowledgement]:
         """Those of the base that may have been made for code with these fingerprints."""
-        for openspec in self._head.openspec_folders:
-            own = self._named(acks.folder(openspec, spec), requirement, paths, fingerprints)
-            shared = self._named(acks.folder(openspec, acks.SHARED), "", paths, fingerprints)
+        for home in self._head.record_folders:
+            own = self._named(acks.folder(home, spec), requirement, paths, fingerprints)
+            shared = self._named(acks.folder(home, acks.SHARED), "", paths, fingerprints)
             for ack in (*own, *shared):
                 if (ack.spec, ack.requirement) == (spec, requirement) and ack.path in paths:
                     yield ack
@@ -43,7 +43,7 @@ class AckFiles:
     @cached_property
     def _added(self) -> dict[str, list[Acknowledgement]]:
         base, head = self._base, self._head.snapshot
-        every = (acks.folder(openspec, "") for openspec in self._head.openspec_folders)
+        every = (acks.folder(home, "") for home in self._head.record_folders)
         folders = tuple(folder for folder in every if base.oid(folder) != head.oid(folder))
         by_spec: dict[str, list[Acknowledgement]] = {}
         if folders:

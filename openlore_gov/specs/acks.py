@@ -1,4 +1,4 @@
-"""Naming, reading and writing the acknowledgement files under `openspec/acks/`."""
+"""Naming, reading and writing the files in `openspec/acks/` or `.openlore/acks/`."""
 
 import json
 import os
@@ -20,8 +20,8 @@ ARCHITECTURE = ".architecture"  # In place of a spec, for those that say "no dec
 SHARED = ".shared"  # In place of a spec, the folder of those that are for several requirements.
 
 
-def folder(openspec: str, spec: str) -> str:
-    return posixpath.normpath(f"{openspec}/acks/{spec}")
+def folder(record_folder: str, spec: str) -> str:
+    return posixpath.normpath(f"{record_folder}/acks/{spec}")
 
 
 def file_name(ack: Acknowledgement) -> str:

@@ -267,8 +267,8 @@ class Project(ProjectFiles):
             return Delta({}, (), {})
 
     def acknowledgements(self, spec: str) -> Iterator[tuple[Blob, Acknowledgement]]:
-        for openspec in self.openspec_folders:
-            for blob in self.snapshot.walk(acks.folder(openspec, spec)):
+        for folder in self.record_folders:
+            for blob in self.snapshot.walk(acks.folder(folder, spec)):
                 if not blob.path.endswith(".json"):
                     continue
                 ack = acks.read(blob, self.cache)
@@ -348,8 +348,14 @@ class Project(ProjectFiles):
     def links_path(self, spec: str) -> str:
         """The spec's links file, whether or not it exists."""
         openspec = self._openspec_of(spec)
-        yml = self._real_path(openspec, f"links/{spec}.yml")
-        return yml if self.snapshot.blob(yml) else self._real_path(openspec, f"links/{spec}.yaml")
+        is_local = self.format_of(spec) is formats.OPENSPEC and self.can_write_specs
+        home = openspec if is_local else self.record_folder
+        paths = [
+            self._real_path(folder, f"links/{spec}{extension}")
+            for folder in (home, self._own_folder)
+            for extension in (".yml", ".yaml")
+        ]
+        return next(filter(self.snapshot.blob, paths), paths[1])
 
     def specs_folder(self, spec: str) -> str:
         """The real path of the `specs` folder that has a spec."""
@@ -400,6 +406,7 @@ class Project(ProjectFiles):
         others = index.Others(
             "\0".join(spec_files.version(self, place) for place in places),
             lambda: [(x.format, *file) for x in places for file in spec_files.files(self, x)],
+            links=(self._real_path(self._own_folder, "links"),),
         )
         return {
             folder: index.load(

@@ -52,6 +52,33 @@ class ProjectFiles:
         """The real path of something in each of the OpenSpec folders, whether or not it exists."""
         return [self._real_path(folder, path) for folder in self.openspec_folders]
 
+    @cached_property
+    def record_folders(self) -> list[str]:
+        """The folders whose `links`, `acks` and `rewrites` are read."""
+        return [*self.openspec_folders, self._own_folder]
+
+    @cached_property
+    def record_folder(self) -> str:
+        """The one that takes new files: the OpenSpec folder, if this repository holds one."""
+        exists = self.openspec == "." or self.snapshot.folder(self.openspec)
+        return self.openspec if exists and self.can_write_specs else self._own_folder
+
+    def records(self, path: str) -> list[str]:
+        """The real path of something in each of `record_folders`, whether or not it exists."""
+        return [self._real_path(folder, path) for folder in self.record_folders]
+
+    def new_record(self, path: str) -> str:
+        return self._real_path(self.record_folder, path)
+
+    @property
+    def can_write_specs(self) -> bool:
+        """Whether a commit of this repository can hold the OpenSpec specs."""
+        return not self.store_notice
+
+    @property
+    def _own_folder(self) -> str:
+        return self._real_path(self.root, config.FOLDER)
+
     @property
     def store_notice(self) -> str:
         """A sentence that says so if the specs are in an OpenSpec store, and else nothing."""

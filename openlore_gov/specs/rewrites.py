@@ -1,4 +1,4 @@
-"""The files under `openspec/rewrites/`, each of which says that an agent reworded a requirement."""
+"""The files in `rewrites/`, each of which says that an agent reworded a requirement."""
 
 import json
 from collections.abc import Iterator
@@ -21,12 +21,12 @@ FOLDER = "rewrites"
 def file_of(project: Project, rewrite: Rewrite) -> str:
     """Files with one name are equal, so those of two branches cannot conflict."""
     name = f"{acks.slugs(rewrite.requirement)}{digest(acks.serialise(rewrite))[:10]}.json"
-    return project.in_openspec(f"{FOLDER}/{rewrite.spec}/{name}")
+    return project.new_record(f"{FOLDER}/{rewrite.spec}/{name}")
 
 
 def added(base: Snapshot, head: Project) -> Iterator[Rewrite]:
     """Those that the base lacks."""
-    every = head.in_every_openspec(FOLDER)
+    every = head.records(FOLDER)
     folders = tuple(folder for folder in every if base.oid(folder) != head.snapshot.oid(folder))
     if folders:
         for change in snapshots.changes(base, head.snapshot, within=folders, renames=False):

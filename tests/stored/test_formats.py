@@ -159,3 +159,10 @@ def test_an_answer_that_a_change_needs_no_decision_still_covers_its_signs(repo):
     repo.sh(f"cp -R '{Path(__file__).parent}/no-decision/.' .")
     report = repo.commit().json("openlore drift --base HEAD~ --head HEAD")
     assert (report["issues"], len(report["cleared"][0]["signs"])) == ([], 4)
+
+
+def test_links_and_acknowledgements_in_our_own_folder_count(repo):
+    bundle = Path(__file__).parent / "own-folder/refs.bundle"
+    repo.sh(f"git fetch -qu '{bundle}' 'refs/*:refs/*'; git checkout -qf work")
+    verdict = repo.verdict(base="main")
+    assert (gaps(verdict.findings), gaps(verdict.cleared)) == (set(), {"Lockout"})

@@ -262,7 +262,7 @@ def _with_shared_files(prepared: list[Written], by_root: dict[str, Project]) -> 
         theirs = (each.acknowledgement for each in others)
         also = tuple(AlsoFor(ack.spec, ack.requirement, ack.words, ack.clause) for ack in theirs)
         shared = replace(first.acknowledgement, also=also)
-        folder = acks.folder(by_root[first.finding.project].openspec, acks.SHARED)
+        folder = acks.folder(by_root[first.finding.project].record_folder, acks.SHARED)
         file = f"{folder}/{acks.file_name(shared)}"
         written += [replace(each, file=file, acknowledgement=shared) for each in (first, *others)]
     return written
@@ -287,7 +287,7 @@ def _prepare(project: Project, finding: Finding, reason: str, clause: str, actor
         before=dict(sorted(finding.fingerprints_before.items())),
         lines=dict(sorted(finding.line_edits.items())),
     )
-    file = f"{acks.folder(project.openspec, ack.spec)}/{acks.file_name(ack)}"
+    file = f"{acks.folder(project.record_folder, ack.spec)}/{acks.file_name(ack)}"
     is_for_anyone = project.config.ack.by == "anyone" and not finding.rule
     return Written(file, finding, ack, ack.by == "person" or is_for_anyone)
 

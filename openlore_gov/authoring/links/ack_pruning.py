@@ -44,8 +44,8 @@ def _outdated(project: Project, tip: Commit) -> list[str]:
     """A file that several requirements share goes once it is outdated for all of them."""
     by_spec: dict[str, list[tuple[str, Acknowledgement]]] = {}
     needed_by = Counter[str]()
-    for openspec in project.openspec_folders:
-        for blob in project.snapshot.walk(acks.folder(openspec, "")):
+    for folder in project.record_folders:
+        for blob in project.snapshot.walk(acks.folder(folder, "")):
             if blob.path.endswith(".json"):
                 for ack in acks.for_each_requirement(acks.read(blob, project.cache)):
                     by_spec.setdefault(ack.spec, []).append((blob.path, ack))

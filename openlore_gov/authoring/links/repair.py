@@ -145,7 +145,7 @@ def _find_repair(project: Project, link: Link, place: Place | None) -> Repair | 
         spec = relocation.new_spec(project, link)
         if spec is None:
             return None
-        source = project.in_openspec(f"links/{spec}{posixpath.splitext(link.source)[1]}")
+        source = project.new_record(f"links/{spec}{posixpath.splitext(link.source)[1]}")
         return Repair(link, replace(link, spec=spec, source=source))
     name = relocation.new_requirement(project, link)
     if name is None:

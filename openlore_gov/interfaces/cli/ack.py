@@ -85,7 +85,7 @@ def command(
     if not written and (target or debt):
         console.say(
             f"Nothing to acknowledge: {target or 'the work tree'} has no open gap.",
-            "If a commit of named paths is still blocked, name openspec/acks among them.",
+            "If a commit of named paths is still blocked, name the acks folder among them.",
         )
     elif not written:
         console.say("Nothing to acknowledge: no gap blocks the staged change.")

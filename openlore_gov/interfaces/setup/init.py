@@ -25,12 +25,8 @@ from openlore_gov.specs.adr_sidecars import PROJECT_RULES
 from openlore_gov.specs.project import Project
 
 # The rest of the folder stays ignored: the npm tool openlore keeps its index and drafts there.
-_TRACKED = [
-    f"{config.FOLDER}/*",
-    f"!{config.PATH}",
-    f"!{config.FOLDER}/rules.yaml",
-    f"!{PROJECT_RULES}",
-]
+_TRACKED_FOLDERS = [f"{config.FOLDER}/{name}/" for name in ("links", "acks", "rewrites")]
+_TRACKED = [config.PATH, f"{config.FOLDER}/rules.yaml", PROJECT_RULES, *_TRACKED_FOLDERS]
 _IGNORED = re.compile(rb"^(\xef\xbb\xbf)?/?\.openlore(?:/\*{0,2})?[ \t]*(?=\r?$)", re.MULTILINE)
 
 
@@ -49,8 +45,8 @@ def initialise(workspace: Workspace, openspec_path: str | None, *, force: bool) 
     done += _write_config(repo, root, openspec_path, usual, force)
     config.from_file(repo.path(path))  # Only a config that can be read is edited.
     done += _sync_on_push(repo, root)
-    if repo.is_ignored(path):
-        done.append(_stop_ignoring(repo, root, path))
+    if hidden := _ignored_paths(repo, root):
+        done.append(_stop_ignoring(repo, root, hidden))
     return Outcome(
         path, done + import_pending(DecisionStore(workspace)) + import_memories(workspace, root)
     )
@@ -149,21 +145,30 @@ def _sync_on_push(repo: Repository, root: str) -> list[str]:
     return ["Turned sync.onPush on: the push hook also shares the decision log with the remote"]
 
 
-def _stop_ignoring(repo: Repository, root: str, path: str) -> str:
-    _require_no_key(documents.read_if_there(repo.path(path)), path, "git still ignores it")
+def _ignored_paths(repo: Repository, root: str) -> list[str]:
+    """The files and folders in `.openlore` that gates read, and that git ignores."""
+    paths = (posixpath.join(root, path) for path in _TRACKED)
+    return [path for path in paths if repo.is_ignored(f"{path}new" if path[-1] == "/" else path)]
+
+
+def _stop_ignoring(repo: Repository, root: str, hidden: list[str]) -> str:
+    if (path := posixpath.join(root, config.PATH)) in hidden:
+        _require_no_key(documents.read_if_there(repo.path(path)), path, "git still ignores it")
     name = posixpath.join(root, ".gitignore")
     old = documents.read_if_there(repo.path(name))
     newline = b"\r\n" if b"\r\n" in old else b"\n"
-    rules = newline.join(line.encode() for line in _TRACKED)
-    new = _IGNORED.sub(lambda match: (match[1] or b"") + rules, old)
+    rules = [f"{config.FOLDER}/*".encode(), *(f"!{path}".encode() for path in _TRACKED)]
+    missing = [rules[0], *(rule for rule in rules[1:] if rule not in old.splitlines())]
+    new = _IGNORED.sub(lambda match: (match[1] or b"") + newline.join(missing), old)
     if new != old:
         documents.write_atomically(repo.path(name), new)
-    if repo.is_ignored(path):  # By a wider pattern, or in another file.
+    if _ignored_paths(repo, root):  # By a wider pattern, or in another file.
         start = new + newline if new and not new.endswith(b"\n") else new
-        rules = f"!{config.FOLDER}/".encode() + newline + rules + newline
-        documents.write_atomically(repo.path(name), start + rules)
-    if repo.is_ignored(path):
+        contents = (f"!{folder}**".encode() for folder in _TRACKED_FOLDERS)
+        rules = [f"!{config.FOLDER}/".encode(), *rules, *contents, b""]
+        documents.write_atomically(repo.path(name), start + newline.join(rules))
+    if still := _ignored_paths(repo, root):
         raise OpenloreError(
-            f"git ignores the folder that holds {path}. See: git check-ignore -v {path}"
+            f"git ignores the folder that holds {still[0]}. See: git check-ignore -v {still[0]}"
         )
-    return f"Changed {name}, so that git no longer ignores {path}"
+    return f"Changed {name}, so that git no longer ignores {', '.join(hidden)}"
