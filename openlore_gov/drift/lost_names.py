@@ -163,7 +163,8 @@ def _names_in(
 ) -> dict[str, list[stated_names.StatedName]]:
     blob = project.snapshot.blob(path)
     try:
-        return dict(stated_names.read(blob, spec_format.name, project.cache)) if blob else {}
+        stated = stated_names.read(blob, spec_format.name, project.cache) if blob else {}
+        return {name: x for name, x in stated.items() if name not in project.repeated(path)}
     except FileError:
         return {}  # The project's own notes name a file that cannot be read.
 

@@ -10,6 +10,8 @@ from openlore_gov.foundation.cache import Cache
 from openlore_gov.foundation.errors import FileError
 from openlore_gov.foundation.git.snapshots import Blob
 from openlore_gov.specs import formats, targets
+from openlore_gov.specs.formats import bmad_stories
+from openlore_gov.specs.outline import Outline
 from openlore_gov.specs.records import Fault, Link, Reference
 from openlore_gov.specs.symlinks import LEADS_NOWHERE, Symlinks
 
@@ -25,6 +27,7 @@ class Index(Struct, frozen=True):
     links: list[Link] = []
     faults: list[Fault] = []
     skipped: list[Fault] = []  # Files that seem to be meant as specs or links, and are neither.
+    repeated: dict[str, list[str]] = {}  # By path, the requirements that count in another file.
     decisions: dict[str, list[str]] = {}  # The specs' paths, by the ids of the decisions in them.
 
 
@@ -32,8 +35,9 @@ class Others(Struct, frozen=True):
     """What a project has outside its OpenSpec folders."""
 
     version: str = ""
-    # Each spec in another format: that format, the spec's id and its file.
-    specs: Callable[[], Iterable[tuple[formats.Format, str, Blob]]] = list
+    # Each spec in another format: that format, the spec's id, its file, and whether the config
+    # names that very file.
+    specs: Callable[[], Iterable[tuple[formats.Format, str, Blob, bool]]] = list
     links: tuple[str, ...] = ()  # Folders of links files.
 
 
@@ -51,10 +55,11 @@ def load(
     def build() -> Index:
         builder = _Builder(Index(version), root, cache)
         builder.add_specs(symlinks, specs)
-        for spec_format, spec, blob in more.specs():
-            builder.add_other_spec(spec_format, spec, blob)
+        for spec_format, spec, blob, is_named in more.specs():
+            builder.add_other_spec(spec_format, spec, blob, is_named)
         for folder in (links, *more.links):
             builder.add_links_files(symlinks, folder)
+        builder.leave_out_repeated()
         return builder.index
 
     return cache.remember("index", version, Index, build)
@@ -81,6 +86,7 @@ def merge(indexes: list[Index]) -> Index:
             link for link in index.links if link.spec not in left_out and link.key not in known
         )
         merged.ids.update(index.ids)
+        merged.repeated.update(index.repeated)
         merged.faults.extend(index.faults)
         merged.skipped.extend(index.skipped)
         for decision, paths in index.decisions.items():
@@ -100,6 +106,7 @@ def _references(blob: Blob, cache: Cache) -> tuple[Reference, ...]:
 class _Builder:
     def __init__(self, index: Index, root: str, cache: Cache) -> None:
         self.index, self._root, self._cache = index, root, cache
+        self._of_bmad: dict[str, Outline] = {}  # By spec id.
 
     def add_specs(self, symlinks: Symlinks, folder: str) -> None:
         for inner, blob in symlinks.walk(folder):
@@ -114,7 +121,9 @@ class _Builder:
                 except FileError as fault:
                     self.index.faults.append((fault.path, fault.line, fault.problem))
 
-    def add_other_spec(self, spec_format: formats.Format, spec: str, blob: Blob) -> None:
+    def add_other_spec(
+        self, spec_format: formats.Format, spec: str, blob: Blob, is_named: bool
+    ) -> None:
         """A file that cannot be read is only named. A link to its requirements is then broken."""
         if blob.path in self.index.formats:
             return
@@ -122,7 +131,7 @@ class _Builder:
             if blob.is_symlink:
                 raise FileError(blob.path, 1, LEADS_NOWHERE)
             outline = formats.read(blob, spec_format.name, self._cache)
-            if not outline.is_spec:
+            if not (outline.is_spec or is_named):
                 return
             if not outline.spec.requirements:
                 problem = f"it has no requirement. {spec_format.title} has {spec_format.expected}"
@@ -133,6 +142,17 @@ class _Builder:
         if spec in self.index.paths:
             spec = posixpath.splitext(targets.relative(self._root, blob.path))[0].lstrip(".")
         self._add_spec(spec_format, spec, blob)
+        if spec_format.name == "bmad":
+            self._of_bmad[spec] = outline
+
+    def leave_out_repeated(self) -> None:
+        """A story of an epic gives way to its own file. One with links stays, so none breaks."""
+        linked = {(link.spec, link.requirement) for link in self.index.links}
+        for spec, names in bmad_stories.with_own_files(self._of_bmad).items():
+            for name in sorted(names):
+                if (spec, name) not in linked:
+                    del self.index.words[spec][name]
+                    self.index.repeated.setdefault(self.index.paths[spec], []).append(name)
 
     def add_links_files(self, symlinks: Symlinks, folder: str) -> None:
         misnamed: dict[str, str] = {}

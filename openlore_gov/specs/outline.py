@@ -1,6 +1,7 @@
 """What every reader of a spec format makes of a file. Importing this parses nothing."""
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from openlore_gov.specs.clauses import Clause
 from openlore_gov.specs.records import Spec
@@ -31,3 +32,13 @@ class Outline(Struct, frozen=True):
     texts: dict[str, str]
     parts: list[Part]
     is_spec: bool = True  # False for a file that only lies where specs do, such as a report.
+
+    def without(self, names: list[str]) -> "Outline":
+        """As if it did not have these requirements."""
+        kept = {name: x for name, x in self.spec.requirements.items() if name not in names}
+        return replace(
+            self,
+            spec=replace(self.spec, requirements=kept),
+            clauses={name: self.clauses[name] for name in kept},
+            parts=[part for part in self.parts if part.requirement not in names],
+        )

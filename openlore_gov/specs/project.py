@@ -179,7 +179,13 @@ class Project(ProjectFiles):
     def outline(self, blob: Blob) -> Outline:
         """Of a spec's file. Any other file is read as a delta."""
         name = self._index.formats.get(blob.path, formats.DELTA.name)
-        return formats.read(blob, name, self.cache)
+        outline = formats.read(blob, name, self.cache)
+        repeated = self.repeated(blob.path)
+        return outline.without(repeated) if repeated else outline
+
+    def repeated(self, path: str) -> list[str]:
+        """The requirements of a file that are left out, as another file states them too."""
+        return self._index.repeated.get(path, [])
 
     def requirement_names(self, spec: str) -> list[str]:
         return [name for name in self._index.words.get(spec, ()) if name]

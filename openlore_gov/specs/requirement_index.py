@@ -25,6 +25,7 @@ class Source(Struct, frozen=True, array_like=True):
     path: str
     oid: str
     format: str
+    repeated: list[str] = []  # Its requirements that count in another file.
 
     @property
     def is_delta(self) -> bool:
@@ -64,7 +65,7 @@ def load(project: Project) -> RequirementIndex | None:
     if not sources:
         return None
     # Ticking a task of an open change alters the project's version, and none of these.
-    key = "\0".join(f"{x.spec}\0{x.path}\0{x.oid}{x.format}" for x in sources)
+    key = "\0".join(f"{x.spec}\0{x.path}\0{x.oid}{x.format}{x.repeated}" for x in sources)
     return cache.remember(
         f"requirement index of {project.root}",
         key,
@@ -88,14 +89,14 @@ def clauses_in(project: Project, source: Source) -> dict[str, list[Clause]]:
 def names_in(project: Project, source: Source) -> list[str]:
     """The requirements that a file states. The gate itself reports one that cannot be read."""
     with contextlib.suppress(FileError):
-        return list(clauses_in(project, source))
+        return [name for name in clauses_in(project, source) if name not in source.repeated]
     return []
 
 
 def _sources(project: Project) -> list[Source]:
     snapshot = project.snapshot
     found = [
-        Source(spec, path, snapshot.oid(path), project.format_of(spec).name)
+        Source(spec, path, snapshot.oid(path), project.format_of(spec).name, project.repeated(path))
         for spec, path in project.spec_paths.items()
     ]
     for changes in project.in_every_openspec("changes"):
@@ -115,6 +116,8 @@ def _build(project: Project, sources: list[Source]) -> RequirementIndex:
         # The gate itself reports a delta that cannot be read.
         with contextlib.suppress(FileError):
             for name, counts in _term_counts(_blob(project, source), source, project.cache).items():
+                if name in source.repeated:
+                    continue
                 key = source.spec, name
                 if key not in requirements:
                     spec_number = spec_numbers.setdefault(source.spec, len(spec_numbers))
@@ -145,7 +148,7 @@ def _term_counts(blob: Blob, source: Source, cache: Cache) -> dict[str, dict[int
             by_name[name] = dict(terms.with_phrases(texts))
         return by_name
 
-    key = f"{blob.oid}{source.format}"
+    key = f"{blob.oid}{source.format}:{blob.path}"
     return cache.remember("requirement terms", key, dict[str, dict[int, int]], count)
 
 

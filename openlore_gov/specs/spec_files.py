@@ -23,7 +23,10 @@ class Place(Struct, frozen=True):
 
 
 def places(project: ProjectFiles) -> list[Place]:
-    """Those that exist, and those that the config names. They replace a format's usual ones."""
+    """Those that exist, and those that the config names. They replace a format's usual ones.
+
+    The configured ones come first, as a file is read in the first format that has it.
+    """
     found = []
     for each in formats.OTHERS:
         configured = project.config.specs.files.get(each.name)
@@ -34,7 +37,7 @@ def places(project: ProjectFiles) -> list[Place]:
             folder = folder or project.root
             if configured or project.snapshot.entry(folder):
                 found.append(Place(each, pattern, folder, configured is not None))
-    return found
+    return sorted(found, key=lambda place: not place.is_configured)
 
 
 def version(project: ProjectFiles, place: Place) -> str:
@@ -42,15 +45,16 @@ def version(project: ProjectFiles, place: Place) -> str:
 
     def of_files() -> str:
         """A folder such as `e2e` has other files too, whose changes must not count."""
-        listed = [(spec, blob.path, blob.oid) for spec, blob in files(project, place)]
+        listed = [(spec, blob.path, blob.oid, named) for spec, blob, named in files(project, place)]
         return digest(ascii((place.format.name, listed)).encode())
 
-    key = f"{place.format.name}\0{place.pattern}\0{project.symlinks.version(place.folder)}"
+    content = project.symlinks.version(place.folder)
+    key = f"{place.format.name}\0{place.pattern}\0{place.is_configured}\0{content}"
     return project.cache.remember("spec files", key, str, of_files)
 
 
-def files(project: ProjectFiles, place: Place) -> Iterator[tuple[str, Blob]]:
-    """Each with the id of its spec."""
+def files(project: ProjectFiles, place: Place) -> Iterator[tuple[str, Blob, bool]]:
+    """Each with the id of its spec, and whether the config names that very file."""
     fixed = globs.fixed_folder(place.pattern)
     if blob := project.snapshot.blob(place.folder):
         candidates = [(fixed, blob)]
@@ -60,4 +64,4 @@ def files(project: ProjectFiles, place: Place) -> Iterator[tuple[str, Blob]]:
     for path, blob in candidates:
         named = re.search(place.format.id_pattern, path, re.IGNORECASE)
         if named and globs.matches(place.pattern.lower(), path.lower()):
-            yield named[1], blob
+            yield named[1], blob, place.is_configured and path == place.pattern

@@ -68,7 +68,7 @@ def read(blob: Blob, format_name: str, cache: Cache) -> dict[str, list[StatedNam
         by_requirement = formats.read(blob, format_name, cache).clauses
         return {title: expected(title, stated) for title, stated in by_requirement.items()}
 
-    key = f"{blob.oid}{format_name}"
+    key = f"{blob.oid}{format_name}:{blob.path}"
     return cache.remember("stated names", key, dict[str, list[StatedName]], compute)
 
 

@@ -87,7 +87,7 @@ OTHERS: tuple[Format, ...] = (
         places=(
             "_bmad-output/{prd*,epics*,prd/*,epics/*,specs/*/spec}.md",
             "_bmad-output/planning-artifacts/{prd*,*-prd,prd/*,prds/*/prd,epics*,epics/*}.md",
-            "_bmad-output/implementation-artifacts/**/{*-*,*.*}.md",
+            "_bmad-output/implementation-artifacts/**/*.md",
             # Where earlier versions wrote.
             "docs/prd.md", "docs/PRD.md", "docs/prd/*.md", "docs/epics.md",
             "docs/stories/*.md", "docs/sprint-artifacts/**/*-*.md",

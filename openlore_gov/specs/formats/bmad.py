@@ -1,126 +1,88 @@
-"""Reading BMAD's PRDs, epics, stories and specs."""
+"""Reading BMAD's PRDs, epics, stories and specs. A file's name says which it is."""
 
 import posixpath
 import re
 from collections.abc import Iterator
 
-from openlore_gov.specs.formats import items, prose
-from openlore_gov.specs.formats.blocks import Block
-from openlore_gov.specs.formats.items import Lines
-from openlore_gov.specs.markdown import Markdown, Section
+from openlore_gov.specs.formats import bmad_criteria, items, prose
+from openlore_gov.specs.formats.prose import Found
+from openlore_gov.specs.markdown import Markdown
 from openlore_gov.specs.outline import Outline
 
-_STORY_FILE = re.compile(r"(?:story[-_])?\d+[a-z]?[-.]\d+|(?:tech-)?spec-|story[-_]")
-_EPICS_FILE = re.compile(r"(?:^|/)epics?(?:[-_.][^/]*|/[^/]+)$")
-_SHARD = re.compile(r"(?:^|/)(?:prd|epics)/[^/]+$")
 _REPORT = re.compile(
-    r"^(?:prd-)?validation-report|^epic-[\d-]+-(?:retro|context)|^prd.*-validation"
+    r"validation-report|epic-[\d-]+-(?:retro|context)|prd.*-validation-report"
+    r"|prd-(?:validation|review|checklist|changelog)[\d-]*\."
 )
-_STORY = re.compile(
-    r"\W*story\s+(\d+[a-z]?(?:\.\d+[a-z]?)+)\b[*\s:\uff1a\u2013—.-]*(.*)", re.IGNORECASE
+_SPEC = re.compile(r"(?:tech-)?spec[-.]")
+_STORY_PLACE = re.compile(
+    r"(?:^|/)(?:(?:implementation-artifacts|sprint-artifacts|stories)/|(?:story-)?\d+[-.]\d[^/]*$)"
 )
-_CRITERIA = re.compile(r"[\W\d]*acceptance criteria\b[^:]*:?\W*", re.IGNORECASE)
-_CRITERION_ID = r"AC[- ]?#?\d+(?:\.\d+)*[a-z]?"
-_GIVEN = re.compile(r"[*_]*given\b", re.IGNORECASE)
+_EPICS = re.compile(r"(?:^|/)epics?(?:[-_.][^/]*|/[^/]+)$")
+_SHARD = re.compile(r"(?:^|/)prd/[^/]+$")
+# Projects that do not use BMAD have these too.
+_COMMON_PLACE = re.compile(r"(?:^|/)docs/(?:prd|epics|prd/[^/]+)\.md$")
+_STORY = re.compile(r"\W*story\s+([a-z]*\d*[a-z]?(?:[.-]\d+[a-z]?)+)\b[*\s:：–—.-]*(.*)", re.I)
+_QUALITIES = r"[\W\d]*non-?\s?functional requirements\b.*"
 
 
 def read(text: str, path: str) -> Outline:
+    """`is_spec` is whether to report the file if it has no requirement."""
     document = items.parse(text)
     path = path.lower()
     name = posixpath.basename(path)
-    if _REPORT.search(name):
+    found: list[Found]
+    if _REPORT.match(name):
         found, is_spec = [], False
-    elif _STORY_FILE.match(name) or name == "spec.md":
-        found = _capabilities(document) or _criteria(document)
-        is_spec = "spec" in name.split("-")[:2] or name == "spec.md" or _is_story(document)
-    elif _EPICS_FILE.search(path):  # Its list of FRs is a copy of the PRD's.
+    elif _SPEC.match(name):
+        capabilities = prose.from_items(items.definitions(document, r"CAP-\d+[a-z]?"))
+        found, is_spec = capabilities or bmad_criteria.read(document) or _intent(document), True
+    elif _EPICS.search(path):  # Its list of FRs is a copy of the PRD's.
         found = list(_stories(document))
-        is_spec = name == "epics.md"
+        is_spec = bool(re.match(r"epics\.|epic-\d", name))
+    elif _STORY_PLACE.search(path) or _STORY.fullmatch(prose.title(document)):
+        found = bmad_criteria.read(document)
+        is_spec = bool(bmad_criteria.find_section(document) or document.section("(?:user )?story"))
     else:
-        defined = items.definitions(document, items.REQUIREMENT_ID)
-        if _SHARD.search(path) and "requirements" not in name:
-            defined = [item for item in defined if item.is_in_requirements]
-        found = [*prose.from_items(defined), *_stories(document)]
-        if not found and _is_story(document):
-            found = _criteria(document)
+        found = _of_prd(document, is_aside=bool(_SHARD.search(path)) and "requirements" not in name)
         is_spec = name.endswith(("prd.md", "functional-requirements.md"))
-    # Other projects have a `docs/prd.md` too.
-    return prose.outline(document, found, is_spec=bool(found) or (is_spec and "bmad" in path))
+    if _COMMON_PLACE.search(path) and not name.endswith("functional-requirements.md"):
+        is_spec = False
+        if not any(each.name.startswith(("FR", "NFR", "Story ")) for each in found):
+            found = []
+    return prose.outline(document, found, is_spec=is_spec or bool(found))
 
 
-def _is_story(document: Markdown) -> bool:
-    return bool(document.section(r"(?:user )?story|acceptance criteria.*|tasks\s*/\s*subtasks"))
+def _of_prd(document: Markdown, *, is_aside: bool) -> list[Found]:
+    """`is_aside` is for a shard on another subject, such as scope, which may list FRs."""
+    defined = items.definitions(document, items.REQUIREMENT_ID)
+    if is_aside:
+        defined = [item for item in defined if item.is_in_requirements]
+    found = [*prose.from_items(defined), *_stories(document)]
+    qualities = document.section(_QUALITIES)
+    if qualities and not any(qualities.start < each.line <= qualities.end for each in found):
+        # They often have no ids. Each group, such as Performance, is then one requirement.
+        for group in document.within(qualities) or [qualities]:
+            made = prose.from_section(document, group, group.title, group.body_end)
+            if not items.is_placeholder(made.body):
+                found.append(made)
+    return found
 
 
-def _capabilities(document: Markdown) -> list[Block]:
-    return prose.from_items(items.definitions(document, r"CAP-\d+[a-z]?"))
-
-
-def _stories(document: Markdown) -> Iterator[Block]:
+def _stories(document: Markdown) -> Iterator[Found]:
     """Each story of an epic is one requirement."""
     for section in document.sections:
-        story = _STORY.fullmatch(section.title)
-        body = items.lines(document, section.start + 1, section.end)
-        if story and section.level > 1 and not items.is_placeholder(body):
-            yield prose.block(f"Story {story[1]}", [(section.start, ""), *body], story[2])
+        if story := _STORY.fullmatch(section.title):
+            body = items.lines(document, section.start + 1, section.end)
+            if not items.is_placeholder(body):
+                title = [(section.start, story[2]), (section.start, "")]
+                yield prose.requirement(f"Story {story[1]}", [*title, *body], has_title=True)
 
 
-def _criteria(document: Markdown) -> list[Block]:
-    """Those with ids such as `AC1`. If none has one, they are named by their numbers or order."""
-    sections = list(_criteria_sections(document))
-    named = [item for each in sections for item in items.find(document, _CRITERION_ID, each)]
-    if named:
-        found = [("AC" + item.name[2:].lstrip("- #"), item.body) for item in named]
-    else:
-        found = list(_numbered(document, sections))
-    return [prose.block(name, body) for name, body in found if not items.is_placeholder(body)]
-
-
-def _criteria_sections(document: Markdown) -> Iterator[Section]:
-    """What follows a heading or a bold line that says `Acceptance Criteria`."""
-    headings = [each for each in document.sections if _CRITERIA.fullmatch(each.title)]
-    if headings:  # A review further down may repeat them.
-        yield headings[0]
-        return
-    for index, line in document.unfenced():
-        if _CRITERIA.fullmatch(line):
-            later = (each.start for each in document.sections if each.start > index)
-            end = next(later, len(document.lines))
-            yield Section(6, line, index, end, end)
-
-
-def _numbered(document: Markdown, sections: list[Section]) -> Iterator[tuple[str, Lines]]:
-    count = 0
-    for section in sections:
-        lines = [x for x in document.unfenced(section.start + 1, section.end) if x[1].strip()]
-        starts = _starts(lines)
-        headings = [each.start for each in document.within(section)]
-        numbers = [number for _, number, _ in starts]
-        are_distinct = all(numbers) and len(set(numbers)) == len(numbers) and len(sections) == 1
-        for position, (index, number, text) in enumerate(starts):
-            count += 1
-            end = starts[position + 1][0] if position + 1 < len(starts) else section.end
-            if index not in headings:
-                end = min([end, *(heading for heading in headings if heading > index)])
-            body = [(index, text), *items.lines(document, index + 1, end)]
-            yield f"AC{number if are_distinct else count}", body
-
-
-def _starts(lines: Lines) -> list[tuple[int, str, str]]:
-    """The index, any number and the text of the first line of each criterion."""
-    margin = min((items.indent(line) for _, line in lines), default=0)
-    numbered, given, bullets = [], [], []
-    for index, line in lines:
-        if items.indent(line) > margin + 1:
-            continue
-        bullet = items.BULLET.match(line)
-        text = line[bullet.end() if bullet else 0 :].strip()
-        if number := re.match(r"\s*(?:#+\s+)?(\*\*)?(\d+[a-z]?)[.)](?:\*\*)?\s+", line):
-            numbered.append((index, number[2], line[number.end() :]))
-        elif _GIVEN.match(text):
-            given.append((index, "", text))
-        if bullet and not re.match(r"\W*(?:when|then|and)\*\*", text, re.IGNORECASE):
-            bullets.append((index, "", text))
-    return numbered or (
-        bullets if len(bullets) >= len(given) and set(given) <= set(bullets) else given
-    )
+def _intent(document: Markdown) -> list[Found]:
+    """The spec of a small change has only this. Its Problem describes the code as it was."""
+    if not (section := document.section("intent")):
+        return []
+    body = items.lines(document, section.start + 1, section.body_end)
+    approach = (at for at, (_, line) in enumerate(body) if re.match(r"\W*Approach\b", line))
+    body = body[next(approach, 0) :]
+    return [] if items.is_placeholder(body) else [prose.requirement("Intent", body)]

@@ -11,11 +11,11 @@ from openlore_gov.specs.markdown import Markdown, Section, without_comments
 Lines = list[tuple[int, str]]  # Each with its index.
 
 # `FR1`, `NFR-001`, `FR-001a`, `FR-A1`, `FR-WB-2` and `FR-1.2`.
-REQUIREMENT_ID = r"N?FR(?:[-_][A-Z][A-Z0-9]*){0,2}?[-_]?\d+(?:[.-]\d+)*(?:-?[a-z])?"
+REQUIREMENT_ID = r"N?FR(?:[-_][A-Z][A-Z0-9]*){0,2}?[-_]?\d+(?:[.-]\d+)*(?:-?[a-z]\d*)?"
 BULLET = re.compile(r"\s*(?:[-*+]|(\d+)[.)])\s+(?:\[[ xX]\]\s+)?")
 RULE = re.compile(r"\s*([-*_=])(?:\s*\1){2,}\s*")
 _NOTES = r"(?:\s*[*_`]*(?:\([^()]*\)|\[[^\[\]]*\])[*_`]*)*"  # As in `FR-1 (Title) [MVP]:`.
-_SEPARATOR = re.compile(rf"[*_`\]]*{_NOTES}[*_\s]*(?:[:\uff1a\u2013—·]|[-.)](?=[*_]*\s))")
+_SEPARATOR = re.compile(rf"[*_`\]]*{_NOTES}[*_\s]*(?:[:：–—·]|[-.)](?=[*_]*\s))")
 _REQUIREMENTS = re.compile(r"requirement|capabilit|\bN?FRs?\b", re.IGNORECASE)
 # A section that lists requirements which are defined elsewhere.
 _REFERENCES = re.compile(
@@ -24,8 +24,14 @@ _REFERENCES = re.compile(
     re.IGNORECASE,
 )
 _PLACEHOLDER = re.compile(r"\{\{[^{}]*\}\}|\{[^{}]*\}|\[[^\[\]]*\](?!\()|<[^<>]*>|\bTBD\b|\bTODO\b")
+# Struck out from its start, with nothing after that but a remark.
+_WITHDRAWN = re.compile(
+    r"(?:~~[^~]*~~\W*(?:$|(?:removed|withdrawn|superseded|dropped|deprecated)\b)"
+    r"|\W*(?:removed|withdrawn|dropped)\s*(?:[^\w\s]|$))",
+    re.IGNORECASE,
+)
 _TEMPLATE_WORDS = re.compile(
-    r"\b(?:the|system|users?|must|shall|should|can|be|able|to|given|when|then|and|intent|success"
+    r"\b(?:the|system|users?|must|shall|should|can|be|able|to|given|when|then|and|intent|success|approach"
     r"|as|an?|i|want|so|that|acceptance|criteria)\b",
     re.IGNORECASE,
 )
@@ -47,7 +53,7 @@ def parse(text: str) -> Markdown:
     return Markdown(without_comments(text), underlined_headings=True)
 
 
-def definitions(document: Markdown, id_pattern: str) -> list[Item]:
+def definitions(document: Markdown, id_pattern: str, within: Section | None = None) -> list[Item]:
     """Where an id starts several items, as in a summary table, only the likeliest define it."""
 
     def rank(item: Item) -> tuple[bool, ...]:
@@ -55,23 +61,27 @@ def definitions(document: Markdown, id_pattern: str) -> list[Item]:
 
     candidates = [
         item
-        for item in find(document, id_pattern)
+        for item in _find(document, id_pattern, within)
         if not any(_REFERENCES.search(title) for title in item.under)
     ]
     best: dict[str, tuple[bool, ...]] = {}
     for item in candidates:
         best[item.name] = max(rank(item), best.get(item.name, ()))
     defined = [item for item in candidates if rank(item) == best[item.name]]
-    return [item for item in _without_inner(defined) if not is_placeholder(item.body)]
+    return [
+        item
+        for item in _without_inner(defined)
+        if not is_placeholder(item.body) and not _WITHDRAWN.match(item.body[0][1])
+    ]
 
 
-def find(document: Markdown, id_pattern: str, within: Section | None = None) -> Iterator[Item]:
+def _find(document: Markdown, id_pattern: str, within: Section | None) -> Iterator[Item]:
     """Each line that starts with an id and says something of it, with the lines that continue."""
     opening = re.compile(
-        rf"[^\w\s*`\[\"'(>|]*\s*(\*\*|__)?[*`\[]?({id_pattern})(?![^\W_]|['\u2019])"
+        rf"[^\w\s*`\[\"'(>|]*\s*(\*\*|__)?[*`\[]?({id_pattern})(?![^\W_]|[*`]*['\u2019])"
     )
     several = re.compile(
-        rf"[*`\s]*(?:[-,/&+\u2013…]|\.\.+|and|to|through)[*`\s]*(?:{id_pattern})|[/\u2013]\d"
+        rf"[*`\s]*(?:[-,/&+–…]|\.\.+|and|to|through)[*`\s]*(?:{id_pattern})|[/–]\d"
     )
     headings = {section.start: section for section in document.sections}
     under: list[Section] = []
@@ -94,10 +104,10 @@ def find(document: Markdown, id_pattern: str, within: Section | None = None) -> 
             cells = [_words(cell) for cell in re.split(r"(?<!\\)\|", rest)]
             yield Item(match[2], "row", [(index, " | ".join(filter(None, cells)))], titles)
         elif separator or match[1]:
-            above = document.lines[index - 1].strip() if index else ""
-            is_wrapped = bool(re.search(r"[\w,]$", above)) and index - 1 not in headings
-            if not bullet and is_wrapped and last_start != index - 1 and ":" not in rest:
-                continue
+            is_listed = bullet or (index - 1 == last_start and not line[0].isspace())
+            has_colon = separator and separator[0].endswith((":", "："))
+            if not (is_listed or has_colon) and _is_mid_sentence(document, index):
+                continue  # A mention that was wrapped to the start of a line.
             last_start = index
             end = _end(document, index, opening, under[-1].body_end if under else None)
             body = [(index, _words(rest)), *lines(document, index + 1, end)]
@@ -121,7 +131,8 @@ def is_placeholder(body: Iterable[tuple[int, str]]) -> bool:
     text = " ".join(line for _, line in body)
     if "`" in text:
         return False
-    return not re.search(r"[^\W\d_]", _TEMPLATE_WORDS.sub("", _PLACEHOLDER.sub("", text)))
+    filled = _TEMPLATE_WORDS.sub("", _PLACEHOLDER.sub("", text))
+    return not re.search(r"[^\W\d_]|\d\s*%", filled)
 
 
 def indent(line: str) -> int:
@@ -129,9 +140,14 @@ def indent(line: str) -> int:
     return len(expanded) - len(expanded.lstrip())
 
 
+def _is_mid_sentence(document: Markdown, index: int) -> bool:
+    above = document.lines[index - 1].strip() if index else ""
+    return bool(re.search(r"[\w,(/—]$", above)) and not above.startswith("#")
+
+
 def _words(rest: str) -> str:
     """What follows an id, without the marks that close it."""
-    rest = re.sub(r"^[*_`\]]*\s*(?:[:\uff1a\u2013—·]|[-.)](?=[*_]*\s))?(?:\*\*|__)?\s*", "", rest)
+    rest = re.sub(r"^[*_`\]]*\s*(?:[:：–—·]|[-.)](?=[*_]*\s))?(?:\*\*|__)?\s*", "", rest)
     return rest.replace("**", "", rest.count("**") % 2).strip()
 
 

@@ -5,34 +5,41 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from openlore_gov.specs import sections
-from openlore_gov.specs.formats import blocks
+from openlore_gov.specs import clauses, sections
+from openlore_gov.specs.formats import blocks, items, steps
 from openlore_gov.specs.formats.blocks import Block
-from openlore_gov.specs.formats.items import BULLET, Item, Lines
-from openlore_gov.specs.markdown import Markdown
-from openlore_gov.specs.outline import Outline, Scenario
+from openlore_gov.specs.formats.items import Item, Lines
+from openlore_gov.specs.markdown import Markdown, Section
+from openlore_gov.specs.outline import Outline
 
-_STEP = re.compile(r"[*_]*(given|when|then|and|but)\b", re.IGNORECASE)
-_INLINE_STEP = re.compile(
-    r"\s+(?=\*\*(?:Given|When|Then|And|But)\b)|(?<=,)\s+(?=[Ww]hen |[Tt]hen )"
-)
 _PURPOSE = r"(?:\d+\.?\s+)?(?:purpose|why|intent|story|overview|(?:executive )?summary|vision)"
+# Indexes below 0 are no lines of the file. They mark where a scenario starts and ends.
+_SCENARIO_END = -1
 
 
-def outline(document: Markdown, found: list[Block], *, is_spec: bool = True) -> Outline:
+class Found(Block, frozen=True, kw_only=True):
+    lines: frozenset[int]  # The indexes of all that it was made from.
+    statement: str
+
+
+def outline(document: Markdown, found: list[Found], *, is_spec: bool = True) -> Outline:
     """Its other sections are parts too, with any scenarios that they have."""
-    taken = {index for block in found for index, _ in block.body}
+    taken = {index for each in found for index in each.lines}
     headings = {section.start + 1: section for section in document.sections}
     parts = []
     for part in sections.as_parts(document):
         section = headings[part.line]
-        indexes = range(section.start + 1, section.body_end)
-        body = [(index, document.lines[index]) for index in indexes if index not in taken]
+        lines = items.lines(document, section.start + 1, section.body_end)
+        body = [line for line in lines if line[0] not in taken]
         if text := "\n".join(line for _, line in body).strip():
-            parts.append(replace(part, text=text, scenarios=scenarios(body)))
+            scenarios = tuple(run.scenario for run in steps.runs(body))
+            parts.append(replace(part, text=text, scenarios=scenarios))
     summary = document.section(_PURPOSE)
     purpose = document.paragraph(summary, set())[1] if summary else ""
     made = blocks.outline(purpose or title(document), "\n".join(document.lines), found, parts)
+    requirements = made.spec.requirements
+    for each in reversed(found):
+        requirements[each.name] = replace(requirements[each.name], statement=each.statement)
     return replace(made, is_spec=is_spec)
 
 
@@ -40,51 +47,53 @@ def title(document: Markdown) -> str:
     return document.sections[0].title if document.sections else ""
 
 
-def from_items(found: Iterable[Item]) -> list[Block]:
-    return [
-        block(item.name, item.body, item.body[0][1] if item.kind == "heading" else "")
-        for item in found
-    ]
+def from_items(found: Iterable[Item]) -> list[Found]:
+    return [requirement(item.name, item.body, has_title=item.kind == "heading") for item in found]
 
 
-def block(name: str, body: Lines, heading: str = "") -> Block:
-    """A line that starts with Given, When, Then or And is a clause of its own."""
-    separated: Lines = []
-    for index, line in body:
-        if (step := _STEP.match(line.strip())) and not step[0][0].islower():
-            separated.append((index, ""))
-        separated.append((index, line))
-    return Block(
+def from_section(document: Markdown, section: Section, name: str, end: int) -> Found:
+    return requirement(name, [(section.start, ""), *items.lines(document, section.start + 1, end)])
+
+
+def requirement(name: str, body: Lines, *, has_title: bool = False) -> Found:
+    """Each step of its scenarios is a clause, so that a Given is not taken for a promise."""
+    margin = min((items.indent(line) for _, line in body[1:] if line.strip()), default=0)
+    body = [body[0], *((index, line.expandtabs(4)[margin:]) for index, line in body[1:])]
+    runs = steps.runs(body)
+    stated: Lines = []
+    headings = {_SCENARIO_END: ""}
+    position = 0
+    for number, run in enumerate(runs, 1):
+        marker = _SCENARIO_END - number
+        headings[marker] = run.scenario.name
+        stated += body[position : run.start]
+        if run.label:
+            stated += [(_SCENARIO_END, ""), (body[run.start][0], run.label)]
+        stated += [(marker, ""), *((index, f"- {text}") for index, text in run.steps)]
+        stated.append((_SCENARIO_END, ""))
+        position = run.end
+    stated += body[position:]
+    heading = body[0][1] if has_title else ""
+    return Found(
         name=name,
         title=f"{name}: {heading}" if heading else name,
         line=body[0][0] + 1,
-        body=separated,
-        scenarios=scenarios(body),
+        body=stated,
+        headings=headings,
+        scenarios=tuple(run.scenario for run in runs),
+        lines=frozenset(index for index, _ in body),
+        statement=_statement(body, runs, heading) or name,
     )
 
 
-def scenarios(body: Lines) -> tuple[Scenario, ...]:
-    """Each run of steps from a Given to a Then, on one line or several."""
-    runs: list[tuple[int, list[str]]] = []
-    is_open = False
-    for index, line in body:
-        bullet = BULLET.match(line)
-        for piece in _INLINE_STEP.split(line[bullet.end() if bullet else 0 :].strip()):
-            step = _STEP.match(piece)
-            words = piece.replace("**", "")
-            if step and step[1].lower() == "given":
-                runs.append((index, [words]))
-                is_open = True
-            elif not words or (bullet and bullet[1] and not step):
-                is_open = False
-            elif is_open and (step or bullet):
-                runs[-1][1].append(words)
-            elif is_open:
-                runs[-1][1][-1] += f" {words}"
-    found = []
-    for index, pieces in runs:
-        steps = tuple(piece.rstrip(",") for piece in pieces)
-        if any(step.lower().startswith("then") for step in steps):
-            name = next((step for step in steps if step.lower().startswith("when")), steps[0])
-            found.append(Scenario(name, index + 1, steps, {}))
-    return tuple(found)
+def _statement(body: Lines, runs: list[steps.Run], heading: str) -> str:
+    """Its first paragraph or scenario, after any title."""
+    stated = clauses.split(body[1:] if heading else body, {})
+    if not stated:
+        return heading
+    if runs and runs[0].scenario.line == stated[0].line:
+        text = f"{runs[0].label.replace('**', '')} {', '.join(runs[0].scenario.steps)}"
+    else:
+        text = " ".join(each.text for each in stated if each.line == stated[0].line)
+    text = re.sub(r"^intent:", "", text.strip(), flags=re.IGNORECASE).strip()
+    return f"{heading}: {text}" if heading else text
