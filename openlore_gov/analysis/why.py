@@ -34,6 +34,7 @@ class Requirement(Struct, frozen=True):
     path: str
     line: int
     project: str
+    is_history: bool = False
 
 
 class Reasons(Struct, frozen=True):
@@ -197,9 +198,10 @@ def _symbols(file: SourceFile | None, path: str, symbol: str) -> list[str]:
 
 def _requirement(project: Project, link: Link) -> Requirement:
     """For a link from a whole spec, the spec's purpose stands in for the requirement."""
+    root, is_history = project.root, project.is_history(link.spec)
     if located := project.requirement(link.spec, link.requirement):
         path, requirement = located
-        return Requirement(link, requirement.statement, path, requirement.line, project.root)
+        return Requirement(link, requirement.statement, path, requirement.line, root, is_history)
     spec = project.spec(link.spec)
     path = project.spec_paths.get(link.spec, "")
-    return Requirement(link, spec.purpose if spec else "", path, 1, project.root)
+    return Requirement(link, spec.purpose if spec else "", path, 1, root, is_history)

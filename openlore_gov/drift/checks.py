@@ -14,7 +14,7 @@ from openlore_gov.drift.findings import Finding, Kind
 from openlore_gov.drift.ranking import Ranking
 from openlore_gov.drift.scope import Scope
 from openlore_gov.drift.touches import Touch, touches
-from openlore_gov.specs import targets
+from openlore_gov.specs import formats, targets
 from openlore_gov.specs.projects import is_inside
 
 
@@ -80,8 +80,7 @@ class ProjectChange:
 
     @cached_property
     def contradictions(self) -> list[Finding]:
-        """A replay tries links alone, so it has none."""
-        if self.scope.is_replay or not self.wants("contradiction"):
+        if not self.wants("contradiction"):
             return []
         texts = (x for x in self.ranking.texts if self.comparison.is_product(x.edit.change.path))
         altered = list(alterations.find([text.split_off_tests()[0] for text in texts]))
@@ -122,7 +121,8 @@ def _contradictions(change: ProjectChange) -> Iterable[Finding]:
 
 def _gaps(change: ProjectChange) -> Iterable[Finding]:
     """A contradiction replaces the gap that has the same cause, unless it cannot block."""
-    if change.comparison.base.config.gate.policy.get("contradiction") == "info":
+    only_informs = change.comparison.base.config.gate.policy.get("contradiction") == "info"
+    if only_informs or change.scope.is_replay:  # A replay has to know each link that could block.
         return change.gaps
     return [
         gap
@@ -194,7 +194,7 @@ def _learning_rules(change: ProjectChange) -> Iterable[Finding]:
 
 def _uncovered_files(change: ProjectChange) -> Iterator[Finding]:
     head = change.comparison.head
-    if not head.spec_paths:
+    if not (head.links or any(head.format_of(x) == formats.OPENSPEC for x in head.spec_paths)):
         return
     moved_to = change.comparison.destinations()
     for edit in change.edits:

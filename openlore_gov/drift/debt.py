@@ -44,6 +44,7 @@ def standing_debt(head: Snapshot, tip: Commit | None, cache: Cache, scope: Scope
         cleared=in_order([finding for finding in findings if finding.cleared]),
         fail_on=scope.fail_on or projects[0].config.gate.fail_on,
         specs=sum(len(project.spec_paths) for project in projects),
+        spec_hint=notes.spec_hint(projects),
         has_store=any(project.store_notice for project in projects),
         links=sum(len(project.links) for project in projects),
         adrs=sum(adr.is_in_force for project in projects for adr in project.adrs),
@@ -66,7 +67,8 @@ def broken_links(project: Project) -> Iterator[Link]:
 
 def _findings(project: Project, tip: Commit | None, scope: Scope) -> Iterator[Finding]:
     for link in broken_links(project):
-        yield stale.broken(project, link, "orphaned-spec", "warning")
+        if not project.is_history(link.spec):
+            yield stale.broken(project, link, "orphaned-spec", "warning")
     yield from adr_checks.orphans(project)
     yield from adr_duplicates.duplicates(project)
     if tip and scope.has_kind("gap"):

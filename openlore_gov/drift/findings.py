@@ -19,6 +19,8 @@ Kind = Literal[
 ]  # fmt: skip
 Judgement = Literal["contradicted", "extended", "holding"]
 Confidence = Literal["high", "medium", "low"]
+# What a finding's spec lets it do. Outside OpenSpec, wording blocks only where it is `linked`.
+Standing = Literal["contract", "linked", "unlinked", "history"]
 DECISION_KINDS: tuple[Kind, ...] = ("decision-pending", "decision-missing")
 SEVERITIES: tuple[Severity, ...] = get_args(Severity)
 KINDS: tuple[Kind, ...] = get_args(Kind)
@@ -130,6 +132,7 @@ class Finding(Struct, frozen=True, kw_only=True):
     source_line: int = 1
     at_source: bool = False  # Whether the place to look is the source, as `path` may not exist.
     advisory: bool = False  # It never blocks, whatever the policy.
+    standing: Standing = "contract"
     is_lenient: bool = False  # Of a gap: its link is lenient.
     relevance: float = 0  # How well the requirement's words describe the change.
     is_close_match: bool = False  # Of a match by words: it is likely enough for a hook to say.
@@ -209,8 +212,14 @@ class Finding(Struct, frozen=True, kw_only=True):
                 rows.append((label, names[:limit], f" and {len(hidden):,} more" if hidden else ""))
         return rows
 
+    @property
+    def spec_may_block(self) -> bool:
+        return self.standing in ("contract", "linked")
+
     def reaches(self, level: Severity) -> bool:
         """Whether it blocks a gate that fails on `level`."""
+        if not self.spec_may_block:
+            return False
         # Only hooks block on the log, and wording blocks only where the policy names that kind.
         by_wording = ("affected", "contradiction", "adr-gap")
         if self.advisory and self.kind in (*DECISION_KINDS, *by_wording):
@@ -316,6 +325,7 @@ class Verdict(Struct, frozen=True, kw_only=True):
     changed_files: int = 0
     linked_files: int = 0  # Of those that changed.
     specs: int = 0
+    spec_hint: str = ""  # How to write a first spec, for a team that uses another format.
     has_store: bool = False  # Specs are kept in an OpenSpec store, which is not read.
     links: int = 0
     rules: int = 0  # Required learnings, and ADRs with rules on imports.

@@ -1,6 +1,6 @@
 """`judge`, which every gate calls: it finds the projects that changed, and runs the checks."""
 
-from openlore_gov.drift import link_offers, notes, rewritten
+from openlore_gov.drift import link_offers, notes, rewritten, standing
 from openlore_gov.drift.checks import CHECKS, ProjectChange
 from openlore_gov.drift.comparison import Comparison
 from openlore_gov.drift.edits import Edit
@@ -26,7 +26,8 @@ def judge(base: Snapshot, head: Snapshot, cache: Cache, scope: Scope) -> Verdict
     for part in change.parts:
         require_readable(part.comparison.head)
         for check in CHECKS:
-            findings += scope.weigh(check(part), part.comparison.base.config)
+            found = standing.marked(check(part), part.comparison.base, part.comparison.head)
+            findings += scope.weigh(found, part.comparison.base.config)
         all_notes += notes.on_comparison(part.comparison)
         if part.is_ranked:
             all_notes += link_offers.notes(part.comparison, part.ranking)
@@ -51,6 +52,7 @@ def judge(base: Snapshot, head: Snapshot, cache: Cache, scope: Scope) -> Verdict
         changed_files=len(change.edits),
         linked_files=len(change.linked_paths()),
         specs=sum(len(project.spec_paths) for project in heads),
+        spec_hint=notes.spec_hint(heads),
         has_store=any(project.store_notice for project in heads),
         links=sum(len(project.links) for project in heads),
         rules=sum(_count_rules(comparison.head) for comparison in comparisons),

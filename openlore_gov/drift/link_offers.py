@@ -53,6 +53,8 @@ def _added_without_link(comparison: Comparison, index: RequirementIndex) -> list
         spec, name = requirement.spec, requirement.name
         if requirement.sources[0] not in changed or (spec, name) in linked:
             continue
+        if head.is_history(spec):
+            continue
         if base.words(spec, name) is not None or _is_renamed(comparison, spec, name):
             continue
         is_proposed = index.is_only_proposed(requirement)

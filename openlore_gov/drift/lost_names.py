@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from openlore_gov.code import phrase_search
 from openlore_gov.code.own_code import OwnCode
+from openlore_gov.drift import standing
 from openlore_gov.drift.built_names import ways_to_build
 from openlore_gov.drift.findings import Finding
 from openlore_gov.drift.scope import Scope
@@ -115,7 +116,9 @@ def findings(
     found: list[Finding] = []
     for lost in report.lost:
         if scope.has_path(lost.path):
-            found += scope.weigh([_finding(lost)], lost.statement.project.config)
+            project = lost.statement.project
+            marked = standing.marked([_finding(lost)], project, project)
+            found += scope.weigh(marked, project.config)
     return found, report.notes
 
 
@@ -142,7 +145,7 @@ def _finding(lost: LostName) -> Finding:
 
 def _statements(project: Project, scope: Scope) -> Iterator[Statement]:
     for spec, path in project.spec_paths.items():
-        if not scope.has_spec(spec):
+        if not scope.has_spec(spec) or project.is_history(spec):
             continue
         by_requirement = _names_in(project, path, project.format_of(spec))
         for _, delta_path, delta in project.deltas(spec):

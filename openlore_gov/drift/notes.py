@@ -1,6 +1,6 @@
 """The notes in a verdict. They say what was not judged, and never block."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 
 from openlore_gov.drift.comparison import Comparison
 from openlore_gov.drift.findings import POLICY_NOTE
@@ -8,7 +8,7 @@ from openlore_gov.foundation import config
 from openlore_gov.foundation.cache import Cache
 from openlore_gov.foundation.git import snapshots
 from openlore_gov.foundation.git.snapshots import Snapshot
-from openlore_gov.specs import adr_problems, targets
+from openlore_gov.specs import adr_problems, spec_files, targets
 from openlore_gov.specs.project import Project
 
 
@@ -28,12 +28,17 @@ def on_fixtures(
             yield f"{root} counts as test data or a copy, so its links were not judged."
 
 
-def on_project(project: Project) -> Iterator[str]:
-    """Name the specs and other files of a project that are not read."""
+def on_project(project: Project, changed: Container[str] | None = None) -> Iterator[str]:
+    """Name the specs and other files of a project that are not read.
+
+    Other formats share their folders with notes and drafts. A gate names only those that `changed`.
+    """
     if project.store_notice:
         yield project.store_notice
-    for fault in project.skipped.values():
-        yield f"{fault}. It was left out."
+    for path, fault in project.skipped.items():
+        if changed is None or path in changed or path not in project.unread_specs:
+            yield f"{fault}. It was left out."
+    yield from (f"{each}." for each in project.idle_globs)
     yield from adr_problems.in_short(project)
 
 
@@ -41,10 +46,16 @@ def on_comparison(comparison: Comparison) -> Iterator[str]:
     base, head = comparison.base, comparison.head
     for fault in base.faults:
         yield f"{fault.path} could not be read in {base.snapshot.label}, so it was left out there."
-    yield from on_project(head)
+    yield from on_project(head, {edit.change.path for edit in comparison.edits})
     for adr in base.adrs:
         if adr.rule_fault and adr.is_in_force:
             yield f"The rules in {adr.path} are not applied. {adr.rule_fault}."
     if base.config.policy != head.config.policy:
         path = targets.place(head.root, config.PATH)
         yield f"{POLICY_NOTE} in {path}. It is judged by the earlier policy."
+
+
+def spec_hint(projects: list[Project]) -> str:
+    if any(project.spec_paths for project in projects):
+        return ""
+    return next(filter(None, map(spec_files.hint, projects)), "")

@@ -31,6 +31,8 @@ def find(head: Project, tip: Commit, scope: Scope) -> Iterator[Finding]:
     objects = head.snapshot.objects
     names: dict[str, set[str]] = {}  # The linked requirements, by spec.
     for link in head.links:
+        if head.is_history(link.spec):
+            continue
         if scope.has_spec(link.spec) and head.words(link.spec, link.requirement):
             names.setdefault(link.spec, set()).add(link.requirement)
     places = {spec: _place_of(head, spec) for spec in names}

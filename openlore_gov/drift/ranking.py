@@ -14,7 +14,7 @@ from openlore_gov.drift.comparison import Comparison
 from openlore_gov.drift.edits import Edit
 from openlore_gov.foundation.git.hunks import Hunk
 from openlore_gov.foundation.ranking import terms
-from openlore_gov.specs import requirement_index, targets
+from openlore_gov.specs import formats, requirement_index, targets
 from openlore_gov.specs.requirement_index import IndexedRequirement, RequirementIndex
 from openlore_gov.specs.requirement_ranking import (
     FLOOR,
@@ -80,11 +80,17 @@ class Ranking:
     def closest_to(
         self, text: ChangedText, hunk: Hunk, count: int
     ) -> list[tuple[IndexedRequirement, float]]:
-        """The requirements that describe one place in a file best, with their scores."""
+        """The requirements that describe one place best, each with its share of the best score.
+
+        OpenSpec's compete only with each other, so that specs which merely inform cannot hide one.
+        """
         assert self.index
         scores = self._match(text.narrowed_to(hunk)).scores
-        best = heapq.nlargest(count, range(len(scores)), key=scores.__getitem__)
-        return [(self.index.requirements[n], scores[n]) for n in best if scores[n] > 0]
+        shares: dict[int, float] = {}
+        for rivals in (range(len(scores)), self._in_openspec):
+            best = heapq.nlargest(count, rivals, key=scores.__getitem__)
+            shares |= {n: scores[n] / scores[best[0]] for n in best if scores[n] > 0}
+        return [(self.index.requirements[n], share) for n, share in shares.items()]
 
     def relevance(self, spec: str, requirement: str) -> float:
         """0 for a spec as a whole, and for a requirement that the change removes."""
@@ -126,6 +132,14 @@ class Ranking:
             key = each.spec, each.name
             by_key[key] = relevance * LINK_FACTOR if key in self._linked else relevance
         return by_key
+
+    @cached_property
+    def _in_openspec(self) -> list[int]:
+        """The numbers of the requirements of OpenSpec's specs and deltas."""
+        assert self.index
+        names = (formats.OPENSPEC.name, formats.DELTA.name)
+        sources = (self.index.sources[each.sources[0]] for each in self.index.requirements)
+        return [number for number, source in enumerate(sources) if source.format in names]
 
     @cached_property
     def _code(self) -> list[Edit]:

@@ -59,7 +59,7 @@ def _requirements(project: Project, scope: Scope) -> Iterator[CheckedItem]:
     """A spec that is linked as a whole is checked as a whole, under the empty name."""
     linked = {link.key[:2] for link in project.links}
     for spec, path in project.spec_paths.items():
-        if not scope.has_spec(spec):
+        if not scope.has_spec(spec) or project.is_history(spec):
             continue
         if (spec, "") in linked:
             yield CheckedItem(project.root, spec, "", path, is_linked=True)

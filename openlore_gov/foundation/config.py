@@ -33,6 +33,7 @@ class Ack(Struct, frozen=True):
 class Specs(Struct, frozen=True):
     edit: Literal["auto", "changes", "directly"] = "auto"
     files: dict[str, tuple[str, ...]] = {}  # Globs, by the name of a format.
+    history: tuple[str, ...] = ()  # Globs of spec ids or paths.
 
 
 class Adr(Struct, frozen=True):

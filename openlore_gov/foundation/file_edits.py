@@ -16,10 +16,12 @@ class FileEdits:
         self._repo = work_tree.objects.repo
         self.texts: dict[str, str] = {}
         self.moves: dict[str, str] = {}
+        self.deletions: list[str] = []
 
     @property
     def paths(self) -> list[str]:
-        return list(dict.fromkeys([*self.texts, *self.moves, *self.moves.values()]))
+        moved = [*self.moves, *self.moves.values()]
+        return list(dict.fromkeys([*self.texts, *moved, *self.deletions]))
 
     def read(self, path: str) -> str:
         """Return a file's text with any planned edits, its byte order mark and its line endings.
@@ -48,6 +50,10 @@ class FileEdits:
             return False
         self.moves[old] = new
         return True
+
+    def delete(self, path: str) -> None:
+        if path not in self.deletions:
+            self.deletions.append(path)
 
     def patch(self) -> Iterator[str]:
         """Yield the lines of a unified diff of the planned edits."""
@@ -80,6 +86,8 @@ class FileEdits:
             documents.write_atomically(self._on_disk(path), text.encode())
         for old, new in self.moves.items():
             os.renames(self._on_disk(old), self._repo.path(new))
+        for path in self.deletions:
+            os.remove(self._on_disk(path))
         if stage and self.paths:
             self._repo.stage(self.paths)
 

@@ -160,6 +160,7 @@ def _contradicted(
         return _with(settled, advice)
     if blocks is None:
         blocks = base.config.gate.model_blocks
+    blocks = blocks and finding.spec_may_block
     severity = "info" if finding.cleared else finding.severity
     if blocks:
         advice, severity = replace(advice, raised_from=severity), "error"

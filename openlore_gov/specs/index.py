@@ -27,6 +27,7 @@ class Index(Struct, frozen=True):
     links: list[Link] = []
     faults: list[Fault] = []
     skipped: list[Fault] = []  # Files that seem to be meant as specs or links, and are neither.
+    unread: list[str] = []  # The paths among those that are specs of other formats.
     repeated: dict[str, list[str]] = {}  # By path, the requirements that count in another file.
     decisions: dict[str, list[str]] = {}  # The specs' paths, by the ids of the decisions in them.
 
@@ -89,6 +90,7 @@ def merge(indexes: list[Index]) -> Index:
         merged.repeated.update(index.repeated)
         merged.faults.extend(index.faults)
         merged.skipped.extend(index.skipped)
+        merged.unread.extend(index.unread)
         for decision, paths in index.decisions.items():
             merged.decisions.setdefault(decision, []).extend(paths)
     return merged
@@ -138,6 +140,7 @@ class _Builder:
                 raise FileError(blob.path, 1, problem)
         except FileError as fault:
             self.index.skipped.append((fault.path, fault.line, fault.problem))
+            self.index.unread.append(fault.path)
             return
         if spec in self.index.paths:
             spec = posixpath.splitext(targets.relative(self._root, blob.path))[0].lstrip(".")

@@ -33,6 +33,7 @@ class Fit(Struct, frozen=True, kw_only=True):
     path: str  # The clause's file: the spec, or a delta in an open change.
     line: int
     is_only_proposed: bool = False  # So far it is only in an open change.
+    is_history: bool = False
 
 
 class TextMatch(Match, frozen=True):
@@ -126,6 +127,7 @@ class Matcher:
             path=path,
             line=line,
             is_only_proposed=self.index.is_only_proposed(requirement),
+            is_history=self.project.is_history(requirement.spec),
         )
 
     def _words_of(self, number: int) -> frozenset[int]:

@@ -63,6 +63,24 @@ class Project(ProjectFiles):
                 listed.append((path, 1, LEADS_NOWHERE))
         return {fault[0]: FileError(*fault) for fault in listed} | self._unread_deltas
 
+    @cached_property
+    def unread_specs(self) -> dict[str, FileError]:
+        """The skipped files that are where another format keeps its specs."""
+        unread = set(self._index.unread)
+        return {x[0]: FileError(*x) for x in self._index.skipped if x[0] in unread}
+
+    @property
+    def idle_globs(self) -> list[str]:
+        """A sentence for each glob of `specs.files` that matches nothing."""
+        if not self.config.specs.files:
+            return []
+        path = targets.place(self.root, config.PATH)
+        return [
+            f"{path}: {place.pattern} in specs.files.{place.format.name} matches no spec file"
+            for place in spec_files.places(self)
+            if place.is_configured and not spec_files.has_files(self, place)
+        ]
+
     @property
     def rules(self) -> list[rule_matching.Rule]:
         return self._rules[0]
@@ -170,6 +188,15 @@ class Project(ProjectFiles):
 
     def is_spec(self, path: str) -> bool:
         return path in self._index.formats
+
+    def is_history(self, spec: str, path: str = "") -> bool:
+        """Whether the config marks a spec as a record of the past. `path` is for a new one."""
+        if not self.config.specs.history:
+            return False
+        path = self.spec_paths.get(spec, path)
+        names = [spec, targets.relative(self.root, path)] if path else [spec]
+        patterns = (targets.place("", x.replace("\\", "/")) for x in self.config.specs.history)
+        return any(globs.matches(x.lower(), name.lower()) for x in patterns for name in names)
 
     def format_of(self, spec: str) -> formats.Format:
         """A spec that does not exist yet will be OpenSpec's."""

@@ -7,10 +7,12 @@ from openlore_gov.code import roles
 from openlore_gov.foundation import config, globs
 from openlore_gov.foundation.cache import Cache
 from openlore_gov.foundation.git.snapshots import Change, Snapshot
-from openlore_gov.specs import location, targets
+from openlore_gov.specs import formats, location, spec_files, targets
 from openlore_gov.specs.project import Project
 from openlore_gov.specs.symlinks import Symlinks
 from openlore_gov.specs.targets import ancestors
+
+_SPEC_FOLDERS = {place.partition("/")[0] for each in formats.OTHERS for place in each.places}
 
 
 def nearest(snapshot: Snapshot, folder: str, cache: Cache) -> str:
@@ -48,7 +50,7 @@ def with_fixtures(
 
 def every(snapshot: Snapshot, top: str, cache: Cache) -> list[str]:
     """`top`, and every project below it."""
-    names = (location.NAME, config.FOLDER)
+    names = {location.NAME, config.FOLDER, *_SPEC_FOLDERS}
     paths = [*snapshot.folders(), *Symlinks.of(snapshot, cache).targets]
     marks = [path for path in paths if posixpath.basename(path) in names]
     return around([snapshot], marks, top, cache)
@@ -80,6 +82,8 @@ def _is_project(snapshot: Snapshot, folder: str, cache: Cache) -> bool:
     contents = snapshot.folder(folder)
     if config.FOLDER in contents or location.nested_folders(snapshot, folder, cache):
         return True
+    if not _SPEC_FOLDERS.isdisjoint(contents) and _is_package_with_specs(snapshot, folder, cache):
+        return True
     if not any(name.lower() in (location.NAME, *location.DOCS) for name in contents):
         return False
     openspec = Project(snapshot, folder, cache).openspec
@@ -93,6 +97,22 @@ def _is_project(snapshot: Snapshot, folder: str, cache: Cache) -> bool:
         aliases = Symlinks.of(snapshot, cache).aliases(openspec)
         return not any(posixpath.basename(alias) == location.NAME for alias in aliases)
     return True
+
+
+def _is_package_with_specs(snapshot: Snapshot, folder: str, cache: Cache) -> bool:
+    """Whether a package has specs of another format, and no folder above it has any specs.
+
+    Names such as `features` and `specs` are common. They must not take a package's code away from
+    the specs above it, whose project can read these files too, through `specs.files`.
+    """
+    has_manifest = any(map(roles.is_manifest, snapshot.folder(folder)))
+    if not has_manifest or roles.has_special_role(f"{folder}/"):
+        return False
+    package = Project(snapshot, folder, cache)
+    if not any(spec_files.has_files(package, place) for place in spec_files.places(package)):
+        return False
+    above = (Project(snapshot, up, cache) for up in ancestors(folder))
+    return bool(package.spec_paths) and not any(project.spec_paths for project in above)
 
 
 def _is_fixture(snapshot: Snapshot, folder: str, outer_root: str, cache: Cache) -> bool:

@@ -65,3 +65,22 @@ def files(project: ProjectFiles, place: Place) -> Iterator[tuple[str, Blob, bool
         named = re.search(place.format.id_pattern, path, re.IGNORECASE)
         if named and globs.matches(place.pattern.lower(), path.lower()):
             yield named[1], blob, place.is_configured and path == place.pattern
+
+
+def has_files(project: ProjectFiles, place: Place) -> bool:
+    key = version(project, place)
+    return project.cache.remember("has spec files", key, bool, lambda: any(files(project, place)))
+
+
+def hint(project: ProjectFiles) -> str:
+    """For a project with no specs that is set up for another format, how to get some."""
+    for place in places(project):
+        if has_files(project, place):
+            return f"write a requirement in {place.folder or '.'}: {place.format.expected}"
+        if place.is_configured:
+            return f"write a spec that matches {place.pattern}, or correct specs.files"
+    names = project.snapshot.folder(project.root)
+    for each in formats.OTHERS:
+        if any(name in names for name in each.tool_folders):
+            return f"write a spec with {each.title}. If you have some, openlore init finds them"
+    return ""

@@ -14,13 +14,15 @@ from openlore_gov.drift.judge import require_readable
 from openlore_gov.foundation import globs
 from openlore_gov.foundation.errors import OpenloreError
 from openlore_gov.foundation.file_edits import FileEdits
-from openlore_gov.specs import targets
+from openlore_gov.specs import formats, targets
 from openlore_gov.specs.records import Link
 
 REPLAYED = 200  # How many past commits new links are tried on.
 # The shares of those that the strict links, and all new links together, may block. Both are well
 # below the ceiling, because links that suit past commits do worse on future ones.
 _STRICT_SHARE, _SHARE = 0.05, 0.1
+# With links outside OpenSpec, the share of the latest commits that all findings together may block.
+_RECENT, _RECENT_SHARE = 100, 0.07
 
 
 class Adoption(Struct, frozen=True):
@@ -53,6 +55,11 @@ def adopt(
         chosen = [replace(each, lenient=True) if each.link in noisy else each for each in chosen]
         past = past.updated(_replayed(analysis, chosen, {step.commit for step in past.blocked}))
     still_noisy = set(past.too_noisy(to_new_targets(chosen), _SHARE))
+    # Code that a feature's spec describes is busiest soon after, so recent commits count apart.
+    of_features = [x for x in chosen if x.project.format_of(x.spec) != formats.OPENSPEC]
+    left = [link for link in to_new_targets(of_features) if link not in still_noisy]
+    recent = past.without(still_noisy).latest(_RECENT)
+    still_noisy.update(recent.too_noisy(left, _RECENT_SHARE, with_others=True))
     written = [
         replace(each, advisory=True, lenient=False) if each.link in still_noisy else each
         for each in chosen

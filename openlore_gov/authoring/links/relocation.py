@@ -1,5 +1,6 @@
 """Finding in the git history where a link's target, spec or requirement has gone."""
 
+import difflib
 from collections.abc import Iterator
 
 from msgspec.structs import replace
@@ -16,6 +17,7 @@ from openlore_gov.specs.project import Project
 from openlore_gov.specs.records import Link
 
 _MAX_MOVES = 20
+_SHARE_KEPT = 0.6
 
 
 def new_place(project: Project, link: Link) -> Place | None:
@@ -57,6 +59,19 @@ def new_spec(project: Project, link: Link) -> str | None:
     return None
 
 
+def was_deleted(project: Project, link: Link) -> bool:
+    """Whether the file of a link's spec is gone. Outside OpenSpec that is ordinary tidying up."""
+    path = _former_place(project, link)
+    if project.snapshot.entry(path):
+        return False
+    for before, after in _changes_to(project, path):
+        if link.spec in before.spec_paths:
+            changes = snapshots.changes(before.snapshot, after.snapshot)
+            is_gone = any(x.paths[0] == path and x.new is None for x in changes)
+            return is_gone and before.format_of(link.spec) != formats.OPENSPEC
+    return False
+
+
 def _former_place(project: Project, link: Link) -> str:
     """Outside OpenSpec an id does not give the path. The commits of the links file have it."""
     for sides in _changes_to(project, link.source):
@@ -90,7 +105,13 @@ def new_requirement(project: Project, link: Link) -> str | None:
             known = {*old_names, *(new for former, new in renamed.items() if former in old_names)}
             added = [each for each in after.requirement_names(link.spec) if each not in known]
             same_text = (each for each in added if after.words(link.spec, each) == text)
-            return next((each for each in same_text if each in names), None if added else "")
+            if found := next((each for each in same_text if each in names), None):
+                return found
+            if project.format_of(link.spec) == formats.OPENSPEC:
+                return None if added else ""
+            # Other formats have no deltas to record a rename, so the wording has to tell.
+            texts = {each: after.text(link.spec, each) for each in added if each in names}
+            return _reworded(before.text(link.spec, name), texts)
     return None
 
 
@@ -110,6 +131,16 @@ def _numbered_when_written(project: Project, link: Link) -> str | None:
     if not then.is_position(link.spec, link.requirement):
         return None
     return then.named(link.spec, link.requirement)
+
+
+def _reworded(text: str, candidates: dict[str, str]) -> str:
+    """The name of the candidate that keeps most of a text's words, or nothing if none does."""
+    shares = {
+        name: difflib.SequenceMatcher(None, text.split(), other.split(), autojunk=False).ratio()
+        for name, other in candidates.items()
+    }
+    best = max(shares, key=shares.__getitem__, default="")
+    return best if best and shares[best] >= _SHARE_KEPT else ""
 
 
 def _changes_to(project: Project, path: str) -> Iterator[tuple[Project, Project]]:

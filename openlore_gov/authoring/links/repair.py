@@ -144,7 +144,7 @@ def _find_repair(project: Project, link: Link, place: Place | None) -> Repair | 
     if link.spec not in project.spec_paths:
         spec = relocation.new_spec(project, link)
         if spec is None:
-            return None
+            return Repair(link, None) if relocation.was_deleted(project, link) else None
         source = project.new_record(f"links/{spec}{posixpath.splitext(link.source)[1]}")
         return Repair(link, replace(link, spec=spec, source=source))
     name = relocation.new_requirement(project, link)
@@ -178,6 +178,9 @@ def _apply(
 ) -> bool:
     """Make the edit for a repair, or queue it in `moves`. Return whether that was possible."""
     link, fixed = repair.link, repair.fixed
+    if fixed is None and link.spec not in project.spec_paths:
+        edits.delete(link.source)
+        return True
     if fixed is None:
         return edits.edit(
             link.source,

@@ -15,6 +15,7 @@ from openlore_gov.drift.judge import judge, require_readable
 from openlore_gov.drift.scope import Scope
 from openlore_gov.foundation import globs
 from openlore_gov.foundation.cache import Cache
+from openlore_gov.foundation.config import Config
 from openlore_gov.foundation.errors import OpenloreError
 from openlore_gov.foundation.git import history, snapshots
 from openlore_gov.foundation.git.snapshots import Snapshot
@@ -103,10 +104,16 @@ class Replay(Struct, frozen=True):
         steps = {step.commit: step for step in (*self.steps, *again.steps)}
         return Replay(list(steps.values()), again.links)
 
-    def too_noisy(self, among: Iterable[Link], share: float) -> list[Link]:
+    def latest(self, count: int) -> "Replay":
+        return Replay(self.steps[:count], self.links)
+
+    def too_noisy(
+        self, among: Iterable[Link], share: float, *, with_others: bool = False
+    ) -> list[Link]:
         """A small set of these links, without which they block at most this share of commits.
 
         The noisiest target is chosen first, with all of its links in one links file.
+        `with_others` counts the commits that anything else blocks towards the share.
         """
         if self.source_commits < _LEAST_COMMITS:
             return []
@@ -120,7 +127,8 @@ class Replay(Struct, frozen=True):
             if targets := causes & by_target.keys():
                 commits.append(targets)
         noisy: list[Link] = []
-        while len(commits) > share * self.source_commits:
+        others = len(self.blocked) - len(commits) if with_others else 0
+        while commits and len(commits) + others > share * self.source_commits:
             blame = Counter[tuple[str, str]]()
             for targets in commits:
                 for target in sorted(targets):
@@ -132,13 +140,25 @@ class Replay(Struct, frozen=True):
 
     def _causes(self, findings: Iterable[Finding]) -> dict[Link, None]:
         """The blocking links that gave rise to these findings, as an ordered set."""
+        by_spec: dict[str, list[Finding]] = {}
+        for finding in findings:
+            by_spec.setdefault(finding.spec, []).append(finding)
+        if not by_spec:
+            return {}
         return dict.fromkeys(
-            link for finding in findings for link in self.links if _is_cause(link, finding)
+            link
+            for link in self.links
+            for finding in by_spec.get(link.spec, ())
+            if _is_cause(link, finding)
         )
 
 
 def _is_cause(link: Link, finding: Finding) -> bool:
-    if finding.kind not in ("gap", "stale") or link.advisory:
+    if link.advisory:
+        return False
+    if finding.standing == "linked":  # Any link of the requirement lets its wording block.
+        return link.spec == finding.spec and link.requirement in (finding.requirement, "")
+    if finding.kind not in ("gap", "stale"):
         return False
     if (link.spec, link.requirement) != (finding.spec, finding.requirement):
         return False
@@ -184,6 +204,7 @@ def replay(
     for project, link in extra:
         links[project.root].append(link)
     scope = replace(scope, links=links, config=current[0].config, decisions="ignore", survey=False)
+    settings = {project.root: project.config for project in current}
     adrs_block = any(scope.adr_gaps_block(project.config) for project in current)
     if not (scope.kinds or with_adrs or adrs_block):
         scope = replace(scope, kinds=tuple(kind for kind in KINDS if kind != "adr-gap"))
@@ -209,7 +230,7 @@ def replay(
             blocking = (
                 finding
                 for finding in verdict.blocking
-                if not _predates_requirement(finding, base, workspace.cache)
+                if not _predates_requirement(finding, base, workspace.cache, settings)
             )
             adrs = (x for x in (*verdict.findings, *verdict.cleared) if x.kind == "adr-gap")
             step = replace(step, blocking=tuple(blocking), kept_up=tuple(cleared), adrs=tuple(adrs))
@@ -224,10 +245,12 @@ def replay(
     return Replay(list(steps), [link for each in links.values() for link in each])
 
 
-def _predates_requirement(finding: Finding, base: Snapshot, cache: Cache) -> bool:
+def _predates_requirement(
+    finding: Finding, base: Snapshot, cache: Cache, settings: dict[str, Config]
+) -> bool:
     """Whether neither the requirement nor its code existed at `base`, so nothing could drift."""
     if finding.kind != "gap":
         return False
-    project = Project(base, finding.project, cache)
+    project = Project(base, finding.project, cache, settings.get(finding.project))
     link = Link(finding.spec, finding.requirement, *_linked_code(finding), False, "", 0, "")
     return not (project.has_owner(link) or target_exists(project, link))

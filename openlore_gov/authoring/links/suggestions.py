@@ -57,7 +57,7 @@ def _candidates(analysis: WorkTreeAnalysis, domains: Iterable[str]) -> list[Sugg
             clues_by_owner = clues.gather(analysis, project, cases)
             warning = _unread_warning(analysis, scorer)
             for spec in project.spec_paths:
-                if not chosen or (project, spec) in chosen:
+                if (project, spec) in chosen or not (chosen or project.is_history(spec)):
                     suggester = _SpecSuggester(analysis, scorer, project, spec, clues_by_owner)
                     suggestions += (
                         _with_warning(each, warning) for each in suggester.suggestions()

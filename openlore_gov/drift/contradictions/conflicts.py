@@ -44,7 +44,7 @@ class Conflicts:
             return
         linked = self._linked_to(text, alteration)
         closest = self._ranking.closest_to(text, alteration.hunk, _CANDIDATES)
-        close = [x for x, score in closest if score >= _SHARE_OF_BEST * closest[0][1]]
+        close = [x for x, share in closest if share >= _SHARE_OF_BEST]
         for requirement in [*linked, *(other for other, _ in closest if other not in linked)]:
             for statement in self._text_of(requirement).stating(alteration):
                 conflict = Conflict(text, alteration, requirement, statement)

@@ -29,7 +29,8 @@ def render(packet: Packet) -> str:
 
 def _item(item: Item, numbers: dict[Excerpt, int]) -> Iterator[str]:
     finding = item.finding
-    yield _one_line(f"[{finding.handle}] {finding.owner_name}")
+    label = " (history, so it need not hold)" if finding.standing == "history" else ""
+    yield _one_line(f"[{finding.handle}] {finding.owner_name}{label}")
     yield _one_line(f"Stated in {finding.source}")
     if finding.kind != "affected":
         yield _one_line(f"{finding.kind}: {redact(finding.message)}")

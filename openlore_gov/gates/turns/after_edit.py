@@ -73,6 +73,8 @@ def note(finding: Finding) -> str:
     else:
         what = "requirement" if finding.requirement else "spec"
         lead = f"{finding.path} is linked to the {what} {finding.owner_name}"
+    if finding.standing == "history":
+        lead = f"{finding.path} was once described by {finding.owner_name}, which is history"
     lines = [f"openlore: {_one_line(lead)} ({finding.source}:{finding.source_line})"]
     if finding.note:
         lines[0] += f". {_one_line(finding.note)}"

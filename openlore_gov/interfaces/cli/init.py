@@ -6,6 +6,7 @@ import shlex
 from collections.abc import Callable
 
 import click
+import msgspec
 from msgspec.structs import replace
 
 from openlore_gov.authoring.links import adoption, editing, suggestions
@@ -19,7 +20,7 @@ from openlore_gov.interfaces.cli.console import Console, pass_console, reporting
 from openlore_gov.interfaces.cli.prompts import agrees
 from openlore_gov.interfaces.cli.tool_commands import open_analysis
 from openlore_gov.interfaces.reports import links as shown
-from openlore_gov.interfaces.setup import hooks, workflow
+from openlore_gov.interfaces.setup import detection, hooks, workflow
 from openlore_gov.interfaces.setup.init import initialise, next_steps
 from openlore_gov.interfaces.setup.staging import Uncommitted, uncommitted
 
@@ -59,6 +60,10 @@ def command(
         console.say(*lines)
         done.extend(lines)
 
+    every = detection.projects_here(workspace)
+    detected = [each for project in every for each in detection.detect(project)]
+    problems = [each for project in every for each in detection.problems(project, every)]
+    console.say(*(f"Specs: {each.in_words}" for each in detected), *problems)
     repo, steps = workspace.repo, []
     has_suggestions = is_guided and _link(console, wants, report)
     if is_guided and (left := _offer_rules(console, may_ask=not (yes or current_agent()))):
@@ -94,7 +99,8 @@ def command(
         steps.append("for links and hooks, run: openlore init --yes")
     steps += later
     console.say(*(f"Next: {step}" for step in steps))
-    console.data({"config": outcome.config, "done": done, "nextSteps": steps})
+    of_specs = {"formats": msgspec.to_builtins(detected), "problems": problems}
+    console.data({"config": outcome.config, "done": done, "nextSteps": steps} | of_specs)
 
 
 def _link(console: Console, wants: Callable[[str], bool], report: Callable[..., None]) -> bool:

@@ -143,6 +143,7 @@ def _text(answer: Json) -> Iterator[str]:
 
 def _requirement(item: Json) -> Iterator[str]:
     name = item["requirement"] or item["domain"]
-    yield f"{item['at']}  {name} ({item['match']}): {item['text']}"
+    label = f"{item['match']}, history" if item.get("history") else item["match"]
+    yield f"{item['at']}  {name} ({label}): {item['text']}"
     if "clause" in item:
         yield f"    {item['clause']}"

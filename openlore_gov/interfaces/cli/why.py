@@ -22,11 +22,14 @@ def command(console: Console, target: str) -> None:
     for each in reasons.requirements:
         mode = f", {each.link.mode}" if each.link.mode else ""
         label = f"linked to {each.link.target}{mode}"
+        if each.is_history:
+            label += ", history"
         console.say(f"{each.path}:{each.line}  {each.link.owner} ({label})")
         if each.text:
             console.say(f'    "{each.text}"')
     for fit in reasons.likely:
-        console.say(f"{fit.path}:{fit.line}  {fit.spec} › {fit.name} (likely)")
+        label = "likely, history" if fit.is_history else "likely"
+        console.say(f"{fit.path}:{fit.line}  {fit.spec} › {fit.name} ({label})")
         if fit.clause:
             console.say(f'    "{fit.clause}"')
     for adr in reasons.adrs:

@@ -70,6 +70,7 @@ def reasons_json(store: DecisionStore, reasons: Reasons) -> dict[str, Any]:
                 "advisory": each.link.advisory,
                 "lenient": each.link.lenient,
                 "match": "linked",
+                "history": each.is_history,
             }
             for each in reasons.requirements
         ],
@@ -81,6 +82,7 @@ def reasons_json(store: DecisionStore, reasons: Reasons) -> dict[str, Any]:
                 "specPath": fit.path,
                 "specLine": fit.line,
                 "match": "likely",
+                "history": fit.is_history,
             }
             for fit in reasons.likely
         ],

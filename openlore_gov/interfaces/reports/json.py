@@ -95,6 +95,7 @@ def issue(finding: Finding) -> dict[str, Any]:
         "diff": list(finding.diff),
         "signs": msgspec.to_builtins(list(finding.signs)),
         "note": finding.note or None,
+        "history": finding.standing == "history",
         "advice": msgspec.to_builtins(finding.advice),
         "callers": list(finding.callers),
         "tests": list(finding.tests),

@@ -60,6 +60,8 @@ def summary(verdict: Verdict) -> str:
         return f"no rule is broken in {verdict.head}. No code is linked to a spec yet."
     if not verdict.links and verdict.has_store:
         return "nothing is guarded, because the specs are in an OpenSpec store, which is not read."
+    if verdict.spec_hint and not verdict.links:
+        return f"nothing is guarded yet, because no spec was read. To start, {verdict.spec_hint}"
     if not verdict.specs and not verdict.links:
         return (
             "nothing is guarded yet, because there are no specs. Write one as "

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from openlore_gov.decisions.store import DecisionStore
 from openlore_gov.drift import adr_checks, adr_duplicates, stale
@@ -19,12 +20,13 @@ from openlore_gov.foundation.git import history, repository, snapshots
 from openlore_gov.foundation.log import event_store
 from openlore_gov.foundation.wording import counted
 from openlore_gov.foundation.workspace import Workspace
-from openlore_gov.interfaces.setup import hooks
+from openlore_gov.interfaces.setup import detection, hooks
 from openlore_gov.interfaces.setup.leftovers import leftovers
 from openlore_gov.interfaces.setup.wiring import connections, health
 from openlore_gov.interfaces.setup.wiring.hosts import HOSTS
 from openlore_gov.learnings.guard.status import GuardStatus, current_status
-from openlore_gov.specs import adr_problems
+from openlore_gov.specs import adr_problems, spec_files
+from openlore_gov.specs.discovery import Stray
 from openlore_gov.specs.project import Project
 
 
@@ -33,6 +35,7 @@ class Check(Struct, frozen=True, omit_defaults=True):
     status: Literal["ok", "warn", "fail"]
     detail: str
     fix: str = ""
+    found: detection.Detected | None = None
 
 
 def examine(config_file: str | None = None) -> list[Check]:
@@ -78,11 +81,16 @@ def _repository(workspace: Workspace, config_file: str | None) -> Iterator[Check
     scope = Scope(folder=repo.prefix, config=config.from_file(config_file) if config_file else None)
     projects = open_projects(snapshots.of_work_tree(workspace.objects), workspace.cache, scope)
     # The root of a monorepo needs no specs of its own.
-    with_specs = [each for each in projects if each.spec_paths or each.faults or each.links]
+    strays = {each: detection.strays(each, projects) for each in projects}
+    with_specs = [
+        each
+        for each in projects
+        if each.spec_paths or each.faults or each.links or each.unread_specs or strays[each]
+    ]
     for project in with_specs or projects:
         where = f" in {project.root}" if project.root else ""
-        for check in _project(project):
-            yield Check(check.name + where, check.status, check.detail, check.fix)
+        for check in _project(project, strays[project]):
+            yield replace(check, name=check.name + where)
         yield from _untracked(project)
     ledger = DecisionStore(workspace).ledger
     detail = counted(sum(1 for _ in ledger), "decision")
@@ -151,24 +159,28 @@ def _untracked(project: Project) -> Iterator[Check]:
         yield Check("Files", "warn", detail, f"Run: git add {shlex.quote(path)}")
 
 
-def _project(project: Project) -> Iterator[Check]:
+def _project(project: Project, strays: list[Stray]) -> Iterator[Check]:
     yield from (Check("Files", "fail", str(fault)) for fault in project.faults)
     if not project.faults:
         yield Check("Config", "ok", config.PATH if project.blob(config.PATH) else "the defaults")
-    requirements = {(s, name) for s in project.spec_paths for name in project.requirement_names(s)}
+    for stray in strays:
+        detail = f"not read: {detection.stray_in_words(project, stray)}"
+        yield Check("Specs", "warn", detail, detection.stray_fix(project, stray))
+    yield from (Check("Specs", "warn", each) for each in project.idle_globs)
     if project.spec_paths:
-        counts = counted(len(project.spec_paths), "spec"), counted(len(requirements), "requirement")
-        yield Check("Specs", "ok", " with ".join(counts))
+        yield from (Check("Specs", "ok", x.in_words, found=x) for x in detection.detect(project))
     elif project.store_notice:
         yield Check("Specs", "warn", project.store_notice, "Run openlore in the store's repository")
     elif any(adr.is_in_force for adr in project.adrs):
         yield Check("Specs", "ok", "there are none, so changes are checked against the ADRs")
-    else:
+    elif not strays:
         fix = f"Write one as {project.in_openspec('specs')}/<name>/spec.md"
+        if hint := spec_files.hint(project):
+            fix = hint[0].upper() + hint[1:]
         has_rules = project.rules or any(each.has_rules for each in project.import_rules)
         what = "only the rules hold" if has_rules else "nothing is guarded yet"
         yield Check("Specs", "warn", f"there are none, so {what}", fix)
-    broken = list(broken_links(project))
+    broken = [link for link in broken_links(project) if not project.is_history(link.spec)]
     for link in broken:
         detail = f"{link.source}:{link.line}: {stale.problem(project, link)}"
         yield Check("Links", "warn", detail, "Run: openlore link --fix")

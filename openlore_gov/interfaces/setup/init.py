@@ -9,15 +9,14 @@ from msgspec import Struct
 
 from openlore_gov.decisions.importing import import_pending
 from openlore_gov.decisions.store import DecisionStore
-from openlore_gov.drift.judge import open_projects
-from openlore_gov.drift.scope import Scope
+from openlore_gov.drift import notes
 from openlore_gov.foundation import config, documents
 from openlore_gov.foundation.errors import OpenloreError
 from openlore_gov.foundation.git import snapshots
 from openlore_gov.foundation.git.repository import Repository
 from openlore_gov.foundation.wording import counted
 from openlore_gov.foundation.workspace import Workspace
-from openlore_gov.interfaces.setup import hooks
+from openlore_gov.interfaces.setup import detection, hooks
 from openlore_gov.interfaces.setup.leftovers import leftovers
 from openlore_gov.interfaces.setup.memories import import_memories
 from openlore_gov.specs import location, projects, targets
@@ -47,25 +46,29 @@ def initialise(workspace: Workspace, openspec_path: str | None, *, force: bool) 
     done += _sync_on_push(repo, root)
     if hidden := _ignored_paths(repo, root):
         done.append(_stop_ignoring(repo, root, hidden))
+    done += detection.name_strays_in_config(workspace)
     return Outcome(
         path, done + import_pending(DecisionStore(workspace)) + import_memories(workspace, root)
     )
 
 
 def next_steps(workspace: Workspace) -> list[str]:
-    tree = snapshots.of_work_tree(workspace.objects)
-    found = open_projects(tree, workspace.cache, Scope(folder=workspace.repo.prefix))
+    found = detection.projects_here(workspace)
     linked = {(each.root, *link.key[:2]) for each in found for link in each.links}
     every = [
         (x.root, spec, name)
         for x in found
         for spec in x.spec_paths
+        if not x.is_history(spec)
         for name in x.requirement_names(spec)
     ]
     steps = [f"keep your specs where they are. {x.store_notice}" for x in found if x.store_notice]
     if not any(each.spec_paths or each.store_notice for each in found):
-        folder = found[0].in_openspec("specs")
-        steps.append(f"write a spec as {folder}/<name>/spec.md, or run: openlore generate")
+        if hint := notes.spec_hint(found):
+            steps.append(hint)
+        else:
+            folder = found[0].in_openspec("specs")
+            steps.append(f"write a spec as {folder}/<name>/spec.md, or run: openlore generate")
     elif missing := sum(each not in linked for each in every):
         steps.append(
             f"for the {counted(missing, 'requirement')} with no link, run: openlore link --review"

@@ -28,6 +28,11 @@ class Format(Struct, frozen=True):
     expected: str = ""  # What a requirement looks like, for a file that has none.
     has_positional_ids: bool = False  # An insertion renumbers them, so no link may rest on one.
     has_untitled: bool = False  # Some requirements are named from their words.
+    tool_folders: tuple[str, ...] = ()  # The names of those that show its tool to be in use.
+    # How the paths of its files end in other places, in lower case. `init` looks for them. Those
+    # of the second kind are too common to count without one of the tool's folders.
+    anywhere: tuple[str, ...] = ()
+    anywhere_with_tool: tuple[str, ...] = ()
 
     @property
     def is_writable(self) -> bool:
@@ -67,6 +72,8 @@ OTHERS: tuple[Format, ...] = (
         places=("specs/*/spec.md", ".specify/specs/*/spec.md"),
         id_pattern=r"([^/]+(?=/spec\.md$)|[^/]+(?=\.\w+$))",
         expected="lines such as `- **FR-001**: System MUST ...`, with the blanks filled in",
+        tool_folders=(".specify",),
+        anywhere=("*/spec.md",),
     ),
 
     # Kiro
@@ -79,6 +86,8 @@ OTHERS: tuple[Format, ...] = (
         "numbered headings such as `### Requirement 1`, each with a list of criteria",
         has_positional_ids=True,
         has_untitled=True,
+        tool_folders=(".kiro",),
+        anywhere=("specs/*/requirements.md",),
     ),
 
     # BMAD
@@ -101,6 +110,9 @@ OTHERS: tuple[Format, ...] = (
             "`FR1: ...` in a PRD, `### Story 1.2` in epics, a list under `Acceptance Criteria`"
             " in a story, or `CAP-1` in a spec"
         ),
+        tool_folders=("_bmad", "_bmad-output", ".bmad", ".bmad-core"),
+        anywhere=("implementation-artifacts/*.md", "sprint-artifacts/*.md"),
+        anywhere_with_tool=("prds/*/prd.md", "prd*.md", "prd/*.md", "epics*.md", "stories/*.md"),
     ),
 
     # Gherkin
@@ -112,6 +124,7 @@ OTHERS: tuple[Format, ...] = (
         r"^(?:(?:.*?/)??features/|src/test/resources/|(?:cypress/)?e2e/)?(.+)\.\w+$",
         "a `Feature:` with at least one `Scenario:`",
         has_untitled=True,
+        anywhere=("**/*.feature",),
     ),
 
     # Markdown

@@ -29,12 +29,14 @@ def test_todays_links_are_tried_on_commits_from_before_they_were_made(unlinked):
     ]
     *_, headline, _, remedy = unlinked.sh("openlore drift --replay 9").splitlines()
     assert headline == "The gate would have blocked 2 of the last 4 commits."
-    assert unlinked.json(f"{remedy} -q; openlore drift --replay 9")["blocked"] == 0
+    results = unlinked.json(f"{remedy} -q; openlore drift --replay 9")["results"]
+    left = [(x["subject"], issue["kind"]) for x in results for issue in x["issues"]]
+    assert left == [("Allow 6", "contradiction")]  # The spec says five.
     assert "at most 5,000" in unlinked.sh("openlore drift --replay 5001", code=2)
 
 
 def test_an_adr_counts_in_a_replay_where_the_policy_has_it_block(unlinked):
-    churn(unlinked, 1)
+    churn(unlinked, 2)
     assert unlinked.json("openlore drift --replay 1")["blocked"] == 0
     unlinked.write({".openlore/config.json": '{"gate": {"policy": {"adr-gap": "warning"}}}'})
     assert "would have blocked 1 of the last 1 commit" in unlinked.sh("openlore drift --replay 1")
@@ -47,7 +49,8 @@ def test_a_link_that_would_have_nagged_is_written_as_advisory(unlinked):
         "Lockout": True,
         "Cookie": False,
     }
-    assert (found["replay"]["commits"], found["replay"]["blocked"]) == (10, 0)
+    blocked = [x["subject"] for x in found["replay"]["results"] if x["blocked"]]
+    assert (found["replay"]["commits"], blocked) == (10, ["Allow 6"])  # The spec says five.
 
 
 def test_a_link_whose_code_only_grew_is_lenient_and_still_stops_a_break(unlinked):

@@ -22,7 +22,7 @@ def requirement_json(analysis: WorkTreeAnalysis, requirement: Requirement) -> Js
         "requirement": link.requirement or None,
         "text": clipped(requirement.text, _MAX_TEXT),
         "at": f"{requirement.path}:{requirement.line}",
-    }
+    } | _history(requirement.is_history)
 
 
 def relevant_json(analysis: WorkTreeAnalysis, relevant: Relevant) -> Json:
@@ -41,7 +41,11 @@ def relevant_json(analysis: WorkTreeAnalysis, relevant: Relevant) -> Json:
         "text": clause,
         "at": f"{fit.path}:{fit.line}",
         "match": "likely",
-    }
+    } | _history(fit.is_history)
+
+
+def _history(is_history: bool) -> Json:
+    return {"history": True} if is_history else {}
 
 
 def decision_json(analysis: WorkTreeAnalysis, decision: Decision) -> Json:

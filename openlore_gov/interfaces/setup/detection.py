@@ -1,0 +1,138 @@
+"""What `init` and `doctor` say of a project's specs: formats, places and problems."""
+
+import posixpath
+
+from msgspec import Struct
+
+from openlore_gov.drift.judge import open_projects
+from openlore_gov.drift.scope import Scope
+from openlore_gov.foundation import config
+from openlore_gov.foundation.file_edits import FileEdits
+from openlore_gov.foundation.git import snapshots
+from openlore_gov.foundation.wording import counted
+from openlore_gov.foundation.workspace import Workspace
+from openlore_gov.interfaces.setup.wiring import jsonc
+from openlore_gov.specs import discovery, formats, spec_files, targets
+from openlore_gov.specs.discovery import Stray
+from openlore_gov.specs.project import Project
+from openlore_gov.specs.projects import is_inside
+
+_MAX_PLACES = 4  # In a line of text.
+
+
+class Detected(Struct, frozen=True):
+    """The specs that one project has in one format."""
+
+    format: str
+    project: str
+    specs: int
+    requirements: int
+    history: int  # How many of the specs are marked as history.
+    where: list[str]  # Folders and files, from the repository's root.
+
+    @property
+    def in_words(self) -> str:
+        where = ", ".join(self.where[:_MAX_PLACES])
+        if more := len(self.where[_MAX_PLACES:]):
+            where += f" and {counted(more, 'more place')}"
+        history = f" ({self.history:,} marked as history)" if self.history else ""
+        return (
+            f"{counted(self.specs, 'spec')}{history} with "
+            f"{counted(self.requirements, 'requirement')}, "
+            f"in {where} ({formats.BY_NAME[self.format].title})"
+        )
+
+
+def detect(project: Project) -> list[Detected]:
+    by_format: dict[str, list[str]] = {}
+    for spec in project.spec_paths:
+        by_format.setdefault(project.format_of(spec).name, []).append(spec)
+    return [
+        Detected(
+            format=name,
+            project=project.root,
+            specs=len(specs),
+            requirements=sum(len(project.requirement_names(spec)) for spec in specs),
+            history=sum(map(project.is_history, specs)),
+            where=_where(project, name, specs),
+        )
+        for name, specs in by_format.items()
+    ]
+
+
+def _where(project: Project, format_name: str, specs: list[str]) -> list[str]:
+    if format_name == formats.OPENSPEC.name:
+        return sorted(set(map(project.specs_folder, specs)))
+    paths = [project.spec_paths[spec] for spec in specs]
+    folders = {x.folder for x in spec_files.places(project) if x.format.name == format_name}
+    return sorted(x or "." for x in folders if any(is_inside(path, x) for path in paths))
+
+
+def strays(project: Project, every: list[Project]) -> list[Stray]:
+    inner = [x.root for x in every if x is not project and is_inside(x.root, project.root)]
+    return discovery.strays(project, inner)
+
+
+def stray_in_words(project: Project, stray: Stray) -> str:
+    files = counted(stray.files, f"{stray.format.title} file")
+    return f"{files} at {targets.place(project.root, stray.pattern)}"
+
+
+def stray_fix(project: Project, stray: Stray) -> str:
+    if stray.format.name not in project.config.specs.files:
+        return "Run: openlore init"
+    return (
+        f"Add {stray.pattern} to specs.files.{stray.format.name} or to analysis.excludePatterns, "
+        f"in {targets.place(project.root, config.PATH)}"
+    )
+
+
+def projects_here(workspace: Workspace) -> list[Project]:
+    tree = snapshots.of_work_tree(workspace.objects)
+    return open_projects(tree, workspace.cache, Scope(folder=workspace.repo.prefix))
+
+
+def name_strays_in_config(workspace: Workspace) -> list[str]:
+    """Set `specs.files` for each format that has strays, unless the user has set it."""
+    done: list[str] = []
+    # Once a project has specs, the packages in it cease to be projects, and theirs are strays.
+    while True:
+        every = projects_here(workspace)
+        edits = FileEdits(every[0].snapshot)
+        for project in every:
+            done += _name_strays(project, every, edits)
+        if not edits.paths:
+            return done
+        edits.write(stage=False)
+
+
+def _name_strays(project: Project, every: list[Project], edits: FileEdits) -> list[str]:
+    if project.faults:
+        return []
+    path, done = posixpath.join(project.root, config.PATH), []
+    text = edits.read(path)
+    bom = "\ufeff" if text.startswith("\ufeff") else ""
+    document = jsonc.Document(text.removeprefix(bom))
+    found = strays(project, every)
+    for each in dict.fromkeys(stray.format for stray in found):
+        if document.get(("specs", "files", each.name)) is not None:
+            continue
+        places = (place for place in spec_files.places(project) if place.format == each)
+        usual = [place.pattern for place in places if spec_files.has_files(project, place)]
+        own = [stray for stray in found if stray.format == each]
+        document.put(("specs", "files", each.name), [*usual, *(stray.pattern for stray in own)])
+        listed = ", ".join(stray_in_words(project, stray) for stray in own)
+        done.append(f"Set specs.files.{each.name} in {path}, to also read {listed}")
+    if done:
+        edits.edit(path, lambda _: bom + document.text)
+    return done
+
+
+def problems(project: Project, every: list[Project]) -> list[str]:
+    """The files and globs that were meant to give requirements, and give none."""
+    unread = [f"{fault}. It was left out." for fault in project.unread_specs.values()]
+    not_named = [
+        f"Not read: {stray_in_words(project, stray)}. {stray_fix(project, stray)}"
+        for stray in strays(project, every)
+    ]
+    return [*unread, *(f"{each}." for each in project.idle_globs), *not_named]

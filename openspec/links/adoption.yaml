@@ -1,0 +1,9 @@
+requirements:
+  Specs are found wherever they are:
+    - openlore_gov/specs/discovery.py::strays
+    - openlore_gov/interfaces/setup/detection.py::name_strays_in_config
+  Other formats block only once linked:
+    - openlore_gov/drift/standing.py::_standing
+  History never blocks:
+    - openlore_gov/drift/standing.py::_lowered
+    - openlore_gov/specs/project.py::Project.is_history
