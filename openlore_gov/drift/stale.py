@@ -121,8 +121,8 @@ def _reworded(comparison: Comparison) -> Iterator[Finding]:
     followed = {link.key[:2]: link for link in head.links if link.former}
     for (spec, name), link in followed.items():
         if head.format_of(spec).has_untitled and base.words(spec, name) is None:
-            message = f"the links of {spec} › {link.former} now guard {name!r}"
-            yield replace(broken(head, link, "stale", "info"), message=message, suggestion=FIX)
+            message = f"the links of {spec} › {link.former} now guard {name!r}. {FIX}"
+            yield replace(broken(head, link, "stale", "info"), message=message, suggestion="")
 
 
 def _dropped_markers(comparison: Comparison) -> Iterator[Finding]:

@@ -6,3 +6,11 @@ requirements:
     - openlore_gov/specs/index.py::_Builder.leave_out_repeated
   Named Markdown is read by section:
     - openlore_gov/specs/formats/any_markdown.py::read
+  Links survive renumbering:
+    - openlore_gov/specs/formats/kiro.py::_name
+    - openlore_gov/specs/targets.py::without_number
+  Links follow an untitled requirement:
+    - openlore_gov/specs/former_names.py::present_name
+  A scenario is a requirement:
+    - openlore_gov/specs/formats/gherkin.py::_scenarios
+    - openlore_gov/specs/formats/gherkin.py::_parse
