@@ -51,6 +51,7 @@ def _with_trails(document: Markdown) -> list[tuple[Section, tuple[str, ...]]]:
 
 def _plain(title: str) -> str:
     """Without its number, so that links outlast renumbering, and without markup."""
-    title = re.sub(r"\*\*|`|\{#[\w-]+\}", "", _LINK.sub(r"\1", title)).strip()
+    title = re.sub(r"\*\*|`|\{#[\w-]+\}", "", _LINK.sub(r"\1", title))
+    title = " ".join(title.split())
     number = _NUMBER.match(title)
     return title[number.end() :] if number else title

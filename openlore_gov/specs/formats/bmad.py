@@ -22,6 +22,7 @@ _SHARD = re.compile(r"(?:^|/)prd/[^/]+$")
 # Projects that do not use BMAD have these too.
 _COMMON_PLACE = re.compile(r"(?:^|/)docs/(?:prd|epics|prd/[^/]+)\.md$")
 _STORY = re.compile(r"\W*story\s+([a-z]*\d*[a-z]?(?:[.-]\d+[a-z]?)+)\b[*\s:：–—.-]*(.*)", re.I)
+_WITHDRAWN = re.compile(r"[\[(](?:superseded|cancell?ed|removed|dropped)\b", re.IGNORECASE)
 _QUALITIES = r"[\W\d]*non-?\s?functional requirements\b.*"
 
 
@@ -73,7 +74,7 @@ def _stories(document: Markdown) -> Iterator[Found]:
     for section in document.sections:
         if story := _STORY.fullmatch(section.title):
             body = items.lines(document, section.start + 1, section.end)
-            if not items.is_placeholder(body):
+            if not (items.is_placeholder(body) or _WITHDRAWN.search(story[2])):
                 title = [(section.start, story[2]), (section.start, "")]
                 yield prose.requirement(f"Story {story[1]}", [*title, *body], has_title=True)
 

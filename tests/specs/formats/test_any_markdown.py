@@ -22,7 +22,7 @@ Uploads
 
 At most 10 MB.
 
-### 404 pages
+### 404\N{NO-BREAK SPACE}pages
 
 They link home.
 

@@ -21,6 +21,10 @@ FR1: It locks.
 ### Story 1.2: Greet users
 
 It greets.
+
+### Story 1.3: Ban users [SUPERSEDED]
+
+It bans.
 """
 
 
