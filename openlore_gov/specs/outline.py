@@ -23,6 +23,12 @@ class Part(Struct, frozen=True):
     text: str
     requirement: str = ""
     scenarios: tuple[Scenario, ...] = ()
+    is_named_by_id: bool = False  # Its name is only an id, such as `FR-003`.
+
+    @property
+    def name_in_words(self) -> str:
+        """An id's letters and digits would match any other spec's, and any number in the code."""
+        return "" if self.is_named_by_id else self.requirement
 
 
 class Outline(Struct, frozen=True):

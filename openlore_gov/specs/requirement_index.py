@@ -11,9 +11,10 @@ from openlore_gov.foundation.errors import FileError
 from openlore_gov.foundation.git.snapshots import Blob
 from openlore_gov.foundation.ranking import terms
 from openlore_gov.foundation.ranking.tfidf import TfidfIndex
-from openlore_gov.specs import formats
+from openlore_gov.specs import formats, requirement_context
 from openlore_gov.specs.clauses import Clause
 from openlore_gov.specs.project import Project
+from openlore_gov.specs.requirement_context import Context
 
 _LENGTH_PIVOT = 0.25
 
@@ -26,6 +27,7 @@ class Source(Struct, frozen=True, array_like=True):
     oid: str
     format: str
     repeated: list[str] = []  # Its requirements that count in another file.
+    plans: str = ""  # The version of its tasks, plan and design.
 
     @property
     def is_delta(self) -> bool:
@@ -44,6 +46,7 @@ class RequirementIndex(Struct, frozen=True):
     requirements: list[IndexedRequirement]
     by_requirement: TfidfIndex  # Its documents are `requirements`, in that order.
     by_spec: TfidfIndex
+    context: Context
 
     def is_only_proposed(self, requirement: IndexedRequirement) -> bool:
         return self.sources[requirement.sources[0]].is_delta
@@ -65,7 +68,7 @@ def load(project: Project) -> RequirementIndex | None:
     if not sources:
         return None
     # Ticking a task of an open change alters the project's version, and none of these.
-    key = "\0".join(f"{x.spec}\0{x.path}\0{x.oid}{x.format}{x.repeated}" for x in sources)
+    key = "\0".join(f"{x.spec}\0{x.path}\0{x.oid}{x.format}{x.repeated}{x.plans}" for x in sources)
     return cache.remember(
         f"requirement index of {project.root}",
         key,
@@ -96,7 +99,14 @@ def names_in(project: Project, source: Source) -> list[str]:
 def _sources(project: Project) -> list[Source]:
     snapshot = project.snapshot
     found = [
-        Source(spec, path, snapshot.oid(path), project.format_of(spec).name, project.repeated(path))
+        Source(
+            spec,
+            path,
+            snapshot.oid(path),
+            project.format_of(spec).name,
+            project.repeated(path),
+            requirement_context.version(project, spec),
+        )
         for spec, path in project.spec_paths.items()
     ]
     for changes in project.in_every_openspec("changes"):
@@ -127,13 +137,16 @@ def _build(project: Project, sources: list[Source]) -> RequirementIndex:
                 words[key] |= Counter(counts)  # A delta repeats most of what it modifies.
     by_spec: list[Counter[int]] = [Counter() for _ in spec_numbers]
     for (spec, _), counts in words.items():
-        counts.update(terms.with_phrases([spec]))
+        counts.update(terms.with_phrases([requirement_context.name_in_words(project, spec)]))
         by_spec[spec_numbers[spec]].update(counts)
+    others = [spec for spec in spec_numbers if project.format_of(spec) != formats.OPENSPEC]
+    numbers = {key: number for number, key in enumerate(requirements)}
     return RequirementIndex(
         sources,
         list(requirements.values()),
         TfidfIndex.build(list(words.values()), pivot=_LENGTH_PIVOT),
         TfidfIndex.build(by_spec),
+        requirement_context.build(project, others, numbers),
     )
 
 
@@ -142,9 +155,12 @@ def _term_counts(blob: Blob, source: Source, cache: Cache) -> dict[str, dict[int
 
     def count() -> dict[str, dict[int, int]]:
         by_name = {}
-        for name, stated in formats.read(blob, source.format, cache).clauses.items():
+        outline = formats.read(blob, source.format, cache)
+        ids = {part.requirement for part in outline.parts if part.is_named_by_id}
+        for name, stated in outline.clauses.items():
             scenarios = {clause.scenario for clause in stated}
-            texts = [name, name, *scenarios, *(clause.text for clause in stated)]
+            title = "" if name in ids else name
+            texts = [title, title, *scenarios, *(clause.text for clause in stated)]
             by_name[name] = dict(terms.with_phrases(texts))
         return by_name
 

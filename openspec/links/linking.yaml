@@ -9,5 +9,8 @@ requirements:
     - openlore_gov/analysis/likely_requirements.py::of_task
   Suggestions are weighed by the gate's ranking:
     - openlore_gov/authoring/links/agreement.py::weigh
+  A format's own evidence is used:
+    - openlore_gov/authoring/links/evidence/gathering.py::gather
+    - openlore_gov/authoring/links/evidence/cited_ids.py::_clear_best
   A new requirement is offered its link:
     - openlore_gov/drift/link_offers.py::notes

@@ -1,10 +1,12 @@
-"""Evidence from the git history and from tagged tests of where a requirement's code is."""
+"""Evidence of where a requirement's code is: the history, tagged tests, and its own format."""
 
 import re
 from collections.abc import Iterator
 
 from openlore_gov.analysis import function_context
 from openlore_gov.analysis.work_tree import WorkTreeAnalysis
+from openlore_gov.authoring.links.evidence import gathering
+from openlore_gov.authoring.links.mentions import Mentions
 from openlore_gov.authoring.links.scoring import Clues
 from openlore_gov.authoring.scenarios import scenario_coverage
 from openlore_gov.code import languages
@@ -18,7 +20,10 @@ _TAG_DISTANCE = 10  # How many lines a tag may stand above its test function.
 
 
 def gather(
-    analysis: WorkTreeAnalysis, project: Project, cases: list[scenario_coverage.ScenarioTests]
+    analysis: WorkTreeAnalysis,
+    project: Project,
+    cases: list[scenario_coverage.ScenarioTests],
+    mentions: Mentions,
 ) -> dict[tuple[str, str], Clues]:
     """The clues by spec and requirement. An empty requirement stands for the whole spec."""
     by_owner: dict[tuple[str, str], Clues] = {}
@@ -29,6 +34,8 @@ def gather(
             for test in case.tests:
                 clues = by_owner.setdefault((case.spec, case.requirement), Clues())
                 clues.tested.update(dict.fromkeys(_called_by(analysis, test), test))
+    for each in gathering.gather(analysis, project, mentions):
+        by_owner.setdefault((each.spec, each.requirement), Clues()).pointers.append(each)
     return by_owner
 
 

@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from openlore_gov.analysis.searching import code_search
 from openlore_gov.analysis.work_tree import WorkTreeAnalysis
+from openlore_gov.authoring.links.evidence.pointers import Pointer
 from openlore_gov.authoring.links.mentions import Mention, Mentions
 from openlore_gov.foundation.ranking import bm25, terms
 from openlore_gov.foundation.ranking.bm25 import Scores, scaled
@@ -26,6 +27,7 @@ _FILE_WEIGHTS = {
 _NODE_WEIGHTS = {
     "words": 7, "name": 2.5, "mentions": 4, "file": 4, "spec": 4, "tests": 3, "history": 1.5,
 }  # fmt: skip
+_SPEC_POINTERS = 0.5  # How much a pointer from the whole spec counts for each requirement.
 _CALLEE_WEIGHT = 0.5  # How much of its callees' probability a function gains.
 _SUBJECT_WEIGHT = 3  # In "`a` SHALL call `b`", the requirement is about `a`.
 _MODAL = re.compile(r"\b(?:SHALL|MUST|shall)\b")
@@ -37,6 +39,7 @@ class Clues(Struct, frozen=True):
 
     tested: dict[int, str] = {}  # For the key of each node, a tagged test that calls it.
     commits: dict[str, list[str]] = {}  # For each path, the commits that changed both.
+    pointers: list[Pointer] = []  # What the spec's own format tells.
 
 
 class Ranking(Struct, frozen=True):
@@ -46,6 +49,7 @@ class Ranking(Struct, frozen=True):
     fit: Scores  # How much of the text's vocabulary each has, regardless of the others.
     query: terms.Query
     mentions: list[Mention]
+    pointed: Scores  # The weight of the pointers to each.
 
 
 class Scorer:
@@ -73,7 +77,7 @@ class Scorer:
             is_inside(path, root) for root in self._inner
         )
 
-    def of_spec(self, name: str, parts: list[Part], commits: dict[str, list[str]]) -> Ranking:
+    def of_spec(self, name: str, parts: list[Part], clues: Clues) -> Ranking:
         finder, text = self.finder, "\n".join(f"{each.title}\n{each.text}" for each in parts)
         query, mentions = terms.passage_query(text, name), self.mentions.in_text(text)
         idfs = finder.file_bodies.idfs(query)
@@ -82,7 +86,7 @@ class Scorer:
         for part in parts:
             if not part.requirement:
                 continue
-            scores = finder.bodies.scores(terms.passage_query(part.text, part.requirement))
+            scores = finder.bodies.scores(terms.passage_query(part.text, part.name_in_words))
             scores = np.where(is_code, scores, 0)
             votes += scaled(np.maximum.reduceat(scores, finder.bounds[:-1])) ** 2
         named = self._by_file(
@@ -98,16 +102,17 @@ class Scorer:
             "mentions": named,
             "path": finder.paths.scores(terms.passage_query("", name)),
             "names": finder.file_names.scores(query),
-            "history": self._by_file((path, len(each)) for path, each in commits.items()),
+            "history": self._by_file((path, len(each)) for path, each in clues.commits.items()),
         }
-        shares = _shares(evidence, _FILE_WEIGHTS, self._file_priors)
+        pointed = self._by_file((each.path, each.weight) for each in clues.pointers)
+        shares = _shares(evidence, _FILE_WEIGHTS, self._file_priors + pointed)
         fit = finder.file_bodies.scores(query) / _total_weight(finder.file_bodies, query)
-        return Ranking(shares, fit, query, mentions)
+        return Ranking(shares, fit, query, mentions, pointed)
 
     def of_requirement(self, part: Part, spec: Ranking, clues: Clues) -> Ranking:
         finder = self.finder
-        query = terms.passage_query(part.text, part.requirement)
-        mentions = self.mentions.in_text(f"{part.requirement}\n{part.text}")
+        query = terms.passage_query(part.text, part.name_in_words)
+        mentions = self.mentions.in_text(f"{part.name_in_words}\n{part.text}")
         named, tested = np.zeros(len(finder.nodes)), np.zeros(len(finder.nodes))
         subject = _MODAL.split(part.text, 1)[0] if _MODAL.search(part.text) else ""
         for mention in mentions:
@@ -126,7 +131,9 @@ class Scorer:
             "tests": tested,
             "history": changed[self.file_of],
         }
-        shares = _shares(evidence, _NODE_WEIGHTS, self._node_priors)
+        pointed = self._pointed(clues.pointers)
+        priors = self._node_priors + pointed + _SPEC_POINTERS * spec.pointed[self.file_of]
+        shares = _shares(evidence, _NODE_WEIGHTS, priors)
         # What a function calls is part of what it does, so likely callees make it likelier.
         lifted = shares.copy()
         for at in bm25.best(shares, 8):
@@ -134,7 +141,16 @@ class Scorer:
                 shares[at], sum(shares[callee] for callee in self._callees(at))
             )
         fit = evidence["words"] / _total_weight(finder.bodies, query)
-        return Ranking(lifted / (lifted.sum() or 1), fit, query, mentions)
+        return Ranking(lifted / (lifted.sum() or 1), fit, query, mentions, pointed)
+
+    def _pointed(self, pointers: list[Pointer]) -> Scores:
+        """For each node, the weight of the pointers to it and to its file."""
+        to_files = ((each.path, each.weight) for each in pointers if each.node is None)
+        pointed = self._by_file(to_files)[self.file_of]
+        for each in pointers:
+            if each.node is not None and each.node in self.finder.positions:
+                pointed[self.finder.positions[each.node]] += each.weight
+        return pointed
 
     def _callees(self, at: int) -> list[int]:
         """The positions of the nodes that the node at this position calls."""

@@ -1,5 +1,6 @@
 """Suggesting links for specs and requirements, each with a score and its evidence."""
 
+import posixpath
 from collections.abc import Iterable, Iterator
 from functools import cached_property, lru_cache
 
@@ -20,7 +21,7 @@ from openlore_gov.foundation.ranking import bm25, terms
 from openlore_gov.foundation.wording import counted
 from openlore_gov.graph import unread
 from openlore_gov.graph.records import Node
-from openlore_gov.specs import parts
+from openlore_gov.specs import parts, requirement_context
 from openlore_gov.specs.outline import Part
 from openlore_gov.specs.project import Project
 
@@ -52,9 +53,9 @@ def _candidates(analysis: WorkTreeAnalysis, domains: Iterable[str]) -> list[Sugg
     cases = scenario_coverage.coverage(analysis).cases if has_specs else []
     for project in analysis.projects:
         inner = [other.root for other in analysis.projects if len(other.root) > len(project.root)]
-        scorer.restrict_to(project.root, inner)
+        scorer.restrict_to(project.root, [*inner, *_contracts(project)])
         if project.spec_paths:
-            clues_by_owner = clues.gather(analysis, project, cases)
+            clues_by_owner = clues.gather(analysis, project, cases, scorer.mentions)
             warning = _unread_warning(analysis, scorer)
             for spec in project.spec_paths:
                 if (project, spec) in chosen or not (chosen or project.is_history(spec)):
@@ -65,6 +66,15 @@ def _candidates(analysis: WorkTreeAnalysis, domains: Iterable[str]) -> list[Sugg
         if not chosen:
             suggestions += adr_symbols.suggest(analysis, project, scorer.mentions)
     return suggestions
+
+
+def _contracts(project: Project) -> list[str]:
+    """The folders in which spec-kit sketches interfaces. Their code is part of the spec."""
+    return [
+        posixpath.join(posixpath.dirname(path), "contracts")
+        for spec, path in project.spec_paths.items()
+        if project.format_of(spec).name == "spec-kit"
+    ]
 
 
 def _unread_warning(analysis: WorkTreeAnalysis, scorer: Scorer) -> str:
@@ -106,7 +116,8 @@ class _SpecSuggester:
     @cached_property
     def _spec_ranking(self) -> Ranking:
         """Computed lazily: a spec whose requirements all have links never needs it."""
-        return self._scorer.of_spec(self._spec, self._parts, self._clues("").commits)
+        name = requirement_context.name_in_words(self._project, self._spec)
+        return self._scorer.of_spec(name, self._parts, self._clues(""))
 
     def suggestions(self) -> Iterator[Suggestion]:
         linked = {link.requirement for link in self._project.links if link.spec == self._spec}
@@ -140,6 +151,7 @@ class _SpecSuggester:
         ranking = self._scorer.of_requirement(
             part, self._spec_ranking, self._clues(part.requirement)
         )
+        cited = {each.node for each in self._clues(part.requirement).pointers if each.is_sure}
         # For each path and symbol that a link could name, the positions of its nodes.
         groups: dict[tuple[str, str], list[int]] = {}
         for at in bm25.best(ranking.shares, 12):
@@ -147,6 +159,10 @@ class _SpecSuggester:
             symbol = editing.linkable_symbol(self._analysis.call_graph, node)
             groups.setdefault((node.file, symbol), []).append(at)
         scores = {target: self._score(part, ranking, members) for target, members in groups.items()}
+        # Code that cites the requirement need not compete with other code that does.
+        for target, members in groups.items():
+            if not cited.isdisjoint(self._nodes[at].key for at in members):
+                scores[target] = editing.CONFIDENT + (1 - editing.CONFIDENT) * scores[target]
         ranked = sorted(scores, key=lambda target: -scores[target])[:3]
         # The file can be clear even when no single symbol in it is.
         if ranked and scores[ranked[0]] < editing.CONFIDENT:
@@ -191,6 +207,10 @@ class _SpecSuggester:
         keys, path = {node.key for node in nodes}, nodes[0].file
         part_clues = self._clues(part.requirement)
         evidence = list(_mention_evidence(ranking.mentions, keys, path))
+        pointers = [*part_clues.pointers, *(self._clues("").pointers if part.requirement else ())]
+        evidence += dict.fromkeys(
+            each.reason for each in pointers if each.path == path and each.node in (None, *keys)
+        )
         if tests := [part_clues.tested[key] for key in keys & part_clues.tested.keys()]:
             evidence.append(f"the tagged test at {min(tests)} calls it")
         if commits := part_clues.commits.get(path):

@@ -26,6 +26,7 @@ class Format(Struct, frozen=True):
     # Applied to a file's path from the project's root. Its first group is the spec's id.
     id_pattern: str = r"([^/]+)\.\w+$"
     expected: str = ""  # What a requirement looks like, for a file that has none.
+    plans: tuple[str, ...] = ()  # The files beside a spec that plan its work. "" is its own file.
     has_positional_ids: bool = False  # An insertion renumbers them, so no link may rest on one.
     has_untitled: bool = False  # Some requirements are named from their words.
     tool_folders: tuple[str, ...] = ()  # The names of those that show its tool to be in use.
@@ -72,6 +73,7 @@ OTHERS: tuple[Format, ...] = (
         places=("specs/*/spec.md", ".specify/specs/*/spec.md"),
         id_pattern=r"([^/]+(?=/spec\.md$)|[^/]+(?=\.\w+$))",
         expected="lines such as `- **FR-001**: System MUST ...`, with the blanks filled in",
+        plans=("tasks.md", "plan.md"),
         tool_folders=(".specify",),
         anywhere=("*/spec.md",),
     ),
@@ -84,6 +86,7 @@ OTHERS: tuple[Format, ...] = (
         (".kiro/specs/**/requirements.md",),
         r"(?:.*?\.kiro/specs/|.*/(?=[^/]+/[^/]+$)|^)(.+?)(?:/requirements)?\.\w+$",
         "numbered headings such as `### Requirement 1`, each with a list of criteria",
+        plans=("tasks.md", "design.md"),
         has_positional_ids=True,
         has_untitled=True,
         tool_folders=(".kiro",),
@@ -110,6 +113,7 @@ OTHERS: tuple[Format, ...] = (
             "`FR1: ...` in a PRD, `### Story 1.2` in epics, a list under `Acceptance Criteria`"
             " in a story, or `CAP-1` in a spec"
         ),
+        plans=("",),
         tool_folders=("_bmad", "_bmad-output", ".bmad", ".bmad-core"),
         anywhere=("implementation-artifacts/*.md", "sprint-artifacts/*.md"),
         anywhere_with_tool=("prds/*/prd.md", "prd*.md", "prd/*.md", "epics*.md", "stories/*.md"),

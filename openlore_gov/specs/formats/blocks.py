@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from msgspec import Struct
 
 from openlore_gov.foundation.cache import digest
-from openlore_gov.specs import clauses, markdown
+from openlore_gov.specs import citations, clauses, markdown
 from openlore_gov.specs.clauses import Clause
 from openlore_gov.specs.outline import Outline, Part, Scenario
 from openlore_gov.specs.records import Requirement, Spec
@@ -32,7 +32,10 @@ def outline(purpose: str, text: str, blocks: Iterable[Block], sections: list[Par
         first.setdefault(name, block)
         stated.setdefault(name, []).extend(clauses.split(block.body, block.headings))
         texts[name] = f"{texts.get(name, '')}{body}\n"
-        parts.append(Part("requirements", block.title, block.line, body, name, block.scenarios))
+        is_id = citations.is_id(name)
+        parts.append(
+            Part("requirements", block.title, block.line, body, name, block.scenarios, is_id)
+        )
     requirements = {}
     for name, block in first.items():
         opening = stated[name][0].line if stated[name] else block.line
