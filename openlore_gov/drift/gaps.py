@@ -17,6 +17,8 @@ from openlore_gov.drift.harmless import HarmlessEdits
 from openlore_gov.drift.new_requirements import NewRequirements
 from openlore_gov.drift.touches import Dependence, Touch
 from openlore_gov.foundation.config import Severity
+from openlore_gov.foundation.ranking import terms
+from openlore_gov.specs import clause_fit, formats
 from openlore_gov.specs.project import Project
 from openlore_gov.specs.records import Link
 
@@ -133,7 +135,21 @@ def gap(comparison: Comparison, touch: Touch, since: str = "") -> Finding:
         is_lenient=is_lenient,
         fingerprints={name: unit.fingerprint for name, unit in touch.units.items()},
     )
-    return settle(comparison, finding, paths, touch.units)
+    return settle(comparison, _with_closest_clause(head, finding), paths, touch.units)
+
+
+def _with_closest_clause(project: Project, finding: Finding) -> Finding:
+    """OpenSpec opens a requirement with its rule. Other formats may open with a user story."""
+    spec_format = project.format_of(finding.spec)
+    blob = project.snapshot.blob(finding.source)
+    if spec_format == formats.OPENSPEC or spec_format.is_executable or blob is None:
+        return finding
+    stated = project.outline(blob).clauses.get(finding.requirement, [])
+    query = dict.fromkeys(terms.of_code([finding.symbol, *finding.diff]), 1.0)
+    closest = max(stated, key=lambda each: clause_fit.fit([each.text], query), default=None)
+    if closest is None or closest.text in finding.quote:
+        return finding
+    return replace(finding, quote=closest.in_context, source_line=closest.line)
 
 
 def paths_of(touch: Touch) -> set[str]:

@@ -123,8 +123,10 @@ def _cases(analysis: WorkTreeAnalysis) -> Iterator[ScenarioTests]:
         for spec, path in project.spec_paths.items():
             label = governance.spec_label(analysis, project.root, spec)
             for part in parts.of(project, path):
+                # In spec-kit, scenarios belong to a story. Its priority is no part of its name.
+                owner = part.requirement or re.sub(r"\s*\(Priority.*", "", part.title)
                 for scenario in part.scenarios:
-                    case = ScenarioTests(project, spec, label, path, part.requirement, scenario)
+                    case = ScenarioTests(project, spec, label, path, owner, scenario)
                     if project.format_of(spec).is_executable:
                         case.tests, case.is_tagged = [f"{path}:{scenario.line}"], True
                     yield case

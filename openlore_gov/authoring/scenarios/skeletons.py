@@ -139,7 +139,7 @@ def generate(
     for case in coverage(analysis, domains).cases:
         if not (case.test or case.skeleton or case.is_skipped):
             name = style.file.format(spec=_snake(case.spec), name=_snake(case.requirement))
-            path = posixpath.join(case.project.root, FOLDER, case.spec, name)
+            path = posixpath.join(case.project.root, FOLDER, case.spec.lstrip("."), name)
             by_path.setdefault(path, []).append(case)
     if not dry_run:
         for path in by_path:

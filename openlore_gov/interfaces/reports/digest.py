@@ -45,12 +45,34 @@ def markdown(specs: list[dict[str, Any]]) -> Iterator[str]:
             yield from (prose.paragraphs(spec["purpose"]), "")
         for each in spec["requirements"]:
             yield f"- **{prose.line(each['name'])}**: {prose.line(each['statement'])}"
-            for scenario in each["scenarios"]:
-                yield f"  - *{prose.line(scenario['name'])}*: {prose.line(scenario['text'])}"
+            yield from _scenario_lines(each)
+
+
+def _scenario_lines(requirement: dict[str, Any]) -> Iterator[str]:
+    """Nothing is said twice. In Gherkin a requirement is its scenario, and Kiro's have no names."""
+    for scenario in requirement["scenarios"]:
+        name, text = scenario["name"], scenario["text"]
+        if _is_the_statement(text, requirement["statement"]):
+            continue
+        if _words(text).startswith(_words(name)):
+            yield f"  - {prose.line(text)}"
+        else:
+            yield f"  - *{prose.line(name)}*: {prose.line(text)}"
+
+
+def _is_the_statement(steps: str, statement: str) -> bool:
+    """The steps of a Gherkin background come before the scenario's own."""
+    return bool(_KEYWORD.match(statement)) and _words(steps).endswith(_words(statement))
+
+
+def _words(text: str) -> str:
+    return " ".join(re.findall(r"\w+", text.casefold()))
 
 
 def _as_sentence(scenario: Scenario) -> str:
     """A scenario's steps, joined into one sentence."""
+    if len(scenario.steps) == 1 and scenario.steps[0].startswith(scenario.name):
+        return scenario.steps[0]  # A criterion, which is a sentence already.
     text = ""
     for step in scenario.steps:
         if keyword := _KEYWORD.match(step):

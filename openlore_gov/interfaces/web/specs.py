@@ -1,5 +1,7 @@
 """Requirements with their links and tests, and the links that they could have."""
 
+import textwrap
+
 from msgspec import Struct
 
 from openlore_gov.analysis import governance
@@ -18,6 +20,8 @@ from openlore_gov.interfaces.mcp.tools.tool import Json
 from openlore_gov.interfaces.reports.links import suggestion_json
 from openlore_gov.interfaces.web import version
 from openlore_gov.specs import parts, targets
+from openlore_gov.specs.formats import Format
+from openlore_gov.specs.outline import Part
 from openlore_gov.specs.project import Project
 from openlore_gov.specs.records import Link
 
@@ -69,7 +73,7 @@ def requirement(analysis: WorkTreeAnalysis, label: str, name: str) -> Json:
     )
     return {
         "line": part.line,
-        "text": part.text.partition("\n#")[0] if part.scenarios else part.text,
+        "text": _without_scenarios(project.format_of(spec), part),
         "scenarios": [
             {
                 "name": each.scenario.name,
@@ -82,6 +86,13 @@ def requirement(analysis: WorkTreeAnalysis, label: str, name: str) -> Json:
         "tests": [each.id for each in tests[:_TESTS_SHOWN]],
         "testCount": len(tests),
     }
+
+
+def _without_scenarios(spec_format: Format, part: Part) -> str:
+    """As Markdown. Gherkin is none, and is shown whole, with its tables and doc strings."""
+    if spec_format.is_executable:
+        return textwrap.indent(part.text, "    ")
+    return part.text.partition("\n#")[0] if part.scenarios else part.text
 
 
 def suggested(analysis: WorkTreeAnalysis) -> list[Json]:

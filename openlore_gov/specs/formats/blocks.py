@@ -1,5 +1,6 @@
 """Making an outline from the lines that a reader has found to be requirements."""
 
+import re
 from collections.abc import Iterable, Mapping
 
 from msgspec import Struct
@@ -9,6 +10,8 @@ from openlore_gov.specs import citations, clauses, markdown
 from openlore_gov.specs.clauses import Clause
 from openlore_gov.specs.outline import Outline, Part, Scenario
 from openlore_gov.specs.records import Requirement, Spec
+
+_CHECKBOX = re.compile(r"^([ \t]*(?:[-*+]|\d+[.)])[ \t]+)\[[ xX]\][ \t]+", re.MULTILINE)
 
 
 class Block(Struct, frozen=True, kw_only=True):
@@ -22,15 +25,17 @@ class Block(Struct, frozen=True, kw_only=True):
 
 
 def outline(purpose: str, text: str, blocks: Iterable[Block], sections: list[Part]) -> Outline:
-    """Blocks that have one name are one requirement."""
+    """Blocks that have one name are one requirement. Ticking a checkbox edits none."""
+    text = _CHECKBOX.sub(r"\1", text)
     stated: dict[str, list[Clause]] = {}
     texts: dict[str, str] = {}
     first: dict[str, Block] = {}
     parts = list(sections)
     for block in blocks:
-        name, body = block.name, "\n".join(line for _, line in block.body).strip()
+        lines = [(index, _CHECKBOX.sub(r"\1", line)) for index, line in block.body]
+        name, body = block.name, "\n".join(line for _, line in lines).strip()
         first.setdefault(name, block)
-        stated.setdefault(name, []).extend(clauses.split(block.body, block.headings))
+        stated.setdefault(name, []).extend(clauses.split(lines, block.headings))
         texts[name] = f"{texts.get(name, '')}{body}\n"
         is_id = citations.is_id(name)
         parts.append(

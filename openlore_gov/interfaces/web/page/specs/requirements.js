@@ -123,7 +123,7 @@ function OneRequirement({ spec, requirement, findings }) {
   const code = (text) => html`<code>${text}</code>`;
   const scenarios = more?.scenarios.map(
     ({ name, steps, tests, isTagged }) => html`<div class="card">
-      <h4>${name}</h4>
+      ${!steps[0]?.startsWith(name) && html`<h4>${name}</h4>`}
       <${Markdown} text=${steps.map((step) => `- ${step}`).join("\n")} />
       ${list(tests, (x) => html`<${Tag} tone="good">${isTagged ? "test" : "likely test"}<//> ${code(x)}`)}
     </div>`,
