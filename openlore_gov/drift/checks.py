@@ -14,7 +14,7 @@ from openlore_gov.drift.findings import Finding, Kind
 from openlore_gov.drift.ranking import Ranking
 from openlore_gov.drift.scope import Scope
 from openlore_gov.drift.touches import Touch, touches
-from openlore_gov.specs import formats, targets
+from openlore_gov.specs import formats, requirement_index, targets
 from openlore_gov.specs.projects import is_inside
 
 
@@ -80,11 +80,15 @@ class ProjectChange:
 
     @cached_property
     def contradictions(self) -> list[Finding]:
-        if not self.wants("contradiction"):
+        """Indexing the requirements is slow, and is left until a value is known to be altered."""
+        comparison = self.comparison
+        if not (self.wants("contradiction") and requirement_index.sources_of(comparison.head)):
             return []
-        texts = (x for x in self.ranking.texts if self.comparison.is_product(x.edit.change.path))
+        if not any(comparison.is_product(edit.change.path) for edit in self.edits):
+            return []
+        texts = (x for x in self.ranking.all_texts if comparison.is_product(x.edit.change.path))
         altered = list(alterations.find([text.split_off_tests()[0] for text in texts]))
-        if not altered:
+        if not (altered and self.ranking.index):
             return []
         from openlore_gov.drift.contradictions import report
 

@@ -74,9 +74,11 @@ def has_files(project: ProjectFiles, place: Place) -> bool:
 
 def hint(project: ProjectFiles) -> str:
     """For a project with no specs that is set up for another format, how to get some."""
-    for place in places(project):
+    known = places(project)
+    for place in known:
         if has_files(project, place):
             return f"write a requirement in {place.folder or '.'}: {place.format.expected}"
+    for place in known:
         if place.is_configured:
             return f"write a spec that matches {place.pattern}, or correct specs.files"
     names = project.snapshot.folder(project.root)

@@ -1,6 +1,5 @@
 """`openlore init`: setting a repository up."""
 
-import os
 import re
 import shlex
 from collections.abc import Callable
@@ -24,7 +23,8 @@ from openlore_gov.interfaces.setup import detection, hooks, workflow
 from openlore_gov.interfaces.setup.init import initialise, next_steps
 from openlore_gov.interfaces.setup.staging import Uncommitted, uncommitted
 
-_ONE_OF_MANY = re.compile(r"/links/|/openlore/[^/]+$")  # Links files and sidecars.
+# What follows the folder of the links files, or that of the sidecars.
+_ONE_OF_MANY = re.compile(r"(?<=/links)/.+|(?<=/openlore)/[^/]+$")
 _INSTALLED = "Installed the hooks, which gate each commit, merge and push."
 
 
@@ -90,7 +90,7 @@ def command(
     if has_suggestions and not yes:  # Last, as it is long and may be left half way.
         due = _review(console, workspace, due)
     if due.paths:
-        names = {os.path.dirname(path) if _ONE_OF_MANY.search(path) else path for path in due.paths}
+        names = {_ONE_OF_MANY.sub("", path) for path in due.paths}
         steps.insert(0, f"review and commit {', '.join(sorted(names))}")
     if due.needed:
         steps.insert(0, f"the links need these too: {shlex.join(['git', 'add', *due.needed])}")

@@ -65,7 +65,8 @@ def _where(project: Project, format_name: str, specs: list[str]) -> list[str]:
         return sorted(set(map(project.specs_folder, specs)))
     paths = [project.spec_paths[spec] for spec in specs]
     folders = {x.folder for x in spec_files.places(project) if x.format.name == format_name}
-    return sorted(x or "." for x in folders if any(is_inside(path, x) for path in paths))
+    holding = ([folder for folder in folders if is_inside(path, folder)] for path in paths)
+    return sorted({max(each, key=len) or "." for each in holding if each})
 
 
 def strays(project: Project, every: list[Project]) -> list[Stray]:
