@@ -89,7 +89,7 @@ def test_planning_files_give_no_findings(team):
         for path in each.planning:
             if path.endswith((".md", ".py")):
                 team.write({path: team.read(path).replace("20", "21").replace("12", "13") + "\n"})
-    new = ("_bmad/new.py", "specs/001-albums/contracts/new.py", "features/steps/new.py")
+    new = ("web/_bmad/new.py", "specs/001-albums/contracts/new.py", "features/steps/new.py")
     team.write(dict.fromkeys(new, f"import redis\n{SCRIPT}"))
     assert team.verdict(ranks=True).findings == ()
 
@@ -148,7 +148,7 @@ def test_no_command_writes_to_a_file_of_these_formats(team, model_server):
     recorded = run("decisions", "record", *told, *files, "--scope", "component", "--json")
     name = json.loads(recorded)["id"]
     run("decisions", "--approve", name)
-    run("decisions", "--sync")
+    assert "as openlore does not write" in team.sh("openlore decisions --sync")
     assert not team.verdict(staged=True).blocking
     assert team.commit().statuses() == {name: "synced"}
 

@@ -36,7 +36,7 @@ _EXAMPLE = (
 )
 _SCRIPTS_AND_MIGRATIONS = r"^(scripts|tools)/|(^|/)db/migrate/|/migrations/\d[^/]*$"
 # The plans, tasks, templates and scripts of spec-kit, Kiro, BMAD and GSD.
-_PLANNING = r"^(\.specify|specs/\d{3,}-[^/]+|\.kiro|_bmad|_bmad-output|\.bmad[^/]*|\.planning)/"
+_PLANNING = r"(^|/)(\.specify|specs/\d{3,}-[^/]+|\.kiro|_bmad(-output)?|\.bmad[^/]*|\.planning)/"
 _CONFIG_OR_DOCS = r"(^|/)(\.|setup\.py$|noxfile\.py$|[^/]*\.conf(ig)?\.[cm]?[jt]s$)|^docs?/"
 _DOCUMENTATION = (
     r"(?i)^(?:docs?/|\.changeset/|[^/]+\.(?:md|rst|txt)$)|(?:^|/)(?:readme|changelog)\."
