@@ -177,6 +177,7 @@ class _Writer:
         if specs and decision.content.requirement and (where := project.where_to_edit(specs[0])):
             self.notes.append(f"The requirement of {decision.id} is not in {specs[0]}. {where}.")
         specs = [spec for spec in specs if project.format_of(spec).is_writable]
+        specs = [x for x in specs if not project.is_mounted(project.spec_paths.get(x, ""))]
         if not specs:
             return []
         owner, *others = specs

@@ -45,7 +45,7 @@ def standing_debt(head: Snapshot, tip: Commit | None, cache: Cache, scope: Scope
         fail_on=scope.fail_on or projects[0].config.gate.fail_on,
         specs=sum(len(project.spec_paths) for project in projects),
         spec_hint=notes.spec_hint(projects),
-        has_store=any(project.store_notice for project in projects),
+        has_unreachable_specs=any(project.unreachable_notice for project in projects),
         links=sum(len(project.links) for project in projects),
         adrs=sum(adr.is_in_force for project in projects for adr in project.adrs),
         notes=(*project_notes, *lost_notes, *notes.on_large_files(head)),

@@ -326,7 +326,7 @@ class Verdict(Struct, frozen=True, kw_only=True):
     linked_files: int = 0  # Of those that changed.
     specs: int = 0
     spec_hint: str = ""  # How to write a first spec, for a team that uses another format.
-    has_store: bool = False  # Specs are kept in an OpenSpec store, which is not read.
+    has_unreachable_specs: bool = False  # They are in a store that is not on this machine.
     links: int = 0
     rules: int = 0  # Required learnings, and ADRs with rules on imports.
     adrs: int = 0  # Those in force.
@@ -338,7 +338,7 @@ class Verdict(Struct, frozen=True, kw_only=True):
     @property
     def has_only_adrs(self) -> bool:
         """Whether the team keeps ADRs and no specs, so that a lack of links is no fault."""
-        return bool(self.adrs) and not (self.specs or self.links or self.has_store)
+        return bool(self.adrs) and not (self.specs or self.links or self.has_unreachable_specs)
 
     @property
     def blocking(self) -> list[Finding]:

@@ -1,5 +1,9 @@
 """`judge`, which every gate calls: it finds the projects that changed, and runs the checks."""
 
+from collections.abc import Iterable
+
+from msgspec.structs import replace
+
 from openlore_gov.drift import link_offers, notes, rewritten, standing
 from openlore_gov.drift.checks import CHECKS, ProjectChange
 from openlore_gov.drift.comparison import Comparison
@@ -25,9 +29,12 @@ def judge(base: Snapshot, head: Snapshot, cache: Cache, scope: Scope) -> Verdict
     all_notes = list(notes.on_fixtures(head, change.fixtures, change.paths, cache))
     for part in change.parts:
         require_readable(part.comparison.head)
+        _require_earlier_specs(part.comparison)
         for check in CHECKS:
             found = standing.marked(check(part), part.comparison.base, part.comparison.head)
-            findings += scope.weigh(found, part.comparison.base.config)
+            findings += _unless_store_is_unused(
+                part.comparison.head, scope.weigh(found, part.comparison.base.config)
+            )
         all_notes += notes.on_comparison(part.comparison)
         if part.is_ranked:
             all_notes += link_offers.notes(part.comparison, part.ranking)
@@ -53,7 +60,7 @@ def judge(base: Snapshot, head: Snapshot, cache: Cache, scope: Scope) -> Verdict
         linked_files=len(change.linked_paths()),
         specs=sum(len(project.spec_paths) for project in heads),
         spec_hint=notes.spec_hint(heads),
-        has_store=any(project.store_notice for project in heads),
+        has_unreachable_specs=any(project.unreachable_notice for project in heads),
         links=sum(len(project.links) for project in heads),
         rules=sum(_count_rules(comparison.head) for comparison in comparisons),
         adrs=sum(adr.is_in_force for project in heads for adr in project.adrs),
@@ -136,6 +143,20 @@ def open_projects(snapshot: Snapshot, cache: Cache, scope: Scope) -> list[Projec
 def require_readable(project: Project) -> None:
     if project.faults:
         raise project.faults[0]
+
+
+def _require_earlier_specs(comparison: Comparison) -> None:
+    """Without a submodule's earlier commit, every requirement would seem edited, and so pass."""
+    before = comparison.base.mounts
+    if before.problem and not before.is_store and comparison.head.mounts.trees:
+        raise OpenloreError(before.problem)
+
+
+def _unless_store_is_unused(head: Project, findings: Iterable[Finding]) -> Iterable[Finding]:
+    """A store that merely happens to be on this machine only informs."""
+    if head.relies_on_mounts:
+        return findings
+    return (replace(x, severity="info") if head.is_mounted(x.source) else x for x in findings)
 
 
 def require_domains(scope: Scope, known: list[Project]) -> None:

@@ -21,6 +21,8 @@ def find(
     for oid in touching:
         commit = history.require_commit(objects, oid)
         snapshot = snapshots.of_commit(objects, commit)
+        if head.mounts.trees:
+            snapshot = Project(snapshot, head.root, head.cache, head.config).snapshot
         blob = snapshot.blob(snapshot.follow(path))
         try:
             names = {name for name in names if blob and _says_the_same(blob, head, spec, name)}

@@ -33,11 +33,13 @@ def on_project(project: Project, changed: Container[str] | None = None) -> Itera
 
     Other formats share their folders with notes and drafts. A gate names only those that `changed`.
     """
-    if project.store_notice:
-        yield project.store_notice
+    if project.unreachable_notice:
+        yield project.unreachable_notice
+    elif not project.relies_on_mounts:
+        yield f"The specs in {project.mounts.place} block nothing until code is linked to them."
     for path, fault in project.skipped.items():
         if changed is None or path in changed or path not in project.unread_specs:
-            yield f"{fault}. It was left out."
+            yield f"{fault}." if project.is_spec(path) else f"{fault}. It was left out."
     yield from (f"{each}." for each in project.idle_globs)
     yield from adr_problems.in_short(project)
 

@@ -42,6 +42,8 @@ def find(head: Project, tip: Commit, scope: Scope) -> Iterator[Finding]:
     for spec, requirements in names.items():
         folder, path = places[spec]
         trail = head.symlinks.trail(path)
+        # A submodule's spec is edited by the commits that move the pin.
+        trail += [mount for mount, _ in head.mounts.trees if trail[-1].startswith(f"{mount}/")]
         if len(trail) > 1:
             touching = _commits_touching_any(objects, tip, trail)
         else:

@@ -32,6 +32,7 @@ class Ack(Struct, frozen=True):
 
 class Specs(Struct, frozen=True):
     edit: Literal["auto", "changes", "directly"] = "auto"
+    store: str = ""  # The path of an OpenSpec store's checkout.
     files: dict[str, tuple[str, ...]] = {}  # Globs, by the name of a format.
     history: tuple[str, ...] = ()  # Globs of spec ids or paths.
 

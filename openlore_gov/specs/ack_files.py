@@ -23,8 +23,12 @@ class AckFiles:
         self, spec: str, requirement: str, paths: set[str], fingerprints: dict[str, str]
     ) -> Iterator[Acknowledgement]:
         """Those of the base that may have been made for code with these fingerprints."""
+        ids = (other for other, name in self._head.ids(spec).items() if name == requirement)
+        names = [requirement, *(other for other in ids if other.endswith(requirement))]
+        by_slug = {acks.slugs(name): name for name in names}
         for home in self._head.record_folders:
-            own = self._named(acks.folder(home, spec), requirement, paths, fingerprints)
+            folder = acks.folder(home, spec)
+            own = [a for x in by_slug.values() for a in self._named(folder, x, paths, fingerprints)]
             shared = self._named(acks.folder(home, acks.SHARED), "", paths, fingerprints)
             for ack in (*own, *shared):
                 if (ack.spec, ack.requirement) == (spec, requirement) and ack.path in paths:
@@ -38,7 +42,7 @@ class AckFiles:
         for name in acks.names_for(head.snapshot.folder(folder), requirement, paths, fingerprints):
             blob = head.snapshot.blob(f"{folder}/{name}")
             if blob and self._base.oid(blob.path) == blob.oid:
-                yield from acks.for_each_requirement(acks.read(blob, head.cache))
+                yield from head.acknowledgements_in(blob)
 
     @cached_property
     def _added(self) -> dict[str, list[Acknowledgement]]:
@@ -49,6 +53,6 @@ class AckFiles:
         if folders:
             for change in snapshots.changes(base, head, within=folders, renames=False):
                 if change.new and change.path.endswith(".json"):
-                    for ack in acks.for_each_requirement(acks.read(change.new, self._head.cache)):
+                    for ack in self._head.acknowledgements_in(change.new):
                         by_spec.setdefault(ack.spec, []).append(ack)
         return by_spec

@@ -5,6 +5,8 @@ from collections.abc import Iterator, Mapping
 
 from msgspec import Struct
 
+from openlore_gov.specs.keywords import CONDITION_STEP, FURTHER_STEP
+
 _BULLET = r"\s*(?:[-*+]|\d+[.)])\s+"
 _SENTENCE_END = r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)\s+(?=[A-Z`])"
 
@@ -53,7 +55,8 @@ def _sentences(paragraphs: list[Clause]) -> Iterator[Clause]:
     is_condition = False
     for paragraph in paragraphs:
         keyword = paragraph.text.partition(" ")[0].rstrip(":").upper()
-        if keyword not in ("AND", "BUT", "OR"):
-            is_condition = bool(paragraph.scenario) and keyword in ("GIVEN", "WHEN")
+        if not (keyword in ("BUT", "OR") or re.match(FURTHER_STEP, paragraph.text, re.IGNORECASE)):
+            starts_one = re.match(CONDITION_STEP, paragraph.text, re.IGNORECASE)
+            is_condition = bool(paragraph.scenario and starts_one)
         for sentence in re.split(_SENTENCE_END, paragraph.text):
             yield Clause(paragraph.line, sentence, paragraph.scenario, is_condition)

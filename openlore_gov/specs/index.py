@@ -105,6 +105,10 @@ def _references(blob: Blob, cache: Cache) -> tuple[Reference, ...]:
     return cache.remember("links", blob.oid, tuple[Reference, ...], parse)
 
 
+def _no_requirement(spec_format: formats.Format) -> str:
+    return f"it has no requirement. {spec_format.title} has {spec_format.expected}"
+
+
 class _Builder:
     def __init__(self, index: Index, root: str, cache: Cache) -> None:
         self.index, self._root, self._cache = index, root, cache
@@ -120,6 +124,8 @@ class _Builder:
             elif spec and name.lower() == "spec.md":
                 try:
                     self._add_spec(formats.OPENSPEC, spec, blob)
+                    if not any(self.index.words[spec]):
+                        self.index.skipped.append((blob.path, 1, _no_requirement(formats.OPENSPEC)))
                 except FileError as fault:
                     self.index.faults.append((fault.path, fault.line, fault.problem))
 
@@ -136,8 +142,7 @@ class _Builder:
             if not (outline.is_spec or is_named):
                 return
             if not outline.spec.requirements:
-                problem = f"it has no requirement. {spec_format.title} has {spec_format.expected}"
-                raise FileError(blob.path, 1, problem)
+                raise FileError(blob.path, 1, _no_requirement(spec_format))
         except FileError as fault:
             self.index.skipped.append((fault.path, fault.line, fault.problem))
             self.index.unread.append(fault.path)

@@ -42,6 +42,10 @@ def has_contents(snapshot: Snapshot, openspec: str) -> bool:
     return not _CONTENTS.isdisjoint(snapshot.folder(snapshot.follow(openspec)))
 
 
+def has_planning(snapshot: Snapshot, openspec: str) -> bool:
+    return not {"specs", "changes"}.isdisjoint(snapshot.folder(snapshot.follow(openspec)))
+
+
 def holds_code(snapshot: Snapshot, folder: str) -> bool:
     for name, entry in snapshot.folder(folder).items():
         if entry.mode != TREE:
@@ -57,8 +61,7 @@ def store(snapshot: Snapshot, openspec: str, cache: Cache) -> str:
 
     OpenSpec ignores that setting as soon as there is a `specs` or a `changes` folder beside it.
     """
-    contents = snapshot.folder(snapshot.follow(openspec))
-    if "specs" in contents or "changes" in contents:
+    if has_planning(snapshot, openspec):
         return ""
     for name in _SETTINGS:
         if blob := snapshot.blob(snapshot.follow(f"{openspec}/{name}")):

@@ -1,5 +1,6 @@
 """One project in one snapshot: its config, specs, links, open changes and ADRs."""
 
+import os
 import posixpath
 from collections.abc import Iterator
 from functools import cached_property
@@ -9,6 +10,7 @@ from msgspec.structs import replace
 from openlore_gov.foundation import config, documents, globs
 from openlore_gov.foundation.cache import Cache
 from openlore_gov.foundation.errors import FileError
+from openlore_gov.foundation.git.borrowing import GITMODULES
 from openlore_gov.foundation.git.snapshots import Blob, Snapshot
 from openlore_gov.specs import (
     acks,
@@ -24,6 +26,7 @@ from openlore_gov.specs import (
     targets,
 )
 from openlore_gov.specs.adr_folders import AdrFiles, NotAdr
+from openlore_gov.specs.mounts import STORE_VARIABLE
 from openlore_gov.specs.outline import Outline
 from openlore_gov.specs.project_files import ProjectFiles
 from openlore_gov.specs.records import Acknowledgement, Adr, Delta, Link, Requirement, Sidecar, Spec
@@ -50,7 +53,24 @@ class Project(ProjectFiles):
     def faults(self) -> list[FileError]:
         listed = [*self._index.faults, *self._adr_files.faults]
         of_rules = [*self._rules[1], *self._own_import_rules[1]]
+        if self.mounts.problem and self.relies_on_mounts:
+            where = self.openspec if self.mounts.is_store else GITMODULES
+            listed.insert(0, (where, 1, self.mounts.problem))
         return [*self._config_faults, *of_rules, *(FileError(*fault) for fault in listed)]
+
+    @property
+    def relies_on_mounts(self) -> bool:
+        """Whether the gate was set up to use the specs of another repository.
+
+        A submodule's always count. A store's do once its path is given, or its specs are linked.
+        """
+        if not self.mounts.is_store or self.config.specs.store or os.environ.get(STORE_VARIABLE):
+            return True
+        if self.mounts.problem:
+            ours = (x for x in self._index.links if x.source.startswith(f"{self._own_folder}/"))
+            return any(link.spec not in self.spec_paths for link in ours)
+        linked = (self.spec_paths.get(link.spec, "") for link in self._index.links)
+        return any(map(self.is_mounted, linked))
 
     @property
     def skipped(self) -> dict[str, FileError]:
@@ -145,7 +165,7 @@ class Project(ProjectFiles):
         synced = {old: new for *_, delta in self.deltas(spec) for old, new in delta.renamed.items()}
         while latest not in names and (old := targets.as_spelled(latest, synced)) in synced:
             latest = synced.pop(old)
-        return latest if latest in names else name
+        return latest if latest in names else self._with_id(spec, latest) or name
 
     def _lasting_name(self, spec: str, name: str) -> str:
         """A number that is only a position is left as it is, and so makes a broken link."""
@@ -306,7 +326,19 @@ class Project(ProjectFiles):
                     continue
                 ack = acks.read(blob, self.cache)
                 if ack.spec == spec:
-                    yield blob, ack
+                    yield blob, self._under_present_name(ack)
+
+    def acknowledgements_in(self, blob: Blob) -> list[Acknowledgement]:
+        """One for each requirement of a file."""
+        stored = acks.for_each_requirement(acks.read(blob, self.cache))
+        return [self._under_present_name(ack) for ack in stored]
+
+    def _under_present_name(self, ack: Acknowledgement) -> Acknowledgement:
+        """A translated heading's label was once part of the name, which is now one of its ids."""
+        is_known = self.words(ack.spec, ack.requirement) is not None
+        if is_known or self.format_of(ack.spec) is not formats.OPENSPEC:
+            return ack
+        return replace(ack, requirement=self.ids(ack.spec).get(ack.requirement, ack.requirement))
 
     @cached_property
     def adr_folders(self) -> list[str]:

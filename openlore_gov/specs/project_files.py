@@ -4,11 +4,15 @@ import posixpath
 from collections.abc import Iterator
 from functools import cached_property
 
-from openlore_gov.foundation import config
+from msgspec.structs import replace
+
+from openlore_gov.foundation import config, globs
 from openlore_gov.foundation.cache import Cache
 from openlore_gov.foundation.errors import FileError, OpenloreError
+from openlore_gov.foundation.git.borrowing import GITMODULES
 from openlore_gov.foundation.git.snapshots import Blob, Snapshot
-from openlore_gov.specs import location, targets
+from openlore_gov.specs import location, mounts, targets
+from openlore_gov.specs.mounts import Mounts
 from openlore_gov.specs.symlinks import LEADS_NOWHERE, Symlinks
 
 
@@ -18,7 +22,7 @@ class ProjectFiles:
     def __init__(
         self, snapshot: Snapshot, root: str, cache: Cache, settings: config.Config | None = None
     ) -> None:
-        self.snapshot = snapshot
+        self.snapshot = self._unmounted = replace(snapshot, mounts=())
         self.root = root
         self.cache = cache
         self._config_faults: list[FileError] = []
@@ -27,6 +31,8 @@ class ProjectFiles:
         except FileError as fault:
             self.config = config.Config()
             self._config_faults.append(fault)
+        self.mounts = self._find_mounts()
+        self.snapshot = replace(snapshot, mounts=self.mounts.trees)
 
     @cached_property
     def symlinks(self) -> Symlinks:
@@ -36,12 +42,12 @@ class ProjectFiles:
     def openspec(self) -> str:
         """The main OpenSpec folder, which takes new files. It is `.` for the repository's root."""
         configured = self.config.openspec_path
-        return location.openspec_folder(self.snapshot, self.root, configured, self.cache)
+        return location.openspec_folder(self._unmounted, self.root, configured, self.cache)
 
     @cached_property
     def openspec_folders(self) -> list[str]:
         """The main OpenSpec folder, and those further down whose links start at this project."""
-        nested = location.nested_folders(self.snapshot, self.root, self.cache)
+        nested = location.nested_folders(self._unmounted, self.root, self.cache)
         return list(dict.fromkeys([self.openspec, *nested]))
 
     def in_openspec(self, path: str) -> str:
@@ -73,33 +79,35 @@ class ProjectFiles:
     @property
     def can_write_specs(self) -> bool:
         """Whether a commit of this repository can hold the OpenSpec specs."""
-        return not self.store_notice
+        return not (self.mounts.place or self.mounts.problem)
 
     @property
     def _own_folder(self) -> str:
         return self._real_path(self.root, config.FOLDER)
 
     @property
-    def store_notice(self) -> str:
-        """A sentence that says so if the specs are in an OpenSpec store, and else nothing."""
-        try:
-            store = location.store(self.snapshot, self.openspec, self.cache)
-        except FileError as fault:
-            return f"The specs may be in an OpenSpec store, but that cannot be told: {fault}."
-        if not store:
-            return ""
-        return (
-            f"The specs are in the OpenSpec store {store!r}, as the config in {self.openspec} "
-            "says. A store is not read, so they guard nothing here."
-        )
+    def unreachable_notice(self) -> str:
+        """Sentences that say so if specs are in a store or a submodule that cannot be read."""
+        return f"{self.mounts.problem}." if self.mounts.problem else ""
+
+    def is_mounted(self, path: str) -> bool:
+        """Whether a file is in a store or a submodule."""
+        return any(path.startswith(f"{mount}/") for mount, _ in self.mounts.trees)
 
     def require_local_specs(self) -> None:
-        """Refuse if the specs are in a store. Call it before writing a spec or a change."""
-        if notice := self.store_notice:
+        """Refuse if the specs are in another repository. Call it before writing to them."""
+        if self.mounts.is_store:
             raise OpenloreError(
-                f"{notice} Work in the store: with a specs or changes folder here, "
-                "OpenSpec would stop using it"
+                f"The specs are in {self.mounts.place}. Work in the store: with a specs or changes "
+                "folder here, OpenSpec would stop using it"
             )
+        if self.mounts.place:
+            raise OpenloreError(
+                f"The specs are in {self.mounts.place}. Edit and commit them there, "
+                "and then stage the submodule here"
+            )
+        if self.mounts.problem:
+            raise OpenloreError(self.mounts.problem)
 
     def blob(self, path: str) -> Blob | None:
         """The file at a path that is relative to the project, through any symbolic links."""
@@ -122,3 +130,24 @@ class ProjectFiles:
 
     def _real_path(self, openspec: str, path: str) -> str:
         return self.symlinks.resolve(targets.place(openspec, path))
+
+    def _find_mounts(self) -> Mounts:
+        """This runs for every project, so it must cost an ordinary one next to nothing."""
+        snapshot, settings = self._unmounted, self.config.specs
+        if snapshot.entry(GITMODULES):
+            patterns = (pattern for each in settings.files.values() for pattern in each)
+            others = [globs.fixed_folder(targets.place(self.root, each)) for each in patterns]
+            specs = snapshot.follow(targets.place(self.openspec, "specs"))
+            found = mounts.of_submodules(snapshot, specs, others)
+            if found != Mounts():
+                return found
+        if location.has_planning(snapshot, targets.place(self.root, self.config.openspec_path)):
+            return Mounts()
+        try:
+            store = location.store(snapshot, self.openspec, self.cache)
+        except FileError as fault:
+            problem = f"The specs may be in an OpenSpec store, but that cannot be told: {fault}"
+            return Mounts(place="an OpenSpec store", is_store=True, problem=problem)
+        if (store or settings.store) and not location.has_planning(snapshot, self.openspec):
+            return mounts.of_store(snapshot, self.root, self.openspec, store, settings.store)
+        return Mounts()

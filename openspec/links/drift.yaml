@@ -1,4 +1,9 @@
 requirements:
+  Specs in another repository are read or reported:
+    - openlore_gov/specs/mounts.py::of_submodules
+    - openlore_gov/specs/mounts.py::of_store
+  Translated headings are read:
+    - openlore_gov/specs/formats/openspec.py::requirement_name
   Only syntax counts:
     - openlore_gov/drift/edits.py::Unit.differs
     - openlore_gov/code/fingerprints/parsed.py::ParsedFile.shape

@@ -30,5 +30,5 @@ def test_a_hidden_folder_holds_no_spec(shop):
 )
 def test_an_unreadable_openspec_config_may_hide_a_store(repo, settings, may_have_store):
     verdict = repo.write({"openspec/config.yaml": settings}).commit().verdict()
-    assert verdict.has_store == may_have_store
+    assert verdict.has_unreachable_specs == may_have_store
     assert any("cannot be told" in note for note in verdict.notes) == may_have_store

@@ -47,7 +47,7 @@ def _outdated(project: Project, tip: Commit) -> list[str]:
     for folder in project.record_folders:
         for blob in project.snapshot.walk(acks.folder(folder, "")):
             if blob.path.endswith(".json"):
-                for ack in acks.for_each_requirement(acks.read(blob, project.cache)):
+                for ack in project.acknowledgements_in(blob):
                     by_spec.setdefault(ack.spec, []).append((blob.path, ack))
                     needed_by[blob.path] += 1
     by_spec.pop(required.ACKS, None)  # An exception to a rule has no requirement.

@@ -39,6 +39,7 @@ class Objects:
         self._trees: dict[str, dict[str, Entry]] = {}
         self._outputs: dict[tuple[str, ...], Output] = {}
         self._blobs_in_memory: dict[str, bytes] = {}
+        self.borrowed_trees: dict[str, str] = {}  # By a submodule's commit, or a checkout's folder.
 
     def close(self) -> None:
         if "_reader" in self.__dict__:
@@ -70,7 +71,7 @@ class Objects:
         shutil.copytree(self.scratch_dir, folder, copy_function=shutil.copyfile, dirs_exist_ok=True)
 
     def borrow(self, folder: str) -> None:
-        """Also read the objects that `save_scratch` has put in a folder."""
+        """Also read the objects in a folder: another repository's, or those of `save_scratch`."""
         os.makedirs(os.path.join(self.scratch_dir, "info"), exist_ok=True)
         with open(os.path.join(self.scratch_dir, "info", "alternates"), "ab") as file:
             file.write(os.fsencode(folder) + b"\n")

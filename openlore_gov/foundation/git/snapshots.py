@@ -76,9 +76,16 @@ class Snapshot(Struct, frozen=True):
     label: str
     commit: Commit | None = None  # For the index and the work tree, None.
     left_out: tuple[str, ...] = ()  # Untracked files over the limit.
+    # Trees of other repositories, each shown at a path. Only a look-up of a path at or below that
+    # one finds it. Listings, searches and diffs see `tree` alone.
+    mounts: tuple[tuple[str, str], ...] = ()
 
     def entry(self, path: str) -> Entry | None:
         entry: Entry | None = Entry(TREE, self.tree)
+        for mount, tree in self.mounts:
+            if f"{path}/".startswith(f"{mount}/"):
+                entry, path = Entry(TREE, tree), path.removeprefix(mount)
+                break
         for name in path.split("/"):
             if not name:
                 continue

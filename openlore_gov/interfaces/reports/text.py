@@ -58,8 +58,10 @@ def summary(verdict: Verdict) -> str:
         return f"{result} in {verdict.head} ({counted(verdict.adrs, 'ADR')} in force)."
     if not verdict.links and verdict.rules:
         return f"no rule is broken in {verdict.head}. No code is linked to a spec yet."
-    if not verdict.links and verdict.has_store:
-        return "nothing is guarded, because the specs are in an OpenSpec store, which is not read."
+    if not verdict.links and verdict.has_unreachable_specs:
+        return (
+            "nothing is guarded, because the specs are in an OpenSpec store that is out of reach."
+        )
     if verdict.spec_hint and not verdict.links:
         return f"nothing is guarded yet, because no spec was read. To start, {verdict.spec_hint}"
     if not verdict.specs and not verdict.links:

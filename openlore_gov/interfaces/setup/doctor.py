@@ -169,8 +169,8 @@ def _project(project: Project, strays: list[Stray]) -> Iterator[Check]:
     yield from (Check("Specs", "warn", each) for each in project.idle_globs)
     if project.spec_paths:
         yield from (Check("Specs", "ok", x.in_words, found=x) for x in detection.detect(project))
-    elif project.store_notice:
-        yield Check("Specs", "warn", project.store_notice, "Run openlore in the store's repository")
+    elif project.unreachable_notice:
+        yield Check("Specs", "warn", project.unreachable_notice)
     elif any(adr.is_in_force for adr in project.adrs):
         yield Check("Specs", "ok", "there are none, so changes are checked against the ADRs")
     elif not strays:

@@ -62,8 +62,12 @@ def next_steps(workspace: Workspace) -> list[str]:
         if not x.is_history(spec)
         for name in x.requirement_names(spec)
     ]
-    steps = [f"keep your specs where they are. {x.store_notice}" for x in found if x.store_notice]
-    if not any(each.spec_paths or each.store_notice for each in found):
+    steps = [
+        f"keep your specs where they are. {x.unreachable_notice}"
+        for x in found
+        if x.unreachable_notice
+    ]
+    if not any(each.spec_paths or each.unreachable_notice for each in found):
         if hint := notes.spec_hint(found):
             steps.append(hint)
         else:

@@ -63,7 +63,10 @@ _FEATURE_FOLDERS = (
     "e2e",
 )
 
-OPENSPEC = Format("openspec", "OpenSpec", "openspec")  # `specs/location.py` finds its files.
+# `specs/location.py` finds its files.
+OPENSPEC = Format(
+    "openspec", "OpenSpec", "openspec", expected="headings such as `### Requirement: Name`"
+)
 DELTA = Format("delta", "OpenSpec", "openspec_delta")  # What an open change adds or modifies.
 # The formats that are found by their places, or by `specs.files` in the config.
 OTHERS: tuple[Format, ...] = (

@@ -6,17 +6,32 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from openlore_gov.foundation.cache import digest
-from openlore_gov.specs import clauses, markers, sections
+from openlore_gov.specs import clauses, keywords, markers, sections
 from openlore_gov.specs.clauses import Clause
+from openlore_gov.specs.keywords import COLON, REQUIREMENT, REQUIREMENTS, SCENARIO
 from openlore_gov.specs.markdown import Markdown, Section, without_comments
 from openlore_gov.specs.outline import Outline, Part, Scenario
 from openlore_gov.specs.records import Delta, Requirement, Spec
 
-_PREFIX = re.compile(r"requirement\s*:\s*", re.IGNORECASE)
-_DELTA_SECTION = re.compile(r"(added|modified|removed|renamed)\s+requirements", re.IGNORECASE)
-_LISTED_HEADING = re.compile(
-    r"\s*(?:[-*+]\s*)?(?:(from|to)\s*:\s*)?(`?)#+\s*requirement\s*:(.*)", re.IGNORECASE
+_ENGLISH_PREFIX = re.compile(r"requirement\s*:\s*", re.IGNORECASE)
+_PREFIX = re.compile(rf"requirement\s*:\s*|(?:{REQUIREMENT}){COLON}(?=\S)", re.IGNORECASE)
+_REQUIREMENTS = re.compile(
+    rf"(?:{REQUIREMENTS})(?:\s*[(（](?:{REQUIREMENTS})[)）])?", re.IGNORECASE
 )
+_DELTA_SECTIONS = {
+    kind: re.compile(
+        rf"(?:(?:{word})(?:的|された|된)?\s*(?:{REQUIREMENTS})|(?:{REQUIREMENTS})\s+(?:{word}))"
+        rf"(?:\s*[(（]{kind}[^)）]*[)）])?",
+        re.IGNORECASE,
+    )
+    for kind, word in keywords.DELTA_KINDS.items()
+}
+_LISTED_HEADING = re.compile(
+    rf"\s*(?:[-*+]\s*)?(?:(?:{keywords.RENAMED_FROM}|({keywords.RENAMED_TO})){COLON})?"
+    rf"(`?)#+\s*(?:{REQUIREMENT}){COLON}(.*)",
+    re.IGNORECASE,
+)
+_UNSPACED_HEADING = re.compile(r"^(#{2,4})(?=[^\s#])", re.MULTILINE)
 _CLOSING_MARKS = re.compile(r"(?<![ \t])[ \t]+#+$")
 _METADATA = re.compile(r"\s*(?:\*\*[^*]+\*\*:|<!--)")
 
@@ -25,8 +40,8 @@ _LABELLED_NAMES = (
     r"(?im)^[-+>* \t]*(?:implementation|source files?|decision (?:recorded|pointer|id))"
     r"\**:\**[ \t]*(?:[^\s,]+,[ \t]*)*[^\s,]*[ \t]*$"
 )
-_SCENARIO = re.compile(r"scenario\s*:\s*", re.IGNORECASE)
-_SCENARIO_HEADING = re.compile(r"^#+\s*(?:scenario\s*:)?\s*", re.IGNORECASE)
+_SCENARIO = re.compile(rf"(?:{SCENARIO}){COLON}", re.IGNORECASE)
+_SCENARIO_HEADING = re.compile(rf"^#+\s*(?:(?:{SCENARIO}){COLON})?", re.IGNORECASE)
 _OPTIONS = re.compile(r"<!--\s*openlore-test\s*:((?:(?!<!--).)*?)-->", re.IGNORECASE)
 _OPTION = re.compile(r"""(\w+)(?:\s*=\s*(?:"([^"]*)"|(\S*)))?""")
 _BULLET = re.compile(r"^\s*(?:[-*+]|\d+[.)])\s+")
@@ -34,7 +49,15 @@ _BULLET = re.compile(r"^\s*(?:[-*+]|\d+[.)])\s+")
 
 def read(text: str, path: str = "") -> Outline:
     document = Markdown(text)
-    return outline(document, requirement_blocks(document))
+    as_written = outline(document, requirement_blocks(document))
+    if as_written.spec.requirements:
+        return as_written
+    # Chinese and Japanese are often typed with no space after a heading's marks.
+    spaced = Markdown(_UNSPACED_HEADING.sub(r"\1 ", text))
+    found = outline(spaced, requirement_blocks(spaced))
+    if not found.spec.requirements:
+        return as_written
+    return replace(found, spec=replace(found.spec, words=as_written.spec.words))
 
 
 def parse_spec(text: str) -> Spec:
@@ -48,7 +71,7 @@ def outline(document: Markdown, blocks: list[Section]) -> Outline:
         for index in range(block.start, block.end)
     }
     references, marker_lines = markers.read(document, names)
-    purpose = document.section("purpose")
+    purpose = document.section("purpose") or document.section(keywords.PURPOSE)
     spec = Spec(
         purpose=document.paragraph(purpose, marker_lines)[1] if purpose else "",
         words=document.words(0, len(document.lines), marker_lines),
@@ -84,7 +107,7 @@ def parse_delta(text: str) -> Delta:
                 name = _CLOSING_MARKS.sub("", name)
                 if kind == "removed":
                     removed.append(name)
-                elif (listed[1] or "").lower() == "to":
+                elif listed[1]:
                     renamed[before] = name
                 before = name
     return Delta(_requirements(document, written_blocks(document), set()), tuple(removed), renamed)
@@ -102,7 +125,8 @@ def written_blocks(delta: Markdown) -> list[Section]:
 def _delta_sections(delta: Markdown) -> Iterator[tuple[str, Section]]:
     """Each with its kind, such as `added`."""
     for section in delta.sections:
-        if not (kind := _DELTA_SECTION.fullmatch(section.title)):
+        kinds = (kind for kind, title in _DELTA_SECTIONS.items() if title.fullmatch(section.title))
+        if not (kind := next(kinds, "")):
             continue
         if section.level == 2:  # A first-level heading does not end it.
             later = (
@@ -111,7 +135,7 @@ def _delta_sections(delta: Markdown) -> Iterator[tuple[str, Section]]:
                 if other.level == 2 and other.start > section.start
             )
             section = replace(section, end=next(later, len(delta.lines)))
-        yield kind[1].lower(), section
+        yield kind, section
 
 
 def requirement_blocks(document: Markdown) -> list[Section]:
@@ -120,11 +144,14 @@ def requirement_blocks(document: Markdown) -> list[Section]:
     Those have a `Requirement:` heading or, as OpenSpec's validator allows, any third-level heading
     under `## Requirements`.
     """
-    blocks, in_requirements = [], False
+    blocks: list[Section] = []
+    in_requirements = False
     for section in document.sections:
         if section.level <= 2:
-            in_requirements = section.title.lower() == "requirements"
-        if _PREFIX.match(section.title) or (in_requirements and section.level == 3):
+            in_requirements = bool(_REQUIREMENTS.fullmatch(section.title))
+        # Inside a requirement, a translated word for it is more likely an ordinary heading.
+        prefix = _ENGLISH_PREFIX if blocks and section.start < blocks[-1].end else _PREFIX
+        if prefix.match(section.title) or (in_requirements and section.level == 3):
             blocks.append(section)
     return blocks
 
@@ -144,7 +171,10 @@ def _requirements(
         if twin := requirements.get(name):
             requirements[name] = replace(twin, words=digest(f"{twin.words}{words}".encode()))
         else:
-            requirements[name] = Requirement(name, line, statement, words)
+            # Links and acknowledgements may have a translated heading whole, with its label.
+            is_translated = name != block.title and not _ENGLISH_PREFIX.match(block.title)
+            ids = (block.title,) if is_translated else ()
+            requirements[name] = Requirement(name, line, statement, words, ids=ids)
     return requirements
 
 
