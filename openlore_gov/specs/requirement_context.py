@@ -78,9 +78,9 @@ def build(project: Project, specs: list[str], numbers: dict[tuple[str, str], int
         ]
         for path in dict.fromkeys(path for item in items if item.is_work for path in item.files):
             files.setdefault(posixpath.basename(path), []).append((path, spec))
-        for name, counts in _words(project, spec, items, cited).items():
+        for name, counts in _cached_words(project, spec, items, cited).items():
             if (spec, name) in numbers:
-                words[numbers[spec, name]] = counts
+                words[numbers[spec, name]] = Counter(counts)
     # A story or an epic that cites a PRD's requirement says more of it, in the code's terms.
     for (spec, name), number in numbers.items():
         if number in words:
@@ -95,6 +95,19 @@ def _texts(project: Project, spec: str) -> dict[str, str]:
     blob = project.snapshot.blob(project.spec_paths[spec])
     assert blob
     return {name: text for name, text in project.outline(blob).texts.items() if name}
+
+
+def _cached_words(
+    project: Project, spec: str, items: list[plans.Item], cited: dict[str, str]
+) -> dict[str, dict[int, int]]:
+    """An edit of one spec rebuilds the index, and need not read the tasks of all the others."""
+
+    def count() -> dict[str, dict[int, int]]:
+        return {name: dict(each) for name, each in _words(project, spec, items, cited).items()}
+
+    path = project.spec_paths[spec]
+    key = f"{path}\0{project.snapshot.oid(path)}{version(project, spec)}{sorted(cited)}"
+    return project.cache.remember("context terms", key, dict[str, dict[int, int]], count)
 
 
 def _words(
