@@ -153,7 +153,6 @@ def test_no_command_writes_to_a_file_of_these_formats(team, model_server):
     assert team.commit().statuses() == {name: "synced"}
 
     assert f"{SPEC_KIT.path}:{SPEC_KIT.line}" in run("propose", "more", "allow more photos")
-    assert "## Risk Context" in run("annotate", BMAD_STORY.path, "allow more books")
     run("link", "--write")
     run("test", "--generate")
 
@@ -167,3 +166,11 @@ def test_no_command_writes_to_a_file_of_these_formats(team, model_server):
     notes = json.loads(run("generate", "--yes", "--overwrite", "--json"))["notes"]
     assert [x.path for x in METHODS if x.path not in " ".join(notes)] == []
     require_unchanged_specs(team)
+
+
+def test_annotating_a_story_is_no_edit_of_it(team):
+    edit_code(team, "return None", "return False")
+    before = [finding.id for finding in team.verdict().blocking]
+    run("annotate", BMAD_STORY.path, "allow more books")
+    assert "## Risk Context" in (team.path / BMAD_STORY.path).read_text()
+    assert [finding.id for finding in team.verdict().blocking] == before != []

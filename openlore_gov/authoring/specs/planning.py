@@ -16,7 +16,6 @@ class WrittenPlan(Struct, frozen=True, kw_only=True):
     highest_risk: int
     search_note: str  # Why the search was by words alone, if a model failed.
     edits_in_place: list[str]  # For the requirements whose format has no deltas.
-    unwritten: str  # The section, if the file is a spec that is only read.
 
     @property
     def risk_level(self) -> str:
@@ -37,13 +36,11 @@ def write_proposal(
 
 def annotate_story(analysis: WorkTreeAnalysis, file: str, description: str) -> WrittenPlan:
     briefing = brief(analysis, description)
-    path, unwritten = plans.annotate(analysis, briefing, file)
-    return _summary(analysis, briefing, path, unwritten)
+    path = plans.annotate(analysis, briefing, file)
+    return _summary(analysis, briefing, path)
 
 
-def _summary(
-    analysis: WorkTreeAnalysis, briefing: Briefing, path: str, unwritten: str = ""
-) -> WrittenPlan:
+def _summary(analysis: WorkTreeAnalysis, briefing: Briefing, path: str) -> WrittenPlan:
     requirements = plans.requirements(analysis, briefing)
     return WrittenPlan(
         path=path,
@@ -53,5 +50,4 @@ def _summary(
         highest_risk=plans.highest_risk(analysis, briefing),
         search_note=briefing.mode.note,
         edits_in_place=plans.edits_in_place(analysis, briefing),
-        unwritten=unwritten,
     )

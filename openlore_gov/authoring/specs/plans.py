@@ -12,10 +12,11 @@ from openlore_gov.foundation.errors import OpenloreError
 from openlore_gov.foundation.file_edits import FileEdits
 from openlore_gov.foundation.wording import counted
 from openlore_gov.graph import risk
+from openlore_gov.specs import formats
 from openlore_gov.specs.lines import Lines
 
 _SLUG = re.compile(r"[a-z0-9]+(?:-[a-z0-9]+)*")
-_BEGIN, _END = "<!-- openlore:risk-context -->", "<!-- /openlore:risk-context -->"
+_BEGIN, _END = formats.ANNOTATION
 
 
 def propose(
@@ -52,11 +53,10 @@ def propose(
     return path
 
 
-def annotate(analysis: WorkTreeAnalysis, briefing: Briefing, given: str) -> tuple[str, str]:
-    """Write a story's Risk Context section. Only the text between our comments is ever replaced.
+def annotate(analysis: WorkTreeAnalysis, briefing: Briefing, given: str) -> str:
+    """Write a story's Risk Context section, and return the story's path.
 
-    Returns the story's path, and the section if it was not written: in a spec, it would pass for
-    an edit of the requirements.
+    Only the text between our two comments is ever replaced.
     """
     path, edits = analysis.locate(given), FileEdits(analysis.snapshot)
     if not (
@@ -64,12 +64,7 @@ def annotate(analysis: WorkTreeAnalysis, briefing: Briefing, given: str) -> tupl
         and os.path.isfile(analysis.workspace.repo.path(path))
     ):
         raise OpenloreError(f"{given} is not a Markdown file that exists")
-    section = f"## Risk Context\n\n{_impact(analysis, briefing)}"
-    for project in analysis.projects:
-        specs = (spec for spec, other in project.spec_paths.items() if other == path)
-        if not all(project.format_of(spec).is_writable for spec in specs):
-            return path, section
-    block = "\n\n".join([_BEGIN, section, _END])
+    block = "\n\n".join([_BEGIN, "## Risk Context", _impact(analysis, briefing), _END])
 
     def annotated(text: str) -> str:
         lines = Lines(text)
@@ -88,7 +83,7 @@ def annotate(analysis: WorkTreeAnalysis, briefing: Briefing, given: str) -> tupl
 
     edits.edit(path, annotated)
     edits.write(stage=False)
-    return path, ""
+    return path
 
 
 def edits_in_place(analysis: WorkTreeAnalysis, briefing: Briefing) -> list[str]:

@@ -18,8 +18,4 @@ def command(console: Console, story: str, description: str) -> None:
     found = run_tool(
         console, "annotate_story", storyFilePath=os.path.abspath(story), description=description
     )
-    if "riskContext" in found:
-        console.say(*found["riskContext"].splitlines())
-        console.notice(found["note"])
-    else:
-        console.say(f"Annotated {found['storyFile']}. Highest risk: {found['riskLevel']}.")
+    console.say(f"Annotated {found['storyFile']}. Highest risk: {found['riskLevel']}.")

@@ -11,6 +11,9 @@ from openlore_gov.foundation.cache import Cache
 from openlore_gov.foundation.git.snapshots import Blob
 from openlore_gov.specs.outline import Outline
 
+# The comments around the section that `annotate` writes.
+ANNOTATION = "<!-- openlore:risk-context -->", "<!-- /openlore:risk-context -->"
+
 
 class Reader(Protocol):
     def read(self, text: str, path: str) -> Outline:
@@ -152,6 +155,14 @@ def read(blob: Blob, format_name: str, cache: Cache) -> Outline:
         # Acknowledgements store digests of OpenSpec's words as they are written.
         if BY_NAME[format_name] in OTHERS:
             text = unicodedata.normalize("NFC", text).replace("\N{NO-BREAK SPACE}", " ")
+            text = _without_annotation(text)
         return cast(Reader, module).read(text, blob.path)
 
     return cache.remember("outline", f"{blob.oid}{format_name}:{blob.path}", Outline, parse)
+
+
+def _without_annotation(text: str) -> str:
+    """What `annotate` adds to a story is no edit of its requirements. Lines keep their places."""
+    before, _, rest = text.partition(ANNOTATION[0])
+    inside, end, after = rest.partition(ANNOTATION[1])
+    return before + "\n" * inside.count("\n") + after if end else text

@@ -145,11 +145,7 @@ def generate_change_proposal(
 def annotate_story(analysis: WorkTreeAnalysis, story_file_path: Path, description: Query) -> Json:
     """Write or renew a Risk Context section in a story's Markdown file."""
     plan = planning.annotate_story(analysis, story_file_path, description)
-    answer = {"storyFile": plan.path, **_stakes(plan), "blocked": plan.is_blocked}
-    if plan.unwritten:
-        answer["riskContext"] = plan.unwritten
-        answer["note"] = f"{plan.path} is a spec that openlore only reads, so it is unchanged."
-    return answer
+    return {"storyFile": plan.path, **_stakes(plan), "blocked": plan.is_blocked}
 
 
 def _stakes(plan: planning.WrittenPlan) -> Json:
