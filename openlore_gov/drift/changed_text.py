@@ -8,6 +8,7 @@ from itertools import takewhile
 from openlore_gov.code import roles
 from openlore_gov.code.source import SourceFile
 from openlore_gov.drift.edits import Edit, Unit, Version
+from openlore_gov.foundation import cjk
 from openlore_gov.foundation.cache import Cache
 from openlore_gov.foundation.git import hunks
 from openlore_gov.foundation.git.hunks import Hunk
@@ -65,7 +66,15 @@ class ChangedText:
             found.update(takewhile(lambda n: re.match(_COMMENT, self.old[n]), above))
             below = range(at, min(at + _INTRODUCTION_LINES, len(self.old)))
             found.update(takewhile(lambda n: self.old[n].strip(" \t}"), below))
-        return [self.old[at] for at in sorted(found)]
+        # Where specs are in a CJK language, a line's comment may be all that they share with it.
+        comments = (line for hunk in self.hunks for line in self.comment_above(hunk.old.start))
+        lines = [self.old[at] for at in sorted(found)]
+        return lines + [x for x in comments if x not in lines and any(map(cjk.is_word, x))]
+
+    def comment_above(self, line: int) -> list[str]:
+        """The comment that ends just above this line of the old text, from its last line up."""
+        above = reversed(self.old[max(0, line - _INTRODUCTION_LINES) : line])
+        return list(takewhile(lambda text: re.match(_COMMENT, text), above))
 
     @cached_property
     def _header_positions(self) -> list[int]:

@@ -4,6 +4,7 @@ import difflib
 from itertools import groupby
 
 from openlore_gov.drift.findings import ClauseEdit
+from openlore_gov.foundation import cjk
 from openlore_gov.foundation.redaction import redact_lines
 from openlore_gov.specs.clauses import Clause
 
@@ -52,7 +53,8 @@ def _similarity(old: str, new: str) -> float:
     """A scenario that keeps its name is the same one, however much its steps differ."""
     if _is_scenario(old) and old.partition(": ")[0] == new.partition(": ")[0]:
         return 1
-    matcher = difflib.SequenceMatcher(None, old.lower().split(), new.lower().split())
+    before, after = (cjk.spaced(text).lower().split() for text in (old, new))
+    matcher = difflib.SequenceMatcher(None, before, after)
     return matcher.ratio() if matcher.quick_ratio() >= _LEAST_SIMILARITY else 0
 
 

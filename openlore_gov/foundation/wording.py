@@ -1,6 +1,18 @@
 """Small pieces of English for messages."""
 
+import textwrap
+
+from openlore_gov.foundation import cjk
+
 
 def counted(number: int, noun: str) -> str:
     """Return a number with its noun, such as "1 file" or "1,200 files"."""
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def shortened(text: str, width: int, placeholder: str = " [...]") -> str:
+    """Return a text on one line, cut after a word or a CJK letter if it is too long."""
+    line = " ".join(text.split())
+    if len(line) > width and any(map(cjk.is_word, line[:width])):
+        return line[: width - len(placeholder)].rstrip() + placeholder
+    return textwrap.shorten(line, width, placeholder=placeholder)

@@ -1,16 +1,15 @@
 """Having a model judge review packets, and keeping only the answers that can be verified."""
 
-import re
-import textwrap
-
 from msgspec import Struct
 
 from openlore_gov.drift.findings import Advice, Confidence, Judgement, Verdict
 from openlore_gov.foundation import llm
 from openlore_gov.foundation.redaction import MARK, redact
+from openlore_gov.foundation.wording import shortened
 from openlore_gov.foundation.workspace import Workspace
 from openlore_gov.gates.review import packet, text
 from openlore_gov.gates.review.records import Item, Packet
+from openlore_gov.specs import quotations
 
 MAX_REQUESTS = 10
 ITEMS_PER_REQUEST = 3  # With more, a packet seldom has room for the whole of each.
@@ -109,11 +108,8 @@ def item_named(answer: Answer, items: tuple[Item, ...]) -> Item | None:
 
 def is_quoted(quotation: str, item: Item) -> bool:
     """Whether these are words of the requirement. Layout, emphasis and letter case may differ."""
-    words = _plain(quotation).strip('>". ')
-    passages = [_plain(wording) for wording in item.wordings]
-    # Some scripts have no spaces between words.
-    word_count = len(re.findall(r"[\u3040-\u9fff]|[^\s\u3040-\u9fff]+", words))
-    return word_count >= _MIN_QUOTED_WORDS and words in " ".join(passages)
+    is_long_enough = quotations.word_count(quotations.words(quotation)) >= _MIN_QUOTED_WORDS
+    return is_long_enough and quotations.is_in(quotation, "\n".join(item.wordings))
 
 
 def gravest(advice: list[Advice]) -> Advice:
@@ -134,7 +130,7 @@ def _advice(answer: Answer, item: Item, model: str) -> Advice:
         relevant=answer.judgement != "holding",
         confidence=answer.confidence,
         quotation=" ".join(answer.quotation.split()),
-        reason=textwrap.shorten(redact(answer.reason), _MAX_REASON, placeholder="..."),
+        reason=shortened(redact(answer.reason), _MAX_REASON, "..."),
         saw_all=_is_shown_in_full(item),
     )
 

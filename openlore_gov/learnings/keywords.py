@@ -4,7 +4,7 @@ import functools
 import posixpath
 import re
 
-from openlore_gov.foundation import globs
+from openlore_gov.foundation import cjk, globs
 from openlore_gov.foundation.ranking import terms
 from openlore_gov.learnings.records import Content
 
@@ -19,6 +19,7 @@ _STOP_WORDS = (
 
 def terms_of(text: str) -> frozenset[int]:
     """Return a text's terms, without stop words. A word with digits, such as `e2e`, stays whole."""
+    text = cjk.separated(text)
     mixed = r"(?<![^\W_])[^\W\d_]*+\d[^\W_]*"
     whole = {terms.of_word(each)[-1] for each in re.findall(mixed, text) if terms.of_word(each)}
     return frozenset(

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 import msgspec
 from msgspec.structs import replace
 
-from openlore_gov.foundation import documents
+from openlore_gov.foundation import cjk, documents
 from openlore_gov.foundation.cache import Cache, digest
 from openlore_gov.foundation.errors import FileError
 from openlore_gov.foundation.git.snapshots import Blob
@@ -37,7 +37,10 @@ def names_for(
     names: Iterable[str], requirement: str, paths: set[str], fingerprints: dict[str, str]
 ) -> Iterator[str]:
     """The names of the files that may be for a requirement, and code with these fingerprints."""
-    starts = tuple(slugs(requirement, os.path.basename(path)) for path in paths)
+    # Files that were stored by earlier releases have only the ASCII letters in their names.
+    starts = tuple(
+        slug(requirement, os.path.basename(path)) for path in paths for slug in (slugs, ascii_slugs)
+    )
     state = f"{_state(fingerprints)}-"
     for name in names:
         if name.startswith(starts) and name.endswith(".json"):
@@ -48,6 +51,13 @@ def names_for(
 
 
 def slugs(*parts: str) -> str:
+    """Each part's words in any script, cut to 32 bytes, and a dot after each."""
+    dashed = (re.sub(r"[\W_]+", "-", cjk.normalized(part).lower()) for part in parts)
+    cut = (each.encode()[:32].decode(errors="ignore").strip("-") for each in dashed)
+    return "".join(f"{slug}." for slug in cut if slug)
+
+
+def ascii_slugs(*parts: str) -> str:
     cut = (re.sub(r"[^a-z0-9]+", "-", part.lower())[:32].strip("-") for part in parts)
     return "".join(f"{slug}." for slug in cut if slug)
 

@@ -2,13 +2,20 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from itertools import pairwise
 
 from msgspec import Struct
 
+from openlore_gov.foundation import cjk
 from openlore_gov.specs.keywords import CONDITION_STEP, FURTHER_STEP
 
 _BULLET = r"\s*(?:[-*+]|\d+[.)])\s+"
-_SENTENCE_END = r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)\s+(?=[A-Z`])"
+# A full-width stop needs no space after it, but ends no sentence inside a quotation.
+_QUOTATION_OR_END = (
+    r"(?P<quotation>`[^`]*`|「[^「」]*」|『[^『』]*』|“[^“”]*”|（[^（）]*）|\"[^\"]*\")"
+    r"|[。！？]+\s*"
+)
+_BEFORE_A_LETTER = r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)\s+(?=([^\W\d_]|`))"
 
 
 class Clause(Struct, frozen=True, array_like=True):
@@ -44,7 +51,7 @@ def split(lines: list[tuple[int, str]], headings: Mapping[int, str]) -> list[Cla
             is_open = False
         elif is_open and not bullet and not words.startswith("|"):
             first = paragraphs.pop()
-            paragraphs.append(Clause(first.line, f"{first.text} {words}", scenario))
+            paragraphs.append(Clause(first.line, cjk.joined(first.text, words), scenario))
         else:
             paragraphs.append(Clause(index + 1, words, scenario))
             is_open = True
@@ -54,9 +61,17 @@ def split(lines: list[tuple[int, str]], headings: Mapping[int, str]) -> list[Cla
 def _sentences(paragraphs: list[Clause]) -> Iterator[Clause]:
     is_condition = False
     for paragraph in paragraphs:
-        keyword = paragraph.text.partition(" ")[0].rstrip(":").upper()
+        keyword = cjk.blanked(paragraph.text).partition(" ")[0].rstrip(":：").upper()
         if not (keyword in ("BUT", "OR") or re.match(FURTHER_STEP, paragraph.text, re.IGNORECASE)):
             starts_one = re.match(CONDITION_STEP, paragraph.text, re.IGNORECASE)
             is_condition = bool(paragraph.scenario and starts_one)
-        for sentence in re.split(_SENTENCE_END, paragraph.text):
+        for sentence in _split_sentences(paragraph.text):
             yield Clause(paragraph.line, sentence, paragraph.scenario, is_condition)
+
+
+def _split_sentences(text: str) -> list[str]:
+    ends = [gap.end() for gap in re.finditer(_BEFORE_A_LETTER, text) if not gap[1].islower()]
+    if cjk.is_possible_in(text):
+        ends += (x.end() for x in re.finditer(_QUOTATION_OR_END, text) if not x["quotation"])
+    bounds = sorted({0, *ends, len(text)})
+    return [text[start:end].rstrip() for start, end in pairwise(bounds)]

@@ -6,6 +6,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+from openlore_gov.foundation import cjk
 from openlore_gov.foundation.cache import Cache
 from openlore_gov.foundation.git.snapshots import Blob
 from openlore_gov.specs import formats
@@ -16,7 +17,12 @@ NameKind = Literal["flag", "route", "file", "identifier", "message"]
 
 _MIN_LENGTH = 5
 _MIN_MESSAGE_LENGTH = 12
-QUOTED = r"""``(.+?)``|`([^`]+)`|"([^"]+)"|“([^”]+)”|(?<!\w)'([^']+)'(?!\w)"""
+_MIN_CJK_MESSAGE_LETTERS = 6
+QUOTED = (
+    r"""``(.+?)``|`([^`]+)`|"([^"]+)"|“([^”]+)”|(?<!\w)'([^']+)'(?!\w)"""
+    r"""|「`?([^」]+?)`?」|『([^』]+)』|＂([^＂]+)＂|«\s*([^»]+?)\s*»"""
+    r"""|(?<![ -~])(?<=\w)'([ -&(-~]+)'(?![a-z])"""  # Straight after a CJK letter.
+)
 _PLACEHOLDER = r"\$?\{[^{}]*\}|<[^<>]*>|\[[^\[\]]*\]|\.\.\.|…|\*+|(?<![\w-])[NXY](?![\w-])"
 _TOKEN = r"(?:\$?\{\w+\}|<[\w-]+>|[\w./~@*:-])+"
 _FLAG = r"--[a-zA-Z][\w-]*"
@@ -32,18 +38,25 @@ _UNQUOTED_NAME = rf"{_FLAG}|/[\w{{].*/.*|\w+_\w+|[a-z]{{2,}}(?:[A-Z][a-z0-9]+)+"
 _RETIRED = (
     r"(?i)\b(?:legacy|deprecated|obsolete|retired|removed|dropped|former(?:ly)?|previously|old"
     r"|superseded|renamed|historical|no longer)\b"
+    r"|已(?:移除|删除|刪除)|[废廢][弃棄止]|[弃棄]用|[旧舊]|不再|遗留|遺留|非推奨|廃止"
 )
 _DENIAL_BEFORE = (
     r"(?i)(?:\b(?:not|never|no|nor|neither|without|cannot|instead of|rather than|in place of"
-    r"|(?:omit|remove|drop|delete|replace)s?)\b|n't\b)"
+    r"|(?:omit|remove|drop|delete|replace)s?)\b|n't\b"
+    r"|不[得应應能可会會要再含]|不(?:使用|包含|提供|支持|支援|返回|回傳|存在|允[许許])|禁止|[没沒]有"
+    r"|而非|而不是|移除|删除|刪除)"
 )
 _DENIAL_AFTER = (
     r"(?i)\b(?:(?:not|never)\s+(?:be\s+)?(?:exist|appear|present|used|shown|offered|available"
     r"|accepted|supported|included|exposed|required|rendered|displayed|emitted|sent)|absent|gone)"
+    r"|不(?:[得应應再]|存在)*(?:存在|出[现現])|ない|ません|禁止|않|없"
 )
 _SENTENCE = r"^(?:GIVEN|WHEN|THEN|AND|Given|When|Then|And)\b|\b(?:SHALL|MUST|shall)\b"
 # A denial does not reach across these, as in "does not retry, but returns `rate_limited`".
-_NEW_STATEMENT = r";|\b(?:but|when|unless|until|if|while|because|so that|using|(?i:shall|must))\b"
+_NEW_STATEMENT = (
+    r"(?a)[;；，]|\b(?:but|when|unless|until|if|while|because|so that|using|(?i:shall|must))\b"
+    r"|但|而是"
+)
 
 
 class Name(Struct, frozen=True, array_like=True):
@@ -97,8 +110,8 @@ def mentions(text: str) -> Iterator[Mention]:
     spans: list[tuple[re.Match[str], list[Name]]] = []
     for quoted in re.finditer(QUOTED, text):
         content = quoted[quoted.lastindex or 0].strip()
-        spans.append((quoted, [*_messages(content), *_single_names(content)]))
-    for word in re.finditer(_TOKEN, prose):
+        spans.append((quoted, [*_messages(content), *_single_names(_name_part(content))]))
+    for word in re.finditer(_TOKEN, cjk.blanked(prose)):
         if re.fullmatch(_UNQUOTED_NAME, word[0].rstrip(".:")):
             spans.append((word, list(_single_names(word[0]))))
     for span, names in spans:
@@ -109,7 +122,7 @@ def mentions(text: str) -> Iterator[Mention]:
 def is_denied(text: str, start: int, end: int) -> bool:
     """Whether a clause says that the name at this place in it is not there."""
     prose = _masked(text)
-    rest = re.split(r"[,;]|\b(?:and|but|when|if)\b", prose[end:])[0]
+    rest = re.split(r"[,;，；、。]|\b(?:and|but|when|if)\b", prose[end:])[0]
     return _ends_in_denial(prose[:start]) or re.search(_DENIAL_AFTER, rest) is not None
 
 
@@ -117,11 +130,11 @@ def _with_lead_ins(stated: list[Clause]) -> Iterator[tuple[Clause, str]]:
     """Each clause, with the text that ends in a colon and opens its list, if there is one."""
     lead_in, scenario = "", ""
     for clause in stated:
-        is_sentence = re.search(_SENTENCE, clause.text)
+        is_sentence = re.search(_SENTENCE, clause.text, re.ASCII)
         if is_sentence or clause.scenario != scenario:
             lead_in, scenario = "", clause.scenario
         yield clause, lead_in
-        if clause.text.endswith(":"):
+        if clause.text.endswith((":", "：")):
             lead_in = clause.text
 
 
@@ -131,7 +144,14 @@ def _masked(text: str) -> str:
 
 
 def _ends_in_denial(prose: str) -> bool:
-    return re.search(_DENIAL_BEFORE, re.split(_NEW_STATEMENT, prose)[-1]) is not None
+    statement = re.split(_NEW_STATEMENT, prose)[-1]
+    return any(re.search(_DENIAL_BEFORE, each) for each in {statement, cjk.blanked(statement)})
+
+
+def _name_part(quotation: str) -> str:
+    """A quotation without the CJK text around its names. In a path, such letters are kept."""
+    is_path = re.fullmatch(r"[\w.~-]*/[\w./{}:*-]+|[\w-]+\.[a-z]+", quotation)
+    return cjk.narrowed(quotation) if is_path else cjk.blanked(quotation)
 
 
 def _messages(quotation: str) -> Iterator[Name]:
@@ -139,7 +159,8 @@ def _messages(quotation: str) -> Iterator[Name]:
     for piece in re.split(rf"""{_PLACEHOLDER}|["`]|(?<!\w)'|'(?!\w)|\s--?\w\S*|\d+""", quotation):
         text = re.sub(r"^\W+|\W+$", "", piece)
         is_code = re.search(rf"[=(){{}}|/]|{_COMPOUND}", text)
-        if " " in text and len(text) >= _MIN_MESSAGE_LENGTH and not is_code:
+        is_long = " " in text and len(text) >= _MIN_MESSAGE_LENGTH
+        if (is_long or sum(map(cjk.is_word, text)) >= _MIN_CJK_MESSAGE_LETTERS) and not is_code:
             yield Name(text, "message")
 
 

@@ -3,13 +3,16 @@
 import re
 from functools import lru_cache
 
+from openlore_gov.foundation import cjk
 from openlore_gov.specs.spelling import is_same_word
 
 _LINE_START = r"(?m)^[ \t>]*(?:(?:[-*+]|\d+[.)])[ \t]+)?"  # Quotation marks and bullets.
 _ADDRESS = r"(?<=\])\([^()\s]*\)"  # Of a hyperlink.
-_QUOTED = rf'```[^`]*```|`[^`]+`|"[^"]+"|“[^”]+”|{_ADDRESS}'
+_QUOTED = rf'```[^`]*```|`[^`]+`|"[^"]+"|“[^”]+”|「[^」]+」|『[^』]+』|{_ADDRESS}'
 _NUMBER = r"(?<!\w)[-.]?\d+(?:[.,:]\d+)*(?!\w)"
-_PUNCTUATION = r"""\-.,;:!?'"`*#|()\[\]\\\u2010-\u2026\u3001\u3002\uff0c"""
+_PUNCTUATION = (
+    r"""\-.,;:!?'"`*#|()\[\]\\\u2010-\u2026\u3001\u3002\u3008-\u3011\u30fb！（），：；？"""
+)
 _TOKEN = rf"{_NUMBER}|[^\W_]+(?:_+[^\W_]+)*|!=|[^\w\s{_PUNCTUATION}]"
 
 
@@ -24,15 +27,24 @@ def says_the_same(old: str, new: str) -> bool:
 
 
 def _quoted(text: str) -> set[str]:
-    return {" ".join(quoted.strip('`"“”').split()) for quoted in re.findall(_QUOTED, text)}
+    contents = (quoted.strip('`"“”「」『』') for quoted in re.findall(_QUOTED, text))
+    return {" ".join(_without_wrapping(content).split()) for content in contents}
+
+
+def _without_wrapping(quoted: str) -> str:
+    """A line may be wrapped on either side of a CJK letter, so spaces there do not count."""
+    return (
+        re.sub(r"\s*([^\x00-\u2fff])\s*", r"\1", quoted) if cjk.is_possible_in(quoted) else quoted
+    )
 
 
 @lru_cache(maxsize=256)  # A new requirement is compared with each one that has gone.
 def _words(text: str) -> list[str]:
-    """A word that is typed twice is listed once."""
+    """A word that is typed twice is listed once. Each CJK letter is a word, and always counts."""
     words: list[str] = []
-    for word in re.findall(_TOKEN, re.sub(f"{_LINE_START}|{_ADDRESS}", "", text)):
-        if not (words and word.isalpha() and word.casefold() == words[-1].casefold()):
+    for word in re.findall(_TOKEN, cjk.spaced(re.sub(f"{_LINE_START}|{_ADDRESS}", "", text))):
+        is_repeated = words and word.isalpha() and word.casefold() == words[-1].casefold()
+        if not is_repeated or cjk.is_word(word):
             words.append(word)
     return words
 

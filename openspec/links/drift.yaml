@@ -82,3 +82,5 @@ requirements:
     - openlore_gov/code/phrase_search.py::losses
   Stated values are guarded:
     - openlore_gov/drift/contradictions/conflicts.py::Conflicts
+  Specs may be in another language than the code:
+    - openlore_gov/foundation/cjk.py

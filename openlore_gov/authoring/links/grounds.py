@@ -8,20 +8,21 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from openlore_gov.drift.findings import Finding
+from openlore_gov.foundation import cjk
 from openlore_gov.foundation.errors import OpenloreError
 from openlore_gov.foundation.redaction import redact
 from openlore_gov.specs import clauses
 from openlore_gov.specs.project import Project
+from openlore_gov.specs.quotations import is_in, word_count, words
 
 MAX_CLAUSE = 2000
 
 _LEAST_QUOTED_WORDS, _LEAST_REASON_WORDS, _LEAST_TELLING_WORDS = 4, 3, 2
-_UNSPACED = "\u3040-\u30ff\u3400-\u9fff"  # In these scripts, each character counts as a word.
-_WORD = rf"[{_UNSPACED}]|[^\W_{_UNSPACED}]+|[<>!=]=|[<>]"
-_NAME = rf"[{_UNSPACED}]{{2}}|[^\W{_UNSPACED}]+|[-+*/<>!=&|?]{{2,3}}|[<>]"
+_NAME = r"\w+|[-+*/<>!=&|?]{2,3}|[<>]"
 # Each both as short and as long as it can be, since a clause may itself hold quotation marks.
 _QUOTATIONS = (
     '"(.+?)"', '"(.+)"', "“(.+?)”", "`(.+?)`", r"(?<!\w)'(.+?)'(?!\w)", r"(?<!\w)'(.+)'(?!\w)",
+    "「(.+?)」", "「(.+)」", "『(.+?)』", "«(.+?)»",
 )  # fmt: skip
 _FILLER_TEXT = """a all an and any are as at be but by can do does for from given has have i if in
     is it its may must no not now of ok on only or same scenario shall should so still system that
@@ -45,7 +46,8 @@ def checked_clause(
         raise OpenloreError(f"a clause is over the limit of {MAX_CLAUSE:,} characters")
     clause = _find_clause(project, finding, quoted, reason)
     rest = _without(reason, clause)
-    if len(words(rest)) < _LEAST_REASON_WORDS or not any(_names(rest, x) for x in findings):
+    is_too_short = word_count(words(rest)) < _LEAST_REASON_WORDS
+    if is_too_short or not any(_names(rest, x) for x in findings):
         subject = finding.symbol if finding.symbol.replace(".", "_").isidentifier() else ""
         raise UngroundedError(
             f"for {finding.owner_name}, the reason must name what changed in "
@@ -55,31 +57,26 @@ def checked_clause(
     return redact(" ".join(clause.split()))
 
 
-def words(text: str) -> list[str]:
-    """Without layout, emphasis, punctuation and letter case."""
-    return re.findall(_WORD, re.sub(r"(?m)^\s*>", "", text).casefold())
-
-
 def says_something(text: str, empty_words: Iterable[str] = ()) -> bool:
     """Whether a text has a few words, and not only those that would fit anywhere."""
     found = words(text)
     telling = set(found) - _FILLER - set(empty_words)
-    return len(found) >= _LEAST_QUOTED_WORDS and len(telling) >= _LEAST_TELLING_WORDS
+    return word_count(found) >= _LEAST_QUOTED_WORDS and word_count(telling) >= _LEAST_TELLING_WORDS
 
 
 def _find_clause(project: Project, finding: Finding, quoted: Sequence[str], reason: str) -> str:
     stated = list(_clauses_of(project, finding))
     whole = project.text(finding.spec, finding.requirement) or finding.quote or finding.owner_name
     texts = [whole, *(clause.quoted for clause in stated), " ".join(x.text for x in stated)]
-    haystacks = [_spaced(each) for text in texts for each in (text, redact(text))]
-    sentences = {_spaced(text) for text in (whole, *(x.text for x in stated if not x.scenario))}
+    haystacks = {each for text in texts for each in (text, redact(text))}
+    sentences = [words(text) for text in (whole, *(x.text for x in stated if not x.scenario))]
     candidates = [*quoted, *(line for each in quoted for line in each.splitlines())]
     if not quoted:
         candidates = [x for each in _QUOTATIONS for x in re.findall(each, reason, re.DOTALL)]
-        candidates += (x.text for x in stated if _spaced(x.text) in _spaced(reason))
-    found = [x for x in candidates if words(x) and any(_spaced(x) in text for text in haystacks)]
+        candidates += (x.text for x in stated if is_in(x.text, reason))
+    found = [x for x in candidates if any(is_in(x, text) for text in haystacks)]
     for each in found:
-        if says_something(each) or _spaced(each) in sentences:
+        if says_something(each) or words(each) in sentences:
             return each
     problem = "quote the clause that the change bears on, word for word, as the clause (--clause)"
     if found and quoted:
@@ -99,13 +96,10 @@ def _clauses_of(project: Project, finding: Finding) -> Iterator[clauses.Clause]:
                     yield from stated
 
 
-def _spaced(text: str) -> str:
-    return f" {' '.join(words(text))} "
-
-
 def _without(reason: str, clause: str) -> str:
     """A clause often shares words with the code, so repeating it names no change."""
-    return re.sub(r"[\W_]*".join(map(re.escape, words(clause))), " ", reason, flags=re.IGNORECASE)
+    pattern = r"[\W_]*".join(map(re.escape, words(clause)))
+    return re.sub(pattern, " ", cjk.normalized(reason), flags=re.IGNORECASE)
 
 
 def _names(reason: str, finding: Finding) -> bool:
@@ -115,7 +109,18 @@ def _names(reason: str, finding: Finding) -> bool:
     file_name = posixpath.basename(finding.path)
     if not (finding.diff and finding.symbol.isidentifier()) and file_name in reason:
         return True
-    in_code = {x.strip("_") for x in re.findall(_NAME, "\n".join(changed).casefold())}
-    in_reason = {x.strip("_") for x in re.findall(_NAME, reason.casefold())} - _FILLER
+    in_code = _names_in("\n".join(changed))
+    in_reason = _names_in(reason) - _FILLER
     as_code = re.findall(r"`(\w+)`", reason.casefold())
     return not (in_code - {""}).isdisjoint([*in_reason, *as_code])
+
+
+def _names_in(text: str) -> set[str]:
+    """Of CJK words, which have no marked ends, each two letters count."""
+    names = set()
+    for name in re.findall(_NAME, cjk.separated(text).casefold()):
+        if not cjk.is_word(name):
+            names.add(name.strip("_"))
+        elif len(name) > 1 and not cjk.is_hiragana(name):
+            names.update(cjk.bigrams(name))
+    return names

@@ -12,12 +12,15 @@ from msgspec.structs import replace
 from openlore_gov.analysis.searching import code_search
 from openlore_gov.analysis.work_tree import WorkTreeAnalysis
 from openlore_gov.code import symbol_names
-from openlore_gov.foundation import documents
+from openlore_gov.foundation import cjk, documents
 from openlore_gov.foundation.ranking import terms
 from openlore_gov.graph.records import Node
 from openlore_gov.graph.search import units
 
-_QUOTED = re.compile(r"`([^`\n]{2,200})`|\"([^\"\n]{4,200})\"|“([^”\n]{4,200})”")
+_QUOTED = re.compile(
+    r"`([^`\n]{2,200})`|\"([^\"\n]{4,200})\"|“([^”\n]{4,200})”"
+    r"|[「『«＂]`?([^」』»＂`\n]{2,200})`?[」』»＂]"
+)
 _BARE = re.compile(r"(?<![\w`/.-])(--[a-z][\w-]+|[\w./-]+/[\w.-]+\.\w+|\w+(?:_|[a-z][A-Z])\w+)")
 _PLACEHOLDER = re.compile(r"<[^>]*>|\$?\{[^}]*\}|\[[^]]*\]|:\w+|\.\.\.|[*|\"']")
 _FLAG = re.compile(r"--[a-z][\w-]+")
@@ -34,14 +37,19 @@ class Mention(Struct, frozen=True):
     @property
     def weight(self) -> float:
         """Lower for a mention that matches many places, is in many specs, or is a short string."""
-        length = min(1, len(self.text) / 20) if self.kind == "string" else 1
+        length = min(1, _length(self.text) / 20) if self.kind == "string" else 1
         return length / math.sqrt(len(self.nodes) * self.specs)
+
+
+def _length(text: str) -> int:
+    """A CJK letter says about as much as two Latin ones."""
+    return len(text) + sum(map(cjk.is_word, text))
 
 
 def _phrases(text: str) -> dict[str, None]:
     """The parts of a text that are quoted or look like code, in order and without repeats."""
-    quoted = ("".join(each).strip() for each in _QUOTED.findall(text))
-    return dict.fromkeys([*quoted, *_BARE.findall(text)])
+    quoted = ["".join(each).strip() for each in _QUOTED.findall(text)]
+    return dict.fromkeys([*quoted, *map(cjk.narrowed, quoted), *_BARE.findall(cjk.blanked(text))])
 
 
 class Mentions:
@@ -104,7 +112,7 @@ class Mentions:
         if nodes := self.symbols(phrase):
             mentions.append(Mention("symbol", phrase, tuple(nodes)))
         pieces = (piece.strip() for piece in (*_PLACEHOLDER.split(phrase), *_FLAG.findall(phrase)))
-        for piece in dict.fromkeys(piece for piece in pieces if len(piece) >= 5):
+        for piece in dict.fromkeys(piece for piece in pieces if _length(piece) >= 5):
             if containing := self._nodes_containing(piece):
                 mentions.append(Mention("string", piece, containing))
         return mentions

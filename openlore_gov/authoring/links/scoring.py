@@ -30,7 +30,8 @@ _NODE_WEIGHTS = {
 _SPEC_POINTERS = 0.5  # How much a pointer from the whole spec counts for each requirement.
 _CALLEE_WEIGHT = 0.5  # How much of its callees' probability a function gains.
 _SUBJECT_WEIGHT = 3  # In "`a` SHALL call `b`", the requirement is about `a`.
-_MODAL = re.compile(r"\b(?:SHALL|MUST|shall)\b")
+_MISSING_BIGRAM = 0.5
+_MODAL = re.compile(r"\b(?:SHALL|MUST|shall)\b|必[须須]|[应應][当當该該]", re.ASCII)
 _ROLE_PRIORS = {"product": 0, "tooling": -2, "example": -3, "test": -np.inf}
 
 
@@ -106,7 +107,7 @@ class Scorer:
         }
         pointed = self._by_file((each.path, each.weight) for each in clues.pointers)
         shares = _shares(evidence, _FILE_WEIGHTS, self._file_priors + pointed)
-        fit = finder.file_bodies.scores(query) / _total_weight(finder.file_bodies, query)
+        fit = finder.file_bodies.scores(query) / _total_weight(finder.file_bodies, query, text)
         return Ranking(shares, fit, query, mentions, pointed)
 
     def of_requirement(self, part: Part, spec: Ranking, clues: Clues) -> Ranking:
@@ -140,7 +141,7 @@ class Scorer:
             lifted[at] += _CALLEE_WEIGHT * min(
                 shares[at], sum(shares[callee] for callee in self._callees(at))
             )
-        fit = evidence["words"] / _total_weight(finder.bodies, query)
+        fit = evidence["words"] / _total_weight(finder.bodies, query, part.text)
         return Ranking(lifted / (lifted.sum() or 1), fit, query, mentions, pointed)
 
     def _pointed(self, pointers: list[Pointer]) -> Scores:
@@ -178,12 +179,14 @@ def _shares(evidence: dict[str, Scores], weights: dict[str, float], priors: Scor
     return odds / float(odds.sum())
 
 
-def _total_weight(postings: bm25.Postings, query: terms.Query) -> float:
+def _total_weight(postings: bm25.Postings, query: terms.Query, text: str) -> float:
     """The score that a document would approach if it had all the words of a query.
 
     A word that is nowhere in the code counts as missing, with the mean IDF of the other words.
+    A CJK bigram counts less, as about half of them lie across two words.
     """
     idfs = postings.idfs(query)
     mean_idf = sum(idfs.values()) / (len(idfs) or 1)
-    total = sum(weight * idfs.get(term, mean_idf) for term, weight in query.items())
+    expected = dict.fromkeys(terms.of_cjk(text), _MISSING_BIGRAM * mean_idf) | idfs
+    total = sum(weight * expected.get(term, mean_idf) for term, weight in query.items())
     return total or 1

@@ -39,7 +39,7 @@ def choose(project: Project, spec: str, name: str, named: str = "") -> Destinati
         return Destination(_only(chosen), "that change is being worked on")
     if setting == "auto" and spec in project.spec_paths and _edits_directly(project, spec):
         return Destination("", "this repository edits its specs directly")
-    slug = acks.slugs(name).rstrip(".") or "requirement"
+    slug = acks.ascii_slugs(name).rstrip(".") or "requirement"
     folder = f"{changes}/{'update' if project.words(spec, name) else 'add'}-{slug}"
     while project.snapshot.entry(folder):
         folder += "-again"

@@ -2,7 +2,6 @@
 
 import datetime
 import difflib
-import textwrap
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -22,6 +21,7 @@ from openlore_gov.foundation.file_edits import FileEdits
 from openlore_gov.foundation.git import snapshots
 from openlore_gov.foundation.git.snapshots import Snapshot
 from openlore_gov.foundation.redaction import redact
+from openlore_gov.foundation.wording import shortened
 from openlore_gov.foundation.workspace import Workspace
 from openlore_gov.specs import acks, rewrites, targets
 from openlore_gov.specs.formats import openspec, openspec_delta
@@ -212,7 +212,7 @@ def _new_change(folder: str, owner: str, request: str) -> dict[str, str]:
     owner = prose.paragraphs(owner)
     why = "The behaviour that this change describes differs from what the spec says today."
     if request:
-        why += f"\n\nThe request: {textwrap.shorten(prose.paragraphs(request), 900)}"
+        why += f"\n\nThe request: {shortened(prose.paragraphs(request), 900)}"
     return {
         f"{folder}/proposal.md": f"## Why\n\n{why}\n\n## What Changes\n\n- {owner}\n",
         f"{folder}/tasks.md": f"## 1. Implementation\n\n- [ ] 1.1 Make the code meet {owner}\n",

@@ -4,16 +4,23 @@ import re
 
 from openlore_gov.drift.contradictions import quantities
 from openlore_gov.drift.contradictions.records import Alteration
+from openlore_gov.foundation import cjk
 from openlore_gov.foundation.ranking import terms
 from openlore_gov.specs.clauses import Clause
 from openlore_gov.specs.stated_names import QUOTED, is_denied
 
 PLACEHOLDER = r"\$\{.*\}|\{\{[^{}]*\}\}|\{[^{}]*\}|<[\w -]+>|%[sdvq]|\$\w+|(?<=/):\w+"
 _PLAIN_LIST = r"\b\w+(?:, \w+)+,? (?:and|or) \w+"
-_QUOTED_LIST = rf"(?:{QUOTED})(?:(?:,? (?:and|or) |, ?| ?[/|] ?)(?:{QUOTED}))+"
+_CJK_AND = r"[、，]? ?(?:[、，和或与與及とや]|或者|以及|または|および) ?|(?<=」)(?=「)"
+_CJK_PLAIN_LIST = rf"[a-zA-Z]\w*(?:、\w+)+(?:(?:{_CJK_AND})\w+)?"
+_QUOTED_LIST = rf"(?:{QUOTED})(?:(?:,? (?:and|or) |, ?| ?[/|] ?|{_CJK_AND})(?:{QUOTED}))+"
 _DISTINCTIVE = r"\w[-_/.]\w|^[-/]+\w|[a-z][A-Z]| \S+ |[^\W\x00-\x7f]{4}"
-_EXAMPLE = r"(?i)\b(?:e\.g\.|for example|for instance|such as)[^)]*"
-_DEFAULT = r"(?i)default|omit|unless"
+_EXAMPLE = (
+    r"(?i)\b(?:e\.g\.|for example|for instance|such as)[^)]*|(?:例如|比如|例えば|例：)[^)）]*"
+)
+_DEFAULT = r"(?i)default|omit|unless|默[认認]|缺省|預設|デフォルト|既定|기본"
+_CJK_DEFAULT = r"(?:默[认認]|缺省|預設|デフォルト|既定)[值値]?[为為是はで]? ?"
+_CJK_BOOLEAN_WORDS = {"true": "启用|啟用|开启|開啟|有効", "false": "禁用|停用|关闭|關閉|無効"}
 _WORDS_OF_ANY_SETTING = "default enable use value option config setting bool boolean"
 _BOOLEAN_WORDS = {"true": "enabled|on|checked|yes", "false": "disabled|off|unchecked"}
 
@@ -79,11 +86,15 @@ def occurs(part: str, whole: str) -> bool:
 
 def _listed(item: Alteration, clause: Clause) -> str | None:
     """The item, if the clause lists it together with one that the code keeps."""
-    for run in re.finditer(f"{_QUOTED_LIST}|{_PLAIN_LIST}", clause.text):
+    runs = list(re.finditer(f"{_QUOTED_LIST}|{_PLAIN_LIST}", clause.text))
+    if "、" in clause.text:
+        runs += re.finditer(_CJK_PLAIN_LIST, clause.text, re.ASCII)
+    for run in runs:
         if is_denied(clause.text, *run.span()):
             continue
         # The last part of `/shop:export` stands for it, and `read-only` for `ReadOnly`.
-        written = [re.split("[:/]", x)[-1] for x in _quotes(run[0]) or re.findall(r"\w+", run[0])]
+        items = _quotes(run[0]) or re.findall(r"\w+", cjk.blanked(run[0]))
+        written = [re.split("[:/]", item)[-1] for item in items]
         listed = {tuple(terms.parts_of(each)): each for each in written}
         found = listed.get(tuple(terms.parts_of(item.old)))
         if found and any(tuple(terms.parts_of(each)) in listed for each in item.siblings):
@@ -116,14 +127,14 @@ def _spelled(value: str, text: str) -> str | None:
         if piece := _path_piece(template, quoted):
             return piece
         # A message or a flag with more around it, as in `--type <name>`.
-        is_message_or_flag = " " in quoted or quoted.startswith("-")
+        is_message_or_flag = " " in quoted or quoted.startswith("-") or cjk.is_word(quoted)
         if is_message_or_flag and is_distinctive(quoted) and occurs(_template(quoted), template):
             return quoted
     if flag := re.match(r"(?:-\w, ?)?(--[\w-]+)", value):
         value = flag[1]
     # Without quotes, only what no sentence would hold by chance.
-    if re.fullmatch(r"[-/]\S{4,}|\S+_\S+|x-\S+|[A-Z]\w*-[A-Z]\S+", value) and occurs(value, text):
-        return value
+    if re.fullmatch(r"[-/]\S{4,}|\S+_\S+|x-\S+|[A-Z]\w*-[A-Z]\S+", value):
+        return value if occurs(value, cjk.narrowed(text)) else None
     return None
 
 
@@ -141,12 +152,13 @@ def _endpoint(value: str, clause: Clause) -> str | None:
     """A router may put a prefix before the route."""
     method, _, route = _template(value).partition(" ")
     pattern = rf"\b{method} \S*{re.escape(route)}(?![\w/-])"
-    return value if re.search(pattern, _template(clause.text)) else None
+    text = _template(clause.text)
+    return value if re.search(pattern, text) or re.search(pattern, cjk.blanked(text)) else None
 
 
 def _template(text: str) -> str:
     """The same for two messages or routes that differ only in how they write placeholders."""
-    return re.sub(PLACEHOLDER, "\0", text.replace("\\n", " ")).strip().rstrip(".")
+    return re.sub(PLACEHOLDER, "\0", cjk.narrowed(text).replace("\\n", " ")).strip().rstrip(".。")
 
 
 def _as_default(labels: tuple[str, ...], value: str, clause: Clause) -> str | None:
@@ -154,6 +166,7 @@ def _as_default(labels: tuple[str, ...], value: str, clause: Clause) -> str | No
     if not (re.fullmatch(r"[\w-]{3,}", value) and _setting(labels, clause)):
         return None
     found = re.search(rf"(?i)\bdefault\w* (?:\w+ ){{0,3}}?(?:to|is|be) ({value})\b", clause.text)
+    found = found or re.search(rf"{_CJK_DEFAULT}({value})(?![a-zA-Z0-9_-])", clause.text)
     return found[1] if found else None
 
 
@@ -169,7 +182,7 @@ def _boolean(labels: tuple[str, ...], value: str, clause: Clause) -> str | None:
     setting = _setting(labels, clause)
     if not (setting and re.search(_DEFAULT, clause.text)):
         return None
-    if re.search(rf"(?i)\b{value}\b", clause.text):
+    if re.search(rf"(?i)\b{value}\b", cjk.blanked(clause.text)):
         return value
     if terms.stems(setting) & terms.stems("disable no not skip hide"):
         return None
@@ -177,6 +190,7 @@ def _boolean(labels: tuple[str, ...], value: str, clause: Clause) -> str | None:
     found = re.search(
         rf"(?i)\b({words}) by default|default\w* (?:to|is|be) ({words})\b", clause.text
     )
+    found = found or re.search(f"{_CJK_DEFAULT}({_CJK_BOOLEAN_WORDS[value]})", clause.text)
     return found[found.lastindex or 0] if found else None
 
 

@@ -16,7 +16,9 @@ _GENERAL_WORDS = (
     "max maximum min minimum default limit count size length number value total least most "
     "ms second minute hour day week byte character item "
     "const let var def fn func function self this return if else int str string new true false "
-    "not no public private static final export class status code http error response"
+    "not no public private static final export class status code http error response "
+    "最大 最多 最小 最少 至少 上限 默认 預設 既定 限制 数量 數量 "
+    "毫秒 分钟 分鐘 小时 小時 時間 错误 錯誤"
 )
 _LINES_ADDED_OR_REMOVED = 3  # In one hunk.
 _LINES_OF_A_FILE = 30  # Among more changed lines, one plain word for another is mostly chance.
@@ -35,6 +37,8 @@ def is_about(
     )
     line = alteration.hunk.old.start
     on_line = _stems([*place.removed, text.statement_before(line)]) & words
+    # English names share no word with a CJK clause, but the line's comment may.
+    on_line |= terms.of_cjk("\n".join(text.comment_above(line))) & words
     rivals = [] if is_linked else _rivals(text, alteration)
     if any(len(_stems([x]) & words) > len(_stems(place.removed) & words) for x in rivals):
         return False

@@ -1,4 +1,4 @@
-"""From text to search terms. A term is the hash of a stem."""
+"""From text to search terms. A term is the hash of a stem, or of two CJK letters."""
 
 import functools
 import math
@@ -12,6 +12,7 @@ from typing import Any
 
 import snowballstemmer
 
+from openlore_gov.foundation import cjk
 from openlore_gov.foundation.errors import OpenloreError
 
 Query = dict[int, float]
@@ -19,8 +20,8 @@ Query = dict[int, float]
 _WORD = re.compile(r"\w+")
 _COMPOUND = re.compile(r"\w+(?:-\w+)*")
 _MIXER = 0x9E3779B1  # Makes one term of two, in which their order counts.
-# One part of a word in camelCase or snake_case. In Chinese and Japanese, each character is a part.
-_PART = re.compile(r"[\u3040-\u9fff]|[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[^\WA-Z_\d]+|\d+")
+# One part of a word in camelCase or snake_case.
+_PART = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[^\WA-Z_\d]+|\d+")
 _STOP_WORDS = frozenset(
     re.findall(
         r"\w+",
@@ -39,6 +40,8 @@ _TASK_WORDS = frozenset(
 )
 _SPEC_KEYWORDS = frozenset(
     ("shall", "must", "may", "not", "given", "scenario", "requirement", "system")
+) | frozenset(
+    re.findall(r"\w+", "系统 系統 必须 必須 应当 應當 应该 應該 不得 需求 要件 场景 場景")
 )
 # Code is full of these and specs are not, so each would look like a rare and telling word.
 _CODE_KEYWORDS = frozenset(
@@ -58,19 +61,28 @@ _TITLE_WEIGHT = 4
 def term_counts(text: str) -> Counter[int]:
     """Return how often each term occurs in a text."""
     counts: Counter[int] = Counter()
-    for word, count in Counter(_WORD.findall(text)).items():
+    for word, count in Counter(_WORD.findall(cjk.separated(text))).items():
         for term in of_word(word):
             counts[term] += count
     return counts
+
+
+def of_cjk(text: str) -> set[int]:
+    """Return those of a text's terms that come from Chinese, Japanese or Korean words."""
+    words = _WORD.findall(cjk.separated(text)) if cjk.is_possible_in(text) else []
+    return {term for word in words if cjk.is_word(word) for term in of_word(word)}
 
 
 @functools.lru_cache(200_000)
 def of_word(word: str) -> tuple[int, ...]:
     """Return the terms of a word: its parts, each adjacent pair joined, and all parts joined.
 
-    So `lock_out` is found both by "lock" and by "lockout".
+    So `lock_out` is found both by "lock" and by "lockout". A run of CJK letters has no marked
+    parts, so its terms are its letters and its bigrams.
     """
     parts = parts_of(word)
+    if cjk.is_word(word):
+        return tuple(map(_term, [*word, *parts] if len(word) > 1 else parts))
     joined = [first + second for first, second in pairwise(parts)]
     if len(parts) > 2:
         joined.append("".join(parts))
@@ -86,7 +98,7 @@ def with_phrases(lines: Iterable[str], ignored: Container[str] = ()) -> Counter[
     found: list[int] = []
     for line in lines:
         in_line: list[int] = []
-        for word in _COMPOUND.findall(line):
+        for word in _COMPOUND.findall(cjk.separated(line)):
             if word in ignored:
                 continue
             parts, whole = _of_compound(word)
@@ -105,7 +117,7 @@ def of_code(lines: Iterable[str]) -> Counter[int]:
 def without_phrases(text: str) -> frozenset[int]:
     """The terms of `with_phrases` without the pairs, which is much quicker for a long text."""
     found: set[int] = set()
-    for word in set(_COMPOUND.findall(text)):
+    for word in set(_COMPOUND.findall(cjk.separated(text))):
         found.update(*_of_compound(word))
     return frozenset(found)
 
@@ -114,8 +126,8 @@ def without_phrases(text: str) -> frozenset[int]:
 def _of_compound(word: str) -> tuple[tuple[int, ...], tuple[int, ...]]:
     """The terms of its meaningful parts, and the term of the whole if it has several parts."""
     parts = parts_of(word)
-    meaningful = (part for part in parts if part not in _STOP_WORDS and part not in _SPEC_KEYWORDS)
-    if len(parts) < 2:
+    meaningful = (part for part in parts if not _is_stop_word(part) and part not in _SPEC_KEYWORDS)
+    if len(parts) < 2 or cjk.is_word(word):
         return tuple(map(_term, meaningful)), ()
     whole = zlib.crc32(f"={''.join(parts)}".encode(errors="replace"))
     return tuple(map(_term, meaningful)), (whole,)
@@ -128,36 +140,56 @@ def verbatim(text: str) -> int:
 
 def parts_of(text: str) -> list[str]:
     """Return the parts of a text's words, in lower case: `maxAge` has "max" and "age"."""
-    return [part.lower() for part in _PART.findall(text)]
+    if text.isascii():
+        return [part.lower() for part in _PART.findall(text)]
+    return [part for word in _WORD.findall(cjk.separated(text)) for part in _parts_of_word(word)]
+
+
+def _parts_of_word(word: str) -> list[str]:
+    if cjk.is_word(word):
+        return cjk.bigrams(word)
+    # The pattern knows only ASCII's letter case, so it reads a stand-in for each other letter.
+    shape = "".join(
+        x if x.isascii() or x.isdecimal() else "A" if x.isupper() else "a" for x in word
+    )
+    return [word[part.start() : part.end()].lower() for part in _PART.finditer(shape)]
+
+
+def _is_stop_word(part: str) -> bool:
+    return part in _STOP_WORDS or cjk.is_hiragana(part)
 
 
 def stems(text: str) -> set[int]:
     """Return the terms of the word parts in a text, without stop words."""
-    return {_term(part) for part in parts_of(text) if part not in _STOP_WORDS}
+    return {_term(part) for part in parts_of(text) if not _is_stop_word(part)}
 
 
 def spellings(text: str) -> dict[int, str]:
-    """Map each term to its first spelling in a text. Parts under three letters are left out."""
+    """Map each term to its first spelling in a text. Parts too short to tell are left out."""
     parts = parts_of(text)
-    return {_term(part): part for part in reversed(parts) if len(part) > 2}
+    telling = (x for x in reversed(parts) if len(x) > 2 or (len(x) == 2 and cjk.is_word(x)))
+    return {_term(part): part for part in telling}
 
 
 def identifiers(text: str) -> list[str]:
     """Return the words that look like identifiers. A text of one word always counts as one."""
-    words = re.findall(r"\w+(?:\.\w+)*", text)
-    return [word for word in words if len(words) == 1 or re.search(r"[_.]|[a-z][A-Z]", word)]
+    found: list[str] = []
+    for version in dict.fromkeys([text, cjk.blanked(text)]):
+        words = re.findall(r"\w+(?:\.\w+)*", version)
+        found += (x for x in words if len(words) == 1 or re.search(r"[_.]|[a-z][A-Z]", x))
+    return found if text.isascii() else list(dict.fromkeys(found))
 
 
 def query(text: str) -> Query:
     """Return the weight of each term in a short query, such as the description of a task."""
-    words = _WORD.findall(text)
-    parts = [part.lower() for word in words for part in _PART.findall(word)]
+    words = [word for word in _WORD.findall(cjk.separated(text)) if not cjk.is_word(word)]
+    parts = parts_of(text)
     if not parts:
         raise OpenloreError(f"{text!r} has no words to search for")
     weights = {_term(a + b): _PAIR_WEIGHT for a, b in pairwise(parts)}
     weights |= {of_word(word)[-1]: 1.0 for word in words if len(of_word(word)) > 1}
 
-    meaningful = [part for part in parts if part not in _STOP_WORDS]
+    meaningful = [part for part in parts if not _is_stop_word(part)]
     for part in meaningful or parts:
         weights[_term(part)] = _TASK_WORD_WEIGHT if _term(part) in _task_terms() else 1.0
     return weights
@@ -165,10 +197,19 @@ def query(text: str) -> Query:
 
 def passage_query(text: str, title: str) -> Query:
     """Return a query for a whole requirement or spec. A repeated word weighs more."""
-    counts = term_counts(text)
-    for term, count in term_counts(title).items():
+    counts = _passage_counts(text)
+    for term, count in _passage_counts(title).items():
         counts[term] += _TITLE_WEIGHT * count
     return {term: 1 + math.log(n) for term, n in counts.items() if term not in _boilerplate()}
+
+
+def _passage_counts(text: str) -> Counter[int]:
+    """As `term_counts`, without single letters of CJK words, which match too much."""
+    if not cjk.is_possible_in(text):
+        return term_counts(text)
+    counts = term_counts(cjk.blanked(cjk.normalized(text)))
+    counts.update(_term(x) for x in parts_of(text) if cjk.is_word(x) and not _is_stop_word(x))
+    return counts
 
 
 @functools.cache

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from openlore_gov.drift.findings import DECISION_KINDS, SEVERITIES, Finding, Verdict, by_cause
-from openlore_gov.foundation.wording import counted
+from openlore_gov.foundation.wording import counted, shortened
 from openlore_gov.gates.review import choices
 from openlore_gov.interfaces.reports import Options
 from openlore_gov.interfaces.reports.terminal import diff_line, safe, styled
@@ -110,7 +110,7 @@ def _passing(findings: list[Finding], options: Options) -> Iterator[str]:
         if options.verbose or finding.severity != "info" or is_doubted:
             yield from in_full(finding, options, alike)
         elif finding.kind in ("affected", "adr-gap") and finding.quote:
-            quote = textwrap.shorten(finding.quote, _MAX_QUOTE_IN_A_LINE, placeholder="...")
+            quote = shortened(finding.quote, _MAX_QUOTE_IN_A_LINE, "...")
             note = f". {finding.note}" if finding.kind == "adr-gap" and finding.note else ""
             yield f'{_headline(finding, options)}: "{safe(quote)}"{safe(note)}'
         elif finding.signs:
@@ -187,7 +187,7 @@ def in_full(finding: Finding, options: Options, sharing: Sequence[Finding] = ())
         yield f"  The same change concerns {counted(len(sharing), 'more requirement')}:"
         listed = sharing if options.verbose else sharing[:_MAX_SHARING]
         for other in listed:
-            quote = textwrap.shorten(other.quote, _MAX_QUOTE_IN_A_LINE, placeholder="...")
+            quote = shortened(other.quote, _MAX_QUOTE_IN_A_LINE, "...")
             yield safe(
                 f"    {other.owner_name} ({other.linked})" + (f': "{quote}"' if quote else "")
             )

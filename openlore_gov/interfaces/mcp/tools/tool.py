@@ -2,7 +2,6 @@
 
 import functools
 import inspect
-import textwrap
 from collections.abc import Callable, Mapping
 from typing import Annotated, Any, get_type_hints
 
@@ -14,6 +13,7 @@ from openlore_gov.foundation import llm
 from openlore_gov.foundation.actors import Actor, current_actor
 from openlore_gov.foundation.cache import digest
 from openlore_gov.foundation.errors import OpenloreError
+from openlore_gov.foundation.wording import shortened
 from openlore_gov.interfaces import ignored_options
 
 Json = dict[str, Any]
@@ -105,7 +105,7 @@ class Tool(Struct, frozen=True, dict=True):
             return msgspec.structs.asdict(msgspec.convert(given, self._arguments, strict=False))
         except (msgspec.ValidationError, UnicodeError) as error:
             listed = ", ".join(_described(name, each, self.schema) for name, each in known.items())
-            cause = textwrap.shorten(str(error), _LONGEST_CAUSE)
+            cause = shortened(str(error), _LONGEST_CAUSE)
             raise ArgumentError(f"{cause}. {self.name} takes: {listed}") from None
 
     def budget(self, given: Json) -> int:

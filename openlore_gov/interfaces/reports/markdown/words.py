@@ -4,10 +4,12 @@ import difflib
 import re
 
 from openlore_gov.drift.findings import ClauseEdit
+from openlore_gov.foundation import cjk
 from openlore_gov.interfaces.reports.escaping import code, text
 
 MAX_TEXT = 2000
 _WORD = re.compile(r"(?:`[^`]+`|\S)+")  # A code span stays whole.
+_PIECE = re.compile(r"`[^`]+`|[!-_a-~]+|.")  # Of a word with CJK letters.
 _CONTEXT_WORDS = 12  # On each side of an edit.
 _MAX_WORDS = 1500  # Aligning words takes quadratic time.
 
@@ -36,19 +38,32 @@ def edited(edit: ClauseEdit) -> str:
         return f"**Removed:** {_struck(edit.before)}"
     if edit.before == edit.after:
         return f"**Edited where it is redacted:** {escaped(edit.after)}"
-    old, new = _WORD.findall(edit.before), _WORD.findall(edit.after)
+    old, new = _words(edit.before), _words(edit.after)
     if max(len(old), len(new)) > _MAX_WORDS:
         return f"“{_struck(edit.before)} {_inserted(edit.after)}”"
     parts = []
     for is_same, before, after in _runs(old, new):
         if is_same:
-            parts.append(escaped(" ".join(_shortened(after))))
+            parts.append(escaped(_joined(_shortened(after))))
             continue
         if before:
-            parts.append(_struck(" ".join(before)))
+            parts.append(_struck(_joined(before)))
         if after:
-            parts.append(_inserted(" ".join(after)))
+            parts.append(_inserted(_joined(after)))
     return f"“{' '.join(parts)}”"
+
+
+def _words(text: str) -> list[str]:
+    """Each with the space before it. A CJK letter is a word of its own, and may have none."""
+    found = []
+    for word in _WORD.findall(text):
+        first, *rest = _PIECE.findall(word) if any(map(cjk.is_word, word)) else [word]
+        found += [f" {first}", *rest]
+    return found
+
+
+def _joined(words: list[str]) -> str:
+    return "".join(words).lstrip()
 
 
 def _runs(old: list[str], new: list[str]) -> list[tuple[bool, list[str], list[str]]]:
@@ -69,7 +84,7 @@ def _runs(old: list[str], new: list[str]) -> list[tuple[bool, list[str], list[st
 def _shortened(words: list[str]) -> list[str]:
     if len(words) <= 3 * _CONTEXT_WORDS:
         return words
-    return [*words[:_CONTEXT_WORDS], "…", *words[-_CONTEXT_WORDS:]]
+    return [*words[:_CONTEXT_WORDS], " …", *words[-_CONTEXT_WORDS:]]
 
 
 def _struck(words: str) -> str:
