@@ -1,4 +1,4 @@
-"""Whether an embedding model would help `link` where the specs are in Chinese.
+"""Whether an embedding model helps `link` where the specs are in Chinese.
 
     EMBED_PROVIDER=local EMBED_MODEL=MODEL python -m benchmarks.languages NAME CLONE
 
@@ -53,7 +53,9 @@ def text_of(analysis: WorkTreeAnalysis, node: Node) -> str:
 def meaprobable(analysis: WorkTreeAnalysis, case: Json) -> None:
     scorer, model = Scorer(analysis), searching.model_of(analysis)
     scorer.restrict_to("", [])
-    suggested = suggestions.suggest(analysis, case["truth"], least_score=editing.PROBABLE)
+    suggested = []
+    if not model:  # With one, `link` would embed all the code, whatever the shortlist.
+        suggested = suggestions.suggest(analysis, case["truth"], least_score=editing.PROBABLE)
     first: Counter[str] = Counter()
     in_three: Counter[str] = Counter()
     probable: list[bool] = []
@@ -78,7 +80,8 @@ def meaprobable(analysis: WorkTreeAnalysis, case: Json) -> None:
     total = sum(map(len, case["truth"].values()))
     for method in first:
         print(f"{method:20} first {first[method]}, in three {in_three[method]}, of {total}")
-    print(f"Probable or sure links: {sum(probable)} of {len(probable)} are in a right file")
+    if not model:
+        print(f"Probable or sure links: {sum(probable)} of {len(probable)} are in a right file")
 
 
 def main(name: str, clone: str) -> None:

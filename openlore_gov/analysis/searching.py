@@ -48,6 +48,10 @@ class Search:
     def nodes(self) -> Scores:
         return code_search(self._analysis).nodes_for(self._text, self._similarity(_code_vectors))
 
+    def likeness(self) -> Scores | None:
+        """How close each node is by the model alone."""
+        return self._similarity(_code_vectors)
+
     def passages(self) -> Scores:
         return prose_search(self._analysis).scores(self._text, self._similarity(_prose_vectors))
 

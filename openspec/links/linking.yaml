@@ -14,3 +14,5 @@ requirements:
     - openlore_gov/authoring/links/evidence/cited_ids.py::_clear_best
   A new requirement is offered its link:
     - openlore_gov/drift/link_offers.py::notes
+  A model helps to link a requirement in another language:
+    - openlore_gov/authoring/links/scoring.py::Scorer.with_meaning

@@ -4,6 +4,7 @@
 
 import unicodedata
 
+import numpy as np
 import pytest
 
 from openlore_gov.analysis.work_tree import WorkTreeAnalysis
@@ -12,6 +13,7 @@ from openlore_gov.drift.contradictions import quantities
 from openlore_gov.drift.findings import ClauseEdit
 from openlore_gov.foundation.wording import shortened
 from openlore_gov.foundation.workspace import Workspace
+from openlore_gov.graph.search import models
 from openlore_gov.interfaces.reports.markdown import words
 from openlore_gov.specs import acks, clauses, quotations, stated_names, wording
 from openlore_gov.specs.clauses import Clause
@@ -152,3 +154,28 @@ def test_link_finds_names_and_messages_that_such_requirements_quote(repo):
     shown = {(x.requirement, x.symbol): x.evidence for x in found}
     assert "names `issue_cookie`" in shown["A", "issue_cookie"]
     assert "both have `在庫が足りません`" in shown["B", "reserve"]
+
+
+class Bilingual:
+    """A model that knows one word in two languages."""
+
+    name, batch = "bilingual", 8
+
+    def embed(self, texts):
+        return np.array([[1, 0] if "密码" in x or "password" in x else [0, 1] for x in texts], "f")
+
+
+def test_a_model_reorders_the_links_of_such_a_requirement_and_raises_no_score(repo, monkeypatch):
+    code = "def address(user):\n    check(user)\n\n\ndef password(user):\n    check(user)\n"
+    repo.write({SPEC: spec(B="check检查user的密码。"), "a.py": code}).commit()
+
+    def scores():
+        with Workspace(str(repo.path)) as workspace:
+            found = suggestions.suggest(WorkTreeAnalysis(workspace))
+        return {x.symbol: x.score for x in found if x.requirement and x.symbol}
+
+    by_words = scores()
+    monkeypatch.setattr(models, "chosen", lambda *_, **__: Bilingual())
+    with_model = scores()
+    assert by_words["address"] == by_words["password"]
+    assert with_model.get("address", 0) < with_model["password"] <= by_words["password"]

@@ -5,11 +5,13 @@ from collections.abc import Iterable
 
 import numpy as np
 from msgspec import Struct
+from msgspec.structs import replace
 
-from openlore_gov.analysis.searching import code_search
+from openlore_gov.analysis.searching import Search, code_search
 from openlore_gov.analysis.work_tree import WorkTreeAnalysis
 from openlore_gov.authoring.links.evidence.pointers import Pointer
 from openlore_gov.authoring.links.mentions import Mention, Mentions
+from openlore_gov.foundation import cjk
 from openlore_gov.foundation.ranking import bm25, terms
 from openlore_gov.foundation.ranking.bm25 import Scores, scaled
 from openlore_gov.specs.outline import Part
@@ -31,6 +33,7 @@ _SPEC_POINTERS = 0.5  # How much a pointer from the whole spec counts for each r
 _CALLEE_WEIGHT = 0.5  # How much of its callees' probability a function gains.
 _SUBJECT_WEIGHT = 3  # In "`a` SHALL call `b`", the requirement is about `a`.
 _MISSING_BIGRAM = 0.5
+_MEANING_WEIGHT = 4  # Of an embedding model, in log odds.
 _MODAL = re.compile(r"\b(?:SHALL|MUST|shall)\b|必[须須]|[应應][当當该該]", re.ASCII)
 _ROLE_PRIORS = {"product": 0, "tooling": -2, "example": -3, "test": -np.inf}
 
@@ -51,6 +54,7 @@ class Ranking(Struct, frozen=True):
     query: terms.Query
     mentions: list[Mention]
     pointed: Scores  # The weight of the pointers to each.
+    model_note: str = ""  # That an embedding model took part, or why it could not.
 
 
 class Scorer:
@@ -143,6 +147,21 @@ class Scorer:
             )
         fit = evidence["words"] / _total_weight(finder.bodies, query, part.text)
         return Ranking(lifted / (lifted.sum() or 1), fit, query, mentions, pointed)
+
+    def with_meaning(self, part: Part, ranking: Ranking) -> Ranking:
+        """Reorder the nodes for a CJK requirement by the embedding model, if one is set up.
+
+        The best share never grows, as a model is no reason to be sure of a link.
+        """
+        if not any(map(cjk.is_word, part.text)) or not ranking.shares.any():
+            return ranking
+        search = Search(self._analysis, f"{part.title}\n{part.text}")
+        likeness = search.likeness()
+        if likeness is None:
+            return replace(ranking, model_note=search.mode.note)
+        odds = ranking.shares * np.exp(_MEANING_WEIGHT * likeness)
+        shares = odds * min(1 / odds.sum(), ranking.shares.max() / odds.max())
+        return replace(ranking, shares=shares, model_note="ranked with the embedding model")
 
     def _pointed(self, pointers: list[Pointer]) -> Scores:
         """For each node, the weight of the pointers to it and to its file."""

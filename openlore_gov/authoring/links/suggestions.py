@@ -151,6 +151,7 @@ class _SpecSuggester:
         ranking = self._scorer.of_requirement(
             part, self._spec_ranking, self._clues(part.requirement)
         )
+        ranking = self._scorer.with_meaning(part, ranking)
         cited = {each.node for each in self._clues(part.requirement).pointers if each.is_sure}
         # For each path and symbol that a link could name, the positions of its nodes.
         groups: dict[tuple[str, str], list[int]] = {}
@@ -222,6 +223,8 @@ class _SpecSuggester:
         is_best_file = self._scorer.file_positions[path] == np.argmax(self._spec_ranking.shares)
         if evidence and part.requirement and is_best_file:
             evidence.append("its file fits the whole spec best")
+        if evidence and ranking.model_note:
+            evidence.append(ranking.model_note)
         return evidence
 
     def _shared_words(self, part: Part, ranking: Ranking, node: Node) -> list[str]:
