@@ -61,9 +61,10 @@ def split(lines: list[tuple[int, str]], headings: Mapping[int, str]) -> list[Cla
 def _sentences(paragraphs: list[Clause]) -> Iterator[Clause]:
     is_condition = False
     for paragraph in paragraphs:
-        keyword = cjk.blanked(paragraph.text).partition(" ")[0].rstrip(":：").upper()
-        if not (keyword in ("BUT", "OR") or re.match(FURTHER_STEP, paragraph.text, re.IGNORECASE)):
-            starts_one = re.match(CONDITION_STEP, paragraph.text, re.IGNORECASE)
+        opening = cjk.separated(paragraph.text).lstrip()  # No space need follow a keyword.
+        keyword = opening.partition(" ")[0].rstrip(":：").upper()
+        if not (keyword in ("BUT", "OR") or re.match(FURTHER_STEP, opening, re.IGNORECASE)):
+            starts_one = re.match(CONDITION_STEP, opening, re.IGNORECASE)
             is_condition = bool(paragraph.scenario and starts_one)
         for sentence in _split_sentences(paragraph.text):
             yield Clause(paragraph.line, sentence, paragraph.scenario, is_condition)

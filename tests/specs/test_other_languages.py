@@ -179,3 +179,9 @@ def test_a_model_reorders_the_links_of_such_a_requirement_and_raises_no_score(re
     with_model = scores()
     assert by_words["address"] == by_words["password"]
     assert with_model.get("address", 0) < with_model["password"] <= by_words["password"]
+
+
+def test_a_step_needs_no_space_after_its_keyword():
+    lines = ["", "- **WHEN**用户登录", "- **AND**密码错误", "- **THEN**拒绝", "- もし失敗したら"]
+    steps = clauses.split(list(enumerate(lines)), {0: "登录"})
+    assert [step.is_condition for step in steps] == [True, True, False, True]
