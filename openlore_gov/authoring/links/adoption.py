@@ -51,13 +51,15 @@ def adopt(
     past = _replayed(analysis, chosen)
     strict = [link for link in to_new_targets(chosen) if link.is_strict]
     noisy = set(past.too_noisy(strict, _STRICT_SHARE))
+    # Code that a feature's spec describes is busiest soon after, so recent commits count apart.
+    left = [link for link in to_new_targets(_outside_openspec(chosen)) if link.is_strict]
+    recent = past.without(noisy).latest(_RECENT)
+    noisy.update(recent.too_noisy([link for link in left if link not in noisy], _STRICT_SHARE))
     if noisy:
         chosen = [replace(each, lenient=True) if each.link in noisy else each for each in chosen]
         past = past.updated(_replayed(analysis, chosen, {step.commit for step in past.blocked}))
     still_noisy = set(past.too_noisy(to_new_targets(chosen), _SHARE))
-    # Code that a feature's spec describes is busiest soon after, so recent commits count apart.
-    of_features = [x for x in chosen if x.project.format_of(x.spec) != formats.OPENSPEC]
-    left = [link for link in to_new_targets(of_features) if link not in still_noisy]
+    left = [link for link in to_new_targets(_outside_openspec(chosen)) if link not in still_noisy]
     recent = past.without(still_noisy).latest(_RECENT)
     still_noisy.update(recent.too_noisy(left, _RECENT_SHARE, with_others=True))
     written = [
@@ -72,10 +74,18 @@ def adopt(
     return Adoption(written, len(made_lenient), past.without(still_noisy), edits.paths)
 
 
+def _outside_openspec(suggestions: list[Suggestion]) -> list[Suggestion]:
+    return [each for each in suggestions if each.project.format_of(each.spec) != formats.OPENSPEC]
+
+
 def _replayed(
     analysis: WorkTreeAnalysis, suggestions: list[Suggestion], commits: set[str] | None = None
 ) -> Replay:
-    """Dependencies in other files are left out: they seldom block, and would triple the time."""
+    """Dependencies in other files seldom block and would triple the time, so they are left out.
+
+    Other formats give so many strict links that theirs do block. Those count in recent commits.
+    """
+    is_dense = any(each.link.is_strict for each in _outside_openspec(suggestions))
     extra = [(each.project, each.link) for each in suggestions if not each.adr]
     if not extra:
         return Replay([], [])
@@ -87,6 +97,7 @@ def _replayed(
         extra=extra,
         only_source=True,
         only_commits=commits,
+        with_dependencies=_RECENT if is_dense else 0,
         progress=analysis.progress,
     )
 

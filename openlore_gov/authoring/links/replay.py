@@ -188,12 +188,14 @@ def replay(
     only_source: bool = False,
     with_adrs: bool = False,
     only_commits: Container[str] | None = None,
+    with_dependencies: int = 0,
     progress: Progress = no_progress,
 ) -> Replay:
     """Judge the last `count` commits of HEAD by the links and policy of the `current` projects.
 
     A merged branch counts as one commit. `extra` adds links that are not written yet.
-    Unless `with_adrs`, `adr-gap` is looked for only where it blocks.
+    Unless `with_adrs`, `adr-gap` is looked for only where it blocks. Whatever the scope says,
+    dependencies in other files are followed in the last `with_dependencies` commits.
     """
     if count > _MAX_COMMITS:
         raise OpenloreError(f"a replay covers at most {_MAX_COMMITS:,} commits")
@@ -216,6 +218,7 @@ def replay(
         )
 
     past = history.mainline(objects, count * (5 if only_source else 1))
+    in_full = {commit.oid for commit in past[:with_dependencies]}
     if only_source:
         past = [commit for commit in past if is_source(commit.paths)]
     chosen = {x.oid: x for x in past[:count] if only_commits is None or x.oid in only_commits}
@@ -225,7 +228,9 @@ def replay(
         base = snapshots.of_commit(objects, objects.commit(f"{oid}^"))
         head = snapshots.of_commit(objects, objects.commit(oid))
         try:
-            verdict = judge(base, head, workspace.cache, replace(scope, ranks=False))
+            follows = scope.follows_dependencies or oid in in_full
+            own_scope = replace(scope, ranks=False, follows_dependencies=follows)
+            verdict = judge(base, head, workspace.cache, own_scope)
             cleared = (x for x in verdict.cleared if x.kind == "gap" and not x.is_harmless)
             blocking = (
                 finding
