@@ -36,6 +36,11 @@ def standing_debt(head: Snapshot, tip: Commit | None, cache: Cache, scope: Scope
     lost, lost_notes = lost_names.findings(projects, tip, scope)
     findings += lost
     project_notes = [note for project in projects for note in notes.on_project(project)]
+    project_notes += [
+        f"Older gaps of the specs in {project.mounts.place} were not checked: no commit pins it."
+        for project in projects
+        if project.mounts.is_store and project.mounts.trees
+    ]
     return Verdict(
         base="",
         head=head.label,

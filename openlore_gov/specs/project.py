@@ -417,10 +417,10 @@ class Project(ProjectFiles):
         home = openspec if is_local else self.record_folder
         paths = [
             self._real_path(folder, f"links/{spec}{extension}")
-            for folder in (home, self._own_folder)
+            for folder in (home, self._own_folder, openspec)
             for extension in (".yml", ".yaml")
         ]
-        return next(filter(self.snapshot.blob, paths), paths[1])
+        return next(filter(self._unmounted.blob, paths), paths[1])
 
     def specs_folder(self, spec: str) -> str:
         """The real path of the `specs` folder that has a spec."""

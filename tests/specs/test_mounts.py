@@ -66,6 +66,12 @@ def test_a_store_guards_once_it_can_be_reached(repo, plans, way, tmp_path, monke
     assert repo.found() == GAP
 
 
+def test_the_links_file_beside_a_pointer_to_a_store_is_edited_in_place(repo, plans):
+    repo.write(POINTER | {LINKS: SHOP[LINKS]}).commit()
+    repo.sh(f"openlore link add auth#Cookie {LOGIN}::greet", OPENLORE_STORE=str(plans.path))
+    assert "greet" in repo.read(LINKS)
+
+
 def test_a_store_that_nobody_asked_for_only_informs(repo, plans, tmp_path, monkeypatch):
     plans.edit(SPEC, "last an hour", "last `SECONDS` = 3600 seconds").commit()
     registry = f"stores: {{plans: {{backend: {{local_path: {plans.path}}}}}}}"

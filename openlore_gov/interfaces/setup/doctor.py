@@ -163,6 +163,8 @@ def _project(project: Project, strays: list[Stray]) -> Iterator[Check]:
     yield from (Check("Files", "fail", str(fault)) for fault in project.faults)
     if not project.faults:
         yield Check("Config", "ok", config.PATH if project.blob(config.PATH) else "the defaults")
+    if project.unreachable_notice and project.relies_on_mounts:
+        return  # It is among the faults, and links would only seem broken.
     for stray in strays:
         detail = f"not read: {detection.stray_in_words(project, stray)}"
         yield Check("Specs", "warn", detail, detection.stray_fix(project, stray))
