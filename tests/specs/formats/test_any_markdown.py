@@ -52,6 +52,6 @@ def test_the_config_decides_a_files_format_and_a_named_file_is_never_passed_over
             "README.md": TEXT,
         }
     )
-    verdict = repo.commit().verdict()
+    verdict = repo.commit().write({"notes.md": "# More notes\n"}).verdict()
     assert verdict.specs == 1
     assert [note.partition(":")[0] for note in verdict.notes] == ["notes.md"]

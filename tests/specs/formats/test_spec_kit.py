@@ -35,7 +35,9 @@ def test_stories_and_their_scenarios_are_parts():
 
 def test_only_a_real_spec_with_no_requirement_is_reported(repo):
     verdict = (
-        repo.write(
+        repo.write({"README.md": "# Shop\n"})
+        .commit()
+        .write(
             {
                 "specs/001-sign-in/spec.md": b"\xef\xbb\xbf" + SPEC.replace("\n", "\r\n").encode(),
                 "specs/002-new/spec.md": TEMPLATE,
@@ -44,7 +46,6 @@ def test_only_a_real_spec_with_no_requirement_is_reported(repo):
                 "specs/models/user_spec.rb": "describe User do end\n",
             }
         )
-        .commit()
         .verdict()
     )
     assert verdict.specs == 1
