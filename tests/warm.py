@@ -1,7 +1,8 @@
 """`openlore` in the tests' shell lines is forked from a process that has done its imports.
 
-Importing is most of what a command costs, and the tests run thousands. Hooks, servers and
-`openlore-gov` always start afresh, and with `pytest --cold` everything does.
+Importing is most of what a command costs, and the tests run thousands. The git hooks that it
+installs are the real scripts, and the program that they start is forked too. Servers and
+`openlore-gov`, with the hooks that it installs, start afresh. With `pytest --cold` everything does.
 """
 
 import atexit
@@ -18,9 +19,10 @@ import subprocess
 import sys
 import tempfile
 import threading
+import types
 from pathlib import Path
 
-_LIBRARIES = "anthropic jsonschema markdown_it ruamel.yaml"
+_LIBRARIES = "anthropic jsonschema markdown_it psutil ruamel.yaml"
 _LEFT_OUT = (
     "openlore_gov.interfaces.mcp",
     "openlore_gov.interfaces.web",
@@ -32,7 +34,8 @@ line = _socket.socket(_socket.AF_UNIX)
 line.connect({address!r})
 streams = b"".join(n.to_bytes(4, sys.byteorder) for n in range(3))
 line.sendmsg([b"."], [(_socket.SOL_SOCKET, _socket.SCM_RIGHTS, streams)])
-line.sendall(marshal.dumps((sys.argv[1:], posix.getcwd(), posix.environ)))
+arguments = sys.argv[4:] if sys.argv[1:2] == ["-P"] else sys.argv[1:]  # As a hook starts Python.
+line.sendall(marshal.dumps((arguments, posix.getcwd(), posix.environ, posix.getpid())))
 posix._exit((line.recv(1) or b"\\xff")[0])
 """
 
@@ -66,17 +69,24 @@ def _serve(door):
         with door.accept()[0] as line:
             if not os.fork():
                 door.close()
-                _run(line)
+                _run(line, os.environ["HOME"])
 
 
-def _run(line):
+def _run(line, home):
+    import psutil
+
     from openlore_gov.__main__ import main
+    from openlore_gov.interfaces.setup import hooks
 
     signal.signal(signal.SIGCHLD, signal.SIG_DFL)
     for number, stream in enumerate(socket.recv_fds(line, 1, 3)[1]):
         os.dup2(stream, number)
         os.close(stream)
-    arguments, folder, environment = marshal.load(line.makefile("rb"))
+    arguments, folder, environment, stand_in = marshal.load(line.makefile("rb"))
+    # A hook looks among its parents for the git command, and those are the stand-in's.
+    own_process = psutil.Process.__init__
+    psutil.Process.__init__ = lambda self, pid=None: own_process(self, pid or stand_in)
+    hooks.sys = types.SimpleNamespace(executable=os.path.join(home, "openlore"))
     os.chdir(folder)
     os.environ.clear()
     os.environb.update(environment)

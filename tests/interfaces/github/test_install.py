@@ -27,6 +27,7 @@ def test_the_action_installs_just_what_ci_imports():
             for x in ("text", "json", "junit", "sarif", "markdown")
         ),
         *graph.find_descendants("openlore_gov.code"),
+        *graph.find_descendants("openlore_gov.specs.formats"),
     }
     for module in graph.modules:
         if package := module.rpartition(".")[0]:  # Importing a module runs its package first.
