@@ -9,7 +9,7 @@ from tree_sitter import Node, Query, QueryCursor
 
 from openlore_gov.code import grammars, languages, roles, stored_facts
 from openlore_gov.code.facts.digests import digests
-from openlore_gov.code.facts.expressions import last_name
+from openlore_gov.code.facts.expressions import base_name, last_name
 from openlore_gov.code.facts.reader import Reader
 from openlore_gov.code.facts.records import (
     ABSTRACT,
@@ -122,3 +122,5 @@ def _add_declarations(summary: Summary, reader: Reader, language: Semantics) -> 
             summary.extends.append(scope.name)
         elif scope.kind == "class" and scope.traits & ABSTRACT and language.structural:
             summary.demands += scope.binds
+        if language.mixins and scope.kind == "class" and not scope.unit:
+            summary.inherits += filter(None, map(base_name, scope.bases))

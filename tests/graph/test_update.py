@@ -161,3 +161,16 @@ def test_killed_and_concurrent_runs_leave_a_whole_index(repo):
     )
     found, work = content(repo)
     assert (len(found["edges"]), work.resolved) == (119, 0)
+
+
+def test_a_mixin_follows_the_edits_of_its_host(repo):
+    repo.write({"mixin.py": "class Mixin:\n    def run(self): self.step()\n"})
+    host = "from mixin import Mixin\nclass Host{}:\n    def {}(self): ...\n"
+    for bases, method, is_called in [
+        ("", "step", False),
+        ("(Mixin)", "step", True),
+        ("(Mixin)", "other", False),
+        ("(Mixin)", "step", True),
+    ]:
+        repo.write({"host.py": host.format(bases, method)})
+        assert (("mixin.py::Mixin.run", "host.py::Host.step") in calls(repo)) == is_called

@@ -75,3 +75,8 @@ def last_name(expr: Expr) -> str:
     if code in (INSTANCE, BUILTIN, CLASS_OF, FIRST):
         return last_name(expr[1])
     return expr if isinstance(expr, str) else ""
+
+
+def base_name(expr: Expr) -> str:
+    """The last name of a base class, which may be named inside the class, as a mixin is."""
+    return last_name(expr[2] if code_of(expr) == WITHIN else expr)

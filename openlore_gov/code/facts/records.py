@@ -32,7 +32,7 @@ UNLISTED = 512  # It is not a node of the graph: a prototype, or the stub of an 
 YIELDING = 1024  # A function that any other of its name hides, as a trait's does in Rust.
 
 OUTLINE = "*"  # A key of `Summary.digests`.
-MAX_SOURCE_BYTES = 1024 * 1024  # A larger file has no facts.
+MAX_SOURCE_BYTES = 4 * 1024 * 1024  # A larger file has no facts.
 
 
 class Scope(Struct, array_like=True, omit_defaults=True, eq=False):
@@ -103,6 +103,7 @@ class Summary(Struct, array_like=True, omit_defaults=True):
     #   the empty key     what affects every user of the file: its outline or, where
     #                     `Semantics.by_name` holds, its wildcard imports
     digests: dict[str, int] = {}
+    inherits: list[str] = []  # The last names of its classes' bases, with `Semantics.mixins`.
 
 
 class Facts(Struct, array_like=True):

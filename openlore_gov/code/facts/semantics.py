@@ -46,6 +46,7 @@ class Semantics(Struct, frozen=True, kw_only=True, eq=False):
     labels: bool = False  # Arguments come in order, and repeat their parameters' names.
     by_name: bool = False  # Other files reach a top-level statement only by a name that it binds.
     structural: bool = False  # A type implements an interface by having its methods.
+    mixins: bool = False  # A class may use members that only the classes derived from it have.
     untyped: bool = False  # A parameter without a type holds what calls in its file pass.
     # A class is an object with members of its own, as in Ruby. See `expressions.SINGLETON`.
     singletons: bool = False

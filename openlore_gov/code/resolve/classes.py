@@ -11,7 +11,7 @@ Type = v.Instance | v.External  # A class with its type arguments, or a type fro
 
 _MAX_HOPS = 4  # Through pointers, wrappers, bounds and untyped parameters, to reach a member.
 # These tell apart what is remembered of one scope. A string would clash with a name that it binds.
-_OWNERS, _VARIABLES, _LINEAGE, _BASES, _PARTS, _DECLARATIONS = range(6)
+_OWNERS, _VARIABLES, _LINEAGE, _BASES, _PARTS, _DECLARATIONS, _DERIVED = range(7)
 
 
 class Classes:
@@ -36,7 +36,11 @@ class Classes:
             return ()
         if isinstance(value, v.Variable):
             if value.name == v.SELF:
-                return self.find(value.scope, name) or self._through_target(value, name, scope)
+                return (
+                    self.find(value.scope, name)
+                    or self._through_target(value, name, scope)
+                    or self._from_hosts(value.scope, name)
+                )
             return union(
                 [self._of_bound(bound, value, name, scope, depth) for bound in self.bounds(value)]
             )
@@ -311,6 +315,30 @@ class Classes:
     def _through_target(self, receiver: v.Variable, name: str, scope: Scope) -> Values:
         has_target = scope.file.language.family and self.find(receiver.scope, x.TARGET)
         return self.member(self.generic(receiver.scope), name, scope) if has_target else ()
+
+    def _from_hosts(self, mixin: Scope, name: str) -> Values:
+        """A member that a class uses and lacks, from the classes that are derived from it."""
+        if not (mixin.file.language.mixins and mixin.kind == "class"):
+            return ()
+        found: Values = self._get((mixin, name, "hosted"), self._search_hosts, mixin, name)
+        return found
+
+    def _search_hosts(self, mixin: Scope, name: str) -> Values:
+        hosts: tuple[Scope, ...] = self._get((mixin, _DERIVED), self._derived, mixin)
+        return union([self.find(host, name) or self._from_hosts(host, name) for host in hosts])
+
+    def _derived(self, cls: Scope) -> tuple[Scope, ...]:
+        """The classes outside functions that have this one as a direct base."""
+        found = []
+        for file in self._program.inheriting(cls):
+            self._program.read_outline(file)
+            for scope in file.scopes:
+                is_candidate = scope.kind == "class" and not scope.unit
+                if is_candidate and cls.name in map(x.base_name, scope.bases):
+                    host = self._first_declaration(scope)
+                    if cls in map(v.class_or_value, self.bases(host)):
+                        found.append(host)
+        return tuple(found)
 
     def _from_extension(self, value: v.External, name: str, scope: Scope) -> Values | None:
         family = scope.file.language.family

@@ -16,6 +16,7 @@ from openlore_gov.code.languages import Dialect
 #   "family space"        no files: the namespace exists
 #   "family+Type"         the files that add members to a type of that name
 #   "family!method"       the files with an interface that requires a method of that name
+#   "family<Type"         the files with a class that has a base of that name
 Directory = dict[str, list[str]]
 
 
@@ -112,6 +113,14 @@ class Program:
     def demanding(self, family: str, method: str) -> list[File]:
         return self._listed(family, f"{family}!{method}")
 
+    def inheriting(self, cls: Scope) -> list[File]:
+        """The files that may derive a class from this one. Tests count only for tests."""
+        family = cls.file.language.family
+        self.memo.reads.append(key := f"{family}<{cls.name}")
+        paths = self._directory(family).get(key, ())
+        wanted = (path for path in paths if cls.file.is_test or not roles.is_test(path))
+        return [file for path in wanted if (file := self.file(path))]
+
     def _listed(self, family: str, key: str) -> list[File]:
         self.memo.reads.append(key)
         paths = self._directory(family).get(key, ())
@@ -120,12 +129,13 @@ class Program:
 
 def keys_of(path: str, dialect: Dialect, summary: Summary) -> list[str]:
     """A file's entries in the directory. One that only says that a namespace exists ends in NUL."""
-    if not (summary.declares or summary.extends or summary.demands):
+    if not (summary.declares or summary.extends or summary.demands or summary.inherits):
         return []
     language = languages.load_facts(dialect)
     family = language.family
     keys = [f"{family}+{name}" for name in summary.extends]
     keys += [f"{family}!{name}" for name in summary.demands]
+    keys += [f"{family}<{name}" for name in summary.inherits]
     if language.space:
         for inner, names in summary.declares.items():
             space = dotted(language.space(path, summary.package), inner)

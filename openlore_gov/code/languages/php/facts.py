@@ -329,6 +329,7 @@ class PhpReader(PhpTypes):
 
 
 LANGUAGE = Semantics(
+    mixins=True,
     reader=PhpReader,
     locate=locate,
     space=lambda path, package: "",

@@ -11,13 +11,14 @@ from openlore_gov.code.facts.reader import child, first, last, parts
 from openlore_gov.code.facts.records import Scope
 from openlore_gov.code.facts.semantics import Semantics
 from openlore_gov.code.languages.python.paths import locate, submodule
+from openlore_gov.code.languages.python.reflection import Reflection
 from openlore_gov.code.languages.python.type_expressions import PRELUDE, Annotations, collection
 
 _PATTERNS = ("pattern_list", "tuple_pattern", "list_pattern", "tuple", "list")
 _MAIN = re.compile(rb"""(?m)^if +__name__ *== *["']__main__["']""")
 
 
-class PythonReader(Annotations):
+class PythonReader(Annotations, Reflection):
     TRANSPARENT = ("parenthesized_expression", "await", "type", "named_expression")
     DEFINITIONS = ("lambda",)
 
@@ -30,6 +31,7 @@ class PythonReader(Annotations):
         self._generators: dict[Scope, str] = {}  # The prelude class of each function's yields.
         self._handled: set[int] = set()  # Attributes that are called or assigned, and not read.
         self._comprehensions: dict[int, Scope] = {}
+        self._protocols: set[Scope] = set()
 
     def on_function(self, node: Node) -> None:
         name = self.field(node, "name")
@@ -41,7 +43,7 @@ class PythonReader(Annotations):
             traits |= records.GETTER
         if "overload" in decorators:
             traits |= records.UNLISTED
-        if "abstractmethod" in decorators:
+        if "abstractmethod" in decorators or self._is_protocol_stub(node):
             traits |= records.ABSTRACT
         if is_method and name in LANGUAGE.constructors:
             traits |= records.CONSTRUCTOR
@@ -87,6 +89,8 @@ class PythonReader(Annotations):
         self.bind(name, self.definition_of(node), self._binding_scope(name))
         for base in parts(node.child_by_field_name("superclasses")):
             generic = self.field(base, "value") if base.type == "subscript" else ""
+            if (generic or self.text(base)).rpartition(".")[2] == "Protocol":
+                self._protocols.add(cls)
             if generic.rpartition(".")[2] in ("Generic", "Protocol"):
                 cls.generics = [
                     self.text(each) for each in base.children_by_field_name("subscript")
@@ -106,6 +110,10 @@ class PythonReader(Annotations):
             arguments = [value(argument_list)]
         if callee == "isinstance" and len(arguments) == 2 and isinstance(arguments[0], str):
             self._narrow(node, arguments[0], _instances(arguments[1]))
+        elif callee == "getattr":
+            self.mention(self.named_attribute(node), node)
+        elif x.last_name(callee) == "import_module" and (module := self.imported_name(node)):
+            self.imports(module, node)
         elif len(arguments) == 1 and x.last_name(callee) in ("append", "add"):
             self._note_contents(first(function), collection("list", arguments[0]))
         parent = node.parent if self.source[node.start_byte - 1] == ord("@") else None
@@ -235,7 +243,11 @@ class PythonReader(Annotations):
         if name == "super":
             return (x.SUPER,)
         if name == "cast" or name.endswith(".cast"):
-            return self.type(first(node.child(1))) or self.result_of(node)
+            return self._cast(node)
+        if name == "getattr" and (attribute := self.named_attribute(node)):
+            return attribute
+        if name.endswith("import_module") and (module := self.imported_name(node)):
+            return (x.IMPORT, module)
         if name in ("deque", "collections.deque"):
             return collection("list", self._item_of(first(node.child(1))))
         if name == "next" and (source := self.value(first(node.child(1)))) is not None:
@@ -243,6 +255,15 @@ class PythonReader(Annotations):
         if name == "type" and len(arguments := parts(node.child(1))) == 1:
             return (x.CLASS_OF, self.value(arguments[0]))
         return self.result_of(node)
+
+    def _cast(self, call: Node) -> Expr:
+        """A mixin casts `self` to a protocol of its host, and it remains that object."""
+        target, operand = first(call.child(1)), last(call.child(1))
+        declared = self.type(target)
+        is_receiver = self.text(operand) in self._receiver_names.values()
+        if is_receiver or self.text(target).endswith("Any"):
+            return x.either([declared, self.value(operand)])
+        return declared or self.result_of(call)
 
     def value_keyword_argument(self, node: Node) -> Expr:
         return (x.KEYWORD, self.text(node.child(0)), self.value(node.child_by_field_name("value")))
@@ -255,6 +276,8 @@ class PythonReader(Annotations):
         index = node.child_by_field_name("subscript")
         if container is None or index is None or index.type == "slice":
             return container
+        if container == (x.ATTRIBUTE, "sys", "modules") and (module := self.plain_text(index)):
+            return (x.IMPORT, module)
         if index.type == "integer" and (digits := self.text(index)).isdecimal() and len(digits) < 4:
             return (x.FIRST, (x.NTH, container, int(digits)), (x.INVOKE, container, "__getitem__"))
         return (x.INVOKE, container, "__getitem__")
@@ -327,6 +350,12 @@ class PythonReader(Annotations):
         written = (self.text(first(each)) for each in parent.children if each.type == "decorator")
         return {text.partition("(")[0].rpartition(".")[2] for text in written}
 
+    def _is_protocol_stub(self, function: Node) -> bool:
+        """Whether this is a method of a `Protocol` that ends in `...`, and so has no code."""
+        if self.scope not in self._protocols:
+            return False
+        return self.text(last(function.child_by_field_name("body"))) == "..."
+
     def _binding_scope(self, name: str) -> Scope:
         """The scope in which an assignment binds a name, allowing for `global` and `nonlocal`."""
         scope = self.enclosing("function", "class") or self.module
@@ -396,5 +425,6 @@ LANGUAGE = Semantics(
     constructors=("__init__", "__new__"),
     open_class_bodies=True,
     by_name=True,
+    mixins=True,
     untyped=True,
 )

@@ -410,6 +410,7 @@ def locate(written: str, path: str, layout: Layout) -> str | None:
 
 
 LANGUAGE = Semantics(
+    mixins=True,
     reader=RubyReader,
     locate=locate,
     space=lambda path, package: "",

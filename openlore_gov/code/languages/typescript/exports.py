@@ -5,7 +5,7 @@ from tree_sitter import Node
 from openlore_gov.code.facts import expressions as x
 from openlore_gov.code.facts.expressions import Expr
 from openlore_gov.code.facts.reader import child, first, last, parts
-from openlore_gov.code.languages.typescript.type_expressions import Types
+from openlore_gov.code.languages.typescript.type_expressions import Types, builtin
 
 WHOLE = "module.exports"  # The binding for a value that CommonJS exports as the whole module.
 
@@ -74,7 +74,7 @@ class Exports(Types):
         if name not in ("require", "import") or argument is None or argument.type != "string":
             return None
         module = (x.IMPORT, self._name(argument))
-        return (x.UNWRAP, module, WHOLE) if name == "require" else module
+        return (x.UNWRAP, module, WHOLE) if name == "require" else builtin("Promise", module)
 
     def _imported(self, module: Expr, name: str) -> Expr:
         if name == "default":  # An external package's default export is named after the package.

@@ -24,6 +24,7 @@ _FUNCTION_VALUES = ("arrow_function", "function_expression", "generator_function
 _FIELDS = ("public_field_definition", "field_definition", "property_signature")
 _BLOCKS = ("statement_block", "for_statement", "switch_case", "switch_default")
 _WRAPPERS = ("parenthesized_expression", "as_expression", "satisfies_expression")
+_RETURNING = ("arrow_function", "return_statement")
 _SCRIPT = re.compile(rb"<script\b(?:\"[^\"]*\"|[^>\"])*>(.*?)</script", re.DOTALL)
 
 
@@ -171,7 +172,10 @@ class TypeScriptReader(Values):
             arguments = [self.value(each) for each in parts(argument_list)]
         callee = self.value(function)
         if callee in ("require", None) and self.required(node):
-            self.imports(arguments[0][1], node)
+            module = self.imports(arguments[0][1], node)
+            if callee is None and node.parent and node.parent.type in _RETURNING:
+                # As in `lazy(() => import("./Page"))`, whoever gets it takes the default export.
+                self.mention((x.ATTRIBUTE, module, "default"), node)
         elif function.type == "super":
             callee = (x.ATTRIBUTE, callee, "constructor")
         parent = node.parent if self.source[node.start_byte - 1] == ord("@") else None
@@ -430,6 +434,7 @@ LANGUAGE = Semantics(
     list="Array",
     constructors=("constructor",),
     by_name=True,
+    mixins=True,
     mask=scripts_only,
     respellings=TYPESCRIPT | _URL_IN_JSX,
 )

@@ -51,6 +51,8 @@ class Values(Exports, Narrowing):
 
     def value_as_expression(self, node: Node) -> Expr:
         inner, *named = parts(node)
+        if named and inner.type == "this":  # A mixin names its host, and remains that object.
+            return self.type(named[0]) or self.value(inner)
         return self.type(named[0]) if named else self.value(inner)
 
     def value_satisfies_expression(self, node: Node) -> Expr:
