@@ -31,7 +31,7 @@ def on_fixtures(
 def on_project(project: Project, changed: Container[str] | None = None) -> Iterator[str]:
     """Name the specs and other files of a project that are not read.
 
-    Other formats share their folders with notes and drafts. A gate names only those that `changed`.
+    A spec with no requirement may be a draft, so a gate names it only if it has `changed`.
     """
     if project.unreachable_notice:
         yield project.unreachable_notice
@@ -39,7 +39,7 @@ def on_project(project: Project, changed: Container[str] | None = None) -> Itera
         yield f"The specs in {project.mounts.place} block nothing until code is linked to them."
     for path, fault in project.skipped.items():
         if changed is None or path in changed or path not in project.unread_specs:
-            yield f"{fault}." if project.is_spec(path) else f"{fault}. It was left out."
+            yield project.note_on_skipped(fault)
     yield from (f"{each}." for each in project.idle_globs)
     yield from adr_problems.in_short(project)
 

@@ -23,7 +23,7 @@ class SpecEdits:
         before, after = base.words(spec, name), head.words(spec, name)
         if before and not after:
             return "" if self._is_out_of_sight(spec) else f"the {noun} was removed"
-        if before != after:
+        if before != after and not head.renumbered(base, spec, name):
             text = head.text(spec, name)
             if before and not wording.says_the_same(base.text(spec, name), text):
                 return f"the {noun} was updated"
@@ -38,6 +38,8 @@ class SpecEdits:
     def why_no_answer(self, spec: str, name: str) -> str:
         """For a requirement that has no `answer`: what looks like one, if anything does."""
         before, after = self._base.words(spec, name), self._head.words(spec, name)
+        if new_id := self._head.renumbered(self._base, spec, name):
+            return f"{name} is now {new_id}. Renumbering clears nothing."
         if before and after and before != after:
             return "A change of spelling, letter case or punctuation clears nothing."
         for change, _, delta in self._deltas_in_hand(spec):

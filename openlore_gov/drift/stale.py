@@ -2,7 +2,7 @@
 
 import posixpath
 import shlex
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
 
@@ -32,9 +32,10 @@ def stale_links(comparison: Comparison, edits: list[Edit]) -> Iterator[Finding]:
         return
     yield from _dropped_markers(comparison)
     yield from _reworded(comparison)
+    yield from _renumbered(comparison)
     new = set(comparison.new_links)
     seen: set[tuple[str, ...]] = set()
-    for link in head.links:
+    for link in _strictest_first(head.links):
         if head.has_owner(link):
             if link in new and not target_exists(head, link):
                 # Generated markers and globs may run ahead of the code. A typo must not.
@@ -71,6 +72,8 @@ def problem(project: Project, link: Link) -> str:
         )
     if link.spec in project.spec_paths:
         return f"{link.spec} has no requirement {link.requirement!r}, but it has links"
+    if fault := project.why_unread(link.spec):
+        return f"{link.spec} has links, but its file gives no requirement ({fault})"
     return f"there is no spec {link.spec!r}, but it has links"
 
 
@@ -88,6 +91,8 @@ def broken(project: Project, link: Link, kind: Kind, severity: Severity) -> Find
     )
     if not project.has_owner(link) and project.is_position(link.spec, link.requirement):
         finding = replace(finding, suggestion=FIX)
+    elif link.spec not in project.spec_paths and (fault := project.why_unread(link.spec)):
+        finding = replace(finding, suggestion=f"Mend {fault.path}, or remove the links")
     return replace(finding, quote="", source=link.source, source_line=link.line, at_source=True)
 
 
@@ -123,6 +128,37 @@ def _reworded(comparison: Comparison) -> Iterator[Finding]:
         if head.format_of(spec).has_untitled and base.words(spec, name) is None:
             message = f"the links of {spec} › {link.former} now guard {name!r}. {FIX}"
             yield replace(broken(head, link, "stale", "info"), message=message, suggestion="")
+
+
+def _renumbered(comparison: Comparison) -> Iterator[Finding]:
+    """A finding for each id with links that an insertion or a removal has passed to another."""
+    base, head = comparison.base, comparison.head
+    in_base, in_head = ({link.key for link in side.links} for side in (base, head))
+    seen: set[tuple[str, ...]] = set()
+    for link in _strictest_first(head.links):
+        if link.key not in in_base or link.key[:2] in seen:
+            continue
+        spec, name = link.spec, link.requirement
+        if new_id := head.renumbered(base, spec, name):
+            if replace(link, requirement=new_id).key in in_head:
+                continue
+            message = f"{link.owner} is now {new_id}, so its links would guard another requirement"
+            suggestion = f"In {link.source}, move the links of {name} to {new_id}"
+        elif old_id := base.renumbered(head, spec, name):
+            if replace(link, requirement=old_id).key in in_base:
+                continue
+            message = f"{link.owner} is gone, so its links would guard what was {old_id}"
+            suggestion = f"In {link.source}, remove the links of {name}, or move them"
+        else:
+            continue
+        seen.add(link.key[:2])
+        finding = broken(head, link, "stale", "warning")
+        yield replace(finding, message=message, suggestion=suggestion)
+
+
+def _strictest_first(links: Iterable[Link]) -> list[Link]:
+    """Where one finding stands for all of a requirement's links, the strictest one gives it."""
+    return sorted(links, key=lambda link: (link.advisory, link.lenient))
 
 
 def _dropped_markers(comparison: Comparison) -> Iterator[Finding]:

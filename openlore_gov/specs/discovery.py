@@ -2,13 +2,15 @@
 
 import posixpath
 import re
+from collections.abc import Iterator
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from openlore_gov.code import roles
 from openlore_gov.foundation import globs
 from openlore_gov.foundation.errors import FileError
-from openlore_gov.specs import formats, location, targets
+from openlore_gov.specs import formats, location, spec_files, targets
 from openlore_gov.specs.formats import Format
 from openlore_gov.specs.project import Project
 from openlore_gov.specs.projects import is_inside
@@ -51,6 +53,41 @@ def strays(project: Project, inner_roots: list[str]) -> list[Stray]:
                 count = sum(globs.matches(pattern.lower(), path.lower()) for path in own)
                 found.append(Stray(each, pattern, count))
     return found
+
+
+def in_submodules(project: Project) -> Iterator[tuple[Format, str]]:
+    """The specs in submodules that are not read, each as a glob or an OpenSpec folder.
+
+    A submodule is often another product. So one counts only if it is in a format's usual place,
+    or if the project has no specs.
+    """
+    for real_path in project.snapshot.submodules():
+        path = targets.relative(project.root, real_path)
+        if not is_inside(real_path, project.root) or _is_foreign(project, f"{path}/spec.md"):
+            continue
+        for each in formats.OTHERS:
+            patterns = [x for x in each.places if is_inside(globs.fixed_folder(x), path)]
+            if not project.spec_paths:
+                patterns += [f"{path}/{x}" for x in each.places]
+            if patterns and project.config.specs.files.get(each.name) != ():
+                yield from ((each, x) for x in _with_specs(project, each, patterns))
+        if not project.spec_paths:
+            folder = f"{path}/{location.NAME}"
+            settings = replace(project.config, openspec_path=folder)
+            if Project(project.snapshot, project.root, project.cache, settings).spec_paths:
+                yield formats.OPENSPEC, folder
+
+
+def _with_specs(project: Project, spec_format: Format, patterns: list[str]) -> Iterator[str]:
+    """Those of the globs that would give specs, if the config had them."""
+    specs = replace(project.config.specs, files={spec_format.name: tuple(patterns)})
+    settings = replace(project.config, specs=specs)
+    trial = Project(project.snapshot, project.root, project.cache, settings)
+    for place in spec_files.places(trial):
+        blobs = (blob for _, blob, _ in spec_files.files(trial, place))
+        new = (x for x in blobs if trial.is_spec(x.path) and not project.is_spec(x.path))
+        if place.is_configured and any(new):
+            yield place.pattern
 
 
 def _is_foreign(project: Project, path: str) -> bool:

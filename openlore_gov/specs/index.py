@@ -27,7 +27,7 @@ class Index(Struct, frozen=True):
     links: list[Link] = []
     faults: list[Fault] = []
     skipped: list[Fault] = []  # Files that seem to be meant as specs or links, and are neither.
-    unread: list[str] = []  # The paths among those that are specs of other formats.
+    unread: list[str] = []  # The paths among those that are specs, and give no requirement.
     repeated: dict[str, list[str]] = {}  # By path, the requirements that count in another file.
     decisions: dict[str, list[str]] = {}  # The specs' paths, by the ids of the decisions in them.
 
@@ -125,9 +125,20 @@ class _Builder:
                 try:
                     self._add_spec(formats.OPENSPEC, spec, blob)
                     if not any(self.index.words[spec]):
-                        self.index.skipped.append((blob.path, 1, _no_requirement(formats.OPENSPEC)))
+                        self.index.skipped.append((blob.path, 1, self._why_empty(folder, blob)))
+                        self.index.unread.append(blob.path)
                 except FileError as fault:
                     self.index.faults.append((fault.path, fault.line, fault.problem))
+
+    def _why_empty(self, folder: str, blob: Blob) -> str:
+        """For a file in OpenSpec's `specs` folder, which may be spec-kit's folder too."""
+        is_shared = folder == targets.place(self._root, "specs")
+        if is_shared and formats.read(blob, "spec-kit", self._cache).spec.requirements:
+            return (
+                "it is spec-kit's, but is read as OpenSpec's because openspecPath is \".\", and so "
+                "has no requirement. Remove that key, and move any links/ and acks/ into .openlore/"
+            )
+        return _no_requirement(formats.OPENSPEC)
 
     def add_other_spec(
         self, spec_format: formats.Format, spec: str, blob: Blob, is_named: bool

@@ -16,6 +16,7 @@ from openlore_gov.specs import (
     acks,
     adr_folders,
     adr_sidecars,
+    citations,
     formats,
     former_names,
     index,
@@ -85,14 +86,26 @@ class Project(ProjectFiles):
 
     @cached_property
     def unread_specs(self) -> dict[str, FileError]:
-        """The skipped files that are where another format keeps its specs."""
+        """The skipped files that are where a format keeps its specs, and give no requirement."""
         unread = set(self._index.unread)
         return {x[0]: FileError(*x) for x in self._index.skipped if x[0] in unread}
+
+    def why_unread(self, spec: str) -> FileError | None:
+        """What is wrong with the file that would be a spec, if there is such a file."""
+        for place in spec_files.places(self) if self.unread_specs else ():
+            for name, blob, _ in spec_files.files(self, place):
+                if targets.same_name(name, spec) and blob.path in self.unread_specs:
+                    return self.unread_specs[blob.path]
+        return None
+
+    def note_on_skipped(self, fault: FileError) -> str:
+        """An OpenSpec spec with no requirement is not left out, as it can be linked as a whole."""
+        return f"{fault}." if self.is_spec(fault.path) else f"{fault}. It was left out."
 
     @property
     def idle_globs(self) -> list[str]:
         """A sentence for each glob of `specs.files` that matches nothing."""
-        if not self.config.specs.files:
+        if not self.config.specs.files or self.mounts.problem:
             return []
         path = targets.place(self.root, config.PATH)
         return [
@@ -201,6 +214,16 @@ class Project(ProjectFiles):
     def words(self, spec: str, requirement: str) -> str | None:
         """A digest of a requirement's words, or of the whole spec's. None if there is none."""
         return self._index.words.get(spec, {}).get(requirement)
+
+    def renumbered(self, base: "Project", spec: str, name: str) -> str:
+        """The id that a requirement of `base` has here, if its own has passed to another one."""
+        before, after = base.words(spec, name), self.words(spec, name)
+        if not (before and after) or before == after:
+            return ""
+        if self.format_of(spec) is formats.OPENSPEC or not citations.is_id(name):
+            return ""
+        moved = (x for x in self.requirement_names(spec) if base.words(spec, x) != before)
+        return next((other for other in moved if self.words(spec, other) == before), "")
 
     def ids(self, spec: str) -> dict[str, str]:
         """The requirement that each of a spec's other names is for, such as Kiro's `1.2`."""

@@ -53,8 +53,9 @@ def test_links_and_acknowledgements_that_have_the_label_in_the_name_still_count(
     assert shop.found() == []
 
 
-def test_a_spec_with_no_requirement_is_reported(shop):
+def test_a_spec_with_no_requirement_is_reported_when_it_changes(shop):
     notes = (
         shop.write({"openspec/specs/fees/spec.md": "# Fees\nNone yet.\n"}).stage().verdict().notes
     )
     assert any("fees/spec.md:1: it has no requirement. OpenSpec has" in note for note in notes)
+    assert not shop.commit().edit(LOGIN, ">= 5", "> 5").verdict().notes

@@ -127,6 +127,11 @@ class Snapshot(Struct, frozen=True):
         links = _LISTED_SYMLINK.findall(b"\0" + listed.stdout)
         return [Blob(self.objects, os.fsdecode(path), oid.decode(), SYMLINK) for oid, path in links]
 
+    def submodules(self) -> list[str]:
+        listed = self.objects.run("ls-tree", "-r", "-d", "-z", self.tree)
+        entries = (line.partition("\t") for line in os.fsdecode(listed.stdout).split("\0"))
+        return [path for header, _, path in entries if " commit " in header]
+
     def folders(self) -> list[str]:
         return self.objects.run("ls-tree", "-r", "-d", "-z", "--name-only", self.tree).fields
 

@@ -113,6 +113,8 @@ def _link(console: Console, wants: Callable[[str], bool], report: Callable[..., 
         "link": sum(len(project.links) for project in analysis.projects),
         "ADR": sum(len(project.adrs) for project in analysis.projects),
     }
+    if not specs and any(project.unreachable_notice for project in analysis.projects):
+        del sizes["spec"], sizes["requirement"]  # There may be many.
     report(f"Found {', '.join(counted(number, noun) for noun, number in sizes.items())}.")
     found = []
     if specs or sizes["ADR"]:

@@ -97,7 +97,9 @@ def _suggest(
             for suggestion in done.written:
                 console.say(*shown.suggestion_text(suggestion))
         console.say(*shown.adoption_text(done, dry_run=dry_run))
-        if not dry_run:
+        if not done.written:
+            console.say("Next: to go through the suggestions, run: openlore link --review")
+        elif not dry_run:
             console.say("Next: commit them. To go through the rest, run: openlore link --review")
         return result | {
             "written": [shown.suggestion_json(each) for each in done.written],

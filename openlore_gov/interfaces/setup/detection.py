@@ -131,9 +131,24 @@ def _name_strays(project: Project, every: list[Project], edits: FileEdits) -> li
 
 def problems(project: Project, every: list[Project]) -> list[str]:
     """The files and globs that were meant to give requirements, and give none."""
-    unread = [f"{fault}. It was left out." for fault in project.unread_specs.values()]
+    unread = map(project.note_on_skipped, project.unread_specs.values())
     not_named = [
         f"Not read: {stray_in_words(project, stray)}. {stray_fix(project, stray)}"
         for stray in strays(project, every)
     ]
+    not_named += [f"Not read: {what}. {fix}" for what, fix in unread_submodules(project)]
     return [*unread, *(f"{each}." for each in project.idle_globs), *not_named]
+
+
+def unread_submodules(project: Project) -> list[tuple[str, str]]:
+    """The specs in submodules that the config does not name, each with how to have them read."""
+    path = targets.place(project.root, config.PATH)
+    found = []
+    for spec_format, place in discovery.in_submodules(project):
+        what = f"{spec_format.title} specs in a submodule, at {targets.place(project.root, place)}"
+        if spec_format == formats.OPENSPEC:
+            fix = f"set openspecPath to {place}"
+        else:
+            fix = f"add {place} to specs.files.{spec_format.name}"
+        found.append((what, f"If they are this project's, {fix} in {path}"))
+    return found

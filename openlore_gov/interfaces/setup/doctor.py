@@ -168,6 +168,8 @@ def _project(project: Project, strays: list[Stray]) -> Iterator[Check]:
     for stray in strays:
         detail = f"not read: {detection.stray_in_words(project, stray)}"
         yield Check("Specs", "warn", detail, detection.stray_fix(project, stray))
+    in_submodules = detection.unread_submodules(project)
+    yield from (Check("Specs", "warn", f"not read: {what}", fix) for what, fix in in_submodules)
     yield from (Check("Specs", "warn", each) for each in project.idle_globs)
     if project.spec_paths:
         yield from (Check("Specs", "ok", x.in_words, found=x) for x in detection.detect(project))
@@ -175,7 +177,7 @@ def _project(project: Project, strays: list[Stray]) -> Iterator[Check]:
         yield Check("Specs", "warn", project.unreachable_notice)
     elif any(adr.is_in_force for adr in project.adrs):
         yield Check("Specs", "ok", "there are none, so changes are checked against the ADRs")
-    elif not strays:
+    elif not (strays or in_submodules):
         fix = f"Write one as {project.in_openspec('specs')}/<name>/spec.md"
         if hint := spec_files.hint(project):
             fix = hint[0].upper() + hint[1:]

@@ -52,6 +52,7 @@ def listing(analysis: WorkTreeAnalysis) -> Json:
                     "name": governance.spec_label(analysis, project.root, name),
                     "path": path,
                     "purpose": spec.purpose,
+                    "history": project.is_history(name),
                     "links": by_owner.get((name, ""), []),
                     "requirements": requirements,
                 }

@@ -9,7 +9,7 @@ from openlore_gov.specs.formats import items, prose
 from openlore_gov.specs.markdown import Markdown, Section
 from openlore_gov.specs.outline import Outline
 
-_ID = rf"{items.REQUIREMENT_ID}|REQ(?:-[A-Z]+)*-?\d+(?:\.\d+)*[a-z]?"
+_ID = rf"{items.REQUIREMENT_ID}|(?i:REQ)(?:-[A-Z]+)*-?\d+(?:\.\d+)*[a-z]?"
 # `3. Title` and `3.2 Title`, but not `404 pages`.
 _NUMBER = re.compile(r"(\d+(?:\.\d+)+|\d+(?=[.)]))[.)]?\s+")
 _LINK = re.compile(r"\[([^\[\]]*)\]\([^()]*\)")

@@ -22,21 +22,23 @@ class Block(Struct, frozen=True, kw_only=True):
     headings: Mapping[int, str] = {}  # The scenario that each of these lines starts.
     scenarios: tuple[Scenario, ...] = ()
     ids: tuple[str, ...] = ()  # Other names by which people and code cite it.
+    asides: frozenset[int] = frozenset()  # The indexes of the lines whose edits say nothing new.
 
 
 def outline(purpose: str, text: str, blocks: Iterable[Block], sections: list[Part]) -> Outline:
     """Blocks that have one name are one requirement. Ticking a checkbox edits none."""
-    text = _CHECKBOX.sub(r"\1", text)
+    text = without_checkboxes(text)
     stated: dict[str, list[Clause]] = {}
     texts: dict[str, str] = {}
     first: dict[str, Block] = {}
     parts = list(sections)
     for block in blocks:
-        lines = [(index, _CHECKBOX.sub(r"\1", line)) for index, line in block.body]
+        lines = [(index, without_checkboxes(line)) for index, line in block.body]
         name, body = block.name, "\n".join(line for _, line in lines).strip()
         first.setdefault(name, block)
         stated.setdefault(name, []).extend(clauses.split(lines, block.headings))
-        texts[name] = f"{texts.get(name, '')}{body}\n"
+        wording = "\n".join(line for index, line in lines if index not in block.asides).strip()
+        texts[name] = f"{texts.get(name, '')}{wording}\n"
         is_id = citations.is_id(name)
         parts.append(
             Part("requirements", block.title, block.line, body, name, block.scenarios, is_id)
@@ -49,3 +51,7 @@ def outline(purpose: str, text: str, blocks: Iterable[Block], sections: list[Par
         requirements[name] = Requirement(name, opening, statement or block.title, words, block.ids)
     spec = Spec(purpose, digest("".join(text.split()).encode()), requirements, (), ())
     return Outline(spec, stated, {"": text, **texts}, sorted(parts, key=lambda part: part.line))
+
+
+def without_checkboxes(text: str) -> str:
+    return _CHECKBOX.sub(r"\1", text)

@@ -4,7 +4,9 @@ import posixpath
 import re
 from collections.abc import Iterator
 
-from openlore_gov.specs.formats import bmad_criteria, items, prose
+from msgspec.structs import replace
+
+from openlore_gov.specs.formats import bmad_criteria, items, progress, prose
 from openlore_gov.specs.formats.prose import Found
 from openlore_gov.specs.markdown import Markdown
 from openlore_gov.specs.outline import Outline
@@ -32,16 +34,17 @@ def read(text: str, path: str) -> Outline:
     path = path.lower()
     name = posixpath.basename(path)
     found: list[Found]
+    is_story = False
     if _REPORT.match(name):
         found, is_spec = [], False
     elif _SPEC.match(name):
-        capabilities = prose.from_items(items.definitions(document, r"CAP-\d+[a-z]?"))
+        capabilities = prose.from_items(items.definitions(document, r"(?i:CAP)-\d+[a-z]?"))
         found, is_spec = capabilities or bmad_criteria.read(document) or _intent(document), True
     elif _EPICS.search(path):  # Its list of FRs is a copy of the PRD's.
         found = list(_stories(document))
         is_spec = bool(re.match(r"epics\.|epic-\d", name))
     elif _STORY_PLACE.search(path) or _STORY.fullmatch(prose.title(document)):
-        found = bmad_criteria.read(document)
+        found, is_story = bmad_criteria.read(document), True
         is_spec = bool(bmad_criteria.find_section(document) or document.section("(?:user )?story"))
     else:
         found = _of_prd(document, is_aside=bool(_SHARD.search(path)) and "requirements" not in name)
@@ -50,7 +53,7 @@ def read(text: str, path: str) -> Outline:
         is_spec = False
         if not any(each.name.startswith(("FR", "NFR", "Story ")) for each in found):
             found = []
-    return prose.outline(document, found, is_spec=is_spec or bool(found))
+    return prose.outline(document, found, is_spec=is_spec or bool(found), is_story=is_story)
 
 
 def _of_prd(document: Markdown, *, is_aside: bool) -> list[Found]:
@@ -76,7 +79,8 @@ def _stories(document: Markdown) -> Iterator[Found]:
             body = items.lines(document, section.start + 1, section.end)
             if not (items.is_placeholder(body) or _WITHDRAWN.search(story[2])):
                 title = [(section.start, story[2]), (section.start, "")]
-                yield prose.requirement(f"Story {story[1]}", [*title, *body], has_title=True)
+                made = prose.requirement(f"Story {story[1]}", [*title, *body], has_title=True)
+                yield replace(made, asides=progress.of_story_in_epic(document, section))
 
 
 def _intent(document: Markdown) -> list[Found]:

@@ -15,7 +15,7 @@ _TITLE = re.compile(
     r"|受け?入れ?(?:基準|条件))\b(?:\s*\([^()]*\))?",
     re.IGNORECASE,
 )
-_ID = r"AC[- ]?#?\d+(?:[.-]\d+)*[a-z]?"
+_ID = r"(?i:AC)[- ]?#?\d+(?:[.-]\d+)*[a-z]?"
 _NUMBER = re.compile(r"\s*(?:#+\s+)?(?:\*\*)?(\d+[a-z]?)[.)](?:\*\*)?\s+")
 _GIVEN = re.compile(r"[*_]*given\b", re.IGNORECASE)
 _LATER_STEP = re.compile(r"[*_]*(?:when|then|and|but)\b", re.IGNORECASE)

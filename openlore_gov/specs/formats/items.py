@@ -11,7 +11,7 @@ from openlore_gov.specs.markdown import Markdown, Section, without_comments
 Lines = list[tuple[int, str]]  # Each with its index.
 
 # `FR1`, `NFR-001`, `FR-001a`, `FR-A1`, `FR-WB-2` and `FR-1.2`.
-REQUIREMENT_ID = r"N?FR(?:[-_][A-Z][A-Z0-9]*){0,2}?[-_]?\d+(?:[.-]\d+)*(?:-?[a-z]\d*)?"
+REQUIREMENT_ID = r"(?i:N?FR)(?:[-_][A-Z][A-Z0-9]*){0,2}?[-_]?\d+(?:[.-]\d+)*(?:-?[a-z]\d*)?"
 BULLET = re.compile(r"\s*(?:[-*+]|(\d+)[.)])\s+(?:\[[ xX]\]\s+)?")
 RULE = re.compile(r"\s*([-*_=])(?:\s*\1){2,}\s*")
 _NOTES = r"(?:\s*[*_`]*(?:\([^()]*\)|\[[^\[\]]*\])[*_`]*)*"  # As in `FR-1 (Title) [MVP]:`.
@@ -94,15 +94,16 @@ def _find(document: Markdown, id_pattern: str, within: Section | None) -> Iterat
         text = heading.title if heading else line[bullet.end() if bullet else 0 :].lstrip(" \t|")
         if not (match := opening.match(text)) or several.match(text, match.end()):
             continue
+        name = re.sub(r"^[A-Za-z]+", lambda letters: letters[0].upper(), match[2])
         rest = text[match.end() :]
         separator = _SEPARATOR.match(rest)
         titles = tuple(section.title for section in under if section is not heading)
         if heading:
             body = [(index, _words(rest)), (index, ""), *lines(document, index + 1, heading.end)]
-            yield Item(match[2], "heading", body, titles)
+            yield Item(name, "heading", body, titles)
         elif is_row:
             cells = [_words(cell) for cell in re.split(r"(?<!\\)\|", rest)]
-            yield Item(match[2], "row", [(index, " | ".join(filter(None, cells)))], titles)
+            yield Item(name, "row", [(index, " | ".join(filter(None, cells)))], titles)
         elif separator or match[1]:
             is_listed = bullet or (index - 1 == last_start and not line[0].isspace())
             has_colon = separator and separator[0].endswith((":", "："))
@@ -111,7 +112,7 @@ def _find(document: Markdown, id_pattern: str, within: Section | None) -> Iterat
             last_start = index
             end = _end(document, index, opening, under[-1].body_end if under else None)
             body = [(index, _words(rest)), *lines(document, index + 1, end)]
-            yield Item(match[2], "line", body, titles, bool(separator))
+            yield Item(name, "line", body, titles, bool(separator))
 
 
 def lines(document: Markdown, start: int, end: int) -> Lines:

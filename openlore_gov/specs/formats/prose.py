@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from msgspec.structs import replace
 
 from openlore_gov.specs import clauses, sections
-from openlore_gov.specs.formats import blocks, items, steps
+from openlore_gov.specs.formats import blocks, items, progress, steps
 from openlore_gov.specs.formats.blocks import Block
 from openlore_gov.specs.formats.items import Item, Lines
 from openlore_gov.specs.markdown import Markdown, Section
@@ -22,9 +22,14 @@ class Found(Block, frozen=True, kw_only=True):
     statement: str
 
 
-def outline(document: Markdown, found: list[Found], *, is_spec: bool = True) -> Outline:
+def outline(
+    document: Markdown, found: list[Found], *, is_spec: bool = True, is_story: bool = False
+) -> Outline:
     """Its other sections are parts too, with any scenarios that they have."""
     taken = {index for each in found for index in each.lines}
+    asides = (progress.of_story_file(document) if is_story else progress.of_file(document)) - taken
+    asides.update(*(each.asides for each in found))
+    wording = "\n".join("" if at in asides else line for at, line in enumerate(document.lines))
     headings = {section.start + 1: section for section in document.sections}
     parts = []
     for part in sections.as_parts(document):
@@ -36,7 +41,7 @@ def outline(document: Markdown, found: list[Found], *, is_spec: bool = True) -> 
             parts.append(replace(part, text=text, scenarios=scenarios))
     summary = document.section(_PURPOSE)
     purpose = document.paragraph(summary, set())[1] if summary else ""
-    made = blocks.outline(purpose or title(document), "\n".join(document.lines), found, parts)
+    made = blocks.outline(purpose or title(document), wording, found, parts)
     requirements = made.spec.requirements
     for each in reversed(found):
         requirements[each.name] = replace(requirements[each.name], statement=each.statement)
@@ -88,6 +93,8 @@ def requirement(name: str, body: Lines, *, has_title: bool = False) -> Found:
 
 def _statement(body: Lines, runs: list[steps.Run], heading: str) -> str:
     """Its first paragraph or scenario, after any title."""
+    body = [(index, blocks.without_checkboxes(line)) for index, line in body]
+    heading = heading or _title_above_bullets(body)
     stated = clauses.split(body[1:] if heading else body, {})
     if not stated:
         return heading
@@ -97,3 +104,14 @@ def _statement(body: Lines, runs: list[steps.Run], heading: str) -> str:
         text = " ".join(each.text for each in stated if each.line == stated[0].line)
     text = re.sub(r"^intent:", "", text.strip(), flags=re.IGNORECASE).strip()
     return f"{heading}: {text}" if heading else text
+
+
+def _title_above_bullets(body: Lines) -> str:
+    """The first line, if it only names what the bullets below it state: `**CAP-2** (Lockout)`."""
+    first, *rest = (line.replace("**", "").strip() for _, line in body)
+    following = next(filter(None, rest), "")
+    if not (bullet := items.BULLET.match(following)):
+        return ""
+    if in_brackets := re.fullmatch(r"\(([^()]+)\):?", first):
+        return in_brackets[1]
+    return first.rstrip(":") if following[bullet.end() :].lower().startswith("intent:") else ""

@@ -61,3 +61,27 @@ def test_what_yields_no_requirement_is_named_but_not_at_every_commit(repo):
         output = repo.sh(f"openlore {command}")
         assert "rite a requirement in .kiro/specs" in output
         assert "spec.md" not in output
+
+
+def test_spec_kits_files_in_openspecs_folder_are_named(repo):
+    repo.write({"specs/001-cart/spec.md": KIT, CONFIG: '{"openspecPath": "."}'})
+    said = "specs/001-cart/spec.md:1: it is spec-kit's, but is read as OpenSpec's"
+    (problem,) = repo.json("openlore init")["problems"]
+    assert problem.startswith(said)
+    assert said in repo.sh("openlore doctor")
+
+
+def test_specs_in_a_submodule_that_the_config_lacks_are_named(repo):
+    plans = {"001-cart/spec.md": KIT, "openspec/specs/a/spec.md": "### Requirement: A\nIt SHALL.\n"}
+    repo.write({f"specs/{path}": text for path, text in plans.items()})
+    repo.sh(
+        "cd specs && git init -q && git add -A && git commit -qm Plans && cd .. "
+        "&& git submodule -q add ./specs specs"
+    )
+    kit, openspec = repo.json("openlore init")["problems"]
+    assert "add specs/*/spec.md to specs.files.spec-kit" in kit
+    assert "set openspecPath to specs/openspec" in openspec
+    repo.write({CONFIG: {"specs": {"files": {"spec-kit": ["specs/*/spec.md"]}}}})
+    said = repo.sh("openlore doctor")
+    assert "1 spec with 1 requirement" in said
+    assert "not read" not in said

@@ -166,3 +166,13 @@ def test_a_function_shows_its_likely_requirements(shop, view, page, tmp_path):
         )
         likely.get_by_role("link", name="auth › Greeting").click()
         expect(page).to_have_url(re.compile("requirement=Greeting"))
+
+
+def test_a_spec_that_is_history_is_labelled(shop, view, page):
+    shop.write({".openlore/config.json": {"specs": {"history": ["auth"]}}}).commit()
+    page.goto(view(shop).url)
+    page.get_by_role("link", name="Specs").first.click()
+    for name in ("auth", "Lockout"):
+        page.get_by_role("link", name=name).first.click()
+        expect(page.locator("h2", has_text=name).locator("+ p")).to_contain_text("history")
+    expect(page.get_by_role("link", name="auth").first).to_contain_text("history")

@@ -55,3 +55,8 @@ def test_the_config_decides_a_files_format_and_a_named_file_is_never_passed_over
     verdict = repo.commit().write({"notes.md": "# More notes\n"}).verdict()
     assert verdict.specs == 1
     assert [note.partition(":")[0] for note in verdict.notes] == ["notes.md"]
+
+
+def test_a_statement_has_no_checkbox():
+    read = any_markdown.read("# Beds\n\n- [x] A bed holds seeds\n", "a.md")
+    assert read.spec.requirements["Beds"].statement == "A bed holds seeds"

@@ -113,3 +113,109 @@ def test_a_story_with_its_own_file_counts_once_unless_it_is_linked(repo):
     links = "requirements:\n  Story 1.1:\n    - lock.py\n"
     repo.write({"lock.py": "LIMIT = 5\n", "openspec/links/epics.yaml": links})
     assert names_by_spec(repo)["epics"] == ["Story 1.1", "Story 1.2"]
+
+
+@pytest.mark.parametrize(
+    ("item", "statement"),
+    [
+        (
+            "(Lockout)\n  - **intent:** It locks.\n  - **success:** None gets in.",
+            "Lockout: It locks.",
+        ),
+        ("(Lockout)\n  - It locks.", "Lockout: It locks."),
+        ("— Lockout\n  - **intent:** It locks.", "Lockout: It locks."),
+        ("\n  - **intent:** It locks.", "It locks."),
+        ("It locks.\n  - Even for admins.", "It locks."),
+    ],
+)
+def test_the_statement_of_a_capability_is_more_than_its_title(item, statement):
+    read = bmad.read(f"## Capabilities\n\n- **CAP-2** {item}\n", "_bmad-output/specs/a/SPEC.md")
+    assert read.spec.requirements["CAP-2"].statement == statement
+
+
+FILE_WITH_NOTES = """\
+# Story 1.1: Lock accounts
+
+Status: draft
+
+## Story
+
+As an owner, I want safety.
+
+## Acceptance Criteria
+
+1. It locks.
+
+## Senior Review
+
+Nothing yet.
+"""
+EPIC_WITH_NOTES = """\
+### Story 1.1: Lock accounts
+
+**Status:** draft
+
+As an owner, I want safety.
+
+**Technical Notes:**
+- Nothing yet.
+
+**Acceptance Criteria:**
+- It locks.
+"""
+SPEC_WITH_NOTES = """\
+---
+status: draft
+---
+# Lock accounts
+
+## Boundaries
+
+I want safety.
+
+## Tasks & Acceptance
+
+**Acceptance Criteria:**
+- It locks.
+
+## Design Notes
+
+Nothing yet.
+"""
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "name"),
+    [
+        (STORY, FILE_WITH_NOTES, ""),
+        (f"{PLANS}/epics.md", EPIC_WITH_NOTES, "Story 1.1"),
+        (f"{PLANS}/epics.md", EPIC_WITH_NOTES, ""),
+        (f"{WORK}/spec-lock.md", SPEC_WITH_NOTES, ""),
+    ],
+)
+def test_a_storys_status_and_notes_are_no_part_of_its_wording(path, text, name):
+    def is_edit(old, new):
+        before, after = (bmad.read(each, path) for each in (text, text.replace(old, new)))
+        return before.spec.words_by_name[name] != after.spec.words_by_name[name]
+
+    assert not is_edit("draft", "done")
+    assert not is_edit("Nothing yet", "Used a counter")
+    assert is_edit("safety", "speed")
+    assert is_edit("It locks", "It warns")
+
+
+def test_a_renumbered_criterion_clears_nothing_and_its_links_have_to_move(repo):
+    links = ".openlore/links/1-1-lock-accounts.yaml"
+    repo.write(
+        {
+            STORY: f"{CRITERIA}1. It locks.\n2. It greets.\n",
+            "a.py": "def lock(n):\n    return n > limit\n",
+            links: "requirements: {AC1: ['a.py::lock']}",
+        }
+    ).commit()
+    repo.write({STORY: f"{CRITERIA}1. It greets.\n"})
+    assert repo.found() == ["warning stale AC1 lock"]
+    repo.write({STORY: f"{CRITERIA}1. It warns.\n2. It locks.\n3. It greets.\n"})
+    repo.edit("a.py", ">", "<")
+    assert sorted(repo.found()) == ["warning gap AC1 lock", "warning stale AC1 lock"]
+    assert repo.edit("a.py", "<", ">").edit(links, "AC1", "AC2").found() == []

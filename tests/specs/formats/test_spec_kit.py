@@ -51,3 +51,19 @@ def test_only_a_real_spec_with_no_requirement_is_reported(repo):
     assert verdict.specs == 1
     (note,) = verdict.notes
     assert note.startswith("specs/002-new/spec.md:1: it has no requirement")
+
+
+def test_an_id_may_be_in_lower_case():
+    read = spec_kit.read("- **fr-001**: It locks.\n- Nfr2: It is quick.\n", "specs/001-a/spec.md")
+    assert list(read.spec.requirements) == ["FR-001", "NFR2"]
+
+
+def test_a_linked_spec_that_cannot_be_read_blocks_as_its_strictest_link_does(repo):
+    path = "specs/001-a/spec.md"
+    links = "requirements: {FR-001: [a.py, 'a.py::lock']}\nlenient: [a.py]"
+    repo.write({path: "- **FR-001**: It locks.\n", ".openlore/links/001-a.yaml": links})
+    repo.write({"a.py": "def lock(): ...\n"}).commit().write({path: b"\xff"})
+    (finding,) = repo.verdict().findings
+    assert finding.severity == "warning"
+    assert f"{path}:1: this is not UTF-8" in finding.message
+    assert finding.suggestion.startswith(f"Mend {path}")

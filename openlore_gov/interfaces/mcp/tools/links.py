@@ -36,7 +36,9 @@ def add_link(
     advisory link never blocks, and a lenient one only on a small edit. blocking undoes both."""
     flags = {"advisory": advisory, "lenient": lenient, "blocking": blocking}
     added = by_hand.add_link(analysis, owner, target, **flags)
-    answer = _answer(added.suggestion, "Linked" if added.changed_files else "Already linked")
+    answer = _answer(added.suggestion, "Linked")
+    if not added.changed_files:
+        answer["message"] = f"Already linked: {added.suggestion.owner}, {answer['target']}"
     answer |= {"advisory": added.mode == "advisory", "lenient": added.mode == "lenient"}
     if added.mode != added.former_mode and added.other_owners:
         answer["message"] += f". The change also holds for {', '.join(added.other_owners)}"

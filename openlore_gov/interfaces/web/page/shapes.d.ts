@@ -44,6 +44,7 @@ export interface Spec {
   name: string;
   path: string;
   purpose: string;
+  history: boolean;
   links: Link[];
   requirements: Requirement[];
 }

@@ -35,11 +35,11 @@ export function Requirements({ given }) {
       to: specAddress(spec.name),
       title: spec.name,
       kind: "head",
-      tag: own(spec).length > 0 && state(spec, spec, own(spec)).tag,
+      tag: historyTag(spec) || (own(spec).length > 0 && state(spec, spec, own(spec)).tag),
     },
     ...spec.requirements.map((each) => {
       const { tag, word } = state(spec, each, own(spec, each));
-      const words = `${spec.name} ${word} ${each.statement}`;
+      const words = `${spec.name} ${spec.history ? "history" : ""} ${word} ${each.statement}`;
       return { to: specAddress(spec.name, each.name), title: each.name, kind: "under", tag, words };
     }),
   ]);
@@ -85,6 +85,11 @@ function state(spec, { links }, findings) {
   return { word, tag: html`<${Tag} tone=${tone}>${word}<//>` };
 }
 
+/** @param {Spec} spec */
+function historyTag(spec) {
+  return spec.history && html`<${Tag}>history<//>`;
+}
+
 /** @param {{spec: Spec, findings: Finding[]}} props */
 function OneSpec({ spec, findings }) {
   const { requirements } = spec;
@@ -95,7 +100,7 @@ function OneSpec({ spec, findings }) {
   ];
   return html`
     <h2>${spec.name}</h2>
-    <p class="quiet"><code>${spec.path}</code></p>
+    <p class="quiet">${historyTag(spec)} <code>${spec.path}</code></p>
     <${Markdown} text=${spec.purpose} />
     <${Figures} figures=${figures} />
     ${findings.map((each) => html`<${Card} key=${each.key} finding=${each} />`)}
@@ -131,7 +136,8 @@ function OneRequirement({ spec, requirement, findings }) {
   return html`
     <h2>${requirement.name}</h2>
     <p class="quiet">
-      ${state(spec, requirement, findings).tag} <code>${spec.path}${more && `:${more.line}`}</code>
+      ${state(spec, requirement, findings).tag} ${historyTag(spec)}${" "}
+      <code>${spec.path}${more && `:${more.line}`}</code>
     </p>
     <div class="beside quoted">
       <div>
