@@ -18,3 +18,7 @@ requirements:
     - openlore_gov/specs/project.py::Project.where_to_edit
   Planning files are not product code:
     - openlore_gov/code/roles.py::is_planning
+  Renumbering clears nothing:
+    - openlore_gov/drift/stale.py::_renumbered
+  Progress is no edit:
+    - openlore_gov/specs/formats/progress.py

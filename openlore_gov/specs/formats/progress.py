@@ -12,6 +12,7 @@ _TITLE = re.compile(
     re.IGNORECASE,
 )
 _LABEL = re.compile(r"\*\*([^*]+?)(?::\*\*|\*\*:)")
+_AFTER_NOTES = re.compile(r"\*\*|\W*(?:given|acceptance criteria)\b", re.IGNORECASE)
 
 
 def of_file(document: Markdown) -> set[int]:
@@ -32,13 +33,14 @@ def of_story_file(document: Markdown) -> set[int]:
 
 def of_story_in_epic(document: Markdown, story: Section) -> frozenset[int]:
     """Its fields, and its notes below a heading or a bold label."""
-    found = _in_sections(document.within(story))
+    inner = document.within(story)
+    found = _in_sections([each for each in inner if "acceptance" not in each.title.lower()])
     headings = {section.start for section in document.sections}
     is_in_notes = False
     for index, line in document.unfenced(story.start + 1, story.end):
         if label := _LABEL.match(line):
             is_in_notes = bool(_TITLE.fullmatch(label[1])) and not _FIELD.match(line)
-        elif index in headings or re.match(r"\W*Given\b", line):
+        elif index in headings or _AFTER_NOTES.match(line):
             is_in_notes = False
         if is_in_notes or (_FIELD.match(line) and line.lstrip("*_")[:1].isalpha()):
             found.add(index)

@@ -190,6 +190,7 @@ Nothing yet.
         (STORY, FILE_WITH_NOTES, ""),
         (f"{PLANS}/epics.md", EPIC_WITH_NOTES, "Story 1.1"),
         (f"{PLANS}/epics.md", EPIC_WITH_NOTES, ""),
+        (f"{PLANS}/epics.md", EPIC_WITH_NOTES.replace("Criteria:**", "Criteria**"), "Story 1.1"),
         (f"{WORK}/spec-lock.md", SPEC_WITH_NOTES, ""),
     ],
 )
