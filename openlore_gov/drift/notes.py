@@ -8,6 +8,7 @@ from openlore_gov.foundation import config
 from openlore_gov.foundation.cache import Cache
 from openlore_gov.foundation.git import snapshots
 from openlore_gov.foundation.git.snapshots import Snapshot
+from openlore_gov.foundation.wording import counted
 from openlore_gov.specs import adr_problems, spec_files, targets
 from openlore_gov.specs.project import Project
 
@@ -42,6 +43,12 @@ def on_project(project: Project, changed: Container[str] | None = None) -> Itera
             yield project.note_on_skipped(fault)
     yield from (f"{each}." for each in project.idle_globs)
     yield from adr_problems.in_short(project)
+    yield from on_pending_links(project)
+
+
+def on_pending_links(project: Project) -> Iterator[str]:
+    if count := sum(link.pending for link in project.links):
+        yield f"{counted(count, 'new link')} cannot block until replayed. Run: openlore link finish"
 
 
 def on_comparison(comparison: Comparison) -> Iterator[str]:

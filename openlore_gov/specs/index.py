@@ -219,6 +219,7 @@ class _Builder:
                 item.line,
                 item.written,
                 lenient=item.lenient,
+                pending=item.pending,
             )
             if targets.relative(self._root, path).startswith("../") or path.startswith("../"):
                 problem = f"{item.written} is outside the project. Paths start at its root"

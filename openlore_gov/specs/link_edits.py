@@ -14,10 +14,11 @@ from ruamel.yaml.nodes import Node, ScalarNode, SequenceNode
 from openlore_gov.foundation.errors import FileError
 from openlore_gov.specs import targets, yaml_edits
 from openlore_gov.specs.links import WHOLE_SPEC, LinksFile
-from openlore_gov.specs.records import Link, Mode
+from openlore_gov.specs.records import NO_CODE, Link, Mode
 
-Kind = Literal["linked", "rejected"] | Mode
+Kind = Literal["linked", "pending", "rejected"] | Mode
 Addition = tuple[Kind, str, str]  # With a requirement, which may be empty, and a target.
+_TARGET_LISTS: tuple[Kind, ...] = (*get_args(Mode), "pending")
 
 
 class _Entry(NamedTuple):
@@ -37,6 +38,7 @@ def add(text: str, path: str, additions: Iterable[Addition]) -> str:
     """The text with these entries. What is linked is no longer rejected."""
     wanted = {_Entry.of(*addition): addition for addition in additions}
     rejections = {entry._replace(kind="rejected") for entry in wanted if entry.kind == "linked"}
+    rejections |= {entry._replace(target=_target(NO_CODE)) for entry in rejections}
     text = _without(text, path, rejections)
     known = _entries(text, path)
     lists: dict[str, list[str]] = {}
@@ -69,7 +71,7 @@ def remove(text: str, link: Link) -> str:
     others = [other for other in known if other.kind == "linked" and other != entry]
     gone = {entry}
     if all(other.target != entry.target for other in others):
-        gone.update(_Entry(mode, "", entry.target) for mode in get_args(Mode))
+        gone.update(_Entry(mode, "", entry.target) for mode in _TARGET_LISTS)
     text = _without(text, link.source, gone)
     if name and entry in known and all(other.name != entry.name for other in others):
         return remove_requirement(text, link.source, name)
@@ -78,9 +80,21 @@ def remove(text: str, link: Link) -> str:
 
 def set_mode(text: str, path: str, target: str, mode: Mode | None) -> str:
     """The text with a target listed under this mode alone. With None, its links are strict."""
-    others = {_Entry.of(other, "", target) for other in get_args(Mode) if other != mode}
+    others = {_Entry.of(other, "", target) for other in _TARGET_LISTS if other != mode}
     text = _without(text, path, others)
     return add(text, path, [(mode, "", target)]) if mode else text
+
+
+def settle(text: str, path: str, modes: Mapping[str, Mode | None]) -> str:
+    """The text with these pending targets in their modes. With None, a target is strict."""
+    listed = {_Entry.of(kind, "", target) for kind in _TARGET_LISTS for target in modes}
+    additions: list[Addition] = [(mode, "", target) for target, mode in modes.items() if mode]
+    return add(_without(text, path, listed), path, additions)
+
+
+def reopen(text: str, path: str, requirement: str) -> str:
+    """The text without the entry which says that a requirement has no code."""
+    return _without(text, path, {_Entry.of("rejected", requirement, NO_CODE)})
 
 
 def retarget(text: str, path: str, moves: Mapping[str, str]) -> str:
@@ -181,6 +195,7 @@ def _listed(file: LinksFile) -> list[tuple[_Entry, ScalarNode]]:
         *((_Entry.of("rejected", name, node.value), node) for name, node in file.rejected),
         *((_Entry.of("lenient", "", node.value), node) for node in file.lenient),
         *((_Entry.of("advisory", "", node.value), node) for node in file.advisory),
+        *((_Entry.of("pending", "", node.value), node) for node in file.pending),
     ]
 
 
@@ -193,6 +208,8 @@ def _without(text: str, path: str, gone: set[_Entry]) -> str:
         nodes = {node for entry, node in _listed(file) if entry in gone}
         for node in sorted(nodes, key=lambda node: -node.start_mark.index):
             text = yaml_edits.remove_item(text, file.holders[node], node)
+        if file.pending and nodes.issuperset(file.pending):
+            text = re.sub(r"(?im)^pending:[ \t]*(?:\[\][ \t]*)?(?:\r?\n|\Z)", "", text)
         return text
 
     return _edit(text, path, change, _entries(text, path) - gone)

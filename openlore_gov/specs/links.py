@@ -12,7 +12,7 @@ from openlore_gov.specs.records import Reference
 
 WHOLE_SPEC = "*"  # Under `rejected`, in the place of a requirement.
 
-_KEYS = ("files", "requirements", "lenient", "advisory", "rejected")
+_KEYS = ("files", "requirements", "lenient", "advisory", "pending", "rejected")
 
 
 class LinksFile:
@@ -23,6 +23,7 @@ class LinksFile:
         self.linked: list[tuple[str, ScalarNode]] = []
         self.lenient: list[ScalarNode] = []
         self.advisory: list[ScalarNode] = []
+        self.pending: list[ScalarNode] = []
         self.requirements: list[tuple[ScalarNode, Node]] = []
         self.rejections: list[tuple[ScalarNode, Node]] = []
         self.holders: dict[Node, Node] = {}  # Of each target: its list, or itself if it is alone.
@@ -35,6 +36,8 @@ class LinksFile:
                 self.lenient += self._targets(value)
             elif section == "advisory":
                 self.advisory += self._targets(value)
+            elif section == "pending":
+                self.pending += self._targets(value)
             elif section == "requirements":
                 self.requirements += self._entries(value, "`Requirement name: [targets]` lines")
             elif section == "rejected":
@@ -54,13 +57,14 @@ class LinksFile:
     def references(self) -> tuple[Reference, ...]:
         """A target that is only under `advisory` or `lenient` is linked to the spec as a whole.
 
-        One that is under both is advisory.
+        One that is under both is advisory, and so is one under `pending`.
         """
         linked = [self._reference(name, node) for name, node in self.linked]
-        advisory, lenient = (
+        advisory, lenient, pending = (
             {_target(each): each for each in (self._reference("", node) for node in nodes)}
-            for nodes in (self.advisory, self.lenient)
+            for nodes in (self.advisory, self.lenient, self.pending)
         )
+        advisory |= pending
         known = {_target(reference) for reference in linked}
         linked += [each for target, each in (lenient | advisory).items() if target not in known]
         return tuple(
@@ -68,6 +72,7 @@ class LinksFile:
                 reference,
                 advisory=_target(reference) in advisory,
                 lenient=_target(reference) in lenient and _target(reference) not in advisory,
+                pending=_target(reference) in pending,
             )
             for reference in linked
         )

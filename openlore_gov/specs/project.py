@@ -30,7 +30,16 @@ from openlore_gov.specs.adr_folders import AdrFiles, NotAdr
 from openlore_gov.specs.mounts import STORE_VARIABLE
 from openlore_gov.specs.outline import Outline
 from openlore_gov.specs.project_files import ProjectFiles
-from openlore_gov.specs.records import Acknowledgement, Adr, Delta, Link, Requirement, Sidecar, Spec
+from openlore_gov.specs.records import (
+    NO_CODE,
+    Acknowledgement,
+    Adr,
+    Delta,
+    Link,
+    Requirement,
+    Sidecar,
+    Spec,
+)
 from openlore_gov.specs.symlinks import LEADS_NOWHERE
 from openlore_gov.specs.targets import ancestors
 
@@ -49,6 +58,7 @@ class Project(ProjectFiles):
         super().__init__(snapshot, root, cache, settings)
         self._unread_deltas: dict[str, FileError] = {}
         self._versions: dict[str, list[Outline]] = {}  # By spec.
+        self._read_rejections: dict[str, list[tuple[str, str, str]]] = {}  # By spec.
 
     @property
     def faults(self) -> list[FileError]:
@@ -455,18 +465,41 @@ class Project(ProjectFiles):
 
     def rejected(self, spec: str) -> set[tuple[str, str, str]]:
         """The targets that are not to be linked, each as a requirement, a path and a symbol."""
-        from openlore_gov.specs.links import LinksFile
-
-        blob = self.snapshot.blob(self.links_path(spec))
-        if blob is None:
-            return set()
-        names = self.requirement_names(spec)
         rejected = set()
-        for name, node in LinksFile(documents.read_text(blob), blob.path).rejected:
-            path, symbol = targets.split(node.value)
-            requirement = targets.as_spelled(self.renamed(spec, name), names)
+        for requirement, _, target in self._rejections(spec):
+            path, symbol = targets.split(target)
             rejected.add((requirement, targets.place(self.root, path), symbol))
         return rejected
+
+    def without_code(self, spec: str) -> dict[str, list[str]]:
+        """The requirements that are marked as having no code, each with its names in the file."""
+        marked: dict[str, list[str]] = {}
+        for requirement, written, target in self._rejections(spec):
+            if target == NO_CODE:
+                marked.setdefault(requirement, []).append(written)
+        return marked
+
+    def _rejections(self, spec: str) -> list[tuple[str, str, str]]:
+        """Each as the requirement's present name, its name in the links file, and the target."""
+        if spec in self._read_rejections:
+            return self._read_rejections[spec]
+        blob = self.snapshot.blob(self.links_path(spec))
+
+        def parse() -> list[tuple[str, str]]:
+            from openlore_gov.specs.links import LinksFile
+
+            assert blob
+            file = LinksFile(documents.read_text(blob), blob.path)
+            return [(name, node.value) for name, node in file.rejected]
+
+        kind = list[tuple[str, str]]
+        written = self.cache.remember("rejected", blob.oid, kind, parse) if blob else []
+        names = self.requirement_names(spec)
+        self._read_rejections[spec] = [
+            (targets.as_spelled(self.renamed(spec, name), names), name, target)
+            for name, target in written
+        ]
+        return self._read_rejections[spec]
 
     def _openspec_of(self, spec: str) -> str:
         """The OpenSpec folder that has a spec, or else the main one."""

@@ -18,6 +18,8 @@ class Requirement(Struct, frozen=True):
 
 # The keys of a links file that list the targets whose links block less.
 Mode = Literal["lenient", "advisory"]
+# Every symbol of every file. A requirement that has this under `rejected` has no code.
+NO_CODE = "**::*"
 
 
 class Reference(Struct, frozen=True):
@@ -30,6 +32,7 @@ class Reference(Struct, frozen=True):
     written: str
     advisory: bool = False
     lenient: bool = False
+    pending: bool = False
 
 
 class Spec(Struct, frozen=True):
@@ -69,6 +72,7 @@ class Link(Struct, frozen=True, array_like=True):
     written: str
     former: str = ""  # The requirement's name in `source`, if it has another now.
     lenient: bool = False  # It blocks only on a small edit in place. See `drift/lenient.py`.
+    pending: bool = False  # It is advisory only until it has been replayed.
 
     @property
     def mode(self) -> Mode | None:

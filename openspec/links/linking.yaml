@@ -16,3 +16,12 @@ requirements:
     - openlore_gov/drift/link_offers.py::notes
   A model helps to link a requirement in another language:
     - openlore_gov/authoring/links/scoring.py::Scorer.with_meaning
+  A page is answered in one call:
+    - openlore_gov/authoring/links/bulk.py::answer
+    - openlore_gov/interfaces/reports/link_pages.py::page_json
+  No code is remembered:
+    - openlore_gov/authoring/links/bulk.py::_is_open
+    - openlore_gov/specs/project.py::Project.without_code
+  A new link is replayed before it blocks:
+    - openlore_gov/authoring/links/adoption.py::finish
+    - openlore_gov/drift/notes.py::on_pending_links

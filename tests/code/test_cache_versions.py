@@ -16,7 +16,7 @@ PACKAGE = Path(openlore_gov.__file__).parent
 FINGERPRINT_READERS = "code/languages/*/fingerprints.py"
 FACTS_READERS = "code/languages/*/facts.py"
 # A module with this in it puts the version of the facts, or of the index, into its keys.
-OWN_VERSION = re.compile(r"stored_facts\.(header|cache_key)\(|index\.state\.version")
+OWN_VERSION = re.compile(r"stored_facts\.(header|cache_key)\(|index(\.state|_store)\.version")
 
 
 @pytest.fixture(scope="module")

@@ -126,6 +126,17 @@ def test_a_links_file_with_lenient_targets_keeps_its_modes(repo):
     }
 
 
+def test_a_links_file_keeps_its_pending_links_and_what_has_no_code(repo):
+    stored = (Path(__file__).parent / "pending-links/auth.yaml").read_text()
+    repo.with_shop().write({"openspec/links/auth.yaml": stored})
+    with Workspace(str(repo.path)) as workspace:
+        project = Project(snapshots.of_work_tree(workspace.objects), "", workspace.cache)
+        assert [(x.symbol, x.pending, x.advisory) for x in project.links] == [
+            ("lock_out", True, True)
+        ]
+        assert list(project.without_code("auth")) == ["Cookie"]
+
+
 def test_a_rewrite_and_an_acknowledgement_with_its_clause_open_whole(repo):
     bundle = Path(__file__).parent / "rewrites-1/refs.bundle"
     repo.sh(f"git fetch -qu '{bundle}' 'refs/*:refs/*'; git checkout -qf work")

@@ -1,6 +1,7 @@
-"""Adopting links: all confident suggestions at once, or one link that a user names."""
+"""Adopting links: all confident suggestions, the pending links, or one that a user names."""
 
 import re
+from functools import partial
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -14,8 +15,8 @@ from openlore_gov.drift.judge import require_readable
 from openlore_gov.foundation import globs
 from openlore_gov.foundation.errors import OpenloreError
 from openlore_gov.foundation.file_edits import FileEdits
-from openlore_gov.specs import formats, targets
-from openlore_gov.specs.records import Link
+from openlore_gov.specs import formats, link_edits, targets
+from openlore_gov.specs.records import Link, Mode
 
 REPLAYED = 200  # How many past commits new links are tried on.
 # The shares of those that the strict links, and all new links together, may block. Both are well
@@ -43,6 +44,51 @@ def adopt(
     )
     chosen = editing.with_one_mode_for_each_target(editing.existing(adopted))
     known = {(link.source, link.target) for project in analysis.projects for link in project.links}
+    written, made_lenient, past = _softened(analysis, chosen, known)
+    edits = FileEdits(analysis.snapshot)
+    editing.add(edits, *sorted(written, key=_place_in_spec))
+    if not dry_run:
+        edits.write(stage=False)
+    return Adoption(written, made_lenient, past, edits.paths)
+
+
+def finish(analysis: WorkTreeAnalysis) -> Adoption:
+    """Replay the pending links, and make each as strict as the replay allows."""
+    for project in analysis.projects:
+        require_readable(project)
+    pending = [(x, link) for x in analysis.projects for link in x.links if link.pending]
+    chosen = [
+        Suggestion(
+            project=project,
+            spec=link.spec,
+            requirement=link.requirement,
+            path=link.path,
+            symbol=link.symbol,
+            lenient=editing.is_wide(analysis.call_graph, link.path, link.symbol),
+        )
+        for project, link in pending
+        if project.has_owner(link)
+    ]
+    written, made_lenient, past = _softened(analysis, chosen, set())
+    settled = {(each.link.source, each.link.target): each.link.mode for each in written}
+    modes: dict[str, dict[str, Mode | None]] = {}
+    for _, link in pending:
+        mode = settled.get((link.source, link.target), "advisory")
+        modes.setdefault(link.source, {})[link.written] = mode
+    edits = FileEdits(analysis.snapshot)
+    for path, by_target in modes.items():
+        edits.edit(path, partial(link_edits.settle, path=path, modes=by_target))
+    edits.write(stage=False)
+    return Adoption(written, made_lenient, past, edits.paths)
+
+
+def _softened(
+    analysis: WorkTreeAnalysis, chosen: list[Suggestion], known: set[tuple[str, str]]
+) -> tuple[list[Suggestion], int, Replay]:
+    """The links in the modes that the replay allows, how many it made lenient, and the replay.
+
+    `known` has the links files and targets whose modes are to stay.
+    """
 
     def to_new_targets(suggestions: list[Suggestion]) -> list[Link]:
         links = (suggestion.link for suggestion in suggestions if not suggestion.adr)
@@ -66,12 +112,8 @@ def adopt(
         replace(each, advisory=True, lenient=False) if each.link in still_noisy else each
         for each in chosen
     ]
-    edits = FileEdits(analysis.snapshot)
-    editing.add(edits, *sorted(written, key=_place_in_spec))
-    if not dry_run:
-        edits.write(stage=False)
     made_lenient = {link.key for link in noisy} - {link.key for link in still_noisy}
-    return Adoption(written, len(made_lenient), past.without(still_noisy), edits.paths)
+    return written, len(made_lenient), past.without(still_noisy)
 
 
 def _outside_openspec(suggestions: list[Suggestion]) -> list[Suggestion]:
@@ -115,7 +157,13 @@ def requested_link(
 
     `owner` is `SPEC`, `SPEC#REQUIREMENT` or an ADR. `target` is a path, a glob or a symbol.
     """
-    suggestion = _owner(analysis, owner, must_exist)
+    suggestion = requested_owner(analysis, owner, must_exist=must_exist)
+    return with_target(analysis, suggestion, target, must_exist=must_exist)
+
+
+def with_target(
+    analysis: WorkTreeAnalysis, suggestion: Suggestion, target: str, *, must_exist: bool
+) -> Suggestion:
     project, (path, symbol) = suggestion.project, targets.split(target)
     if not path:
         raise OpenloreError("a target needs a path, as in src/app.py::name")
@@ -137,7 +185,7 @@ def requested_link(
     return suggestion
 
 
-def _owner(analysis: WorkTreeAnalysis, owner: str, must_exist: bool) -> Suggestion:
+def requested_owner(analysis: WorkTreeAnalysis, owner: str, *, must_exist: bool) -> Suggestion:
     """A suggestion for the spec, requirement or ADR that `owner` names, with no target yet."""
     for project in analysis.projects:
         adrs = [

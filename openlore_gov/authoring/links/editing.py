@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from openlore_gov.code.symbol_names import without_overload_number
 from openlore_gov.drift.anchors import target_exists
 from openlore_gov.drift.judge import require_readable
+from openlore_gov.drift.link_targets import LONG_LINES
 from openlore_gov.foundation import globs
 from openlore_gov.foundation.errors import OpenloreError
 from openlore_gov.foundation.file_edits import FileEdits
@@ -89,6 +90,14 @@ def linkable_symbol(call_graph: CallGraph, node: Node) -> str:
             if outer.is_function and node.symbol.startswith(f"{outer.symbol}."):
                 return without_overload_number(outer.symbol)
     return without_overload_number(node.symbol)
+
+
+def is_wide(call_graph: CallGraph, path: str, symbol: str) -> bool:
+    """Whether a target is a whole file or a long symbol, which a strict link does not suit."""
+    if not symbol:
+        return True
+    nodes = call_graph.inside(path, symbol) if path in call_graph.by_file else []
+    return any(node.end_line - node.line >= LONG_LINES for node in nodes)
 
 
 def add(edits: FileEdits, *suggestions: Suggestion) -> None:

@@ -205,6 +205,9 @@ def replay(
         require_readable(project)
     for project, link in extra:
         links[project.root].append(link)
+    for root, found in links.items():  # An extra link takes the place of a pending one.
+        settled = {link.key for link in found if not link.pending}
+        links[root] = [link for link in found if not (link.pending and link.key in settled)]
     scope = replace(scope, links=links, config=current[0].config, decisions="ignore", survey=False)
     settings = {project.root: project.config for project in current}
     adrs_block = any(scope.adr_gaps_block(project.config) for project in current)

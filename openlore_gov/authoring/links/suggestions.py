@@ -5,10 +5,11 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property, lru_cache
 
 import numpy as np
+from msgspec import Struct
 from msgspec.structs import replace
 
 from openlore_gov.analysis import governance
-from openlore_gov.analysis.work_tree import WorkTreeAnalysis
+from openlore_gov.analysis.work_tree import WorkTreeAnalysis, cached_by_files
 from openlore_gov.authoring.links import adr_symbols, agreement, clues, editing
 from openlore_gov.authoring.links.editing import Suggestion
 from openlore_gov.authoring.links.mentions import Mention
@@ -16,7 +17,6 @@ from openlore_gov.authoring.links.scoring import Clues, Ranking, Scorer
 from openlore_gov.authoring.scenarios import scenario_coverage
 from openlore_gov.code import languages
 from openlore_gov.drift.judge import require_readable
-from openlore_gov.drift.link_targets import LONG_LINES
 from openlore_gov.foundation.ranking import bm25, terms
 from openlore_gov.foundation.wording import counted
 from openlore_gov.graph import unread
@@ -25,11 +25,44 @@ from openlore_gov.specs import parts, requirement_context
 from openlore_gov.specs.outline import Part
 from openlore_gov.specs.project import Project
 
+_Target = tuple[str, str]  # A path and a symbol.
+
 _GOOD_FIT = 0.25  # Below this share of a text's vocabulary, the best match may be none at all.
 _CAUTION = 1.25  # An exponent that lowers scores, as shares overrate a close call.
 _RUNNER_UP = 0.3  # Another candidate is offered if it has this share of the best score.
 _EVIDENCE_LEADS = {"path": "names the file", "symbol": "names", "string": "both have"}
 _spellings = lru_cache(maxsize=1)(terms.spellings)  # The suggestions for one text come in a row.
+
+
+class Candidate(Struct, frozen=True, array_like=True):
+    """Code that a link could name, with its first and last line."""
+
+    path: str
+    symbol: str
+    line: int
+    end_line: int
+
+    @classmethod
+    def of(cls, path: str, symbol: str, nodes: list[Node]) -> "Candidate":
+        first = min((node.line for node in nodes), default=0)
+        return cls(path, symbol, first, max((node.end_line for node in nodes), default=0))
+
+    @property
+    def target(self) -> str:
+        return f"{self.path}::{self.symbol}" if self.symbol else self.path
+
+
+def best_code(analysis: WorkTreeAnalysis) -> dict[tuple[str, str, str], list[Candidate]]:
+    """By project root, spec and requirement: the code that fits best, however weakly."""
+    best: dict[tuple[str, str, str], list[Candidate]] = {}
+    if analysis.functions:
+        scorer = Scorer(analysis)
+        for project in analysis.projects:
+            clues_by_owner = _prepare(analysis, scorer, project)
+            for spec in project.spec_paths:
+                suggester = _SpecSuggester(analysis, scorer, project, spec, clues_by_owner)
+                best |= {(project.root, spec, name): code for name, code in suggester.best_code()}
+    return best
 
 
 def suggest(
@@ -49,13 +82,9 @@ def _candidates(analysis: WorkTreeAnalysis, domains: Iterable[str]) -> list[Sugg
         return []
     scorer = Scorer(analysis)
     suggestions: list[Suggestion] = []
-    has_specs = any(project.spec_paths for project in analysis.projects)
-    cases = scenario_coverage.coverage(analysis).cases if has_specs else []
     for project in analysis.projects:
-        inner = [other.root for other in analysis.projects if len(other.root) > len(project.root)]
-        scorer.restrict_to(project.root, [*inner, *_contracts(project)])
+        clues_by_owner = _prepare(analysis, scorer, project)
         if project.spec_paths:
-            clues_by_owner = clues.gather(analysis, project, cases, scorer.mentions)
             warning = _unread_warning(analysis, scorer)
             for spec in project.spec_paths:
                 if (project, spec) in chosen or not (chosen or project.is_history(spec)):
@@ -66,6 +95,22 @@ def _candidates(analysis: WorkTreeAnalysis, domains: Iterable[str]) -> list[Sugg
         if not chosen:
             suggestions += adr_symbols.suggest(analysis, project, scorer.mentions)
     return suggestions
+
+
+def _prepare(
+    analysis: WorkTreeAnalysis, scorer: Scorer, project: Project
+) -> dict[tuple[str, str], Clues]:
+    """Restrict the scorer to a project's code, and gather the clues for its specs."""
+    inner = [other.root for other in analysis.projects if len(other.root) > len(project.root)]
+    scorer.restrict_to(project.root, [*inner, *_contracts(project)])
+    if not project.spec_paths:
+        return {}
+    return clues.gather(analysis, project, _scenario_tests(analysis), scorer.mentions)
+
+
+@cached_by_files
+def _scenario_tests(analysis: WorkTreeAnalysis) -> list[scenario_coverage.ScenarioTests]:
+    return scenario_coverage.coverage(analysis).cases
 
 
 def _contracts(project: Project) -> list[str]:
@@ -122,6 +167,7 @@ class _SpecSuggester:
     def suggestions(self) -> Iterator[Suggestion]:
         linked = {link.requirement for link in self._project.links if link.spec == self._spec}
         found = [] if linked else list(self._for_spec())
+        linked.update(self._project.without_code(self._spec))
         for part in self._parts:
             if part.requirement and part.requirement not in linked:
                 linked.add(part.requirement)
@@ -136,6 +182,17 @@ class _SpecSuggester:
             else:
                 yield candidate
 
+    def best_code(self) -> Iterator[tuple[str, list[Candidate]]]:
+        for part in self._parts:
+            if part.requirement:
+                _, groups, scores = self._scored(part)
+                found = []
+                for path, symbol in sorted(scores, key=lambda target: -scores[target]):
+                    nodes = self._analysis.call_graph.inside(path, symbol)
+                    nodes = nodes or [self._nodes[at] for at in groups[path, symbol]]
+                    found.append(Candidate.of(path, symbol, nodes))
+                yield part.requirement, found
+
     def _for_spec(self) -> Iterator[Suggestion]:
         ranking, files = self._spec_ranking, self._scorer.finder.files
         whole = Part("", self._spec, 1, "\n".join(part.text for part in self._parts))
@@ -147,7 +204,8 @@ class _SpecSuggester:
                 score = ranking.shares[at] * _fit_factor(ranking.fit[at])
                 yield self._suggestion("", nodes[0].file, "", score, evidence)
 
-    def _for_requirement(self, part: Part) -> Iterator[Suggestion]:
+    def _scored(self, part: Part) -> tuple[Ranking, dict[_Target, list[int]], dict[_Target, float]]:
+        """A requirement's ranking, and of its best targets the nodes' positions and the scores."""
         ranking = self._scorer.of_requirement(
             part, self._spec_ranking, self._clues(part.requirement)
         )
@@ -164,6 +222,10 @@ class _SpecSuggester:
         for target, members in groups.items():
             if not cited.isdisjoint(self._nodes[at].key for at in members):
                 scores[target] = editing.CONFIDENT + (1 - editing.CONFIDENT) * scores[target]
+        return ranking, groups, scores
+
+    def _for_requirement(self, part: Part) -> Iterator[Suggestion]:
+        ranking, groups, scores = self._scored(part)
         ranked = sorted(scores, key=lambda target: -scores[target])[:3]
         # The file can be clear even when no single symbol in it is.
         if ranked and scores[ranked[0]] < editing.CONFIDENT:
@@ -246,8 +308,7 @@ class _SpecSuggester:
     def _suggestion(
         self, requirement: str, path: str, symbol: str, score: float, evidence: list[str]
     ) -> Suggestion:
-        nodes = self._analysis.call_graph.inside(path, symbol)
-        is_wide = not symbol or any(node.end_line - node.line >= LONG_LINES for node in nodes)
+        is_wide = editing.is_wide(self._analysis.call_graph, path, symbol)
         return Suggestion(
             project=self._project,
             spec=self._spec,

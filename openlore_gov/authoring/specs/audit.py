@@ -29,10 +29,24 @@ def orphans(analysis: WorkTreeAnalysis) -> list[Mapping]:
     }
 
     def is_orphan(mapping: Mapping) -> bool:
+        if _has_no_code(mapping):
+            return False
         owner = mapping.requirement if mapping.links else ""
         return (mapping.project, mapping.spec, owner) not in working
 
     return [mapping for mapping in mappings if mapping.requirement and is_orphan(mapping)]
+
+
+def without_code(analysis: WorkTreeAnalysis) -> list[Mapping]:
+    """The requirements of which somebody has said that no code implements them."""
+    return list(filter(_has_no_code, governance.mappings(analysis)))
+
+
+def _has_no_code(mapping: Mapping) -> bool:
+    project = mapping.project
+    if mapping.links or project.faults:
+        return False
+    return mapping.requirement in project.without_code(mapping.spec)
 
 
 @cached_by_git_state

@@ -7,6 +7,7 @@ from openlore_gov.analysis.governance import Mapping
 from openlore_gov.analysis.work_tree import WorkTreeAnalysis
 from openlore_gov.authoring.specs import audit
 from openlore_gov.drift.lost_names import LostName
+from openlore_gov.drift.notes import on_pending_links
 from openlore_gov.graph.records import Node
 
 
@@ -23,6 +24,7 @@ class AuditReport(Struct, frozen=True, kw_only=True):
     unlinked: list[Node]  # The most called first.
     unlinked_hubs: list[Node]
     orphans: list[Mapping]  # The requirements with no link that leads to code.
+    without_code: list[Mapping]  # Those that are marked as needing none.
     stale: dict[str, list[str]]  # By spec, the messages of its findings.
     lost_names: list[LostName]
     notes: list[str]  # On what could not be checked.
@@ -60,7 +62,8 @@ def audit_report(analysis: WorkTreeAnalysis, hub_fan_in: int) -> AuditReport:
         unlinked=unlinked,
         unlinked_hubs=[node for node in unlinked if node.fan_in >= hub_fan_in],
         orphans=audit.orphans(analysis),
+        without_code=audit.without_code(analysis),
         stale=audit.stale(analysis),
         lost_names=search.lost,
-        notes=search.notes,
+        notes=[*search.notes, *(x for each in analysis.projects for x in on_pending_links(each))],
     )

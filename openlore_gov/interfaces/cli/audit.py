@@ -9,6 +9,7 @@ from openlore_gov.interfaces.cli.tool_commands import run_tool
 _LISTS = (
     ("Functions with no link", "uncoveredFunctions", "{file}:{line}  {name}, fan-in {fanIn}"),
     ("Requirements with no code", "orphanRequirements", "{domain} › {requirement}: {reason}"),
+    ("Requirements marked as needing no code", "noCodeRequirements", "{domain} › {requirement}"),
     ("Specs that lag their code (see: openlore drift --all)", "staleDomains", "{name}"),
     (
         "Stated names that the code has lost",

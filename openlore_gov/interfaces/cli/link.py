@@ -1,6 +1,8 @@
 """`openlore link`: suggesting, writing and repairing links."""
 
 import sys
+from collections.abc import Callable
+from typing import Any
 
 import click
 
@@ -72,6 +74,88 @@ def remove(console: Console, owner: str, target: str) -> None:
     from openlore_gov.interfaces.cli.tool_commands import run_tool
 
     console.say(run_tool(console, "remove_link", owner=owner, target=target)["message"])
+
+
+def _page_options(function: Callable[..., None]) -> Callable[..., None]:
+    options = (
+        click.option("--domains", multiple=True, callback=listed, help="Only these specs."),
+        click.option(
+            "--requirement",
+            "requirements",
+            multiple=True,
+            metavar="[SPEC#]NAME",
+            help="Only this requirement. Repeat it for several.",
+        ),
+        click.option(
+            "--requirements-from",
+            type=click.File(encoding="utf-8-sig", errors="replace"),
+            help="Only the requirements in this file, one on each line.",
+        ),
+        click.option(
+            "--guessed", is_flag=True, help="Also those with only lenient or advisory links."
+        ),
+        click.option(
+            "--limit", type=click.IntRange(1, 100), help="The most on a page.  [default: 25]"
+        ),
+    )
+    for option in reversed(options):
+        function = option(function)
+    return function
+
+
+@command.command()
+@_page_options
+@click.option("--after", metavar="ID", help="Start after this requirement.")
+@reporting
+@pass_console
+def page(console: Console, /, **given: Any) -> None:
+    """Show a page of requirements with no link, each with three candidates."""
+    _show_page(console, "list_unlinked", given)
+
+
+@command.command()
+@click.argument("answers", nargs=-1, required=True, metavar="ID=CHOICE...")
+@_page_options
+@reporting
+@pass_console
+def answer(console: Console, /, **given: Any) -> None:
+    """Answer a page, and show the next.
+
+    A choice is candidates' numbers or targets, joined by commas, or else no-code, skip or reopen.
+    The exit code is 1 if an answer was refused. The others are written all the same.
+    """
+    sys.exit(1 if _show_page(console, "answer_links", given)["errors"] else 0)
+
+
+@command.command()
+@reporting
+@pass_console
+def finish(console: Console) -> None:
+    """Replay the links that answers made, and let them block."""
+    from openlore_gov.interfaces.cli.tool_commands import run_tool
+
+    done = run_tool(console, "finish_links")
+    console.say(done["message"], *(f"  advisory: {each}" for each in done["advisoryLinks"]))
+    if more := done.get("advisoryLinksOmitted"):
+        console.say(f"  ... and {more:,} more, under `advisory` in the links files.")
+
+
+def _show_page(console: Console, name: str, given: dict[str, Any]) -> dict[str, Any]:
+    """The JSON is not indented, as that would take a third of the page."""
+    from openlore_gov.interfaces.cli.tool_commands import tool_answer
+    from openlore_gov.interfaces.reports import link_pages
+
+    if file := given.pop("requirements_from"):
+        names = [line.strip() for line in file if line.strip()]
+        if not names:
+            raise click.UsageError(f"{file.name} names no requirement")
+        given["requirements"] = (*given["requirements"], *names)
+    found = tool_answer(console, name, **given)
+    if console.as_json:
+        click.echo(link_pages.compact(found))
+    else:
+        console.say(*link_pages.page_text(found))
+    return found
 
 
 def _suggest(

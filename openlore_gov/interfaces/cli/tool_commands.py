@@ -23,10 +23,15 @@ def open_analysis(
 
 def run_tool(console: Console, name: str, directory: str | None = None, /, **given: Any) -> Json:
     """The tool's answer, which `--json` prints."""
+    answer = tool_answer(console, name, directory, **given)
+    console.data(answer)
+    return answer
+
+
+def tool_answer(console: Console, name: str, directory: str | None = None, /, **given: Any) -> Json:
     tool = table.of_preset()[name]
     arguments = tool.parse(given)
     caller = Caller(llm_options=console.llm_options()) if given.get("useLlm") else Caller()
     answer = tool.run(open_analysis(console, directory), caller, arguments)
     assert isinstance(answer, dict)
-    console.data(answer)
     return answer

@@ -39,11 +39,13 @@ def listing(analysis: WorkTreeAnalysis) -> Json:
         for name, path in project.spec_paths.items():
             spec = project.spec(name)
             assert spec
+            without_code = {} if project.faults else project.without_code(name)
             requirements = [
                 {
                     "name": each.name,
                     "statement": each.statement,
                     "links": by_owner.get((name, each.name), []),
+                    "hasNoCode": each.name in without_code and (name, each.name) not in by_owner,
                 }
                 for each in spec.requirements.values()
             ]

@@ -23,7 +23,7 @@ async def test_every_tool_does_its_job(webshop, mode):
         offered = {each.name: each for each in (await client.list_tools()).tools}
         answers = offered["answer_review"].input_schema["properties"]["answer"]["enum"]
         assert answers == ["code-is-wrong", "requirement-changes", "holds", "person-decides"]
-        assert len(called) == 68
+        assert len(called) == 71
         assert client.protocol_version == ("2025-11-25" if mode == "legacy" else "2026-07-28")
 
 
@@ -171,6 +171,10 @@ async def _specs(ask, repo):
     await ask("add_link", **link)
     assert f"Reset:\n    - {best['target']}\n" in repo.read(LINKS)
     assert (await ask("remove_link", **link))["removed"]
+    assert names((await ask("list_unlinked"))["requirements"]) == ["Reset"]
+    found = await ask("answer_links", answers=["auth#Reset=reset_password"])
+    assert (found["remaining"], (await ask("finish_links"))["strict"]) == (0, 1)
+    await ask("remove_link", **link)
     repo.commit()
     found = await ask("get_test_coverage", minCoverage=50)
     assert (found["coveragePercent"], found["belowThreshold"]) == (33.3, True)

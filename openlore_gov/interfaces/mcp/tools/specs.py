@@ -183,12 +183,16 @@ def audit_spec_coverage(
             "uncoveredCount": len(report.unlinked),
             "hubGapCount": len(report.unlinked_hubs),
             "orphanRequirementCount": len(report.orphans),
+            "noCodeRequirementCount": len(report.without_code),
             "staleDomainCount": len(report.stale),
             "lostNameCount": len(report.lost_names),
         },
         **listed("uncoveredFunctions", report.unlinked, max_uncovered, function),
         **listed("hubGaps", report.unlinked_hubs, max_uncovered, function),
         **listed("orphanRequirements", report.orphans, max_uncovered, orphan),
+        **listed(
+            "noCodeRequirements", report.without_code, max_uncovered, lambda x: _owner(analysis, x)
+        ),
         "staleDomains": [
             {"name": spec, "findings": messages} for spec, messages in report.stale.items()
         ],

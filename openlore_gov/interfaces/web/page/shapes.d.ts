@@ -38,6 +38,7 @@ export interface Requirement {
   name: string;
   statement: string;
   links: Link[];
+  hasNoCode: boolean;
 }
 
 export interface Spec {

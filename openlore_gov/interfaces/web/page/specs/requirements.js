@@ -68,7 +68,7 @@ export function Requirements({ given }) {
  * @param {{links: Link[]}} owner
  * @param {Finding[]} findings
  */
-function state(spec, { links }, findings) {
+function state(spec, { links, hasNoCode }, findings) {
   const worst = [
     findings.find((each) => each.isBlocking),
     findings.find((each) => !each.isCleared),
@@ -81,7 +81,7 @@ function state(spec, { links }, findings) {
     ? ["broken link", "warn"]
     : links.length
       ? ["linked", "good"]
-      : [spec.links.length ? "through its spec" : "no link", ""];
+      : [hasNoCode ? "no code" : spec.links.length ? "through its spec" : "no link", ""];
   return { word, tag: html`<${Tag} tone=${tone}>${word}<//>` };
 }
 
@@ -124,6 +124,10 @@ function OneRequirement({ spec, requirement, findings }) {
     None, so no gate watches it. See the <a href=${address("specs", { show: "suggestions" })}>
     suggestions</a>, or add a link with <code>openlore link</code>.
   </p>`;
+  const noCode = html`<p class="quiet">
+    It is marked as needing no code. To undo that, link it, or run${" "}
+    <code>openlore link answer '${spec.name}#${requirement.name}=reopen'</code>.
+  </p>`;
   /** @param {string} text */
   const code = (text) => html`<code>${text}</code>`;
   const scenarios = more?.scenarios.map(
@@ -144,8 +148,9 @@ function OneRequirement({ spec, requirement, findings }) {
         <${Markdown} text=${more?.text ?? requirement.statement} />
         ${section(
           links === spec.links && links.length ? "Links of the whole spec" : "Links",
-          links.length ? html`<${Links} of=${links} />` : unlinked,
+          links.length ? html`<${Links} of=${links} />` : !requirement.hasNoCode && unlinked,
         )}
+        ${requirement.hasNoCode && noCode}
         ${!more && html`<${Waiting} answer=${answer} />`}
         ${section("Tests that reach the linked code", list(more?.tests, code, more?.testCount))}
         ${section("Scenarios", scenarios?.length && scenarios)}

@@ -1,0 +1,8 @@
+requirements:
+  Lockout:
+    - shop/login.py::lock_out
+pending:
+  - shop/login.py::lock_out
+rejected:
+  Cookie:
+    - "**::*"
