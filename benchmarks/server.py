@@ -44,10 +44,10 @@ class Server:
         top = psutil.Process(self._process.pid)
         return sum(x.memory_info().rss for x in (top, *top.children(recursive=True))) / 2**20
 
-    def orient(self, task: str) -> float:
+    def orient(self, task: str, **more: object) -> float:
         """In milliseconds."""
         started = time.perf_counter()
-        arguments = {"task": task, "directory": str(self._folder)}
+        arguments = {"task": task, "directory": str(self._folder), **more}
         reply = self._request("tools/call", name="orient", arguments=arguments)
         elapsed = (time.perf_counter() - started) * 1000
         if "filePath" not in str(reply):
@@ -104,7 +104,7 @@ def at_scale() -> None:
             server.orient(task)
             if number % 3 == 0:
                 edit(number)
-                after_edit.append(server.orient(task))
+                after_edit.append(server.orient(task, full=True))
             sizes.append(server.megabytes)
     print(
         f"With no index: {first / 1000:.1f} s. After a save: {statistics.median(after_edit):.0f} ms"

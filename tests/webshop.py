@@ -153,12 +153,13 @@ class Agent:
     """A session in this process, with a clock that the test moves."""
 
     def __init__(self, folder, **options):
+        self.caller = Caller("test-agent", "1")
         self.now = 0.0
         self.session = Session(str(folder), clock=lambda: self.now, **options)
         self.lease = ""
 
     def __call__(self, tool, **arguments):
-        reply = self.session.call(table.of_preset()[tool], arguments, Caller("test-agent", "1"))
+        reply = self.session.call(table.of_preset()[tool], arguments, self.caller)
         assert not reply.is_error, reply.texts
         self.texts = reply.texts
         self.lease = "".join(each for each in reply.texts if each.startswith("EPISTEMIC"))

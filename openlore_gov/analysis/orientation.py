@@ -4,7 +4,7 @@ from msgspec import Struct
 
 from openlore_gov.analysis import function_context, governance, likely_requirements
 from openlore_gov.analysis.briefing import Briefing, brief
-from openlore_gov.analysis.diffs.coupling import Partner
+from openlore_gov.analysis.diffs.coupling import Partner, usual_partners
 from openlore_gov.analysis.function_context import EntryPath, Neighbours
 from openlore_gov.analysis.likely_requirements import TaskRequirements
 from openlore_gov.analysis.why import Requirement
@@ -12,8 +12,7 @@ from openlore_gov.analysis.work_tree import WorkTreeAnalysis
 from openlore_gov.graph import risk
 from openlore_gov.graph.records import Node
 
-_MAX_PARTNERS = 2
-_FREQUENT_SHARE = 0.3
+_FILES_WITH_PARTNERS = 3
 
 
 class RelevantFunction(Struct, frozen=True, kw_only=True):
@@ -28,12 +27,11 @@ class RelevantFunction(Struct, frozen=True, kw_only=True):
 
 
 class Provenance(Struct, frozen=True):
-    """Who last changed a file, and which files often change with it."""
+    """Who last changed a file, and when."""
 
     path: str
     last_author: str
     last_date: str
-    partners: list[Partner]
 
 
 class Orientation(Struct, frozen=True):
@@ -41,6 +39,7 @@ class Orientation(Struct, frozen=True):
     functions: list[RelevantFunction]
     requirements: TaskRequirements
     provenance: Provenance | None  # Of the most relevant file, if it has a history.
+    partners: dict[str, list[Partner]]  # What usually changes with each of the first files.
     faults: list[str]  # Why links may be missing.
 
     @property
@@ -51,9 +50,7 @@ class Orientation(Struct, frozen=True):
         )
 
 
-def orient(
-    analysis: WorkTreeAnalysis, task: str, limit: int, *, with_history: bool = True
-) -> Orientation:
+def orient(analysis: WorkTreeAnalysis, task: str, limit: int) -> Orientation:
     briefing = brief(analysis, task, limit)
     runners_up = dict(briefing.runners_up)
     functions = []
@@ -72,11 +69,16 @@ def orient(
                 also_in_file=[other.node for other in others if other.node.symbol],
             )
         )
-    provenance = None
-    if with_history and briefing.files:
-        provenance = _provenance(analysis, briefing.files[0])
+    provenance = _provenance(analysis, briefing.files[0]) if briefing.files else None
+    partners = {
+        path: usual
+        for path in briefing.files[:_FILES_WITH_PARTNERS]
+        if (usual := usual_partners(analysis, path))
+    }
     requirements = likely_requirements.of_task(analysis, task, briefing.hits, briefing.requirements)
-    return Orientation(briefing, functions, requirements, provenance, governance.faults(analysis))
+    return Orientation(
+        briefing, functions, requirements, provenance, partners, governance.faults(analysis)
+    )
 
 
 def _provenance(analysis: WorkTreeAnalysis, path: str) -> Provenance | None:
@@ -84,9 +86,4 @@ def _provenance(analysis: WorkTreeAnalysis, path: str) -> Provenance | None:
     if not churn.changes(path):
         return None
     last = churn.by_path[path][0]
-    partners = [
-        Partner(other, commits, share)
-        for other, commits, share in churn.changed_with(path)[:_MAX_PARTNERS]
-        if share >= _FREQUENT_SHARE
-    ]
-    return Provenance(path, last.author, last.date, partners)
+    return Provenance(path, last.author, last.date)

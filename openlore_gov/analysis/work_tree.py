@@ -56,6 +56,7 @@ class WorkTreeAnalysis:
         self.index_work = Work()  # What it took to bring the index up to date.
         self._must_rebuild = False
         self.shown: list[ShownItem] = []
+        self.shown_sources: set[str] = set()  # The files of the symbols whose code was shown.
         self.files_cache: dict[Hashable, Any] = {}  # The results of `cached_by_files`.
         # Results that outlive an edit, and are handed on to the analysis of the next version.
         self.reusable: dict[Hashable, Any] = {}
@@ -88,6 +89,10 @@ class WorkTreeAnalysis:
     def show_symbol(self, node: Node) -> None:
         if node.symbol:
             self.shown.append(ShownItem("symbol", node.file, node.symbol))
+
+    def show_source(self, node: Node) -> None:
+        self.show_symbol(node)
+        self.shown_sources.add(node.file)
 
     def show_requirement(self, project_root: str, spec: str, name: str) -> None:
         self.shown.append(ShownItem("requirement", project_root, name, spec))

@@ -151,7 +151,7 @@ class CallGraph:
         similar = difflib.get_close_matches(wanted, known, n=3, cutoff=0.75)
         containing = [other for other in known if wanted and wanted.casefold() in other.casefold()]
         close = list(dict.fromkeys([*similar, *sorted(containing, key=len)]))[:5]
-        hint = f"Did you mean {', '.join(close)}?" if close else "Find its name with search_code."
+        hint = f"Did you mean {', '.join(close)}?" if close else "Find its name with orient."
         return f"{path or 'the graph'} has no symbol {name!r}. {hint}"
 
     def _is_super_call(self, edge: Edge) -> bool:

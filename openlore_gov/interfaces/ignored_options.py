@@ -7,7 +7,7 @@ from collections.abc import Mapping
 
 _FROM_WORK_TREE = "the graph is made from the work tree"
 _ONE_REPOSITORY = "Each repository is read by itself: name another with `directory`"
-_NO_PLANS = "Work is not planned here. For what each task touches, call analyze_impact"
+_NO_PLANS = "Work is not planned here. For what each task touches, call orient"
 _NO_VALUES = "Calls are followed, and values are not"
 _FIXED_PAGES = "Pages have a fixed size: follow nextCursor"
 
@@ -42,7 +42,7 @@ PARAMETERS: dict[str, tuple[object, str]] = {
     "peerFootprints": ([], _NO_PLANS),
     "rankBy": ("distance", "There is one order"),
     "responseFormat": ("detailed", "There is one form. To shorten it, give a tokenBudget"),
-    "useCallDistance": (True, "For the fewest hops, call trace_execution_path"),
+    "useCallDistance": (True, "There is one way to rank paths"),
     "valueLevel": (False, _NO_VALUES),
     "valueParam": ("", _NO_VALUES),
 }

@@ -7,3 +7,7 @@ requirements:
   A review shows what a reader needs: [openlore_gov/gates/review/passages.py::proposed, openlore_gov/gates/review/excerpts.py::Changes.uses_of]
   A turn is continued at most once: [openlore_gov/interfaces/agents/reviews.py::Reviewer.at_turn_end, openlore_gov/learnings/turns.py::is_our_follow_up]
   A turn is the agent's own change: [openlore_gov/gates/turns/turn_end.py::review, openlore_gov/foundation/git/head_moves.py::since]
+  The lease does not repeat itself: [openlore_gov/analysis/lease/lease.py::Lease.note]
+  The lease reports others' changes: [openlore_gov/analysis/lease/authorship.py::Authorship, openlore_gov/analysis/lease/served.py::Served.compare]
+  A repeated task gets what has changed: [openlore_gov/interfaces/mcp/tools/session.py::Session._without_repeats, openlore_gov/interfaces/mcp/tools/orientation_repeats.py::difference]
+  A preset stands alone: [openlore_gov/interfaces/mcp/tools/orientation.py::_advice]

@@ -6,9 +6,10 @@ from msgspec import Struct
 
 from openlore_gov.analysis import function_context
 from openlore_gov.analysis.top import Top, top
-from openlore_gov.analysis.work_tree import WorkTreeAnalysis
+from openlore_gov.analysis.work_tree import WorkTreeAnalysis, cached_by_git_state
 
 VOLATILE_COMMITS = 12
+_USUAL_SHARE = 0.3
 
 
 class Partner(Struct, frozen=True):
@@ -50,11 +51,17 @@ def most_volatile(analysis: WorkTreeAnalysis, limit: int) -> Top[FileHistory]:
     return top(paths, limit, lambda path: _history(analysis, path))
 
 
-def _history(analysis: WorkTreeAnalysis, path: str) -> FileHistory:
+@cached_by_git_state
+def usual_partners(analysis: WorkTreeAnalysis, path: str) -> list[Partner]:
+    """The files that are in a large share of this file's commits, the most frequent first."""
+    return _history(analysis, path, _USUAL_SHARE).partners
+
+
+def _history(analysis: WorkTreeAnalysis, path: str, min_share: float = 0) -> FileHistory:
     churn = function_context.churn(analysis)
     partners = [
         Partner(other, commits, share)
         for other, commits, share in churn.changed_with(path)
-        if analysis.snapshot.entry(other)
+        if share >= min_share and analysis.snapshot.blob(other)
     ]
     return FileHistory(path, churn.changes(path), partners)

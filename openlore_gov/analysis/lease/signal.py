@@ -19,17 +19,23 @@ _ADVICE = (
 _MAX_NAMES = 8
 
 
-def text(tracker: Tracker, changed: list[str]) -> str:
-    """Empty while the lease is fresh."""
-    if tracker.state == "fresh":
-        return ""
+def full_note(tracker: Tracker, changed: list[str]) -> str:
+    """For the call that reaches a level."""
     facts = f"age {tracker.minutes:.0f} min, load {tracker.load}"
     if tracker.modules:
         facts += f", modules visited: {_listed(list(tracker.modules))}"
-    lines = [f"EPISTEMIC LEASE: {_LABELS[tracker.depth]}: {_CAUSES[tracker.trigger]} ({facts})."]
-    if changed:
-        lines.append(f"Changed since you were shown it: {_listed(changed)}.")
-    return "\n".join([*lines, _ADVICE[tracker.depth]])
+    lead = f"EPISTEMIC LEASE: {_LABELS[tracker.depth]}: {_CAUSES[tracker.trigger]} ({facts})."
+    return "\n".join([lead, *_change_lines(changed), _ADVICE[tracker.depth]])
+
+
+def short_note(tracker: Tracker, changed: list[str]) -> str:
+    """For the later calls at that level."""
+    lead = f"EPISTEMIC LEASE: {_LABELS[tracker.depth]}: orient renews it."
+    return "\n".join([lead, *_change_lines(changed)])
+
+
+def _change_lines(changed: list[str]) -> list[str]:
+    return [f"Changed since you were shown it: {_listed(changed)}."] if changed else []
 
 
 def _listed(names: list[str]) -> str:

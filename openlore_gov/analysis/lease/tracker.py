@@ -34,10 +34,18 @@ _HEAD_CHECK_SECONDS = 30
 
 
 class Tracker:
-    """`clock` gives seconds, and `head` the commit that is checked out."""
+    """`clock` gives seconds, and `head` the commit that is checked out.
 
-    def __init__(self, clock: Callable[[], float], head: Callable[[], str]) -> None:
-        self._clock, self._head = clock, head
+    `is_own_move` tells whether the agent's own commits led from one commit to another.
+    """
+
+    def __init__(
+        self,
+        clock: Callable[[], float],
+        head: Callable[[], str],
+        is_own_move: Callable[[str, str], bool],
+    ) -> None:
+        self._clock, self._head, self._is_own_move = clock, head, is_own_move
         self._begin()
 
     def _begin(self) -> None:
@@ -139,7 +147,8 @@ class Tracker:
         if now - self._head_checked_at < _HEAD_CHECK_SECONDS:
             return False
         self._head_checked_at = now
-        return self._head() != self._commit
+        before, self._commit = self._commit, self._head()
+        return before != self._commit and not self._is_own_move(before, self._commit)
 
     def _event(self, name: str, /, **fields: object) -> Event:
         return name, {

@@ -109,6 +109,11 @@ class _Handler:
         finding = ruling.check(self._store, event.tool_call, caller)
         if finding.ruling.decision == "block":
             return HookReply(block=finding.ruling.message)
+        if edits := event.tool_call.edits:
+            from openlore_gov.gates.turns.edit_log import EditLog
+
+            with contextlib.suppress(OpenloreError, OSError):
+                EditLog(self._store.workspace.repo).begin(edit.path for edit in edits)
         context = ""
         if finding.paths and event.takes_context:
             with contextlib.suppress(OpenloreError, OSError):

@@ -9,6 +9,7 @@ from openlore_gov.foundation import config
 from openlore_gov.foundation.errors import OpenloreError
 from openlore_gov.foundation.workspace import Workspace
 from openlore_gov.gates.review import choices
+from openlore_gov.gates.turns.edit_log import EditLog
 from openlore_gov.gates.turns.memory import Memory
 from openlore_gov.interfaces.agents.events import HookEvent, HookReply
 from openlore_gov.learnings.turns import REVIEW_TAG
@@ -61,6 +62,8 @@ class Reviewer:
         return thread
 
     def after_edit(self) -> HookReply:
+        with contextlib.suppress(OpenloreError, OSError):
+            EditLog(self._workspace.repo).finish(self._event.edited)
         if not self._settings().review_edits:
             return HookReply()
         from openlore_gov.gates.turns import after_edit

@@ -27,7 +27,7 @@ _NO_TASK = (
     "--limit", type=click.IntRange(1, 100), default=5, help="Functions to give.  [default: 5]"
 )
 @click.option("--token-budget", type=click.IntRange(1), help="Cut the JSON to this many tokens.")
-@click.option("--lean", is_flag=True, help="Only the code and what governs it.")
+@click.option("--lean", is_flag=True, help="Only the code, its coupling and what governs it.")
 @click.option("--metrics", is_flag=True, help="Also print the time and size, on stderr.")
 @click.option(
     "--inject", is_flag=True, help="For a prompt hook: read text or a JSON `prompt` from stdin."
@@ -113,6 +113,10 @@ def _text(answer: Json) -> Iterator[str]:
         "Where to add code": [
             f"{item['filePath']}:{item['line']}  {item['name']}: {item['reason']}"
             for item in answer.get("insertionPoints", ())
+        ],
+        "Usually changed together": [
+            f"{item['file']}: {', '.join(each['file'] for each in item['frequentlyChangesWith'])}"
+            for item in answer["changeCoupling"]
         ],
         "Requirements": [row for item in answer["requirements"] for row in _requirement(item)],
         "Decisions": [

@@ -102,6 +102,7 @@ class _Handlers:
     ) -> None:
         self._session, self._tools, self._worker = session, tools, worker
         self._llm_options = llm_options
+        self._lacks = frozenset(table.of_preset().keys() - tools.keys())
 
     def server(self) -> Server[Any]:
         server: Server[Any] = Server(
@@ -123,13 +124,16 @@ class _Handlers:
         self, context: _Context, params: types.CallToolRequestParams
     ) -> types.CallToolResult | types.InputRequiredResult:
         tool, loop = self._tool(params.name), asyncio.get_running_loop()
-        caller = replace(_caller(context, params), llm_options=self._llm_options)
+        caller = replace(_caller(context, params), llm_options=self._llm_options, lacks=self._lacks)
         progress = _progress(context, loop)
         while True:
             try:
                 reply = await loop.run_in_executor(
                     self._worker, self._session.call, tool, params.arguments or {}, caller, progress
                 )
+            except asyncio.CancelledError:  # The call runs on, but the client will not read it.
+                self._worker.submit(self._session.forget_answers)
+                raise
             except Question as question:
                 if context.protocol_version >= _ASKS_IN_RESULT:
                     form = types.ElicitRequestFormParams(

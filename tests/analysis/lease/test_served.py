@@ -52,6 +52,22 @@ def test_it_names_what_was_served_and_has_changed_and_nothing_else(webshop, agen
     webshop.sh(f"rm {LOGIN}")
     agent("list_spec_domains")
     assert "lock_out (removed)" in agent.lease
+    agent("list_spec_domains")
+    assert agent.lease == "EPISTEMIC LEASE: DEGRADED: orient renews it."
+
+
+def test_each_level_has_its_full_note_once_between_renewals(webshop, agent):
+    agent("orient", task="cookie")
+    for _ in range(2):
+        start = agent.now
+        for minutes in (15, 30, 45, 60):
+            agent.now = start + 60 * minutes
+            agent("list_spec_domains")
+            full = agent.lease
+            agent("list_spec_domains")
+            assert f"age {minutes} min" in full
+            assert agent.lease == f"EPISTEMIC LEASE:{full.split(':')[1]}: orient renews it."
+        agent("orient", task="cookie")
 
 
 def test_telemetry_is_kept_only_when_asked_for_and_is_summed_up(webshop, agent, monkeypatch):

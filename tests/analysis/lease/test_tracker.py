@@ -6,7 +6,7 @@ from openlore_gov.analysis.lease.tracker import Tracker
 class Lease:
     def __init__(self):
         self.now, self.head = 0, "a"
-        self.tracker = Tracker(lambda: self.now, lambda: self.head)
+        self.tracker = Tracker(lambda: self.now, lambda: self.head, lambda old, new: False)
 
     def call(self, weight=0, module=None, after=0):
         self.now += after

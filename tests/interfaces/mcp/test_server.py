@@ -92,7 +92,8 @@ async def test_the_first_call_reports_progress_and_bad_calls_say_what_to_do(webs
                 await client.call_tool(tool, arguments)
             assert raised.value.code == -32602
         tools = (await client.list_tools()).tools
-        assert (len(tools), all(each.annotations.read_only_hint for each in tools)) == (10, True)
+        writing = [each.name for each in tools if not each.annotations.read_only_hint]
+        assert (len(tools), writing) == (15, ["answer_review", "update_requirement", "remember"])
         assert "orient" in client.instructions
         assert "record_decision" not in client.instructions
 

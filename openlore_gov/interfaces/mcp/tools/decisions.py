@@ -52,7 +52,10 @@ def record_decision(
     brief = _brief(analysis, store, result.decision)
     message = f"{'Recorded' if result.is_new else 'Already recorded as'} {result.decision.id}."
     if brief["status"] in ("draft", "verified"):
-        message += " It needs a review before its code is committed: call approve_decision."
+        step = "call approve_decision"
+        if "approve_decision" in caller.lacks:
+            step = f"ask the person to run `openlore decisions --approve {result.decision.id}`"
+        message += f" It needs a review before its code is committed: {step}."
     notes = [*import_notes, *result.warnings]
     return brief | {"message": message, "notes": notes, **_consolidation(analysis, start=caller)}
 

@@ -4,6 +4,7 @@ from functools import partial
 
 from openlore_gov.analysis import orientation
 from openlore_gov.analysis.briefing import MIN_FILES
+from openlore_gov.analysis.diffs.coupling import Partner
 from openlore_gov.analysis.function_context import EntryPath, label
 from openlore_gov.analysis.governance import spec_label
 from openlore_gov.analysis.orientation import Orientation, Provenance, RelevantFunction
@@ -22,10 +23,17 @@ from openlore_gov.interfaces.mcp.tools.tool import Budget, Caller, Count, Json, 
 
 _MAX_FUNCTIONS = 100
 _MAX_GOVERNING = 6  # Of a function's requirements, of decisions and of ADRs.
+_MAX_PARTNERS = 3
 _FILES_FOR_LEARNINGS = 3
 _TOKENS_PER_FUNCTION = 300
 # A long path from an entry point is shown by its first and last steps.
 _FIRST_STEPS, _LAST_STEPS = 2, 3
+_ADVICE = {
+    "get_minimal_context": "Read a function with get_minimal_context, by its `expand`.",
+    "get_function_skeleton": "Read a file with get_function_skeleton.",
+    "record_decision": "Record a design choice with record_decision.",
+    "check_spec_drift": "Before a commit: check_spec_drift.",
+}
 
 
 def orient(
@@ -35,16 +43,17 @@ def orient(
     limit: Count = 5,
     token_budget: Budget = 0,
     lean: bool = False,
+    full: bool = False,  # For the session, which shortens a repeated answer unless this is set.
 ) -> Json:
     """Start every task here. Gives the relevant functions with risk, callers and tests, where to
     add code, and the linked and likely requirements, decisions, ADRs and learnings over it. Renews
-    the lease."""
-    result = orientation.orient(analysis, task, min(limit, _MAX_FUNCTIONS), with_history=not lean)
+    the lease. A repeated task gives only what has changed, unless full is set."""
+    result = orientation.orient(analysis, task, min(limit, _MAX_FUNCTIONS))
     answer = {"task": task, **_essentials(analysis, result)}
     if limit > _MAX_FUNCTIONS:
         answer["truncated"] = f"limit is at most {_MAX_FUNCTIONS}."
     if not lean:
-        answer |= _extras(analysis, result)
+        answer |= _extras(analysis, caller, result)
     tokens = token_budget or _TOKENS_PER_FUNCTION * max(limit, MIN_FILES)
     # Learnings keep to a share of the budget and are never cut afterwards. Their delivery is
     # recorded, and the record must name only those that the agent received.
@@ -72,6 +81,10 @@ def _essentials(analysis: WorkTreeAnalysis, result: Orientation) -> Json:
             _call_path(function, max_neighbours=3 if position == 0 else 1)
             for position, function in enumerate(result.functions)
             if function.node.symbol
+        ],
+        "changeCoupling": [
+            {"file": path, **listed("frequentlyChangesWith", partners, _MAX_PARTNERS, _partner)}
+            for path, partners in result.partners.items()
         ],
     }
 
@@ -117,7 +130,11 @@ def _entry_path(path: EntryPath) -> str:
     return " → ".join(steps)
 
 
-def _extras(analysis: WorkTreeAnalysis, result: Orientation) -> Json:
+def _partner(partner: Partner) -> Json:
+    return {"file": partner.path, "support": partner.commits}
+
+
+def _extras(analysis: WorkTreeAnalysis, caller: Caller, result: Orientation) -> Json:
     """The parts that `lean` leaves out."""
     briefing = result.briefing
     return {
@@ -125,8 +142,8 @@ def _extras(analysis: WorkTreeAnalysis, result: Orientation) -> Json:
         "matchingSpecs": [
             passage_json(analysis, passage, score, 90) for passage, score in briefing.passages
         ],
-        **_history(result.provenance),
-        **_advice(result),
+        "provenance": [_provenance(result.provenance)] if result.provenance else [],
+        **_advice(caller, result),
     }
 
 
@@ -143,29 +160,24 @@ def _point(rank: int, point: Point) -> Json:
     }
 
 
-def _history(provenance: Provenance | None) -> Json:
-    if provenance is None:
-        return {"provenance": [], "changeCoupling": []}
-    path = provenance.path
-    last = {"file": path, "lastAuthor": provenance.last_author, "lastDate": provenance.last_date}
-    partners = [{"file": each.path, "support": each.commits} for each in provenance.partners]
-    coupling = [{"file": path, "frequentlyChangesWith": partners}] if partners else []
-    return {"provenance": [last], "changeCoupling": coupling}
+def _provenance(last: Provenance) -> Json:
+    return {"file": last.path, "lastAuthor": last.last_author, "lastDate": last.last_date}
 
 
-def _advice(result: Orientation) -> Json:
+def _advice(caller: Caller, result: Orientation) -> Json:
+    """It names only tools that the caller has."""
     if not result.functions:
+        if "get_map" in caller.lacks:
+            return {"suggestedTools": [], "nextSteps": ["No code fits these words. Try others."]}
         return {
             "suggestedTools": ["get_map"],
             "nextSteps": ["No code fits these words. Try others, or see the areas with get_map."],
         }
-    tools = ["get_minimal_context"]
-    if result.has_high_risk:
-        tools.append("analyze_impact")
+    reader = caller.first_tool("get_minimal_context", "get_function_skeleton")
+    impact = ["analyze_impact"] if result.has_high_risk else []
+    wanted = [reader, *impact, "record_decision", "check_spec_drift"]
+    tools = [name for name in wanted if name and name not in caller.lacks]
     return {
-        "suggestedTools": [*tools, "record_decision", "check_spec_drift"],
-        "nextSteps": [
-            "Read a function with get_minimal_context, by its `expand`.",
-            "Record a design choice with record_decision. Before a commit: check_spec_drift.",
-        ],
+        "suggestedTools": tools,
+        "nextSteps": [_ADVICE[name] for name in tools if name in _ADVICE],
     }

@@ -5,17 +5,19 @@ from collections.abc import Iterator
 from openlore_gov.interfaces.mcp.tools.answers import encode
 from openlore_gov.interfaces.mcp.tools.tool import CHARACTERS_PER_TOKEN, Json
 
-_EXTRAS = ("provenance", "changeCoupling", "suggestedTools", "nextSteps", "matchingSpecs")
+_EXTRAS = ("provenance", "suggestedTools", "nextSteps", "matchingSpecs")
 _DETAILS = ("docstring", "language", "isHub", "isEntryPoint", "fanOut", "riskScore", "alsoInFile")
 # Lists are shortened in this order, each time down to the given length. What governs the code
 # goes late, after what the agent can ask other tools for.
 _SHORTENINGS = (
     ("callPaths", 1),
     ("insertionPoints", 1),
+    ("changeCoupling", 1),
     ("relevantFunctions", 3),
     ("callPaths", 0),
     ("insertionPoints", 0),
     ("relevantFunctions", 1),
+    ("changeCoupling", 0),
     ("adrs", 1),
     ("decisions", 1),
     ("requirements", 1),
@@ -42,7 +44,7 @@ def cut_to_fit(answer: Json, tokens: int, *, is_strict: bool) -> None:
 
 
 def _minor_cuts(answer: Json) -> Iterator[str]:
-    for key in ("provenance", "changeCoupling", "suggestedTools"):
+    for key in ("provenance", "suggestedTools"):
         if answer.get(key):
             answer[key] = []
             yield key

@@ -11,6 +11,7 @@ from openlore_gov.interfaces.mcp.tools.governance_json import passage_json, show
 from openlore_gov.interfaces.mcp.tools.tool import (
     CHARACTERS_PER_TOKEN,
     Budget,
+    Caller,
     Count,
     Json,
     NonNegative,
@@ -46,7 +47,11 @@ def search_code(
 
 
 def suggest_insertion_points(
-    analysis: WorkTreeAnalysis, description: Query, limit: Count = 5, language: Text = ""
+    analysis: WorkTreeAnalysis,
+    caller: Caller,
+    description: Query,
+    limit: Count = 5,
+    language: Text = "",
 ) -> Json:
     """Where a new feature could attach, with line numbers, ranked by fit and by role."""
     search = insertion.insertion_points(analysis, description, limit, language)
@@ -64,9 +69,10 @@ def suggest_insertion_points(
         }
         for rank, point in enumerate(search.points, 1)
     ]
-    step = (
-        "Read the first with get_minimal_context." if candidates else "Nothing fits: try get_map."
-    )
+    step = "Nothing fits: try get_map."
+    if candidates:
+        reader = caller.first_tool("get_minimal_context", "get_function_skeleton")
+        step = f"Read the first with {reader}."
     return {
         "description": description,
         **answers.search_mode(search.mode),

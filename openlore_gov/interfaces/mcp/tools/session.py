@@ -7,12 +7,11 @@ import os
 import time
 import traceback
 from collections.abc import Callable
+from functools import partial
 
 from msgspec import Struct
 
-from openlore_gov.analysis.lease import signal
-from openlore_gov.analysis.lease.served import Served
-from openlore_gov.analysis.lease.tracker import Tracker
+from openlore_gov.analysis.lease.lease import Lease
 from openlore_gov.analysis.live_repository import LiveRepository
 from openlore_gov.analysis.work_tree import WorkTreeAnalysis
 from openlore_gov.foundation import telemetry
@@ -20,8 +19,9 @@ from openlore_gov.foundation.errors import OpenloreError, cause_of
 from openlore_gov.graph.call_graph import AmbiguousError
 from openlore_gov.graph.gather import Progress, no_progress
 from openlore_gov.interfaces import ignored_options
-from openlore_gov.interfaces.mcp.tools import answers, budget, pages
+from openlore_gov.interfaces.mcp.tools import answers, budget, orientation_repeats, pages
 from openlore_gov.interfaces.mcp.tools.tool import ArgumentError, Caller, Json, Question, Tool
+from openlore_gov.interfaces.setup.wiring.invocation_marks import was_invoked_since
 
 _OPEN_AT_ONCE = 3
 _LONGEST_ERROR = 2000
@@ -40,12 +40,6 @@ class Reply(Struct, frozen=True):
     is_error: bool = False
 
 
-class _Lease(Struct):
-    repository: LiveRepository
-    tracker: Tracker
-    served: Served
-
-
 class Session:
     """The state that is kept between one client's calls. Use it from one thread only."""
 
@@ -54,7 +48,9 @@ class Session:
     ) -> None:
         self._folder, self._watches, self._clock = os.path.realpath(folder), watches, clock
         self._repositories: dict[str, LiveRepository] = {}  # By folder, in order of last use.
-        self._lease: _Lease | None = None
+        self._started = time.time()
+        self._lease: Lease | None = None
+        self._repeats = orientation_repeats.Repeats()
         self._pages = pages.Pages()
 
     def close(self) -> None:
@@ -64,6 +60,10 @@ class Session:
     def abandon(self) -> None:
         for repository in list(self._repositories.values()):
             repository.abandon()
+
+    def forget_answers(self) -> None:
+        """The client may have missed an answer, so no task counts as repeated."""
+        self._repeats = orientation_repeats.Repeats()
 
     def call(
         self, tool: Tool, given: Json, caller: Caller, progress: Progress = no_progress
@@ -143,6 +143,9 @@ class Session:
         had_index = analysis.has_index
         analysis.progress = progress
         analysis.shown.clear()
+        analysis.shown_sources.clear()
+        if tool.writes:
+            self._lease_on(repository).changes()  # Those so far are not this tool's.
         try:
             answer = tool.run(analysis, caller, arguments)
         finally:
@@ -157,33 +160,56 @@ class Session:
         if tool.name == "orient" and isinstance(answer, dict):
             counts = {name: len(answer.get(key, ())) for name, key in _ORIENT_COUNTS.items()}
             self._record(repository, "orient", "orient_call", agent=caller.name, **counts)
+            return self._without_repeats(repository, arguments, answer)
         return answer
+
+    def _without_repeats(self, repository: LiveRepository, arguments: Json, answer: Json) -> Json:
+        """The answer of `orient`, or only what has changed if the client has had it before."""
+        workspace = repository.analysis.workspace
+        folder = workspace.repo.path(workspace.repo.prefix)
+        question = orientation_repeats.question_of(folder, arguments)
+        earlier = self._repeats.earlier(question)
+        self._repeats.keep(question, answer)
+        if arguments["full"] or not earlier:
+            return answer
+        answered_at, before = earlier
+        # The server outlives a conversation. The hook runs when one starts or is compacted.
+        if was_invoked_since(workspace.private_dir, ("session",), answered_at):
+            return answer
+        if (
+            len(answers.encode(before).encode()) > pages.MAX_BYTES
+        ):  # It may not have read all pages.
+            return answer
+        return orientation_repeats.difference(before, answer, self._lease_on(repository).changes())
+
+    def _lease_on(self, repository: LiveRepository) -> Lease:
+        if not self._lease or self._lease.repository is not repository:
+            folder = repository.analysis.workspace.private_dir
+            has_hooks = partial(
+                was_invoked_since, folder, ("prompt", "tool", "edit"), self._started
+            )
+            self._lease = Lease(repository, self._clock, has_hooks)
+        return self._lease
 
     def _with_lease(
         self, repository: LiveRepository, tool: Tool, arguments: Json, text: str, has_failed: bool
     ) -> list[str]:
         """Count the call against the lease. Returns the answer, with the lease's note if any."""
-        if not self._lease or self._lease.repository is not repository:
-            self._lease = _Lease(repository, Tracker(self._clock, repository.head), Served())
-        lease = self._lease
+        lease, analysis = self._lease_on(repository), repository.analysis
         if tool.name == "orient" and not has_failed:
-            events = lease.tracker.renew()
-            lease.served = Served()
+            events = lease.renew()
         else:
-            module = _module(repository.analysis, arguments.get("file_path"))
+            module = _module(analysis, arguments.get("file_path"))
             events = lease.tracker.charge(tool.weight, module)
-        changed: list[str] = []
-        with contextlib.suppress(OpenloreError):  # An error here must not lose the answer.
-            shown = [] if has_failed else list(repository.analysis.shown)
-            if tool.writes:
-                repository.catch_up()
-            lease.served.add(repository.analysis, shown)
-            changed = lease.served.changed(repository.analysis)
-        if changed:
-            events += lease.tracker.degrade("served")
+        if tool.writes:
+            lease.accept_writes()
+        if has_failed:
+            events += lease.serve((), ())
+        else:
+            events += lease.serve(analysis.shown, analysis.shown_sources)
         for name, fields in events:
             self._record(repository, "epistemic-lease", name, tool=tool.name, **fields)
-        note = answers.encode(signal.text(lease.tracker, changed))
+        note = answers.encode(lease.note())
         if not note:
             return [text]
         return [note, text] if lease.tracker.state == "stale" else [text, note]

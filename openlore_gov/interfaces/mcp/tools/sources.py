@@ -37,7 +37,7 @@ def get_function_skeleton(analysis: WorkTreeAnalysis, file_path: Path) -> Json:
     """A whole file without its comments, docstrings, logging and blank lines."""
     skeleton = skeletons.file_skeleton(analysis, file_path)
     for function in skeleton.functions:
-        analysis.show_symbol(function)
+        analysis.show_source(function)
     return {
         "filePath": skeleton.path,
         "language": skeleton.language,
@@ -67,7 +67,7 @@ def get_function_body(analysis: WorkTreeAnalysis, file_path: Path, function_name
 
 
 def _body(analysis: WorkTreeAnalysis, body: bodies.Body) -> Json:
-    analysis.show_symbol(body.node)
+    analysis.show_source(body.node)
     return {"startLine": body.first_line, "endLine": body.node.end_line, "body": body.text}
 
 

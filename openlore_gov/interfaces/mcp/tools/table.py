@@ -22,10 +22,11 @@ from openlore_gov.interfaces.mcp.tools.presets import PRESETS
 from openlore_gov.interfaces.mcp.tools.tool import Tool
 
 _NAVIGATION = "navigation substrate"
-_SEES_DRIFT = "minimal substrate"  # Through `check_spec_drift` or `blast_radius`.
+# The hooks and the instructions in AGENTS.md ask for these tools without knowing the preset.
+_EVERY = " ".join(PRESETS)
 
 _ROWS = (
-    Tool(orientation.orient, 0, " ".join(PRESETS)),
+    Tool(orientation.orient, 0, _EVERY),
     Tool(searches.search_code, 1, f"minimal verify {_NAVIGATION}"),
     Tool(searches.suggest_insertion_points, 1, _NAVIGATION),
     Tool(searches.search_specs, 1),
@@ -35,7 +36,7 @@ _ROWS = (
     Tool(sources.get_function_skeleton, 2, _NAVIGATION, needs_fresh=True),
     Tool(sources.get_signatures, 2),
     Tool(sources.get_file_dependencies, 3),
-    Tool(traversal.analyze_impact, 5, f"coordination federation {_NAVIGATION}"),
+    Tool(traversal.analyze_impact, 5, f"verify coordination federation {_NAVIGATION}"),
     Tool(traversal.get_subgraph, 5, _NAVIGATION),
     Tool(traversal.trace_execution_path, 8, _NAVIGATION),
     Tool(traversal.find_path, 1, f"coordination federation {_NAVIGATION}"),
@@ -45,11 +46,11 @@ _ROWS = (
     Tool(diffs.select_tests, 1, "federation", needs_fresh=True),
     Tool(diffs.structural_diff, 1, needs_fresh=True),
     Tool(diffs.get_change_coupling, 1),
-    Tool(specs.check_spec_drift, 3, "minimal", needs_fresh=True),
-    Tool(review.review_changes, 1, _SEES_DRIFT, needs_fresh=True),
-    Tool(review.answer_review, 1, _SEES_DRIFT, writes=True),
-    Tool(review.update_requirement, 1, _SEES_DRIFT, writes=True),
-    Tool(specs.acknowledge_drift, 1, writes=True),
+    Tool(specs.check_spec_drift, 3, _EVERY, needs_fresh=True),
+    Tool(review.review_changes, 1, _EVERY, needs_fresh=True),
+    Tool(review.answer_review, 1, _EVERY, writes=True),
+    Tool(review.update_requirement, 1, _EVERY, writes=True),
+    Tool(specs.acknowledge_drift, 1, "substrate", writes=True),
     Tool(specs.why, 1, needs_fresh=True),
     Tool(specs.list_spec_domains, 1, needs_fresh=True),
     Tool(specs.get_spec, 2, needs_fresh=True),
@@ -60,8 +61,8 @@ _ROWS = (
     Tool(links.list_unlinked, 1, needs_fresh=True),
     Tool(links.answer_links, 1, writes=True),
     Tool(links.finish_links, 1, writes=True),
-    Tool(links.add_link, 1, writes=True),
-    Tool(links.remove_link, 1, writes=True),
+    Tool(links.add_link, 1, "substrate", writes=True),
+    Tool(links.remove_link, 1, "substrate", writes=True),
     Tool(spec_preparation.prepare_spec_generation, 3, "substrate", needs_fresh=True),
     Tool(spec_preparation.prepare_spec_repair, 3, "substrate", needs_fresh=True),
     Tool(decisions.record_decision, 1, "minimal", writes=True),
@@ -70,7 +71,7 @@ _ROWS = (
     Tool(decisions.approve_decision, 1, writes=True),
     Tool(decisions.reject_decision, 1, writes=True),
     Tool(decisions.sync_decisions, 1, writes=True),
-    Tool(learnings.remember, 1, "minimal memory substrate", writes=True),
+    Tool(learnings.remember, 1, _EVERY, writes=True),
     Tool(learnings.recall, 1, "minimal memory substrate", needs_fresh=True),
     Tool(planning.get_test_coverage, 2, needs_fresh=True),
     Tool(planning.generate_tests, 4, writes=True),

@@ -52,6 +52,11 @@ class Caller(Struct, frozen=True):
     can_ask: bool = False  # Whether it can put a question to the person.
     answers: Mapping[str, bool] = {}  # The person's answers, by the digest of the question.
     llm_options: llm.Options = llm.Options()
+    lacks: frozenset[str] = frozenset()  # The tools that the server's preset leaves out.
+
+    def first_tool(self, *names: str) -> str:
+        """The first of these tools that the client can call. Empty if it has none of them."""
+        return next((name for name in names if name not in self.lacks), "")
 
     def optional_model(self, analysis: WorkTreeAnalysis) -> llm.OptionalModel:
         return llm.OptionalModel(

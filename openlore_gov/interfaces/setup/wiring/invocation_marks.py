@@ -1,5 +1,6 @@
 """Empty files whose times show when a host last called us. An installed hook may never run."""
 
+import glob
 import os
 from typing import Literal, get_args
 
@@ -19,3 +20,11 @@ def last_times(private_dir: str, host: str) -> dict[str, float]:
 def forget(private_dir: str, host: str) -> None:
     for part in last_times(private_dir, host):
         os.unlink(path(private_dir, host, part))
+
+
+def was_invoked_since(private_dir: str, parts: tuple[Part, ...], seconds: float) -> bool:
+    """Whether any host has invoked one of these parts after a time."""
+    marks = (
+        file for part in parts for file in glob.glob(path(glob.escape(private_dir), "*", part))
+    )
+    return any(os.path.getmtime(file) > seconds for file in marks)

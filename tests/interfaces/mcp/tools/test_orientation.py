@@ -1,6 +1,6 @@
 import pytest
 
-from tests.webshop import LOGIN, names
+from tests.webshop import AUDIT, LOGIN, names
 
 
 @pytest.fixture
@@ -46,3 +46,28 @@ def test_the_command_gives_the_tools_answer(webshop, agent):
     assert "lock_out" in webshop.sh("openlore orient --inject", stdin="lock out")
     assert "could not run" in webshop.sh("openlore orient --inject", stdin="{")
     assert webshop.json("openlore orient")["task"] is None
+
+
+def test_files_that_change_together_survive_the_budget_and_lean_but_not_deletion(webshop, agent):
+    for number in range(3):
+        partners = {f"docs/{name}.md": str(number) for name in ("gone", "kept", "unstaged")}
+        webshop.write(partners | {LOGIN: webshop.read(LOGIN) + f"# {number}\n"}).commit()
+    webshop.sh("git rm -q docs/gone.md && git commit -qm Gone && rm docs/unstaged.md")
+    expected = [{"file": LOGIN, "frequentlyChangesWith": [{"file": "docs/kept.md", "support": 3}]}]
+    task = "record a cookie at checkout " + "." * 900
+    webshop.write({f"shop/jar{n}.py": f"def record_{'x' * 600}(): ...\n" for n in range(2)})
+    assert "truncated" in agent("orient", task=task)
+    for options in ({"full": True}, {"lean": True}, {"tokenBudget": 1200}):
+        assert agent("orient", task=task, **options)["changeCoupling"] == expected
+
+
+def test_a_repeat_names_what_is_new_and_what_has_gone(webshop, agent):
+    whole = agent("orient", task="record a cookie")
+    webshop.write({"shop/jar.py": "def record_cookie(): ...\n"}).sh(f"rm {AUDIT}")
+    again = agent("orient", task="record a cookie")
+    assert "record_cookie" in names(again["relevantFunctions"])
+    assert f"record::{AUDIT}" in again["dropped"]["relevantFunctions"]
+    assert again["unchanged"]["requirements"] == len(whole["requirements"])
+    assert "repeated" not in agent("orient", task="record a cookie", lean=True)
+    agent.session.forget_answers()
+    assert "repeated" not in agent("orient", task="record a cookie")
