@@ -34,8 +34,17 @@ def extract(dialect: Dialect, content: bytes, *, skips: bool = True) -> tuple[Su
         return _skipped(why)
     language = languages.load_facts(dialect)
     source, root, has_errors = _parsed(dialect, source)
-    reader = language.reader(source)
-    reader.read(QueryCursor(_query(dialect)).captures(root))
+    if language.markup and dialect.is_embedded:
+        markup, is_incomplete = language.markup(_with_plain_lines(content), dialect.container)
+        has_errors = has_errors or is_incomplete
+        reader = language.reader(source + markup)
+        reader.markup_start = len(source)
+        # Spaces in the script's place put the markup's bytes after it, and leave its lines alone.
+        trees = [root, grammars.parse(dialect.grammar, b" " * len(source) + markup)]
+    else:
+        reader, trees = language.reader(source), [root]
+    for tree in trees:
+        reader.read(QueryCursor(_query(dialect)).captures(tree))
     lines = source.count(b"\n")
     reader.module.span = (1, lines, 0, len(source))
     summary = Summary("", lines, has_errors, reader.package)
@@ -79,8 +88,12 @@ def _parsed(dialect: Dialect, source: bytes) -> tuple[bytes, Node, bool]:
     return source, root, False
 
 
+def _with_plain_lines(content: bytes) -> bytes:
+    return content.removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+
+
 def _normalised(dialect: Dialect, content: bytes) -> bytes:
-    source = content.removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    source = _with_plain_lines(content)
     mask = languages.load_facts(dialect).mask
     if mask and dialect.is_embedded:
         source = mask(source)
@@ -106,7 +119,7 @@ def _query(dialect: Dialect) -> Query:
     with open(path) as file:
         for line in file:
             pattern, is_limited, limited_to = line.partition("; only ")
-            if not is_limited or dialect.grammar in limited_to.split():
+            if not is_limited or {dialect.grammar, dialect.container} & {*limited_to.split()}:
                 patterns.append(pattern)
     return Query(grammars.language(dialect.grammar), "\n".join(patterns))
 

@@ -5,7 +5,7 @@ import importlib.machinery
 import importlib.util
 import os
 
-from tree_sitter import Language, Node, Parser
+from tree_sitter import Language, Node, Parser, Range
 
 _PACK = "tree_sitter_language_pack"
 
@@ -26,3 +26,20 @@ def language(grammar: str) -> Language:
 
 def parse(grammar: str, source: bytes) -> Node:
     return Parser(language(grammar)).parse(source).root_node
+
+
+def parse_respelled(grammar: str, respelled: bytes, original: bytes) -> Node:
+    """Parse a text of the same length as the original, but give nodes the original's lines."""
+    ranges, start = [], 0
+    lines = original.split(b"\n")
+    for row, line in enumerate(lines):
+        # A range states its own position, so a new one starts after each added or lost line break.
+        end = min(start + len(line) + 1, len(original))
+        pieces = respelled[start:end].splitlines(keepends=True)
+        column = 0
+        for piece in pieces:
+            after = column + len(piece)
+            ranges.append(Range((row, column), (row, after), start + column, start + after))
+            column = after
+        start = end
+    return Parser(language(grammar), included_ranges=ranges).parse(respelled).root_node

@@ -215,6 +215,9 @@ class _Update:
             new_folders = layout.folders_of(map(os.fsdecode, new.blobs))
             yield from (layout.token(os.fsdecode(path)) for path in added_or_removed)
             yield from (layout.token(folder) for folder in old_folders ^ new_folders)
+            yield from map(
+                layout.listing_token, layout.folders_of(map(os.fsdecode, added_or_removed))
+            )
         if old.keys != new.keys:
             earlier = program.directory_of(old.keys)
             yield from (

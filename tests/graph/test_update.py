@@ -174,3 +174,11 @@ def test_a_mixin_follows_the_edits_of_its_host(repo):
     ]:
         repo.write({"host.py": host.format(bases, method)})
         assert (("mixin.py::Mixin.run", "host.py::Host.step") in calls(repo)) == is_called
+
+
+def test_auto_imports_follow_added_and_edited_files(repo):
+    repo.write({"nuxt.config.ts": "export default {}\n", "pages/a.ts": "useCart()\n"})
+    assert calls(repo) == set()
+    repo.write({"composables/cart.ts": "export function useCart() {}\n"})
+    assert calls(repo) == {("pages/a.ts", "composables/cart.ts::useCart")}
+    assert calls(repo.edit("composables/cart.ts", "export ", "")) == set()

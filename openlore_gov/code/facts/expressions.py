@@ -40,6 +40,8 @@ RESULT = 24  # function: what calling it gives
 ITEM = "__item__"  # What iterating gives.
 TARGET = "__target__"  # What a pointer or wrapper hands unknown members on to.
 CALL = "__call__"  # What calling an instance runs.
+BARE_CALL = "__bare_call__"  # What runs instead, if the call has no arguments.
+PROVIDED = "__provided__"  # What a dependency container gives for this key.
 # Where a language has singletons:
 SINGLETON = "."  # Before the name of a member that the class has, and its instances do not.
 EXTENDED = "__extended__"  # Instances whose members the class has too.

@@ -1,5 +1,6 @@
 """The files of a snapshot, as imports are resolved against them."""
 
+import bisect
 import posixpath
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator
 from functools import cached_property
@@ -45,6 +46,13 @@ class Layout:
         named = self._index.by_name.get(tail.rpartition("/")[2], ())
         return [path for path in named if f"/{path}".endswith(f"/{tail}")]
 
+    def under(self, folder: str) -> list[str]:
+        """The files at any depth in a folder, sorted."""
+        self.memo.reads.append(listing_token(folder))
+        paths = self._index.in_order
+        # `0` is the character after `/`.
+        return paths[bisect.bisect(paths, f"{folder}/") : bisect.bisect(paths, f"{folder}0")]
+
     def remember(self, key: Hashable, compute: Callable[[], T]) -> T:
         """For work that many imports share, such as reading a manifest."""
         value: T = self.memo.get(key, compute)
@@ -60,6 +68,10 @@ class _PathIndex:
         return folders_of(self._paths)
 
     @cached_property
+    def in_order(self) -> list[str]:
+        return sorted(self._paths)
+
+    @cached_property
     def by_name(self) -> dict[str, list[str]]:
         by_name: dict[str, list[str]] = {}
         for path in sorted((*self._paths, *self.folders)):
@@ -70,6 +82,11 @@ class _PathIndex:
 def token(path: str) -> str:
     """The token that changes when any file or folder with this stem is added or removed."""
     return "?" + path.rpartition("/")[2].partition(".")[0]
+
+
+def listing_token(folder: str) -> str:
+    """The token that changes when any file below this folder is added or removed."""
+    return f"?{folder}/"
 
 
 def folders_of(paths: Iterable[str]) -> set[str]:

@@ -57,6 +57,8 @@ class Reader:
     def __init__(self, source: bytes) -> None:
         self.source = source
         self.package = ""
+        # In a component's file, the byte at which the code made from its markup follows the script.
+        self.markup_start: int | None = None
         self.module = self.scope = Scope("module")  # `scope` is the innermost at this capture.
         self.facts = Facts([self.module], [], [])
         self.numbers: dict[Scope, int] = {self.module: 0}

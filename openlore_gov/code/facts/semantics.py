@@ -14,6 +14,13 @@ if TYPE_CHECKING:
     from openlore_gov.code.facts.reader import Reader
 
 
+class AutoImports(Struct, eq=False):
+    """What a build tool lets files use without importing it."""
+
+    modules: list[str] = []  # The files all of whose exports are in reach.
+    named: dict[str, tuple[str, str]] = {}  # Other names, each with its file and its name there.
+
+
 class Semantics(Struct, frozen=True, kw_only=True, eq=False):
     reader: type["Reader"]
     # Given an import as it is written and the importing file, the file or folder that it means.
@@ -55,6 +62,10 @@ class Semantics(Struct, frozen=True, kw_only=True, eq=False):
     respellings: dict[bytes, bytes] = {}  # Patterns, for source that does not parse as it is.
     # Blanks out what is not code in a file that embeds it, keeping every byte's position.
     mask: Callable[[bytes], bytes] | None = None
+    # Given such a file and its grammar, its markup as code on the same lines, and whether any of
+    # it could not be read.
+    markup: Callable[[bytes, str], tuple[bytes, bool]] | None = None
+    auto_imports: Callable[[str, Layout], tuple[AutoImports, ...]] | None = None  # Given a path.
 
     def targets(self, imported: Import, path: str, layout: Layout) -> Iterator[str]:
         """The files or folders that an import brings in."""

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from openlore_gov.code.facts import expressions as x
 from openlore_gov.code.facts.expressions import Expr
 from openlore_gov.code.facts.records import ABSTRACT, GETTER, Call, Scope
+from openlore_gov.code.resolve import containers
 from openlore_gov.code.resolve import values as v
 from openlore_gov.code.resolve.arguments import Arguments, argument_for, places, without_receiver
 from openlore_gov.code.resolve.classes import Classes
@@ -60,7 +61,8 @@ class Calls:
         if cls := self.class_in(callee):
             return self.constructors(cls, arguments, scope)
         if isinstance(callee, v.Instance | v.Variable):
-            found = self._classes.member(callee, x.CALL, scope)
+            found = () if arguments else self._classes.member(callee, x.BARE_CALL, scope)
+            found = found or self._classes.member(callee, x.CALL, scope)
             return self._arguments.choose(tuple(filter(v.function_in, found)), arguments, scope)
         return (callee,) if v.function_in(callee) else ()
 
@@ -103,9 +105,24 @@ class Calls:
     def _result(self, file: File, call: Call) -> Values:
         scope, callees = file.scopes[call.scope], self.callees(file, call)
         found = self.apply(callees, call.arguments, scope)
-        return (
-            v.substitute(found, self._type_arguments(callees, call, scope)) if call.types else found
-        )
+        if call.types:
+            found = v.substitute(found, self._type_arguments(callees, call, scope))
+        is_unknown = all(isinstance(each, v.External | v.Variable | v.Passed) for each in found)
+        if is_unknown and containers.is_lookup(call, file.calls):
+            return self._service(call, scope) or found
+        return found
+
+    def _service(self, call: Call, scope: Scope) -> Values:
+        """What a container gives for a type argument, a class, or a token that has a type."""
+        if call.types:
+            return self._evaluator.evaluate(call.types[0], scope)
+        services: list[Values] = []
+        for key in self._evaluator.evaluate(call.arguments[0], scope):
+            if isinstance(key, Scope) and key.kind == "class" and key.file.path:
+                services.append((v.Instance(key),))
+            elif isinstance(key, v.Instance) and not key.of.file.path:
+                services.append(self._classes.member(key, x.PROVIDED, scope))
+        return union(services)
 
     def _type_arguments(self, callees: Values, call: Call, scope: Scope) -> Bindings:
         """The type parameters that a call binds explicitly, as in `make<Cart>()`."""
@@ -128,6 +145,8 @@ class Calls:
             return v.substitute(returned, bindings)
         if isinstance(callee, v.External):
             return v.extended(callee, "()")
+        if v.is_component(callee):  # An instance has the members that its file exports.
+            return (callee,)
         if isinstance(callee, Scope):
             return self._construct(callee, arguments, scope) if callee.kind == "class" else ()
         if isinstance(callee, v.ClassOf):

@@ -10,7 +10,7 @@ EdgeKind = Literal[
     "reads",  # A getter.
     "references",  # A function or class that is passed or stored, and not called here.
     "decorates",  # From the definition to its decorator or annotation.
-    "renders",  # A component in JSX.
+    "renders",  # A component in JSX, or in the markup of Vue or Svelte.
     "inherits",
     "overrides",
 ]

@@ -43,7 +43,7 @@ class Edges:
     def _add(
         self, scope: Scope, target: Scope, kind: EdgeKind, confidence: float, line: int
     ) -> None:
-        if target.id and target.file.path:
+        if (target.id or target.kind == "module") and target.file.path:
             key = (self._file.scopes[scope.host], target, kind)
             best, first = self.found.get(key, (0, line))
             self.found[key] = max(best, round(confidence, 2)), min(first, line)
@@ -57,6 +57,8 @@ class Edges:
         # A variable that may hold other things too, such as a table's entry or a default.
         is_variable = len(callees) > _MAX_DIRECT_TARGETS or not all(map(v.function_in, callees))
         for callee in callees:
+            if call.kind == "renders" and (component := _component_file(callee)):
+                targets[component] = "renders"
             if cls := calls.class_in(callee):
                 targets[cls] = "instantiates" if call.kind == "calls" else call.kind
             for each in calls.functions(callee, call.arguments, scope):
@@ -174,6 +176,14 @@ class Edges:
             for ancestor in lineage
             for name in ancestor.of.binds
         )
+
+
+def _component_file(value: Value) -> Scope | None:
+    """The module of a single-file component, given that or the options which it exports."""
+    scope = v.class_or_value(value)
+    if isinstance(scope, Scope) and scope.kind in ("module", "object"):
+        return scope.file.scopes[0] if scope.file.dialect.is_embedded else None
+    return None
 
 
 def _is_variable(name: str, scope: Scope) -> bool:

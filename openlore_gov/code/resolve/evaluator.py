@@ -132,6 +132,8 @@ class Evaluator:
                 found.append((v.Instance(value, arguments),))
             elif isinstance(value, v.ClassOf):
                 found.append((value.variable,))
+            elif v.is_component(value):
+                found.append((value,))
             elif not isinstance(value, Scope | v.Method | v.Space | v.Folder | v.Passed):
                 # An alias: its arguments take the place of its type parameters.
                 variables = dict.fromkeys(v.unknowns((value,))) if arguments else {}

@@ -2,6 +2,7 @@
 
 from openlore_gov.code.facts.layout import closeness
 from openlore_gov.code.facts.records import STATIC, Scope
+from openlore_gov.code.facts.semantics import AutoImports
 from openlore_gov.code.resolve import values as v
 from openlore_gov.code.resolve.classes import Classes
 from openlore_gov.code.resolve.evaluation import Evaluation
@@ -97,7 +98,30 @@ class Names:
                 return self._bound(module, name)
             if found := self._through_wildcards(module, name):
                 return found
+            if found := self._auto_imported(name, module.file):
+                return found
         return self.builtin(name, module.file)
+
+    def _auto_imported(self, name: str, file: File) -> Values:
+        find = file.language.auto_imports
+        for table in find(file.path, self._program.layout) if find and file.path else ():
+            found: Values = self._get((table, name), self._in_auto_imports, table, name)
+            if found:
+                return found
+        return ()
+
+    def _in_auto_imports(self, table: AutoImports, name: str) -> Values:
+        is_tag = name.startswith("<")
+        places = [] if is_tag else [(path, name) for path in table.modules]
+        if name in table.named:
+            places.append(table.named[name])
+        for path, exported in places:
+            if file := self._program.file(path):
+                if is_tag and file.dialect.is_embedded:
+                    return (file.scopes[0],)
+                if (found := self.declared(file.scopes[0], exported, file)) is not None:
+                    return found
+        return ()
 
     def _in_spaces(self, scope: Scope, name: str) -> Values | None:
         file, innermost = scope.file, scope.space or ""

@@ -110,6 +110,11 @@ def function_in(value: Value) -> Scope | None:
     return value if isinstance(value, Scope) and value.kind == "function" else None
 
 
+def is_component(value: Value) -> bool:
+    """Whether this is the module of a Vue or Svelte file."""
+    return isinstance(value, Scope) and value.kind == "module" and value.file.dialect.is_embedded
+
+
 def class_or_value(value: Value) -> Value:
     """The class of an instance, without its type arguments. Any other value is unchanged."""
     return value.of if isinstance(value, Instance) else value

@@ -133,7 +133,7 @@ class JavaReader(Reader):
         for declarator in node.children_by_field_name("declarator"):
             name = self.field(declarator, "name")
             self.bind(
-                x.ITEM if name == f"${x.ITEM}" else f"${name}",
+                name[1:] if name in (f"${x.ITEM}", f"${x.PROVIDED}") else f"${name}",
                 self._declared_type(node, declarator),
             )
 

@@ -4,7 +4,7 @@ PRELUDE = """
 interface Function<A, R> { R apply(A a); }
 interface BiFunction<A, B, R> { R apply(A a, B b); }
 interface Supplier<R> { R get(); R call(); }
-interface Class<T> { T cast(); T newInstance(); }
+interface Class<T> { T $__provided__ = null; T cast(); T newInstance(); }
 interface List<T> {
   T $__item__ = null;
   T get(); T next(); T poll(); T pop(); T peek(); T take(); T remove(); T join();

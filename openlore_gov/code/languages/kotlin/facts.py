@@ -14,6 +14,7 @@ from openlore_gov.code.facts.records import Scope
 from openlore_gov.code.facts.semantics import Semantics
 from openlore_gov.code.languages.java import facts
 from openlore_gov.code.languages.java.facts import CONSTRUCTOR
+from openlore_gov.code.languages.kotlin import respellings
 from openlore_gov.code.languages.kotlin.library import LIKE, PRELUDE
 from openlore_gov.code.languages.kotlin.values import KotlinValues, getter_name
 
@@ -410,4 +411,5 @@ LANGUAGE = Semantics(
     string="String",
     implicit_self=True,
     overloads=True,
+    parse=respellings.parse_in_place,
 )

@@ -15,12 +15,22 @@ _MAX_ROUNDS = 8  # One annotation can hide the next, as can one class the class 
 
 
 def parse(source: bytes) -> Node:
+    return _respelled(source, may_move=True)[1]
+
+
+def parse_in_place(source: bytes) -> Node:
+    """A tree whose bytes and lines are those of the source as it is written."""
+    respelled, root = _respelled(source, may_move=False)
+    return root if respelled == source else grammars.parse_respelled("kotlin", respelled, source)
+
+
+def _respelled(source: bytes, *, may_move: bool) -> tuple[bytes, Node]:
     root = grammars.parse("kotlin", source)
     for _ in range(_MAX_ROUNDS):
         respelled = bytearray(source)
         for node in root.children:
             if node.type == "prefix_expression" and node.children[0].type == "annotation":
-                _make_declaration(node, respelled)
+                _make_declaration(node, respelled, may_move)
         if root.has_error:
             _break_before_closing_braces(root, respelled)
             respelled[:] = _CONSTRUCTOR_BELOW.sub(_on_one_line, respelled)
@@ -28,10 +38,10 @@ def parse(source: bytes) -> Node:
             break
         source = bytes(respelled)
         root = grammars.parse("kotlin", source)
-    return root
+    return source, root
 
 
-def _make_declaration(annotated: Node, source: bytearray) -> None:
+def _make_declaration(annotated: Node, source: bytearray, may_move: bool) -> None:
     """Respell an annotated declaration at the top of a file that was taken for an expression."""
     node = annotated
     while node.child_count and node.type != "parenthesized_expression":
@@ -45,7 +55,10 @@ def _make_declaration(annotated: Node, source: bytearray) -> None:
     elif _KEYWORD.match(source, end):
         # `@Name open class A` was taken for an infix call, which `open @Name class A` cannot be.
         annotations = source[annotated.start_byte : start]
-        source[annotated.start_byte : end + 1] = source[start:end] + b" " + annotations
+        if may_move:
+            source[annotated.start_byte : end + 1] = source[start:end] + b" " + annotations
+        else:  # The declaration is worth more than its annotations.
+            source[annotated.start_byte : start] = b" " * len(annotations)
 
 
 def _break_before_closing_braces(root: Node, source: bytearray) -> None:

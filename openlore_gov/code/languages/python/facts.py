@@ -17,6 +17,8 @@ from openlore_gov.code.languages.python.type_expressions import PRELUDE, Annotat
 _PATTERNS = ("pattern_list", "tuple_pattern", "list_pattern", "tuple", "list")
 _MAIN = re.compile(rb"""(?m)^if +__name__ *== *["']__main__["']""")
 
+_DEPENDS = re.compile(rb"Depends\(|Security\(")
+
 
 class PythonReader(Annotations, Reflection):
     TRANSPARENT = ("parenthesized_expression", "await", "type", "named_expression")
@@ -24,6 +26,7 @@ class PythonReader(Annotations, Reflection):
 
     def __init__(self, source: bytes) -> None:
         super().__init__(source)
+        self._has_dependencies = _DEPENDS.search(source) is not None
         if b"__main__" in source and _MAIN.search(source):
             self.module.traits = records.MAIN
         self._receiver_names: dict[Scope, str] = {}  # What each method calls its receiver.
@@ -71,6 +74,8 @@ class PythonReader(Annotations, Reflection):
             value = (x.CLASS_OF, (x.SELF,)) if is_class_level else (x.SELF,)
             self.bind(receiver_name, value, function, source=function, declared=True)
         self._parameters(function, parameters)
+        if self._has_dependencies:
+            self._note_dependencies(node, function)
         function.result = self.type(node.child_by_field_name("return_type"))
         if decorators & {"contextmanager", "asynccontextmanager"}:
             self._generators[function] = "ContextManager"
@@ -252,6 +257,8 @@ class PythonReader(Annotations, Reflection):
             return collection("list", self._item_of(first(node.child(1))))
         if name == "next" and (source := self.value(first(node.child(1)))) is not None:
             return (x.FIRST, (x.INVOKE, source, "__next__"), self.result_of(node))
+        if provider := self._provider(node):  # What it returns or yields is passed in.
+            return (x.FIRST, self.result_of(node), (x.UNWRAP, (x.RESULT, provider), x.ITEM))
         if name == "type" and len(arguments := parts(node.child(1))) == 1:
             return (x.CLASS_OF, self.value(arguments[0]))
         return self.result_of(node)
@@ -342,6 +349,26 @@ class PythonReader(Annotations, Reflection):
             self.parameter(function, name, declared, optional=default is not None)
             if default and default.type in ("call", "attribute", "identifier"):
                 self.bind(name, self.value(default), function)
+
+    def _provider(self, call: Node) -> Expr:
+        """The function or class in FastAPI's `Depends(...)`."""
+        if self.text(call.child(0)).rpartition(".")[2] not in ("Depends", "Security"):
+            return None
+        return self.value(first(call.child(1)))
+
+    def _note_dependencies(self, node: Node, function: Scope) -> None:
+        """A function uses the providers that its parameters and decorators depend on."""
+        parent = node.parent
+        is_decorated = parent is not None and parent.type == "decorated_definition"
+        decorators = parts(parent)[:-1] if is_decorated else []
+        waiting = [*decorators, *parts(node.child_by_field_name("parameters"))]
+        for each in waiting:
+            if each.type == "call" and (provider := self._provider(each)):
+                function.mentions.append(
+                    (self.within(self.scope, provider), each.start_point[0] + 1)
+                )
+            elif _DEPENDS.search(self.source, each.start_byte, each.end_byte):
+                waiting += each.named_children
 
     def _decorator_names(self, node: Node) -> set[str]:
         parent = node.parent

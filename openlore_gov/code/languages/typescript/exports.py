@@ -13,6 +13,10 @@ WHOLE = "module.exports"  # The binding for a value that CommonJS exports as the
 class Exports(Types):
     """Binds a module's own names as private, and only its exports as public."""
 
+    def __init__(self, source: bytes) -> None:
+        super().__init__(source)
+        self.origins: dict[str, tuple[str, str]] = {}  # The module and export of each import.
+
     def on_import(self, node: Node) -> None:
         clause = child(node, "import_clause", "import_require_clause")
         source = child(node, "string") or child(clause, "string")
@@ -30,7 +34,11 @@ class Exports(Types):
         names = [name for _, name in pairs]
         module = self.imports(self._name(source), node, names, type_only=bool(child(node, "type")))
         for alias, name in pairs:
-            self.bind(alias, self._imported(module, name), private=True)
+            self.origins[alias] = (module[1], name)
+            if module[1] == "#components":  # Nuxt's names for what it would import by itself.
+                self.bind(alias, f"<{name}>", private=True)
+            elif module[1] != "#imports" or alias != name:
+                self.bind(alias, self._imported(module, name), private=True)
 
     def on_export(self, node: Node) -> None:
         clause = child(node, "export_clause")

@@ -10,25 +10,27 @@ from openlore_gov.code.facts.expressions import Expr
 from openlore_gov.code.facts.reader import child, first, last, parts
 from openlore_gov.code.facts.records import Scope
 from openlore_gov.code.facts.semantics import Semantics
+from openlore_gov.code.languages.typescript import markup
+from openlore_gov.code.languages.typescript.auto_imports import auto_imports
 from openlore_gov.code.languages.typescript.paths import locate
 from openlore_gov.code.languages.typescript.respellings import TYPESCRIPT
+from openlore_gov.code.languages.typescript.stores import Stores, component_members
 from openlore_gov.code.languages.typescript.type_expressions import (
     AWAITED,
     ELEMENT,
     PRELUDE,
     builtin,
 )
-from openlore_gov.code.languages.typescript.values import Values
 
 _FUNCTION_VALUES = ("arrow_function", "function_expression", "generator_function")
 _FIELDS = ("public_field_definition", "field_definition", "property_signature")
 _BLOCKS = ("statement_block", "for_statement", "switch_case", "switch_default")
 _WRAPPERS = ("parenthesized_expression", "as_expression", "satisfies_expression")
 _RETURNING = ("arrow_function", "return_statement")
-_SCRIPT = re.compile(rb"<script\b(?:\"[^\"]*\"|[^>\"])*>(.*?)</script", re.DOTALL)
+_SCRIPT = re.compile(rb"<script\b(?:\"[^\"]*\"|[^>\"])*>(.*?)(?:</script|\Z)", re.DOTALL)
 
 
-class TypeScriptReader(Values):
+class TypeScriptReader(Stores):
     TRANSPARENT = (
         *("parenthesized_expression", "non_null_expression", "sequence_expression"),
         *("assignment_expression", "augmented_assignment_expression", "type_annotation"),
@@ -55,7 +57,7 @@ class TypeScriptReader(Values):
         if is_value and not declared_name:
             name = self._assigned_name(node)
         traits = 0
-        if "get" in keywords:
+        if "get" in keywords or self.is_computed(node):
             traits |= records.GETTER
         if "static" in keywords:
             traits |= records.STATIC
@@ -72,13 +74,15 @@ class TypeScriptReader(Values):
         function = self.open(
             "function",
             node,
-            name,
+            "" if self._is_in_markup() else name,
             body=opening,
             traits=traits,
             generics=self.generics(node),
             parent=parent,
         )
         self.sign(function, body)
+        if self._is_in_markup() and self.scope is self.module:  # The function around all of it.
+            function.wildcards.append(component_members(self._exported_options()))
         if parent:
             self.bind(name, self.definition_of(node), parent, source=parent)
         elif is_value and declared_name:
@@ -134,6 +138,7 @@ class TypeScriptReader(Values):
             self._blocks[(last(node) or node).id] = scope
             return
         scope = self.open("object", node, self._assigned_name(node), body=node.child(0))
+        self.note_options(node)
         for member in parts(node):
             if member.type == "pair":
                 value = self.value(member.child_by_field_name("value"))
@@ -171,6 +176,12 @@ class TypeScriptReader(Values):
         if argument_list and argument_list.type == "arguments":
             arguments = [self.value(each) for each in parts(argument_list)]
         callee = self.value(function)
+        if callee == markup.RENDER and arguments:
+            self.call(node, self._component(arguments[0]), [], kind="renders")
+            return
+        self.note_exports(node, x.last_name(callee))
+        if action := self.dispatched(node, callee):
+            callee = (x.FIRST, callee, action)
         if callee in ("require", None) and self.required(node):
             module = self.imports(arguments[0][1], node)
             if callee is None and node.parent and node.parent.type in _RETURNING:
@@ -182,7 +193,15 @@ class TypeScriptReader(Values):
         if parent and parent.type == "decorator":
             self.call(node, callee, arguments, kind="decorates", subject=_decorated(parent))
         else:
-            self.call(node, callee, arguments, at=argument_list)
+            types = map(self.type, parts(node.child_by_field_name("type_arguments")))
+            self.call(node, callee, arguments, at=argument_list, types=types)
+
+    def on_name(self, node: Node) -> None:
+        """Any name in markup may be a handler, or a computed property that is read."""
+        if self._is_in_markup() and node.id not in self._handled:
+            parent = node.parent
+            if parent is None or parent.child_by_field_name("parameter") != node:
+                self.on_mention(node)
 
     def on_element(self, node: Node) -> None:
         name = node.child_by_field_name("name")
@@ -221,6 +240,8 @@ class TypeScriptReader(Values):
         if left is None or right is None:
             return
         self._handled.add(left.id)
+        if self._is_in_markup():
+            return
         if right.type == "identifier":
             self.on_mention(right)
         value = self.value(right)
@@ -259,6 +280,27 @@ class TypeScriptReader(Values):
         value = self.value(first(node))
         self.returns(value if child(node, "*") else builtin("Array", value))
 
+    def _is_in_markup(self) -> bool:
+        return self.markup_start is not None and self.position >= self.markup_start
+
+    def _exported_options(self) -> Expr:
+        return self.within(self.module, x.either(self.module.binds.get("default", [])))
+
+    def _component(self, tag: Expr) -> Expr:
+        """What a tag of Vue stands for. Anything but a string is a component already."""
+        if x.code_of(tag) != x.TEXT:
+            return tag
+        start, *members = tag[1].split(".")
+        camel = markup.camel_case(start)
+        pascal = camel[:1].upper() + camel[1:]
+        in_script = [name for name in (camel, pascal) if name in self.module.private]
+        registered = x.attribute(self._exported_options(), "components")
+        in_options = [
+            x.attribute(registered, name) for name in dict.fromkeys((start, camel, pascal))
+        ]
+        found = (x.FIRST, *in_options, in_script[-1] if in_script else f"<{pascal}>")
+        return x.attribute(found, *members)
+
     def _is_overloaded(self, node: Node, name: str) -> bool:
         """Whether another declaration of the function follows. The last stands for them all."""
         holder = node.parent if node.parent and node.parent.type == "export_statement" else node
@@ -282,6 +324,8 @@ class TypeScriptReader(Values):
         parent = node.parent
         while parent and parent.type in _WRAPPERS and node.type == "object":
             parent = parent.parent
+        if parent and parent.parent and self.passed_to(node) == "@reduxjs/toolkit createAsyncThunk":
+            return "" if node.type == "object" else self._assigned_name(parent.parent)
         if parent is None or parent.type == "arguments":
             return ""
         if parent.type == "export_statement":
@@ -319,6 +363,10 @@ class TypeScriptReader(Values):
         if parent is None:
             return None
         if parent.type == "arguments":
+            if parent.parent and self.passed_to(node) == "zustand useShallow":
+                return self._expected(parent.parent)
+            if get := self.zustand_getter(node):
+                return (x.SIGNATURE, None, None, get)
             return self.expected(node, parent)
         if parent.type in ("satisfies_expression", "as_expression"):
             return self.type(last(parent))
@@ -435,6 +483,9 @@ LANGUAGE = Semantics(
     constructors=("constructor",),
     by_name=True,
     mixins=True,
+    untyped=True,
     mask=scripts_only,
+    markup=markup.translate,
+    auto_imports=auto_imports,
     respellings=TYPESCRIPT | _URL_IN_JSX,
 )

@@ -17,6 +17,7 @@
 (decorator) @decorator
 (variable_declarator) @variable
 (assignment_expression) @assignment
+(augmented_assignment_expression operator: ["??=" "||="]) @assignment
 (for_in_statement) @loop
 (catch_clause) @catch
 (binary_expression operator: "instanceof") @instanceof
@@ -26,9 +27,11 @@
 (export_statement) @export
 
 (member_expression) @member
+(identifier) @name ; only vue svelte
 (pair value: (identifier) @mention)
 (shorthand_property_identifier) @shorthand
 (array (identifier) @mention)
+(arguments (as_expression . (identifier) @mention)) ; only typescript tsx
 (return_statement (identifier) @mention)
 
 [

@@ -32,9 +32,10 @@ class Narrowing(Reader):
         if subject and instance is not None:
             if self.scope is self.module:
                 self.affects()
-            self._ranges.setdefault(self.text(subject), []).append(
-                (subject.end_byte, end, instance)
-            )
+            self.narrow_text(self.text(subject), subject.end_byte, end, instance)
+
+    def narrow_text(self, subject: str, start: int, end: int, instance: Expr) -> None:
+        self._ranges.setdefault(subject, []).append((start, end, instance))
 
     def widen(self, assigned: Node, end: int) -> None:
         """End the narrowing of whatever is assigned to."""

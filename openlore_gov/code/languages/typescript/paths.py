@@ -15,6 +15,10 @@ _COMMENT_OR_TRAILING_COMMA = re.compile(
     r'("(?:\\.|[^"\\])*")|//[^\n]*|/\*.*?\*/|,(?=(?:\s|//[^\n]*\n)*[}\]])', re.S
 )
 
+# The reader's name for the module with the Vuex store. `/name` after it is a namespace.
+VUEX_STORE = "vuex:store"
+_SOURCE_FOLDER = re.compile(r"""\bsrcDir\s*:\s*['"]([^'"]*)""")
+
 Aliases = list[tuple[str, list[str]]]  # Patterns with at most one `*`, and what they stand for.
 
 
@@ -22,6 +26,8 @@ def locate(written: str, path: str, layout: Layout) -> str | None:
     folder = posixpath.dirname(path)
     if written.startswith("."):
         return _file(join(folder, written.partition("?")[0]), layout)
+    if written.startswith(VUEX_STORE):
+        return _vuex_module(written.removeprefix(VUEX_STORE).lstrip("/"), path, layout)
     aliases = layout.remember(("aliases", folder), lambda: _aliases(path, layout))
     for candidate in _expand(aliases, written):
         if found := _file(candidate, layout):
@@ -35,6 +41,34 @@ def locate(written: str, path: str, layout: Layout) -> str | None:
     return layout.remember(
         (home, written), lambda: _entry(home, "." + written[len(name) :], layout)
     )
+
+
+def _vuex_module(namespace: str, path: str, layout: Layout) -> str | None:
+    """In a project with Vuex, the store is the nearest `store` or `stores`."""
+    manifests = (layout.text(join(folder, "package.json")) for folder in above(path))
+    if not any('"vuex"' in text or '"nuxt"' in text for text in manifests):
+        return None
+    inner = [namespace, f"modules/{namespace}"] if namespace else [""]
+    candidates = [join(store, each) for store in ("store", "stores", "src/store") for each in inner]
+    return next(filter(None, (_first_file(each, candidates, layout) for each in above(path))), None)
+
+
+def config_in(folder: str, tool: str, layout: Layout) -> str | None:
+    """A tool's configuration file, such as `nuxt.config.ts`."""
+    names = (join(folder, f"{tool}.config.{suffix}") for suffix in ("ts", "js", "mts", "mjs"))
+    return next(filter(layout.has, names), None)
+
+
+def nuxt_source_folder(config: str, layout: Layout) -> str:
+    root = posixpath.dirname(config)
+    if stated := _SOURCE_FOLDER.search(layout.text(config)):
+        return join(root, stated[1])
+    app = join(root, "app")  # Nuxt 4 prefers it. Nuxt 3 has only a few special files there.
+    folders = ("pages", "components", "composables", "layouts", "utils", "stores")
+    has_app = layout.has(f"{app}/app.vue") or any(
+        layout.has_folder(f"{app}/{each}") for each in folders
+    )
+    return app if has_app else root
 
 
 def source_of(folder: str, built: str, layout: Layout) -> str | None:
@@ -81,6 +115,12 @@ def _aliases(path: str, layout: Layout) -> Aliases:
         for name in ("tsconfig.json", "jsconfig.json", "package.json"):
             if layout.has(file := join(folder, name)):
                 aliases += layout.remember(("aliases in", file), lambda: _aliases_in(file, layout))
+        # Nuxt writes its aliases into a file that is not committed.
+        if config := config_in(folder, "nuxt", layout):
+            source = nuxt_source_folder(config, layout)
+            homes = {"~": source, "@": source, "~~": folder, "@@": folder}
+            homes |= {"#shared": join(folder, "shared"), "#server": join(folder, "server")}
+            aliases += [(f"{alias}/*", [join(home, "*")]) for alias, home in homes.items()]
     return aliases
 
 

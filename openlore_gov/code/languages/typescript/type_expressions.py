@@ -53,10 +53,22 @@ class Object {
   static freeze<A>(of: A): A {}
   static create<A>(of: A): A {}
 }
+class $Ref<T> { value: T; __target__: T }
+class $Key<T> { __provided__: T }
+class $Slice<A, S> { actions: A; caseReducers: A; selectors: S }
+class $Store<T> {
+  __call__<U>(select: (state: T) => U): U {}
+  __bare_call__(): T {} getState(): T {}
+}
 const Set = Array, ReadonlySet = Array, ReadonlyArray = Array, Iterable = Array,
   IterableIterator = Array, AsyncIterable = Array, Generator = Array, AsyncGenerator = Array,
   WeakMap = Map, ReadonlyMap = Map, PromiseLike = Promise;
 """
+# Library types, with the class of the prelude that stands in for each.
+MODELLED_AS = {
+    **dict.fromkeys(("Ref", "ShallowRef", "ComputedRef"), "$Ref"),
+    **dict.fromkeys(("InjectionKey", "InjectionToken"), "$Key"),
+}
 _SAME_MEMBERS = (
     "Partial",
     "Required",
@@ -100,6 +112,8 @@ class Types(Reader):
         if arguments and name == "Awaited":
             return (x.UNWRAP, arguments[0], AWAITED)
         named = self.type(node.child_by_field_name("name"))
+        if name in MODELLED_AS:  # A type of that name in the repository comes first.
+            return (x.INSTANCE, (x.FIRST, name, (x.BUILTIN, MODELLED_AS[name])), *arguments)
         return named and (*named, *arguments)
 
     def type_array_type(self, node: Node) -> Expr:

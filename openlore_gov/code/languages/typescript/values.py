@@ -7,7 +7,7 @@ from openlore_gov.code.facts.expressions import Expr
 from openlore_gov.code.facts.reader import child, first, last, parts
 from openlore_gov.code.languages.typescript.exports import Exports
 from openlore_gov.code.languages.typescript.narrowing import Narrowing
-from openlore_gov.code.languages.typescript.type_expressions import AWAITED, ELEMENT
+from openlore_gov.code.languages.typescript.type_expressions import AWAITED, ELEMENT, MODELLED_AS
 
 
 class Values(Exports, Narrowing):
@@ -42,6 +42,8 @@ class Values(Exports, Narrowing):
     def value_new_expression(self, node: Node) -> Expr:
         constructor = self.value(node.child_by_field_name("constructor"))
         if type_arguments := parts(node.child_by_field_name("type_arguments")):
+            if isinstance(constructor, str) and constructor in MODELLED_AS:
+                constructor = (x.FIRST, constructor, (x.BUILTIN, MODELLED_AS[constructor]))
             return (x.INSTANCE, constructor, *map(self.type, type_arguments))
         # A function that is used as a class has its methods on its prototype.
         return (x.FIRST, self.result_of(node), x.attribute(constructor, "prototype"))

@@ -83,3 +83,18 @@ def test_complexity_counts_decision_points():
 
 def test_damaged_source_is_read():
     assert_survives_damage({"A.kt": CART})
+
+
+def test_code_that_the_grammar_misreads_keeps_its_edges_and_lines():
+    source = """
+        class Tap { companion object { fun make(): Tap = Tap() } }
+        class Sink
+        @Inject
+        constructor(val tap: Tap) { fun fill() { Tap.make() } }  // => Tap.Companion.make
+        fun use(sink: Sink) {
+            sink.fill()  // => Sink.fill
+        }
+        @Deprecated("old")
+        fun old() { use(x) }  // => use
+        """
+    assert_edges({"a.kt": source})
