@@ -14,7 +14,7 @@ from ruamel.yaml.nodes import Node, ScalarNode, SequenceNode
 from openlore_gov.foundation.errors import FileError
 from openlore_gov.specs import targets, yaml_edits
 from openlore_gov.specs.links import WHOLE_SPEC, LinksFile
-from openlore_gov.specs.records import NO_CODE, Link, Mode
+from openlore_gov.specs.records import NO_CODE, Link, Mode, Reference
 
 Kind = Literal["linked", "pending", "rejected"] | Mode
 Addition = tuple[Kind, str, str]  # With a requirement, which may be empty, and a target.
@@ -83,6 +83,12 @@ def set_mode(text: str, path: str, target: str, mode: Mode | None) -> str:
     others = {_Entry.of(other, "", target) for other in _TARGET_LISTS if other != mode}
     text = _without(text, path, others)
     return add(text, path, [(mode, "", target)]) if mode else text
+
+
+def references_to(text: str, path: str, target: str) -> list[Reference]:
+    """The links to one target that a links file has."""
+    references = _read(text, path).references()
+    return [each for each in references if _target(each.written) == _target(target)]
 
 
 def settle(text: str, path: str, modes: Mapping[str, Mode | None]) -> str:

@@ -314,13 +314,19 @@ def _link(edits: FileEdits, suggestion: Suggestion) -> str:
     this requirement alone gets another replay.
     """
     link = suggestion.link
-    known = editing.links_to_same_target(suggestion)
+    if any(each.is_marker and each.key == link.key for each in suggestion.project.links):
+        return f"the spec itself links {link.target}"
+    # An earlier answer of the same call may have changed the file.
+    known = link_edits.references_to(edits.read(link.source), link.source, link.written)
+    is_own = all(
+        each.advisory and targets.same_name(each.requirement, link.requirement) for each in known
+    )
     additions: list[link_edits.Addition] = [("linked", link.requirement, link.written)]
-    is_own = all(each.key == link.key and each.advisory and not each.is_marker for each in known)
-    if is_own or any(each.pending for each in known):
+    note = ""
+    if is_own:
         editing.set_mode(edits, link, None)
         additions.append(("pending", "", link.written))
+    elif any(each.advisory and not each.pending for each in known):
+        note = f"{link.target} is advisory in this spec, so it does not block"
     edits.edit(link.source, partial(link_edits.add, path=link.source, additions=additions))
-    if not is_own and any(each.advisory and not each.pending for each in known):
-        return f"{link.target} is advisory in this spec, so it does not block"
-    return ""
+    return note

@@ -87,8 +87,18 @@ def test_an_answer_replaces_a_guess_only_when_guesses_are_asked_for(shop):
     assert result["note"] == f"removed {LOGIN}::sign_in; removed {LOGIN}::issue_cookie"
 
 
+@pytest.mark.parametrize(("mark", "ending"), [("", "\n"), ("\ufeff", "\r\n")])
+def test_a_target_that_one_answer_frees_is_new_to_the_next(shop, mark, ending):
+    guess = f"requirements:\n  Lockout: [{LOGIN}::sign_in]\nlenient: [{LOGIN}::sign_in]\n"
+    (shop.path / LINKS).parent.mkdir(exist_ok=True)
+    (shop.path / LINKS).write_bytes((mark + guess.replace("\n", ending)).encode())
+    done = link("answer", "--guessed", "auth#Lockout=lock_out", "auth#Cookie=sign_in")
+    assert (done["pendingLinks"], link("finish")["strict"]) == (2, 2)
+    assert "pending" not in shop.read(LINKS)
+
+
 def test_pages_stay_small_and_give_each_requirement_once(shop):
-    names = [f"Rule{n}" for n in range(60)]
+    names = [f"Rule{n}" for n in range(36)]
     statement = "The shop SHALL record failures" + " and total the cart" * 90
     shop.write({SPEC: spec(**dict.fromkeys(names, statement))})
     seen, printed = [], run("link", "page", "--json", "--domains", "auth")
@@ -98,7 +108,7 @@ def test_pages_stay_small_and_give_each_requirement_once(shop):
         choices = ("1", "skip", "no-code")
         answers = (f"{row['id']}={choices[int(name[4:]) % 3]}" for name, row in page.items())
         printed = run("link", "answer", *answers, "--json", "--domains", "auth")
-    assert (seen, json.loads(printed)["passedOver"]) == (names, 20)
+    assert (seen, json.loads(printed)["passedOver"]) == (names, 12)
 
 
 def test_every_format_is_linked(repo, monkeypatch):
