@@ -47,7 +47,9 @@ def approvals(folder: Path) -> Iterator[records.Data]:
 
 def payload(folder: Path, event: str, **fields: object) -> bytes:
     number = next(_numbers)
-    names = {"session_id": f"s{number // 10}", "prompt_id": f"{number}", "tool_use_id": f"{number}"}
+    # A conversation is sent a learning once, so each prompt starts its own.
+    session = f"p{number}" if event == "UserPromptSubmit" else f"s{number // 10}"
+    names = {"session_id": session, "prompt_id": f"{number}", "tool_use_id": f"{number}"}
     return json.dumps({"hook_event_name": event, "cwd": str(folder), **names, **fields}).encode()
 
 

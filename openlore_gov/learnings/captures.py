@@ -46,14 +46,15 @@ class Conversation:
         with self._private.writing() as database:
             database.executemany("REPLACE INTO scheduled VALUES (?, ?)", rows)
 
+    def is_scheduled(self, prompt: str) -> bool:
+        query = "SELECT 1 FROM scheduled WHERE digest = ?"
+        return bool(self._private.rows(query, digest(prompt.strip().encode())))
+
     def add(self, prompt: Turn, history: Sequence[Turn], attached: Sequence[Attachment]) -> None:
         """Store a prompt durably. The text is stored first, in case an image kills the process."""
         text = _text_to_store(prompt.text)
         missed = unanswered(history, prompt)
-        prompt_digest = digest(prompt.text.strip().encode())
-        if not (text or attached) or self._private.rows(
-            "SELECT 1 FROM scheduled WHERE digest = ?", prompt_digest
-        ):
+        if not (text or attached) or self.is_scheduled(prompt.text):
             return
         with self._private.writing() as database:
             if prompt.id and self._has(database, prompt):

@@ -5,7 +5,7 @@ from itertools import pairwise, takewhile
 
 from msgspec import Struct
 
-from openlore_gov.learnings import cues
+from openlore_gov.learnings import complaints, cues
 from openlore_gov.learnings.keywords import terms_of
 from openlore_gov.learnings.records import MAX_STATEMENT
 
@@ -58,12 +58,20 @@ def statements(prompt: str) -> list[str]:
     return [*filter(None, dict.fromkeys(found))][:_MAX_STATEMENTS]
 
 
+def outright(prompt: str) -> list[str]:
+    """The rules that are proposed with no agent or model to judge them.
+
+    In other prompts, most of what `statements` finds is about the task at hand.
+    """
+    return statements(prompt) if is_explicit(prompt) else []
+
+
 def is_explicit(prompt: str) -> bool:
-    """Whether a prompt is short and states a rule outright. Only those are approved unreviewed."""
+    """Whether a prompt is short and states a rule outright."""
     plain = (each.plain for line in prompt.split("\n") for each in _sentences(line))
-    outright = f"{cues.COMMAND}|{cues.CUSTOM}"
+    ruling = f"{cues.COMMAND}|{cues.CUSTOM}"
     return len(prompt) <= MAX_STATEMENT and any(
-        _is_lasting(text) or _has(outright, text) for text in plain
+        _is_lasting(text) or _has(ruling, text) for text in plain
     )
 
 
@@ -146,7 +154,7 @@ def _goes_on(sentence: _Sentence, following: _Sentence) -> bool:
 
 def _statement(sentences: list[_Sentence]) -> str:
     texts = (sentence.text for sentence in sentences if not _is_bare(sentence.plain))
-    text = " ".join(" ".join(texts).split())
+    text = complaints.dropped(" ".join(" ".join(texts).split()))
     lead, colon, rest = text.partition(": ")
     is_heading = _is_lasting(f"{lead.lower()}:") and not _has(cues.SINCE, lead.lower())
     if colon and (is_heading or _is_bare(lead.lower())):
@@ -154,12 +162,9 @@ def _statement(sentences: list[_Sentence]) -> str:
     text = re.sub(rf"(?i)^(?:(?:{cues.FILLER}|{cues.PREAMBLE})\b[\s,.:;-]*)+", "", text)
     text = re.sub(rf"(?i)^(?:{cues.LASTING})(?:[,:]| that| to)? (?!(?:and|for|so)\b)", "", text)
     text = text.rstrip("?!, ")
-    if len(text) >= MAX_STATEMENT or len(re.findall(r"\w", text)) < 7 or not terms_of(text):
+    if len(text) >= MAX_STATEMENT or len(re.findall(r"\w", text)) < 5 or not terms_of(text):
         return ""
-    is_word = re.match(r"[a-z']+,? ", text) and not re.match(r"\w+ (?:is|not|only)\b", text)
-    if is_word:  # A name, such as that of a tool, keeps its case.
-        text = text[0].upper() + text[1:]
-    return text if text[-1] in ".:\u3002" else f"{text}."
+    return complaints.dropped(complaints.as_sentence(text))
 
 
 def _has(pattern: str, text: str) -> bool:

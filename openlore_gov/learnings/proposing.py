@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from openlore_gov.foundation.actors import Actor, current_actor
-from openlore_gov.learnings import captures, detection, scoping
+from openlore_gov.learnings import captures, complaints, detection, scoping
 from openlore_gov.learnings.captures import Capture
 from openlore_gov.learnings.outbox import timestamp
 from openlore_gov.learnings.records import Learning, Source
@@ -32,7 +32,7 @@ def examine(
     below = BY_MODEL if model and again else BY_WORDS
     for capture in captures.select(store.outbox, "examined < ?", below):
         read = model(capture) if model else None
-        statements, name = read or (detection.statements(capture.text), "")
+        statements, name = read or (detection.outright(capture.text), "")
         if statements and len(store.with_status("pending")) >= MAX_PENDING:
             break  # The rest wait until some have been reviewed.
         if statements and store.policy.learning_mode != "off":
@@ -78,11 +78,10 @@ def _propose(
     )
     # The words are the person's, though the process is the agent's.
     actor = Actor(current_actor(workspace.repo).name, "script")
-    contents = (scoping.scoped(_visible(each), head, project) for each in statements)
-    if model or detection.is_explicit(capture.text):
-        proposed = [review.submit(store, each, source, actor) for each in contents]
-    else:
-        proposed = [store.propose(each, source) for each in contents]
+    contents = (
+        scoping.scoped(complaints.dropped(_visible(each)), head, project) for each in statements
+    )
+    proposed = [review.submit(store, each, source, actor) for each in contents]
     return [learning for learning, is_new in proposed if is_new]
 
 

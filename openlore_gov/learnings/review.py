@@ -11,7 +11,7 @@ from openlore_gov.foundation.actors import Actor, require_person
 from openlore_gov.foundation.errors import OpenloreError
 from openlore_gov.foundation.log import event_store
 from openlore_gov.foundation.redaction import MARK
-from openlore_gov.learnings import composing, conflicts, records
+from openlore_gov.learnings import complaints, composing, conflicts, origins, records
 from openlore_gov.learnings.composing import Changes
 from openlore_gov.learnings.outbox import timestamp
 from openlore_gov.learnings.policy import is_owner, needs_owner
@@ -196,8 +196,17 @@ def add(
         raise OpenloreError(f"{older.id} is {older.status}, so it cannot be superseded")
     start = older.content if older else Content(statement="", project=store.policy.root)
     content = composing.changed(store.workspace.repo, start, changes)
-    source = Source(kind="agent" if is_agent else "manual", time=timestamp(), host=actor.agent)
-    return submit(store, content, source, actor, (older.id,) if older else ())
+    replaces = (older.id,) if older else ()
+    if not is_agent:
+        return submit(store, content, Source(kind="manual", time=timestamp()), actor, replaces)
+    content = replace(content, statement=complaints.dropped(content.statement))
+    prompt = origins.prompt_behind(store, content.statement)
+    capture = prompt.id if prompt else 0
+    source = Source(kind="agent", time=timestamp(), host=actor.agent, capture=capture)
+    learning, is_new = submit(store, content, source, actor, replaces)
+    if prompt and is_new:
+        origins.withdraw_reworded(store, prompt, learning)
+    return learning, is_new
 
 
 def submit(

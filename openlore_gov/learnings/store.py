@@ -124,6 +124,11 @@ class LearningStore:
         self.learnings[learning.id] = learning
         return learning
 
+    def withdraw(self, proposal: Learning) -> None:
+        with self.outbox.writing() as database:
+            database.execute("DELETE FROM proposals WHERE id = ?", (proposal.id,))
+        del self.learnings[proposal.id]
+
     def expire(self) -> None:
         days = self.policy.settings.learnings.retention_days
         captures.expire(self.outbox, days)

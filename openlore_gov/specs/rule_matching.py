@@ -10,7 +10,18 @@ from msgspec import Struct, field
 from openlore_gov.foundation import globs
 from openlore_gov.foundation.errors import OpenloreError
 
-Tool = Literal["edit", "commit", "deploy", "destructive", "shell"]
+Tool = Literal[
+    "edit",
+    "commit",
+    "deploy",
+    "destructive",
+    "shell",
+    "hard-reset",
+    "force-push",
+    "discard-edits",
+    "clean-untracked",
+    "delete-tracked",
+]
 TOOLS: tuple[Tool, ...] = get_args(Tool)
 FILE = ".openlore/rules.yaml"
 

@@ -21,3 +21,6 @@ requirements:
     - openlore_gov/learnings/guard/saved_state.py::SavedState.mode
   Rules on files hold in the gates:
     - openlore_gov/drift/learning_rules.py::violations
+  Enforce offers starter rules:
+    - openlore_gov/learnings/guard/starter.py::accept
+    - openlore_gov/learnings/guard/starter.py::missing

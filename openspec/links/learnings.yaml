@@ -9,3 +9,9 @@ requirements:
     - openlore_gov/learnings/policy.py::needs_owner
   Delivery is by scope:
     - openlore_gov/learnings/delivery.py::in_scope
+  The corrected agent is asked:
+    - openlore_gov/interfaces/agents/handlers.py::_Handler._request
+  A statement drops its complaint:
+    - openlore_gov/learnings/complaints.py::dropped
+  A held learning is not sent again:
+    - openlore_gov/interfaces/agents/handlers.py::_Handler._not_held

@@ -1,7 +1,7 @@
 import pytest
 
 from openlore_gov.learnings import activity, delivery
-from tests.interfaces.agents.hosts import CATALOG, STATEMENT, Claude
+from tests.interfaces.agents.hosts import CATALOG, STATEMENT, QuickClaude, handle
 from tests.learnings.proposals import act, learn, propose, store_of
 from tests.repo import CONFIG
 from tests.webshop import names
@@ -53,9 +53,11 @@ def test_only_active_learnings_are_delivered_and_each_delivery_has_one_receipt(c
     propose(catalog, "Catalog pending.")
     act(catalog, "decline", propose(catalog, "Catalog declined."))
     act(catalog, "forget", learn(catalog, "Catalog forgotten."))
-    claude = Claude(catalog)
-    contexts = [claude.prompt("Add a Badge to the catalog", prompt_id="same") for _ in range(2)]
-    contexts.append(claude.prompt("yes, do it"))
+    claude = QuickClaude(catalog)
+    contexts = []
+    for text, name in [("Add a Badge to the catalog", "same")] * 2 + [("yes, do it", "next")]:
+        claude.send("SessionStart", source="clear")
+        contexts.append(claude.prompt(text, prompt_id=name))
     for context in contexts:
         assert [line[:12] for line in context.split("\n")[2:]] == ["- Every new ", "</openlore-l"]
         assert context.count("</openlore-learnings>") == 1
@@ -65,18 +67,38 @@ def test_only_active_learnings_are_delivered_and_each_delivery_has_one_receipt(c
 
 def test_an_edit_brings_the_learnings_of_its_file_once(catalog):
     name = learn(catalog, STATEMENT, paths=["web/catalog"])
-    claude, edit = Claude(catalog), {"file_path": "web/catalog/Badge.tsx", "content": ""}
+    claude, edit = QuickClaude(catalog), {"file_path": "web/catalog/Badge.tsx", "content": ""}
     assert STATEMENT in claude.tool("Write", **edit)["additionalContext"]
     assert claude.tool("Write", **edit) == {}
     assert STATEMENT in str(claude.send("SessionStart", source="compact"))
     assert receipts(catalog) == [("web/catalog/Badge.tsx", (name,)), ("after compacting", (name,))]
 
 
+def test_a_learning_is_sent_again_only_once_the_host_has_lost_it_or_it_has_changed(catalog):
+    name, claude = learn(catalog, "Be brief."), QuickClaude(catalog)
+    assert "Be brief." in claude.prompt("Add a Badge")
+    claude.send("SessionStart", source="resume")
+    assert claude.prompt("Add a Card") == ""
+    assert "Be brief." in claude.prompt("Add a Card", agent_id="a")
+    assert "Be brief." in QuickClaude(catalog, "s2").prompt("Add a Card")
+    assert "Be brief." in str(claude.send("SessionStart", source="compact"))
+    assert claude.prompt("Add a Menu") == ""
+    act(catalog, "edit", name, statement="Be very brief.")
+    assert "Be very brief." in claude.prompt("Add a Tab")
+
+
+def test_a_host_that_keeps_context_for_one_prompt_gets_it_with_each(catalog):
+    learn(catalog, "Be brief.")
+    asked = {"hook_event_name": "prompt", "session_id": "s"}
+    for text in ("Add a Badge", "Add a Card"):
+        assert "Be brief." in handle(catalog, "opencode", asked | {"prompt": text})["context"]
+
+
 def test_what_the_budget_leaves_out_is_counted(catalog):
     catalog.write({CONFIG: {"learnings": {"budget": 1000}}}).commit()
     for word in ("alpha", "beta", "gamma", "delta"):
         learn(catalog, f"{word} " * 50)
-    context = Claude(catalog).prompt("Work on beta")
+    context = QuickClaude(catalog).prompt("Work on beta")
     assert len(context) <= 1000
     assert context.split("\n")[2].startswith("- beta")
     assert "2 more are in scope" in context

@@ -2,7 +2,7 @@ import pytest
 
 from benchmarks import detection as measured
 from openlore_gov.foundation.redaction import redact
-from openlore_gov.learnings import detection, scoping
+from openlore_gov.learnings import asking, detection, scoping
 from tests.interfaces.agents.hosts import CATALOG, CORRECTION, STATEMENT
 from tests.learnings.proposals import store_of
 
@@ -34,10 +34,11 @@ def test_a_durable_correction_is_found_in_the_persons_words(prompt, statements):
     assert detection.statements(prompt) == statements
 
 
-def test_nine_in_ten_proposals_are_right_on_the_held_out_prompts():
-    right, found, durable = measured.score("held_out")
+def test_on_the_held_out_prompts_proposals_are_right_and_most_corrections_are_asked_about():
+    right, found, durable = measured.score("held_out", detection.outright)
     assert right >= 0.9 * found
-    assert right >= 0.4 * durable
+    assert right >= 0.3 * durable
+    assert measured.score("held_out", asking.may_correct)[0] >= 0.8 * durable
 
 
 def test_a_scope_is_a_folder_or_a_topic_and_in_doubt_everything(repo):

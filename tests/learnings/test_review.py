@@ -56,7 +56,7 @@ def test_automatic_mode_approves_only_a_persons_plain_learning(repo, agent):
     repo.write(CATALOG).commit().sh("openlore learnings mode automatic")
     assert STATEMENT in Claude(repo).prompt(CORRECTION)
     Claude(repo, "s2").prompt("All schema files are listed in the index.")
-    assert sorted(statuses(repo).values()) == ["active", "pending"]
+    assert list(statuses(repo).values()) == ["active"]
     proposed = [
         propose(repo, TABS),
         propose(repo, SPACES),

@@ -67,6 +67,7 @@ class Memory:
         self._objects = os.path.join(self._turn, "objects")
         self._held = os.path.join(folder, "held")
         self.noted = Marks(os.path.join(folder, f"noted-{digest(ascii(agent).encode())}"))
+        self.learnings = Marks(os.path.join(folder, f"learnings-{digest(ascii(agent).encode())}"))
         self.delivered = Marks(os.path.join(folder, "delivered"))
         self.in_this_turn = Marks(os.path.join(self._turn, "marks"))
 

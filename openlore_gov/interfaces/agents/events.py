@@ -22,6 +22,9 @@ class HookEvent(Struct, frozen=True, kw_only=True):
     text: str = ""
     is_from_person: bool = True  # False for a subagent's event, and one made by the host.
     was_compacted: bool = False  # The model has lost the earlier conversation.
+    was_resumed: bool = False  # The model has the earlier conversation again.
+    # Whether what we add to a prompt stays for later ones, and the host tells us when it is lost.
+    keeps_context: bool = False
     images: Sequence[Attachment] = ()
     scheduled: Sequence[str] = ()  # Prompts that the agent will send itself.
     history: Callable[[], Sequence[Turn]] = tuple

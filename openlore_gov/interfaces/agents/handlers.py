@@ -47,11 +47,14 @@ class _Handler:
         prefix = store.workspace.repo.prefix
         self._conversation = captures.Conversation(store.outbox, host, event.session, prefix)
         self.turn_start: Thread | None = None
+        self._has_learned = False  # Whether this prompt was approved as a learning at once.
 
     def session(self) -> HookReply:
         from openlore_gov.interfaces.setup import hook_watch
         from openlore_gov.learnings.guard.status import current_status
 
+        if not self._event.was_resumed:
+            self._reviewer.memory.learnings.clear()
         if self._event.was_compacted:
             self._reviewer.memory.noted.clear()
             delivered = self._delivered()
@@ -73,15 +76,19 @@ class _Handler:
         self.turn_start = self._reviewer.start_turn()
         notices: list[str] = []
         context = ""
+        if not self._event.keeps_context:
+            self._reviewer.memory.learnings.clear()
         try:
             notices += self._capture()
         except (OpenloreError, OSError) as error:
             notices.append(f"this prompt was not captured: {cause_of(error)}")
         try:
             if active := self._store.shared.active:
-                context = self._deliver(delivery.in_scope(active, self._task()))
+                context = self._deliver(self._not_held(delivery.in_scope(active, self._task())))
         except (OpenloreError, OSError) as error:
             notices.append(f"no learning was delivered: {cause_of(error)}")
+        with contextlib.suppress(OpenloreError):  # The capture has reported a wrong mode.
+            context = "\n\n".join(filter(None, [context, self._request()]))
         with contextlib.suppress(OSError):
             context = "\n\n".join(filter(None, [context, self._reviewer.memory.take_held()]))
         # The agent should not start editing before this is done, but learnings must not be late.
@@ -163,10 +170,22 @@ class _Handler:
             return []
         # A learning that is approved here holds from this prompt on.
         approved = [learning for learning in self.afterwards() if learning.status == "active"]
+        self._has_learned = bool(approved)
         return [
             f'learned "{each.content.statement}" To undo that: openlore learnings forget {each.id}'
             for each in approved
         ]
+
+    def _request(self) -> str:
+        """The line that asks the agent to propose a rule, if the prompt may be a correction."""
+        if not self._is_captured or self._has_learned or self._store.policy.uses_model:
+            return ""
+        from openlore_gov.learnings import asking
+
+        text = turns.own_words(self._event.text)
+        if not asking.may_correct(text) or self._conversation.is_scheduled(self._event.text):
+            return ""
+        return asking.request(self._mode)
 
     def _task(self) -> Task:
         """What the prompt is about. A bare "go ahead" continues the task of earlier prompts."""
@@ -189,15 +208,18 @@ class _Handler:
         return {name for each in receipts for name in each.learnings}
 
     def _undelivered(self, paths: list[str]) -> list[Learning]:
-        """The learnings on these files that this conversation has not been given yet.
+        """The learnings on these files that the model does not have in its context.
 
         A subagent has had no prompt, so it also gets the learnings that apply to all work.
         """
         active = self._store.shared.active
         scoped = (each for each in active if each.content.paths or each.content.topics)
         governing = delivery.governing(scoped if self._event.is_from_person else active, paths)
-        delivered = self._delivered() if governing else ()
-        return [each for each in governing if each.id not in delivered]
+        return self._not_held(governing)
+
+    def _not_held(self, learnings: list[Learning]) -> list[Learning]:
+        """Those that the model does not have in its context, as they are now."""
+        return [each for each in learnings if _version(each) not in self._reviewer.memory.learnings]
 
     def _deliver(self, learnings: list[Learning], occasion: str = "prompt") -> str:
         fitted = delivery.within(learnings, self._store.policy.settings.learnings.budget)
@@ -205,7 +227,14 @@ class _Handler:
             delivery.record_receipt(
                 self._store, fitted, self._host, occasion, self._event.session, self._event.id
             )
+            with contextlib.suppress(OSError):  # Then it is only sent again.
+                for each in fitted.learnings:
+                    self._reviewer.memory.learnings.add(_version(each))
         return fitted.text
+
+
+def _version(learning: Learning) -> str:
+    return f"{learning.id} {learning.content!r}"
 
 
 def _as_warning(lines: list[str]) -> str:

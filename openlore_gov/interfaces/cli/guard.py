@@ -1,17 +1,22 @@
 """`openlore guard`: the guard's mode, rules and exceptions."""
 
+import contextlib
 import os
 import sys
 
 import click
 import msgspec
 
+from openlore_gov.foundation.actors import current_agent
 from openlore_gov.foundation.config import GuardMode
+from openlore_gov.foundation.errors import OpenloreError
+from openlore_gov.interfaces.cli import prompts
 from openlore_gov.interfaces.cli.console import Console, pass_console, reporting
-from openlore_gov.learnings.guard import built_in, controls, judge, ruling
+from openlore_gov.learnings.guard import built_in, controls, judge, ruling, starter
 from openlore_gov.learnings.guard.saved_state import MAX_OVERRIDE_MINUTES, SavedState
 from openlore_gov.learnings.guard.tool_calls import Edit, ToolCall
 from openlore_gov.learnings.policy import GUARD_MODES
+from openlore_gov.learnings.records import Content
 from openlore_gov.learnings.store import LearningStore
 
 _MEANINGS = {
@@ -46,7 +51,54 @@ def mode(console: Console, choice: str | None) -> None:
         console.say("The team's is guard.mode in the config, once committed.")
     if running := SavedState(workspace.private_dir).override:
         console.say(f"An override holds until {running.until}.")
-    console.data({"mode": now})
+    offered: list[Content] = []
+    if now == "enforce":
+        store = LearningStore(workspace)
+        with contextlib.suppress(OpenloreError):  # A damaged log must not hide the mode.
+            offered = starter.missing(store)
+        if offered and choice:
+            _offer(console, store, offered)
+        elif offered:
+            console.say("There are starter rules against destroying work: openlore guard starter")
+    about = {"offered": [each.statement for each in offered], "accept": starter.HOW_TO_ACCEPT}
+    console.data({"mode": now} | ({"starter": about} if offered else {}))
+
+
+@command.command("starter")
+@click.option("-y", "--yes", is_flag=True, help="Accept them without being asked.")
+@reporting
+@pass_console
+def starter_rules(console: Console, yes: bool) -> None:
+    """Offer the starter rules against destroying work, such as by a hard reset."""
+    store = LearningStore(console.open())
+    if not (offered := starter.missing(store, with_retired=True)):
+        console.say("The starter rules are active already.")
+    elif yes:
+        _accept(console, store, offered)
+    else:
+        _offer(console, store, offered)
+    left = [each.statement for each in starter.missing(store, with_retired=True)]
+    accepted = [each.statement for each in offered if each.statement not in left]
+    console.data({"accepted": accepted, "offered": left})
+    if yes and left:
+        sys.exit(1)
+
+
+def _offer(console: Console, store: LearningStore, offered: list[Content]) -> None:
+    console.say("Starter rules against destroying work, which a sync shares with your team:")
+    console.say(*(f"  {each.statement}" for each in offered))
+    if console.can_ask and not current_agent() and prompts.agrees("Accept them?"):
+        _accept(console, store, offered)
+    else:
+        console.say(f"To accept them, a person runs: {starter.HOW_TO_ACCEPT}")
+
+
+def _accept(console: Console, store: LearningStore, offered: list[Content]) -> None:
+    from openlore_gov.interfaces.cli.learning_output import report_changed
+
+    learnings = starter.accept(store, offered)
+    with console.without_json():
+        report_changed(console, store, learnings)
 
 
 @command.command()

@@ -109,7 +109,16 @@ def evidence(store: LearningStore, learning: Learning) -> list[tuple[Capture, li
 def describe_rule(rule: Rule) -> str:
     """Describe in words what a rule stops."""
     matcher = rule.matcher
-    nouns = {"edit": "an edit", "commit": "a commit", "deploy": "a deployment"}
+    nouns = {
+        "edit": "an edit",
+        "commit": "a commit",
+        "deploy": "a deployment",
+        "hard-reset": "a hard reset",
+        "force-push": "a forced push without a lease",
+        "discard-edits": "discarding uncommitted edits",
+        "clean-untracked": "cleaning away untracked files",
+        "delete-tracked": "deleting tracked files",
+    }
     kinds = [nouns.get(each, f"a {each} command") for each in matcher.tools]
     texts = [f"`{text}`" for text in matcher.added] + [f"/{regex}/" for regex in matcher.regex]
     parts = {

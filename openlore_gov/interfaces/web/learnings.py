@@ -18,7 +18,7 @@ from openlore_gov.interfaces.reports import learnings as shown
 from openlore_gov.interfaces.web import version
 from openlore_gov.learnings import composing, conflicts, images, operations, policy, review
 from openlore_gov.learnings.composing import Changes
-from openlore_gov.learnings.guard import controls
+from openlore_gov.learnings.guard import controls, starter
 from openlore_gov.learnings.guard.saved_state import SavedState
 from openlore_gov.learnings.records import Learning
 from openlore_gov.learnings.review import Reviewer, Settlement
@@ -168,7 +168,10 @@ class GuardMode(Struct, tag="guard", tag_field="of"):
 def set_mode(analysis: WorkTreeAnalysis, actor: Actor, given: LearningMode | GuardMode) -> str:
     if isinstance(given, GuardMode):
         guard_mode = controls.set_mode(analysis.workspace, given.mode)
-        return f"In this clone, the guard's mode is {guard_mode}."
+        said = f"In this clone, the guard's mode is {guard_mode}."
+        if guard_mode == "enforce" and starter.missing(LearningStore(analysis.workspace)):
+            said += " For starter rules against destroying work, run `openlore guard starter`."
+        return said
     learning_mode = operations.set_mode(analysis.workspace, given.mode)
     return f"In this clone, the mode of learning is {learning_mode}."
 

@@ -194,6 +194,8 @@ def _openlore(call: Call, agents_approve: bool) -> str:
         is_switch = action == "mode" and (bool(more) or "--use-llm" in call.flags)
         return REVIEW if action in _REVIEWING or is_switch or "--clear" in call.flags else ""
     if verb == "guard":
+        if action == "starter":  # Without the flag, it only lists them in an agent's shell.
+            return GUARD if call.flags & {"--yes", "-y"} else ""
         return GUARD if action in ("override", "allow") or (action == "mode" and more) else ""
     if (verb, action) == ("hooks", "uninstall") or "--uninstall-hook" in call.flags:
         return HOOKS

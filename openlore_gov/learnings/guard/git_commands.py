@@ -28,7 +28,7 @@ _DISCARDING_ACTIONS = {"stash": ("drop", "clear"), "reflog": ("expire", "delete"
 _FORCED_ACTIONS = {"worktree": ("remove",), "submodule": ("deinit", "update")}
 _RESTORING = ("checkout", "switch", "restore", "reset", "clean")
 ONLY_READS_PATCH = {"--check", "--stat", "--numstat", "--summary"}  # Flags of `git apply`.
-_AS_TYPED = {"GIT_LITERAL_PATHSPECS": "0", "GIT_OPTIONAL_LOCKS": "0"}
+AS_TYPED = {"GIT_LITERAL_PATHSPECS": "0", "GIT_OPTIONAL_LOCKS": "0"}
 
 
 def commits(call: Call) -> bool:
@@ -76,7 +76,7 @@ def edits(call: Call, workspace: Workspace) -> Iterator[Edit]:
         return
     folder = call.command.folder
     is_ours = folders.common_dir(folder) == os.path.realpath(workspace.repo.common_dir)
-    if not (is_ours and (diff or discards(call)) and (repo := _repository(call))):
+    if not (is_ours and (diff or discards(call)) and (repo := repository_of(call))):
         return
     if diff:
         revisions, pathspecs = _diff_operands(diff)
@@ -84,13 +84,19 @@ def edits(call: Call, workspace: Workspace) -> Iterator[Edit]:
     elif call.verb == "clean":
         yield from _cleaned(call, repo)
     elif call.verb == "restore":
-        default = "HEAD" if "--staged" in call.flags else ""
-        source = call.values.get("--source", default)
-        yield from _restored(call, repo, workspace, source, call.positional[1:])
+        yield from _restored(call, repo, workspace, *restored_from(call))
     elif call.verb == "checkout" and (named := _checked_out(call))[1]:
         yield from _restored(call, repo, workspace, *named)
     elif call.flags & {"--hard", "--force", "--discard-changes"}:
         yield from _restored(call, repo, workspace, "HEAD", [":/"])
+
+
+def restored_from(call: Call) -> tuple[str, list[str]]:
+    """The revision and the paths of a `checkout` or `restore`. No revision means the index."""
+    if call.verb == "checkout":
+        return _checked_out(call)
+    default = "HEAD" if "--staged" in call.flags else ""
+    return call.values.get("--source", default), call.positional[1:]
 
 
 def _git_sources(call: Call) -> list[Call]:
@@ -141,12 +147,12 @@ def _overwrites_edited_file(call: Call) -> bool:
         targets += filter(os.path.isfile, map(command.path, call.positional[-1:]))
     elif call.program == "tar" and _extracts_here(call):
         targets.append(command.folder)
-    repo = _repository(call) if targets else None
+    repo = repository_of(call) if targets else None
     if repo is None:
         return False
     # Git fails for a path outside the repository, so each is asked about on its own.
     query = ("diff", "--quiet", "HEAD", "--")
-    return any(repo.attempt(*query, paths.as_stored(x), env=_AS_TYPED).code == 1 for x in targets)
+    return any(repo.attempt(*query, paths.as_stored(x), env=AS_TYPED).code == 1 for x in targets)
 
 
 def _prints_stored_file(call: Call) -> bool:
@@ -191,7 +197,7 @@ def _restored(
     query = ["diff", "--raw", "-z", "--no-abbrev", "--no-renames", "--ignore-submodules"]
     if commit:
         query.append(commit)
-    fields = repo.attempt(*query, "--", *pathspecs, env=_AS_TYPED).fields
+    fields = repo.attempt(*query, "--", *pathspecs, env=AS_TYPED).fields
     blobs = {
         os.path.normpath(repo.path(path)): status.split()[2]
         for status, path in zip(fields[::2], fields[1::2], strict=True)
@@ -213,7 +219,7 @@ def _cleaned(call: Call, repo: Repository) -> Iterator[Edit]:
     if "--exclude" in call.values:
         query.append(f"--exclude={call.values['--exclude']}")
     places = [call.command.path(each) for each in call.positional[1:]]
-    untracked = repo.attempt(*query, "--", *places or [call.command.folder], env=_AS_TYPED).fields
+    untracked = repo.attempt(*query, "--", *places or [call.command.folder], env=AS_TYPED).fields
     if not places and "-d" not in call.flags:
         untracked = [each for each in untracked if not each.endswith("/")]
     for path in paths.sample(untracked):
@@ -221,13 +227,13 @@ def _cleaned(call: Call, repo: Repository) -> Iterator[Edit]:
 
 
 def _commit_of(call: Call, revision: str) -> str | None:
-    if (repo := _repository(call)) is None:
+    if (repo := repository_of(call)) is None:
         return None
     query = ("rev-parse", "--verify", "--quiet", "--end-of-options", f"{revision}^{{commit}}")
     return repo.attempt(*query).text or None
 
 
-def _repository(call: Call) -> Repository | None:
+def repository_of(call: Call) -> Repository | None:
     try:
         return Repository.discover(call.command.folder)
     except GitError:

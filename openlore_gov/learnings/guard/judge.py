@@ -10,13 +10,21 @@ from msgspec.structs import replace
 from openlore_gov.code.source import SourceFile
 from openlore_gov.foundation import documents
 from openlore_gov.foundation.git import folders, snapshots
-from openlore_gov.learnings.guard import built_in, calls, edits, git_commands, kinds, paths
+from openlore_gov.learnings.guard import (
+    built_in,
+    calls,
+    edits,
+    git_commands,
+    kinds,
+    lost_work,
+    paths,
+)
 from openlore_gov.learnings.guard.calls import Call
 from openlore_gov.learnings.guard.tool_calls import Edit, ToolCall
 from openlore_gov.learnings.store import LearningStore
 from openlore_gov.specs import merge_conflicts, required, rule_matching, targets
 from openlore_gov.specs.project import Project
-from openlore_gov.specs.rule_matching import Rule
+from openlore_gov.specs.rule_matching import Rule, Tool
 from openlore_gov.specs.targets import ancestors
 
 
@@ -33,6 +41,7 @@ class CallCheck:
         if tool_call.command:
             self._calls += calls.in_line(tool_call.command, tool_call.folder, self._repo.settings)
         planned = [replace(each, path=paths.as_stored(each.path)) for each in tool_call.edits]
+        self._tool_edits = tuple(planned)
         for call in self._calls:
             planned += edits.of_call(call)
             if not call.is_trial:
@@ -69,17 +78,26 @@ class CallCheck:
             for path, edit in self._edits:
                 if _is_inside(path) and _touches(rule, path, edit):
                     yield from _in_file(rule, path, edit.texts() if matcher.reads_text else None)
+        if "delete-tracked" in tools and not matcher.commands:
+            for edit in self._tool_edits:
+                if lost_work.removes_tracked([edit], self._repo):
+                    yield from (path for path in self._places(edit.path) if _covers(rule, path))
         is_for_some_paths = rule.paths or rule.project or matcher.exempt
         for call in self._calls:
             if matcher.commands and not _matches_any(call, matcher.commands):
                 continue
             for tool in tools:
-                if not kinds.is_of(call, tool):
+                if not self._is_of(call, tool):
                     continue
                 if tool == "commit" and (rule.paths or matcher.reads_text):
                     yield from self._in_commit(rule)
                 elif not is_for_some_paths or self._is_in_paths(rule, call):
                     yield _shown(call)
+
+    def _is_of(self, call: Call, tool: Tool) -> bool:
+        if tool == "delete-tracked":  # The one kind that depends on which repository is guarded.
+            return not call.is_trial and lost_work.deletes_tracked(call, self._repo)
+        return kinds.is_of(call, tool)
 
     def _is_in_paths(self, rule: Rule, call: Call) -> bool:
         """Whether the command names one of the rule's paths, or else runs in one."""

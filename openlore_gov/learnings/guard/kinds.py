@@ -8,7 +8,7 @@ import tempfile
 from msgspec.structs import replace
 
 from openlore_gov.foundation.git import folders
-from openlore_gov.learnings.guard import git_commands, listings
+from openlore_gov.learnings.guard import git_commands, listings, lost_work
 from openlore_gov.learnings.guard.calls import Call, call_of, pattern_of
 from openlore_gov.learnings.guard.wrappers import LISTED
 from openlore_gov.specs.rule_matching import Tool
@@ -54,6 +54,12 @@ _EQUIVALENTS = {
     "django-admin": "manage.py",
     "rake": "rails",
 }
+_LOSING_WORK = {
+    "hard-reset": lost_work.resets_hard,
+    "force-push": lost_work.forces_push,
+    "discard-edits": lost_work.discards_edits,
+    "clean-untracked": lost_work.cleans_untracked,
+}
 _ONE_SCRIPT = ("npm", "pnpm", "yarn", "bun", "deno", "composer", "mise", "turbo", "lerna")
 _SEVERAL_TARGETS = ("make", "just", "task", "rake", "gradle", "gradlew", "mvn", "mvnw")
 # The name of a task or a script. Gradle writes its project before a task.
@@ -79,6 +85,8 @@ def is_of(call: Call, tool: Tool) -> bool:
         return git_commands.commits(call) if call.program == "git" else _is_listed(call, tool)
     if tool == "deploy":
         return _deploys(call)
+    if tool in _LOSING_WORK:
+        return _LOSING_WORK[tool](call)
     return tool == "destructive" and _destroys(call)
 
 

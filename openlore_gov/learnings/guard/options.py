@@ -26,7 +26,7 @@ _TABLE = {
     "git clean": "-f/--force -n/--dry-run -i/--interactive -e/--exclude=",
     "git checkout": f"{_PATHS} -f/--force -b= -B= --orphan= -t/--track -2/--ours -3/--theirs",
     "git switch": "-f/--force --discard-changes -c/--create= -C/--force-create= --orphan=",
-    "git restore": f"{_PATHS} -S/--staged -W/--worktree -s/--source=",
+    "git restore": f"{_PATHS} -S/--staged -W/--worktree -s/--source= --ours --theirs",
     "git reset": "--hard",
     "git branch": "-d/--delete -f/--force -m/--move -c/--copy",
     "git rm": "-f/--force -n/--dry-run --cached",

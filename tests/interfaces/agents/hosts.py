@@ -3,8 +3,11 @@
 import io
 import itertools
 import json
+import time
 
 import PIL.Image
+
+from openlore_gov.interfaces.agents import handlers, hosts
 
 CORRECTION = "Every new catalog component needs a story file. Keep that as our convention."
 STATEMENT = "Every new catalog component needs a story file."
@@ -38,6 +41,21 @@ class Claude:
 
     def denial(self, command, **env):
         return self.tool("Bash", env, command=command).get("permissionDecisionReason", "")
+
+
+class QuickClaude(Claude):
+    """Its events are handled in this process."""
+
+    def send(self, event, env=None, **fields):
+        common = {"session_id": self.session, "hook_event_name": event}
+        return handle(self.repo, "claude-code", common | fields)
+
+
+def handle(repo, name, payload):
+    host, replies = hosts.load(name), []
+    event = host.read(payload | {"cwd": str(repo.path)})
+    handlers.handle(name, event, event.folder, time.time() + 60, replies.append)
+    return host.write(event.part, *replies)
 
 
 def send(repo, host, payload, **env):

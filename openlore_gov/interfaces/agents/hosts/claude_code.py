@@ -68,6 +68,8 @@ def read(payload: Json) -> HookEvent | None:
         text=(fields.last_assistant_message if part == "reply" else fields.prompt) or "",
         is_from_person=is_typed and not fields.agent_id,
         was_compacted=part == "session" and fields.source == "compact",
+        was_resumed=part == "session" and fields.source == "resume",
+        keeps_context=bool(fields.session_id),
         images=fields.images,
         scheduled=[each.prompt for each in fields.session_crons or ()],
         history=functools.partial(_transcript, fields.transcript_path or ""),
