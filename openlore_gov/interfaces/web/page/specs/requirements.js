@@ -65,7 +65,7 @@ export function Requirements({ given }) {
 
 /**
  * @param {Spec} spec
- * @param {{links: Link[]}} owner
+ * @param {{links: Link[], hasNoCode?: boolean}} owner
  * @param {Finding[]} findings
  */
 function state(spec, { links, hasNoCode }, findings) {
