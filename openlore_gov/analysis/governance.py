@@ -1,6 +1,7 @@
 """What governs some code, and which code each requirement is linked to."""
 
 import contextlib
+import difflib
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
@@ -16,7 +17,7 @@ from openlore_gov.drift.anchors import target_exists
 from openlore_gov.foundation import globs
 from openlore_gov.foundation.errors import OpenloreError
 from openlore_gov.graph.records import Node
-from openlore_gov.specs import requirement_index, targets
+from openlore_gov.specs import records, requirement_index, targets
 from openlore_gov.specs.project import Project
 from openlore_gov.specs.records import Adr, Link
 
@@ -169,6 +170,29 @@ def require_spec(
         candidates = ", ".join(labels[match] for match in matches)
         raise OpenloreError(f"{given!r} could be any of: {candidates}")
     return matches[0]
+
+
+def require_requirement(project: Project, spec: str, typed: str) -> tuple[str, records.Requirement]:
+    """A requirement and its file, by its name, an id, a former name, or its title in a search."""
+    names = project.requirement_names(spec)
+    for _, _, delta in project.deltas(spec):
+        names += delta.written
+    path = project.spec_paths.get(spec)
+    blob = project.snapshot.blob(path) if path else None
+    parts = project.outline(blob).parts if blob else []
+    by_title = {part.title: part.requirement for part in parts if part.requirement}
+    typed = typed.strip()
+    for name in (
+        targets.as_spelled(project.named(spec, typed), names),
+        by_title.get(targets.as_spelled(typed, by_title), ""),
+    ):
+        if found := project.requirement(spec, name):
+            return found
+    names = list(dict.fromkeys(names))
+    close = [name for name in names if typed.casefold() in name.casefold()]
+    close = close or difflib.get_close_matches(typed, names, n=3)
+    advice = f"Did you mean {' or '.join(map(repr, close[:10]))}?" if close else "See the spec."
+    raise OpenloreError(f"{spec} has no requirement {typed!r}. {advice}")
 
 
 def _specs_with_deltas(analysis: WorkTreeAnalysis) -> Iterator[tuple[Project, str]]:

@@ -57,6 +57,8 @@ class WorkTreeAnalysis:
         self._must_rebuild = False
         self.shown: list[ShownItem] = []
         self.shown_sources: set[str] = set()  # The files of the symbols whose code was shown.
+        # For an item that its name would not pick out, a text that tells which page shows it.
+        self.marks: dict[ShownItem, str] = {}
         self.files_cache: dict[Hashable, Any] = {}  # The results of `cached_by_files`.
         # Results that outlive an edit, and are handed on to the analysis of the next version.
         self.reusable: dict[Hashable, Any] = {}
@@ -86,16 +88,21 @@ class WorkTreeAnalysis:
         self.git_state_cache = {}
         self._must_rebuild = True
 
-    def show_symbol(self, node: Node) -> None:
+    def show_symbol(self, node: Node, mark: str = "") -> None:
         if node.symbol:
-            self.shown.append(ShownItem("symbol", node.file, node.symbol))
+            self._show(ShownItem("symbol", node.file, node.symbol), mark)
 
-    def show_source(self, node: Node) -> None:
-        self.show_symbol(node)
+    def show_source(self, node: Node, mark: str = "") -> None:
+        self.show_symbol(node, mark)
         self.shown_sources.add(node.file)
 
-    def show_requirement(self, project_root: str, spec: str, name: str) -> None:
-        self.shown.append(ShownItem("requirement", project_root, name, spec))
+    def show_requirement(self, project_root: str, spec: str, name: str, mark: str = "") -> None:
+        self._show(ShownItem("requirement", project_root, name, spec), mark)
+
+    def _show(self, item: ShownItem, mark: str) -> None:
+        self.shown.append(item)
+        if mark:
+            self.marks[item] = mark
 
     def show_adr(self, path: str, label: str) -> None:
         self.shown.append(ShownItem("ADR", path, label))

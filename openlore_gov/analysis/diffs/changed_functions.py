@@ -5,6 +5,7 @@ from msgspec import Struct
 from openlore_gov.analysis import function_context
 from openlore_gov.analysis.diffs import change_risk, changes
 from openlore_gov.analysis.diffs.changes import Changed
+from openlore_gov.analysis.file_patterns import matches
 from openlore_gov.analysis.top import Top, top
 from openlore_gov.analysis.work_tree import WorkTreeAnalysis
 from openlore_gov.graph.records import Node
@@ -24,14 +25,18 @@ class ChangedFunctions(Struct, frozen=True):
     file_count: int
 
 
-def changed_functions(analysis: WorkTreeAnalysis, base: str, limit: int) -> ChangedFunctions:
+def changed_functions(
+    analysis: WorkTreeAnalysis, base: str, limit: int, pattern: str = ""
+) -> ChangedFunctions:
+    """Those in the files that match the pattern, or with none in all files."""
     difference = changes.since(analysis, base)
-    scores = {change: change_risk.score(analysis, change) for change in difference.changed}
-    ranked = sorted(difference.changed, key=lambda change: -scores[change])
+    changed = [each for each in difference.changed if matches(pattern, each.node.file)]
+    scores = {change: change_risk.score(analysis, change) for change in changed}
+    ranked = sorted(changed, key=lambda change: -scores[change])
     return ChangedFunctions(
         changed=top(ranked, limit, lambda change: _describe(analysis, change, scores[change])),
-        removed=difference.removed,
-        file_count=len(difference.files),
+        removed=[each for each in difference.removed if matches(pattern, each.partition("::")[0])],
+        file_count=sum(matches(pattern, change.path) for change in difference.files),
     )
 
 

@@ -49,6 +49,17 @@ class Lease:
         self._authorship.read.update(sources)
         return self.tracker.degrade("served") if has_changes else []
 
+    def hold(self, shown: Iterable[ShownItem]) -> Served:
+        """The items of a long answer as they are now, which is how its later pages show them."""
+        held = Served(self._authorship)
+        with contextlib.suppress(OpenloreError, OSError):
+            held.add(self.repository.analysis, shown)
+        return held
+
+    def serve_held(self, held: Served, shown: Iterable[ShownItem]) -> None:
+        """Note what a later page showed."""
+        self._served.adopt(held, shown)
+
     def note(self) -> str:
         """Empty while the lease is fresh."""
         if self.tracker.state == "fresh":

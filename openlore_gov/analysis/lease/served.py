@@ -49,6 +49,15 @@ class Served:
             self._changes.pop(item, None)
             self._untold.discard(item)
 
+    def adopt(self, earlier: "Served", shown: Iterable[ShownItem]) -> None:
+        """Add items as they were when `earlier` got them, and look for changes since."""
+        for item in shown:
+            if seen := earlier._seen.get(item):
+                self._seen[item] = seen
+                self._changes.pop(item, None)
+                self._untold.discard(item)
+                self._compared_with = None
+
     def compare(self, analysis: WorkTreeAnalysis, *, is_own: bool = False) -> None:
         """Look for changes since the last look. With `is_own`, a tool has just made them."""
         if self._compared_with is analysis.decision_store:

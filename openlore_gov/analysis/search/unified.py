@@ -28,7 +28,6 @@ class UnifiedResult(Struct, frozen=True):
 class UnifiedResults(Struct, frozen=True):
     mode: SearchMode
     results: list[UnifiedResult]
-    considered: list[PassageHit]  # The passages that were ranked, also those past the limit.
 
 
 def search_unified(
@@ -55,4 +54,4 @@ def search_unified(
         is_linked = any(hit.node.key in keys for hit in hits)
         results.append(UnifiedResult(passage, _BOOST if is_linked else 0.0))
     results.sort(key=lambda result: -result.score)
-    return UnifiedResults(search.mode, results[:limit], passages)
+    return UnifiedResults(search.mode, results[:limit])

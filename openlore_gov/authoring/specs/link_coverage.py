@@ -54,16 +54,30 @@ def mapping_report(analysis: WorkTreeAnalysis, domain: str = "") -> MappingRepor
     )
 
 
-def audit_report(analysis: WorkTreeAnalysis, hub_fan_in: int) -> AuditReport:
+def audit_report(analysis: WorkTreeAnalysis, hub_fan_in: int, domain: str = "") -> AuditReport:
+    """With a domain, the findings about specs are only those about that one."""
     unlinked = audit.unlinked(analysis)
     search = audit.lost(analysis)
+    orphans, stale, lost = audit.orphans(analysis), audit.stale(analysis), search.lost
+    without_code = audit.without_code(analysis)
+    if domain:
+        project, spec = governance.require_spec(analysis, domain)
+        label = governance.spec_label(analysis, project.root, spec)
+        orphans = [each for each in orphans if (each.project, each.spec) == (project, spec)]
+        without_code = [x for x in without_code if (x.project, x.spec) == (project, spec)]
+        stale = {label: stale[label]} if label in stale else {}
+        lost = [
+            each
+            for each in lost
+            if (each.statement.project.root, each.statement.spec) == (project.root, spec)
+        ]
     return AuditReport(
         function_count=len(analysis.functions),
         unlinked=unlinked,
         unlinked_hubs=[node for node in unlinked if node.fan_in >= hub_fan_in],
-        orphans=audit.orphans(analysis),
-        without_code=audit.without_code(analysis),
-        stale=audit.stale(analysis),
-        lost_names=search.lost,
+        orphans=orphans,
+        without_code=without_code,
+        stale=stale,
+        lost_names=lost,
         notes=[*search.notes, *(x for each in analysis.projects for x in on_pending_links(each))],
     )

@@ -62,12 +62,13 @@ def with_metrics(node: Node) -> Json:
 
 def search_result(analysis: WorkTreeAnalysis, node: Node) -> Json:
     """A function as searches list it. The lease notes that it was shown."""
-    analysis.show_symbol(node)
+    expand = f"{node.symbol}::{node.file}" if node.symbol else node.file
+    analysis.show_symbol(node, expand)
     return {
         "name": node.name,
         "filePath": node.file,
         "line": node.line,
-        "expand": f"{node.symbol}::{node.file}" if node.symbol else node.file,
+        "expand": expand,
         "signature": clipped(node.signature, 110),
         "docstring": clipped(function_context.summary(analysis, node), 90),
         "language": node.language,

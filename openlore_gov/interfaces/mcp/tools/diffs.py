@@ -16,13 +16,18 @@ from openlore_gov.graph import risk
 from openlore_gov.graph.records import Node
 from openlore_gov.interfaces.mcp.tools import governance_json
 from openlore_gov.interfaces.mcp.tools.answers import UNSEEN_CALLS, listed, listed_top, location
-from openlore_gov.interfaces.mcp.tools.tool import Count, Json, Name, Text
+from openlore_gov.interfaces.mcp.tools.summaries import Contents
+from openlore_gov.interfaces.mcp.tools.tool import Count, Json, Name, Pattern, Text
 from openlore_gov.interfaces.reports import json as drift_report
 
+_MAX_FINDINGS = 20
 
-def detect_changes(analysis: WorkTreeAnalysis, base: Text = "HEAD") -> Json:
+
+def detect_changes(
+    analysis: WorkTreeAnalysis, base: Text = "HEAD", file_pattern: Pattern = ""
+) -> Json:
     """The functions changed since a commit, riskiest first. A reformat is no change."""
-    result = changed_functions(analysis, base or "HEAD", limit=50)
+    result = changed_functions(analysis, base or "HEAD", limit=50, pattern=file_pattern)
     answer = {
         "base": base,
         "totalChanged": result.changed.total,
@@ -72,7 +77,7 @@ def select_tests(
 def _tests(selected: AffectedTests, key: str, limit: int) -> Json:
     return {
         "count": len(selected.tests),
-        "files": selected.files,
+        "files": Contents(selected.files),
         **listed(key, selected.tests, limit, _test),
         "note": UNSEEN_CALLS,
     }
@@ -93,8 +98,9 @@ def blast_radius(
     """All that the present change touches: callers, tests to run, requirements and decisions."""
     base_ref = base_ref or "HEAD"
     radius = blast.blast_radius(analysis, base_ref, depth)
-    for requirement in radius.governance.requirements:
-        governance_json.show_requirement(analysis, requirement)
+    for finding in radius.findings[:_MAX_FINDINGS]:
+        if finding.spec:
+            analysis.show_requirement(finding.project, finding.spec, finding.requirement)
     decisions = governance_json.decisions_json(analysis, radius.governance)
     counts = [
         counted(len(radius.changed) + len(radius.removed), "changed function"),
@@ -122,7 +128,7 @@ def blast_radius(
         "tests": _tests(radius.tests, "toRun", 20),
         "specs": {
             "willGoStale": len(radius.findings),
-            **listed("items", radius.findings, 20, _finding),
+            **listed("items", radius.findings, _MAX_FINDINGS, _finding),
         },
         "decisions": {"affected": len(decisions), "items": [each["id"] for each in decisions]},
     }

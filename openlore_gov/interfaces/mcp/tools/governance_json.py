@@ -5,9 +5,11 @@ from openlore_gov.analysis.likely_requirements import Relevant
 from openlore_gov.analysis.why import Requirement
 from openlore_gov.analysis.work_tree import WorkTreeAnalysis
 from openlore_gov.decisions.records import Decision
+from openlore_gov.foundation import documents
 from openlore_gov.graph.search.prose import Passage
 from openlore_gov.interfaces.mcp.tools.answers import clipped
 from openlore_gov.interfaces.mcp.tools.tool import Json
+from openlore_gov.specs.project import Project
 from openlore_gov.specs.records import Adr
 
 _MAX_TEXT = 240
@@ -99,9 +101,23 @@ def show_requirement(analysis: WorkTreeAnalysis, requirement: Requirement) -> No
     analysis.show_requirement(requirement.project, link.spec, link.requirement)
 
 
+def show_spec_text(analysis: WorkTreeAnalysis, project: Project, spec: str, text: str) -> None:
+    """Note the requirements that start in `text`, which is a spec's file or a part of it."""
+    blob = project.snapshot.blob(project.spec_paths[spec])
+    assert blob
+    lines = documents.read_text(blob).split("\n")
+    as_shown = {line.strip(): line for line in text.splitlines(keepends=True)}
+    for part in project.outline(blob).parts:
+        first_line = as_shown.get("".join(lines[part.line - 1 : part.line]).strip())
+        if part.requirement and first_line:
+            analysis.show_requirement(project.root, spec, part.requirement, first_line)
+
+
 def show_passage(analysis: WorkTreeAnalysis, passage: Passage) -> None:
     part = passage.part
     if part.requirement:
-        analysis.show_requirement(passage.project.root, passage.domain, part.requirement)
+        analysis.show_requirement(
+            passage.project.root, passage.domain, part.requirement, part.title
+        )
     elif part.section == "adr":
         analysis.show_adr(passage.path, part.title.partition(":")[0])

@@ -1,27 +1,54 @@
-"""Giving a long answer in pages, each small enough for a host to pass on to its model."""
+"""The limit on the size of an answer, and the pages in which a longer one is given."""
 
 import json
+import math
 import secrets
+from collections.abc import Iterator, Sequence
 from typing import Any
 
-from openlore_gov.interfaces.mcp.tools.answers import encode
+from msgspec import Struct
+
+from openlore_gov.interfaces.mcp.tools.answers import clipped, encode
+from openlore_gov.interfaces.mcp.tools.splitting import size_of, split_object, split_text
+from openlore_gov.interfaces.mcp.tools.summaries import Contents, Tally
 from openlore_gov.interfaces.mcp.tools.tool import ArgumentError, Json
 
-# Claude Code passes on at most 25,000 tokens or 50,000 characters. The densest real answers take
-# about 2.1 bytes a token (see docs/mcp.md), and the lease's note needs room too.
-MAX_BYTES = 45_000
+# A reply is one page and at most one note, so it has at most 25,000 characters. Pages are measured
+# in bytes, as a character of several bytes also takes more tokens.
+MAX_BYTES = 23_000
+MAX_NOTE = 2_000
 
-_ROOM_FOR_NOTES = 1_500
-_LEAST_SHARE = 4_000  # Each value of an object gets this many bytes, while the page has them.
-_LEAST_PIECE = 2_000  # With less room than this, a value is not split but waits for the next page.
+_LONGEST_NOTICE = 200  # Characters of the list of what an answer holds, at up to four bytes each.
+ROOM = MAX_BYTES - 1_400  # What a page has left beside its notice and cursor.
+# The first page is short if there are filters or a table of contents, as asking for a part often
+# beats reading on.
+_ROOM_BEFORE_NARROWING = 8_000
+_ROOM_AFTER_CONTENTS = 3_000
 _CURSORS_KEPT = 16
 _PREFIX = "page-"
-_NOTHING: Any = object()  # None is a value in JSON.
+
+
+class Page(Struct, frozen=True):
+    text: str
+    body: str  # The part of the answer that it has, without the notice and a table of contents.
+    cursor: str = ""  # For the next page, if there is one.
 
 
 def is_cursor(given: str) -> bool:
     """Some tools have pages of their own, whose cursors look different."""
     return given.startswith(_PREFIX)
+
+
+def is_long(answer: Json | str) -> bool:
+    return len(encode(answer).encode()) > MAX_BYTES
+
+
+def whole_body(answer: Json | str) -> str:
+    """The text that the bodies of an answer's pages are parts of."""
+    if isinstance(answer, str):
+        return encode(answer)
+    tables = _tables(answer)
+    return encode({key: value for key, value in answer.items() if key not in tables})
 
 
 class Pages:
@@ -30,101 +57,81 @@ class Pages:
     def __init__(self) -> None:
         self._rests: dict[str, Json | str] = {}
 
-    def first(self, answer: Json | str) -> str:
-        """The whole answer if it fits. Otherwise its start, with a cursor for the rest."""
+    def __contains__(self, cursor: str) -> bool:
+        return cursor in self._rests
+
+    def first(self, answer: Json | str, filters: Sequence[str] = ()) -> Page:
+        """The whole answer if it fits. Otherwise a summary and its start, with a cursor."""
         text = encode(answer)
-        if len(text.encode()) <= MAX_BYTES:
-            return text
+        if (size := len(text.encode())) <= MAX_BYTES:
+            return Page(text, text)
+        room = _ROOM_BEFORE_NARROWING if filters or _tables(answer) else ROOM
+        notice = f"This is the start of {size:,} bytes"
+        if isinstance(answer, dict) and (totals := ", ".join(_totals(answer))):
+            notice += f" ({clipped(totals, _LONGEST_NOTICE)})"
+        notice += f", with about {math.ceil((size - room) / ROOM)} more pages."
+        if filters:
+            notice += f" To get less, narrow it with {' or '.join(filters)}."
+        return self._page(answer, room, notice)
+
+    def at(self, cursor: str) -> Page:
+        if cursor not in self._rests:
+            raise ArgumentError("that cursor is unknown or has lapsed. Start without one")
+        rest = self._rests[cursor]
+        if not is_long(rest):
+            return Page(encode(rest), whole_body(rest))
+        return self._page(rest, ROOM, "There is more.")
+
+    def _page(self, answer: Json | str, room: int, notice: str) -> Page:
         cursor = _PREFIX + secrets.token_hex(4)
         if isinstance(answer, str):
-            page, self._rests[cursor] = _text_page(answer, cursor)
+            start, self._rests[cursor] = split_text(encode(answer), room)
+            advice = f'For the rest, repeat the call with cursor "{cursor}"'
+            page = Page(f"{start}\n[truncated: {notice} {advice}]", start, cursor)
         else:
-            page, self._rests[cursor] = _json_page(json.loads(text), cursor)
+            contents, body, self._rests[cursor] = _split_answer(answer, room)
+            notice += " For the next page, repeat the call with nextCursor as cursor."
+            head = {"truncated": notice, "nextCursor": cursor}
+            page = Page(encode(head | _summary_first(contents | body)), encode(body), cursor)
         if len(self._rests) > _CURSORS_KEPT:
             del self._rests[next(iter(self._rests))]
         return page
 
-    def at(self, cursor: str) -> str:
-        if cursor not in self._rests:
-            raise ArgumentError("that cursor is unknown or has lapsed. Start without one")
-        return self.first(self._rests[cursor])
 
-
-def _text_page(answer: str, cursor: str) -> tuple[str, str]:
-    start, rest = _split_text(answer, MAX_BYTES - _ROOM_FOR_NOTES)
-    note = f'[truncated: for the rest, repeat the call with cursor "{cursor}"]'
-    return f"{encode(start)}\n{note}", rest
-
-
-def _json_page(answer: Json, cursor: str) -> tuple[str, Json]:
+def _split_answer(answer: Json, room: int) -> tuple[Json, Json, Json]:
+    """A page's tables of contents, the other values that it has, and the rest of the answer."""
+    others = json.loads(encode(answer))
     # A tool's own cursor and note are about what lies beyond its answer, so they go last.
-    final = {key: answer.pop(key) for key in ("nextCursor", "truncated") if key in answer}
-    start, rest = _split_object(answer, MAX_BYTES - _ROOM_FOR_NOTES)
-    note = (
-        f"The next page has more of: {', '.join(rest | final)}. "
-        "Repeat the call with nextCursor as cursor, or ask for less."
-    )
-    return encode(start | {"truncated": note, "nextCursor": cursor}), rest | final
+    final = {key: others.pop(key) for key in ("nextCursor", "truncated") if key in others}
+    tables = {key: others.pop(key) for key in _tables(answer)}
+    contents, more_contents = split_object(tables, ROOM - _ROOM_AFTER_CONTENTS)
+    if contents:
+        room = max(room - size_of(contents), _ROOM_AFTER_CONTENTS)
+    body, rest = split_object(others, room)
+    more_contents = {key: type(answer[key])(items) for key, items in more_contents.items()}
+    return contents, body, more_contents | rest | final
 
 
-def _split(value: Any, room: int) -> tuple[Any, Any]:
-    """The part that fits into `room` bytes, and the rest. Either may be `_NOTHING`."""
-    if _size(value) <= room:
-        return value, _NOTHING
-    if room < _LEAST_PIECE:
-        return _NOTHING, value
-    if isinstance(value, str):
-        return _split_text(value, room)
-    if isinstance(value, list):
-        return _split_list(value, room)
-    return _split_object(value, room)
+def _tables(answer: Json | str) -> list[str]:
+    """The keys of an answer's tables of contents."""
+    if isinstance(answer, str):
+        return []
+    return [key for key, value in answer.items() if isinstance(value, Contents | Tally)]
 
 
-def _split_text(text: str, room: int) -> tuple[str, str]:
-    """At the end of a line, where there is one."""
-    start = text[:room]
-    while (size := _size(start)) > room:
-        start = start[: len(start) * room // size]
-    start = start[: start.rfind("\n") + 1] or start
-    return start, text[len(start) :]
+def _summary_first(page: Json) -> Json:
+    """Names and totals go before the long values, which keep their order."""
+    return dict(sorted(page.items(), key=lambda entry: _is_detail(*entry)))
 
 
-def _split_list(items: list[Any], room: int) -> tuple[list[Any], list[Any]]:
-    """Between items. Only a first item that is too long by itself is split."""
-    used, count = len("[]"), 0
-    for item in items:
-        used += _size(item) + len(",")
-        if used > room:
-            break
-        count += 1
-    if count:
-        return items[:count], items[count:]
-    start, rest = _split(items[0], room - len("[]"))
-    if start is _NOTHING:
-        return [], items
-    if rest is _NOTHING:
-        return items[:1], items[1:]
-    if isinstance(rest, dict):
-        rest = {"continued": True} | rest
-    return [start], [rest, *items[1:]]
+def _is_detail(key: str, value: Any) -> bool:
+    return key != "summary" and (isinstance(value, list) or size_of(value) > 500)
 
 
-def _split_object(whole: Json, room: int) -> tuple[Json, Json]:
-    """Short values stay whole, and the long ones share the room that is left."""
-    starts, rests = {}, {}
-    room -= len("{}")
-    for position, key in enumerate(sorted(whole, key=lambda key: _size(whole[key]))):
-        share = min(room, max(room // (len(whole) - position), _LEAST_SHARE))
-        key_size = _size(key) + len(":,")
-        starts[key], rests[key] = _split(whole[key], share - key_size)
-        if starts[key] is not _NOTHING:
-            room -= key_size + _size(starts[key])
-    return (
-        {key: starts[key] for key in whole if starts[key] is not _NOTHING},
-        {key: rests[key] for key in whole if rests[key] is not _NOTHING},
-    )
-
-
-def _size(value: Any) -> int:
-    """Its bytes as JSON."""
-    return len(encode({"": value}).encode()) - len('{"":}')
+def _totals(answer: Json, prefix: str = "") -> Iterator[str]:
+    """The length of each of an answer's lists, and of those one level down."""
+    for key, value in answer.items():
+        if isinstance(value, list | tuple) and len(value) > 1:
+            yield f"{prefix}{key}: {len(value):,}"
+        elif isinstance(value, dict) and not prefix:
+            yield from _totals(value, f"{key}.")

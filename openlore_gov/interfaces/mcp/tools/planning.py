@@ -9,7 +9,8 @@ from openlore_gov.authoring.scenarios import generation, skeletons
 from openlore_gov.authoring.scenarios.scenario_coverage import ScenarioTests
 from openlore_gov.authoring.specs import planning
 from openlore_gov.authoring.specs.scenario_report import coverage_report
-from openlore_gov.interfaces.mcp.tools import answers
+from openlore_gov.interfaces.mcp.tools import answers, pages
+from openlore_gov.interfaces.mcp.tools.summaries import Contents, Tally
 from openlore_gov.interfaces.mcp.tools.tool import Caller, Json, Path, Query
 
 Percent = Annotated[float, Meta(ge=0, le=100)]
@@ -36,15 +37,17 @@ def get_test_coverage(
         "coveredScenarios": report.overall.covered,
         "skippedScenarios": report.skipped_count,
         "coveragePercent": report.overall.percent,
-        "byDomain": {
-            spec: {
-                "total": tally.total,
-                "covered": tally.covered,
-                "percent": tally.percent,
-                "hasDrift": spec in report.stale_specs,
+        "byDomain": Tally(
+            {
+                spec: {
+                    "total": tally.total,
+                    "covered": tally.covered,
+                    "percent": tally.percent,
+                    "hasDrift": spec in report.stale_specs,
+                }
+                for spec, tally in report.by_spec.items()
             }
-            for spec, tally in report.by_spec.items()
-        },
+        ),
         "covered": [_case(case) for case in report.covered],
         "uncovered": [_case(case) for case in report.uncovered],
         "staleDomains": report.stale_specs,
@@ -118,6 +121,8 @@ def generate_tests(
     }
     if use_llm:
         answer["notes"] = generated.model_notes
+    if pages.is_long(answer):
+        answer["domains"] = Contents(dict.fromkeys(file.spec for file in generated.files))
     return answer
 
 

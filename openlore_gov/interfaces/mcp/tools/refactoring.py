@@ -172,7 +172,7 @@ def get_god_functions(
 def _god_function(function: GodFunction) -> Json:
     return {
         **with_metrics(function.node),
-        "directCallees": [callee.name for callee in function.callees],
+        **listed("directCallees", function.callees, 20, lambda callee: callee.name),
         "subgraphNodes": function.within_two_calls,
     }
 

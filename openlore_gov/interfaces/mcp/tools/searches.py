@@ -7,7 +7,7 @@ from openlore_gov.analysis.searching import SearchMode
 from openlore_gov.analysis.work_tree import WorkTreeAnalysis
 from openlore_gov.graph.search.code import Hit
 from openlore_gov.interfaces.mcp.tools import answers, budget
-from openlore_gov.interfaces.mcp.tools.governance_json import passage_json, show_passage
+from openlore_gov.interfaces.mcp.tools.governance_json import passage_json
 from openlore_gov.interfaces.mcp.tools.tool import (
     CHARACTERS_PER_TOKEN,
     Budget,
@@ -43,6 +43,8 @@ def search_code(
         size = CHARACTERS_PER_TOKEN * token_budget
         answer = json.loads(budget.within(answer, size, "Raise tokenBudget."))
         answer["count"] = len(answer["results"])
+        kept = {result["expand"] for result in answer["results"]}
+        analysis.shown[:] = [item for item in analysis.shown if analysis.marks.get(item) in kept]
     return answer
 
 
@@ -112,8 +114,6 @@ def search_unified(
 ) -> Json:
     """Search code and specs together. Code and a requirement that are linked lift each other."""
     search = unified.search_unified(analysis, query, limit, language, domain, section)
-    for hit in search.considered:
-        show_passage(analysis, hit.passage)
     results = [_unified_result(analysis, result) for result in search.results]
     return _results(query, search.mode, results)
 

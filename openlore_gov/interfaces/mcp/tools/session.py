@@ -12,14 +12,15 @@ from functools import partial
 from msgspec import Struct
 
 from openlore_gov.analysis.lease.lease import Lease
+from openlore_gov.analysis.lease.served import Served
 from openlore_gov.analysis.live_repository import LiveRepository
-from openlore_gov.analysis.work_tree import WorkTreeAnalysis
+from openlore_gov.analysis.work_tree import ShownItem, WorkTreeAnalysis
 from openlore_gov.foundation import telemetry
 from openlore_gov.foundation.errors import OpenloreError, cause_of
 from openlore_gov.graph.call_graph import AmbiguousError
 from openlore_gov.graph.gather import Progress, no_progress
 from openlore_gov.interfaces import ignored_options
-from openlore_gov.interfaces.mcp.tools import answers, budget, orientation_repeats, pages
+from openlore_gov.interfaces.mcp.tools import answers, budget, orientation_repeats, page_marks, pages
 from openlore_gov.interfaces.mcp.tools.tool import ArgumentError, Caller, Json, Question, Tool
 from openlore_gov.interfaces.setup.wiring.invocation_marks import was_invoked_since
 
@@ -40,6 +41,16 @@ class Reply(Struct, frozen=True):
     is_error: bool = False
 
 
+class _LongAnswer(Struct, frozen=True):
+    """What is kept about an answer while it has more pages."""
+
+    tool: Tool
+    arguments: Json
+    lease: Lease | None
+    marks: page_marks.Marks  # Of the items that it shows.
+    held: Served | None  # Those items as they were at the call.
+
+
 class Session:
     """The state that is kept between one client's calls. Use it from one thread only."""
 
@@ -52,6 +63,7 @@ class Session:
         self._lease: Lease | None = None
         self._repeats = orientation_repeats.Repeats()
         self._pages = pages.Pages()
+        self._long_answers: dict[str, _LongAnswer] = {}  # By the cursor of a page.
 
     def close(self) -> None:
         while self._repositories:
@@ -80,7 +92,7 @@ class Session:
             arguments = tool.parse(given)
             cursor = given.get("cursor")
             if cursor and (pages.is_cursor(cursor) or "cursor" not in arguments):
-                return Reply([self._pages.at(cursor)])
+                return Reply([self._later_page(tool, given, cursor)])
         except ArgumentError as error:
             repository = self._lease.repository if self._lease else None
             record("tool_error", code="INVALID_ARGS", error=str(error))
@@ -95,10 +107,10 @@ class Session:
                     answer["candidates"] = error.candidates
             if ignored := ignored_options.ignored_parameters(given):
                 answer = _with_note(answer, {"ignoredParameters": ignored})
-            text = self._pages.first(_cut_to(answer, tool.budget(given)))
+            text, shown = self._first_page(repository, tool, given, answer)
             has_failed = isinstance(answer, dict) and "error" in answer
             texts = (
-                self._with_lease(repository, tool, arguments, text, has_failed)
+                self._with_lease(repository, tool, arguments, text, shown, has_failed)
                 if repository
                 else [text]
             )
@@ -113,6 +125,43 @@ class Session:
             outcome = "error" if has_failed else _success_outcome(answer, text)
             record("tool_call", bytes=len(text.encode()), outcome=outcome)
         return Reply(texts)
+
+    def _first_page(
+        self, repository: LiveRepository | None, tool: Tool, given: Json, answer: Json | str
+    ) -> tuple[str, list[ShownItem]]:
+        """The text to send, and the items that it shows."""
+        budgeted = _cut_to(answer, tool.budget(given))
+        page = self._pages.first(budgeted, tool.filters)
+        has_failed = isinstance(answer, dict) and "error" in answer
+        shown = list(repository.analysis.shown) if repository and not has_failed else []
+        if budgeted is answer and not page.cursor:
+            return page.text, shown
+        marks, lease, held = {}, None, None
+        if repository:
+            marks = page_marks.marks_in(pages.whole_body(answer), shown, repository.analysis.marks)
+            lease = self._lease_on(repository)
+            held = lease.hold(shown) if page.cursor else None
+        self._keep(page, _LongAnswer(tool, given, lease, marks, held))
+        return page.text, page_marks.on_page(marks, page.body, is_last=not page.cursor)
+
+    def _later_page(self, tool: Tool, given: Json, cursor: str) -> str:
+        long_answer = self._long_answers.get(cursor)
+        if long_answer and not _repeats(long_answer, tool, given):
+            raise ArgumentError(
+                f"that cursor is for a call of {long_answer.tool.name} with other arguments. "
+                "Repeat that call, or start without a cursor"
+            )
+        page = self._pages.at(cursor)
+        assert long_answer
+        self._keep(page, long_answer)
+        if long_answer.lease and long_answer.held:
+            shown = page_marks.on_page(long_answer.marks, page.body, is_last=not page.cursor)
+            long_answer.lease.serve_held(long_answer.held, shown)
+        return page.text
+
+    def _keep(self, page: pages.Page, long_answer: _LongAnswer) -> None:
+        known = self._long_answers | {page.cursor: long_answer}
+        self._long_answers = {cursor: known[cursor] for cursor in known if cursor in self._pages}
 
     def _open(self, directory: str, tool: Tool) -> LiveRepository:
         """The repository at a folder, as up to date as the tool needs it."""
@@ -143,6 +192,7 @@ class Session:
         had_index = analysis.has_index
         analysis.progress = progress
         analysis.shown.clear()
+        analysis.marks.clear()
         analysis.shown_sources.clear()
         if tool.writes:
             self._lease_on(repository).changes()  # Those so far are not this tool's.
@@ -176,9 +226,7 @@ class Session:
         # The server outlives a conversation. The hook runs when one starts or is compacted.
         if was_invoked_since(workspace.private_dir, ("session",), answered_at):
             return answer
-        if (
-            len(answers.encode(before).encode()) > pages.MAX_BYTES
-        ):  # It may not have read all pages.
+        if pages.is_long(before):  # It may not have read all pages.
             return answer
         return orientation_repeats.difference(before, answer, self._lease_on(repository).changes())
 
@@ -192,7 +240,13 @@ class Session:
         return self._lease
 
     def _with_lease(
-        self, repository: LiveRepository, tool: Tool, arguments: Json, text: str, has_failed: bool
+        self,
+        repository: LiveRepository,
+        tool: Tool,
+        arguments: Json,
+        text: str,
+        shown: list[ShownItem],
+        has_failed: bool,
     ) -> list[str]:
         """Count the call against the lease. Returns the answer, with the lease's note if any."""
         lease, analysis = self._lease_on(repository), repository.analysis
@@ -206,10 +260,11 @@ class Session:
         if has_failed:
             events += lease.serve((), ())
         else:
-            events += lease.serve(analysis.shown, analysis.shown_sources)
+            events += lease.serve(shown, analysis.shown_sources)
         for name, fields in events:
             self._record(repository, "epistemic-lease", name, tool=tool.name, **fields)
         note = answers.encode(lease.note())
+        note = answers.clipped(note, pages.MAX_REPLY - len(text))
         if not note:
             return [text]
         return [note, text] if lease.tracker.state == "stale" else [text, note]
@@ -220,6 +275,13 @@ class Session:
         if repository and telemetry.is_on():
             project = repository.analysis.workspace.repo.path(repository.analysis.root)
             telemetry.record(project, stream, event, **fields, session=os.getpid())
+
+
+def _repeats(long_answer: _LongAnswer, tool: Tool, given: Json) -> bool:
+    """Whether a call asks for the same answer. It may leave out arguments, but change none."""
+    earlier = long_answer.arguments
+    stated = {key: value for key, value in given.items() if value is not None and key != "cursor"}
+    return tool is long_answer.tool and tool.parse(earlier | stated) == tool.parse(earlier)
 
 
 def _cut_to(answer: Json | str, size: int) -> Json | str:

@@ -1,5 +1,6 @@
 """The tools that give an agent the evidence to write or mend a spec itself, in pages."""
 
+from collections.abc import Iterator
 from typing import Annotated
 
 import msgspec
@@ -11,7 +12,9 @@ from openlore_gov.authoring.specs.generation_evidence import generation_evidence
 from openlore_gov.authoring.specs.repair_evidence import RequirementLinks, repair_evidence
 from openlore_gov.foundation.cache import digest
 from openlore_gov.foundation.errors import OpenloreError
-from openlore_gov.interfaces.mcp.tools import answers
+from openlore_gov.interfaces.mcp.tools import answers, governance_json
+from openlore_gov.interfaces.mcp.tools.pages import ROOM
+from openlore_gov.interfaces.mcp.tools.splitting import split_text
 from openlore_gov.interfaces.mcp.tools.tool import Json, Query, Text
 from openlore_gov.interfaces.reports import json as drift_report
 from openlore_gov.interfaces.reports.links import suggestion_json
@@ -19,7 +22,7 @@ from openlore_gov.interfaces.reports.links import suggestion_json
 _Cursor = Annotated[Text, Meta(description="nextCursor of the page before")]
 _Domain = Annotated[Query, Meta(description="A spec, a folder, a file or a topic")]
 
-_PAGE = 24_000  # Characters.
+_CHUNK = 10_000  # Characters of a spec or of code in one item.
 _TEMPLATE = """\
 # <Name> Specification
 
@@ -57,7 +60,7 @@ def prepare_spec_generation(
 ) -> Json:
     """All that you need to write a spec yourself: its code, routes, models and tests, and the
     form. It comes in pages."""
-    evidence = generation_evidence(analysis, domain, _PAGE)
+    evidence = generation_evidence(analysis, domain, _CHUNK)
     header = {
         "domain": evidence.spec,
         "specFile": evidence.spec_path,
@@ -88,26 +91,31 @@ def prepare_spec_repair(
     """All that you need to mend a spec yourself: its text, what has drifted since each requirement
     was edited or since baseRef, broken and missing links, and the code. It comes in pages."""
     base = None if base_ref in ("", "auto") else base_ref
-    evidence = repair_evidence(analysis, domain, base, _PAGE)
-    for links in evidence.requirements:
-        analysis.show_requirement(evidence.project_root, evidence.spec, links.mapping.requirement)
+    evidence = repair_evidence(analysis, domain, base, _CHUNK)
     header = {
         "domain": evidence.spec,
         "specFile": evidence.spec_path,
         "findings": len(evidence.findings),
         "instructions": _MEND,
     }
-    items: list[Json] = [
-        {"kind": "spec", "text": evidence.text[start : start + _PAGE]}
-        for start in range(0, len(evidence.text), _PAGE)
-    ]
+    items: list[Json] = [{"kind": "spec", "text": text} for text in _pieces(evidence.text)]
     items += ({"kind": "form", "message": problem} for problem in evidence.format_problems)
     items += (
         {"kind": "finding", "finding": drift_report.issue(each)} for each in evidence.findings
     )
     items += map(_requirement, evidence.requirements)
     items += map(_code, evidence.code)
-    return _page(header, items, cursor)
+    page = _page(header, items, cursor)
+    text = "".join(item["text"] for item in page["evidence"] if item["kind"] == "spec")
+    project = analysis.decision_store.project(evidence.project_root)
+    governance_json.show_spec_text(analysis, project, evidence.spec, text)
+    return page
+
+
+def _pieces(text: str) -> Iterator[str]:
+    while text:
+        piece, text = split_text(text, _CHUNK)
+        yield piece
 
 
 def _requirement(links: RequirementLinks) -> Json:
@@ -127,7 +135,9 @@ def _code(chunk: source_chunks.Chunk) -> Json:
 def _page(header: Json, items: list[Json], cursor: str) -> Json:
     """One page of the items. A cursor holds their digest, so an edit cannot make it skip any."""
     texts = [answers.encode(item) for item in items]
-    pages = source_chunks.packed(range(len(items)), lambda index: len(texts[index]), _PAGE) or [[]]
+    # The header takes its room on the first page, as item number -1.
+    sizes = [len(text.encode()) + len(",") for text in (*texts, answers.encode(header))]
+    pages = source_chunks.packed(range(-1, len(items)), sizes.__getitem__, ROOM)
     version = digest("".join(texts).encode())[:12]
     cursors = ["", *(f"{version}.{number}" for number in range(1, len(pages))), None]
     if cursor not in cursors:
@@ -138,5 +148,5 @@ def _page(header: Json, items: list[Json], cursor: str) -> Json:
         "page": position + 1,
         "pages": len(pages),
         "nextCursor": cursors[position + 1],
-        "evidence": [items[index] for index in pages[position]],
+        "evidence": [items[index] for index in pages[position] if index >= 0],
     }

@@ -17,8 +17,9 @@ from openlore_gov.foundation.config import Severity
 from openlore_gov.gates.advice import is_in_ci, with_advice
 from openlore_gov.gates.check import Selection, check
 from openlore_gov.graph.records import Node
-from openlore_gov.interfaces.mcp.tools import answers, governance_json, learnings
+from openlore_gov.interfaces.mcp.tools import answers, governance_json, learnings, pages, summaries
 from openlore_gov.interfaces.mcp.tools.answers import listed
+from openlore_gov.interfaces.mcp.tools.summaries import Contents
 from openlore_gov.interfaces.mcp.tools.tool import (
     Caller,
     Count,
@@ -31,6 +32,8 @@ from openlore_gov.interfaces.mcp.tools.tool import (
 from openlore_gov.interfaces.reports import json as drift_report
 from openlore_gov.interfaces.reports.decisions import reasons_json
 
+_LINK_STATES = ("stale", "linked", "unmapped")  # In the order in which a long answer has them.
+
 
 def list_spec_domains(analysis: WorkTreeAnalysis) -> Json:
     """The ids of the specs."""
@@ -42,23 +45,36 @@ def list_spec_domains(analysis: WorkTreeAnalysis) -> Json:
     return {"domains": names, "count": len(names), **_problems(analysis)}
 
 
-def get_spec(analysis: WorkTreeAnalysis, domain: Query) -> Json:
-    """One spec in full."""
-    project, spec = governance.require_spec(analysis, domain)
-    for name in project.requirement_names(spec):
-        analysis.show_requirement(project.root, spec, name)
+def get_spec(analysis: WorkTreeAnalysis, domain: Query, requirement: Text = "") -> Json:
+    """One spec, or one requirement of it by name or id. A long spec starts with a list of them."""
+    project, spec = governance.require_spec(analysis, domain, or_proposed=bool(requirement))
+    if requirement:
+        path, found = governance.require_requirement(project, spec, requirement)
+        analysis.show_requirement(project.root, spec, found.name)
+        return {
+            "domain": spec,
+            "specFile": path,
+            "requirement": found.name,
+            "line": found.line,
+            "content": project.text(spec, found.name).strip(),
+            "links": [link.target for link in project.links_of(spec, found.name)],
+        }
     path = project.spec_paths[spec]
-    return {
-        "domain": spec,
-        "specFile": path,
-        "content": documents.decode(analysis.content(path), path),
-    }
+    content = documents.decode(analysis.content(path), path)
+    governance_json.show_spec_text(analysis, project, spec, content)
+    answer: Json = {"domain": spec, "specFile": path, "content": content}
+    if pages.is_long(answer):
+        answer["requirements"] = Contents(project.requirement_names(spec))
+    return answer
 
 
 def get_decisions(analysis: WorkTreeAnalysis, query: Text = "") -> Json:
     """The ADRs, or those that have all the words of a query."""
     adrs = [_adr(analysis, match) for match in adrs_with_words(analysis, query)]
-    return {"count": len(adrs), "query": query or None, "decisions": adrs}
+    answer: Json = {"count": len(adrs), "query": query or None, "decisions": adrs}
+    if pages.is_long(answer):
+        answer["titles"] = Contents(f"{adr['id']}: {adr['title']}" for adr in adrs)
+    return answer
 
 
 def _adr(analysis: WorkTreeAnalysis, match: AdrText) -> Json:
@@ -93,7 +109,7 @@ def why(analysis: WorkTreeAnalysis, caller: Caller, target: Path) -> Json:
 def get_mapping(analysis: WorkTreeAnalysis, domain: Text = "", orphans_only: bool = False) -> Json:
     """Each requirement with the functions that are linked to it, and the functions with no link."""
     report = link_coverage.mapping_report(analysis, domain)
-    return {
+    answer: Json = {
         "generatedAt": answers.now(),
         "stats": {
             "totalRequirements": report.requirement_count,
@@ -105,6 +121,12 @@ def get_mapping(analysis: WorkTreeAnalysis, domain: Text = "", orphans_only: boo
         **listed("orphanFunctions", report.unlinked, 200 if orphans_only else 20, _function),
         **_problems(analysis),
     }
+    if answer["mappings"] and pages.is_long(answer):
+        mappings = answer["mappings"]
+        mappings.sort(key=lambda each: _LINK_STATES.index(each["state"]))
+        answer["byState"] = summaries.counts(each["state"] for each in mappings)
+        answer["byDomain"] = summaries.counts(each["domain"] for each in mappings)
+    return answer
 
 
 def _mapping(analysis: WorkTreeAnalysis, mapping: Mapping) -> Json:
@@ -140,11 +162,15 @@ def _linked_function(node: Node) -> Json:
 
 
 def audit_spec_coverage(
-    analysis: WorkTreeAnalysis, max_uncovered: NonNegative = 50, hub_threshold: Count = 5
+    analysis: WorkTreeAnalysis,
+    max_uncovered: NonNegative = 50,
+    hub_threshold: Count = 5,
+    domain: Text = "",
 ) -> Json:
     """Code that no spec is linked to, requirements with no code, specs that lag their code, and
-    names that a requirement states and the code has lost."""
-    report = link_coverage.audit_report(analysis, hub_threshold)
+    names that a requirement states and the code has lost. With domain, only that spec's."""
+    report = link_coverage.audit_report(analysis, hub_threshold, domain)
+    max_functions = 0 if domain else max_uncovered  # Code with no link belongs to no spec.
 
     def function(node: Node) -> Json:
         return answers.with_metrics(node) | {
@@ -187,8 +213,8 @@ def audit_spec_coverage(
             "staleDomainCount": len(report.stale),
             "lostNameCount": len(report.lost_names),
         },
-        **listed("uncoveredFunctions", report.unlinked, max_uncovered, function),
-        **listed("hubGaps", report.unlinked_hubs, max_uncovered, function),
+        **listed("uncoveredFunctions", report.unlinked, max_functions, function),
+        **listed("hubGaps", report.unlinked_hubs, max_functions, function),
         **listed("orphanRequirements", report.orphans, max_uncovered, orphan),
         **listed(
             "noCodeRequirements", report.without_code, max_uncovered, lambda x: _owner(analysis, x)

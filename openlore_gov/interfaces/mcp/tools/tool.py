@@ -20,6 +20,11 @@ Json = dict[str, Any]
 
 CHARACTERS_PER_TOKEN = 4
 MAX_QUERY = 1000
+# The optional parameters that narrow an answer. A long answer names those that its tool has.
+_FILTERS = (
+    "requirement domain domains query filePattern files status direction maxDepth depth "
+    "maxUncovered"
+)
 _LONGEST_CAUSE = 500  # It quotes the argument, which may be of any length.
 Query = Annotated[str, Meta(min_length=1, max_length=MAX_QUERY)]
 Text = Annotated[str, Meta(max_length=1000)]
@@ -97,6 +102,11 @@ class Tool(Struct, frozen=True, dict=True):
         fields.setdefault("cursor", {"type": "string"})
         fields["directory"] = {"type": "string"}
         return {"type": "object", "properties": fields, "required": schema["required"]}
+
+    @functools.cached_property
+    def filters(self) -> list[str]:
+        optional = self.schema["properties"].keys() - self.schema["required"]
+        return [name for name in _FILTERS.split() if name in optional]
 
     def parse(self, given: Json) -> Json:
         """The arguments as the function takes them. A null counts as left out."""

@@ -10,7 +10,7 @@ from openlore_gov.analysis.calls.impact import Impact, Reached, impacts
 from openlore_gov.analysis.calls.subgraph import Call, Direction, subgraph
 from openlore_gov.analysis.work_tree import WorkTreeAnalysis
 from openlore_gov.graph import risk
-from openlore_gov.interfaces.mcp.tools import answers, governance_json
+from openlore_gov.interfaces.mcp.tools import answers, governance_json, pages, summaries
 from openlore_gov.interfaces.mcp.tools.answers import (
     UNSEEN_CALLS,
     listed,
@@ -56,6 +56,8 @@ def get_subgraph(
     }
     if note:
         answer["truncated"] = note
+    if pages.is_long(answer):
+        answer["byFile"] = summaries.counts(node.file for node in graph.nodes)
     return answer
 
 
