@@ -13,13 +13,11 @@ from openlore_gov.interfaces.mcp.tools.splitting import size_of, split_object, s
 from openlore_gov.interfaces.mcp.tools.summaries import Contents, Tally
 from openlore_gov.interfaces.mcp.tools.tool import ArgumentError, Json
 
-# A reply is one page and at most one note, so it has at most 25,000 characters. Pages are measured
-# in bytes, as a character of several bytes also takes more tokens.
-MAX_BYTES = 23_000
-MAX_NOTE = 2_000
+MAX_REPLY = 25_000  # Characters of a page and the lease's note, which gets what the page leaves.
+MAX_BYTES = 24_000  # Of a page. A character of several bytes also takes more tokens.
 
 _LONGEST_NOTICE = 200  # Characters of the list of what an answer holds, at up to four bytes each.
-ROOM = MAX_BYTES - 1_400  # What a page has left beside its notice and cursor.
+ROOM = MAX_BYTES - 2_400  # For a page's content. This leaves plenty for its notice and cursor.
 # The first page is short if there are filters or a table of contents, as asking for a part often
 # beats reading on.
 _ROOM_BEFORE_NARROWING = 8_000
