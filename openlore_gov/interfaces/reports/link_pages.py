@@ -13,7 +13,7 @@ from openlore_gov.foundation.wording import counted, shortened
 
 Json = dict[str, Any]
 
-_MAX_CHARACTERS = 24_000  # This leaves room for the lease's note.
+_MAX_BYTES = 24_000  # The most that the MCP server sends as one page.
 _LONGEST_NOTE = 300
 # The length of a statement, the lines of an excerpt and their length. A page has the first of these
 # with which it fits. If it does not fit with the last, it has fewer requirements.
@@ -53,9 +53,9 @@ def page_json(analysis: WorkTreeAnalysis, page: Page, head: Json | None = None) 
     for detail in _DETAIL:
         pairs = zip(page.questions, excerpts, strict=True)
         rows = [_row(analysis, question, lines, *detail) for question, lines in pairs]
-        if len(compact(whole(rows))) <= _MAX_CHARACTERS:
+        if len(compact(whole(rows)).encode()) <= _MAX_BYTES:
             break
-    while len(rows) > 1 and len(compact(whole(rows))) > _MAX_CHARACTERS:
+    while len(rows) > 1 and len(compact(whole(rows)).encode()) > _MAX_BYTES:
         rows.pop()
     return whole(rows)
 

@@ -20,7 +20,13 @@ from openlore_gov.foundation.errors import OpenloreError, cause_of
 from openlore_gov.graph.call_graph import AmbiguousError
 from openlore_gov.graph.gather import Progress, no_progress
 from openlore_gov.interfaces import ignored_options
-from openlore_gov.interfaces.mcp.tools import answers, budget, orientation_repeats, page_marks, pages
+from openlore_gov.interfaces.mcp.tools import (
+    answers,
+    budget,
+    orientation_repeats,
+    page_marks,
+    pages,
+)
 from openlore_gov.interfaces.mcp.tools.tool import ArgumentError, Caller, Json, Question, Tool
 from openlore_gov.interfaces.setup.wiring.invocation_marks import was_invoked_since
 
