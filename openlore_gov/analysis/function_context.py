@@ -7,16 +7,18 @@ from msgspec import Struct
 from openlore_gov.analysis.work_tree import WorkTreeAnalysis, cached_by_files, cached_by_git_state
 from openlore_gov.code import excerpts
 from openlore_gov.foundation.git.churn import Churn
+from openlore_gov.foundation.wording import counted
 from openlore_gov.graph import reach, risk, structure
 from openlore_gov.graph.call_graph import Trail, walk
 from openlore_gov.graph.clusters import Cluster, clusters
 from openlore_gov.graph.dead import Dead, Liveness
-from openlore_gov.graph.gather import MAX_BYTES
 from openlore_gov.graph.records import Node
 from openlore_gov.graph.structure import EntryPoint, Violation
+from openlore_gov.graph.texts import Texts
+from openlore_gov.graph.unseen import UnseenUse, UnseenUses
 
 TEST_DEPTH = 12
-_PROSE = (b".md", b".mdx", b".rst", b".txt", b".adoc", b".po", b".lock", b".svg")
+UNSEEN_LIMIT = 3  # How many places an answer names, of those that may hold an unseen use.
 
 
 class EntryPath(Struct, frozen=True):
@@ -151,15 +153,39 @@ def violations(analysis: WorkTreeAnalysis) -> list[Violation]:
 
 
 @cached_by_files
+def unseen(analysis: WorkTreeAnalysis) -> UnseenUses:
+    kept = analysis.reusable.setdefault("texts", {})
+    texts = Texts(analysis.workspace.objects, analysis.index, kept)
+    return UnseenUses(analysis.call_graph, analysis.index, texts)
+
+
+def possible_callers(analysis: WorkTreeAnalysis, nodes: Iterable[Node]) -> list[UnseenUse]:
+    """The first places that may hold callers which the graph lacks."""
+    return unseen(analysis).callers(nodes, UNSEEN_LIMIT)
+
+
+def possible_tests(analysis: WorkTreeAnalysis, nodes: Iterable[Node]) -> list[UnseenUse]:
+    """The first places through which tests may reach these nodes, where the graph has none."""
+    return unseen(analysis).tests(nodes, UNSEEN_LIMIT)
+
+
+def without_tests(analysis: WorkTreeAnalysis, node: Node) -> str:
+    """What to say of a function that no test reaches in the graph."""
+    if uses := unseen(analysis).tests([node], 1):
+        return f"no test is seen to reach it, but one may through {uses[0]}"
+    return "no test reaches it"
+
+
+def counted_callers(analysis: WorkTreeAnalysis, node: Node, count: int) -> str:
+    """Such as "2 callers". It says "0 callers" only if nothing hints at one."""
+    if not count and (uses := unseen(analysis).callers([node], 1)):
+        return f"no caller is seen, but {uses[0]}"
+    return counted(count, "caller")
+
+
+@cached_by_files
 def liveness(analysis: WorkTreeAnalysis) -> Liveness:
-    """What is reachable. Every text file but prose is read, as any could name a function."""
-    objects, blobs = analysis.workspace.objects, analysis.index.state.blobs
-    oids = (oid for path, oid in blobs.items() if not path.lower().endswith(_PROSE))
-    contents = (objects.read_within(oid, MAX_BYTES) or b"" for oid in oids)
-    texts = (
-        content.decode(errors="replace") for content in contents if b"\0" not in content[:8000]
-    )
-    return Liveness(analysis.call_graph, entry_points(analysis), analysis.lines, texts)
+    return Liveness(analysis.call_graph, entry_points(analysis), analysis.lines, unseen(analysis))
 
 
 @cached_by_files

@@ -29,11 +29,11 @@ CASES = {
             class Unrelated:
                 def run(self):
                     self.on_error()
-            class Streams(Retry): ...
+            class Streams(Retry, Host): ...
         """,
         "service.py": """
             import mixins
-            class Service(mixins.Streams, mixins.Errors):
+            class Service(mixins.Errors, mixins.Streams):
                 def log(self): ...
         """,
         "other.py": """

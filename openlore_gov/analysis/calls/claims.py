@@ -1,6 +1,5 @@
 """Checking a claim about the code or a decision. Where the graph cannot tell, it says so."""
 
-import re
 from typing import Literal
 
 from msgspec import Struct
@@ -8,11 +7,13 @@ from msgspec import Struct
 from openlore_gov.analysis import function_context
 from openlore_gov.analysis.function_context import label
 from openlore_gov.analysis.work_tree import WorkTreeAnalysis
+from openlore_gov.code import roles
 from openlore_gov.decisions.records import Decision
 from openlore_gov.foundation.errors import OpenloreError
 from openlore_gov.foundation.wording import counted
 from openlore_gov.graph import paths
 from openlore_gov.graph.call_graph import walk
+from openlore_gov.graph.dead import is_implicit
 from openlore_gov.graph.records import Node
 from openlore_gov.specs.records import Adr
 
@@ -79,18 +80,20 @@ def _reaches(analysis: WorkTreeAnalysis, sources: list[Node], targets: list[Node
 def _refute_unless_unresolved(
     analysis: WorkTreeAnalysis, searched: list[Node], sought: list[Node], finding: str
 ) -> Verdict:
-    """A missing edge proves nothing if a sought name is called on something of unknown type."""
-    call_graph = analysis.call_graph
-    names = {node.name for node in sought if node.symbol}
+    """A missing edge proves nothing if the searched code may use a sought node without one."""
+    unseen = function_context.unseen(analysis)
+    by_file: dict[str, list[Node]] = {}
     for node in searched:
-        resolved = {call_graph.nodes[key].name for key in call_graph.callees(node.key)}
-        lines = analysis.lines(node.file)[node.line - 1 : node.end_line]
-        for number, line in enumerate(lines, node.line):
-            called = names.intersection(re.findall(r"(\w+)\(", line))
-            if unresolved := called - resolved - {node.name}:
-                call = f"{node.file}:{number} calls some {min(unresolved)}"
-                reason = f"{finding} in the graph, but {call} that is not resolved."
-                return Verdict("unverifiable", reason)
+        by_file.setdefault(node.file, []).append(node)
+    skipped = {
+        target for each in analysis.imports if each.file in by_file and (target := each.target)
+    }
+    skipped -= analysis.call_graph.by_file.keys()
+    for node in sought:
+        for use in unseen.written(node, lambda path: path in by_file or path in skipped):
+            around = by_file.get(use.file, [])
+            if not around or any(each.line <= use.line <= each.end_line for each in around):
+                return Verdict("unverifiable", f"{finding} in the graph, but {use}.")
     return Verdict("refuted", f"{finding}.")
 
 
@@ -98,7 +101,7 @@ def _is_dead(analysis: WorkTreeAnalysis, node: Node) -> Verdict:
     call_graph = analysis.call_graph
     for dead in function_context.dead(analysis):
         if dead.node.key == node.key:
-            reason = f"{dead.reason.capitalize()}."
+            reason = f"{dead.reason[0].upper()}{dead.reason[1:]}."
             return Verdict("unverifiable" if dead.confidence == "low" else "confirmed", reason)
     _, *users = function_context.liveness(analysis).alive.back_from(node.key)
     if not users:
@@ -130,9 +133,16 @@ def _is_safe(analysis: WorkTreeAnalysis, nodes: list[Node]) -> Verdict:
                 f"No code here calls it, but it is an entry point: {entry.detail or entry.kind}."
             )
             return Verdict("unverifiable", reason)
-    verdict = _is_dead(analysis, nodes[0])
-    if verdict.outcome == "unverifiable":
-        return verdict
+    if uses := function_context.possible_callers(analysis, nodes):
+        return Verdict("unverifiable", f"No caller is seen, but {'; '.join(map(str, uses))}.")
+    subject = nodes[0]
+    if not subject.symbol:
+        for each in analysis.imports:
+            if each.target == subject.file and not roles.is_test(each.file):
+                return Verdict("refuted", f"It is imported at {each.file}:{each.line}.")
+        return Verdict("unverifiable", "Nothing imports it, but it may be run or loaded by path.")
+    if is_implicit(subject):
+        return Verdict("unverifiable", "No caller is seen, but it may be called implicitly.")
     return Verdict("confirmed", "No product code uses it.")
 
 

@@ -17,6 +17,7 @@ class DeadCode(Struct, frozen=True):
 class Deletion(Struct, frozen=True):
     deleted: Node
     orphans: list[Node]  # What only the deleted code leads to.
+    doubtful: list[Dead]  # The same in the graph, but each may have a use that it lacks.
 
 
 def dead_code(analysis: WorkTreeAnalysis, pattern: str) -> DeadCode:
@@ -27,4 +28,11 @@ def dead_code(analysis: WorkTreeAnalysis, pattern: str) -> DeadCode:
 
 def if_deleted(analysis: WorkTreeAnalysis, name: str) -> Deletion:
     nodes = analysis.nodes_in(name)
-    return Deletion(nodes[0], function_context.liveness(analysis).orphaned_by(nodes))
+    liveness = function_context.liveness(analysis)
+    orphans = liveness.orphaned_by(nodes)
+    doubts = liveness.doubts(orphans)
+    return Deletion(
+        nodes[0],
+        [node for node in orphans if node.key not in doubts],
+        [Dead(node, "low", doubts[node.key]) for node in orphans if node.key in doubts],
+    )

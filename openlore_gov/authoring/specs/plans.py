@@ -10,7 +10,6 @@ from openlore_gov.analysis.work_tree import WorkTreeAnalysis
 from openlore_gov.decisions import prose
 from openlore_gov.foundation.errors import OpenloreError
 from openlore_gov.foundation.file_edits import FileEdits
-from openlore_gov.foundation.wording import counted
 from openlore_gov.graph import risk
 from openlore_gov.specs import formats
 from openlore_gov.specs.lines import Lines
@@ -118,10 +117,12 @@ def _impact(analysis: WorkTreeAnalysis, briefing: Briefing) -> str:
         node = hit.node
         tests = function_context.nearest_tests(analysis, node)
         level = risk.level_of(function_context.risk_of(analysis, node))
-        tested = f"tested by {prose.code(tests[0].id)}" if tests else "no test reaches it"
-        code.append(
-            f"{prose.code(node.id)}: {level} risk, {counted(node.fan_in, 'caller')}, {tested}"
-        )
+        if tests:
+            tested = f"tested by {prose.code(tests[0].id)}"
+        else:
+            tested = function_context.without_tests(analysis, node)
+        callers = function_context.counted_callers(analysis, node, node.fan_in)
+        code.append(f"{prose.code(node.id)}: {level} risk, {callers}, {tested}")
     lists = {
         "Code": code,
         "Requirements": [

@@ -325,7 +325,12 @@ class Classes:
 
     def _search_hosts(self, mixin: Scope, name: str) -> Values:
         hosts: tuple[Scope, ...] = self._get((mixin, _DERIVED), self._derived, mixin)
-        return union([self.find(host, name) or self._from_hosts(host, name) for host in hosts])
+        found: list[Values] = []
+        for host in hosts:
+            members = self.find(host, name) or ()
+            is_stub = all((f := v.function_in(each)) and f.traits & ABSTRACT for each in members)
+            found.append((self._from_hosts(host, name) or members) if is_stub else members)
+        return union(found)
 
     def _derived(self, cls: Scope) -> tuple[Scope, ...]:
         """The classes outside functions that have this one as a direct base."""

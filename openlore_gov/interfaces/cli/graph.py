@@ -14,14 +14,19 @@ from openlore_gov.foundation.git.snapshots import Snapshot
 from openlore_gov.foundation.wording import counted
 from openlore_gov.foundation.workspace import Workspace
 from openlore_gov.graph import reach, structure
+from openlore_gov.graph.call_graph import CallGraph
 from openlore_gov.graph.clones import clones
 from openlore_gov.graph.clusters import clusters
 from openlore_gov.graph.index import Index
 from openlore_gov.graph.inventory import listing
 from openlore_gov.graph.records import Node
+from openlore_gov.graph.texts import Texts
+from openlore_gov.graph.unseen import UnseenUse, UnseenUses
 from openlore_gov.interfaces.cli import indexing
 from openlore_gov.interfaces.cli.console import Console, pass_console, reporting
 from openlore_gov.interfaces.reports.graph import node_json
+
+_MAX_PLACES = 5
 
 
 class _Query(Struct, frozen=True):
@@ -39,6 +44,11 @@ class _Query(Struct, frozen=True):
         path = self.workspace.repo.locate(path) if os.path.isfile(path) else path
         return reach.find(self.index, path + mark + symbol)
 
+    @property
+    def unseen(self) -> UnseenUses:
+        texts = Texts(self.workspace.objects, self.index, {})
+        return UnseenUses(CallGraph(self.index), self.index, texts)
+
 
 class _View(Struct, frozen=True):
     """A subcommand: how to find its items, and how to show one as text and as JSON."""
@@ -48,6 +58,7 @@ class _View(Struct, frozen=True):
     row: Callable[[Any], str]
     data: Callable[[Any], object] = msgspec.to_builtins
     takes_name: bool = False
+    unseen: Callable[[_Query], list[UnseenUse]] | None = None  # Where to look if it finds nothing.
 
 
 def _place(node: Node) -> str:
@@ -77,6 +88,7 @@ _VIEWS = {
         _place,
         node_json,
         takes_name=True,
+        unseen=lambda query: query.unseen.callers(query.nodes, _MAX_PLACES),
     ),
     "tests": _View(
         "The tests whose calls reach NAME, nearest first. A request over HTTP is no call.",
@@ -84,6 +96,7 @@ _VIEWS = {
         _place,
         node_json,
         takes_name=True,
+        unseen=lambda query: query.unseen.tests(query.nodes, _MAX_PLACES),
     ),
     "hubs": _View(
         "Functions with five or more callers.",
@@ -194,14 +207,20 @@ def _add(title: str, view: _View) -> None:
     @pass_console
     def show(console: Console, limit: int | None, name: str = "") -> None:
         workspace = console.open()
-        items = view.items(_Query(console, workspace, *indexing.current(console, workspace), name))
+        query = _Query(console, workspace, *indexing.current(console, workspace), name)
+        items = view.items(query)
+        places = view.unseen(query) if view.unseen and not items else []
         shown = items[: limit or (None if console.as_json else 50)]
         console.say(*(view.row(each).rstrip() for each in shown))
-        if not items:
+        if places:
+            console.say("None is in the graph, but it may lack some. Look at:")
+            console.say(*(f"{use.file}:{use.line}  {use.reason}" for use in places))
+        elif not items:
             console.say("None found.")
         if len(shown) < len(items):
             console.say(f"... and {len(items) - len(shown):,} more. To see them, raise --limit.")
-        console.data({"total": len(items), "items": [view.data(each) for each in shown]})
+        data = {"total": len(items), "items": [view.data(each) for each in shown]}
+        console.data(data | {"possible": msgspec.to_builtins(places)} if places else data)
 
 
 for _title, _view in _VIEWS.items():

@@ -13,6 +13,7 @@ from openlore_gov.analysis.work_tree import WorkTreeAnalysis
 from openlore_gov.code.facts.records import CONSTRUCTOR
 from openlore_gov.graph import risk
 from openlore_gov.graph.records import Node
+from openlore_gov.graph.unseen import UnseenUse
 from openlore_gov.interfaces.mcp.tools.tool import Json
 
 T = TypeVar("T")
@@ -100,3 +101,17 @@ def _neighbour(node: Node) -> Json:
     # A constructor's own name, such as __init__, would not say which class it belongs to.
     name = node.symbol if node.traits & CONSTRUCTOR else node.name
     return {"name": name, "filePath": node.file}
+
+
+def places_to_look(key: str, uses: Sequence[UnseenUse]) -> Json:
+    """The uses that the graph may lack, under `key`. Empty if there are none."""
+    places = [{"file": use.file, "line": use.line, "reason": use.reason} for use in uses]
+    return {key: places} if places else {}
+
+
+def possible_callers(analysis: WorkTreeAnalysis, nodes: Sequence[Node]) -> Json:
+    return places_to_look("possibleCallers", function_context.possible_callers(analysis, nodes))
+
+
+def possible_tests(analysis: WorkTreeAnalysis, nodes: Sequence[Node]) -> Json:
+    return places_to_look("possibleTests", function_context.possible_tests(analysis, nodes))

@@ -1,5 +1,7 @@
 """The tools about what has changed."""
 
+from functools import partial
+
 from openlore_gov.analysis import function_context
 from openlore_gov.analysis.diffs import affected_tests, coupling
 from openlore_gov.analysis.diffs import blast_radius as blast
@@ -14,7 +16,7 @@ from openlore_gov.foundation.git.snapshots import Change
 from openlore_gov.foundation.wording import counted
 from openlore_gov.graph import risk
 from openlore_gov.graph.records import Node
-from openlore_gov.interfaces.mcp.tools import governance_json
+from openlore_gov.interfaces.mcp.tools import answers, governance_json
 from openlore_gov.interfaces.mcp.tools.answers import UNSEEN_CALLS, listed, listed_top, location
 from openlore_gov.interfaces.mcp.tools.summaries import Contents
 from openlore_gov.interfaces.mcp.tools.tool import Count, Json, Name, Pattern, Text
@@ -31,7 +33,7 @@ def detect_changes(
     answer = {
         "base": base,
         "totalChanged": result.changed.total,
-        **listed_top("changedFunctions", result.changed, _risky_change),
+        **listed_top("changedFunctions", result.changed, partial(_risky_change, analysis)),
     }
     if result.removed:
         answer |= listed("removedFunctions", result.removed, 50, str)
@@ -41,11 +43,12 @@ def detect_changes(
     return answer
 
 
-def _risky_change(risky: RiskyChange) -> Json:
+def _risky_change(analysis: WorkTreeAnalysis, risky: RiskyChange) -> Json:
     node = risky.change.node
-    reason = f"{risky.change.description}; {counted(risky.caller_count, 'caller')}"
+    callers = function_context.counted_callers(analysis, node, risky.caller_count)
+    reason = f"{risky.change.description}; {callers}"
     if not risky.tests:
-        reason += "; no test reaches it"
+        reason += f"; {function_context.without_tests(analysis, node)}"
     return {
         **location(node),
         "startLine": node.line,
@@ -70,15 +73,16 @@ def select_tests(
     return {
         **listed("changed", selected.seeds, 50, label),
         **listed("seeds", selected.seeds, 20, location),
-        **_tests(selected, "selectedTests", 100),
+        **_tests(analysis, selected, "selectedTests", 100),
     }
 
 
-def _tests(selected: AffectedTests, key: str, limit: int) -> Json:
+def _tests(analysis: WorkTreeAnalysis, selected: AffectedTests, key: str, limit: int) -> Json:
     return {
         "count": len(selected.tests),
         "files": Contents(selected.files),
         **listed(key, selected.tests, limit, _test),
+        **({} if selected.tests else answers.possible_tests(analysis, selected.seeds)),
         "note": UNSEEN_CALLS,
     }
 
@@ -120,12 +124,13 @@ def blast_radius(
         "impact": {
             "highestRiskLevel": radius.risk_level,
             **listed("staleCallers", radius.stale_callers, 20, location),
+            **answers.possible_callers(analysis, radius.changed),
             "maxAffectedCallers": radius.max_affected_callers,
             "hubsTouched": [{"symbol": hub.symbol, "fanIn": hub.fan_in} for hub in radius.hubs],
             "governingDecisions": decisions,
             **listed("topSymbols", radius.risks, max_symbols, _symbol_at_risk),
         },
-        "tests": _tests(radius.tests, "toRun", 20),
+        "tests": _tests(analysis, radius.tests, "toRun", 20),
         "specs": {
             "willGoStale": len(radius.findings),
             **listed("items", radius.findings, _MAX_FINDINGS, _finding),

@@ -106,7 +106,10 @@ def get_low_risk_refactor_candidates(
     return {
         "total": safe.total,
         "returned": len(safe.items),
-        "candidates": [_with_risk(each.node, each.risk_score) for each in safe.items],
+        "candidates": [
+            _with_risk(each.node, each.risk_score) | answers.possible_callers(analysis, [each.node])
+            for each in safe.items
+        ],
         "tip": "select_tests names the tests to run after each.",
     }
 
@@ -192,6 +195,7 @@ def find_dead_code(
             "file": deletion.deleted.file,
             "count": len(deletion.orphans),
             **listed("becomesDeadIfDeleted", deletion.orphans, max_results, location),
+            **listed("mayStillBeUsed", deletion.doubtful, max_results, _dead_function),
             "note": UNSEEN_CALLS,
         }
     report = dead_code.dead_code(analysis, file_pattern)

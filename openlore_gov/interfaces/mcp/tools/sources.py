@@ -9,7 +9,7 @@ from openlore_gov.analysis.work_tree import WorkTreeAnalysis
 from openlore_gov.code import roles
 from openlore_gov.foundation.wording import counted
 from openlore_gov.graph.records import Node
-from openlore_gov.interfaces.mcp.tools import governance_json, pages, summaries
+from openlore_gov.interfaces.mcp.tools import answers, governance_json, pages, summaries
 from openlore_gov.interfaces.mcp.tools.answers import (
     clipped,
     listed,
@@ -127,8 +127,10 @@ def get_minimal_context(
     return {
         "function": function | _overloads(analysis, context.overloads),
         **listed_top("callers", context.callers, _neighbour),
+        **answers.possible_callers(analysis, [node]),
         **listed_top("callees", context.callees, _neighbour),
         **listed("testedBy", context.test_paths, 10, _test),
+        **({} if context.test_paths else answers.possible_tests(analysis, [node])),
         "requirements": governance_json.requirements_json(analysis, context.governance),
         "governingDecisions": governance_json.decisions_json(analysis, context.governance),
     }

@@ -54,6 +54,8 @@ def get_subgraph(
         ],
         "edges": [_edge(call) for call in graph.calls],
     }
+    if direction != "downstream":
+        answer |= answers.possible_callers(analysis, graph.seeds)
     if note:
         answer["truncated"] = note
     if pages.is_long(answer):
@@ -169,6 +171,14 @@ def _impact(analysis: WorkTreeAnalysis, impact: Impact) -> Json:
         **listed("criticalPathLeaves", impact.leaves, _MAX_IMPACTED, lambda leaf: leaf.name),
         "recommendedStrategy": answers.strategy(impact.risk),
     }
+    if possible := answers.possible_callers(analysis, [node]):
+        answer |= possible
+        if impact.risk.level == "low":
+            rationale = "Little is seen to depend on it, but look at possibleCallers first."
+            answer["recommendedStrategy"] = {
+                "approach": "refactor with tests",
+                "rationale": rationale,
+            }
     if requirements := governance_json.requirements_json(analysis, impact.governance):
         answer["requirements"] = requirements
     if decisions := governance_json.decisions_json(analysis, impact.governance):

@@ -91,3 +91,34 @@ def test_what_is_called_without_an_edge_is_not_called_dead(repo, agent, files):
     found = agent("find_dead_code")
     assert found["stats"]["analyzed"]
     assert found["byConfidence"]["high"] == found["byConfidence"]["medium"] == 0
+
+
+def test_an_answer_with_no_callers_or_tests_says_where_to_look(repo, agent):
+    repo.write(
+        {
+            "a.py": "def job(): return 1\ndef old(): job()\ndef task(): return 1\ndef plain(): ...\n",
+            "jobs.yml": "run: a.job\nthen: a.task\n",
+        }
+    ).commit()
+    repo.edit("a.py", "task(): return 1", "task(): return f(2)")
+    reason = "task is written in a file that the graph does not read"
+    place = [{"file": "jobs.yml", "line": 2, "reason": reason}]
+    context = agent("get_minimal_context", functionName="task")
+    assert context["possibleCallers"] == place
+    assert context["possibleTests"][0]["file"] == "jobs.yml"
+    assert (
+        not {"possibleCallers", "possibleTests"}
+        & agent("get_minimal_context", functionName="plain").keys()
+    )
+    impact = agent("analyze_impact", symbol="task")
+    assert impact["possibleCallers"] == place
+    assert impact["recommendedStrategy"]["approach"] != "refactor freely"
+    assert agent("get_subgraph", functionName="task", direction="upstream")["possibleCallers"]
+    assert agent("select_tests")["possibleTests"][0]["line"] == 2
+    assert agent("blast_radius")["impact"]["possibleCallers"] == place
+    said = agent("detect_changes")["changedFunctions"][0]["reason"]
+    assert "no caller is seen, but" in said
+    assert "no test is seen to reach it" in said
+    deletion = agent("find_dead_code", ifDeleted="old")
+    assert (deletion["becomesDeadIfDeleted"], names(deletion["mayStillBeUsed"])) == ([], ["job"])
+    assert f"jobs.yml:2  {reason}" in repo.sh("openlore graph callers task")
