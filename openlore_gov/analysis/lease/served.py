@@ -44,7 +44,9 @@ class Served:
         return sorted(self._changes[item] for item in untold)
 
     def add(self, analysis: WorkTreeAnalysis, shown: Iterable[ShownItem]) -> None:
-        for item in shown:
+        if not self._seen:  # There is nothing older to compare.
+            self._compared_with = analysis.decision_store
+        for item in set(shown):
             self._seen[item] = _as_it_is(analysis, item)
             self._changes.pop(item, None)
             self._untold.discard(item)
