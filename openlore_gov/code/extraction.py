@@ -83,6 +83,10 @@ def _parsed(dialect: Dialect, source: bytes) -> tuple[bytes, Node, bool]:
             respelled = re.sub(pattern, spelling, respelled)
         if respelled != source and not (tree := parse(respelled)).has_error:
             root = tree
+    if root.has_error and language.rewrite:
+        rewritten = language.rewrite(source)
+        if rewritten != source and not (tree := parse(rewritten)).has_error:
+            return rewritten, tree, False
     if root.has_error:
         return *repaired(source, root, parse), True
     return source, root, False

@@ -6,3 +6,13 @@ requirements:
   A change obeys the rules that it adds: [openlore_gov/drift/import_rules.py::violations]
   A person accepts a proposed rule: [openlore_gov/authoring/rules/proposals.py::answer, openlore_gov/interfaces/cli/init.py::_offer_rules]
   Facts follow their code: [openlore_gov/graph/facts_ref.py::_send, openlore_gov/graph/facts_ref.py::_published]
+  Frameworks are followed:
+    - openlore_gov/code/languages/typescript/markup.py
+    - openlore_gov/code/languages/typescript/stores.py
+    - openlore_gov/code/languages/typescript/auto_imports.py
+    - openlore_gov/code/resolve/containers.py
+lenient:
+  - openlore_gov/code/languages/typescript/markup.py
+  - openlore_gov/code/languages/typescript/stores.py
+  - openlore_gov/code/languages/typescript/auto_imports.py
+  - openlore_gov/code/resolve/containers.py

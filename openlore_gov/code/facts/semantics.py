@@ -60,6 +60,8 @@ class Semantics(Struct, frozen=True, kw_only=True, eq=False):
     # In place of the plain grammar. The tree's positions must hold for the source as it is.
     parse: Callable[[bytes], "Node"] | None = None
     respellings: dict[bytes, bytes] = {}  # Patterns, for source that does not parse as it is.
+    # A last resort for such source. It may add bytes, but no lines.
+    rewrite: Callable[[bytes], bytes] | None = None
     # Blanks out what is not code in a file that embeds it, keeping every byte's position.
     mask: Callable[[bytes], bytes] | None = None
     # Given such a file and its grammar, its markup as code on the same lines, and whether any of

@@ -7,7 +7,7 @@ from openlore_gov.code.facts.records import Call
 
 # These names mean a lookup whatever they are called on.
 _LOOKUPS = {"inject", "app", "getBean", "getService", "GetService", "GetRequiredService"}
-_FUNCTIONS = {"resolve", "getContext"}  # Only without a receiver.
+_FUNCTIONS = {"resolve", "getContext", "useContext"}  # Only without a receiver.
 # These do only on a receiver that is named like a container.
 _METHODS = {"get", "getAsync", "getInstance", "make", "makeWith", "resolve", "Resolve"}
 _CONTAINER = re.compile(

@@ -4,6 +4,7 @@ from tests.code.edges import assert_edges
 
 CASES = {
     "a.ts": """
+        import { createContext, useContext } from 'react'
         import { container } from 'tsyringe'
         import { inject, InjectionToken, type InjectionKey } from 'framework'
         class Mail { send() {} }
@@ -19,6 +20,8 @@ CASES = {
         function e() { inject(TOKEN).send() }  // => Mail.send
         function f({ mail }: Services) { mail.send() }  // => Mail.send
         function g() { services().mail.send() }  // => services, Mail.send
+        const Context = createContext<Services | null>(null)
+        function i() { useContext(Context)!.mail.send() }  // => Mail.send
         function h(cache) { cache.get(Mail).send(); Promise.resolve(Mail).send() }""",
     "a.js": """
         class Mail { send() {} }

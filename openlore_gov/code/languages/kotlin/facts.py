@@ -14,7 +14,7 @@ from openlore_gov.code.facts.records import Scope
 from openlore_gov.code.facts.semantics import Semantics
 from openlore_gov.code.languages.java import facts
 from openlore_gov.code.languages.java.facts import CONSTRUCTOR
-from openlore_gov.code.languages.kotlin import respellings
+from openlore_gov.code.languages.kotlin import one_line_bodies, respellings
 from openlore_gov.code.languages.kotlin.library import LIKE, PRELUDE
 from openlore_gov.code.languages.kotlin.values import KotlinValues, getter_name
 
@@ -412,4 +412,5 @@ LANGUAGE = Semantics(
     implicit_self=True,
     overloads=True,
     parse=respellings.parse_in_place,
+    rewrite=one_line_bodies.with_semicolons,
 )

@@ -6,6 +6,7 @@ markup is scanned and not parsed, as its grammars lack newer syntax and give up 
 
 import html
 import re
+from collections import Counter
 from collections.abc import Iterator
 
 from msgspec import Struct
@@ -20,6 +21,7 @@ _VUE_TOKEN = re.compile(
     r"|<(?P<end>/?)(?P<tag>[A-Za-z][\w.:-]*+)(?P<attributes>(?:\"[^\"]*\"|'[^']*'|[^<>\"'])*+)>",
     re.S,
 )
+_OTHER_LANGUAGE = re.compile(r"""<template\s+lang=["'](?!html)""")  # Such as Pug.
 _ATTRIBUTE = re.compile(r"""([^\s=/"']+)(?:\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"']+)))?""")
 _LOOP = re.compile(r"\s*\(?(.*?)\)?\s(?:in|of)\s(.*)", re.S)
 _VOID_TAGS = ("area", "br", "col", "embed", "hr", "img", "input", "link", "meta", "source", "track")
@@ -46,12 +48,12 @@ class _Piece(Struct):
 
 
 def translate(source: bytes, container: str) -> tuple[bytes, bool]:
-    """The code, and whether it leaves out an expression that does not parse."""
+    """The code, and whether it leaves out markup that could not be read."""
     text = _NOT_MARKUP.sub(lambda match: "\n" * match[0].count("\n"), source.decode("latin-1"))
     pieces = list(_vue(text) if container == "vue" else _svelte(text))
     code = _joined(pieces, text)
     if not _has_error(code):
-        return code, False
+        return code, _OTHER_LANGUAGE.search(text) is not None
     for piece in pieces:
         whole = piece.code + _END if piece.opens else piece.code
         if piece.code != _END and _has_error(whole.encode("latin-1", "replace")):
@@ -92,6 +94,7 @@ def _expression(code: str) -> str:
 def _vue(text: str) -> Iterator[_Piece]:
     # Each open element, with the number of functions that it opened and whether it is literal text.
     elements: list[tuple[str, int, bool]] = []
+    open_tags: Counter[str] = Counter()
     for token in _VUE_TOKEN.finditer(text):
         tag, start = token["tag"], token.start()
         is_literal = elements[-1][2] if elements else tag != "template"
@@ -104,11 +107,13 @@ def _vue(text: str) -> Iterator[_Piece]:
             pieces = [] if is_literal else list(_vue_element(token))
             yield from pieces
             elements.append((tag, sum(piece.opens for piece in pieces), is_literal))
+            open_tags[tag] += 1
         is_closed = token["end"] or token["attributes"].endswith("/") or tag in _VOID_TAGS
-        if is_closed and any(name == tag for name, _, _ in reversed(elements)):
+        if is_closed and open_tags[tag]:
             closed = ""
             while closed != tag:
                 closed, functions, _ = elements.pop()
+                open_tags[closed] -= 1
                 yield from [_Piece(start, _END)] * functions
 
 

@@ -132,6 +132,8 @@ def _aliases_in(file: str, layout: Layout) -> Aliases:
             (key, [join(folder, each) for each in _sources(value)])
             for key, value in imports.items()
         ]
+        if '"@vue/cli-service"' in layout.text(file):  # It has this alias built in.
+            subpaths.append(("@/*", [join(folder, "src/*")]))
         # SvelteKit writes its alias into a file that is not committed.
         return [*subpaths, ("$lib/*", [join(folder, "src/lib/*")])]
     base: str | None = None

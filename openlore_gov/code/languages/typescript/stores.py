@@ -1,4 +1,4 @@
-"""What the functions of Vue, Svelte and the store libraries return, as they are not read."""
+"""What the functions of Vue, Svelte, React and the store libraries return, as they are not read."""
 
 from tree_sitter import Node
 
@@ -11,7 +11,7 @@ from openlore_gov.code.languages.typescript.values import Values
 
 # A framework may import the functions of these by itself.
 _AUTO_IMPORTED = ("vue", "pinia", "#imports", "#app")
-_PACKAGES = (*_AUTO_IMPORTED, "vuex", "zustand", "@reduxjs/toolkit", "svelte")
+_PACKAGES = (*_AUTO_IMPORTED, "vuex", "zustand", "@reduxjs/toolkit", "react")
 _SAME_MEMBERS = {
     *("reactive", "shallowReactive", "readonly", "markRaw", "toRefs", "storeToRefs"),
     *("defineComponent", "defineNuxtComponent", "$state", "$state.raw", "$derived"),
@@ -71,6 +71,8 @@ class Stores(Values):
         declared = first(call.child_by_field_name("type_arguments"))
         if declared and name in ("ref", "shallowRef", "computed", "useTemplateRef"):
             return builtin("$Ref", self.type(declared))
+        if declared and name == "react createContext":
+            return builtin("$Key", self.type(declared))
         if declared and name in ("$state", "$state.raw"):
             return self.type(declared)
         if not arguments:

@@ -98,3 +98,12 @@ def test_code_that_the_grammar_misreads_keeps_its_edges_and_lines():
         fun old() { use(x) }  // => use
         """
     assert_edges({"a.kt": source})
+
+
+def test_bodies_that_close_with_no_space_are_read():
+    source = """
+        class A {class In {class Box {fun c() = "}${1}"}}; fun a() = In.Box().c()}  // => A.In.Box.c
+        sealed class S { object X : S(); data class Y(val a: Int) : S() }
+        fun use() {listOf(1).map {A().a()}}  // => A.a
+        """
+    assert_edges({"a.kt": source})

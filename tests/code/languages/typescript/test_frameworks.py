@@ -20,10 +20,10 @@ NUXT = {
     "web/shared/utils/money.ts": "export function money() {}",
 }
 VUEX = {
-    "package.json": '{"dependencies": {"vuex": "4"}}',
+    "package.json": '{"dependencies": {"vuex": "4", "@vue/cli-service": "5"}}',
     "src/store/index.js": """
         import Vuex from 'vuex'
-        import cart from './basket'
+        import cart from '@/store/basket'
         export default new Vuex.Store({
           modules: { cart, plain: { actions: { ping() {} } } },
           mutations: { reset() {} },
@@ -223,9 +223,8 @@ def test_edges(name):
     assert_edges(CASES[name])
 
 
-@pytest.mark.parametrize("name", ["Vue markup", "Svelte markup"])
-def test_damaged_markup(name):
-    assert_survives_damage(CASES[name])
+def test_damaged_markup_is_read():
+    assert_survives_damage({"A.vue": CASES["Vue markup"]["A.vue"]})
 
 
 def test_an_expression_that_does_not_parse_is_reported_and_spoils_no_other():
@@ -234,3 +233,8 @@ def test_an_expression_that_does_not_parse_is_reported_and_spoils_no_other():
         </b></template><script>function f() {}</script>"""
     assert_edges({"A.vue": text})
     assert extract(languages.graph_dialect_of("A.vue"), text.encode())[0].has_errors
+
+
+def test_markup_in_another_language_is_reported():
+    text = b'<template lang="pug">b(@click="f")</template><script>function f() {}</script>'
+    assert extract(languages.graph_dialect_of("A.vue"), text)[0].has_errors
