@@ -51,7 +51,8 @@ def dropped(text: str) -> str:
     while end - start > 1 and _complains(parts[end - 1], ""):
         end -= 2
     rule = re.sub(_LEAD, lambda told: "Do not " if told[1] else "", "".join(parts[start:end]))
-    return text if rule == text.strip() else as_sentence(rule)
+    is_shorter = rule != text.strip() and re.search(r"\w", rule)
+    return as_sentence(rule) if is_shorter else text
 
 
 def as_sentence(text: str) -> str:

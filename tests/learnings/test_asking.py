@@ -69,6 +69,7 @@ def test_the_agents_wording_replaces_the_patterns_and_shows_its_prompt(repo):
         ("Use bun - how many times do I have to say it?", "Use bun."),
         ("That\u2019s not what I asked\u2014keep tests in tests/", "Keep tests in tests/."),
         ("You edited dist again. Never do that.", None),
+        ("No, ...", None),
         ("No inline styles, no exceptions.", None),
         ("You must never push to main again. Open a PR.", None),
         ("You got to use bun, not npm.", None),

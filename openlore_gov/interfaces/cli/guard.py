@@ -54,7 +54,7 @@ def mode(console: Console, choice: str | None) -> None:
     offered: list[Content] = []
     if now == "enforce":
         store = LearningStore(workspace)
-        with contextlib.suppress(OpenloreError):  # A damaged log must not hide the mode.
+        with contextlib.suppress(OpenloreError, OSError):  # A damaged log must not hide the mode.
             offered = starter.missing(store)
         if offered and choice:
             _offer(console, store, offered)
