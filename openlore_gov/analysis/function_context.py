@@ -13,6 +13,7 @@ from openlore_gov.graph.call_graph import Trail, walk
 from openlore_gov.graph.clusters import Cluster, clusters
 from openlore_gov.graph.dead import Dead, Liveness
 from openlore_gov.graph.records import Node
+from openlore_gov.graph.requested import Requested, requested
 from openlore_gov.graph.structure import EntryPoint, Violation
 from openlore_gov.graph.texts import Texts
 from openlore_gov.graph.unseen import UnseenUse, UnseenUses
@@ -24,6 +25,11 @@ UNSEEN_LIMIT = 3  # How many places an answer names, of those that may hold an u
 class EntryPath(Struct, frozen=True):
     entry: str  # Such as "POST /login" or "top level".
     nodes: list[Node]
+
+
+class PathFromTest(Struct, frozen=True):
+    nodes: list[Node]  # From the test to the code.
+    route: str = ""  # Such as `GET /books/{id}`, if one step is a request and not a call.
 
 
 class Neighbours(Struct, frozen=True):
@@ -82,22 +88,69 @@ def neighbours(analysis: WorkTreeAnalysis, node: Node) -> Neighbours:
 
 def paths_from_tests(
     analysis: WorkTreeAnalysis, nodes: Iterable[Node], depth: int = TEST_DEPTH
-) -> list[list[Node]]:
-    """For each test that reaches one of these nodes, its path there. The nearest come first."""
-    call_graph, tests = analysis.call_graph, _tests(analysis)
+) -> list[PathFromTest]:
+    """For each test that reaches one of these nodes, its path there.
+
+    Those that do so by calls come first, and then those that request a route, the nearest first.
+    """
+    call_graph, tests, requests = analysis.call_graph, _tests(analysis), _requested(analysis)
     trail = walk((node.key for node in nodes), call_graph.callers, depth)
+    paths = {key: (trail.back_from(key), "") for key in trail if key in tests}
+    handlers: dict[int, tuple[int, str]] = {}  # For each sender, the nearest that it requests.
+    for key, (distance, _) in trail.items():
+        if distance < depth:
+            for request in requests.to(key, is_start=not distance):
+                handlers.setdefault(request.sender, (key, request.route))
+    senders = walk(handlers, call_graph.callers, depth - 1)
+    for key in senders:
+        if key in tests and key not in paths:
+            to_sender = senders.back_from(key)
+            handler, route = handlers[to_sender[-1]]
+            if len(keys := to_sender + trail.back_from(handler)) <= depth + 1:
+                paths[key] = keys, route
     return [
-        [call_graph.nodes[step] for step in trail.back_from(key)] for key in trail if key in tests
+        PathFromTest([call_graph.nodes[key] for key in keys], route)
+        for keys, route in sorted(paths.values(), key=lambda path: (bool(path[1]), len(path[0])))
     ]
 
 
 def nearest_tests(analysis: WorkTreeAnalysis, node: Node) -> list[Node]:
-    """The tests that use a node directly, or else the one that reaches it in the fewest calls."""
+    return [test.node for test in nearest_tests_with_routes(analysis, node)]
+
+
+def nearest_tests_with_routes(analysis: WorkTreeAnalysis, node: Node) -> list[reach.ReachingTest]:
+    """The tests that use or request a node directly, or else the one that is nearest to it."""
     call_graph, tests = analysis.call_graph, _tests(analysis)
-    if direct := [key for key in call_graph.callers(node.key) if key in tests]:
-        return [call_graph.nodes[key] for key in direct]
-    trail = _trail_from_tests(analysis)
-    return [call_graph.nodes[trail.back_from(node.key)[-1]]] if node.key in trail else []
+    routes = {key: "" for key in call_graph.callers(node.key) if key in tests}
+    for request in _requested(analysis).to(node.key, is_start=True):
+        if request.sender in tests:
+            routes.setdefault(request.sender, request.route)
+    if not routes and node.key in (trail := _trail_from_tests(analysis)):
+        routes[trail.back_from(node.key)[-1]] = ""
+    if not routes:
+        trail, requests = _trail_from_requests(analysis)
+        if node.key in trail:
+            test, route = requests[trail.back_from(node.key)[-1]]
+            routes[test] = route
+    return [reach.ReachingTest(call_graph.nodes[key], route) for key, route in routes.items()]
+
+
+@cached_by_files
+def _requested(analysis: WorkTreeAnalysis) -> Requested:
+    return requested(analysis.index)
+
+
+@cached_by_files
+def _trail_from_requests(analysis: WorkTreeAnalysis) -> tuple[Trail, dict[int, tuple[int, str]]]:
+    """What the requested handlers lead to, and for each of them one test and its route."""
+    from_tests = _trail_from_tests(analysis)
+    first: dict[int, tuple[int, str]] = {}
+    for handler, requests in _requested(analysis).by_handler.items():
+        sent = [request for request in requests if request.sender in from_tests]
+        if sent and handler in analysis.call_graph.nodes:
+            nearest = min(sent, key=lambda request: from_tests[request.sender][0])
+            first[handler] = from_tests.back_from(nearest.sender)[-1], nearest.route
+    return walk(first, analysis.call_graph.callees, TEST_DEPTH - 1), first
 
 
 @cached_by_files

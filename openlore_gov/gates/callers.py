@@ -20,11 +20,13 @@ def with_reach(workspace: Workspace, verdict: Verdict) -> Verdict:
         return verdict
     from openlore_gov.graph import index_store, reach
     from openlore_gov.graph.index import Index
+    from openlore_gov.graph.requested import requested
 
     if not (current := index_store.open_current(workspace.index_file)):
         return verdict
     chosen = {finding.id for finding in about_code[:MAX_FINDINGS]}
     with Index(*current) as index:
+        requests = requested(index)
 
         def completed(finding: Finding) -> Finding:
             nodes = reach.named(index, finding.path, finding.symbol) if finding.id in chosen else []
@@ -32,7 +34,7 @@ def with_reach(workspace: Workspace, verdict: Verdict) -> Verdict:
             return replace(
                 finding,
                 callers=callers,
-                tests=tuple(node.id for node in reach.tests_reaching(index, nodes)),
+                tests=tuple(test.node.id for test in reach.tests_reaching(index, nodes, requests)),
             )
 
         findings = tuple(map(completed, verdict.findings))

@@ -1,5 +1,6 @@
 """What differs between two graphs."""
 
+import re
 from collections.abc import Callable
 
 from msgspec import Struct
@@ -10,6 +11,8 @@ from openlore_gov.foundation.git.snapshots import Snapshot
 from openlore_gov.graph.call_graph import CallGraph
 from openlore_gov.graph.records import Node
 from openlore_gov.specs.projects import is_inside
+
+_STRING = re.compile(r"""(["'])(?:\\.|[^\\])*?\1""")
 
 
 class Side(Struct, frozen=True):
@@ -62,9 +65,9 @@ class Delta:
             if node.key not in new.nodes and node.name in callee_names:
                 continue  # The function has moved, and the call still reaches it.
             line = self.old.callers(node.key)[caller.key].line
-            old_call = self._base.lines(caller.file)[line - 1 : line]
+            old_call = _call_at(self._base.lines(caller.file), line)
             new_body = self._head.lines(caller.file)[caller.line - 1 : caller.end_line]
-            if old_call and old_call[0] in new_body:
+            if old_call and "\n".join(["", *old_call, ""]) in "\n".join(["", *new_body, ""]):
                 stale.append(caller)
         return stale
 
@@ -75,6 +78,18 @@ class Delta:
             for node in nodes:
                 groups.setdefault(key_of(node), ([], []))[side].append(node)
         return [(old[0], new[0]) for old, new in groups.values() if len(old) == len(new) == 1]
+
+
+def _call_at(lines: list[str], line: int) -> list[str]:
+    """A call's lines, up to the one that closes its arguments."""
+    depth = 0
+    for end in range(line, len(lines) + 1):
+        code = _STRING.sub("", lines[end - 1])
+        code = code.lstrip(")") if end == line else code  # These close an earlier call of a chain.
+        depth += code.count("(") - code.count(")")
+        if depth <= 0:
+            return lines[line - 1 : end]
+    return lines[line - 1 : line]
 
 
 def _functions(call_graph: CallGraph, paths: list[str]) -> dict[int, Node]:
@@ -94,7 +109,7 @@ def _without_name(node: Node) -> object:
 
 
 def _shape(node: Node) -> str:
-    return alterations.shape_of(node.signature)
+    return alterations.shape_of(node.whole_signature)
 
 
 def _calls(call_graph: CallGraph, folders: list[str]) -> dict[tuple[int, int], tuple[Node, Node]]:

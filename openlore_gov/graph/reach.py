@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from openlore_gov.code import symbol_names
@@ -12,6 +13,7 @@ from openlore_gov.foundation.errors import OpenloreError
 from openlore_gov.graph.call_graph import ending_with
 from openlore_gov.graph.index import Index
 from openlore_gov.graph.records import Node
+from openlore_gov.graph.requested import Requested
 
 # A call of a method may run any that overrides it, so that edge is followed forwards.
 _UPSTREAM = """
@@ -27,6 +29,11 @@ WITH RECURSIVE up(key) AS (
 _MAX_LISTED = 10
 _TEST_NAME = re.compile(r"(?i:test)|Benchmark|Fuzz|Example")
 _TEST_FILE = re.compile(r"[._](test|spec)\.[^/]+$|(^|/)(__tests__|tests?)/.*\.[cm]?[jt]sx?$")
+
+
+class ReachingTest(Struct, frozen=True):
+    node: Node
+    route: str = ""  # The route by which it was matched, if no chain of calls leads from it.
 
 
 def named(index: Index, path: str, symbol: str) -> list[Node]:
@@ -75,15 +82,35 @@ def callers(index: Index, start: list[Node]) -> list[Node]:
     return [_at_use(index, node, keys) for node in index.by_keys(upstream(index, start, 1))]
 
 
-def tests_reaching(index: Index, start: list[Node]) -> list[Node]:
-    """The tests that lead to these nodes, the nearest first. A file stands for anonymous tests."""
+def tests_reaching(index: Index, start: list[Node], requests: Requested) -> list[ReachingTest]:
+    """The tests that lead to these nodes, by calls and then by routes, the nearest first.
+
+    A file stands for anonymous tests.
+    """
     distances = upstream(index, start)
-    reached = index.nodes(
+    keys = [*(node.key for node in start), *distances]
+    tests = {
+        node.key: ReachingTest(_at_use(index, node, keys))
+        for node in _tests_among(index, distances)
+    }
+    by_route: dict[str, dict[int, int]] = {}  # The first line of each sender.
+    for key in keys:
+        for request in requests.to(key, is_start=key not in distances):
+            by_route.setdefault(request.route, {}).setdefault(request.sender, request.line)
+    for route, lines in by_route.items():
+        senders = upstream(index, index.by_keys(lines)) | dict.fromkeys(lines, 0)
+        for node in _tests_among(index, senders):
+            if node.key in lines and not node.symbol:
+                node = replace(node, line=lines[node.key])
+            tests.setdefault(node.key, ReachingTest(node, route))
+    return list(tests.values())
+
+
+def _tests_among(index: Index, distances: dict[int, int]) -> list[Node]:
+    nodes = index.nodes(
         "n.role = 'test' AND n.key IN (SELECT value FROM json_each(?))", str([*distances])
     )
-    keys = [*distances, *(node.key for node in start)]
-    tests = (_at_use(index, node, keys) for node in reached if is_test(node))
-    return sorted(tests, key=lambda node: distances[node.key])
+    return sorted(filter(is_test, nodes), key=lambda node: distances[node.key])
 
 
 def _at_use(index: Index, node: Node, used: list[int]) -> Node:

@@ -4,13 +4,14 @@ from typing import Literal
 
 from msgspec import Struct
 
+from openlore_gov.code.facts.records import shortened
 from openlore_gov.code.resolve.edge_kinds import EdgeKind
 from openlore_gov.code.symbol_names import with_path
 
 NodeKind = Literal["module", "class", "function", "method"]
 Role = Literal["product", "test", "example", "tooling"]
 EntryKind = Literal[
-    "route", "mount", "middleware", "schema", "component", "env", "package", "start"
+    "route", "mount", "middleware", "schema", "component", "env", "package", "start", "request"
 ]
 
 
@@ -23,7 +24,7 @@ class Node(Struct, frozen=True, gc=False):
     line: int
     end_line: int
     complexity: int
-    signature: str
+    whole_signature: str
     traits: int
     role: Role
     language: str
@@ -33,6 +34,11 @@ class Node(Struct, frozen=True, gc=False):
     @property
     def id(self) -> str:
         return with_path(self.file, self.symbol)
+
+    @property
+    def signature(self) -> str:
+        """As it is shown. To compare two, use `whole_signature`."""
+        return shortened(self.whole_signature)
 
     @property
     def is_function(self) -> bool:

@@ -15,6 +15,7 @@ from openlore_gov.graph.records import Node
 
 class AffectedTest(Struct, frozen=True):
     path: list[Node]  # The calls that lead from the test to the code.
+    route: str  # Set if one of those steps is a request that was matched to this route.
 
     @property
     def test(self) -> Node:
@@ -22,7 +23,7 @@ class AffectedTest(Struct, frozen=True):
 
     @property
     def confidence(self) -> Literal["high", "medium", "low"]:
-        if len(self.path) <= 2:
+        if len(self.path) <= 2 and not self.route:
             return "high"
         return "medium" if len(self.path) <= 5 else "low"
 
@@ -63,4 +64,4 @@ def reaching(
     analysis: WorkTreeAnalysis, seeds: list[Node], depth: int = function_context.TEST_DEPTH
 ) -> AffectedTests:
     paths = function_context.paths_from_tests(analysis, seeds, depth)
-    return AffectedTests(seeds, [AffectedTest(path) for path in paths])
+    return AffectedTests(seeds, [AffectedTest(path.nodes, path.route) for path in paths])

@@ -38,7 +38,9 @@ def score(analysis: WorkTreeAnalysis, change: Changed) -> float:
     if change.kind != "config":
         size = max(size, _LEAST_SIZE)
     weight = min(1, min(1, size) * _MULTIPLIERS[change.kind])
-    calling = [path[0].file for path in function_context.paths_from_tests(analysis, [node], 1)]
+    calling = [
+        path.nodes[0].file for path in function_context.paths_from_tests(analysis, [node], 1)
+    ]
     importing = _importing_tests(analysis).get(node.file, set()) - set(calling)
     penalty = 1 / (1 + math.log1p(len(calling) + 0.3 * len(importing)))
     exposure = (

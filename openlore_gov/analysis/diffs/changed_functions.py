@@ -8,7 +8,7 @@ from openlore_gov.analysis.diffs.changes import Changed
 from openlore_gov.analysis.file_patterns import matches
 from openlore_gov.analysis.top import Top, top
 from openlore_gov.analysis.work_tree import WorkTreeAnalysis
-from openlore_gov.graph.records import Node
+from openlore_gov.graph.reach import ReachingTest
 
 
 class RiskyChange(Struct, frozen=True):
@@ -16,7 +16,7 @@ class RiskyChange(Struct, frozen=True):
     score: float
     reach: float
     caller_count: int  # Outside tests. A function that reads a changed value counts too.
-    tests: list[Node]
+    tests: list[ReachingTest]
 
 
 class ChangedFunctions(Struct, frozen=True):
@@ -42,9 +42,10 @@ def changed_functions(
 
 def _describe(analysis: WorkTreeAnalysis, change: Changed, score: float) -> RiskyChange:
     call_graph = analysis.call_graph
-    tests: list[Node] = []
+    tests: dict[int, ReachingTest] = {}
     for node in (change.node, *change.readers):
-        tests += function_context.nearest_tests(analysis, node)
+        for test in function_context.nearest_tests_with_routes(analysis, node):
+            tests.setdefault(test.node.key, test)
     callers = {call_graph.nodes[key] for key in call_graph.callers(change.node.key)}
     callers.update(change.readers)
     return RiskyChange(
@@ -52,5 +53,5 @@ def _describe(analysis: WorkTreeAnalysis, change: Changed, score: float) -> Risk
         score=score,
         reach=change_risk.reach(analysis, change),
         caller_count=sum(caller.role != "test" for caller in callers),
-        tests=list(dict.fromkeys(tests)),
+        tests=list(tests.values()),
     )

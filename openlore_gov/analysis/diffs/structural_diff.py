@@ -56,7 +56,9 @@ def structural_diff(
         added=delta.added,
         removed=[RemovedFunction(node, delta.stale_callers(node)) for node in delta.removed],
         signature_changes=[
-            SignatureChange(node, delta.old.nodes[node.key].signature, delta.stale_callers(node))
+            SignatureChange(
+                node, delta.old.nodes[node.key].whole_signature, delta.stale_callers(node)
+            )
             for node in delta.signature_changed
         ],
         renames=delta.renames,

@@ -31,7 +31,7 @@ class MinimalContext(Struct, frozen=True, kw_only=True):
     risk_level: str
     callers: Top[Neighbour]  # Tests count as callers only of other tests.
     callees: Top[Neighbour]
-    test_paths: list[list[Node]]  # The calls that lead from each test to the function.
+    test_paths: list[function_context.PathFromTest]
     governance: Governance
 
 

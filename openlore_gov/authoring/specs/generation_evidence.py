@@ -9,6 +9,7 @@ from openlore_gov.analysis import function_context
 from openlore_gov.analysis.searching import Search
 from openlore_gov.analysis.work_tree import WorkTreeAnalysis
 from openlore_gov.authoring.specs import source_chunks, survey
+from openlore_gov.authoring.specs.covering import CoveringSpec, covering_specs
 from openlore_gov.authoring.specs.source_chunks import Chunk
 from openlore_gov.foundation.errors import OpenloreError
 from openlore_gov.graph.inventory import listing
@@ -27,6 +28,7 @@ class GenerationEvidence(Struct, frozen=True, kw_only=True):
     spec_path: str
     spec_format: Format
     existing_requirements: list[str]
+    covered_by: list[CoveringSpec]  # Other specs than this one.
     files: list[str]
     files_chosen_by: ChosenBy
     routes: list[Route]
@@ -51,6 +53,7 @@ def generation_evidence(
         spec_path=project.spec_path(spec),
         spec_format=project.format_of(spec),
         existing_requirements=project.requirement_names(spec) if spec in project.spec_paths else [],
+        covered_by=[each for each in covering_specs(analysis, paths) if each.spec != spec],
         files=paths,
         files_chosen_by=chosen_by,
         routes=[route for route in listing.routes(index) if route.file in paths],

@@ -1,6 +1,7 @@
 """From a syntax tree to facts. A language supplies a query, and a handler for each capture."""
 
 import heapq
+import re
 from collections.abc import Callable, Iterable
 from typing import Any, ClassVar
 
@@ -10,6 +11,7 @@ from openlore_gov.code import symbol_names
 from openlore_gov.code.facts import expressions as x
 from openlore_gov.code.facts.expressions import Expr
 from openlore_gov.code.facts.records import (
+    MAX_TEXT,
     UNLISTED,
     Call,
     CallKind,
@@ -17,10 +19,11 @@ from openlore_gov.code.facts.records import (
     Import,
     Scope,
     ScopeKind,
+    shortened,
 )
 
 MAX_NESTING = 40  # What lies deeper in one expression is unknown. Its calls are still found.
-MAX_TEXT = 300
+_MAY_HAVE_COMMENT = re.compile(rb"#|//|/\*")
 
 
 class Reader:
@@ -227,9 +230,13 @@ class Reader:
         """Take the text before `body` as the signature."""
         begin = start.start_byte if start else scope.span[2]
         end = body.start_byte if body else scope.span[3]
-        head = self.source[begin : min(end, begin + 4 * MAX_TEXT)] if scope.id else b""
+        is_whole = scope.kind == "function"  # A change to its last parameter has to show.
+        end = end if is_whole else min(end, begin + 4 * MAX_TEXT)
+        head = self.source[begin:end] if scope.id else b""
+        if body and body.parent and _MAY_HAVE_COMMENT.search(head):
+            head = _without_comments(head, begin, body.parent)
         words = " ".join(head.decode(errors="replace").split()).rstrip(" :;")
-        scope.signature = words if len(words) <= MAX_TEXT else f"{words[:MAX_TEXT]}…"
+        scope.signature = words if is_whole else shortened(words)
 
     def block(self, start: int, end: int) -> Scope:
         """A scope for variables that are visible between these bytes only."""
@@ -352,3 +359,16 @@ def last(node: Node | None) -> Node | None:
 def child(node: Node | None, *types: str) -> Node | None:
     """The first child of one of these types, named or not."""
     return next((each for each in node.children if each.type in types), None) if node else None
+
+
+def _without_comments(head: bytes, begin: int, definition: Node) -> bytes:
+    """Blank out the comments in `head`, which is the source from the byte `begin` on."""
+    text, pending = bytearray(head), [definition]
+    while pending:
+        node = pending.pop()
+        start, end = node.start_byte - begin, min(node.end_byte - begin, len(head))
+        if "comment" in node.type and 0 <= start < end:
+            text[start:end] = b" " * (end - start)
+        elif start < len(head):
+            pending += node.named_children
+    return bytes(text)

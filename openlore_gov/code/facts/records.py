@@ -33,6 +33,7 @@ YIELDING = 1024  # A function that any other of its name hides, as a trait's doe
 
 OUTLINE = "*"  # A key of `Summary.digests`.
 MAX_SOURCE_BYTES = 4 * 1024 * 1024  # A larger file has no facts.
+MAX_TEXT = 300  # Characters of a string that is kept, or of a signature that is shown.
 
 
 class Scope(Struct, array_like=True, omit_defaults=True, eq=False):
@@ -120,3 +121,7 @@ def space_of(scope: Scope, scopes: list[Scope]) -> str:
             names.append(scope.name)
         scope = scopes[scope.parent]
     return ".".join(reversed(names))
+
+
+def shortened(signature: str) -> str:
+    return signature if len(signature) <= MAX_TEXT else f"{signature[:MAX_TEXT]}…"

@@ -25,9 +25,10 @@ _DOCUMENTS = {
     "sql": r"[^/]+\.sql",
 }
 _DOCUMENT = re.compile("|".join(f"(?P<{name}>{paths})" for name, paths in _DOCUMENTS.items()))
-# The detectors for code, by language folder. `environment` runs for every language.
+# The detectors for code, by language folder. Those in `_FOR_ALL` run for every language.
+_FOR_ALL = ("environment", "settings_libraries", "requests")
 _DETECTORS = {
-    "python": ("flask_fastapi", "django", "python_models"),
+    "python": ("flask_fastapi", "django", "python_models", "pydantic_settings"),
     "typescript": ("express", "nestjs", "nextjs", "typescript_models", "components"),
     "go": ("go_http", "gorm"),
     "java": ("spring", "jpa"),
@@ -51,7 +52,7 @@ def of_code(file: File, evaluator: Evaluator) -> list[Entry]:
     source = Source(file, evaluator)
     # Some manifests are programs.
     entries = of_document(file.path, source.text) if is_document(file.path) else []
-    for name in ("environment", *_DETECTORS.get(file.dialect.facts, ())):
+    for name in (*_FOR_ALL, *_DETECTORS.get(file.dialect.facts, ())):
         with contextlib.suppress(TooDeepError):
             entries += _detector(name)(source)
     return entries

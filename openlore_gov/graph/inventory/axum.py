@@ -77,11 +77,11 @@ class _Routers(Routers):
             if verb in _LAYERS:
                 layers += self.layers(link)
             elif verb in (*VERBS, "any"):
-                name, node = self.source.label(argument(call, 0), site.scope)
+                handler = self.handler_fields(Origin(argument(call, 0), site.scope))
                 yield self.step(
                     "route", router, site, method=verb.upper(),
                     path=self.source.paths(call_of(site), 0)[0],
-                    name=name, handler_id=node, middleware=self.labels(layers),
+                    middleware=self.labels(layers), **handler,
                 )  # fmt: skip
             link = Origin(receiver(call), site.scope)
 

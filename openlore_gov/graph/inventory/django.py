@@ -61,8 +61,13 @@ def _patterns(source: Source) -> Iterator[Entry]:
             if key := _key_of(source, child):
                 yield Step(router, "django", path, child=key).entry("mount", call.line)
         else:
+            alias = source.string(argument(call, 3, "name"), site.scope) or ""
+            if alias and (namespace := source.string("app_name", source.module)):
+                alias = f"{namespace}:{alias}"
             for method, (name, node) in _handlers(source, argument(call, 1, "view"), site).items():
-                step = Step(router, "django", path, method=method, name=name, handler_id=node)
+                step = Step(
+                    router, "django", path, method=method, name=name, handler_id=node, alias=alias
+                )
                 yield step.entry("route", call.line)
 
 
@@ -147,11 +152,22 @@ def _view_set(source: Source, router: Origin, site: Origin) -> Iterator[Entry]:
     text = source.layout.text(router.scope.file.path).split("\n")[call_of(router).line - 1 :]
     end = "" if re.match(r"[^)]*trailing_slash *= *False", "".join(text[:5])) else "/"
     actions = _actions(source, cls, "Mixin", "ViewSet") | methods_of(cls, source, _ACTIONS)
+    basename = source.string(argument(call, 2, "basename"), site.scope) or _model_name(source, cls)
     for action, (name, node) in actions.items():
         method, is_detail, _ = _ACTIONS[action]
         path = joined(prefix, f"<{lookup or 'pk'}>" if is_detail else "", end)
-        step = Step(router.key, "django", path, method=method, name=name, handler_id=node)
+        alias = f"{basename}-{'detail' if is_detail else 'list'}"
+        step = Step(
+            router.key, "django", path, method=method, name=name, handler_id=node, alias=alias
+        )
         yield step.entry("route", call.line)
+
+
+def _model_name(source: Source, cls: Scope) -> str:
+    """The model of a view set's `queryset`, after which its routes are named by default."""
+    lines = source.layout.text(cls.file.path).split("\n")[cls.span[0] : cls.span[1]]
+    model = re.search(r"queryset *= *\(?\s*(?:\w+\.)*?(\w+)\.objects", "\n".join(lines))
+    return model[1].lower() if model else ""
 
 
 def _middleware(source: Source) -> Iterator[Entry]:

@@ -4,9 +4,11 @@ import re
 from collections.abc import Iterator
 
 from openlore_gov.code.facts import expressions as x
+from openlore_gov.code.facts.expressions import Expr
+from openlore_gov.code.facts.records import Call
 from openlore_gov.graph.inventory.origins import Origin
 from openlore_gov.graph.inventory.routers import Router, Routers
-from openlore_gov.graph.inventory.source import Source, call_of, receiver
+from openlore_gov.graph.inventory.source import Source, call_of, receiver, written
 from openlore_gov.graph.inventory.steps import ANY, VERBS
 from openlore_gov.graph.records import Entry
 
@@ -48,13 +50,12 @@ class _Routers(Routers):
         if not handlers:  # `app.get(name)` reads a setting.
             return
         paths = [""] if is_on_route else self.source.paths(call_of(site), 0)
-        handler = self.unwrapped(handlers[-1])[1]
-        name, node = self.source.label(handler.expr, handler.scope)
+        handler = self.handler_fields(self.unwrapped(handlers[-1])[1])
         for path in paths:
             if router.framework or is_on_route or path.startswith(("/", "*")):
                 yield self.step(
                     "route", router, site, method=ANY if verb == "all" else verb.upper(), path=path,
-                    name=name, handler_id=node, middleware=self.labels(handlers[:-1]),
+                    middleware=self.labels(handlers[:-1]), **handler,
                 )  # fmt: skip
 
     def uses(self, router: Router, site: Origin) -> Iterator[Entry]:
@@ -85,5 +86,16 @@ class _Routers(Routers):
         )
 
     def _handlers(self, site: Origin, start: int) -> list[Origin]:
-        arguments = call_of(site).arguments[start:]
+        count = len(call_of(site).arguments)
+        arguments = [self._uncast(call_of(site), position) for position in range(start, count)]
         return [each for expr in arguments for each in self.source.items(expr, site.scope)]
+
+    def _uncast(self, call: Call, position: int) -> Expr:
+        """`auth` in `auth as Handler`, of which facts keep only the type."""
+        given = call.arguments[position]
+        if given is None or x.code_of(given) in (x.INSTANCE, x.FIRST):
+            node = self.source.argument_node(call, position)
+            is_cast = node and node.type in ("as_expression", "satisfies_expression")
+            if is_cast and (name := re.match(r"(?!async\b|function\b)[\w$.]+", written(node))):
+                return x.attribute(*name[0].split("."))
+        return given

@@ -1,12 +1,22 @@
 """Detects the routes and middleware of Flask and FastAPI."""
 
+import re
 from collections.abc import Iterator
 
 from openlore_gov.code.facts import expressions as x
+from openlore_gov.code.facts.expressions import Expr
 from openlore_gov.code.facts.records import Scope
 from openlore_gov.graph.inventory.origins import Origin
 from openlore_gov.graph.inventory.routers import Router, Routers
-from openlore_gov.graph.inventory.source import Source, argument, call_of, id_of, is_from, receiver
+from openlore_gov.graph.inventory.source import (
+    Source,
+    argument,
+    call_of,
+    id_of,
+    is_from,
+    receiver,
+    written,
+)
 from openlore_gov.graph.inventory.steps import ANY, VERBS
 from openlore_gov.graph.inventory.views import methods_of
 from openlore_gov.graph.records import Entry
@@ -57,7 +67,9 @@ class _Routers(Routers):
                     router = Router(site.key, framework)
                     for path in self.source.paths(call, None, "url_prefix", "prefix"):
                         yield self.step("mount", router, site, path=path, how="own")
-                    for nth, used in enumerate(self._dependencies(site)):
+                    listed = argument(call, None, "middleware")
+                    stack = self.source.items(listed, site.scope) if listed is not None else []
+                    for nth, used in enumerate([*stack, *self._dependencies(site)]):
                         yield self.use(router, site, used, nth)
 
     def routes(self, router: Router, site: Origin, name: str) -> Iterator[Entry]:
@@ -85,12 +97,13 @@ class _Routers(Routers):
             handler = (view.name, id_of(view)) if view else source.label(view_argument, site.scope)
         handlers = methods_of(view, source) if view else {}
         methods = methods or list(handlers) or ["get" if methods_argument is None else ANY]
+        alias = source.string(argument(call, None, "name", "endpoint"), site.scope) or ""
         for path in source.paths(call, 0, "rule", "path"):
             for method in methods:
                 label, node = handlers.get(method.lower(), handler)
                 yield self.step(
                     "route", router, site, method=method.upper(), path=path,
-                    name=label, handler_id=node, middleware=chain,
+                    name=label, handler_id=node, middleware=chain, alias=alias,
                 )  # fmt: skip
 
     def mounts(self, router: Router, site: Origin, name: str) -> Iterator[Entry]:
@@ -108,12 +121,28 @@ class _Routers(Routers):
 
     def hook(self, router: Router, site: Origin, name: str) -> Entry:
         call = call_of(site)
-        used = (x.DEFINITION, call.subject) if call.subject else argument(call, 0)
+        used = (x.DEFINITION, call.subject) if call.subject else self._registered(site, name)
         if name in _APP_HOOKS:  # They apply to the whole application, not to the blueprint.
             router = Router(f"{router.key} app", router.framework)
         # Starlette runs the last middleware first, so this offset negates the step's order.
         offset = -2 * self.source.position(site.expr) if name.endswith("middleware") else 0
         return self.use(router, site, Origin(used, site.scope), offset)
+
+    def _registered(self, site: Origin, name: str) -> Expr:
+        """The middleware that is registered by a call, and not by a decorator."""
+        source, call = self.source, call_of(site)
+        if name == "middleware":  # `app.middleware("http")(function)`
+            outer = (c for c in source.file.calls if type(c.callee) is int)
+            return next((argument(c, 0) for c in outer if c.callee == site.expr), None)
+        used = argument(call, 0, "middleware_class")
+        if source.calls(("cast",)):
+            # Facts keep only the type of a cast, if they know it.
+            text = written(source.argument_node(call, 0)) if call.arguments else ""
+            if cast := re.fullmatch(r"(?s)(?:\w+\.)?cast\(.*,\s*([\w.]+),?\s*\)", text):
+                used = x.attribute(*cast[1].split("."))
+        dispatch = argument(call, None, "dispatch")
+        is_adapter = x.last_name(used) == "BaseHTTPMiddleware" and dispatch is not None
+        return dispatch if is_adapter else used
 
     def _dependencies(self, site: Origin) -> list[Origin]:
         items = self.source.items(argument(call_of(site), None, "dependencies"), site.scope)

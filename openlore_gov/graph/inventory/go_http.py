@@ -75,7 +75,7 @@ class _Routers(Routers):
                 wrappers.append(inner)
             inner = Origin(argument(inner.call, len(inner.call.arguments) - 1), site.scope)
         if child:
-            chain = self.labels(wrappers)
+            chain = self.wrapper_labels(wrappers)
             yield self.step("mount", router, site, child=child.key, path=prefix, middleware=chain)
         else:
             handlers = [Origin(call.arguments[1], site.scope)]
@@ -85,11 +85,11 @@ class _Routers(Routers):
         self, router: Router, site: Origin, method: str, path: str, handlers: list[Origin]
     ) -> Entry:
         wrappers, handler = self.unwrapped(handlers[-1])
-        chain = [each for each in self.labels(handlers[:-1] + wrappers) if each != "HandlerFunc"]
-        name, node = self.source.label(handler.expr, handler.scope)
+        names = (*self.labels(handlers[:-1]), *self.wrapper_labels(wrappers))
+        chain = [name for name in names if name not in ("HandlerFunc", "WrapF", "WrapH")]
         return self.step(
             "route", router, site, method=method, path=path,
-            name=name, handler_id=node, middleware=tuple(chain),
+            middleware=tuple(chain), **self.handler_fields(handler),
         )  # fmt: skip
 
     def _method(self, expr: Expr, site: Origin) -> str:

@@ -40,7 +40,11 @@ def entries(source: Source) -> Iterator[Entry]:
         label, node = (handler.name, id_of(handler)) if handler and handler.id else ("", "")
         line = handler.span[0] if handler and handler.file is source.file else _line(source, name)
         if route:
-            step = Step(path, "nextjs", route, method=method, name=label, handler_id=node)
+            # A handler that a call makes, as in `withAuth(...)`, is part of the file's top level.
+            calls = () if node and handler and handler.file is source.file else (path,)
+            step = Step(
+                path, "nextjs", route, method=method, name=label, handler_id=node, calls=calls
+            )
             yield step.entry("route", line)
         else:
             # Middleware is on a router of its own, as its matcher may leave any route out.

@@ -125,6 +125,8 @@ class _Routes:
         self, call: "Node", path: str, options: Options, context: _Context
     ) -> Iterator[Entry]:
         verb, target = field(call, "method"), _option(options, "to")
+        name = _option(options, "as", "root" if verb == "root" else "")
+        alias = f"{_helper_name(context.path)}_{name}".strip("_") if name else ""
         if verb == "root":
             verb, path, target = "get", "", target or path
         controller = _option(options, "controller", context.controller)
@@ -143,17 +145,38 @@ class _Routes:
         for method in methods:
             whole = joined(base, _option(options, "path", path))
             yield self._route(
-                call, ANY if method == "all" else method.upper(), whole, controller, action
+                call, ANY if method == "all" else method.upper(), whole, controller, action, alias
             )
 
-    def _route(self, call: "Node", method: str, path: str, controller: str, action: str) -> Entry:
+    def _route(
+        self, call: "Node", method: str, path: str, controller: str, action: str, alias: str = ""
+    ) -> Entry:
         file = self._source.evaluator.program.file(
             f"{self._root}app/controllers{controller}_controller.rb"
         )
         scopes = file.scopes if file else []
         node = next((id_of(scope) for scope in scopes if scope.id and scope.name == action), "")
-        step = Step("rails", "rails", path, method=method, name=action, handler_id=node)
+        step = Step(
+            "rails",
+            "rails",
+            path,
+            method=method,
+            name=action,
+            handler_id=node,
+            alias=alias or _helper_name(path),
+        )
         return step.entry("route", line_of(call))
+
+
+def _helper_name(path: str) -> str:
+    """The words of a route's URL helper, in the path's order: `book_edit` for `/books/:id/edit`."""
+    segments = path.strip("/").replace("-", "_").split("/")
+    words = []
+    for segment, following in zip(segments, [*segments[1:], ""], strict=True):
+        if segment.isidentifier():
+            is_one = following.startswith(":") or following == "new"
+            words.append(_inflected(segment, _SINGULARS) if is_one else segment)
+    return "_".join(words)
 
 
 def _inner_context(name: str, first: str, options: Options, context: _Context) -> _Context:

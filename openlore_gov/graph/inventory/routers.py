@@ -1,5 +1,6 @@
 """The base for frameworks in which routes are added by calling a router's methods."""
 
+import re
 from collections.abc import Iterator
 from typing import Any, ClassVar
 
@@ -10,11 +11,16 @@ from openlore_gov.code.facts.expressions import Expr
 from openlore_gov.code.facts.records import Scope
 from openlore_gov.code.resolve import values as v
 from openlore_gov.graph.inventory.origins import Origin
-from openlore_gov.graph.inventory.source import Source, call_of, id_of, receiver
+from openlore_gov.graph.inventory.source import Source, argument, call_of, id_of, receiver
 from openlore_gov.graph.inventory.steps import Step
 from openlore_gov.graph.records import Entry, EntryKind
 
 _MAX_LINKS = 500
+# Calls that only adapt the middleware that they are given first.
+_ADAPTER = re.compile(
+    r"partial|Middleware|(?i:(express)?async(Handler|Middleware|Wrap\w*)|catch(Async|Errors?))"
+    r"|wrap(Async|Middleware)?|Wrap[FH]|HandlerFunc|MiddlewareFunc"
+)
 
 
 class Router(Struct, frozen=True):
@@ -62,12 +68,58 @@ class Routers:
         return step.entry(kind, call_of(site).line)
 
     def use(self, router: Router, site: Origin, used: Origin, nth: int, path: str = "") -> Entry:
+        used = self._adapted(used)
         name, node = self.source.label(used.expr, used.scope)
         name = name or "(anonymous)"
         return self.step("middleware", router, site, nth, path=path, name=name, handler_id=node)
 
     def labels(self, used: list[Origin]) -> tuple[str, ...]:
+        return self.wrapper_labels([self._adapted(each) for each in used])
+
+    def wrapper_labels(self, used: list[Origin]) -> tuple[str, ...]:
         return tuple(self.source.label(each.expr, each.scope)[0] or "(anonymous)" for each in used)
+
+    def _adapted(self, used: Origin) -> Origin:
+        """The middleware itself: `Auth` in `cast(Any, Auth)`, `partial(Auth)` or `Auth.bind(a)`."""
+        for _ in range(_MAX_LINKS):
+            origin = self.source.origin(used.expr, used.scope)
+            if not (call := origin.call):
+                break
+            name = x.last_name(call.callee)
+            if name == "cast":
+                inner = argument(call, 1, "val")
+            elif name == "bind":
+                inner = receiver(call)
+            else:
+                inner = argument(call, 0) if _ADAPTER.fullmatch(name) else None
+            is_options = (
+                x.code_of(inner) == x.DEFINITION and origin.scope.file.scopes[inner[1]].is_type
+            )
+            if inner is None or is_options or x.code_of(inner) == x.TEXT:
+                break
+            used = Origin(inner, origin.scope)
+        return used
+
+    def handler_fields(self, handler: Origin) -> dict[str, Any]:
+        """The fields of a `Step` that say what a route runs."""
+        source, file = self.source, self.source.file
+        name, node = source.label(handler.expr, handler.scope)
+        inner = handler
+        while (call := inner.call) and call.arguments:
+            inner = Origin(call.arguments[-1], inner.scope)
+        function = source.definition(inner.expr, inner.scope)
+        if function is None or function.id or function.file is not file:
+            return {"name": name, "handler_id": node}
+        start, end = function.span[2:]
+        called = {
+            id_of(target)
+            for call in file.calls
+            if _is_within(file.scopes[call.scope], start, end)
+            for callee in source.evaluator.calls.callees(file, call)
+            if (target := v.function_in(callee)) and target.id and target.file.path
+        }
+        host = id_of(file.scopes[function.host])
+        return {"name": name, "handler_id": node, "host": host, "calls": tuple(sorted(called))}
 
     def unwrapped(self, handler: Origin) -> tuple[list[Origin], Origin]:
         """A handler's wrappers and the handler itself, such as `show` in `logged(admin(show))`."""
@@ -130,3 +182,9 @@ class Routers:
 def _is_untyped(function: Scope, position: int) -> bool:
     declared = function.parameters[position][1]
     return declared is None or x.code_of(declared) == x.INPUT
+
+
+def _is_within(scope: Scope, start: int, end: int) -> bool:
+    while scope.kind == "block" and scope.outer:
+        scope = scope.outer
+    return start <= scope.span[2] and scope.span[3] <= end and scope.kind != "module"

@@ -30,6 +30,9 @@ class Step(Struct, frozen=True, omit_defaults=True):
     method: str = ""
     name: str = ""  # The handler's or the middleware's.
     handler_id: str = ""
+    alias: str = ""  # The name by which code asks for a route's URL, if not the handler's.
+    host: str = ""  # For an anonymous handler, the node around it.
+    calls: tuple[str, ...] = ()  # And the nodes that it uses.
     middleware: tuple[str, ...] = ()
     child: str = ""
     how: Mounting = "under"

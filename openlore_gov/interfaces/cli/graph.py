@@ -20,6 +20,7 @@ from openlore_gov.graph.clusters import clusters
 from openlore_gov.graph.index import Index
 from openlore_gov.graph.inventory import listing
 from openlore_gov.graph.records import Node
+from openlore_gov.graph.requested import requested
 from openlore_gov.graph.texts import Texts
 from openlore_gov.graph.unseen import UnseenUse, UnseenUses
 from openlore_gov.interfaces.cli import indexing
@@ -91,10 +92,10 @@ _VIEWS = {
         unseen=lambda query: query.unseen.callers(query.nodes, _MAX_PLACES),
     ),
     "tests": _View(
-        "The tests whose calls reach NAME, nearest first. A request over HTTP is no call.",
-        lambda query: reach.tests_reaching(query.index, query.nodes),
-        _place,
-        node_json,
+        "The tests that reach NAME by calls, nearest first, and then those that request its route.",
+        lambda query: reach.tests_reaching(query.index, query.nodes, requested(query.index)),
+        lambda item: _place(item.node) + (f"  (by route {item.route})" if item.route else ""),
+        lambda item: node_json(item.node) | ({"viaRoute": item.route} if item.route else {}),
         takes_name=True,
         unseen=lambda query: query.unseen.tests(query.nodes, _MAX_PLACES),
     ),

@@ -276,3 +276,24 @@ def test_code_that_is_cut_short_is_still_listed():
             for broken in (text[:cut], text[:cut] + text[cut + 9 :]):
                 found = Entries({path: broken})
                 assert listing.routes(found) + listing.schemas(found) is not None
+
+
+def test_middleware_is_named_and_not_its_adapter():
+    files = {
+        "a.py": """
+            from fastapi import FastAPI
+            class Kind: ...
+            app = FastAPI(middleware=[Middleware(A)])
+            app.add_middleware(cast(Any, B))
+            app.add_middleware(typing.cast(Kind, C), size=1)
+            app.add_middleware(functools.partial(D, size=1))
+            app.add_middleware(BaseHTTPMiddleware, dispatch=e)
+            app.middleware("http")(f)
+            """,
+        "b.ts": """
+            import express from "express"
+            const app = express()
+            app.use(asyncHandler(g), h.bind(this), i as Handler, j(options))
+            """,
+    }
+    assert sorted(x.name for x in listing.middleware(Entries(files))) == list("ABCDefghij")

@@ -5,7 +5,8 @@ from tree_sitter import Node
 from openlore_gov.code import grammars
 from openlore_gov.code.facts import expressions as x
 from openlore_gov.code.facts.expressions import Expr
-from openlore_gov.code.facts.reader import MAX_TEXT, Reader, first, last, parts
+from openlore_gov.code.facts.reader import Reader, first, last, parts
+from openlore_gov.code.facts.records import MAX_TEXT
 
 PRELUDE = """
 class list[T]:

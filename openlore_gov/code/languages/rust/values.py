@@ -4,8 +4,8 @@ from tree_sitter import Node
 
 from openlore_gov.code.facts import expressions as x
 from openlore_gov.code.facts.expressions import Expr
-from openlore_gov.code.facts.reader import MAX_TEXT, child, first, last, parts
-from openlore_gov.code.facts.records import Scope
+from openlore_gov.code.facts.reader import child, first, last, parts
+from openlore_gov.code.facts.records import MAX_TEXT, Scope
 from openlore_gov.code.languages.rust.type_expressions import AWAITED, ERROR, INDEX, Types, builtin
 
 _PAYLOADS = {"Some": x.ITEM, "Ok": x.ITEM, "Err": ERROR}

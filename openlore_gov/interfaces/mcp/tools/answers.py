@@ -56,6 +56,11 @@ def location(node: Node) -> Json:
     return {"name": node.name, "file": node.file, "className": node.class_name, "line": node.line}
 
 
+def via_route(route: str) -> Json:
+    """Marks a test that was matched by the route that it requests, and not by a call."""
+    return {"viaRoute": route} if route else {}
+
+
 def with_metrics(node: Node) -> Json:
     metrics = {"language": node.language, "fanIn": node.fan_in, "fanOut": node.fan_out}
     return location(node) | metrics

@@ -15,14 +15,19 @@ from openlore_gov.foundation.git.churn import MAX_FILES
 from openlore_gov.foundation.git.snapshots import Change
 from openlore_gov.foundation.wording import counted
 from openlore_gov.graph import risk
+from openlore_gov.graph.reach import ReachingTest
 from openlore_gov.graph.records import Node
 from openlore_gov.interfaces.mcp.tools import answers, governance_json
-from openlore_gov.interfaces.mcp.tools.answers import UNSEEN_CALLS, listed, listed_top, location
+from openlore_gov.interfaces.mcp.tools.answers import listed, listed_top, location, via_route
 from openlore_gov.interfaces.mcp.tools.summaries import Contents
 from openlore_gov.interfaces.mcp.tools.tool import Count, Json, Name, Pattern, Text
 from openlore_gov.interfaces.reports import json as drift_report
 
 _MAX_FINDINGS = 20
+_UNSEEN_TESTS = (
+    "A test with viaRoute was matched by the URL that it requests, not by a call. Calls on a "
+    "receiver of unknown type or by reflection, and URLs computed at run time, are not seen."
+)
 
 
 def detect_changes(
@@ -58,8 +63,12 @@ def _risky_change(analysis: WorkTreeAnalysis, risky: RiskyChange) -> Json:
         "changeType": risky.change.kind,
         "riskScore": risky.score,
         "reason": reason,
-        **listed("testedBy", risky.tests, 3, location),
+        **listed("testedBy", risky.tests, 3, _tested_by),
     }
+
+
+def _tested_by(test: ReachingTest) -> Json:
+    return location(test.node) | via_route(test.route)
 
 
 def select_tests(
@@ -83,7 +92,7 @@ def _tests(analysis: WorkTreeAnalysis, selected: AffectedTests, key: str, limit:
         "files": Contents(selected.files),
         **listed(key, selected.tests, limit, _test),
         **({} if selected.tests else answers.possible_tests(analysis, selected.seeds)),
-        "note": UNSEEN_CALLS,
+        "note": _UNSEEN_TESTS,
     }
 
 
@@ -93,6 +102,7 @@ def _test(affected: AffectedTest) -> Json:
         "file": affected.test.file,
         "viaPath": [node.name for node in affected.path],
         "confidence": affected.confidence,
+        **via_route(affected.route),
     }
 
 
@@ -206,7 +216,7 @@ def _with_stale_callers(change: structural.RemovedFunction | structural.Signatur
 
 
 def _signature_change(change: structural.SignatureChange) -> Json:
-    signatures = {"before": change.old_signature, "after": change.node.signature}
+    signatures = {"before": change.old_signature, "after": change.node.whole_signature}
     return _with_stale_callers(change) | signatures
 
 

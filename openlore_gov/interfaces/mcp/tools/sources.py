@@ -3,6 +3,7 @@
 from typing import Literal
 
 from openlore_gov.analysis import file_patterns
+from openlore_gov.analysis.function_context import PathFromTest
 from openlore_gov.analysis.sources import bodies, dependencies, signatures, skeletons
 from openlore_gov.analysis.sources.minimal_context import Neighbour, minimal_context
 from openlore_gov.analysis.work_tree import WorkTreeAnalysis
@@ -15,6 +16,7 @@ from openlore_gov.interfaces.mcp.tools.answers import (
     listed,
     listed_top,
     location,
+    via_route,
     with_metrics,
 )
 from openlore_gov.interfaces.mcp.tools.tool import Json, Name, Path, Pattern, Text
@@ -145,8 +147,8 @@ def _neighbour(neighbour: Neighbour) -> Json:
     }
 
 
-def _test(path: list[Node]) -> Json:
-    return location(path[0]) | {"hops": len(path) - 1}
+def _test(path: PathFromTest) -> Json:
+    return location(path.nodes[0]) | {"hops": len(path.nodes) - 1} | via_route(path.route)
 
 
 def get_file_dependencies(

@@ -8,6 +8,7 @@ from msgspec import Meta
 
 from openlore_gov.analysis.work_tree import WorkTreeAnalysis
 from openlore_gov.authoring.specs import source_chunks, stages
+from openlore_gov.authoring.specs.covering import CoveringSpec
 from openlore_gov.authoring.specs.generation_evidence import generation_evidence
 from openlore_gov.authoring.specs.repair_evidence import RequirementLinks, repair_evidence
 from openlore_gov.foundation.cache import digest
@@ -47,6 +48,10 @@ _EXTEND = (
     "Read every page, then add what is missing to specFile. It is a {} file: write as its other "
     "requirements are written, and keep their ids. Call add_link for each requirement."
 )
+_COVERED = (
+    "First read the specs in coveredBy with get_spec. If one is about this code, add what is "
+    "missing to it instead of writing specFile, and repeat nothing that it states. Otherwise:"
+)
 _MEND = (
     "Read every page. For each gap, reword the requirement if the behaviour has changed, or else "
     "call acknowledge_drift with its clause; if the code is what is wrong, say so and leave the "
@@ -67,11 +72,14 @@ def prepare_spec_generation(
         "filesChosenBy": evidence.files_chosen_by,
         **answers.listed("files", evidence.files, 200, str),
         "existingRequirements": evidence.existing_requirements,
+        **answers.listed("coveredBy", evidence.covered_by, 10, _covering),
         "instructions": _WRITE,
         "template": _TEMPLATE,
     }
     if not evidence.spec_format.is_writable:
         header |= {"instructions": _EXTEND.format(evidence.spec_format.title), "template": ""}
+    if evidence.covered_by:
+        header["instructions"] = f"{_COVERED} {header['instructions']}"
     items: list[Json] = [
         {"kind": "route", **msgspec.to_builtins(route)} for route in evidence.routes
     ]
@@ -83,6 +91,16 @@ def prepare_spec_generation(
         items.append({"kind": "tests", "file": path, **listed_tests})
     items += map(_code, evidence.code)
     return _page(header, items, cursor)
+
+
+def _covering(covering: CoveringSpec) -> Json:
+    return {
+        "domain": covering.spec,
+        "specFile": covering.path,
+        "foundBy": covering.found_by,
+        "files": covering.file_count,
+        **answers.listed("requirements", covering.requirements, 3, str),
+    }
 
 
 def prepare_spec_repair(

@@ -120,3 +120,29 @@ def test_a_caller_in_the_same_file_is_stale_until_its_call_is_edited(repo, agent
     ]
     repo.edit("safe.py", "return check()", "return check(1)")
     assert names(agent("structural_diff")["signatureChanged"][0]["staleCallers"]) == ["hub"]
+
+
+def test_a_late_parameter_is_a_signature_change_and_a_route_leads_to_its_tests(repo, agent):
+    parameters = "".join(f"    parameter_number_{n}: int,\n" for n in range(60))
+    repo.write(
+        {
+            "a.py": "from fastapi import FastAPI\napp = FastAPI()\n"
+            f"def find(\n{parameters}    last,  # A note.\n): ...\n"
+            "@app.get('/books/{n}')\ndef book(n):\n    find(\n        n,\n    )\n"
+            "def mended():\n    find(\n        1,\n    )\n",
+            "tests/test_a.py": "def read(client):\n    client.get(f'/books/{7}')\n"
+            "def test_book(client):\n    read(client)\n",
+        }
+    ).commit()
+    repo.edit("a.py", "A note", "Another note")
+    assert agent("structural_diff")["signatureChanged"] == []
+    repo.edit("a.py", "last,", "last, more,")
+    repo.edit("a.py", "        1,\n", "        1,\n        2,\n")
+    (changed,) = agent("structural_diff")["signatureChanged"]
+    assert names(changed["staleCallers"]) == ["book"]
+    assert "more" in changed["after"]
+    find = next(x for x in agent("detect_changes")["changedFunctions"] if x["name"] == "find")
+    assert (find["changeType"], find["testedBy"][0]["viaRoute"]) == ("signature", "GET /books/{n}")
+    (test,) = agent("select_tests")["selectedTests"]
+    assert test["viaPath"] == ["test_book", "read", "book", "find"]
+    assert test["viaRoute"] == "GET /books/{n}"

@@ -43,3 +43,19 @@ def test_a_repair_has_the_drift_the_broken_links_and_the_faults_of_form(webshop,
     assert names(of_kind(found, "form"), "message") == ["Reset has no SHALL or MUST."]
     assert "def bake" in of_kind(found, "code")[0]["text"]
     assert agent("prepare_spec_repair", domain="auth", baseRef="HEAD")["findings"] == 0
+
+
+def test_the_specs_that_cover_a_path_are_named(webshop, agent):
+    webshop.write(
+        {
+            "openspec/specs/network/spec.md": "# Network\n\n## Requirements\n\n"
+            "### Requirement: Firewall allowlist\n"
+            "The firewall SHALL reject an address that is not on the allowlist.\n",
+            "shop/wall/rules.py": "def reject_address(firewall, address):\n"
+            "    return address not in firewall.allowlist\n",
+        }
+    )
+    for path, expected in [(LOGIN, ("auth", "links")), ("shop/wall", ("network", "ranking"))]:
+        found = agent("prepare_spec_generation", domain=path)
+        assert [(x["domain"], x["foundBy"]) for x in found["coveredBy"]] == [expected]
+        assert "coveredBy" in found["instructions"]
