@@ -7,3 +7,5 @@ requirements:
     - openlore_gov/foundation/llm/endpoints.py::resolve
   "An agent's tools stay off":
     - openlore_gov/foundation/llm/providers/gemini_cli.py::complete
+  Covering specs are named:
+    - openlore_gov/authoring/specs/covering.py::covering_specs

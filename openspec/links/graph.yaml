@@ -11,6 +11,12 @@ requirements:
     - openlore_gov/code/languages/typescript/stores.py
     - openlore_gov/code/languages/typescript/auto_imports.py
     - openlore_gov/code/resolve/containers.py
+  Whole signatures are compared:
+    - openlore_gov/code/facts/reader.py::Reader.sign
+  A request reaches its handler:
+    - openlore_gov/graph/requested.py::requested
+  Settings are variables:
+    - openlore_gov/graph/inventory/pydantic_settings.py
 lenient:
   - openlore_gov/code/languages/typescript/markup.py
   - openlore_gov/code/languages/typescript/stores.py
