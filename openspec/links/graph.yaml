@@ -17,6 +17,10 @@ requirements:
     - openlore_gov/graph/requested.py::requested
   Settings are variables:
     - openlore_gov/graph/inventory/pydantic_settings.py
+  No false certainty:
+    - openlore_gov/graph/unseen.py::UnseenUses.of
+    - openlore_gov/graph/unseen.py::UnseenUses.written
+    - openlore_gov/analysis/calls/claims.py::_is_safe
 lenient:
   - openlore_gov/code/languages/typescript/markup.py
   - openlore_gov/code/languages/typescript/stores.py
