@@ -210,8 +210,8 @@ class WorkTreeAnalysis:
 
     def symbol(self, name: str, file: str = "") -> list[Node]:
         """Find a symbol and its overloads: `name`, `Class.name`, `path::name` or `name::path`."""
-        if not file:
-            file, name = _split_off_file(name)
+        own_file, name = _split_off_file(name)
+        file = own_file or file
         path = self.source_file(file) if file else ""
         if self.root and not path:
             files = {

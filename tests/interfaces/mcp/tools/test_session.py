@@ -73,6 +73,8 @@ def test_a_body_is_current_even_without_watching(webshop, agent_in):
     )
     body = agent("get_function_body", filePath=AUDIT, functionName="record")
     assert (body["startLine"], body["body"]) == (4, "def record(event):\n    return 2")
+    again = agent("get_function_body", filePath=AUDIT, functionName=f"record::{AUDIT}")
+    assert again["body"] == body["body"]
 
 
 @pytest.mark.parametrize(
