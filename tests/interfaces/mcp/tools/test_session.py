@@ -190,7 +190,7 @@ def test_an_import_is_judged_however_it_is_named(webshop, agent, target):
 
 def test_every_schema_keeps_to_what_geminis_api_takes():
     keywords = {"type", "description", "default", "enum", "items", "properties", "required"}
-    keywords |= {"minimum", "maximum", "minLength", "maxLength"}
+    keywords |= {"minimum", "maximum", "minLength", "maxLength", "minItems", "maxItems"}
     waiting = [tool.schema for tool in table.of_preset().values()]
     while waiting:
         schema = waiting.pop()
