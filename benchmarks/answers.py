@@ -6,6 +6,7 @@ at b26df4176. The answers are saved in FOLDER, if there is one.
 
 import asyncio
 import json
+import re
 import sys
 from pathlib import Path
 
@@ -21,15 +22,21 @@ _LIMIT = 25_000
 async def _sizes(
     client: mcp.Client, clone: Path, calls: list[list], saved: Path | None
 ) -> list[int]:
-    """The characters of each answer's first page, notes included."""
-    sizes = []
+    """The characters of each answer's first page, notes included.
+
+    In the arguments, `{id}` stands for the first id of the latest answer that had one.
+    """
+    sizes, last_id = [], ""
     for number, (tool, arguments) in enumerate(calls, 1):
         if tool == "edit":  # The agent's own edit, between two calls.
             file = clone / arguments["path"]
             file.write_text(file.read_text().replace(arguments["old"], arguments["new"]))
             continue
-        result = await client.call_tool(tool, arguments)
+        filled = json.loads(json.dumps(arguments).replace("{id}", last_id))
+        result = await client.call_tool(tool, filled)
         texts = [each.text for each in result.content]
+        if found := re.search(r'"id":"(\w+)"', "".join(texts)):
+            last_id = found[1]
         sizes.append(sum(map(len, texts)))
         remarks = ["paged"] if any('"page-' in text for text in texts) else []
         if result.is_error or any(text.startswith('{"error"') for text in texts):

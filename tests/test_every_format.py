@@ -110,6 +110,8 @@ def test_questions_are_answered_from_every_format(team, agent_in):
         assert (best["domain"], best["requirement"]) == (each.spec, each.name)
         assert agent("search_specs", query=each.noun)["results"][0]["domain"] == each.spec
         assert agent("get_spec", domain=each.spec)["specFile"] == each.path
+        one = agent("get_spec", domain=each.spec, requirement=each.name)
+        assert (one["requirement"], each.noun in one["content"]) == (each.name, True)
         assert digest.count(f"excess_{each.noun}") == 1
         items = agent("prepare_spec_repair", domain=each.spec)["evidence"]
         assert "form" not in {item["kind"] for item in items}
