@@ -10,7 +10,12 @@ from msgspec import Struct
 
 from openlore_gov.graph.index import Index
 from openlore_gov.graph.inventory.mounts import Mounts, steps_of
-from openlore_gov.graph.inventory.route_patterns import ANY_VALUE, literal_parts, pattern_of
+from openlore_gov.graph.inventory.route_patterns import (
+    ANY_VALUE,
+    literal_parts,
+    pattern_of,
+    without_parameters,
+)
 from openlore_gov.graph.inventory.steps import ANY, Step, joined
 from openlore_gov.graph.records import Node
 from openlore_gov.graph.rows import key_of
@@ -99,7 +104,11 @@ class _RouteTable:
     def matching(self, method: str, url: str, file: str) -> list[_Route]:
         """The routes that a request from this file goes to."""
         if named := _NAMED.search(url):
-            return _nearest(_with_method(self._named(named[1], file), method), file)
+            bases, rest = self._named(named[1], file), url[named.end() :]
+            if not _PLACEHOLDER.sub("", rest):  # At most a query string follows.
+                return _nearest(_with_method(bases, method), file)
+            urls = dict.fromkeys(without_parameters(each.path, "{}") + rest for each in bases)
+            return [route for each in urls for route in self.matching(method, each, file)]
         path = _PLACEHOLDER.sub(ANY_VALUE, url).partition("#")[0]
         origin = _ORIGIN.match(path)
         if origin and not _OWN_HOST.fullmatch(origin[1] or ""):

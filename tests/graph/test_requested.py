@@ -111,13 +111,16 @@ CASES = {
             class Tags(viewsets.ViewSet):
                 queryset = Tag.objects.all()
                 def list(self): ...
+                def retrieve(self): ...
+                @action(detail=True, methods=["post"], url_path="x")
+                def mark_used(self): ...
             router = routers.DefaultRouter()
             router.register("tags", Tags)
             urlpatterns = [
                 path("<int:pk>/", book, name="detail"),
                 re_path(r"^y/(?P<year>[0-9]{4})/$", year),
-                path("", include(router.urls)),
             ]
+            urlpatterns += router.urls
             """,
         "tests.py": """
             class A(TestCase):
@@ -128,6 +131,10 @@ CASES = {
                     self.client.post(self.url)  # -> car
                     self.client.get("/b/y/2020/")  # -> year
                     self.client.get(reverse("books:tag-list"))  # -> list
+                    self.client.get(reverse("tag-list") + f"{tag.pk}/")  # -> retrieve
+                def test_actions(self):
+                    self.client.post(reverse("tag-mark-used", args=[1]))  # -> mark_used
+                    self.client.post("/b/tags/1/x/")  # -> mark_used
             """,
     },
     "express": {

@@ -6,13 +6,24 @@ from collections.abc import Iterator
 from openlore_gov.code.facts import expressions as x
 from openlore_gov.code.facts.expressions import Expr
 from openlore_gov.code.facts.records import Scope
+from openlore_gov.code.resolve import values as v
 from openlore_gov.graph.inventory.origins import Origin
-from openlore_gov.graph.inventory.source import Source, argument, call_of, id_of, is_from, receiver
+from openlore_gov.graph.inventory.source import (
+    Source,
+    argument,
+    argument_index,
+    call_of,
+    id_of,
+    is_from,
+    receiver,
+    written,
+)
 from openlore_gov.graph.inventory.steps import ANY, Step, joined
 from openlore_gov.graph.inventory.views import methods_of
 from openlore_gov.graph.records import Entry
 
 _PATTERNS = ("path", "re_path", "url")
+_ADDED_ROUTER = re.compile(r"(?:urlpatterns *(?:\+?=|\.extend\()|[+*]) *([\w.]+)\.urls\b")
 # Each action's method, whether it is on one object, and a word in the classes that provide it.
 _ACTIONS = {
     "list": ("GET", False, "List"),
@@ -35,6 +46,7 @@ def entries(source: Source) -> Iterator[Entry]:
         yield from _middleware(source)
     if source.imports("django.urls", "django.conf.urls") or "urlpatterns" in source.module.binds:
         yield from _patterns(source)
+        yield from _added_routers(source)
     if source.imports("rest_framework"):
         for site in source.calls(("register",)):
             if router := _rest_router(source, receiver(call_of(site)), site.scope):
@@ -69,6 +81,14 @@ def _patterns(source: Source) -> Iterator[Entry]:
                     router, "django", path, method=method, name=name, handler_id=node, alias=alias
                 )
                 yield step.entry("route", call.line)
+
+
+def _added_routers(source: Source) -> Iterator[Entry]:
+    """A mount for each REST router that is added as in `urlpatterns += router.urls`."""
+    for added in _ADDED_ROUTER.finditer(source.text):
+        if router := _rest_router(source, x.attribute(*added[1].split(".")), source.module):
+            line = source.text.count("\n", 0, added.start(1)) + 1
+            yield Step(source.path, "django", child=router.key).entry("mount", line)
 
 
 def _is_pattern(source: Source, site: Origin) -> bool:
@@ -161,6 +181,33 @@ def _view_set(source: Source, router: Origin, site: Origin) -> Iterator[Entry]:
             router.key, "django", path, method=method, name=name, handler_id=node, alias=alias
         )
         yield step.entry("route", call.line)
+    for method, tail, is_detail, url_name, function in _extra_actions(source, cls):
+        path = joined(prefix, f"<{lookup or 'pk'}>" if is_detail else "", tail, end)
+        yield Step(
+            router.key, "django", path, method=method, name=function.name,
+            handler_id=id_of(function), alias=f"{basename}-{url_name}",
+        ).entry("route", call.line)  # fmt: skip
+
+
+def _extra_actions(source: Source, cls: Scope) -> Iterator[tuple[str, str, bool, str, Scope]]:
+    """Each `@action`: its HTTP method, path, whether it is on one object, name and function."""
+    seen = set()
+    for ancestor in source.evaluator.classes.lineage(cls):
+        if not (isinstance(ancestor, v.Instance) and ancestor.of.file.path):
+            continue
+        home = Source(ancestor.of.file, source.evaluator)
+        for site in home.calls(("action",)):
+            call = call_of(site)
+            function = home.file.scopes[call.subject]
+            if function.outer is not ancestor.of or function.name in seen:
+                continue
+            seen.add(function.name)
+            detail = argument_index(call, 1, "detail")
+            is_detail = detail is not None and "True" in written(home.argument_node(call, detail))
+            tail = "".join(home.paths(call, 2, "url_path")[:1]) or function.name
+            name = "".join(home.paths(call, 3, "url_name")[:1]) or function.name.replace("_", "-")
+            for method in home.strings(argument(call, 0, "methods"), site.scope) or ["get"]:
+                yield method.upper(), tail, is_detail, name, function
 
 
 def _model_name(source: Source, cls: Scope) -> str:

@@ -19,6 +19,12 @@ def literal_parts(path: str) -> list[str]:
     return [part.replace("\\", "") for part in _PARAMETER.split(path.removesuffix("/?"))[::2]]
 
 
+def without_parameters(path: str, placeholder: str) -> str:
+    return _PARAMETER.sub(
+        lambda match: f"/{placeholder}" if match[0][0] == "/" else placeholder, path
+    )
+
+
 def pattern_of(path: str, framework: str) -> re.Pattern[str]:
     """It matches paths that have no slash at their end."""
     is_subtree = framework == "net/http" and path.endswith("/")
