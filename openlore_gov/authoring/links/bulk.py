@@ -267,7 +267,7 @@ def _apply(
             kept.append(link)
             continue
         editing.unlink(edits, link)
-        notes.append(f"removed {link.target}")
+        notes.append(f"{'rejected' if is_guess else 'removed'} {link.target}")
         if is_guess:
             editing.reject(edits, _suggestion(item, Candidate(link.path, link.symbol, 0, 0)))
     if wanted:
@@ -310,8 +310,8 @@ def _targets(analysis: WorkTreeAnalysis, item: Item, given: str, choice: str) ->
 def _link(edits: FileEdits, suggestion: Suggestion) -> str:
     """Add a link, and return a note if it is not going to block.
 
-    A target has one mode in a spec. One that has a mode keeps it, except that an advisory link of
-    this requirement alone gets another replay.
+    A target has one mode in a spec. One that has a mode keeps it, except that a lenient or advisory
+    link of this requirement alone gets another replay.
     """
     link = suggestion.link
     if any(each.is_marker and each.key == link.key for each in suggestion.project.links):
@@ -319,7 +319,8 @@ def _link(edits: FileEdits, suggestion: Suggestion) -> str:
     # An earlier answer of the same call may have changed the file.
     known = link_edits.references_to(edits.read(link.source), link.source, link.written)
     is_own = all(
-        each.advisory and targets.same_name(each.requirement, link.requirement) for each in known
+        (each.advisory or each.lenient) and targets.same_name(each.requirement, link.requirement)
+        for each in known
     )
     additions: list[link_edits.Addition] = [("linked", link.requirement, link.written)]
     note = ""

@@ -98,6 +98,10 @@ def _row(
     item = question.item
     located = item.project.requirement(item.spec, item.name)
     assert located
+    blob = item.project.snapshot.blob(located[0])
+    assert blob
+    stated = item.project.outline(blob).clauses[item.name]
+    statement = " ".join(clause.text for clause in stated if not clause.scenario)
     modes = {link.target: link.mode for link in item.guesses}
     offered = {}
     for number, (each, lines) in enumerate(zip(question.candidates, excerpts, strict=True), 1):
@@ -109,7 +113,7 @@ def _row(
         "spec": governance.spec_label(analysis, item.project.root, item.spec),
         "name": item.name,
         "line": located[1].line,
-        "statement": shortened(located[1].statement, statement_length),
+        "statement": shortened(statement or located[1].statement, statement_length),
         "candidates": offered,
     }
 
@@ -122,7 +126,8 @@ def _cut(line: str, length: int) -> str:
 def _next_step(page: Page) -> str:
     steps = [_HOW] if page.questions else ["This is the end."]
     if page.passed_over and not page.questions:
-        steps.append(f"{page.passed_over:,} skipped or failed. A first page has them again.")
+        steps.append(f"{page.passed_over:,} were skipped, failed or keep a guessed link.")
+        steps.append("A first page has them again.")
     if page.pending:
         steps.append(
             f"{counted(page.pending, 'new link')} cannot block until replayed. "

@@ -84,7 +84,7 @@ def test_an_answer_replaces_a_guess_only_when_guesses_are_asked_for(shop):
     assert row["candidates"]["1"]["linked"] == "lenient"
     assert "note" not in link("answer", "auth#Lockout=issue_cookie")["results"][0]
     (result,) = link("answer", "--guessed", "auth#Lockout=lock_out")["results"]
-    assert result["note"] == f"removed {LOGIN}::sign_in; removed {LOGIN}::issue_cookie"
+    assert result["note"] == f"rejected {LOGIN}::sign_in; removed {LOGIN}::issue_cookie"
 
 
 @pytest.mark.parametrize(("mark", "ending"), [("", "\n"), ("\ufeff", "\r\n")])
@@ -123,3 +123,11 @@ def test_every_format_is_linked(repo, monkeypatch):
     others = (f"{row['id']}=no-code" for row in page.values())
     link("answer", *(f"{row['id']}=1" for row in chosen), *others)
     assert (link("finish")["strict"], link("page")["remaining"]) == (len(METHODS), 0)
+
+
+def test_a_confirmed_guess_is_answered_and_may_become_strict(shop):
+    target = f"{LOGIN}::lock_out"
+    shop.write({LINKS: f"requirements:\n  Lockout: [{target}]\nlenient: [{target}]\n"})
+    link("answer", "--guessed", f"auth#Lockout={target}")
+    assert "Lockout" not in rows(link("page", "--guessed"))
+    assert link("finish")["strict"] == 1
