@@ -1,6 +1,6 @@
 """Facts about a function that many questions need: how it is reached, its tests, risk and area."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from msgspec import Struct
 
@@ -215,6 +215,13 @@ def unseen(analysis: WorkTreeAnalysis) -> UnseenUses:
 def possible_callers(analysis: WorkTreeAnalysis, nodes: Iterable[Node]) -> list[UnseenUse]:
     """The first places that may hold callers which the graph lacks."""
     return unseen(analysis).callers(nodes, UNSEEN_LIMIT)
+
+
+def possible_callers_of_removed(
+    analysis: WorkTreeAnalysis, nodes: Sequence[Node]
+) -> dict[int, list[UnseenUse]]:
+    """By the key of each removed function, the first places that may still use it."""
+    return unseen(analysis).of_removed(nodes, UNSEEN_LIMIT) if nodes else {}
 
 
 def possible_tests(analysis: WorkTreeAnalysis, nodes: Iterable[Node]) -> list[UnseenUse]:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 
 from openlore_gov.code import symbol_names
+from openlore_gov.code.facts.records import ABSTRACT
 from openlore_gov.code.symbol_names import without_overload_number
 from openlore_gov.foundation.errors import OpenloreError
 from openlore_gov.graph.index import Index
@@ -133,11 +134,18 @@ class CallGraph:
         return ending_with(wanted, candidates)
 
     def require(self, name: str, path: str = "") -> list[Node]:
-        """One symbol, with its overloads. The product's own hides those of tests and examples."""
+        """One symbol, with its overloads.
+
+        The product's own hides those of tests and examples, and a sole implementation hides the
+        stubs of interfaces.
+        """
         found = self.matching(name, path)
         found = [each for each in found if each.role == "product"] or found
-        if len({(each.file, without_overload_number(each.symbol)) for each in found}) > 1:
-            raise AmbiguousError(name, found)
+        if _count_symbols(found) > 1:
+            implemented = [x for x in found if not (x.is_function and x.traits & ABSTRACT)]
+            if _count_symbols(implemented) != 1:
+                raise AmbiguousError(name, found)
+            return implemented
         if not found:
             raise OpenloreError(self._unknown(name, path))
         return found
@@ -179,3 +187,8 @@ def _search_key(symbol: str) -> str:
 
 def _closure(steps: dict[int, list[int]], key: int) -> list[int]:
     return walk([key], lambda each: steps.get(each, ())).beyond() if key in steps else []
+
+
+def _count_symbols(nodes: list[Node]) -> int:
+    """The overloads of a function count as one."""
+    return len({(each.file, without_overload_number(each.symbol)) for each in nodes})

@@ -1,5 +1,6 @@
 """What differs between two graphs."""
 
+import os
 import re
 from collections.abc import Callable
 
@@ -13,6 +14,9 @@ from openlore_gov.graph.records import Node
 from openlore_gov.specs.projects import is_inside
 
 _STRING = re.compile(r"""(["'])(?:\\.|[^\\])*?\1""")
+_BRACKETED = re.compile(r"[(\[{][^()\[\]{}]*[)\]}]")
+# A parameter with a default, TypeScript's `name?`, or one that takes all further arguments.
+_OPTIONAL = re.compile(r"=(?!>)|^\w+\?(:|$)|^\*|\.\.\.")
 
 
 class Side(Struct, frozen=True):
@@ -58,8 +62,15 @@ class Delta:
         return [nodes[key] for key in self.old.callers(node.key) if key in nodes]
 
     def stale_callers(self, node: Node) -> list[Node]:
-        """The callers of a removed or altered function whose call has not been edited."""
+        """The callers of a removed or altered function whose call has not been edited.
+
+        New optional parameters at the end leave no caller behind.
+        """
         new, stale = self._head.call_graph, []
+        if node.key in new.nodes:
+            before, after = self.old.nodes[node.key], new.nodes[node.key]
+            if _only_adds_optional(before.whole_signature, after.whole_signature):
+                return []
         for caller in self.former_callers(node):
             callee_names = {new.nodes[key].name for key in new.callees(caller.key)}
             if node.key not in new.nodes and node.name in callee_names:
@@ -78,6 +89,22 @@ class Delta:
             for node in nodes:
                 groups.setdefault(key_of(node), ([], []))[side].append(node)
         return [(old[0], new[0]) for old, new in groups.values() if len(old) == len(new) == 1]
+
+
+def _only_adds_optional(before: str, after: str) -> bool:
+    """Whether two signatures differ only by optional parameters after the last old one."""
+    old, new = (re.sub(r"\s", "", each).replace(",)", ")") for each in (before, after))
+    start = os.path.commonprefix([old, new])  # noqa: RUF071 (these are no paths)
+    end = old[len(start) :]
+    is_at_last_parameter = end.startswith(")") and start.count("(") - start.count(")") == 1
+    if not (is_at_last_parameter and new.endswith(end)):
+        return False
+    added = _STRING.sub("", new[len(start) : -len(end)])
+    if not (added.startswith(",") or start.endswith("(")):
+        return False
+    while _BRACKETED.search(added):
+        added = _BRACKETED.sub("", added)
+    return all(_OPTIONAL.search(each) for each in added.removeprefix(",").split(","))
 
 
 def _call_at(lines: list[str], line: int) -> list[str]:

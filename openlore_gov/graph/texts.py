@@ -16,6 +16,10 @@ T = TypeVar("T")
 
 MAX_BYTES = 32 * 1024 * 1024  # A larger file is not searched.
 _PROSE = re.compile(r"(?i)\.(md|markdown|rst|txt|adoc|po|lock)$|-lock\.(json|yaml)$")
+# Links, acknowledgements, rules and ADRs' sidecars name functions without using them.
+_OWN_RECORDS = re.compile(
+    r"(^|/)(\.openlore/.+|openspec/(links|acks|rewrites)/.+|openlore/[^/]+)\.(ya?ml|json)$"
+)
 _TEMPLATES = re.compile(r"(?i)(^|/)_?(templates?|layouts|views)/")
 # For `bytes.translate`: what cannot be part of a word becomes a space.
 _WORDS_ONLY = bytes(
@@ -29,7 +33,9 @@ class Texts:
         """`kept` holds what was worked out from each blob, and may outlive this version."""
         self._objects, self._kept = objects, kept
         blobs = ((os.fsdecode(path), oid) for path, oid in sorted(index.state.blobs.items()))
-        self.blobs = {path: oid for path, oid in blobs if not _is_prose(path)}
+        self.blobs = {
+            path: oid for path, oid in blobs if not (_is_prose(path) or _OWN_RECORDS.search(path))
+        }
         present = set(self.blobs.values())
         for gone in kept.keys() - present:
             del kept[gone]

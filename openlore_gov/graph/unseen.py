@@ -8,7 +8,7 @@ import itertools
 import os
 import posixpath
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, cached_property
 
 from msgspec import Struct
@@ -85,6 +85,23 @@ class UnseenUses:
 
         return _first((use for node in nodes if node.symbol for use in of(node)), limit)
 
+    def of_removed(self, nodes: Sequence[Node], limit: int) -> dict[int, list[UnseenUse]]:
+        """By the key of each function that is gone, the places that still have its name."""
+        files = self._texts.files_by_word(map(_word_of, nodes))
+
+        def of(node: Node) -> Iterator[UnseenUse]:
+            word = _word_of(node)
+            if word == "default" or node.traits & CONSTRUCTOR:
+                return
+            for path in sorted(files.get(word, ()), key=lambda path: self._likelihood(node, path)):
+                if path in self._call_graph.by_file:
+                    yield from self._in_source(node, word, path)
+                else:
+                    yield self._in_unread(word, path)
+            yield from self._unsearched
+
+        return {node.key: _first(of(node), limit) for node in nodes}
+
     def tests(self, nodes: Iterable[Node], limit: int) -> list[UnseenUse]:
         """Where to look for tests that may reach these nodes, if the graph has none."""
         trail = walk((node.key for node in nodes), self._call_graph.callers)
@@ -146,15 +163,16 @@ class UnseenUses:
         places = list(_occurrences(word, self._texts.read(path) or b""))
         undefined = [each for each in nodes if each.symbol and _word_of(each) == word]
         resolved = self._resolved(node, word, nodes, places)
+        is_present = node.key in self._call_graph.nodes
         for line, before in places:
             if defined := next((x for x in undefined if x.line <= line <= x.end_line), None):
                 undefined.remove(defined)  # The first place in a definition is its own name.
                 continue
-            if path == node.file and node.line < line < node.end_line:
+            if is_present and path == node.file and node.line < line < node.end_line:
                 continue
             covering = (each for each in nodes if each.line <= line <= each.end_line)
             user = min(covering, key=lambda each: each.end_line - each.line, default=nodes[0])
-            if user.key in self._call_graph.callers(node.key):
+            if is_present and user.key in self._call_graph.callers(node.key):
                 continue
             if (user.key, _receiver(line, before)) in resolved:
                 continue

@@ -21,6 +21,8 @@ Tool = Literal[
     "discard-edits",
     "clean-untracked",
     "delete-tracked",
+    "drop-stash",
+    "delete-branch",
 ]
 TOOLS: tuple[Tool, ...] = get_args(Tool)
 FILE = ".openlore/rules.yaml"

@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from openlore_gov.analysis import governance
+from openlore_gov.analysis import function_context, governance
 from openlore_gov.analysis.diffs import affected_tests, changes
 from openlore_gov.analysis.diffs.affected_tests import AffectedTests
 from openlore_gov.analysis.governance import Governance
@@ -12,6 +12,7 @@ from openlore_gov.gates.check import Selection, check
 from openlore_gov.graph import risk
 from openlore_gov.graph.records import Node
 from openlore_gov.graph.risk import Risk
+from openlore_gov.graph.unseen import UnseenUse
 
 _FINDING_KINDS = ("contradiction", "gap", "stale", "adr-violation")
 
@@ -21,6 +22,7 @@ class BlastRadius(Struct, frozen=True, kw_only=True):
     changed: list[Node]
     removed: list[str]  # Each as `path::symbol`.
     stale_callers: list[Node]  # They still call a function that was removed.
+    possible_callers: list[UnseenUse]  # Of what was removed, and then of what was changed.
     caller_count: int
     risks: list[Risk]  # Of the changed code and the readers of changed values, highest first.
     tests: AffectedTests
@@ -51,9 +53,13 @@ def blast_radius(analysis: WorkTreeAnalysis, base: str, depth: int) -> BlastRadi
     changed = [change.node for change in difference.changed]
 
     stale_callers: list[Node] = []
+    possible_callers: list[UnseenUse] = []
     if delta:
         for removed in delta.removed:
             stale_callers += delta.stale_callers(removed)
+        for uses in function_context.possible_callers_of_removed(analysis, delta.removed).values():
+            possible_callers += uses
+    possible_callers += function_context.possible_callers(analysis, changed)
 
     readers = [
         reader
@@ -77,6 +83,7 @@ def blast_radius(analysis: WorkTreeAnalysis, base: str, depth: int) -> BlastRadi
         changed=changed,
         removed=difference.removed,
         stale_callers=list(dict.fromkeys(stale_callers)),
+        possible_callers=possible_callers[: function_context.UNSEEN_LIMIT],
         caller_count=len(callers),
         risks=risks,
         tests=affected_tests.reaching(analysis, affected_tests.seeds_of(difference, delta)),

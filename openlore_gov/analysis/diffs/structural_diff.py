@@ -4,12 +4,14 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
+from openlore_gov.analysis import function_context
 from openlore_gov.analysis.diffs import changes
 from openlore_gov.analysis.work_tree import WorkTreeAnalysis
 from openlore_gov.foundation.errors import OpenloreError
 from openlore_gov.foundation.git import history, snapshots
 from openlore_gov.foundation.git.snapshots import Change
 from openlore_gov.graph.records import Node
+from openlore_gov.graph.unseen import UnseenUse
 
 
 class RemovedFunction(Struct, frozen=True):
@@ -65,3 +67,23 @@ def structural_diff(
         added_calls=delta.added_calls,
         removed_calls=delta.removed_calls,
     )
+
+
+def possible_callers(
+    analysis: WorkTreeAnalysis, changed: Sequence[RemovedFunction | SignatureChange]
+) -> dict[int, list[UnseenUse]]:
+    """By each function's key, where the work tree may use it besides the callers in the graph."""
+    removed = [each.node for each in changed if isinstance(each, RemovedFunction)]
+    of_removed = function_context.possible_callers_of_removed(analysis, removed)
+    found = {}
+    for each in changed:
+        key = each.node.key
+        if key in of_removed:
+            found[key] = [use for use in of_removed[key] if not _lies_in(use, each.stale_callers)]
+        else:
+            found[key] = function_context.possible_callers(analysis, [each.node])
+    return found
+
+
+def _lies_in(use: UnseenUse, nodes: list[Node]) -> bool:
+    return any(use.file == node.file and node.line <= use.line <= node.end_line for node in nodes)

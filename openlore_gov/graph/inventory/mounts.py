@@ -48,7 +48,7 @@ class Mounts:
         self._uses: dict[str, list[Step]] = collections.defaultdict(list)
         for step in self.middleware:
             self._uses[step.router].append(step)
-        for step in steps_of(index, "mount"):
+        for step in map(self._in_running_order, steps_of(index, "mount")):
             if step.how == "own":
                 self._prefixes[step.router] = step.path
             else:
@@ -57,6 +57,13 @@ class Mounts:
                 self._uses[step.router].append(step)
         for uses in self._uses.values():
             uses.sort(key=lambda step: (step.file, step.order))
+
+    def _in_running_order(self, mount: Step) -> Step:
+        """Middleware that runs last-in first has a negated order. So does a call that adds some."""
+        added = self._uses.get(mount.child, ()) if mount.how == "same" else ()
+        if any(each.order < 0 for each in added):
+            return msgspec.structs.replace(mount, order=-mount.order)
+        return mount
 
     def places(self, step: Step) -> list[Place]:
         """Every place at which a step's router is mounted, with the middleware before the step."""
@@ -90,8 +97,9 @@ class Mounts:
     def _with_middleware(self, place: Place, step: Step, leaf: Step) -> Place:
         """Add the middleware of `step`'s router that runs before it."""
         chain = list(place.chain)
+        adds_leaf = step is leaf or (step.how == "same" and step.child == leaf.router)
+        is_ordered = place.framework in _SEQUENTIAL or (adds_leaf and not leaf.method)
         for use in self._uses.get(step.router, ()):
-            is_ordered = place.framework in _SEQUENTIAL or (step is leaf and not step.method)
             is_later = use.file == step.file and use.order >= step.order
             is_own_alias = step.how == "same" and use.how == "same" and use.child == step.child
             if (is_ordered and is_later) or is_own_alias or use.role not in (leaf.role, "product"):

@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 
 from openlore_gov.code.facts import expressions as x
+from openlore_gov.code.facts.expressions import Expr
 from openlore_gov.code.facts.records import Call, Scope
 from openlore_gov.graph.inventory.origins import Origin
 from openlore_gov.graph.inventory.routers import Router, Routers
 from openlore_gov.graph.inventory.source import Source, argument, call_of, id_of, is_from, receiver
-from openlore_gov.graph.inventory.steps import ANY, VERBS, Step, joined
+from openlore_gov.graph.inventory.steps import ANY, UNKNOWN, VERBS, Step, joined
 from openlore_gov.graph.records import Entry
 
 _METHODS = {verb.title(): verb.upper() for verb in VERBS} | {"All": ANY, "Sse": "GET"}
@@ -52,21 +53,69 @@ def _routes(routers: Routers, app: Router, site: Origin) -> Iterator[Entry]:
         if x.last_name(decorator.callee) == name
         for used in decorator.arguments
     ])  # fmt: skip
+    for prefix in _prefixes(source, method.outer):
+        for path in _paths(source, call, site.scope):
+            yield Step(
+                app.key, app.framework, joined(prefix, path),
+                method=_METHODS[x.last_name(call.callee)],
+                name=method.name, handler_id=id_of(method), middleware=chain,
+            ).entry("route", call.line)  # fmt: skip
+
+
+def _prefixes(source: Source, controller: Scope) -> list[str]:
+    """Those of a class's `@Controller`, or of a decorator of the project's that applies one.
+
+    They are unknown for a base class, and under a decorator that cannot be followed.
+    """
+    decorators = source.decorators(controller)
     for decorator in decorators:
-        if x.last_name(decorator.callee) == "Controller":
-            for prefix in _paths(source, decorator, site.scope):
-                for path in _paths(source, call, site.scope):
-                    yield Step(
-                        app.key, app.framework, joined(prefix, path),
-                        method=_METHODS[x.last_name(call.callee)],
-                        name=method.name, handler_id=id_of(method), middleware=chain,
-                    ).entry("route", call.line)  # fmt: skip
+        if _is_controller(source, decorator):
+            return _paths(source, decorator, source.file.scopes[decorator.scope])
+    for decorator in decorators:
+        if wrapper := source.definition(decorator.callee, source.file.scopes[decorator.scope]):
+            body = _WrapperBody(wrapper, source, decorator)
+            for site in body.calls(("Controller",)):
+                if body.holds(site.scope):
+                    return _paths(body, call_of(site), site.scope)
+    return [UNKNOWN]
+
+
+def _is_controller(source: Source, decorator: Call) -> bool:
+    if x.last_name(decorator.callee) == "Controller":
+        return True
+    names = source.names(decorator.callee, source.file.scopes[decorator.scope])
+    return is_from(names, "@nestjs", "Controller")
+
+
+class _WrapperBody(Source):
+    """The file of a custom decorator, whose parameters have the strings of one use of it."""
+
+    def __init__(self, wrapper: Scope, user: Source, use: Call) -> None:
+        super().__init__(wrapper.file, user.evaluator)
+        self._wrapper = wrapper
+        self._given = {
+            name: user.string(argument(use, position), user.file.scopes[use.scope])
+            for position, (name, _) in enumerate(wrapper.parameters)
+        }
+
+    def holds(self, scope: Scope | None) -> bool:
+        while scope is not None and scope is not self._wrapper:
+            scope = scope.outer
+        return scope is not None
+
+    def string(self, expr: Expr, scope: Scope) -> str | None:
+        if isinstance(expr, str) and expr in self._given and self.holds(scope):
+            return self._given[expr]
+        return super().string(expr, scope)
 
 
 def _paths(source: Source, call: Call, scope: Scope) -> list[str]:
     given = argument(call, 0)
     if x.code_of(given) == x.DEFINITION:
-        return source.strings(x.attribute(given, "path"), scope) or [""]
+        if paths := source.strings(x.attribute(given, "path"), scope):
+            return paths
+        written = scope.file.scopes[given[1]].binds.get("path", ())
+        return [source.string(each, scope) or UNKNOWN for each in written] or [""]
     return source.paths(call, 0) or [""]
 
 

@@ -118,6 +118,8 @@ def describe_rule(rule: Rule) -> str:
         "discard-edits": "discarding uncommitted edits",
         "clean-untracked": "cleaning away untracked files",
         "delete-tracked": "deleting tracked files",
+        "drop-stash": "dropping a stash",
+        "delete-branch": "deleting a branch whose commits are on no other",
     }
     kinds = [nouns.get(each, f"a {each} command") for each in matcher.tools]
     texts = [f"`{text}`" for text in matcher.added] + [f"/{regex}/" for regex in matcher.regex]

@@ -126,7 +126,7 @@ def _cut(line: str, length: int) -> str:
 def _next_step(page: Page) -> str:
     steps = [_HOW] if page.questions else ["This is the end."]
     if page.passed_over and not page.questions:
-        steps.append(f"{page.passed_over:,} were skipped, failed or keep a guessed link.")
+        steps.append(f"Skipped, failed or left with a guessed link: {page.passed_over:,}.")
         steps.append("A first page has them again.")
     if page.pending:
         steps.append(

@@ -59,6 +59,8 @@ _LOSING_WORK = {
     "force-push": lost_work.forces_push,
     "discard-edits": lost_work.discards_edits,
     "clean-untracked": lost_work.cleans_untracked,
+    "drop-stash": lost_work.drops_stash,
+    "delete-branch": lost_work.deletes_unmerged_branch,
 }
 _ONE_SCRIPT = ("npm", "pnpm", "yarn", "bun", "deno", "composer", "mise", "turbo", "lerna")
 _SEVERAL_TARGETS = ("make", "just", "task", "rake", "gradle", "gradlew", "mvn", "mvnw")

@@ -4,6 +4,7 @@ Each leaves out the commands that only look alike, such as `git push --force-wit
 """
 
 import os
+import re
 from collections.abc import Iterable
 
 from openlore_gov.foundation.git import folders
@@ -61,6 +62,40 @@ def cleans_untracked(call: Call) -> bool:
         return True
     changes = _status(call, places)
     return changes is None or "??" in changes
+
+
+def drops_stash(call: Call) -> bool:
+    if call.program != "git":
+        return False
+    if call.verb == "stash":
+        return git_commands.discards(call)
+    names_stash = any(re.fullmatch(r"(refs/)?stash(@\{.*)?", each) for each in call.positional[1:])
+    return call.verb in ("update-ref", "reflog") and names_stash and git_commands.discards(call)
+
+
+def deletes_unmerged_branch(call: Call) -> bool:
+    """Whether it deletes branches by force, and no other branch or tag has all their commits."""
+    if not (names := _deleted_branches(call)):
+        return False
+    if (repo := git_commands.repository_of(call)) is None:
+        return True
+    deleted = [f"refs/heads/{name}" for name in names]
+    others = [*(f"--exclude={name}" for name in names), "--branches", "--remotes", "--tags"]
+    only_theirs = repo.attempt("rev-list", "-1", *deleted, "--not", *others, "--")
+    # Git fails for a name that is only known once the line runs, such as a variable's.
+    return bool(only_theirs.code or only_theirs.text)
+
+
+def _deleted_branches(call: Call) -> list[str]:
+    """The local branches that a call deletes without git's own check that they are merged."""
+    if call.program != "git":
+        return []
+    flags, words = call.flags, call.positional[1:]
+    if call.verb == "update-ref" and "-d" in flags:
+        refs = [each for each in words[:1] if each.startswith("refs/heads/")]
+        return [each.removeprefix("refs/heads/") for each in refs]
+    is_forced = "-D" in flags or {"--delete", "--force"} <= flags
+    return words if call.verb == "branch" and is_forced and "--remotes" not in flags else []
 
 
 def deletes_tracked(call: Call, repo: Repository) -> bool:

@@ -28,7 +28,7 @@ _TABLE = {
     "git switch": "-f/--force --discard-changes -c/--create= -C/--force-create= --orphan=",
     "git restore": f"{_PATHS} -S/--staged -W/--worktree -s/--source= --ours --theirs",
     "git reset": "--hard",
-    "git branch": "-d/--delete -f/--force -m/--move -c/--copy",
+    "git branch": "-d/--delete -f/--force -r/--remotes -m/--move -c/--copy",
     "git rm": "-f/--force -n/--dry-run --cached",
     **dict.fromkeys(("git mv", "git worktree", "git prune"), "-f/--force -n/--dry-run"),
     **dict.fromkeys(("git submodule", "git checkout-index"), "-f/--force"),

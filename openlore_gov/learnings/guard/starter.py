@@ -21,6 +21,11 @@ _STATEMENTS: dict[Tool, str] = {
     "delete-tracked": (
         "Delete tracked files only with `git rm`, without -f: it refuses to lose changes."
     ),
+    "drop-stash": "Do not drop a stash. Leave it, or run `git stash pop`, which keeps its changes.",
+    "delete-branch": (
+        "Do not delete a branch whose commits are on no other. Run `git branch -d`, or first "
+        "`git tag archive/NAME NAME`."
+    ),
 }
 HOW_TO_ACCEPT = "openlore guard starter --yes"
 

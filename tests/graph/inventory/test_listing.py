@@ -110,6 +110,37 @@ ROUTES = {
         },
         ["GET /cats/:id src/cats.ts::Cats.one Auth"],
     ),
+    "nestjs under custom decorators": (
+        {
+            "src/api.ts": """
+                import { applyDecorators, Controller } from "@nestjs/common";
+                export function Api(name: string) {
+                    return applyDecorators(Controller(`api/${name}`));
+                }
+                export const Plain = (path: string) => Controller(path);
+                export function Versioned(name: string) {
+                    return applyDecorators(Controller({ path: name, version: "1" }));
+                }
+                """,
+            "src/pets.ts": """
+                import { Controller as Routes, Get } from "@nestjs/common";
+                import { Crud } from "some-library";
+                import { Api, Plain, Versioned } from "./api";
+                @Api("cats") export class Cats { @Get(":id") one() {} }
+                @Plain("dogs") export class Dogs { @Get() all() {} }
+                @Routes("eels") export class Eels { @Get() all() {} }
+                @Versioned("hens") export class Hens { @Get() all() {} }
+                @Crud("owls") export class Owls { @Get("old") all() {} }
+                """,
+        },
+        [
+            "GET /api/cats/:id src/pets.ts::Cats.one",
+            "GET /dogs src/pets.ts::Dogs.all",
+            "GET /eels src/pets.ts::Eels.all",
+            "GET /hens src/pets.ts::Hens.all",
+            "GET /{?}/old src/pets.ts::Owls.all",
+        ],
+    ),
     "nextjs": (
         {
             "package.json": '{"dependencies": {"next": "15"}}',
@@ -191,6 +222,21 @@ def test_middleware_is_numbered_in_the_order_in_which_it_runs():
         ("/", 2, "errors"),
         ("/api", 2, "auth"),
     ]
+
+
+def test_middleware_that_a_helper_adds_runs_where_the_helper_is_called():
+    helper = "from fastapi import FastAPI\ndef add(app: FastAPI):\n    app.add_middleware({})\n"
+    files = {
+        "a.py": helper.format("Third"),
+        "b.py": helper.format("First"),
+        "main.py": "from fastapi import FastAPI\nimport a, b\napp = FastAPI()\n"
+        "app.add_middleware(Fourth)\na.add(app)\napp.add_middleware(Second)\nb.add(app)\n"
+        "@app.get('/')\ndef home(): ...\n",
+    }
+    running = ("First", "Second", "Third", "Fourth")
+    assert listing.routes(Entries(files))[0].middleware == running
+    found = sorted((x.order, x.name) for x in listing.middleware(Entries(files)))
+    assert found == list(enumerate(running, 1))
 
 
 SCHEMAS = {

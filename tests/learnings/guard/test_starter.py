@@ -46,6 +46,20 @@ STOPPED = {
         find src -type f -exec rm {} +
         git ls-files | xargs rm
         git rm -rf src""",
+    "drop-stash": """
+        git stash drop
+        git stash drop -q 'stash@{1}'
+        git -C src stash clear
+        git update-ref -d refs/stash
+        git reflog delete 'stash@{0}'""",
+    "delete-branch": """
+        git branch -D unmerged
+        git branch -df topic unmerged
+        git branch --delete --force unmerged
+        git branch -D twin other-twin
+        git branch -D "$NAME"
+        git branch | grep -v main | xargs git branch -D
+        git update-ref -d refs/heads/unmerged""",
 }
 ALLOWED = """
     git reset --keep HEAD~1
@@ -59,6 +73,10 @@ ALLOWED = """
     git restore --staged .
     git restore docs/gone.md
     git stash -u && git stash push -- src
+    git stash pop && git stash apply && git stash push -m drop
+    git branch -d unmerged
+    git branch -D topic twin
+    git branch -rD origin/gone
     git clean -fdX
     git clean -fdx dist
     git clean -nd
@@ -84,6 +102,8 @@ def test_each_way_of_destroying_work_is_stopped_and_its_safer_neighbours_are_not
     repo.write(dict.fromkeys(("src/edited.py", "dist/a.js", "src/__pycache__/b.pyc"), "b\n"))
     repo.write({"notes.txt": "", "../elsewhere/a": ""}).sh(
         "git branch topic; git config alias.nuke 'reset --hard'; rm docs/gone.md; ln -s src link;"
+        "git branch unmerged $(git commit-tree -m one -p HEAD HEAD:);"
+        "git branch twin $(git commit-tree -m two -p HEAD HEAD:); git branch other-twin twin;"
         "cd ../elsewhere; git init -q; git add a"
     )
     with store_of(repo) as store:
@@ -111,7 +131,7 @@ def test_enforce_offers_the_rules_and_only_a_person_accepts_them(repo):
     assert rules_broken(repo, accepting, "git reset --hard") == ["keep-guard", ""]
 
     repo.at_terminal("openlore guard mode enforce", "y\n")
-    assert list(statuses(repo).values()) == ["active"] * 5
+    assert list(statuses(repo).values()) == ["active"] * len(STOPPED)
     act(repo, "forget", *rules_broken(repo, "git reset --hard"))
     assert repo.json("openlore guard mode enforce") == {"mode": "enforce"}
     (again,) = repo.json(accepting)["accepted"]

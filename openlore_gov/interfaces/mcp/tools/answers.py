@@ -98,6 +98,8 @@ def strategy(assessed: risk.Risk) -> Json:
 def callers_and_callees(neighbours: Neighbours, limit: int) -> Json:
     return {
         **listed("callers", neighbours.callers, limit, _neighbour),
+        # A search for unseen uses reads every file, which these quick answers cannot wait for.
+        **({} if neighbours.callers else {"callersNote": "None seen; some may exist"}),
         **listed("callees", neighbours.callees, limit, _neighbour),
     }
 

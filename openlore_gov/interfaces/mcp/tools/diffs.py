@@ -17,6 +17,7 @@ from openlore_gov.foundation.wording import counted
 from openlore_gov.graph import risk
 from openlore_gov.graph.reach import ReachingTest
 from openlore_gov.graph.records import Node
+from openlore_gov.graph.unseen import UnseenUse
 from openlore_gov.interfaces.mcp.tools import answers, governance_json
 from openlore_gov.interfaces.mcp.tools.answers import listed, listed_top, location, via_route
 from openlore_gov.interfaces.mcp.tools.summaries import Contents
@@ -24,6 +25,8 @@ from openlore_gov.interfaces.mcp.tools.tool import Count, Json, Name, Pattern, T
 from openlore_gov.interfaces.reports import json as drift_report
 
 _MAX_FINDINGS = 20
+_POSSIBLE_CALLERS = "staleCallers has only callers in the graph. Check each of possibleCallers too."
+_UNSEARCHED_CALLERS = f"staleCallers has only callers in the graph. {answers.UNSEEN_CALLS}"
 _UNSEEN_TESTS = (
     "A test with viaRoute was matched by the URL that it requests, not by a call. Calls on a "
     "receiver of unknown type or by reflection, and URLs computed at run time, are not seen."
@@ -134,7 +137,7 @@ def blast_radius(
         "impact": {
             "highestRiskLevel": radius.risk_level,
             **listed("staleCallers", radius.stale_callers, 20, location),
-            **answers.possible_callers(analysis, radius.changed),
+            **answers.places_to_look("possibleCallers", radius.possible_callers),
             "maxAffectedCallers": radius.max_affected_callers,
             "hubsTouched": [{"symbol": hub.symbol, "fanIn": hub.fan_in} for hub in radius.hubs],
             "governingDecisions": decisions,
@@ -177,6 +180,12 @@ def structural_diff(
     """The functions, signatures and calls that differ between a commit and the work tree, or
     headRef, with the callers that were left behind."""
     diff = structural.structural_diff(analysis, base_ref or "HEAD", head_ref, files)
+    shown: list[structural.RemovedFunction | structural.SignatureChange]
+    shown = [*diff.removed[:max_results], *diff.signature_changes[:max_results]]
+    # Only the work tree can be searched for unseen uses.
+    unseen = {} if head_ref else structural.possible_callers(analysis, shown)
+    note = _UNSEARCHED_CALLERS if head_ref else _POSSIBLE_CALLERS
+    needs_note = shown if head_ref else any(unseen.values())
     return {
         "base": base_ref,
         "head": head_ref or "working tree",
@@ -190,9 +199,15 @@ def structural_diff(
             "staleCallers": diff.stale_caller_count,
             "renameCandidates": len(diff.renames),
         },
+        **({"note": note} if needs_note else {}),
         **listed("added", diff.added, max_results, _function),
-        **listed("removed", diff.removed, max_results, _with_stale_callers),
-        **listed("signatureChanged", diff.signature_changes, max_results, _signature_change),
+        **listed("removed", diff.removed, max_results, partial(_with_callers, unseen)),
+        **listed(
+            "signatureChanged",
+            diff.signature_changes,
+            max_results,
+            partial(_signature_change, unseen),
+        ),
         **listed("renameCandidates", diff.renames, max_results, _rename),
         "edges": {
             **listed("added", diff.added_calls, max_results, _call),
@@ -211,13 +226,22 @@ def _function(node: Node) -> Json:
     return location(node) | {"signature": node.signature}
 
 
-def _with_stale_callers(change: structural.RemovedFunction | structural.SignatureChange) -> Json:
-    return _function(change.node) | listed("staleCallers", change.stale_callers, 10, location)
+def _with_callers(
+    unseen: dict[int, list[UnseenUse]],
+    change: structural.RemovedFunction | structural.SignatureChange,
+) -> Json:
+    return {
+        **_function(change.node),
+        **listed("staleCallers", change.stale_callers, 10, location),
+        **answers.places_to_look("possibleCallers", unseen.get(change.node.key, ())),
+    }
 
 
-def _signature_change(change: structural.SignatureChange) -> Json:
+def _signature_change(
+    unseen: dict[int, list[UnseenUse]], change: structural.SignatureChange
+) -> Json:
     signatures = {"before": change.old_signature, "after": change.node.whole_signature}
-    return _with_stale_callers(change) | signatures
+    return _with_callers(unseen, change) | signatures
 
 
 def _rename(rename: tuple[Node, Node]) -> Json:

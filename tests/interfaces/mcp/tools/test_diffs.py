@@ -146,3 +146,61 @@ def test_a_late_parameter_is_a_signature_change_and_a_route_leads_to_its_tests(r
     (test,) = agent("select_tests")["selectedTests"]
     assert test["viaPath"] == ["test_book", "read", "book", "find"]
     assert test["viaRoute"] == "GET /books/{n}"
+
+
+def test_no_answer_implies_that_a_function_with_unseen_uses_has_no_callers(repo, agent):
+    repo.write(
+        {
+            "jobs.py": "def purge(days): ...\ndef report(): ...\ndef unused(): ...\n",
+            "run.py": "def run(queue):\n    queue.put('jobs.report')\n",
+            "cron.yaml": "task: jobs.purge\n",
+        }
+    ).commit()
+    repo.write({"jobs.py": "def purge(days, tenant): ...\n"})
+    diff = agent("structural_diff")
+    places = {
+        each["name"]: [place["file"] for place in each.get("possibleCallers", ())]
+        for each in diff["removed"] + diff["signatureChanged"]
+    }
+    assert places == {"purge": ["cron.yaml"], "report": ["run.py"], "unused": []}
+    possible = agent("blast_radius")["impact"]["possibleCallers"]
+    assert [place["file"] for place in possible] == ["run.py", "cron.yaml"]
+    assert "may exist" in agent("orient", task="purge")["callPaths"][0]["callersNote"]
+    repo.commit()
+    assert "not seen" in agent("structural_diff", baseRef="HEAD~", headRef="HEAD")["note"]
+
+
+def test_new_optional_parameters_leave_no_caller_stale(repo, agent):
+    is_stale = {
+        "a, b=(1, 2), *, c: str = ','": False,
+        "a, *rest, **options": False,
+        "a, b": True,
+        "a, *, b, c=1": True,
+        "b=1, a=2": True,
+        "a, b: Annotated[int, Field(gt=0)]": True,
+    }
+    calls = "".join(f"def use{n}():\n    f{n}(1)\n" for n in range(len(is_stale)))
+    script = "function use() { g(1); h(1) }\n"
+    repo.write({"a.py": "".join(f"def f{n}(a): ...\n" for n in range(len(is_stale))) + calls})
+    repo.write({"a.ts": "function g(a) {}\nfunction h(a) {}\n" + script}).commit()
+    repo.write({"a.py": "".join(f"def f{n}({x}): ...\n" for n, x in enumerate(is_stale)) + calls})
+    repo.write({"a.ts": "function g(a, b?: T) {}\nfunction h(a, b: () => T) {}\n" + script})
+    changed = agent("structural_diff")["signatureChanged"]
+    expected = {f"f{n}": stale for n, stale in enumerate(is_stale.values())}
+    assert {x["name"]: bool(x["staleCallers"]) for x in changed} == expected | {
+        "g": False,
+        "h": True,
+    }
+
+
+def test_a_link_to_a_function_is_no_hint_of_a_use(repo, agent):
+    records = ("openspec/links/jobs.yaml", ".openlore/links/a/b.yaml", "adr/openlore/0001-a.yaml")
+    repo.write(dict.fromkeys(records, "files: [jobs.py::_purge]\n"))
+    repo.write({"jobs.py": "def _purge(): ...\n"}).commit()
+    assert agent("verify_claim", kind="dead", subject="_purge")["verdict"] == "confirmed"
+
+
+def test_a_sole_implementation_hides_the_stubs_of_its_name(repo, agent):
+    stub = "from typing import Protocol\nclass Port(Protocol):\n    def send(self): ...\n"
+    repo.write({"a.py": stub, "b.py": "class Mail:\n    def send(self):\n        return 1\n"})
+    assert "return 1" in str(agent("get_minimal_context", functionName="send"))
