@@ -31,8 +31,10 @@ pip_install() {
 }
 
 # Most of the tool's dependencies are left out on purpose, so pip need not list them.
+# Only wheels are taken: building a library takes minutes, and runs tools that no lock file pins.
 install_locked() {
-  pip_install --no-warn-conflicts --constraint "$source/requirements.lock" --requirement "$action/$1"
+  pip_install --no-warn-conflicts --only-binary :all: \
+    --constraint "$source/requirements.lock" --requirement "$action/$1"
 }
 
 has_model_libraries() {
@@ -44,7 +46,7 @@ if [ ! -x "$venv/bin/openlore-gov" ]; then
   python=$(find_python) || fail "It needs Python 3.11 or later, with venv. Name one with the input python."
   "$python" -I -m venv "$venv" || fail "Python could not make a virtual environment."
   { install_locked requirements.txt && pip_install --no-deps "$source"; } ||
-    fail "pip failed. It needs to reach PyPI."
+    fail "pip failed. It needs to reach PyPI, and to find wheels for this runner and Python."
 fi
 
 shopt -s nocasematch

@@ -87,5 +87,6 @@ def test_another_python_is_sought_only_if_the_default_is_too_old(tmp_path, given
         made, libraries, tool = (tmp_path / "log").read_text().splitlines()
         assert (done.returncode, made.startswith(f"{tmp_path / new} -I -m venv")) == (0, True)
         assert ("requirements.txt" in libraries, "--no-deps" in tool) == (True, True)
+        assert "--only-binary :all:" in libraries
     else:
         assert (done.returncode, "It needs Python 3.11 or later" in done.stdout) == (2, True)
