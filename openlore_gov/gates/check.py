@@ -29,7 +29,7 @@ class Selection(Struct, frozen=True, kw_only=True):
         if [self.staged, self.debt, self.base is not None].count(True) > 1:
             raise OpenloreError("choose one of --staged, --base and --all")
         if self.staged and self.head is not None:
-            raise OpenloreError("--staged judges the index, so it takes no --head")
+            raise OpenloreError("--staged judges the staged changes, so it takes no --head")
 
 
 def check(workspace: Workspace, selection: Selection, scope: Scope) -> Verdict:

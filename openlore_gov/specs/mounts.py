@@ -38,9 +38,10 @@ def of_submodules(snapshot: Snapshot, specs: str, others: Iterable[str]) -> Moun
                 name = shlex.quote(blob.path)
                 problem = (
                     f"The specs are in the submodule {blob.path}, and this clone lacks the commit "
-                    f"{blob.oid[:10]} that {snapshot.label} pins. Run `git submodule update --init "
-                    f"{name}`, or if it is shallow, `git -C {name} fetch --unshallow`. In a "
-                    "workflow, check out with `submodules: true` and `fetch-depth: 0`"
+                    f"{blob.oid[:10]} that is pinned in {snapshot.label}. Run `git submodule "
+                    f"update --init {name}`, or if it is shallow, `git -C {name} fetch "
+                    "--unshallow`. In a workflow, check out with `submodules: true` and "
+                    "`fetch-depth: 0`"
                 )
     return Mounts(tuple(trees.items()), place, problem=problem)
 

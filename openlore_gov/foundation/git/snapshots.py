@@ -12,6 +12,7 @@ from msgspec import Struct
 from openlore_gov.foundation.git.objects import SUBMODULE, SYMLINK, TREE, Commit, Entry, Objects
 from openlore_gov.foundation.git.repository import GitError
 
+STAGED_LABEL = "the staged changes"
 MAX_UNTRACKED_BYTES = 16 * 1024 * 1024
 _BLOCK_BYTES = 4096  # What even the smallest file takes on disk.
 _MAX_SYMLINKS = 40  # In one path, as on Linux.
@@ -202,10 +203,10 @@ def of_index(objects: Objects) -> Snapshot:
     with _index_copy(objects) as env:
         written = objects.repo.attempt(*_COPY_SETTINGS, "write-tree", env=env)
     if written.code and objects.repo.run("ls-files", "--unmerged").stdout:
-        raise GitError("the index has unresolved conflicts. Resolve and stage them first")
+        raise GitError("there are unresolved conflicts. Resolve and stage them first")
     if written.code:
-        raise GitError(f"the index cannot be read: {written.error_text}")
-    return Snapshot(objects, written.text, "the index")
+        raise GitError(f"the staged changes cannot be read: {written.error_text}")
+    return Snapshot(objects, written.text, STAGED_LABEL)
 
 
 def of_work_tree(

@@ -11,48 +11,18 @@ from openlore_gov import __version__
 from openlore_gov.interfaces import ignored_options
 from openlore_gov.interfaces.cli.console import Console, model_options, shared_options
 
-# A command is the function `command` in the module of its name.
-COMMANDS = (
-    "ack",
-    "activity",
-    "adr",
-    "agent",
-    "analyze",
-    "annotate",
-    "audit",
-    "ci",
-    "completion",
-    "connect",
-    "decisions",
-    "demo",
-    "digest",
-    "disconnect",
-    "doctor",
-    "drift",
-    "export",
-    "gc",
-    "generate",
-    "graph",
-    "guard",
-    "hooks",
-    "init",
-    "install",
-    "learnings",
-    "link",
-    "mcp",
-    "orient",
-    "propose",
-    "review",
-    "run",
-    "setup",
-    "status",
-    "sync",
-    "telemetry",
-    "test",
-    "verify",
-    "view",
-    "why",
-)
+# The commands, as `--help` lists them. Each is the function `command` in the module of its name.
+GROUPS = {
+    "Every day": ("drift", "review", "ack", "why", "link", "view"),
+    "Setting up": ("init", "demo", "connect", "disconnect", "hooks", "doctor", "completion"),
+    "Specs": ("audit", "propose", "generate", "verify", "test", "digest", "annotate"),
+    "Decisions": ("decisions", "adr", "sync"),
+    "Agents": ("learnings", "guard", "status", "activity", "mcp", "telemetry", "agent"),
+    "Code": ("orient", "graph", "analyze", "export"),
+    "CI and upkeep": ("ci", "gc"),
+    "The npm tool's spellings": ("install", "setup", "run"),
+}
+COMMANDS = tuple(sorted(name for names in GROUPS.values() for name in names))
 
 
 @functools.cache
@@ -83,6 +53,23 @@ class _Commands(click.Group):
         if cmd_name not in COMMANDS:
             return None
         return _load(cmd_name)
+
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        """The commands come first. Click's own group puts them after the options."""
+        self.format_commands(ctx, formatter)
+        click.Command.format_options(self, ctx, formatter)
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        """List the commands by group, each with the whole first sentence of its help."""
+        width = max(map(len, COMMANDS))
+        for title, names in GROUPS.items():
+            rows = [
+                (name.ljust(width), _load(name).get_short_help_str(limit=sys.maxsize))
+                for name in names
+                if not _load(name).hidden
+            ]
+            with formatter.section(title):
+                formatter.write_dl(rows)
 
     def resolve_command(
         self, ctx: click.Context, args: list[str]
@@ -121,6 +108,8 @@ class _Commands(click.Group):
 @model_options
 def cli() -> None:
     """Keep code, specs and architectural decisions in step.
+
+    To start, run `openlore init` in your repository.
 
     Exit codes: 0 fine, 1 findings or a closed gate, 2 could not run.
     """

@@ -72,9 +72,16 @@ def command(
     preset: str | None,
     all_tools: bool,
 ) -> None:
-    """Give a coding agent the hooks, the MCP server and short instructions."""
+    """Give a coding agent the hooks, the MCP server, short instructions and a skill."""
     preset, workspace = presets.chosen(preset, all_tools), console.open(folder)
-    site = connections.find_site(workspace, is_exact=bool(folder), preset=preset, force=force)
+    site = connections.find_site(
+        workspace,
+        is_exact=bool(folder),
+        preset=preset,
+        force=force,
+        with_skills=True,
+        keeps_users_skill=True,
+    )
     chosen = connections.choose(site, (*named, *agents))
     if site.folder != os.getcwd():
         console.say(f"In {site.folder}:")

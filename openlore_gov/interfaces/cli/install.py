@@ -26,9 +26,11 @@ def command(
     preset: str | None,
     all_tools: bool,
 ) -> None:
-    """Connect agents and build the index, as openlore's install does."""
+    """Do what connect does, then analyze."""
     preset, workspace = presets.chosen(preset, all_tools), console.open()
-    site = connections.find_site(workspace, preset=preset, force=force)
+    site = connections.find_site(
+        workspace, preset=preset, force=force, with_skills=True, keeps_users_skill=True
+    )
     if uninstall:
         if preset or force:
             raise click.UsageError("--uninstall takes no --preset, --all-tools or --force")

@@ -33,7 +33,7 @@ def command(
     max_files: int | None,
     yes: bool,
 ) -> None:
-    """Write a config, analyze and generate, in one go."""
+    """Write init's config, then run analyze and generate."""
     if not dry_run:
         if not console.config:
             console.say(*initialise(console.open(), None, force=False).done)

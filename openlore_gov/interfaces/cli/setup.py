@@ -30,7 +30,7 @@ def command(
     folder: str | None,
     is_global: bool,
 ) -> None:
-    """Connect agents and give them a skill. For claude, also install the git hooks."""
+    """Do what connect does, and for claude also install the git hooks."""
     if method := next((name for name in tools if name.lower() in ("gsd", "bmad")), None):
         raise click.UsageError(
             f"{method} is not supported: name the agent that you run it in. See docs/workflows.md"

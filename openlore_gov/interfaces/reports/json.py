@@ -8,6 +8,7 @@ from typing import Any
 import msgspec
 
 from openlore_gov.drift.findings import Finding, RequirementChange, Verdict
+from openlore_gov.foundation.git.snapshots import STAGED_LABEL
 from openlore_gov.interfaces.reports import Options
 from openlore_gov.specs.records import Acknowledgement, Rewrite
 
@@ -43,7 +44,7 @@ def report(verdict: Verdict, seconds: float) -> dict[str, Any]:
     return {
         "timestamp": now.replace("+00:00", "Z"),
         "baseRef": verdict.base,
-        "headRef": verdict.head,
+        "headRef": "the index" if verdict.head == STAGED_LABEL else verdict.head,
         "totalChangedFiles": verdict.changed_files,
         "specRelevantFiles": verdict.linked_files,
         "issues": [issue(finding) for finding in verdict.findings],

@@ -136,3 +136,9 @@ def test_a_warm_passing_gate_imports_nothing_heavy(shop):
     assert not [
         name for name in ("jsonschema", "ruamel", "markdown_it", "gherkin") if name in imported
     ]
+
+
+def test_text_says_the_staged_changes_and_json_keeps_its_name_for_them(shop):
+    shop.write({"notes.txt": "Hello\n"})
+    assert "no drift in the staged changes" in shop.sh("git add . && openlore drift --staged")
+    assert shop.json("openlore drift --staged")["headRef"] == "the index"

@@ -168,6 +168,13 @@ def test_only_uninstall_removes_the_npm_tools_entries(repo):
     assert repo.read("CLAUDE.md") == "Mine\n"
 
 
+def test_connect_adds_the_skill_and_keeps_one_that_the_user_wrote(repo):
+    theirs = ".claude/skills/openlore/SKILL.md"
+    repo.write({theirs: "Mine\n"}).sh("openlore connect claude vibe")
+    assert repo.read(".vibe/skills/openlore/SKILL.md").startswith("---\nname: openlore\n")
+    assert repo.read(theirs) == "Mine\n"
+
+
 def test_setup_adds_skills_and_for_claude_the_git_hooks(repo):
     repo.write({".claude/skills/openlore/SKILL.md": "Mine\n"})
     repo.sh("openlore setup --tools claude,pi --global --force")

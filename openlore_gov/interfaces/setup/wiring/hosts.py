@@ -39,7 +39,8 @@ def user_folder(variable: str, default: str) -> str:
 
 def _skill(site: Site, folder: str) -> Part:
     content = script("skill.md") + script("guidance.md") if site.with_skills else None
-    return WholeFile(f"{folder}/skills/openlore/SKILL.md", content, site.force)
+    path = f"{folder}/skills/openlore/SKILL.md"
+    return WholeFile(path, content, site.force, site.keeps_users_skill)
 
 
 def _opencode(site: Site) -> list[Part]:

@@ -22,6 +22,7 @@ class Site(Struct, frozen=True):
     preset: str | None = None
     force: bool = False
     with_skills: bool = False
+    keeps_users_skill: bool = False  # A skill of our name that we did not write is no error.
     is_pi_global: bool = False
 
     def path(self, name: str) -> str:
@@ -45,11 +46,14 @@ class WholeFile(Struct, frozen=True):
     path: str
     content: str | None  # None: leave it as it is, there or not.
     force: bool
+    keeps_users_file: bool = False  # Without `force`, a file of theirs stays and is no error.
 
     def add(self, text: str) -> str:
         if self.content in (None, text.replace("\r\n", "\n")):
             return text
         if self.remove(text) and not self.force:
+            if self.keeps_users_file:
+                return text
             raise FileError("", 1, f"{PROGRAM} did not write this file. Move it, or add --force")
         return self.content or ""
 
