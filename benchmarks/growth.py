@@ -2,14 +2,17 @@
 
 Each has an edit, a gate, a note, an update of the graph and a captured prompt with its reply. They
 run in this process, as starting 5,000 others would only take longer.
+
+Also how the time of `link --fix` grows with the number of moved files.
 """
 
 import os
+import shutil
 import subprocess
 from pathlib import Path
 
 from benchmarks import setting
-from benchmarks.measure import verdict
+from benchmarks.measure import Job, compare, verdict
 from openlore_gov.drift.scope import Scope
 from openlore_gov.foundation import cache
 from openlore_gov.foundation.log import notes
@@ -54,7 +57,46 @@ def megabytes(folder: Path) -> list[float]:
     return [size / 1e6 for size in (*sizes, reachable(facts_ref.REF), reachable(notes.REF), whole)]
 
 
+def fixing(count: int, *, is_committed: bool) -> Job:
+    """Each moved file has a requirement that is linked to its function. A spec has 50 of them."""
+    folder = setting.WORK / f"moved-{count}-{'committed' if is_committed else 'staged'}"
+    shutil.rmtree(folder, ignore_errors=True)
+    files: dict[str, str] = {}
+    for number in range(count):
+        area, name = f"area{number // 50}", f"function_{number}"
+        source = f"old/{area}/module{number}.py"
+        spec, links = f"openspec/specs/{area}/spec.md", f"openspec/links/{area}.yaml"
+        requirement = f"### Requirement: {name}\nIt SHALL work.\n"
+        files[source] = f"def {name}():\n    return {number}\n"
+        files[spec] = files.get(spec, "## Requirements\n") + requirement
+        files[links] = files.get(links, "requirements:\n") + f"  {name}: [{source}::{name}]\n"
+    for path, text in files.items():
+        (folder / path).parent.mkdir(parents=True, exist_ok=True)
+        (folder / path).write_text(text)
+    setting.run(folder, "git", "init", "-q", "-b", "main")
+    setting.commit(folder)
+    setting.run(folder, "git", "mv", "old", "new")
+    if is_committed:
+        setting.commit(folder)
+
+    def undo(run: int) -> None:
+        setting.run(folder, "git", "checkout", "-q", "HEAD", "--", "openspec")
+        (folder / ".git/openlore" / cache.FILE_NAME).unlink(missing_ok=True)
+
+    name = f"link --fix, {count:,} moved files, {'committed' if is_committed else 'staged'}"
+    return Job(name, [setting.OURS, "link", "--fix"], folder, undo, f"is now new/{area}/")
+
+
+def compare_moves() -> None:
+    for is_committed in (False, True):
+        few, many = (fixing(count, is_committed=is_committed) for count in (300, 3000))
+        compare([few, many], runs=3)
+        growth = many.seconds / few.seconds
+        verdict("Times slower with ten times as many (at most 12)", growth, growth <= 12)
+
+
 def main() -> None:
+    compare_moves()
     os.environ.update(setting.environment())
     folder = setting.unpacked("flask", "3.1.0", "growth")
     sources = sorted(folder.glob("flask/**/*.py"))

@@ -41,6 +41,11 @@ class Comparison:
             return self._aimed(before, old_path), self._aimed(after, new_path)
         return before, after
 
+    def edits_from(self, pattern: str) -> list[Edit]:
+        """The edits whose old path matches a path, a folder or a glob."""
+        below = self._edits_by_folder.get(globs.fixed_folder(pattern), ())
+        return [edit for edit in below if globs.matches(pattern, edit.change.paths[0])]
+
     def unit(self, path: str, name: str) -> Unit:
         """A symbol on both sides, changed or not. `name` is `path::name` for another file's."""
         other_path, _, symbol = name.rpartition("::")
@@ -139,6 +144,16 @@ class Comparison:
     @cached_property
     def _edits_by_path(self) -> dict[str, Edit]:
         return {edit.change.path: edit for edit in self.edits}
+
+    @cached_property
+    def _edits_by_folder(self) -> dict[str, list[Edit]]:
+        """Each edit under its old path, and under every folder above that."""
+        by_folder: dict[str, list[Edit]] = {}
+        for edit in self.edits:
+            path = edit.change.paths[0]
+            for folder in (path, *targets.ancestors(path)):
+                by_folder.setdefault(folder, []).append(edit)
+        return by_folder
 
     @cached_property
     def _spec_files(self) -> set[str]:

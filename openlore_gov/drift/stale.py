@@ -106,9 +106,9 @@ def destination(comparison: Comparison, edit: Edit, link: Link) -> Place | None:
     # A folder or glob has moved if all its renamed files went to one new folder.
     folder = globs.fixed_folder(link.path)
     new_folders = set()
-    for other in comparison.edits:
+    for other in comparison.edits_from(link.path):
         paths = other.change.paths
-        if len(paths) == 2 and globs.matches(link.path, paths[0]):
+        if len(paths) == 2:
             inner = paths[0][len(folder) :]
             if paths[1].endswith(inner):
                 new_folders.add(paths[1].removesuffix(inner))

@@ -1,7 +1,8 @@
 """Finding in the git history where a link's target, spec or requirement has gone."""
 
 import difflib
-from collections.abc import Iterator
+import functools
+from collections.abc import Callable, Iterator
 
 from msgspec.structs import replace
 
@@ -11,41 +12,49 @@ from openlore_gov.drift.comparison import Comparison
 from openlore_gov.drift.stale import Place
 from openlore_gov.foundation import globs
 from openlore_gov.foundation.git import history, snapshots
-from openlore_gov.foundation.git.snapshots import Snapshot
 from openlore_gov.specs import formats
 from openlore_gov.specs.project import Project
 from openlore_gov.specs.records import Link
 
+_KEPT_COMMITS = 64
 _MAX_MOVES = 20
 _SHARE_KEPT = 0.6
 
 
-def new_place(project: Project, link: Link) -> Place | None:
-    """Where a missing target is now, even if it has moved several times."""
-    link = replace(link, path=project.symlinks.resolve(link.path))
-    for _ in range(_MAX_MOVES):
-        place = _next_place(project, link)
-        if place is None:
-            return None
-        link = replace(link, path=place[0], symbol=place[1])
-        if target_exists(project, link):
-            return place
-    return None
+class MovedTargets:
+    """Finds where the missing targets of one project are now.
 
+    One commit may have moved thousands of them, so its two sides are read and compared once.
+    """
 
-def _next_place(project: Project, link: Link) -> Place | None:
-    """Where a target went in the change that removed it."""
-    for before, after in _changes_to(project, globs.fixed_folder(link.path)):
-        if not target_exists(before, link):
-            continue
-        comparison = Comparison.of(before, after)
-        for edit in comparison.edits:
-            if not globs.matches(link.path, edit.change.paths[0]):
-                continue
-            if place := stale.destination(comparison, edit, link):
+    def __init__(self, project: Project) -> None:
+        self._project = project
+        self._at = functools.lru_cache(_KEPT_COMMITS)(functools.partial(_at, project))
+        self._compared = functools.lru_cache(_KEPT_COMMITS)(Comparison.of)
+
+    def new_place(self, link: Link) -> Place | None:
+        """Where a missing target is now, even if it has moved several times."""
+        link = replace(link, path=self._project.symlinks.resolve(link.path))
+        for _ in range(_MAX_MOVES):
+            place = self._next_place(link)
+            if place is None:
+                return None
+            link = replace(link, path=place[0], symbol=place[1])
+            if target_exists(self._project, link):
                 return place
         return None
-    return None
+
+    def _next_place(self, link: Link) -> Place | None:
+        """Where a target went in the change that removed it."""
+        for before, after in _changes_to(self._project, globs.fixed_folder(link.path), self._at):
+            if not target_exists(before, link):
+                continue
+            comparison = self._compared(before, after)
+            for edit in comparison.edits_from(link.path):
+                if place := stale.destination(comparison, edit, link):
+                    return place
+            return None
+        return None
 
 
 def new_spec(project: Project, link: Link) -> str | None:
@@ -143,16 +152,22 @@ def _reworded(text: str, candidates: dict[str, str]) -> str:
     return best if best and shares[best] >= _SHARE_KEPT else ""
 
 
-def _changes_to(project: Project, path: str) -> Iterator[tuple[Project, Project]]:
-    """The project before and after each change to a path, newest first."""
+def _changes_to(
+    project: Project, path: str, at: Callable[[str], Project] | None = None
+) -> Iterator[tuple[Project, Project]]:
+    """The project before and after each change to a path, newest first.
+
+    `at` gives the project at a revision, for a caller that keeps those.
+    """
     objects = project.snapshot.objects
-
-    def at(snapshot: Snapshot) -> Project:
-        return Project(snapshot, project.root, project.cache, project.config)
-
+    at = at or functools.partial(_at, project)
     if tip := objects.commit("HEAD"):
-        yield at(snapshots.of_commit(objects, tip)), project
+        yield at(tip.oid), project
         for oid in history.commits_touching(objects, tip, path or "."):
-            sides = (objects.commit(name) for name in (f"{oid}^", oid))
-            before, after = (at(snapshots.of_commit(objects, commit)) for commit in sides)
-            yield before, after
+            yield at(f"{oid}^"), at(oid)
+
+
+def _at(project: Project, revision: str) -> Project:
+    objects = project.snapshot.objects
+    snapshot = snapshots.of_commit(objects, objects.commit(revision))
+    return Project(snapshot, project.root, project.cache, project.config)

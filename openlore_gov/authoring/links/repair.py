@@ -91,8 +91,9 @@ def _repair_round(project: Project, edits: FileEdits, outcome: Outcome) -> list[
     moves: dict[str, dict[str, str]] = {}  # By links file, so that each is edited once.
     moved = dict(_moved_on_this_branch(project))
     moved_links = [link for link in project.links if link.key in moved]
+    earlier = relocation.MovedTargets(project)
     for link in dict.fromkeys([*moved_links, *_outdated_links(project)]):
-        repair = _find_repair(project, link, moved.get(link.key))
+        repair = _find_repair(project, link, moved.get(link.key), earlier)
         if repair and _apply(project, edits, repair, repairs, moves):
             repairs.append(repair)
         else:
@@ -137,9 +138,11 @@ def _moved_on_this_branch(project: Project) -> Iterator[tuple[tuple[str, ...], P
                 yield link.key, place
 
 
-def _find_repair(project: Project, link: Link, place: Place | None) -> Repair | None:
+def _find_repair(
+    project: Project, link: Link, place: Place | None, earlier: relocation.MovedTargets
+) -> Repair | None:
     if project.has_owner(link) or not link.spec:
-        place = place or relocation.new_place(project, link)
+        place = place or earlier.new_place(link)
         return Repair(link, replace(link, path=place[0], symbol=place[1])) if place else None
     if link.spec not in project.spec_paths:
         spec = relocation.new_spec(project, link)

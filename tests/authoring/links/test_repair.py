@@ -117,3 +117,12 @@ def test_a_renamed_spec_never_overwrites_a_links_file(shop):
     shop.write({"openspec/links/login.yaml": "files: [shop/login.py]\n"}).commit()
     assert f"{LINKS}:" in shop.sh("openlore link --fix", code=1)
     assert shop.sh("git status --short") == ""
+
+
+def test_targets_that_left_in_different_commits_are_each_followed(shop):
+    sources = {f"old/{name}/job.py": f"def {name}():\n    return {name!r}\n" for name in "abc"}
+    shop.write(sources | {LINKS: "files: [old/a/job.py::a, old/b/*.py, old/c]\n"}).commit()
+    shop.sh("mkdir new && git mv old/a old/b new")
+    shop.commit().sh("git mv old/c new/c && git mv new/a new/first")
+    shop.commit().sh("openlore link --fix")
+    assert shop.read(LINKS) == "files: [new/first/job.py::a, new/b/*.py, new/c]\n"
