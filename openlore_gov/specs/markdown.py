@@ -1,17 +1,20 @@
 """Reading Markdown line by line: its headings, code fences and a digest of its words."""
 
 import bisect
+import functools
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from markdown_it import MarkdownIt
+from markdown_it.token import Token
 from msgspec import Struct
 
 from openlore_gov.foundation.cache import digest
 
 # OpenSpec reads by line: a fence opens at any indent, and lists and HTML hide no heading.
-_BY_LINE = MarkdownIt("zero").enable(["fence", "heading", "lheading"])
+_BY_LINE = MarkdownIt("zero").enable(["fence", "heading", "lheading"]).disable("inline")
 _PROSE = MarkdownIt("commonmark").enable("table")
+_BLOCKS = MarkdownIt("commonmark").enable("table").disable("inline")
 _FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(.*?\n)??(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.DOTALL)
 # If one of these follows a leading `---`, that is a horizontal rule and not front matter.
 _SPEC_HEADING = re.compile(r"^##\s+(\w+\s+)?requirements\s*$|^###\s*requirement:", re.I | re.M)
@@ -89,12 +92,29 @@ class Markdown:
 
 def digest_of_words(text: str) -> str:
     """It ignores wrapping, emphasis, bullets, comments and stops."""
-    pieces = []
-    for block in _PROSE.parse(without_comments(text)):
-        for token in block.children if block.children is not None else [block]:
-            spacing = "" if token.type.startswith(("text", "em_", "strong_")) else " "
-            pieces += [spacing, token.content, str(token.attrs.get("href", ""))]
+    text = without_comments(text)
+    # How a paragraph reads depends on the rest of the text only if that defines a link.
+    if "]:" in text:
+        blocks = _PROSE.parse(text)
+        pieces = [_plain([x] if x.children is None else x.children) for x in blocks]
+    else:
+        blocks = _BLOCKS.parse(text)
+        pieces = [_plain_inline(x.content) if x.type == "inline" else _plain([x]) for x in blocks]
     return digest("".join(word.rstrip(".,;:") for word in "".join(pieces).split()).encode())
+
+
+@functools.lru_cache(maxsize=8192)
+def _plain_inline(content: str) -> str:
+    """A paragraph is read for its spec and for its requirement, and in each version of the file."""
+    return _plain(_PROSE.parseInline(content)[0].children or ())
+
+
+def _plain(tokens: Iterable[Token]) -> str:
+    pieces = []
+    for token in tokens:
+        spacing = "" if token.type.startswith(("text", "em_", "strong_")) else " "
+        pieces += [spacing, token.content, str(token.attrs.get("href", ""))]
+    return "".join(pieces)
 
 
 def without_comments(text: str) -> str:
