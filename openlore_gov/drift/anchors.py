@@ -32,7 +32,7 @@ def anchors(file: SourceFile, name: str) -> list[str]:
     # The name may be defined in lines that a syntax error keeps from being parsed.
     is_in_doubt = any(
         re.search(rf"(?<!\w){re.escape(inner)}(?!\w)", "\n".join(file.lines[first - 1 : last]))
-        for first, last in file.outline.errors
+        for first, last in _unparsed_spans(file)
     )
     return [FILE] if is_in_doubt else []
 
@@ -51,6 +51,17 @@ def target_exists(project: Project, link: Link) -> bool:
         return project.has_match(link.path)
     files = (SourceFile(blob, project.cache) for blob in project.matching(link.path))
     return any(anchors(file, link.symbol) for file in files)
+
+
+def _unparsed_spans(file: SourceFile) -> list[tuple[int, int]]:
+    """An unclosed bracket shows at the file's end, in a symbol that has swallowed all after it."""
+    spans = list(file.outline.errors)
+    if spans:
+        end = len("\n".join(file.lines).rstrip().split("\n"))
+        if any(last >= end for _, last in spans):
+            around = (file.symbols[name] for name in file.symbols_at(end))
+            spans += [symbol.spans[-1] for symbol in around]
+    return spans
 
 
 def _as_declared(file: SourceFile, name: str) -> str:

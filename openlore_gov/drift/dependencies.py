@@ -62,15 +62,28 @@ class Dependencies:
         graphs = set(map(self._graph, linked))
         return {path for graph in graphs for path in graph.files_used_by(linked)}
 
+    def may_hold_one(self, path: str) -> bool:
+        """Whether linked code may depend on something in this file."""
+        return languages.group_of(path) in self._groups and self._graph(path).has_file(path)
+
+    def links_that_need(self, node: Node) -> Iterator[tuple[Link, bool]]:
+        """Each link whose code depends on a symbol, and whether even a small edit only informs."""
+        if not self.may_hold_one(node[0]):
+            return
+        nearest: dict[tuple[str, str], tuple[Link, list[Node]]] = {}
+        for link, _, trail in self._dependants(node):
+            nearest.setdefault(link.key[:2], (link, trail))
+        for link, trail in nearest.values():
+            yield link, bool(self._why_only_informs(None, trail, len(nearest)))
+
     def touches(self, comparison: Comparison, edits: list[Edit]) -> list[Touch]:
         """A touch for each changed symbol and each requirement that depends on it."""
         found: list[Touch] = []
-        groups = set(map(languages.group_of, self._starts))
         side = 0 if self._project.snapshot.tree == comparison.base.snapshot.tree else -1
         imports = MovedImports(comparison)
         for edit in edits:
             path = edit.change.paths[side]
-            if not (edit.change.old and languages.group_of(path) in groups):
+            if not (edit.change.old and languages.group_of(path) in self._groups):
                 continue
             # The graph is asked last, so that a change which only adds symbols needs none.
             if comparison.is_incidental(edit) or not (
@@ -138,11 +151,11 @@ class Dependencies:
             return False
         return not base_state.reads_change(method, used, edit, trail[at - 1][1] if at else "")
 
-    def _why_only_informs(self, unit: Unit, trail: list[Node], requirements: int) -> str:
+    def _why_only_informs(self, unit: Unit | None, trail: list[Node], requirements: int) -> str:
         steps = len(trail) - 1
         if any(map(self._has_own_link, trail[:-1])):
             return "that code has a link of its own"
-        if why := why_edit_only_informs(unit):
+        if unit and (why := why_edit_only_informs(unit)):
             return why
         if steps > BLOCKING_STEPS:
             return f"the dependency is {steps} steps away"
@@ -191,6 +204,10 @@ class Dependencies:
             for path, links in self._links.items()
             if not all(link.advisory for link in links) and languages.graph_dialect_of(path)
         }
+
+    @functools.cached_property
+    def _groups(self) -> set[str]:
+        return set(map(languages.group_of, self._starts))
 
     def _graph(self, path: str) -> DependencyGraph:
         """Each group of languages has its own, so a change to one resolves nothing in another."""

@@ -6,3 +6,5 @@ requirements:
     - openlore_gov/interfaces/web/version.py::require_seen
   An export holds nothing private:
     - openlore_gov/interfaces/web/export.py::_shared_learnings
+  The map agrees with the gate:
+    - openlore_gov/analysis/enforcement.py::of_nodes

@@ -8,7 +8,8 @@ from openlore_gov.authoring.links import adoption, editing
 from openlore_gov.authoring.links.editing import Suggestion
 from openlore_gov.foundation.errors import OpenloreError
 from openlore_gov.foundation.file_edits import FileEdits
-from openlore_gov.specs.records import Mode
+from openlore_gov.specs.project import Project
+from openlore_gov.specs.records import Link, Mode
 
 
 class AddedLink(Struct, frozen=True, kw_only=True):
@@ -78,3 +79,26 @@ def remove_link(analysis: WorkTreeAnalysis, owner: str, target: str) -> RemovedL
         editing.require_target(suggestion)
     edits.write(stage=False)
     return RemovedLink(suggestion, was_linked)
+
+
+def replace_link(
+    analysis: WorkTreeAnalysis, project: Project, link: Link, target: str
+) -> Suggestion | None:
+    """Point a link at another target in the same mode, or remove it if `target` is empty."""
+    edits = FileEdits(analysis.snapshot)
+    successor = None
+    editing.unlink(edits, link)
+    if target:
+        owner = Suggestion(
+            project=project,
+            spec=link.spec,
+            requirement=link.requirement,
+            path="",
+            symbol="",
+            advisory=link.advisory,
+            lenient=link.lenient,
+        )
+        successor = adoption.with_target(analysis, owner, target, must_exist=True)
+        editing.add(edits, successor)
+    edits.write(stage=False)
+    return successor

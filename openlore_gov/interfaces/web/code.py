@@ -1,6 +1,8 @@
 """The map of the product's code, and one file with what governs each of its symbols."""
 
-from openlore_gov.analysis import governance, likely_requirements
+import re
+
+from openlore_gov.analysis import briefing, enforcement, governance, likely_requirements
 from openlore_gov.analysis.work_tree import WorkTreeAnalysis, cached_by_files, cached_by_git_state
 from openlore_gov.code import excerpts, languages
 from openlore_gov.foundation.errors import OpenloreError
@@ -13,14 +15,17 @@ from openlore_gov.learnings import delivery, shared
 from openlore_gov.learnings.policy import Policy
 from openlore_gov.learnings.records import Learning
 
-UNLINKED, WIDELY, EXACTLY = range(3)
+_TYPE_KEYWORD = re.compile(
+    r"\b(?:class|interface|struct|enum|trait|protocol|record|union|object|module|actor)\b"
+)
+_SEARCH_HITS = 20
 _TESTS_SHOWN = 30
 
 
 @cached_by_files
 def whole(analysis: WorkTreeAnalysis) -> Json:
     """Return the map. To keep it small, symbols are rows that refer to each other by position."""
-    call_graph, coverage = analysis.call_graph, _coverage(analysis)
+    call_graph = analysis.call_graph
     nodes = [
         node
         for node in call_graph.nodes.values()
@@ -30,6 +35,7 @@ def whole(analysis: WorkTreeAnalysis) -> Json:
         node.file for node in nodes if node.symbol or call_graph.callees(node.key)
     )
     nodes = [node for node in nodes if node.file in paths]
+    levels = enforcement.of_nodes(analysis, nodes)
     files = {path: position for position, path in enumerate(paths)}
     positions = {node.key: position for position, node in enumerate(nodes)}
     groups = {
@@ -48,12 +54,12 @@ def whole(analysis: WorkTreeAnalysis) -> Json:
             (
                 files[node.file],
                 node.symbol,
-                node.kind,
+                _kind(node),
                 node.line,
                 node.end_line,
                 node.complexity,
                 risk.assess(call_graph, node).score if node.is_function else 0,
-                coverage.get(node.key, UNLINKED),
+                int(levels[node.key]),
             )
             for node in nodes
         ],
@@ -62,6 +68,12 @@ def whole(analysis: WorkTreeAnalysis) -> Json:
             for node in nodes
         ],
     }
+
+
+def search(analysis: WorkTreeAnalysis, text: str) -> list[Json]:
+    """Return the code that `orient` finds for these words, in its order."""
+    hits = briefing.brief(analysis, text, _SEARCH_HITS).hits
+    return [{"path": hit.node.file, "symbol": hit.node.symbol} for hit in hits]
 
 
 def file(analysis: WorkTreeAnalysis, path: str) -> Json:
@@ -129,20 +141,12 @@ def _symbol(analysis: WorkTreeAnalysis, node: Node, lines: list[str]) -> Json:
     return {key: value for key, value in about.items() if value}
 
 
-def _coverage(analysis: WorkTreeAnalysis) -> dict[int, int]:
-    """Return how each linked node is linked, by its key.
-
-    Its narrowest link decides. It is `EXACTLY` if that link names its file and blocks.
-    """
-    narrowest: dict[int, tuple[int, bool, bool]] = {}
-    for link in (link for mapping in governance.mappings(analysis) for link in mapping.links):
-        for node in governance.linked(analysis, link):
-            rank = (len(link.symbol), link.path == node.file, link.is_strict)
-            narrowest[node.key] = max(rank, narrowest.get(node.key, rank))
-    return {
-        key: EXACTLY if names_file and blocks else WIDELY
-        for key, (_, names_file, blocks) in narrowest.items()
-    }
+def _kind(node: Node) -> str:
+    """The graph calls every type a class. Its declaration has the language's own word."""
+    if node.kind != "class":
+        return node.kind
+    keyword = _TYPE_KEYWORD.search(node.whole_signature)
+    return keyword[0] if keyword else "type"
 
 
 @cached_by_git_state

@@ -1,22 +1,30 @@
 """The findings of this branch, the standing debt, and what clears them."""
 
 import difflib
+from collections.abc import Iterator
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from openlore_gov.analysis import governance
 from openlore_gov.analysis.work_tree import WorkTreeAnalysis, cached_by_files
-from openlore_gov.authoring.links import ack, repair
+from openlore_gov.authoring.links import ack, by_hand, repair
 from openlore_gov.authoring.links.ack_selection import can_acknowledge
+from openlore_gov.code.source import SourceFile
+from openlore_gov.code.symbol_names import with_path
+from openlore_gov.drift.anchors import target_exists
 from openlore_gov.drift.findings import DECISION_KINDS, Finding, Verdict
 from openlore_gov.foundation.actors import Actor
 from openlore_gov.foundation.cache import digest
+from openlore_gov.foundation.errors import OpenloreError
+from openlore_gov.foundation.git.snapshots import Snapshot
 from openlore_gov.foundation.wording import counted
 from openlore_gov.gates.check import Selection, check
 from openlore_gov.interfaces.mcp.tools.tool import Json
 from openlore_gov.interfaces.reports.json import issue
 from openlore_gov.interfaces.web import version
+from openlore_gov.specs.project import Project
+from openlore_gov.specs.records import Link
 
 _MAX_ALIGNED_LINES = 2000  # Aligning lines takes quadratic time.
 
@@ -34,6 +42,7 @@ def of_branch(analysis: WorkTreeAnalysis) -> Json:
         "onlyStaged": sum(
             _key(each) not in shown for each in _shown(staged) if each in staged.blocking
         ),
+        "unparsed": list(_newly_unparsed(analysis, verdict)),
     }
 
 
@@ -74,6 +83,24 @@ def acknowledge(analysis: WorkTreeAnalysis, actor: Actor, given: Acknowledging) 
     return "The acknowledgement is staged. Commit it with the change."
 
 
+class Replacing(Struct, kw_only=True, rename="camel"):
+    project: str
+    spec: str
+    requirement: str
+    target: str
+    new_target: str  # Empty to remove the link.
+
+
+def replace_link(analysis: WorkTreeAnalysis, actor: Actor, given: Replacing) -> str:
+    found = _broken_link(analysis, given.project, (given.spec, given.requirement), given.target)
+    if found is None:
+        raise OpenloreError(f"the link to {given.target} is gone, or is no longer broken")
+    project, link = found
+    successor = by_hand.replace_link(analysis, project, link, given.new_target.strip())
+    done = f"Linked {successor.link.target} in place of" if successor else "Removed the link to"
+    return f"{done} {link.target}. Commit {link.source} with the change."
+
+
 class Nothing(Struct):
     pass
 
@@ -96,6 +123,42 @@ def _verdict(analysis: WorkTreeAnalysis, repository_version: str, selection: Sel
     )
 
 
+def _newly_unparsed(analysis: WorkTreeAnalysis, verdict: Verdict) -> Iterator[str]:
+    """The files with findings that parsed in the base, and now do not."""
+    workspace = analysis.workspace
+    base = Snapshot(workspace.objects, verdict.base_tree, verdict.base)
+    for path in dict.fromkeys(each.path for each in verdict.findings):
+        old, new = base.blob(path), analysis.snapshot.blob(path)
+        if old and new and old.oid != new.oid:
+            before, after = (SourceFile(blob, workspace.cache).outline for blob in (old, new))
+            if after.errors and not before.errors:
+                yield path
+
+
+def _broken_link(
+    analysis: WorkTreeAnalysis, root: str, owner: tuple[str, str], target: str
+) -> tuple[Project, Link] | None:
+    for project in analysis.projects:
+        if project.root == root:
+            for link in project.links:
+                is_meant = link.key[:2] == owner and link.target == target
+                if is_meant and project.has_owner(link) and not target_exists(project, link):
+                    return project, link
+    return None
+
+
+def _replaceable(analysis: WorkTreeAnalysis, finding: Finding) -> Json | None:
+    """The link behind a finding, if its target is gone and the page can edit its file."""
+    if finding.kind not in ("stale", "orphaned-spec") or finding.new_target:
+        return None
+    target = with_path(finding.path, finding.symbol)
+    found = _broken_link(analysis, finding.project, (finding.spec, finding.requirement), target)
+    if found is None or found[1].is_marker:
+        return None
+    owner = {"project": finding.project, "spec": finding.spec, "requirement": finding.requirement}
+    return owner | {"target": target}
+
+
 def _shown(verdict: Verdict) -> list[Finding]:
     acknowledged = (each for each in verdict.cleared if each.acknowledgements)
     return [each for each in (*verdict.findings, *acknowledged) if each.kind not in DECISION_KINDS]
@@ -114,7 +177,9 @@ def _row(
         "isBlocking": not (is_standing or finding.cleared) and finding.reaches(verdict.fail_on),
         "isStanding": is_standing,
         "isCleared": bool(finding.cleared),
-        "canAcknowledge": can_acknowledge(finding),
+        # While a link to what was removed remains, an acknowledgement clears nothing.
+        "canAcknowledge": can_acknowledge(finding) and not finding.is_still_linked,
+        "brokenLink": _replaceable(analysis, finding),
     }
 
 

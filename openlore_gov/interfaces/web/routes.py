@@ -37,6 +37,7 @@ OF_THE_GRAPH: dict[str, Callable[..., Any]] = {
     "map": code.whole,
     "file": code.file,
     "likely": code.likely,
+    "search": code.search,
     "requirement": specs.requirement,
     "suggestions": specs.suggested,
 }
@@ -48,6 +49,7 @@ QUESTIONS_BY_WORKER = (QUICK, OF_THE_GRAPH, OF_HISTORY)
 ACTIONS: dict[str, Callable[..., str | dict[str, str]]] = {
     "acknowledge": drift.acknowledge,
     "fix-links": drift.fix,
+    "replace-link": drift.replace_link,
     "judge-suggestion": specs.judge,
     "review-decision": decisions.review,
     "edit-decision": decisions.edit,

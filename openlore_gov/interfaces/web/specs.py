@@ -4,7 +4,7 @@ import textwrap
 
 from msgspec import Struct
 
-from openlore_gov.analysis import governance
+from openlore_gov.analysis import enforcement, governance
 from openlore_gov.analysis.work_tree import WorkTreeAnalysis, cached_by_files
 from openlore_gov.authoring.links import editing, review, suggestions
 from openlore_gov.authoring.links.editing import Suggestion
@@ -34,7 +34,9 @@ def listing(analysis: WorkTreeAnalysis) -> Json:
     found = []
     for project in analysis.projects:
         by_owner: dict[tuple[str, str], list[Json]] = {}
+        links: dict[tuple[str, str], list[Link]] = {}
         for link in project.links:
+            links.setdefault(link.key[:2], []).append(link)
             by_owner.setdefault(link.key[:2], []).append(_link(project, link))
         for name, path in project.spec_paths.items():
             spec = project.spec(name)
@@ -46,6 +48,7 @@ def listing(analysis: WorkTreeAnalysis) -> Json:
                     "statement": each.statement,
                     "links": by_owner.get((name, each.name), []),
                     "hasNoCode": each.name in without_code and (name, each.name) not in by_owner,
+                    "level": int(enforcement.of_links(project, links.get((name, each.name), []))),
                 }
                 for each in spec.requirements.values()
             ]
@@ -56,6 +59,7 @@ def listing(analysis: WorkTreeAnalysis) -> Json:
                     "purpose": spec.purpose,
                     "history": project.is_history(name),
                     "links": by_owner.get((name, ""), []),
+                    "level": int(enforcement.of_links(project, links.get((name, ""), []))),
                     "requirements": requirements,
                 }
             )

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
+from openlore_gov.foundation import cjk
 from openlore_gov.foundation.cache import digest
 from openlore_gov.specs import clauses, keywords, markers, sections
 from openlore_gov.specs.clauses import Clause
@@ -45,6 +46,8 @@ _SCENARIO_HEADING = re.compile(rf"^#+\s*(?:(?:{SCENARIO}){COLON})?", re.IGNORECA
 _OPTIONS = re.compile(r"<!--\s*openlore-test\s*:((?:(?!<!--).)*?)-->", re.IGNORECASE)
 _OPTION = re.compile(r"""(\w+)(?:\s*=\s*(?:"([^"]*)"|(\S*)))?""")
 _BULLET = re.compile(r"^\s*(?:[-*+]|\d+[.)])\s+")
+# In lower case, these words are more likely the middle of a sentence than the start of a step.
+_STEP_KEYWORD = re.compile(r"(?:GIVEN|WHEN|THEN|AND|BUT|Given|When|Then|And|But)\b")
 
 
 def read(text: str, path: str = "") -> Outline:
@@ -220,13 +223,33 @@ def _scenarios(document: Markdown, block: Section) -> tuple[Scenario, ...]:
         lines = document.lines[heading.start + 1 : heading.body_end]
         comment = _OPTIONS.search("\n".join(lines[:3]))
         options = _OPTION.findall(comment[1]) if comment else []
-        steps = [line for line in without_comments("\n".join(lines)).split("\n") if line.strip()]
         scenarios.append(
             Scenario(
                 heading.title[prefix.end() :] if prefix else heading.title,
                 heading.start + 1,
-                tuple(_BULLET.sub("", step, count=1).replace("**", "").strip() for step in steps),
+                _steps(without_comments("\n".join(lines)).split("\n")),
                 {key.lower(): quoted or plain for key, quoted, plain in options},
             )
         )
     return tuple(scenarios)
+
+
+def _steps(lines: list[str]) -> tuple[str, ...]:
+    """A step that is wrapped over several lines is one. Code and tables keep their lines."""
+    steps: list[str] = []
+    is_open = is_fenced = in_bullet = False
+    for line in lines:
+        words = _BULLET.sub("", line, count=1).replace("**", "").strip()
+        is_fence = words.startswith(("```", "~~~"))
+        is_fenced ^= is_fence
+        is_prose = bool(words) and not (is_fence or is_fenced or words.startswith(("|", ">")))
+        has_bullet = bool(_BULLET.match(line))
+        # Without bullets, only a line in lower case is sure to go on from the one before.
+        goes_on = (in_bullet and not _STEP_KEYWORD.match(words)) or words[:1].islower()
+        if is_open and is_prose and goes_on and not has_bullet:
+            steps[-1] = cjk.joined(steps[-1], words)
+        elif words:
+            steps.append(words)
+            in_bullet = has_bullet
+        is_open = is_prose
+    return tuple(steps)

@@ -169,6 +169,13 @@ def test_older_drift_is_acknowledged_and_moved_links_are_mended(shop, view, page
     page.locator(".rows a", has_text="broken link").click()
     press(page, "Mend all links to what has moved", told="Mended 1 link")
     assert "make_cookie" in shop.read(LINKS)
+    shop.edit(LOGIN, "def lock_out(failures):\n    return failures > 4\n", "")
+    page.locator(".rows h3:text('Closes the gate') + a", has_text="Lockout").click()
+    press(page, "Remove the link", told="Removed the link")
+    page.get_by_role("link", name="Requirements").click()
+    press(page, "no link 1")
+    expect(page.locator(".rows .under")).to_contain_text(["Lockout"])
+    expect(page.locator(".rows .under")).to_have_count(1)
 
 
 def test_a_broken_link_stays_chosen_whichever_check_finds_it(shop, view, page):
@@ -183,10 +190,10 @@ def test_a_broken_link_stays_chosen_whichever_check_finds_it(shop, view, page):
     shop.commit().commit()
     expect(page.locator("article h2")).to_contain_text("does not exist")
     press(page, "Mend all links to what has moved", told="Mended 1 link")
-    expect(page.locator("article")).to_contain_text("in step again")
+    expect(page.locator("article")).to_contain_text("no such finding")
     shop.write({LINKS: "requirements: [a: {"})
     expect(page.locator(".problems")).to_be_visible()
-    expect(page.locator("article")).not_to_contain_text("in step again")
+    expect(page.locator("article")).not_to_contain_text("no such finding")
 
 
 def test_a_link_that_is_new_on_the_branch_is_mended_too(published, view, page):

@@ -3,7 +3,7 @@ import shutil
 import pytest
 
 from openlore_gov.foundation.documents import decode
-from openlore_gov.specs.formats.openspec import parse_delta, parse_spec
+from openlore_gov.specs.formats.openspec import parse_delta, parse_spec, read
 
 SPEC = """\
 # Auth
@@ -146,3 +146,22 @@ def test_both_requirements_of_one_name_count_in_its_words():
         return parse_spec(text).requirements["A"].words
 
     assert len({words("One", "Two"), words("Six", "Two"), words("One", "Six")}) == 3
+
+
+@pytest.mark.parametrize(
+    ("body", "steps"),
+    [
+        (
+            "- **THEN** it SHALL NOT be\n  archived\n- **AND** b",
+            ["THEN it SHALL NOT be archived", "AND b"],
+        ),
+        ("- THEN it\nSHALL stop\n  - first", ["THEN it SHALL stop", "first"]),
+        ("WHEN a\nand b\nTHEN c", ["WHEN a and b", "THEN c"]),
+        ("- WHEN a\n  **THEN** b\n\nnote", ["WHEN a", "THEN b", "note"]),
+        ("- THEN:\n  ```\n  a\n  b\n  ```\n  | c |", ["THEN:", "```", "a", "b", "```", "| c |"]),
+        ("- 那么 系统\n  拒绝", ["那么 系统拒绝"]),
+    ],
+)
+def test_a_wrapped_step_is_one_step(body, steps):
+    outline = read(f"### Requirement: A\nIt SHALL.\n#### Scenario: S\n{body}\n")
+    assert [list(each.steps) for part in outline.parts for each in part.scenarios] == [steps]

@@ -23,6 +23,9 @@ export interface Finding {
   isStanding: boolean;
   isCleared: boolean;
   canAcknowledge: boolean;
+  brokenLink: { project: string; spec: string; requirement: string; target: string } | null;
+  /** The page sets it on older drift in code whose change on this branch is acknowledged. */
+  isBehindAcknowledged?: boolean;
 }
 
 export interface Link {
@@ -39,6 +42,7 @@ export interface Requirement {
   statement: string;
   links: Link[];
   hasNoCode: boolean;
+  level: number;
 }
 
 export interface Spec {
@@ -46,6 +50,7 @@ export interface Spec {
   path: string;
   purpose: string;
   history: boolean;
+  level: number;
   links: Link[];
   requirements: Requirement[];
 }
@@ -164,7 +169,7 @@ export interface Happening {
 export interface Answers {
   version: string;
   overview: { name: string; branch: string | null; commit: string };
-  drift: { findings: Finding[]; onlyStaged: number };
+  drift: { findings: Finding[]; onlyStaged: number; unparsed: string[] };
   debt: { findings: Finding[]; advisory: number };
   specs: { specs: Spec[]; problems: string[] };
   requirement: {
@@ -213,6 +218,7 @@ export interface Answers {
       }
     >;
   };
+  search: { path: string; symbol: string }[];
   likely: { spec: string; requirement: string; text: string; isProposed: boolean }[];
   decisions: { waiting: Decision[]; approved: Decision[]; problems: string[] };
   decision: DecisionInFull;

@@ -1,10 +1,11 @@
 import { useAnswer } from "#page/answers.js";
 import { html, useEffect, useMemo, useState } from "#page/libraries.js";
 import { Canvas } from "#page/map/canvas.js";
-import { build, isCode, lineage, plain, search } from "#page/map/model.js";
+import { build, isCode, lineage, plain } from "#page/map/model.js";
 import { Parts, SymbolPanel, size } from "#page/map/panel.js";
 import { picture } from "#page/map/picture.js";
 import { scale, TITLES, tally } from "#page/map/scales.js";
+import { useSearch } from "#page/map/search.js";
 import { counted, Empty, number, Problem, Problems, Waiting } from "#page/parts/basics.js";
 import { Search } from "#page/parts/lists.js";
 import { address, codeAddress, go } from "#page/routes.js";
@@ -43,7 +44,7 @@ function Atlas({ model, given, skipped }) {
     const top = colours.levels.length - 1;
     return picture(place, (part) => by !== "coverage" && tally(colours, part)[top] > 0);
   }, [place, colours]);
-  const found = useMemo(() => (text.trim() ? search(model, text) : null), [model, text]);
+  const { found, isSearching, error } = useSearch(model, text);
   useEffect(() => setText(""), [place.to]);
 
   /** @param {Event} event */
@@ -55,8 +56,10 @@ function Atlas({ model, given, skipped }) {
     /** @type {HTMLElement} */ (document.activeElement).blur();
   }
   const counts = tally(colours, place);
+  const total = found?.length ? counted(found.length, "result") : "Nothing matches.";
   const panel = found
-    ? html`<p class="quiet">${found.length ? counted(found.length, "result") : "Nothing matches."}</p>
+    ? html`<p class="quiet" aria-busy=${isSearching}>${isSearching ? "Searching…" : total}</p>
+        <${Problem} tone="warn" text=${error && `only names were searched: ${error}`} />
         <div onClick=${(/** @type {any} */ event) => event.target.closest("a") && setText("")}>
           <${Parts} parts=${found} look=${look} withPlace step=${50} />
         </div>`
@@ -96,7 +99,7 @@ function Atlas({ model, given, skipped }) {
       </div>
       <aside>
         <form onSubmit=${openFirst}>
-          <${Search} label="Search functions and files" value=${text} set=${setText} />
+          <${Search} label="Search by name, or by what the code does" value=${text} set=${setText} />
         </form>
         <div class="panel" key=${found ? "" : place.to}>
           <${Problem} tone="warn" text=${missing && `the map has no ${missing}.`} />${panel}

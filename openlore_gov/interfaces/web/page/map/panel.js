@@ -113,6 +113,11 @@ function governors(file, code) {
     ),
     ...file.learnings.map((x) => row("learning", address("learnings", { id: x.id }), x.statement)),
   ];
+  if (code.coverage && !requirements.length) {
+    rows.unshift(
+      html`<p class="quiet">It has no link of its own, but linked code depends on it.</p>`,
+    );
+  }
   const suggestions = address("specs", { show: "suggestions" });
   return (
     list(rows, (each) => each) ??

@@ -30,20 +30,21 @@ export function scale(name, findings) {
     coverage: {
       levels: [
         ["No link", "idle"],
-        ["Loosely linked", "blue"],
-        ["Linked", "green"],
+        ["Advisory", "blue"],
+        ["Can block", "green"],
       ],
       level: (code) => code.coverage,
     },
     drift: {
       levels: [
-        ["In step", "idle"],
+        ["No link", "idle"],
+        ["No drift", "green"],
         ["Acknowledged", "blue"],
         ["Drifted", "red"],
       ],
       level(code) {
         const own = (byPath.get(code.parent.name) ?? []).filter((each) => concerns(each, code));
-        return Math.max(0, ...own.map((each) => (each.isCleared ? 1 : 2)));
+        return Math.max(code.coverage ? 1 : 0, ...own.map((each) => (each.isCleared ? 2 : 3)));
       },
     },
     complexity: {

@@ -8,6 +8,10 @@ import { counted } from "#page/parts/basics.js";
 /** The keys of what was acknowledged here since the debt was last found. */
 export const acknowledged = signal(/** @type {string[]} */ ([]));
 
+/** @param {Finding} finding What tells it from all others in the page. */
+export const idOf = (finding) =>
+  finding.isBehindAcknowledged ? `${finding.key}:older` : finding.key;
+
 export function useDrift() {
   const [branch, debt, isFresh] = [useAnswer("drift"), useAnswer("debt"), isCurrent("debt")];
   const keys = acknowledged.value;
@@ -22,6 +26,9 @@ export function useDrift() {
   }, [branch, debt, keys]);
   const staged = branch.value?.onlyStaged ?? 0;
   const problems = [
+    ...(branch.value?.unparsed ?? []).map(
+      (path) => `The file \`${path}\` does not parse. Mend it before you answer its findings.`,
+    ),
     staged > 0 &&
       `What is staged differs from your files, and has ${counted(staged, "finding")} of its own. ` +
         "Stage your files, or see `openlore drift --staged`.",
@@ -33,15 +40,16 @@ export function useDrift() {
 }
 
 /**
- * Where both have a finding it is the branch's, unless only the branch's is cleared.
+ * Where both have a finding it is the branch's. If only that one is cleared, both are kept.
  * @param {Finding[]} own
  * @param {Finding[]} older
  */
 function merged(own, older) {
   const byKey = new Map(own.map((each) => [each.key, each]));
-  for (const each of older) {
+  const others = older.flatMap((each) => {
     const known = byKey.get(each.key);
-    if (!known || (known.isCleared && !each.isCleared)) byKey.set(each.key, each);
-  }
-  return [...byKey.values()];
+    if (!known) return [each];
+    return known.isCleared && !each.isCleared ? [{ ...each, isBehindAcknowledged: true }] : [];
+  });
+  return [...byKey.values(), ...others];
 }

@@ -7,7 +7,7 @@ import { Diff } from "#page/parts/code.js";
 import { Split } from "#page/parts/lists.js";
 import { Markdown } from "#page/parts/markdown.js";
 import { address, codeAddress, specAddress } from "#page/routes.js";
-import { acknowledged, useDrift } from "#page/specs/drift.js";
+import { acknowledged, idOf, useDrift } from "#page/specs/drift.js";
 
 /** @import { Given } from "#page/routes.js" */
 /** @import { Finding } from "#page/shapes.js" */
@@ -31,15 +31,31 @@ const KINDS = {
 /** @param {Finding} x */
 const rank = (x) => (x.isCleared ? 3 : x.isStanding ? 2 : x.isBlocking ? 0 : 1);
 
-/** @param {{key: string}} finding */
-export const findingAddress = ({ key }) => address("specs", { show: "drift", id: key });
+/** @param {string} id */
+const addressOf = (id) => address("specs", { show: "drift", id });
+
+/** @param {Finding} finding */
+export const findingAddress = (finding) => addressOf(idOf(finding));
+
+/** @param {Finding} finding */
+export function findingWord({ isCleared, isStanding, kind }) {
+  if (isCleared) return "acknowledged";
+  if (isStanding && kind === "contradiction") return "already false";
+  return isStanding && kind === "gap" ? "older drift" : (KINDS[kind] ?? kind);
+}
+
+/**
+ * @param {Finding} finding
+ * @returns {import("#page/parts/basics.js").Tone}
+ */
+export function findingTone({ isCleared, isBlocking, isStanding, kind, severity }) {
+  if (isCleared) return "note";
+  if (isBlocking || (isStanding && kind === "contradiction")) return "bad";
+  return severity === "info" && !isStanding ? "" : "warn";
+}
 
 /** @param {{of: Finding}} props */
-export function FindingTag({ of }) {
-  if (of.isCleared) return html`<${Tag} tone="note">acknowledged<//>`;
-  const tone = of.isBlocking ? "bad" : of.severity === "info" && !of.isStanding ? "" : "warn";
-  return html`<${Tag} tone=${tone}>${KINDS[of.kind] ?? of.kind}<//>`;
-}
+export const FindingTag = ({ of }) => html`<${Tag} tone=${findingTone(of)}>${findingWord(of)}<//>`;
 
 /** @param {{given: Given}} props */
 export function Findings({ given }) {
@@ -56,10 +72,12 @@ export function Findings({ given }) {
       tag: html`<${FindingTag} of=${each} />`,
       group: GROUPS[rank(each)],
     }));
-  const chosen = findings.find((each) => each.key === given.id);
+  const chosen = findings.find((each) => idOf(each) === given.id);
   const gone = problems.length
     ? html`<${Empty} title="This finding cannot be shown">It may still hold: see above.<//>`
-    : html`<${Empty} title="This finding is gone">The code and its spec are in step again.<//>`;
+    : html`<${Empty} title="There is no such finding">
+        It may have been dealt with, or be on another branch.
+      <//>`;
   /** @param {() => void} onward */
   const show = (onward) =>
     chosen
@@ -79,7 +97,7 @@ export function Findings({ given }) {
     what has a link is watched: see the <a href=${address("specs")}>requirements</a>.
   <//>`;
   return html`<${Problems} of=${problems} />
-    <${Split} rows=${rows} chosen=${given.id && findingAddress({ key: given.id })}
+    <${Split} rows=${rows} chosen=${given.id && addressOf(given.id)}
       show=${show} empty=${[empty, more]} after=${isWhole ? more : checking} />`;
 }
 
@@ -94,6 +112,12 @@ export function Card({ finding, onward, withQuote }) {
     <p class="quiet"><${FindingTag} of=${finding} />${" "}
       ${isMapped ? html`<a href=${codeAddress(location.path, finding.symbol)}>${place}</a>` : place}
     </p>
+    ${
+      finding.isBehindAcknowledged &&
+      html`<p class="notice note">
+        This branch's change is acknowledged. The code had drifted before it, and this diff has both.
+      </p>`
+    }
     ${finding.note && html`<p><${Words} text=${finding.note} /></p>`}
     ${finding.acknowledgements.map(
       ({ reason, author, agent, date }) => html`<p class="notice note">
@@ -138,12 +162,27 @@ function Remedy({ finding, onward }) {
         <${Button} kind="main">Acknowledge<//>
       <//>`
     }
+    ${finding.brokenLink && html`<${Relink} link=${finding.brokenLink} />`}
     ${
       ["stale", "orphaned-spec"].includes(finding.kind) &&
       !finding.canAcknowledge &&
       html`<${Actions} of=${action} onSubmit=${() => action.run("fix-links", {})}>
-        <${Button} kind="main" hotkey="a">Mend all links to what has moved<//>
+        <${Button} kind=${finding.brokenLink ? "" : "main"} hotkey="a">Mend all links to what has moved<//>
       <//>`
     }
     <p class="quiet"><${Words} text=${finding.suggestion.replace(/: (openlore [^`\n]*)$/, ": `$1`")} /></p>`;
+}
+
+/** @param {{link: NonNullable<Finding["brokenLink"]>}} props */
+function Relink({ link }) {
+  const action = useAction();
+  const [target, setTarget] = useState("");
+  /** @param {string} newTarget */
+  const replace = (newTarget) => action.run("replace-link", { ...link, newTarget });
+  return html`<${Actions} of=${action} onSubmit=${() => replace(target)} kind="inline">
+    <${Field} label="The code that replaces it" placeholder="path::name" value=${target}
+      set=${setTarget} pattern=".*\\S.*" required />
+    <${Button} kind="main">Retarget the link<//>
+    <${Button} onClick=${() => replace("")}>Remove the link<//>
+  <//>`;
 }

@@ -1,6 +1,5 @@
-import { useAnswer } from "#page/answers.js";
 import { html } from "#page/libraries.js";
-import { counted, number, Tabs } from "#page/parts/basics.js";
+import { number, Tabs } from "#page/parts/basics.js";
 import { address } from "#page/routes.js";
 import { useDrift } from "#page/specs/drift.js";
 import { Findings } from "#page/specs/findings.js";
@@ -9,8 +8,11 @@ import { Suggestions } from "#page/specs/suggestions.js";
 
 /** @param {{given: import("#page/routes.js").Given}} props */
 export function SpecsPage({ given }) {
-  const count = useDrift().findings.filter((each) => !each.isCleared).length;
-  const every = useAnswer("specs").value?.specs.flatMap((each) => each.requirements) ?? [];
+  const { findings, isWhole } = useDrift();
+  const open = findings.filter((each) => !each.isCleared);
+  // As in the header, a count is of what closes the gate.
+  const count = open.filter((each) => each.isBlocking).length;
+  const older = open.filter((each) => each.isStanding).length;
   const parts = [
     { title: "Requirements", view: Requirements },
     { title: "Drift", view: Findings, show: "drift", count },
@@ -22,11 +24,15 @@ export function SpecsPage({ given }) {
     to: address("specs", { show: each.show }),
     isShown: each === shown,
   }));
-  const linked = number(every.filter((each) => each.links.length).length);
+  const summary = [
+    `${number(count)} blocking`,
+    `${number(open.length - count - older)} more on this branch`,
+    `${number(older)} older`,
+  ].join(" · ");
   return html`
     <div class="toolbar">
       <${Tabs} tabs=${tabs} />
-      ${every.length > 0 && html`<small>${linked} of ${counted(every.length, "requirement")} linked</small>`}
+      ${isWhole && open.length > 0 && html`<small>Findings: ${summary}</small>`}
     </div>
     <${shown.view} given=${given} />`;
 }

@@ -1,6 +1,6 @@
 // Each spec and requirement with its state, links and tests.
 import { useAnswer } from "#page/answers.js";
-import { html } from "#page/libraries.js";
+import { html, useState } from "#page/libraries.js";
 import {
   Empty,
   Figures,
@@ -15,8 +15,9 @@ import {
 import { Split } from "#page/parts/lists.js";
 import { Markdown } from "#page/parts/markdown.js";
 import { address, codeAddress, specAddress } from "#page/routes.js";
-import { useDrift } from "#page/specs/drift.js";
-import { Card, FindingTag } from "#page/specs/findings.js";
+import { idOf, useDrift } from "#page/specs/drift.js";
+import { Card } from "#page/specs/findings.js";
+import { enforcement, StateFilters, States, withFindings } from "#page/specs/states.js";
 
 /** @import { Given } from "#page/routes.js" */
 /** @import { Finding, Link, Requirement, Spec } from "#page/shapes.js" */
@@ -24,25 +25,41 @@ import { Card, FindingTag } from "#page/specs/findings.js";
 /** @param {{given: Given}} props */
 export function Requirements({ given }) {
   const answer = useAnswer("specs");
-  const { findings, problems: unchecked } = useDrift();
+  const { findings, problems: unchecked, isWhole } = useDrift();
+  const [only, setOnly] = useState("");
   if (!answer.value) return html`<${Waiting} answer=${answer} />`;
   const { specs, problems } = answer.value;
   const byOwner = Map.groupBy(findings, (each) => specAddress(each.spec, each.requirement));
   /** @type {(spec: Spec, requirement?: Requirement) => Finding[]} */
   const own = (spec, requirement) => byOwner.get(specAddress(spec.name, requirement?.name)) ?? [];
-  const rows = specs.flatMap((spec) => [
-    {
-      to: specAddress(spec.name),
-      title: spec.name,
-      kind: "head",
-      tag: historyTag(spec) || (own(spec).length > 0 && state(spec, spec, own(spec)).tag),
-    },
-    ...spec.requirements.map((each) => {
-      const { tag, word } = state(spec, each, own(spec, each));
-      const words = `${spec.name} ${spec.history ? "history" : ""} ${word} ${each.statement}`;
-      return { to: specAddress(spec.name, each.name), title: each.name, kind: "under", tag, words };
-    }),
-  ]);
+  const listed = specs.map((spec) => ({
+    spec,
+    requirements: spec.requirements.map((each) => ({
+      ...each,
+      states: withFindings(own(spec, each), [enforcement(spec, each)]),
+    })),
+  }));
+  const rows = listed.flatMap(({ spec, requirements }) => {
+    const kept = requirements.filter((each) => !only || each.states.some((x) => x.word === only));
+    if (only && !kept.length) return [];
+    const tag = historyTag(spec) || html`<${States} of=${withFindings(own(spec))} />`;
+    return [
+      { to: specAddress(spec.name), title: spec.name, kind: "head", tag },
+      ...kept.map(({ name, statement, states }) => ({
+        to: specAddress(spec.name, name),
+        title: name,
+        kind: "under",
+        tag: html`<${States} of=${states} />`,
+        words: [
+          spec.name,
+          spec.history ? "history" : "",
+          statement,
+          ...states.map((x) => x.word),
+        ].join(" "),
+      })),
+    ];
+  });
+  const states = listed.flatMap((each) => each.requirements).map((each) => each.states);
   const spec = specs.find((each) => each.name === given.spec);
   const requirement = spec?.requirements.find((each) => each.name === given.requirement);
   function show() {
@@ -59,30 +76,9 @@ export function Requirements({ given }) {
     model draft them from the code with <code>openlore generate</code>.
   <//>`;
   return html`<${Problems} of=${problems.length ? problems : unchecked} />
+    ${states.length > 0 && html`<${StateFilters} of=${states} isWhole=${isWhole} chosen=${only} set=${setOnly} />`}
     <${Split} rows=${rows} chosen=${given.spec && specAddress(given.spec, given.requirement)}
       show=${show} empty=${empty} />`;
-}
-
-/**
- * @param {Spec} spec
- * @param {{links: Link[], hasNoCode?: boolean}} owner
- * @param {Finding[]} findings
- */
-function state(spec, { links, hasNoCode }, findings) {
-  const worst = [
-    findings.find((each) => each.isBlocking),
-    findings.find((each) => !each.isCleared),
-    findings[0],
-  ].find(Boolean);
-  if (worst) {
-    return { word: worst.isCleared ? "acknowledged" : "drifted", tag: FindingTag({ of: worst }) };
-  }
-  const [word, tone] = links.some((each) => each.isBroken)
-    ? ["broken link", "warn"]
-    : links.length
-      ? ["linked", "good"]
-      : [hasNoCode ? "no code" : spec.links.length ? "through its spec" : "no link", ""];
-  return { word, tag: html`<${Tag} tone=${tone}>${word}<//>` };
 }
 
 /** @param {Spec} spec */
@@ -94,16 +90,18 @@ function historyTag(spec) {
 function OneSpec({ spec, findings }) {
   const { requirements } = spec;
   const linked = requirements.filter((each) => each.links.length).length;
+  const blocking = requirements.filter((x) => enforcement(spec, x).word === "can block").length;
   const figures = [
     [number(requirements.length), requirements.length === 1 ? "requirement" : "requirements"],
     [number(linked), "with a link"],
+    [number(blocking), "can block"],
   ];
   return html`
     <h2>${spec.name}</h2>
     <p class="quiet">${historyTag(spec)} <code>${spec.path}</code></p>
     <${Markdown} text=${spec.purpose} />
     <${Figures} figures=${figures} />
-    ${findings.map((each) => html`<${Card} key=${each.key} finding=${each} />`)}
+    ${findings.map((each) => html`<${Card} key=${idOf(each)} finding=${each} />`)}
     ${section("Links of the whole spec", spec.links.length > 0 && html`<${Links} of=${spec.links} />`)}
     ${section(
       "Requirements",
@@ -121,7 +119,7 @@ function OneRequirement({ spec, requirement, findings }) {
   const more = answer.value;
   const links = requirement.links.length ? requirement.links : spec.links;
   const unlinked = html`<p class="quiet">
-    None, so no gate watches it. See the <a href=${address("specs", { show: "suggestions" })}>
+    None, so the gate finds it only by its words. See the <a href=${address("specs", { show: "suggestions" })}>
     suggestions</a>, or add a link with <code>openlore link</code>.
   </p>`;
   const noCode = html`<p class="quiet">
@@ -140,7 +138,7 @@ function OneRequirement({ spec, requirement, findings }) {
   return html`
     <h2>${requirement.name}</h2>
     <p class="quiet">
-      ${state(spec, requirement, findings).tag} ${historyTag(spec)}${" "}
+      <${States} of=${withFindings(findings, [enforcement(spec, requirement)])} /> ${historyTag(spec)}${" "}
       <code>${spec.path}${more && `:${more.line}`}</code>
     </p>
     <div class="beside quoted">
@@ -157,7 +155,7 @@ function OneRequirement({ spec, requirement, findings }) {
       </div>
       ${
         findings.length > 0 &&
-        html`<div>${findings.map((each) => html`<${Card} key=${each.key} finding=${each} />`)}</div>`
+        html`<div>${findings.map((each) => html`<${Card} key=${idOf(each)} finding=${each} />`)}</div>`
       }
     </div>`;
 }

@@ -1,0 +1,38 @@
+import pytest
+
+from openlore_gov.analysis.work_tree import WorkTreeAnalysis
+from openlore_gov.foundation.actors import current_actor
+from openlore_gov.foundation.errors import OpenloreError
+from openlore_gov.foundation.workspace import Workspace
+from openlore_gov.interfaces.web import drift
+from tests.interfaces.web.test_code import ask
+from tests.repo import LINKS, LOGIN
+
+
+def act(repo, action, given):
+    with Workspace(str(repo.path)) as workspace:
+        return action(WorkTreeAnalysis(workspace), current_actor(workspace.repo), given)
+
+
+def test_the_link_to_a_deleted_function_is_retargeted(shop):
+    shop.edit(LOGIN, "def lock_out(failures):\n    return failures >= 5\n", "")
+    (finding,) = ask(shop, drift.of_branch)["findings"]
+    assert not finding["canAcknowledge"]
+    link, before = finding["brokenLink"], shop.read(LINKS)
+    with pytest.raises(OpenloreError, match="does not exist"):
+        act(shop, drift.replace_link, drift.Replacing(**link, new_target=f"{LOGIN}::nothing"))
+    assert shop.read(LINKS) == before
+    act(shop, drift.replace_link, drift.Replacing(**link, new_target=f"{LOGIN}::greet"))
+    assert not ask(shop, drift.of_branch)["findings"]
+    with pytest.raises(OpenloreError, match="is gone"):
+        act(shop, drift.replace_link, drift.Replacing(**link, new_target=""))
+
+
+def test_an_unclosed_brace_is_named_and_removes_no_function(shop):
+    body = "(a: number) {\n  if (a) {\n    return 1;\n  }\n  return 0;\n}\n"
+    source = "".join(f"export function {name}{body}" for name in ("one", "two", "three"))
+    shop.write({"a.ts": source, LINKS: "requirements:\n  Cookie: [a.ts::two, a.ts::three]\n"})
+    shop.commit().write({"a.ts": source.replace("  }\n", "", 1)})
+    answer = ask(shop, drift.of_branch)
+    assert answer["unparsed"] == ["a.ts"]
+    assert {(each["kind"], each["isBlocking"]) for each in answer["findings"]} == {("gap", True)}
