@@ -120,7 +120,7 @@ def review(
     store.record_telemetry(
         f"decision_{verdict}", transport, id=decision.id, title=decision.content.title
     )
-    return ReviewResult(decision, decision.written_to if verdict == "rejected" else ())
+    return ReviewResult(decision, store.files_holding(decision) if verdict == "rejected" else ())
 
 
 def review_command(decision: Decision, verdict: ReviewVerdict) -> str:

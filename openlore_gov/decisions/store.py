@@ -71,10 +71,28 @@ class DecisionStore:
         ]
 
     def status(self, decision: Decision) -> Status:
-        """The ledger's status, but a draft of this branch is `verified` once its files change."""
+        """The ledger's status, corrected by the work tree for a decision of this branch.
+
+        A draft is `verified` once its files change, and a lost write-back is `approved` again.
+        """
         status = self.ledger.status(decision)
+        if status == "synced" and self.is_write_back_lost(decision):
+            return "approved"
         is_own_draft = status == "draft" and self.branch.has(decision)
         return "verified" if is_own_draft and touched(decision, self.changed_paths) else status
+
+    def is_write_back_lost(self, decision: Decision) -> bool:
+        """Whether it was written back here, but stashed or discarded before any commit."""
+        if not (decision.written_to and self.branch.has(decision)):
+            return False
+        root, objects = decision.content.project, self.workspace.objects
+        if written.is_in(self.project(root), decision):
+            return False
+        head = snapshots.of_commit(objects, objects.commit("HEAD"))
+        return not written.was_committed(Project(head, root, self.workspace.cache), decision)
+
+    def files_holding(self, decision: Decision) -> tuple[str, ...]:
+        return () if self.is_write_back_lost(decision) else decision.written_to
 
     def has_status(self, decision: Decision, wanted: Status) -> bool:
         """An unreviewed decision is also `consolidated`, and `phantom` until its files change."""

@@ -1,5 +1,6 @@
 """ADRs and reviewed decisions by date, with what superseded what."""
 
+import datetime
 import posixpath
 from collections.abc import Iterator
 
@@ -20,6 +21,7 @@ class Entry(Struct, kw_only=True, rename="camel"):
     title: str
     status: str
     date: str  # Empty for an ADR that gives none and is not committed.
+    time: str = ""  # Where more than the day is known. `date` is then its day in local time.
     summary: str
     adr: str = ""  # Its path.
     decision: str = ""
@@ -31,19 +33,21 @@ def entries(store: DecisionStore, projects: list[Project]) -> list[Entry]:
     """The newest first."""
     by_path = {adr.path: adr for project in projects for adr in project.adrs}
     undated = [path for path, adr in by_path.items() if not adr.date]
-    added = history.days_added(store.workspace.objects, undated)
+    added = history.times_added(store.workspace.objects, undated)
     by_key = {
         path: Entry(
             key=path,
             label=adr.label if adr.series else "ADR",
             title=adr.title,
             status=adr.status or "accepted",
-            date=adr.date or added.get(path, ""),
+            date=adr.date,
             summary=adr.decision,
             adr=path,
         )
         for path, adr in by_path.items()
     }
+    for path in undated:
+        by_key[path].date, by_key[path].time = _day_and_time(added.get(path, ""))
     keys = {name: adr.path for adr in by_path.values() for name in adr.decisions}
     pairs = [pair for project in projects for pair in _among_adrs(project.adrs)]
     unreviewed = {each.id for each in store.ledger.unreviewed()}
@@ -51,15 +55,20 @@ def entries(store: DecisionStore, projects: list[Project]) -> list[Entry]:
     for decision in shown:
         key = next((keys[name] for name in decision.ids if name in keys), decision.id)
         keys.update(dict.fromkeys(decision.ids, key))
-        entry = Entry(
+        date, time = _day_and_time(decision.time)
+        own = Entry(
             key=key,
             label=decision.id,
             title=decision.content.title,
-            status=store.ledger.status(decision),
-            date=decision.time[:10],
+            status=store.status(decision),
+            date=date,
+            time=time,
             summary=decision.content.rationale,
         )
-        by_key.setdefault(key, entry).decision = decision.id
+        entry = by_key.setdefault(key, own)
+        entry.decision = decision.id
+        if entry.date == date and not entry.time:
+            entry.time = time
     for decision in shown:
         if store.ledger.status(decision) == "rejected":
             continue
@@ -71,7 +80,17 @@ def entries(store: DecisionStore, projects: list[Project]) -> list[Entry]:
         if older in by_key and older != newer:
             by_key[older].superseded_by.append(newer)
             by_key[newer].supersedes.append(older)
-    return sorted(by_key.values(), key=lambda each: each.date or "9")[::-1]
+    return sorted(by_key.values(), key=lambda each: (each.date or "9", each.time))[::-1]
+
+
+def _day_and_time(written: str) -> tuple[str, str]:
+    """Return the local day of an ISO time, and the time in UTC. Both are empty if it is none."""
+    try:
+        time = datetime.datetime.fromisoformat(written)
+        in_utc = time.astimezone(datetime.UTC)
+        return time.astimezone().date().isoformat(), f"{in_utc:%Y-%m-%dT%H:%M:%SZ}"
+    except (ValueError, OverflowError):
+        return "", ""
 
 
 def _among_adrs(all_adrs: list[Adr]) -> Iterator[tuple[str, str]]:

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 import msgspec
 from msgspec import Struct
 
-from openlore_gov.drift.findings import CarriedDecision, Verdict
+from openlore_gov.drift.findings import CarriedDecision, Finding, Verdict
 from openlore_gov.foundation import documents
 from openlore_gov.foundation.git.objects import Commit, Objects
 from openlore_gov.foundation.git.repository import Repository
@@ -18,6 +18,15 @@ from openlore_gov.foundation.wording import counted
 
 _DECISION = re.compile(r"^Decision: (\S+)", re.MULTILINE)
 _SKIPPED = re.compile(r"^Gate: (skipped.*)", re.MULTILINE)
+_BLOCKING = re.compile(r"^Blocking: (.*)", re.MULTILINE)
+_MAX_NAMED = 10  # Findings that a note names.
+
+
+class Skip(Struct, frozen=True):
+    """What a note says of a commit that skipped the gate."""
+
+    summary: str
+    findings: list[str]
 
 
 class Result(Struct, frozen=True):
@@ -25,6 +34,7 @@ class Result(Struct, frozen=True):
     acknowledged: int
     is_guarded: bool
     decisions: tuple[str, ...]
+    findings: tuple[str, ...] = ()  # A line for each of the first that block.
 
     @classmethod
     def of(cls, verdict: Verdict) -> "Result":
@@ -33,6 +43,7 @@ class Result(Struct, frozen=True):
             sum(bool(finding.acknowledgements) for finding in verdict.cleared),
             bool(verdict.links or verdict.rules or verdict.has_only_adrs),
             tuple(_decision_line(decision) for decision in verdict.decisions),
+            tuple(_finding_line(finding) for finding in verdict.blocking[:_MAX_NAMED]),
         )
 
 
@@ -79,7 +90,10 @@ def note(results: list[Result], *, was_run: bool) -> str:
     if acknowledged := sum(result.acknowledged for result in results):
         gate += f" ({acknowledged} acknowledged)"
     decisions = dict.fromkeys(line for result in results for line in result.decisions)
-    return "".join(f"{line}\n" for line in (f"Gate: {gate}", *decisions))
+    named = [line for result in results for line in result.findings]
+    if named and blocking > len(named):
+        named.append(f"Blocking: and {blocking - len(named):,} more")
+    return "".join(f"{line}\n" for line in (f"Gate: {gate}", *named, *decisions))
 
 
 def decisions_in(note: str) -> set[str]:
@@ -90,10 +104,18 @@ def carried_by(objects: Objects, commits: Iterable[str]) -> set[str]:
     return decisions_in("\n".join(notes.read(objects, commits).values()))
 
 
-def skipped(objects: Objects, commits: Iterable[str]) -> dict[str, str]:
+def skipped(objects: Objects, commits: Iterable[str]) -> dict[str, Skip]:
     """What the notes say of the commits that skipped the gate, by commit."""
     texts = notes.read(objects, commits)
-    return {oid: match[1] for oid, text in texts.items() if (match := _SKIPPED.search(text))}
+    return {
+        oid: Skip(match[1], _BLOCKING.findall(text))
+        for oid, text in texts.items()
+        if (match := _SKIPPED.search(text))
+    }
+
+
+def _finding_line(finding: Finding) -> str:
+    return " ".join(redact(f"Blocking: {finding.path}: {finding.message}").split())
 
 
 def _decision_line(decision: CarriedDecision) -> str:

@@ -22,6 +22,7 @@ class Entry(Struct, frozen=True, kw_only=True):
     omitted: int = 0  # Learnings in scope that the budget had no room for.
     action: str = ""  # What `guard allow` takes.
     actor: str = ""
+    call: str = ""  # Of a block: the command or the edits that `guard allow` would let through.
 
 
 def record(private: Outbox, entry: Entry, once: str = "") -> None:

@@ -69,11 +69,16 @@ def among(learning: Learning, active: Iterable[Learning]) -> list[Learning]:
         for other in active
         if other.id != learning.id
         and 3 * len(terms & other.terms) >= min(len(terms), len(other.terms))
-        and other.id not in (*learning.beside, *learning.replaces)
-        and learning.id not in other.beside
+        and other.id not in learning.replaces
         and meaning.contradicts(_meaning_of(other.content.statement))
         and scopes_meet(content, other.content)
+        and not (_is_kept_beside(learning, other) or _is_kept_beside(other, learning))
     ]
+
+
+def _is_kept_beside(learning: Learning, other: Learning) -> bool:
+    """A person's choice to keep both holds only for the scopes that they had then."""
+    return learning.beside.get(other.id) == (learning.content.scope, other.content.scope)
 
 
 def unsettled(active: list[Learning]) -> list[Learning]:
@@ -82,7 +87,7 @@ def unsettled(active: list[Learning]) -> list[Learning]:
 
 
 def scopes_meet(one: Content, other: Content) -> bool:
-    if not (one.paths or other.paths) and one.topics and other.topics:
+    if not (one.paths or other.paths) and one.limiting_topics and other.limiting_topics:
         return bool(terms_of(" ".join(one.topics)) & terms_of(" ".join(other.topics)))
     return any(
         _may_overlap(a, b) or _may_overlap(b, a) for a in _places(one) for b in _places(other)
@@ -91,7 +96,10 @@ def scopes_meet(one: Content, other: Content) -> bool:
 
 def same_scope(one: Content, other: Content) -> bool:
     first, second = (
-        ({place.removesuffix("/**") for place in _places(each)}, terms_of(" ".join(each.topics)))
+        (
+            {place.removesuffix("/**") for place in _places(each)},
+            terms_of(" ".join(each.limiting_topics)),
+        )
         for each in (one, other)
     )
     return first == second

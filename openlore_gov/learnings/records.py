@@ -40,8 +40,13 @@ class Content(Struct, frozen=True, kw_only=True, omit_defaults=True):
         return self.paths
 
     @property
+    def limiting_topics(self) -> tuple[str, ...]:
+        """A rule has none: it is enforced whatever the task is about."""
+        return () if self.required else self.topics
+
+    @property
     def scope(self) -> str:
-        topics = [f"work on {' or '.join(self.topics)}"] if self.topics else []
+        topics = [f"work on {' or '.join(self.topics)}"] if self.limiting_topics else []
         return ", ".join([*self.paths, *topics]) or self.project or "the whole repository"
 
 
@@ -97,7 +102,8 @@ class Learning(Struct, kw_only=True, array_like=True):
     status: Status
     history: list[Step] = []
     successor: str = ""
-    beside: list[str] = []
+    # By the id of each that it was kept beside: its own scope then, and the other's.
+    beside: dict[str, tuple[str, str]] = {}
     replaces: tuple[str, ...] = ()  # What a proposal is to supersede.
     source: Source | None = None
     note: str = ""

@@ -78,12 +78,16 @@ def _fold(policy: Policy, tree: Snapshot) -> SharedLearnings:
         elif not isinstance(data, Edited) or (known and known.status in _STANDING):
             before = known.content if known and known.status == "active" else None
             why = _objection(policy, event, before, data.content)
+            settled = {
+                other.id: (data.content.scope, other.content.scope)
+                for other in filter(None, map(shared.learnings.get, data.beside))
+            }
             new = shared.learnings[data.id] = Learning(
                 id=data.id,
                 content=data.content,
                 status="pending" if why else "active",
                 history=known.history if known else [],
-                beside=[*(known.beside if known else ()), *data.beside],
+                beside=(known.beside if known else {}) | settled,
                 note=f"{event.actor.name} approved it, but {why}." if why else "",
                 terms=keywords.terms_of(data.content.statement),
                 names=keywords.names_of(data.content),

@@ -4,6 +4,8 @@ requirements:
     - openlore_gov/interfaces/web/access.py::Access
   A review is of what was shown:
     - openlore_gov/interfaces/web/version.py::require_seen
+  Typed text is kept in the clone:
+    - openlore_gov/interfaces/web/drafts.py::Drafts
   An export holds nothing private:
     - openlore_gov/interfaces/web/export.py::_shared_learnings
   The map agrees with the gate:

@@ -1,3 +1,5 @@
+import time
+
 import pytest
 
 from openlore_gov.analysis.work_tree import WorkTreeAnalysis
@@ -48,3 +50,17 @@ def test_a_decision_joins_the_timeline_with_its_review(shop):
     assert {key: x.superseded_by for key, x in entries(shop).items()} == {old: []}
     shop.sh(f"openlore decisions --approve {new}")
     assert {key: x.superseded_by for key, x in entries(shop).items()} == {old: [new], new: []}
+
+
+def test_entries_have_their_local_day_and_are_ordered_within_it(repo, monkeypatch):
+    for path, when in ((NEW, "2020-01-02T20:00:00Z"), (OLD, "2020-01-02T19:00:00-02:00")):
+        repo.write({path: "# Files\n"}).stage().sh("git commit -qm x", GIT_AUTHOR_DATE=when)
+    with monkeypatch.context() as patch:
+        patch.setenv("TZ", "JST-9")
+        time.tzset()
+        found = entries(repo)
+    time.tzset()
+    assert [(each.key, each.date, each.time) for each in found.values()] == [
+        (OLD, "2020-01-03", "2020-01-02T21:00:00Z"),
+        (NEW, "2020-01-03", "2020-01-02T20:00:00Z"),
+    ]

@@ -14,7 +14,10 @@ def test_a_commit_that_skipped_the_gate_is_noted(hooked):
     assert hooked.commit().note() == "Gate: skipped, and nothing would have blocked"
     hooked.edit(LOGIN, ">= 5", "> 5").sh("git commit -am x", code=1)
     assert "skipped a gate" in hooked.sh("git commit --no-verify -am x")
-    assert hooked.note() == "Gate: skipped, and 1 finding would have blocked"
+    gate, finding = hooked.note().split("\n")
+    assert gate == "Gate: skipped, and 1 finding would have blocked"
+    assert finding.startswith(f"Blocking: {LOGIN}: ")
+    assert "lock_out" in finding
 
 
 def test_a_pass_for_a_commit_that_was_abandoned_does_not_vouch_for_the_next(hooked):

@@ -109,6 +109,22 @@ def test_a_conflict_is_settled_in_one_of_three_ways(repo):
     assert statuses(repo) == {old: "superseded", new: "active", third: "active"}
 
 
+@pytest.mark.parametrize("widened", [0, 1])
+def test_a_conflict_returns_when_a_scope_that_was_kept_changes(repo, widened):
+    names = learn(repo, TABS, paths=["web/old"]), propose(repo, SPACES, paths=["web"])
+    act(repo, "approve", names[1], Settlement(keep_both=True))
+    act(repo, "edit", names[1], statement="Always use spaces for indentation.")
+    with pytest.raises(ConflictError, match=names[1 - widened]):
+        act(repo, "edit", names[widened], everywhere=True)
+
+
+def test_the_scope_of_a_rule_is_where_it_is_enforced_whatever_its_topics(repo):
+    name = learn(repo, "No prints.", paths=["web"], added=["print("])
+    act(repo, "edit", name, topics=["logging"])
+    (learning,) = api.learnings(str(repo.path))
+    assert (learning["scope"], learning["topics"]) == ("the whole repository", ["logging"])
+
+
 def test_review_asks_about_proposals_and_about_conflicts_that_a_sync_brought(published, teammate):
     learn(published, TABS)
     learn(teammate, SPACES)

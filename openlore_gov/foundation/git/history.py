@@ -192,13 +192,13 @@ def first_added(objects: Objects, path: str) -> int | None:
     return min(map(int, times.text.split()), default=None)
 
 
-def days_added(objects: Objects, paths: list[str]) -> dict[str, str]:
-    """Return, by path, the date on which each file in these files' folders was first added."""
+def times_added(objects: Objects, paths: list[str]) -> dict[str, str]:
+    """Return, by path, the time at which each file in these files' folders was first added."""
     folders = sorted({os.path.dirname(path) or path for path in paths})
     if not (folders and objects.commit("HEAD")):
         return {}
-    log = _log_with_paths(objects, "%as", "--diff-filter=A", "HEAD", "--", *folders)
-    return {path: day for day, added in log for path in added}
+    log = _log_with_paths(objects, "%aI", "--diff-filter=A", "HEAD", "--", *folders)
+    return {path: time for time, added in log for path in added}
 
 
 def ever_contained(objects: Objects, tip: Commit, text: str, paths: Iterable[str]) -> bool:

@@ -23,7 +23,7 @@ def give_review(
     console.say(f"{verdict.capitalize()} {decision.id}: {decision.content.title}")
     if result.stale_files:
         console.say(f"It was written to {', '.join(result.stale_files)}. Take it out by hand.")
-    elif verdict == "approved" and show_next_step and not decision.written_at:
+    elif verdict == "approved" and show_next_step and store.status(decision) == "approved":
         step = "decisions --sync" if store.branch.has(decision) else "sync"
         console.say(f"Next: openlore {step}")
     return shown.as_json(store, decision)

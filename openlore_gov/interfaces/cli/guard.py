@@ -131,6 +131,8 @@ def allow(console: Console, action: str | None) -> None:
     """Let a blocked call through once: the one with this id, or else the latest."""
     block = controls.allow(LearningStore(console.open()).outbox, action)
     console.say(f"Allowed once, within {controls.GRANT_MINUTES} minutes: {block.detail}")
+    if block.call != block.detail:
+        console.say(*(f"    {line}" for line in block.call.splitlines()))
     console.say(f"It was {block.host}'s at {block.time}, and breaks {', '.join(block.learnings)}.")
     console.say("Tell the agent to make the very same call again.")
     console.data({"allowed": msgspec.to_builtins(block)})

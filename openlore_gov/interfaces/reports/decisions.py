@@ -23,6 +23,7 @@ def as_json(store: DecisionStore, decision: Decision) -> dict[str, Any]:
     reviews = ledger.reviews(decision)
     successor = ledger.successor(decision)
     status = store.status(decision)
+    is_lost = store.is_write_back_lost(decision)
     evidence = touched(decision, store.changed_paths) if status == "verified" else []
     return {
         "id": decision.id,
@@ -50,8 +51,8 @@ def as_json(store: DecisionStore, decision: Decision) -> dict[str, Any]:
         "reviewedAt": reviews[-1].time if reviews else None,
         "reviewNote": (reviews[-1].data.note or None) if reviews else None,
         "reviews": [_review_json(store, decision, review) for review in reviews],
-        "syncedAt": decision.written_at or None,
-        "syncedToSpecs": list(decision.written_to),
+        "syncedAt": None if is_lost else decision.written_at or None,
+        "syncedToSpecs": [] if is_lost else list(decision.written_to),
     }
 
 
@@ -148,7 +149,7 @@ def in_full(store: DecisionStore, decision: Decision) -> Iterator[str]:
             for each in filter(None, map(store.ledger.get, decision.merges))
         ),
         "Reviews": "\n".join(map(_review_text, store.ledger.reviews(decision))),
-        "Written to": ", ".join(decision.written_to),
+        "Written to": ", ".join(store.files_holding(decision)),
     }
     for name, text in fields.items():
         for number, line in enumerate(text.splitlines()):

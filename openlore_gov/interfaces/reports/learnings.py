@@ -87,6 +87,8 @@ def remarks(store: LearningStore, learning: Learning) -> Iterator[str]:
     if learning.status in ("pending", "active"):
         if learning.rule:
             yield f"It stops {describe_rule(learning.rule)}."
+        if learning.rule and learning.content.topics:
+            yield "Its topics say when agents are told of it, and not where it is enforced."
         for path in missing_paths(store, learning):
             yield f"There is no {path} here yet. Is it spelled right?"
         yield from (f"Conflicts with {row(each)}" for each in conflicting(store, learning))

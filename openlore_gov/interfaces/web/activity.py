@@ -103,7 +103,8 @@ def _skipped(analysis: WorkTreeAnalysis, local_branches: bool) -> list[Json]:
             "actor": commit.author,
             "detail": commit.subject,
             "commit": commit.oid,
-            "note": notes[commit.oid],
+            "note": notes[commit.oid].summary,
+            "findings": notes[commit.oid].findings,
             "learnings": [],
         }
         for commit in commits

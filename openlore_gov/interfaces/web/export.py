@@ -84,6 +84,7 @@ def _decisions(analysis: WorkTreeAnalysis, answers: _Answers) -> None:
             names.append(entry.decision)
         if entry.adr:
             answers.ask("adr", entry.adr)
+            answers.ask("governed", entry.adr)
     for name in names:
         if decision := answers.ask("decision", name):
             if _is_from_unpushed_commits(analysis, name):

@@ -4,6 +4,7 @@ import base64
 import os
 from typing import Literal
 
+import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -95,6 +96,17 @@ class Wording(Struct, kw_only=True):
     topics: list[str]
 
 
+def conflicts_if_reworded(analysis: WorkTreeAnalysis, name: str, wording: str) -> list[Json]:
+    """Return what a learning would conflict with. `wording` is a `Wording` as JSON, or null."""
+    try:
+        given = msgspec.json.decode(wording, type=Wording | None)
+    except msgspec.DecodeError as error:
+        raise OpenloreError(f"the wording cannot be read: {error}") from None
+    store = LearningStore(analysis.workspace)
+    learning = _reworded(analysis.workspace.repo, store.require(name), given)
+    return [shown.brief(each) for each in conflicts.among(learning, store.shared.active)]
+
+
 def add(analysis: WorkTreeAnalysis, actor: Actor, given: Wording) -> dict[str, str]:
     store = operations.open_store(analysis.workspace)
     learning, is_new = review.add(store, _from_root(analysis.workspace.repo, given), actor)
@@ -127,9 +139,7 @@ def review_learning(analysis: WorkTreeAnalysis, actor: Actor, given: Review) -> 
         result = reviewer.forget(learning)
         message = f"{result.status.capitalize()}."
     else:
-        if given.wording:
-            content = composing.changed(repo, learning.content, _from_root(repo, given.wording))
-            learning = replace(learning, content=content)
+        learning = _reworded(repo, learning, given.wording)
         settlement = _settlement(store, learning, given)
         if given.verb == "approve":
             result = reviewer.approve(learning, settlement)
@@ -148,8 +158,11 @@ def review_learning(analysis: WorkTreeAnalysis, actor: Actor, given: Review) -> 
 
 def _settlement(store: LearningStore, learning: Learning, given: Review) -> Settlement:
     """The person's choice holds only if the page showed every conflict. If not, they are asked."""
-    if any(each.id not in given.against for each in conflicts.among(learning, store.shared.active)):
+    others = conflicts.among(learning, store.shared.active)
+    if any(each.id not in given.against for each in others):
         return Settlement()
+    if given.settlement == "replace" and not (others or learning.replaces):
+        raise OpenloreError("this no longer conflicts with anything, so nothing was replaced")
     return Settlement(
         replace=given.settlement == "replace",
         keep_both=given.settlement == "keep_both",
@@ -174,6 +187,13 @@ def set_mode(analysis: WorkTreeAnalysis, actor: Actor, given: LearningMode | Gua
         return said
     learning_mode = operations.set_mode(analysis.workspace, given.mode)
     return f"In this clone, the mode of learning is {learning_mode}."
+
+
+def _reworded(repo: Repository, learning: Learning, wording: Wording | None) -> Learning:
+    if wording is None:
+        return learning
+    content = composing.changed(repo, learning.content, _from_root(repo, wording))
+    return replace(learning, content=content)
 
 
 def _from_root(repo: Repository, wording: Wording) -> Changes:

@@ -6,12 +6,13 @@ import socket
 import traceback
 from collections.abc import Callable
 from types import FrameType
-from typing import get_type_hints
+from typing import TypeVar, get_type_hints
 
 import msgspec
 import uvicorn
 from msgspec.structs import replace
 from starlette.applications import Starlette
+from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
@@ -23,9 +24,12 @@ from openlore_gov.foundation.errors import OpenloreError, cause_of
 from openlore_gov.interfaces.reports.learnings import brief
 from openlore_gov.interfaces.web import document
 from openlore_gov.interfaces.web.access import Access
+from openlore_gov.interfaces.web.drafts import Draft, Drafts
 from openlore_gov.interfaces.web.routes import ACTIONS, QUESTIONS_BY_WORKER, encode
 from openlore_gov.interfaces.web.worker import Worker
 from openlore_gov.learnings.review import ConflictError
+
+T = TypeVar("T")
 
 MAX_REQUEST = 512 * 1024
 _HEADERS = {
@@ -47,6 +51,7 @@ def why_read_only() -> str:
 class Viewer:
     def __init__(self, folder: str, access: Access) -> None:
         self._access, self._workers = access, [Worker(folder) for _ in QUESTIONS_BY_WORKER]
+        self._drafts = Drafts(self._workers[0].private_dir)
         self._questions = {
             name: (question, worker)
             for table, worker in zip(QUESTIONS_BY_WORKER, self._workers, strict=True)
@@ -70,6 +75,7 @@ class Viewer:
 
         routes = [
             Route("/", self._page),
+            Route("/api/drafts", self._draft, methods=["GET", "POST"]),
             Route("/api/{name}", self._question),
             Route("/api/{name}", self._action, methods=["POST"]),
         ]
@@ -105,12 +111,8 @@ class Viewer:
         self._access.require(request)
         if not (action := ACTIONS.get(name := request.path_params["name"])):
             raise HTTPException(404, f"there is no action {name!r}")
-        if cause := why_read_only():
-            raise HTTPException(403, f"this page can change nothing, as {cause}")
-        try:
-            given = msgspec.json.decode(await _body(request), type=get_type_hints(action)["given"])
-        except (ValueError, RecursionError) as error:
-            raise HTTPException(400, f"the request cannot be read: {error}") from None
+        _require_writable()
+        given = await _decoded(request, get_type_hints(action)["given"])
 
         def act(analysis: WorkTreeAnalysis) -> object:
             person = replace(current_actor(analysis.workspace.repo), via="page")
@@ -118,6 +120,30 @@ class Viewer:
             return {"message": result} if isinstance(result, str) else result
 
         return await _answered(self._workers[0], act, writes=True)
+
+    async def _draft(self, request: Request) -> Response:
+        """This needs no worker, so a key that is typed never waits for a slow question."""
+        self._access.require(request)
+        _require_writable()
+        try:
+            if request.method != "POST":
+                return _json(encode(await run_in_threadpool(self._drafts.read)))
+            await run_in_threadpool(self._drafts.keep, await _decoded(request, Draft))
+        except (OpenloreError, OSError) as error:
+            raise HTTPException(422, cause_of(error)) from None
+        return _json("{}")
+
+
+def _require_writable() -> None:
+    if cause := why_read_only():
+        raise HTTPException(403, f"this page can change nothing, as {cause}")
+
+
+async def _decoded(request: Request, schema: type[T]) -> T:
+    try:
+        return msgspec.json.decode(await _body(request), type=schema)
+    except (ValueError, RecursionError) as error:
+        raise HTTPException(400, f"the request cannot be read: {error}") from None
 
 
 async def _body(request: Request) -> bytes:

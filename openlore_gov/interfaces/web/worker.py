@@ -12,6 +12,9 @@ class Worker:
     def __init__(self, folder: str) -> None:
         self._thread = ThreadPoolExecutor(1)
         self._repository = self._thread.submit(LiveRepository, folder, watches=True).result()
+        self.private_dir = self._thread.submit(
+            lambda: self._repository.analysis.workspace.private_dir
+        ).result()
 
     async def run(self, work: Callable[[WorkTreeAnalysis], str], *, writes: bool = False) -> str:
         return await asyncio.wrap_future(self._thread.submit(self._run, work, writes))

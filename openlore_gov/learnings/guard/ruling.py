@@ -15,6 +15,7 @@ from openlore_gov.learnings.outbox import Outbox, timestamp
 from openlore_gov.learnings.store import LearningStore
 
 _SHOWN = 200
+_MAX_CALL = 50_000  # Characters that are kept of a blocked call.
 
 
 class Caller(Struct, frozen=True):
@@ -72,7 +73,7 @@ def check(store: LearningStore, tool_call: ToolCall, caller: Caller | None = Non
     if caller:
         detail = "; ".join(dict.fromkeys(_brief(breach.by) for breach in breaches))
         rules = tuple(breach.rule for breach in breaches)
-        _record(store.outbox, kind, caller, tool_call.command or detail, rules, tool_call.name)
+        _record(store.outbox, kind, caller, tool_call.command or detail, rules, tool_call)
     decision: Literal["warn", "block"] = "block" if kind == "block" else "warn"
     return CheckResult(Ruling(decision, "\n".join(lines)), mode, breaches, call_check.paths)
 
@@ -104,11 +105,17 @@ def _record(
     caller: Caller,
     detail: str,
     rules: tuple[str, ...] = (),
-    action: str = "",
+    tool_call: ToolCall | None = None,
 ) -> None:
     """Add an entry to the activity. Failing to do so does not change the ruling."""
     from openlore_gov.foundation.redaction import redact
 
+    action = tool_call.name if tool_call else ""
+    whole = tool_call.text if tool_call and kind == "block" else ""
+    # Redacted before it is cut, so that no half of a secret is kept.
+    call = redact(whole[: 2 * _MAX_CALL])
+    if max(len(whole), len(call)) > _MAX_CALL:
+        call = f"{call[:_MAX_CALL]}\n... The rest was not kept: it has {len(whole):,} characters."
     entry = activity.Entry(
         kind=kind,
         host=caller.host,
@@ -116,6 +123,7 @@ def _record(
         detail=_brief(redact(detail[: 100 * _SHOWN]), 10 * _SHOWN),
         learnings=rules,
         action=action,
+        call=call,
     )
     with contextlib.suppress(OpenloreError, OSError):
         activity.record(private, entry, once=caller.call and f"{caller.call} {action}")

@@ -32,6 +32,17 @@ class Edit(Struct, frozen=True):
         old = self.old.replace("\r\n", "\n")
         return (before, before.replace(old, new)) if old and old in before else (old, new)
 
+    def lines(self, folder: str) -> list[str]:
+        """The edit for a person to read, with its path from `folder`."""
+        path = self.path.removeprefix(os.path.join(folder, ""))
+        if self.is_removal:
+            return [f"Delete {path}"]
+        return [
+            f"Write {path}" if self.old is None else f"Edit {path}",
+            *(f"- {line}" for line in (self.old or "").splitlines()),
+            *(f"+ {line}" for line in self.new.splitlines()),
+        ]
+
 
 class ToolCall(Struct, frozen=True):
     folder: str
@@ -42,6 +53,12 @@ class ToolCall(Struct, frozen=True):
     def name(self) -> str:
         """An id that is the same only for an exact repeat of the call."""
         return digest(ascii(self).encode())[:10]
+
+    @property
+    def text(self) -> str:
+        """All that the call does, for a person to read."""
+        edits = (line for edit in self.edits for line in edit.lines(self.folder))
+        return "\n".join(filter(None, [self.command, *edits]))
 
 
 def of_patch(text: str, folder: str) -> Iterator[Edit]:

@@ -3,6 +3,7 @@ import shutil
 
 import pytest
 
+from openlore_gov.learnings import activity
 from openlore_gov.learnings.guard import ruling
 from openlore_gov.learnings.guard.tool_calls import Edit, ToolCall
 from tests.interfaces.agents.hosts import CATALOG, Claude
@@ -209,3 +210,15 @@ def test_a_check_that_does_not_end_blocks_only_under_enforce(enforced, tmp_path)
         assert not claude.denial("ls", **slow)
     finally:
         gate.unlink()
+
+
+def test_a_block_keeps_the_whole_call_without_its_secrets(repo):
+    learn(repo, "No prints.", added=["print("])
+    repo.sh("git config openlore.guard enforce")
+    secret = "ghp_" + "a1B2" * 9
+    edit = Edit(str(repo.path / "a.py"), f"print(1)\n\n  send('{secret}')\n")
+    with store_of(repo) as store:
+        ruling.check(store, ToolCall(str(repo.path), edits=(edit,)), ruling.Caller("h", "s", "c"))
+        (block,) = activity.select(store.outbox, "kind = 'block'")
+    assert block.call.startswith("Write a.py\n+ print(1)\n+ \n+   send(")
+    assert secret not in block.call

@@ -105,6 +105,7 @@ export interface Moment {
   title: string;
   status: string;
   date: string;
+  time: string;
   summary: string;
   adr: string;
   decision: string;
@@ -164,6 +165,8 @@ export interface Happening {
   isGranted?: boolean;
   commit?: string;
   note?: string;
+  call?: string;
+  findings?: string[];
 }
 
 export interface Answers {
@@ -223,7 +226,18 @@ export interface Answers {
   decisions: { waiting: Decision[]; approved: Decision[]; problems: string[] };
   decision: DecisionInFull;
   timeline: Moment[];
-  adr: { title: string; text: string }[];
+  adr: { title: string; text: string; level: number }[];
+  governed: {
+    targets: {
+      target: string;
+      symbol: string;
+      isDeclared: boolean;
+      files: string[];
+      total: number;
+    }[];
+    specs: string[];
+    isInForce: boolean;
+  };
   learnings: {
     learnings: (Learning & { status: string; waits: boolean })[];
     modes?: { learning: Mode; guard: Mode };
@@ -231,6 +245,7 @@ export interface Answers {
     problems?: string[];
   };
   learning: LearningInFull;
+  conflicts: Learning[];
   image: string;
   activity: {
     entries: Happening[];

@@ -3,7 +3,16 @@ import { useAnswer } from "#page/answers.js";
 import { learningAddress } from "#page/learnings/learning.js";
 import { html } from "#page/libraries.js";
 import { Actions, Button, useAction } from "#page/parts/actions.js";
-import { counted, Empty, moment, number, Tag, Waiting, Words } from "#page/parts/basics.js";
+import {
+  capital,
+  counted,
+  Empty,
+  moment,
+  number,
+  Tag,
+  Waiting,
+  Words,
+} from "#page/parts/basics.js";
 import { Plot } from "#page/parts/plot.js";
 import { address } from "#page/routes.js";
 import { start } from "#page/server.js";
@@ -82,7 +91,9 @@ function Entry({ entry, log }) {
     <td>
       ${entry.commit && html`<code>${entry.commit.slice(0, 7)}</code> `}
       ${isCall ? html`<code>${entry.detail}</code>` : detail}
-      ${entry.note && html`<p class="quiet">${entry.note}</p>`}
+      ${entry.call && entry.call !== entry.detail && html`<pre tabindex="0" aria-label="The whole call">${entry.call}</pre>`}
+      ${entry.note && html`<p class="quiet">${capital(entry.note)}</p>`}
+      ${entry.findings?.map((each) => html`<p><${Words} text=${each} /></p>`)}
       ${entry.learnings.map((id) => html`<p>${learning(id)}</p>`)}
       ${!!entry.omitted && html`<p class="quiet">No room for ${counted(entry.omitted, "other")}</p>`}
     </td>

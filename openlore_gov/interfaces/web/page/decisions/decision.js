@@ -1,5 +1,6 @@
 // One decision with its evidence, and its review.
 import { useAnswer } from "#page/answers.js";
+import { useDraft } from "#page/drafts.js";
 import { html, useState } from "#page/libraries.js";
 import { Actions, Button, Field, Overtaken, useAction } from "#page/parts/actions.js";
 import {
@@ -17,6 +18,7 @@ import { Markdown } from "#page/parts/markdown.js";
 import { timelineAddress } from "#page/routes.js";
 
 /** @import { DecisionInFull, Moment } from "#page/shapes.js" */
+/** @typedef {Record<"id" | "seen" | "title" | "rationale" | "consequences" | "requirement" | "scope", string>} Draft */
 
 const SCOPES = ["local", "component", "cross-domain", "system"];
 export const UNREVIEWED = ["draft", "verified", "conflict"];
@@ -31,6 +33,12 @@ const STATUSES = {
   proposed: ["proposed", "note"],
   rejected: ["rejected", "bad"],
 };
+/** @type {Record<string, string>} What an edit means for a decision that has had a review. */
+const CAUTIONS = {
+  approved: "This has been approved. If you change it, it needs a new approval.",
+  rejected: "This has been rejected. It stays so after your edit, until somebody approves it.",
+  conflict: "One reviewer has rejected this. After your edit, only the rejection counts.",
+};
 
 /** @param {{of: string}} props */
 export function Status({ of }) {
@@ -41,10 +49,15 @@ export function Status({ of }) {
 /** @param {{id: string, onward?: () => void, children?: unknown}} props */
 export function Decision({ id, onward, children }) {
   const answer = useAnswer("decision", id);
-  const [draft, setDraft] = useState(/** @type {DecisionInFull | null} */ (null));
+  const [draft, setDraft] = useDraft(`decision ${id}`, /** @type {Draft | null} */ (null));
+  const [isJustOpened, setJustOpened] = useState(false);
   const decision = answer.value;
   if (!decision) return html`<${Waiting} answer=${answer} />`;
   const { status, diff, moreLines, supersedes, model } = decision;
+  const edit = () => {
+    setDraft(draftOf(decision));
+    setJustOpened(true);
+  };
   /** @param {string | null} text */
   const prose = (text) => text && html`<${Markdown} text=${text} />`;
   /** @param {string[]} names */
@@ -73,13 +86,14 @@ export function Decision({ id, onward, children }) {
     </p>
     ${children}
     ${
-      !draft &&
-      html`<${Review} decision=${decision} onward=${onward} edit=${() => setDraft(decision)} />`
+      draft
+        ? html`<${Problem} tone="warn" text=${CAUTIONS[status]} />`
+        : html`<${Review} decision=${decision} onward=${onward} edit=${edit} />`
     }
     <div class="beside quoted">
       <div>
         <${Overtaken} draft=${draft} now=${decision} set=${setDraft}>${account}<//>
-        ${draft ? html`<${Editor} draft=${draft} set=${setDraft} />` : account}
+        ${draft ? html`<${Editor} draft=${draft} set=${setDraft} isJustOpened=${isJustOpened} />` : account}
       </div>
       ${section("Evidence", evidence)}
     </div>`;
@@ -106,9 +120,13 @@ export const reviews = (decision) =>
 /** @param {{decision: DecisionInFull, onward?: () => void, edit: () => void}} props */
 function Review({ decision: { id, seen, status, canWriteBack }, onward, edit }) {
   const action = useAction();
-  const [note, setNote] = useState("");
+  const [note, setNote] = useDraft(`note ${id}`, "");
   /** @param {string} verdict */
-  const review = (verdict) => action.run("review-decision", { id, seen, verdict, note }, onward);
+  const review = (verdict) =>
+    action.run("review-decision", { id, seen, verdict, note }, () => {
+      setNote(null);
+      onward?.();
+    });
   const writeBack = () => action.run("write-back", { id, seen }, onward);
   const isOpen = UNREVIEWED.includes(status);
   if (!isOpen && status !== "approved" && status !== "rejected") return null;
@@ -129,16 +147,26 @@ function Review({ decision: { id, seen, status, canWriteBack }, onward, edit }) 
   <//>`;
 }
 
-/** @param {{draft: DecisionInFull, set: (draft: DecisionInFull | null) => void}} props */
-function Editor({ draft, set }) {
+/** @type {(decision: DecisionInFull) => Draft} */
+function draftOf({ id, seen, title, rationale, consequences, proposedRequirement, scope }) {
+  return {
+    id,
+    seen,
+    title,
+    rationale,
+    consequences,
+    requirement: proposedRequirement ?? "",
+    scope,
+  };
+}
+
+/** @param {{draft: Draft, set: (draft: Draft | null) => void, isJustOpened: boolean}} props */
+function Editor({ draft, set, isJustOpened }) {
   const action = useAction();
-  const { id, seen, title, rationale, consequences, scope } = draft;
-  const given = { id, seen, title, rationale, consequences, scope };
-  const requirement = draft.proposedRequirement ?? "";
-  const save = () => action.run("edit-decision", { ...given, requirement }, () => set(null));
-  /** @type {(label: string, name: keyof DecisionInFull, rows?: number) => unknown} */
+  const save = () => action.run("edit-decision", draft, () => set(null));
+  /** @type {(label: string, name: keyof Draft, rows?: number) => unknown} */
   const field = (label, name, rows) =>
-    html`<${Field} label=${label} rows=${rows} value=${draft[name] ?? ""} isFirst=${!rows}
+    html`<${Field} label=${label} rows=${rows} value=${draft[name]} isFirst=${isJustOpened && !rows}
       set=${(/** @type {string} */ text) => set({ ...draft, [name]: text })} />`;
   /** @param {{currentTarget: HTMLSelectElement}} event */
   const choose = (event) => set({ ...draft, scope: event.currentTarget.value });
@@ -146,9 +174,9 @@ function Editor({ draft, set }) {
     ${field("Title", "title")}
     ${field("Why", "rationale", 4)}
     ${field("Consequences", "consequences", 3)}
-    ${field("Proposed requirement", "proposedRequirement", 2)}
+    ${field("Proposed requirement", "requirement", 2)}
     <label class="field"><span>Scope</span>
-      <select value=${scope} onChange=${choose}>
+      <select value=${draft.scope} onChange=${choose}>
         ${SCOPES.map((each) => html`<option>${each}</option>`)}
       </select>
     </label>

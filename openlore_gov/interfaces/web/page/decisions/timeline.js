@@ -1,10 +1,10 @@
 // ADRs and reviewed decisions by date, with what superseded what.
 import { useAnswer } from "#page/answers.js";
-import { Decision, entryNamed, reviews, Status } from "#page/decisions/decision.js";
+import { Adr } from "#page/decisions/adr.js";
+import { Decision, entryNamed, Status } from "#page/decisions/decision.js";
 import { html } from "#page/libraries.js";
-import { Empty, section, Waiting } from "#page/parts/basics.js";
+import { Empty, Waiting } from "#page/parts/basics.js";
 import { Split } from "#page/parts/lists.js";
-import { Markdown } from "#page/parts/markdown.js";
 import { timelineAddress } from "#page/routes.js";
 
 /** @import { Moment } from "#page/shapes.js" */
@@ -24,13 +24,13 @@ export function Timeline({ id }) {
   const rows = answer.value.map((each) => ({
     to: timelineAddress(each.key),
     title: each.title,
-    about: [each.label, each.date, ...relations(each).map((x) => `${x.verb} ${x.other.label}`)]
+    about: [each.label, day(each), ...relations(each).map((x) => `${x.verb} ${x.other.label}`)]
       .filter(Boolean)
       .join(" · "),
     words: `${each.status} ${each.summary}`,
     tag: html`<${Status} of=${each.status} />`,
     kind: `moment ${each.supersededBy.length ? "past" : ""}`,
-    group: each.date.slice(0, 4) || "Not committed",
+    group: day(each).slice(0, 4) || "Not committed",
   }));
   const entry = entryNamed(answer.value, id);
   function show() {
@@ -54,24 +54,5 @@ export function Timeline({ id }) {
   return html`<${Split} rows=${rows} chosen=${chosen} show=${show} empty=${empty} />`;
 }
 
-/** @param {{entry: Moment, children: unknown}} props */
-function Adr({ entry, children }) {
-  const answer = useAnswer("adr", entry.adr);
-  return html`
-    <h2>${entry.label}: ${entry.title}</h2>
-    <p class="quiet"><${Status} of=${entry.status} /> <code>${entry.adr}</code></p>
-    ${children}
-    ${
-      answer.value?.map(({ title, text }, at) => {
-        const body = html`<${Markdown} text=${text} />`;
-        return !at && title.includes(entry.title) ? body : section(title, body);
-      }) ?? html`<${Waiting} answer=${answer} />`
-    }
-    ${entry.decision && html`<${Reviewed} id=${entry.decision} />`}`;
-}
-
-/** @param {{id: string}} props */
-function Reviewed({ id }) {
-  const decision = useAnswer("decision", id).value;
-  return decision && section(`Reviews of decision ${id}`, reviews(decision));
-}
+/** @param {Moment} entry Its day as YYYY-MM-DD, in the reader's time zone like all other times. */
+const day = ({ date, time }) => (time ? new Date(time).toLocaleDateString("sv") : date);

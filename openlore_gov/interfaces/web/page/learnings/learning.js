@@ -1,7 +1,8 @@
 // One learning: its words and scope, its conflicts, and its review.
 import { useAnswer } from "#page/answers.js";
+import { useDraft } from "#page/drafts.js";
 import { Origin } from "#page/learnings/origin.js";
-import { html, useState } from "#page/libraries.js";
+import { html, useEffect, useRef, useState } from "#page/libraries.js";
 import { Actions, Button, Field, Overtaken, useAction } from "#page/parts/actions.js";
 import {
   capital,
@@ -18,6 +19,7 @@ import { address, go } from "#page/routes.js";
 /** @import { Learning as Brief, LearningInFull } from "#page/shapes.js" */
 /** @typedef {{statement: string, paths: string, topics: string, seen?: string}} Draft */
 
+const TYPING_MS = 200;
 /** @type {Record<string, string>} */
 const TONES = { pending: "warn", active: "good" };
 
@@ -59,9 +61,16 @@ export function Learning({ id, onward }) {
 /** @param {{learning: LearningInFull, onward: () => void}} props */
 function Review({ learning, onward }) {
   const action = useAction();
-  const [draft, setDraft] = useState(/** @type {Draft | null} */ (null));
-  const { id, status, statement, paths, topics } = learning;
-  const conflicts = action.conflicts ?? learning.conflicts;
+  const { id, status, statement, paths, topics, required } = learning;
+  const [draft, keepDraft] = useDraft(`learning ${id}`, /** @type {Draft | null} */ (null));
+  const [isJustOpened, setJustOpened] = useState(false);
+  /** @param {Draft | null} next A refusal was of the earlier words. */
+  const setDraft = (next) => {
+    keepDraft(next);
+    action.reset();
+  };
+  const ofDraft = useConflicts(id, draft);
+  const conflicts = action.conflicts ?? (draft && ofDraft) ?? learning.conflicts;
   /** @type {(verb: string, settlement?: string) => void} */
   const act = (verb, settlement) => {
     const against = conflicts.map((each) => each.id);
@@ -75,13 +84,15 @@ function Review({ learning, onward }) {
   const button = (label, verb, more, settlement) =>
     html`<${Button} ...${more} onClick=${() => act(verb, settlement)}>${label}<//>`;
   const main = { kind: "main", hotkey: "a" };
-  const edit = () =>
+  const edit = () => {
+    setJustOpened(true);
     setDraft({
       statement,
       paths: paths.join("\n"),
       topics: topics.join("\n"),
       seen: learning.seen,
     });
+  };
   const approval = conflicts.length
     ? [
         button(`Replace the other${conflicts.length > 1 ? "s" : ""}`, "approve", main, "replace"),
@@ -97,7 +108,7 @@ function Review({ learning, onward }) {
     <${Overtaken} draft=${draft} now=${learning} set=${setDraft} />
     ${conflicts.map(conflict)}
     <${Actions} of=${action}>
-      ${draft && html`<${Fields} draft=${draft} set=${setDraft} />`}
+      ${draft && html`<${Fields} draft=${draft} set=${setDraft} isRule=${required} takesFocus=${isJustOpened} />`}
       ${approval}
       ${draft && status === "pending" && button("Save for later", "edit")}
       ${
@@ -112,6 +123,24 @@ function Review({ learning, onward }) {
     <//>`;
 }
 
+/**
+ * What a draft would conflict with. It is asked when the typing pauses, and the last answer stands
+ * until the next.
+ * @param {string} id
+ * @param {Draft | null} draft
+ */
+function useConflicts(id, draft) {
+  const typed = JSON.stringify(draft && wording(draft));
+  const [asked, setAsked] = useState(typed);
+  useEffect(() => {
+    const timer = setTimeout(() => setAsked(typed), TYPING_MS);
+    return () => clearTimeout(timer);
+  }, [typed]);
+  const last = useRef(/** @type {Brief[] | undefined} */ (undefined));
+  last.current = useAnswer("conflicts", id, asked).value ?? last.current;
+  return last.current;
+}
+
 /** @param {Brief} other */
 const conflict = (other) => html`<p class="notice warn">
   Conflicts with <a href=${learningAddress(other.id)}><${Words} text=${other.statement} /></a>
@@ -120,29 +149,35 @@ const conflict = (other) => html`<p class="notice warn">
 
 export function NewLearning() {
   const action = useAction();
-  const [draft, setDraft] = useState({ statement: "", paths: "", topics: "" });
+  const [draft, setDraft] = useDraft("new learning", { statement: "", paths: "", topics: "" });
   const propose = () =>
-    action.run("add-learning", wording(draft), ({ id }) => go(learningAddress(id)));
+    action.run("add-learning", wording(draft), ({ id }) => {
+      setDraft(null);
+      go(learningAddress(id));
+    });
   return html`<h2>A new learning</h2>
     <${Actions} of=${action} onSubmit=${propose}>
-      <${Fields} draft=${draft} set=${setDraft} />
+      <${Fields} draft=${draft} set=${setDraft} takesFocus />
       <${Button} kind="main">Propose<//>
     <//>`;
 }
 
-/** @param {{draft: Draft, set: (draft: Draft) => void}} props */
-function Fields({ draft, set }) {
+/** @param {{draft: Draft, set: (draft: Draft) => void, isRule?: boolean, takesFocus: boolean}} props */
+function Fields({ draft, set, isRule, takesFocus }) {
+  const hint = isRule
+    ? "With no paths, a rule is enforced everywhere. Topics only say when agents are told of it."
+    : "With no paths and no topics, it holds in the whole repository.";
   /** @type {(label: string, name: keyof Draft, more: object) => unknown} */
   const field = (label, name, more) =>
     html`<${Field} label=${label} rows="2" value=${draft[name]} ...${more}
       set=${(/** @type {string} */ text) => set({ ...draft, [name]: text })} />`;
   return html`
-    ${field("Statement", "statement", { required: true, isFirst: true })}
+    ${field("Statement", "statement", { required: true, isFirst: takesFocus })}
     <div class="beside">
       ${field("Paths", "paths", { placeholder: "Folders, files or globs, one to a line" })}
       ${field("Topics", "topics", { placeholder: "Kinds of work, one to a line" })}
     </div>
-    <small class="field">With no paths and no topics, it holds in the whole repository.</small>`;
+    <small class="field">${hint}</small>`;
 }
 
 /** @param {Draft} draft */

@@ -26,7 +26,7 @@ export function useAction() {
       then?.(value);
     }
   }
-  return { ...state, run };
+  return { ...state, run, reset: () => setState({}) };
 }
 
 /**

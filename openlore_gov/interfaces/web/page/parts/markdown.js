@@ -4,6 +4,8 @@ import { h, html, lexer, useMemo } from "#page/libraries.js";
 /** @import { MarkedToken, Token, Tokens } from "marked" */
 
 const MAX_PARSED = 30_000; // Characters. Some text takes quadratic time.
+// Not emphasis: `__init__.py`, or the stars of `src/*.py, lib/*.py`.
+const NAME_OR_GLOB = /^(__\w+__$|\*+[./])/;
 /** @type {Record<string, string>} */
 const ELEMENTS = {
   paragraph: "p",
@@ -42,6 +44,10 @@ function shown(given) {
       return html`<table>${[token.header, ...token.rows].map(row)}</table>`;
     case "link":
       return html`<span title=${token.href}>${inner}</span>`;
+    case "strong":
+    case "em":
+      if (NAME_OR_GLOB.test(token.raw)) return token.raw;
+      break;
     case "br":
     case "hr":
       return h(token.type, null);

@@ -1,6 +1,7 @@
 // A finding beside its diff, and what clears it.
 import { useAnswer } from "#page/answers.js";
-import { html, useState } from "#page/libraries.js";
+import { useDraft } from "#page/drafts.js";
+import { html } from "#page/libraries.js";
 import { Actions, Button, Field, useAction } from "#page/parts/actions.js";
 import { counted, Empty, Problems, Tag, Waiting, Words } from "#page/parts/basics.js";
 import { Diff } from "#page/parts/code.js";
@@ -142,10 +143,11 @@ export function Card({ finding, onward, withQuote }) {
 /** @param {{finding: Finding, onward?: () => void}} props */
 function Remedy({ finding, onward }) {
   const action = useAction();
-  const [reason, setReason] = useState("");
+  const [reason, setReason] = useDraft(`reason ${finding.key}`, "");
   const { key, seen, domain, isStanding } = finding;
   const acknowledge = () =>
     action.run("acknowledge", { key, seen, domain, isStanding, reason }, () => {
+      setReason(null);
       onward?.();
       acknowledged.value = [...acknowledged.value, key];
     });
