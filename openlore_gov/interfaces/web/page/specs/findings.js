@@ -143,7 +143,7 @@ export function Card({ finding, onward, withQuote }) {
 /** @param {{finding: Finding, onward?: () => void}} props */
 function Remedy({ finding, onward }) {
   const action = useAction();
-  const [reason, setReason] = useDraft(`reason ${finding.key}`, "");
+  const [reason, setReason] = useDraft(`reason ${idOf(finding)}`, "");
   const { key, seen, domain, isStanding } = finding;
   const acknowledge = () =>
     action.run("acknowledge", { key, seen, domain, isStanding, reason }, () => {
@@ -178,9 +178,10 @@ function Remedy({ finding, onward }) {
 /** @param {{link: NonNullable<Finding["brokenLink"]>}} props */
 function Relink({ link }) {
   const action = useAction();
-  const [target, setTarget] = useState("");
+  const [target, setTarget] = useDraft(`retarget ${JSON.stringify(link)}`, "");
   /** @param {string} newTarget */
-  const replace = (newTarget) => action.run("replace-link", { ...link, newTarget });
+  const replace = (newTarget) =>
+    action.run("replace-link", { ...link, newTarget }, () => setTarget(null));
   return html`<${Actions} of=${action} onSubmit=${() => replace(target)} kind="inline">
     <${Field} label="The code that replaces it" placeholder="path::name" value=${target}
       set=${setTarget} pattern=".*\\S.*" required />
