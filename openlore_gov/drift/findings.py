@@ -341,6 +341,13 @@ class Verdict(Struct, frozen=True, kw_only=True):
         return bool(self.adrs) and not (self.specs or self.links or self.has_unreachable_specs)
 
     @property
+    def is_idle(self) -> bool:
+        """Whether the project has nothing to guard, and the verdict nothing else to tell."""
+        guarded = (self.specs, self.links, self.rules, self.adrs, self.has_unreachable_specs)
+        told = (self.findings, self.cleared, self.rewrites, self.notes, self.spec_hint)
+        return not (any(guarded) or any(told))
+
+    @property
     def blocking(self) -> list[Finding]:
         return [finding for finding in self.findings if finding.reaches(self.fail_on)]
 

@@ -16,3 +16,9 @@ def shortened(text: str, width: int, placeholder: str = " [...]") -> str:
     if len(line) > width and any(map(cjk.is_word, line[:width])):
         return line[: width - len(placeholder)].rstrip() + placeholder
     return textwrap.shorten(line, width, placeholder=placeholder)
+
+
+def first_few(names: list[str], limit: int, rest: str) -> str:
+    """The first names and a count of the others, as in "a, b and 3 more places"."""
+    more = len(names) - limit
+    return ", ".join(names[:limit]) + (f" and {counted(more, rest)}" if more > 0 else "")

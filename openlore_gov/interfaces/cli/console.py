@@ -97,6 +97,11 @@ class Console:
     def notice(self, *lines: str) -> None:
         _write(lines, err=True)
 
+    def progress(self, step: str) -> None:
+        """Say what a long command is at, unless --quiet or --json was given."""
+        if not (self.quiet or self.as_json):
+            self.notice(f"{step}...")
+
     def data(self, value: object) -> None:
         """Print a result as JSON, if --json was given."""
         if self.as_json:

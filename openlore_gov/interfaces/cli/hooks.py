@@ -107,7 +107,9 @@ def _judge(console: Console, workspace: Workspace, call: gates.Call) -> tuple[bo
             console.notice(f"openlore: {verdict.lines[0]}", *verdict.lines[1:])
             is_blocked = True
         else:
-            click.echo(reports.render(gates.in_brief(verdict), "text", console.options()), nl=False)
+            if console.verbose or not verdict.is_idle:
+                text = reports.render(gates.in_brief(verdict), "text", console.options())
+                click.echo(text, nl=False)
             is_blocked |= bool(verdict.blocking)
             tree = verdict.tree
     return is_blocked, tree

@@ -2,6 +2,7 @@
 
 import gc
 import sys
+import time
 from collections.abc import Iterator
 from typing import Any
 
@@ -17,6 +18,8 @@ from openlore_gov.graph.index_store import Request
 from openlore_gov.graph.update import Work
 from openlore_gov.interfaces.cli.console import Console
 
+_SECONDS_BETWEEN_LINES = 5
+
 
 def progress_bar(console: Console) -> Progress:
     def progress(label: str, total: int, steps: Iterator[Any]) -> Iterator[Any]:
@@ -25,6 +28,20 @@ def progress_bar(console: Console) -> Progress:
             steps, total, f"{label:<9}", hidden, show_pos=True, file=sys.stderr
         ) as bar:
             yield from bar
+
+    return progress
+
+
+def progress_lines(console: Console) -> Progress:
+    """Progress for a log or an agent, where a bar cannot be redrawn: a line every few seconds."""
+
+    def progress(label: str, total: int, steps: Iterator[Any]) -> Iterator[Any]:
+        last_line = time.monotonic()
+        for number, step in enumerate(steps, 1):
+            if time.monotonic() - last_line >= _SECONDS_BETWEEN_LINES:
+                console.progress(f"  {label} {number:,} of {total:,}")
+                last_line = time.monotonic()
+            yield step
 
     return progress
 

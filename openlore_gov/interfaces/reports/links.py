@@ -94,7 +94,7 @@ def adoption_text(adoption: Adoption, *, dry_run: bool = False) -> Iterator[str]
     if advisory := sum(each.advisory for each in adoption.written):
         yield f"Advisory, so that they never block: {advisory:,}."
     if adoption.replay.steps:
-        yield _headline(adoption.replay)
+        yield replay_headline(adoption.replay)
 
 
 def replay_text(past: Replay, *, in_full: bool) -> Iterator[str]:
@@ -125,7 +125,7 @@ def replay_text(past: Replay, *, in_full: bool) -> Iterator[str]:
     if not past.links:
         yield "No spec is linked to code, so no commit would have had a gap."
     if past.links or past.blocked:
-        yield _headline(past)
+        yield replay_headline(past)
     if noisiest and len(past.blocked) > CEILING * past.source_commits:
         yield "That is over one in five. Narrow the noisiest links, or make them advisory:"
         worst = noisiest[0].link
@@ -164,7 +164,7 @@ def replay_json(past: Replay) -> dict[str, Any]:
     return dict(Redactor().redact_json(report))
 
 
-def _headline(past: Replay) -> str:
+def replay_headline(past: Replay) -> str:
     commits = counted(len(past.steps), "commit")
     if past.source_commits < len(past.steps):
         commits += f", of which {past.source_commits:,} changed source files"

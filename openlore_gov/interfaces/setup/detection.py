@@ -9,7 +9,7 @@ from openlore_gov.drift.scope import Scope
 from openlore_gov.foundation import config
 from openlore_gov.foundation.file_edits import FileEdits
 from openlore_gov.foundation.git import snapshots
-from openlore_gov.foundation.wording import counted
+from openlore_gov.foundation.wording import counted, first_few
 from openlore_gov.foundation.workspace import Workspace
 from openlore_gov.interfaces.setup.wiring import jsonc
 from openlore_gov.specs import discovery, formats, spec_files, targets
@@ -32,9 +32,7 @@ class Detected(Struct, frozen=True):
 
     @property
     def in_words(self) -> str:
-        where = ", ".join(self.where[:_MAX_PLACES])
-        if more := len(self.where[_MAX_PLACES:]):
-            where += f" and {counted(more, 'more place')}"
+        where = first_few(self.where, _MAX_PLACES, "more place")
         history = f" ({self.history:,} marked as history)" if self.history else ""
         return (
             f"{counted(self.specs, 'spec')}{history} with "
@@ -132,12 +130,26 @@ def _name_strays(project: Project, every: list[Project], edits: FileEdits) -> li
 def problems(project: Project, every: list[Project]) -> list[str]:
     """The files and globs that were meant to give requirements, and give none."""
     unread = map(project.note_on_skipped, project.unread_specs.values())
+    return [*unread, *_problems_of_places(project, every)]
+
+
+def problems_in_short(every: list[Project]) -> list[str]:
+    """As `problems`, for all projects, with one of the unread files standing for the rest."""
+    unread = [x.note_on_skipped(fault) for x in every for fault in x.unread_specs.values()]
+    lines = unread[:1]
+    if more := len(unread[1:]):
+        files = counted(more, "more file")
+        lines.append(f"No requirement was read from {files}. To see why, add --verbose.")
+    return lines + [each for project in every for each in _problems_of_places(project, every)]
+
+
+def _problems_of_places(project: Project, every: list[Project]) -> list[str]:
     not_named = [
         f"Not read: {stray_in_words(project, stray)}. {stray_fix(project, stray)}"
         for stray in strays(project, every)
     ]
     not_named += [f"Not read: {what}. {fix}" for what, fix in unread_submodules(project)]
-    return [*unread, *(f"{each}." for each in project.idle_globs), *not_named]
+    return [*(f"{each}." for each in project.idle_globs), *not_named]
 
 
 def unread_submodules(project: Project) -> list[tuple[str, str]]:

@@ -72,7 +72,10 @@ def next_steps(workspace: Workspace) -> list[str]:
             steps.append(hint)
         else:
             folder = found[0].in_openspec("specs")
-            steps.append(f"write a spec as {folder}/<name>/spec.md, or run: openlore generate")
+            steps.append(
+                f"write a spec as {folder}/<name>/spec.md. With a model's key, "
+                "openlore generate can write them"
+            )
     elif missing := sum(each not in linked for each in every):
         steps.append(
             f"for the {counted(missing, 'requirement')} with no link, run: openlore link --review"
