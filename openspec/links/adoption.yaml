@@ -7,3 +7,5 @@ requirements:
   History never blocks:
     - openlore_gov/drift/standing.py::_lowered
     - openlore_gov/specs/project.py::Project.is_history
+  Setting up ends with an account:
+    - openlore_gov/interfaces/setup/account.py::take
