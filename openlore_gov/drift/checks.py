@@ -59,7 +59,11 @@ class ProjectChange:
             return []
         from openlore_gov.drift import indirect
 
-        return indirect.of_change(self.comparison, self.reachable, self.touches)
+        # A gap that only informs still takes the place of an `affected` finding.
+        only_blocking = self.scope.is_rough and not self.is_ranked
+        return indirect.of_change(
+            self.comparison, self.reachable, self.touches, only_blocking=only_blocking
+        )
 
     @cached_property
     def linked_requirements(self) -> set[tuple[str, str]]:

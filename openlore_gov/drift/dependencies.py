@@ -76,8 +76,13 @@ class Dependencies:
         for link, trail in nearest.values():
             yield link, bool(self._why_only_informs(None, trail, len(nearest)))
 
-    def touches(self, comparison: Comparison, edits: list[Edit]) -> list[Touch]:
-        """A touch for each changed symbol and each requirement that depends on it."""
+    def touches(
+        self, comparison: Comparison, edits: list[Edit], *, only_blocking: bool = False
+    ) -> list[Touch]:
+        """A touch for each changed symbol and each requirement that depends on it.
+
+        With `only_blocking`, those that only inform are left out.
+        """
         found: list[Touch] = []
         side = 0 if self._project.snapshot.tree == comparison.base.snapshot.tree else -1
         imports = MovedImports(comparison)
@@ -90,8 +95,12 @@ class Dependencies:
                 edit.has_moved or _altered(edit, edit.changed)
             ):
                 continue
+            if only_blocking and not _may_block(edit, imports):
+                continue
             if self._graph(path).has_file(path):
                 touches = self._touches_in(edit, path, imports.changed_in(edit))
+                if only_blocking:
+                    touches = (touch for touch in touches if touch.is_close_dependency)
                 found += [with_redirections(touch, imports) for touch in touches]
         return found
 
@@ -233,6 +242,14 @@ def why_edit_only_informs(unit: Unit) -> str:
     if sum(max(len(removed), len(added)) for removed, added, _ in hunks) > MAX_BLOCKING_EDIT:
         return f"the edit has over {MAX_BLOCKING_EDIT} lines"
     return ""
+
+
+def _may_block(edit: Edit, imports: MovedImports) -> bool:
+    """Whether a file has an edit that would block if linked code depended on it."""
+    symbols = filter(_is_alteration, imports.changed_in(edit))
+    if not all(map(why_edit_only_informs, symbols)):
+        return True
+    return not all(map(why_edit_only_informs, _altered(edit, edit.changed_fragments)))
 
 
 def _altered(edit: Edit, names: list[str]) -> list[Unit]:

@@ -8,12 +8,16 @@ from openlore_gov.drift.touches import Touch
 from openlore_gov.specs.records import Link
 
 
-def of_change(comparison: Comparison, edits: list[Edit], direct: list[Touch]) -> list[Touch]:
+def of_change(
+    comparison: Comparison, edits: list[Edit], direct: list[Touch], *, only_blocking: bool = False
+) -> list[Touch]:
     """The changed dependencies and lost last uses. `direct` has the changes to linked code."""
     links = _links_of_both_sides(comparison)
     found = [
         *lost_uses.touches(comparison, edits, links),
-        *Dependencies(comparison.base, links).touches(comparison, edits),
+        *Dependencies(comparison.base, links).touches(
+            comparison, edits, only_blocking=only_blocking
+        ),
     ]
     return not_yet_reported(found, direct)
 

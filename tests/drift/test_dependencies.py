@@ -6,6 +6,7 @@ from openlore_gov.code import languages
 from openlore_gov.code.references import References
 from openlore_gov.drift.scope import Scope
 from openlore_gov.foundation.workspace import Workspace
+from openlore_gov.gates.check import Selection, check
 from openlore_gov.gates.commit import judge_commit
 from openlore_gov.interfaces.reports import Options, markdown
 from tests.repo import spec
@@ -379,6 +380,18 @@ def test_a_commit_resolves_only_the_files_that_it_may_have_altered(shared, resol
     resolved.clear()
     assert len(shared.found()) == 2
     assert resolved == {"pay.py"}
+
+
+def test_a_rough_look_resolves_nothing_until_an_edit_may_block(lockout, resolved):
+    def roughly():
+        with Workspace(str(lockout.path)) as workspace:
+            return check(workspace, Selection(), Scope(is_rough=True, ranks=False)).findings
+
+    lockout.edit("limits.py", "    n = abs(n)\n", "    n = abs(n)\n    n += 1\n")
+    assert not roughly()
+    assert resolved == set()
+    (gap,) = lockout.edit("limits.py", "5", "500").verdict().blocking
+    assert list(roughly()) == [gap]
 
 
 def test_a_change_resolves_nothing_in_another_language(repo, resolved):
