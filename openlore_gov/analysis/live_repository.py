@@ -1,5 +1,6 @@
 """A folder that a long-running process is asked about, kept up to date."""
 
+import gc
 import shutil
 import time
 
@@ -40,6 +41,8 @@ class LiveRepository:
             self.analysis, self._opened = WorkTreeAnalysis(Workspace(self._folder)), time.time()
             self.analysis.reusable = earlier.reusable
             _close(earlier)
+            del earlier
+            gc.collect()  # An analysis is full of cycles, which the program seldom looks for.
         self.is_behind = False
 
     def head(self) -> str:
