@@ -135,7 +135,10 @@ def judge(analysis: WorkTreeAnalysis, actor: Actor, given: Judgement) -> str:
     )
     if given.accept:
         review.accept(suggestion)
-        return f"Linked {given.target}. Commit {suggestion.link.source}."
+        # A target that the spec links already keeps its mode, whichever was asked for.
+        (written,) = editing.with_one_mode_for_each_target([suggestion])
+        mode = "" if adr else f" ({written.link.mode or 'strict'})"
+        return f"Linked {given.target}{mode}. Commit {suggestion.link.source}."
     review.reject(suggestion)
     return f"Rejected {given.target}. Commit {suggestion.link.source}."
 

@@ -232,3 +232,9 @@ def test_suggestions_are_accepted_and_rejected(shop, view, page):
     shop.commit().edit(LOGIN, "True", "False").edit(LOGIN, ">= 5", "> 5")
     assert shop.found() == ["warning gap Cookie issue_cookie"]
     assert not shop.sh(f"git diff HEAD -- {SPEC}")
+    shop.sh(f"git checkout -q . && git rm -q {LINKS}")
+    page.reload()
+    page.locator(".rows a", has_text="Cookie").filter(has_text="issue_cookie").first.click()
+    expect(page.locator(".split > nav")).to_contain_text(" left")
+    press(page, "Accept as advisory", told="(advisory)")
+    assert "advisory" in shop.read(LINKS)
