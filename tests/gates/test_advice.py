@@ -200,6 +200,7 @@ def test_the_tool_asks_only_if_told_and_a_hook_never(hooked, agent, model_server
     assert agent("check_spec_drift")["hasDrift"]
     assert not model_server.requests
     assert not agent("check_spec_drift", useLlm=True)["hasDrift"]
+    hooked.sh(f"git config openlore.python '{sys.executable}'")  # A fresh one lists its imports.
     text = hooked.sh("git commit -am Turn", code=1, PYTHONPROFILEIMPORTTIME="1")
     assert "openlore_gov.drift.judge" in text
     assert "openlore_gov.foundation.llm" not in text

@@ -107,6 +107,10 @@ class Replay(Struct, frozen=True):
     def latest(self, count: int) -> "Replay":
         return Replay(self.steps[:count], self.links)
 
+    @property
+    def is_too_short(self) -> bool:
+        return self.source_commits < _LEAST_COMMITS
+
     def too_noisy(
         self, among: Iterable[Link], share: float, *, with_others: bool = False
     ) -> list[Link]:
@@ -115,7 +119,7 @@ class Replay(Struct, frozen=True):
         The noisiest target is chosen first, with all of its links in one links file.
         `with_others` counts the commits that anything else blocks towards the share.
         """
-        if self.source_commits < _LEAST_COMMITS:
+        if self.is_too_short:
             return []
         by_target: dict[tuple[str, str], list[Link]] = {}
         for link in among:

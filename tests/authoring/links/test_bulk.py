@@ -130,4 +130,6 @@ def test_a_confirmed_guess_is_answered_and_may_become_strict(shop):
     shop.write({LINKS: f"requirements:\n  Lockout: [{target}]\nlenient: [{target}]\n"})
     link("answer", "--guessed", f"auth#Lockout={target}")
     assert "Lockout" not in rows(link("page", "--guessed"))
-    assert link("finish")["strict"] == 1
+    done = link("finish")
+    assert done["strict"] == 1
+    assert "too few commits" in done["message"]

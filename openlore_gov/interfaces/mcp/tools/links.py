@@ -78,6 +78,8 @@ def finish_links(analysis: WorkTreeAnalysis) -> Json:
             f"{modes['strict']} strict, {modes['lenient']} lenient "
             f"and {modes['advisory']} advisory."
         )
+        if done.replay.is_too_short:
+            message += " That is too few commits to tell whether they would block too often."
         if advisory:
             message += " The advisory ones never block, as they would have blocked too often."
         message += " Commit the links files."
