@@ -6,8 +6,9 @@ import difflib
 import itertools
 import os
 import signal
+import threading
 import time
-from collections.abc import Iterator
+from collections.abc import AsyncIterator, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
@@ -63,7 +64,7 @@ def serve(session: Session, preset: str, llm_options: llm.Options) -> None:
     signal.signal(signal.SIGINT, stop)
 
     async def run(server: Server[Any]) -> None:
-        async with stdio_server(stdout=_Stdout.claimed()) as (reading, writing):
+        async with stdio_server(_Stdin.claimed(), _Stdout.claimed()) as (reading, writing):
             await server.run(reading, writing, server.create_initialization_options())
 
     # One thread, so that calls run one at a time while pings and cancellations are still handled.
@@ -73,6 +74,29 @@ def serve(session: Session, preset: str, llm_options: llm.Options) -> None:
             asyncio.run(run(handlers.server()))
         finally:
             worker.submit(session.close)
+
+
+class _Stdin(anyio.AsyncFile[str]):
+    """Reads in one lasting thread. The SDK hands each line to a pool, which costs more."""
+
+    @classmethod
+    def claimed(cls) -> "_Stdin":
+        """Take stdin for the protocol alone. The programs that we start read nothing from it."""
+        wire = os.fdopen(os.dup(0), encoding="utf-8", errors="replace")
+        with open(os.devnull) as nothing:
+            os.dup2(nothing.fileno(), 0)
+        return cls(wire)
+
+    async def __aiter__(self) -> AsyncIterator[str]:
+        loop, lines = asyncio.get_running_loop(), asyncio.Queue[str]()
+
+        def read() -> None:
+            for line in itertools.chain(self.wrapped, [""]):
+                loop.call_soon_threadsafe(lines.put_nowait, line)
+
+        threading.Thread(target=read, daemon=True).start()
+        while line := await lines.get():
+            yield line
 
 
 class _Stdout(anyio.AsyncFile[str]):
