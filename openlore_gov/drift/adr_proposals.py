@@ -1,9 +1,11 @@
 """ADRs that are only proposed, and that the changed code cites as if they were in force."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 from openlore_gov.drift.changed_text import ChangedText
 from openlore_gov.specs import adr_citations
+from openlore_gov.specs.adr_citations import Citation
 from openlore_gov.specs.records import Adr
 
 
@@ -13,7 +15,9 @@ def cited(adrs: list[Adr], texts: list[ChangedText]) -> Iterator[tuple[Adr, Chan
     if not proposed:
         return
     counts = [adr_citations.cited("\n".join(text.added), adrs) for text in texts]
-    totals = {key: sum(each[key] for each in counts) for count in counts for key in count}
+    totals: Counter[Citation] = Counter()
+    for count in counts:
+        totals.update(count)
     for adr in proposed:
         key = adr_citations.of(adr)
         if key in totals and totals[key] == max(totals.values()):
