@@ -13,7 +13,7 @@ ROOT = Path(__file__).parents[3]
 def drift_workflows(repo):
     """Our own, the one that `init` writes, and the manual's."""
     workflow.write(Repository.discover(str(repo.path)), ("team/openlore-gov", "v1"))
-    manual = re.search(r"(?s)```yaml\n(.*?)```", (ROOT / "docs/ci.md").read_text())[1]
+    manual = re.search(r"(?s)```yaml\n(.*?)```", (ROOT / "docs/pull-requests.md").read_text())[1]
     return [(ROOT / ".github/workflows/drift.yml").read_text(), repo.read(workflow.PATH), manual]
 
 
