@@ -1,4 +1,4 @@
-"""The recipes of `docs/workflows.md`, run as they are written."""
+"""The recipes of `docs/formats.md`, run as they are written."""
 
 import re
 import shlex
@@ -9,7 +9,7 @@ import pytest
 from tests.methods import BMAD, BMAD_STORY, GHERKIN, GSD, KIRO, SPEC_KIT, run
 from tests.repo import CONFIG
 
-PAGE = (Path(__file__).parent.parent / "docs/workflows.md").read_text()
+PAGE = (Path(__file__).parent.parent / "docs/formats.md").read_text()
 RECIPES = {
     "spec-kit": [SPEC_KIT],
     "Kiro and cc-sdd": [KIRO],

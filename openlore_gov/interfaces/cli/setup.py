@@ -33,7 +33,7 @@ def command(
     """Do what connect does, and for claude also install the git hooks."""
     if method := next((name for name in tools if name.lower() in ("gsd", "bmad")), None):
         raise click.UsageError(
-            f"{method} is not supported: name the agent that you run it in. See docs/workflows.md"
+            f"{method} is not supported: name the agent that you run it in. See docs/formats.md"
         )
     workspace = console.open(folder)
     site = connections.find_site(
