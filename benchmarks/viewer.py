@@ -1,10 +1,16 @@
-"""How long the map takes to answer in headless Chromium, on Django and on the far smaller Flask."""
+"""How long the viewer takes to answer in headless Chromium.
+
+With no argument, it times the map on Django and on the far smaller Flask. Given the clone of a
+repository with specs, it times a hundred answers to the link suggestions, in a copy of that clone.
+"""
 
 import contextlib
+import itertools
 import json
 import shutil
 import statistics
 import subprocess
+import sys
 from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
@@ -34,10 +40,26 @@ STEPS = {
     "field.value = 'e'; field.dispatchEvent(new Event('input'))",
 }
 
+ANSWERS = 100
+ANSWER_KEYS = "aravx"  # Accept, reject, accept, accept as advisory, reject all.
+READING_MS = 2000  # Between two answers. Ten minutes for a hundred would allow three times this.
+# From a key until other code is painted beside its requirement, and until the answer is written.
+ANSWERED = """async (key) => {
+  const frame = () => new Promise(requestAnimationFrame);
+  const target = () => document.querySelector(".rivals [aria-pressed=true]")?.textContent;
+  const shown = () => location.hash + target();
+  const [before, started] = [shown(), performance.now()];
+  document.body.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
+  do await frame(); while (shown() === before || document.querySelector("[aria-busy]"));
+  await frame();
+  const painted = performance.now() - started;
+  while (document.querySelector(".progress").innerText.includes("Saving")) await frame();
+  return [painted, performance.now() - started];
+}"""
+
 
 @contextlib.contextmanager
 def served(folder: Path) -> Iterator[str]:
-    setting.commit(folder)
     command = [setting.OURS, "view", "--json", "--quiet", "--no-open", "--port", "0"]
     env = setting.environment()
     with subprocess.Popen(command, cwd=folder, env=env, stdout=subprocess.PIPE) as process:
@@ -57,15 +79,22 @@ def visit(page: Page, url: str) -> Iterator[tuple[str, float]]:
         yield name, page.evaluate(TIMED.replace("STEP", step))
 
 
-def main() -> None:
-    small = setting.unpacked("flask", "3.1.0", "viewer-flask")
-    large = setting.django("viewer-django")
-    times = defaultdict(lambda: ([], []))
-    with served(small) as one, served(large) as other, sync_playwright() as playwright:
+@contextlib.contextmanager
+def browser_page() -> Iterator[Page]:
+    with sync_playwright() as playwright:
         browser = playwright.chromium.launch(
             executable_path=shutil.which("chromium"), env=setting.environment()
         )
-        page = browser.new_page()
+        yield browser.new_page()
+
+
+def time_the_map() -> None:
+    small = setting.unpacked("flask", "3.1.0", "viewer-flask")
+    large = setting.django("viewer-django")
+    setting.commit(small)
+    setting.commit(large)
+    times = defaultdict(lambda: ([], []))
+    with served(small) as one, served(large) as other, browser_page() as page:
         for _ in range(RUNS):
             for at, url in enumerate((one, other)):
                 for name, milliseconds in visit(page, url):
@@ -76,5 +105,35 @@ def main() -> None:
         print(f"{name:<28}{flask:8.0f} ms{django:8.0f} ms{django / flask:8.1f}")
 
 
+def time_suggestions(clone: Path) -> None:
+    folder = setting.WORK / "viewer-suggestions"
+    shutil.rmtree(folder, ignore_errors=True)
+    setting.run(clone, "git", "clone", "-q", "--shared", ".", str(folder))
+    times = []
+    with served(folder) as url, browser_page() as page:
+        page.goto(f"{url}#/specs?show=suggestions")
+        page.locator(".source").wait_for(timeout=0)
+        first = page.evaluate("performance.now()")
+        print(page.locator(".progress > span").inner_text())
+        for key in itertools.islice(itertools.cycle(ANSWER_KEYS), ANSWERS):
+            page.wait_for_timeout(READING_MS)
+            if not page.locator(".rivals").count():
+                break
+            is_offered = page.locator(f"[aria-keyshortcuts={key}]").is_enabled()
+            times.append(page.evaluate(ANSWERED, key if is_offered else "a"))
+        if problems := page.locator(".problems").all_inner_texts():
+            sys.exit("\n".join(problems))
+    print(f"Finding them took {first:,.0f} ms. For {len(times)} answers:")
+    print(f"{'':<28}{'Median':>11}{'95th':>11}{'Longest':>11}")
+    for name, each in zip(
+        ("Next card painted", "Answer written"), zip(*times, strict=True), strict=True
+    ):
+        figures = (statistics.median(each), statistics.quantiles(each, n=20)[-1], max(each))
+        print(f"{name:<28}" + "".join(f"{figure:8.0f} ms" for figure in figures))
+
+
 if __name__ == "__main__":
-    main()
+    if clones := sys.argv[1:]:
+        time_suggestions(Path(clones[0]))
+    else:
+        time_the_map()

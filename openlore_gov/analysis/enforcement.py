@@ -3,6 +3,7 @@
 import enum
 import functools
 from collections.abc import Iterable, Iterator
+from typing import Literal
 
 from openlore_gov.analysis.work_tree import WorkTreeAnalysis
 from openlore_gov.code.fingerprints.symbols import MODULE
@@ -16,6 +17,9 @@ from openlore_gov.graph.records import Node
 from openlore_gov.specs.project import Project
 from openlore_gov.specs.records import Link
 
+# What lets a requirement block a commit, or why nothing does.
+Guard = Literal["own link", "spec's link", "only ranked", "history"]
+
 
 class Level(enum.IntEnum):
     UNLINKED = 0
@@ -27,6 +31,30 @@ def of_links(project: Project, links: list[Link]) -> Level:
     """The strongest of a requirement's links. One whose target is missing guards nothing."""
     working = (link for link in links if target_exists(project, link))
     return max((_of_link(project, link) for link in working), default=Level.UNLINKED)
+
+
+def of_requirements(project: Project) -> dict[tuple[str, str], Guard]:
+    """By spec and requirement."""
+    links: dict[tuple[str, str], list[Link]] = {}
+    for link in project.links:
+        links.setdefault((link.spec, link.requirement), []).append(link)
+
+    def can_block(spec: str, requirement: str) -> bool:
+        return of_links(project, links.get((spec, requirement), [])) == Level.CAN_BLOCK
+
+    guards: dict[tuple[str, str], Guard] = {}
+    for spec in project.spec_paths:
+        spec_can_block = can_block(spec, "")
+        for name in project.requirement_names(spec):
+            if project.is_history(spec):
+                guards[spec, name] = "history"
+            elif can_block(spec, name):
+                guards[spec, name] = "own link"
+            elif spec_can_block:
+                guards[spec, name] = "spec's link"
+            else:
+                guards[spec, name] = "only ranked"
+    return guards
 
 
 def of_nodes(analysis: WorkTreeAnalysis, nodes: list[Node]) -> dict[int, Level]:

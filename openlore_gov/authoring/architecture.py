@@ -50,11 +50,19 @@ def draft_adr(
     decision: str = "",
     consequences: str = "",
     base: str | None = None,
+    commit: str = "",
     dry_run: bool = False,
 ) -> Drafted:
-    """Write a proposed ADR whose context lists what this branch does to the architecture."""
+    """Write a proposed ADR whose context lists what this branch does to the architecture.
+
+    With a `commit`, it lists what that commit did.
+    """
     tree = snapshots.of_work_tree(workspace.objects)
-    signs = _evidence(workspace, scope, tree, base, or_last_commit=not title.strip())
+    if commit:
+        signs = _signs_of_commit(workspace, scope, commit)
+        context = f"{context}\n\nThe change is the commit {commit[:10]}.".strip()
+    else:
+        signs = _evidence(workspace, scope, tree, base, or_last_commit=not title.strip())
     if not title.strip() and all(sign.kind == "missing-adr" for sign in signs):
         raise OpenloreError("this change shows nothing to name an ADR after. Give a title")
     texts: dict[Role, str] = {
@@ -73,13 +81,25 @@ def draft_adr(
 
 
 def say_no_decision(
-    workspace: Workspace, scope: Scope, reason: str, actor: Actor, base: str | None = None
+    workspace: Workspace,
+    scope: Scope,
+    reason: str,
+    actor: Actor,
+    base: str | None = None,
+    *,
+    commit: str = "",
 ) -> NoDecision:
-    """Write and stage an acknowledgement of the signs that the commit and its branch show."""
+    """Write and stage an acknowledgement of the signs that the commit and its branch show.
+
+    With a `commit`, it is of the signs of that earlier commit alone.
+    """
     if not reason.strip(". \t\n\u2026"):
         raise OpenloreError("the reason must say why this change needs no decision")
     tree = snapshots.of_work_tree(workspace.objects)
-    signs = _evidence(workspace, scope, tree, base, or_last_commit=True)
+    if commit:
+        signs = _signs_of_commit(workspace, scope, commit)
+    else:
+        signs = _evidence(workspace, scope, tree, base, or_last_commit=True)
     if not signs:
         raise OpenloreError("nothing in this change asks for a decision")
     root = projects.nearest(tree, posixpath.dirname(signs[0].path), workspace.cache)
@@ -120,14 +140,28 @@ def _evidence(
 
     def signs(*spans: tuple[Snapshot, Snapshot]) -> Iterator[Sign]:
         for before, after in {(one.tree, two.tree): (one, two) for one, two in spans}.values():
-            change = ArchitectureChange(workspace, before, after, scope)
-            yield from (sign for sign, _ in change.signs(["off", "ask", "require"]))
+            yield from _signs_between(workspace, scope, before, after)
 
     found = list(signs((last_commit, index), (start, index), (start, tree)))
     # A hook only informs, so on the default branch the commit has been made by now.
     if not found and or_last_commit and (parent := objects.commit("HEAD^")):
         found = list(signs((snapshots.of_commit(objects, parent), last_commit)))
     return noticing.in_order(found)
+
+
+def _signs_of_commit(workspace: Workspace, scope: Scope, name: str) -> list[Sign]:
+    objects = workspace.objects
+    commit = history.require_commit(objects, name)
+    before = snapshots.of_commit(objects, objects.commit(f"{commit.oid}^"))
+    after = snapshots.of_commit(objects, commit)
+    return noticing.in_order(_signs_between(workspace, scope, before, after))
+
+
+def _signs_between(
+    workspace: Workspace, scope: Scope, before: Snapshot, after: Snapshot
+) -> list[Sign]:
+    change = ArchitectureChange(workspace, before, after, scope)
+    return [sign for sign, _ in change.signs(["off", "ask", "require"])]
 
 
 def _keeper(workspace: Workspace, tree: Snapshot, folder: str, scope: Scope) -> Project:

@@ -122,6 +122,13 @@ def findings(
     return found, report.notes
 
 
+def why_unchecked(projects: list[Project]) -> str:
+    """Why no lost name can be reported, or "" if one can."""
+    if all(each.config.gate.policy.get("contradiction") == "off" for each in projects):
+        return "Lost names were not looked for, as the policy turns contradictions off."
+    return _unread_history(projects[0].snapshot.objects.repo)
+
+
 def _finding(lost: LostName) -> Finding:
     statement = lost.statement
     project, name = statement.project, statement.name.text

@@ -10,3 +10,11 @@ requirements:
     - openlore_gov/interfaces/web/export.py::_shared_learnings
   The map agrees with the gate:
     - openlore_gov/analysis/enforcement.py::of_nodes
+  Specs opens on the review of the branch:
+    - openlore_gov/interfaces/web/review.py::listing
+  An answer to a suggestion needs no new search:
+    - openlore_gov/authoring/links/queue.py::waiting
+  An answer to a suggestion can be undone:
+    - openlore_gov/authoring/links/review.py::undo
+  Missing decisions are listed:
+    - openlore_gov/analysis/undecided.py::before_branch

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from openlore_gov.analysis.work_tree import WorkTreeAnalysis
 from openlore_gov.authoring.links.editing import Suggestion
 from openlore_gov.authoring.links.mentions import Mentions
+from openlore_gov.authoring.links.traces import Traces, with_short_names
 from openlore_gov.code.symbol_names import without_overload_number
 from openlore_gov.foundation import documents, globs
 from openlore_gov.specs import adr_markup, front_matter, targets
@@ -64,6 +65,7 @@ def _for_adr(project: Project, adr: Adr, text: str, mentions: Mentions) -> Itera
                 symbol=symbol,
                 score=round((0.45 if doubts else 0.9) / len(places), 3),
                 evidence=(evidence, *doubts),
+                traces=Traces(phrases=with_short_names([phrase]) if symbol else (phrase,)),
             )
 
 

@@ -6,6 +6,7 @@ from functools import partial
 from msgspec import Struct
 from msgspec.structs import replace
 
+from openlore_gov.authoring.links.traces import Traces
 from openlore_gov.code.symbol_names import without_overload_number
 from openlore_gov.drift.anchors import target_exists
 from openlore_gov.drift.judge import require_readable
@@ -35,6 +36,7 @@ class Suggestion(Struct, frozen=True, kw_only=True):
     symbol: str
     score: float = 1
     evidence: tuple[str, ...] = ()
+    traces: Traces = Traces()
     advisory: bool = False
     lenient: bool = False
     is_probable: bool = False  # It is not sure, but the gate's own ranking agrees with it.

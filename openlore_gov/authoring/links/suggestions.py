@@ -14,6 +14,7 @@ from openlore_gov.authoring.links import adr_symbols, agreement, clues, editing
 from openlore_gov.authoring.links.editing import Suggestion
 from openlore_gov.authoring.links.mentions import Mention
 from openlore_gov.authoring.links.scoring import Clues, Ranking, Scorer
+from openlore_gov.authoring.links.traces import Traces, with_short_names
 from openlore_gov.authoring.scenarios import scenario_coverage
 from openlore_gov.code import languages
 from openlore_gov.drift.judge import require_readable
@@ -200,9 +201,10 @@ class _SpecSuggester:
         for at in best:
             if ranking.shares[at] >= _RUNNER_UP * ranking.shares[best[0]]:
                 nodes = self._analysis.call_graph.by_file[files[at].path]
-                evidence = self._evidence(whole, ranking, nodes) or ["nothing fits better"]
+                evidence, traces = self._evidence(whole, ranking, nodes)
+                evidence = evidence or ["nothing fits better"]
                 score = ranking.shares[at] * _fit_factor(ranking.fit[at])
-                yield self._suggestion("", nodes[0].file, "", score, evidence)
+                yield self._suggestion("", nodes[0].file, "", score, evidence, traces)
 
     def _scored(self, part: Part) -> tuple[Ranking, dict[_Target, list[int]], dict[_Target, float]]:
         """A requirement's ranking, and of its best targets the nodes' positions and the scores."""
@@ -240,8 +242,10 @@ class _SpecSuggester:
         for target in ranked:
             if scores[target] >= _RUNNER_UP * scores[ranked[0]]:
                 nodes = [self._nodes[at] for at in groups[target]]
-                if evidence := self._evidence(part, ranking, nodes):
-                    yield self._suggestion(part.requirement, *target, scores[target], evidence)
+                evidence, traces = self._evidence(part, ranking, nodes)
+                if evidence:
+                    score = scores[target]
+                    yield self._suggestion(part.requirement, *target, score, evidence, traces)
 
     def _file_score(self, ranking: Ranking, at: int) -> float:
         """The score of a link to the whole file of the node at this position."""
@@ -265,15 +269,17 @@ class _SpecSuggester:
         share = ranking.shares[members].sum() * _fit_factor(ranking.fit[members].max())
         return float((share * backing * kind_factor) ** _CAUTION)
 
-    def _evidence(self, part: Part, ranking: Ranking, nodes: list[Node]) -> list[str]:
+    def _evidence(
+        self, part: Part, ranking: Ranking, nodes: list[Node]
+    ) -> tuple[list[str], Traces]:
         """The reasons for linking to these nodes, which are all in one file."""
         keys, path = {node.key for node in nodes}, nodes[0].file
         part_clues = self._clues(part.requirement)
-        evidence = list(_mention_evidence(ranking.mentions, keys, path))
+        mentions = _mentions_of(ranking.mentions, keys, path)
+        evidence = list(_mention_evidence(mentions))
         pointers = [*part_clues.pointers, *(self._clues("").pointers if part.requirement else ())]
-        evidence += dict.fromkeys(
-            each.reason for each in pointers if each.path == path and each.node in (None, *keys)
-        )
+        pointers = [each for each in pointers if each.path == path and each.node in (None, *keys)]
+        evidence += dict.fromkeys(each.reason for each in pointers)
         if tests := [part_clues.tested[key] for key in keys & part_clues.tested.keys()]:
             evidence.append(f"the tagged test at {min(tests)} calls it")
         if commits := part_clues.commits.get(path):
@@ -287,7 +293,14 @@ class _SpecSuggester:
             evidence.append("its file fits the whole spec best")
         if evidence and ranking.model_note:
             evidence.append(ranking.model_note)
-        return evidence
+        return evidence, Traces(
+            phrases=(
+                *(each.text for each in mentions if each.kind == "string"),
+                *with_short_names(each.text for each in mentions if each.kind == "symbol"),
+            ),
+            words=tuple(words),
+            lines=tuple(each.line for each in pointers if each.line),
+        )
 
     def _shared_words(self, part: Part, ranking: Ranking, node: Node) -> list[str]:
         """The words that add most to the score: of the node, or for a whole spec, of its file."""
@@ -306,7 +319,13 @@ class _SpecSuggester:
         return self._clues_by_owner.get((self._spec, requirement)) or Clues()
 
     def _suggestion(
-        self, requirement: str, path: str, symbol: str, score: float, evidence: list[str]
+        self,
+        requirement: str,
+        path: str,
+        symbol: str,
+        score: float,
+        evidence: list[str],
+        traces: Traces,
     ) -> Suggestion:
         is_wide = editing.is_wide(self._analysis.call_graph, path, symbol)
         return Suggestion(
@@ -317,20 +336,25 @@ class _SpecSuggester:
             symbol=symbol,
             score=round(float(score), 3),
             evidence=tuple(evidence),
+            traces=traces,
             advisory=not requirement,
             lenient=is_wide and bool(requirement),
         )
 
 
-def _mention_evidence(mentions: list[Mention], keys: set[int], path: str) -> Iterator[str]:
-    """For each kind of mention, the three strongest that match these nodes or their file."""
+def _mentions_of(mentions: list[Mention], keys: set[int], path: str) -> list[Mention]:
+    """Those that match these nodes or their file, the strongest first."""
 
     def matches(mention: Mention) -> bool:
         if mention.kind == "path":
             return any(node.file == path for node in mention.nodes)
         return any(node.key in keys for node in mention.nodes)
 
-    strongest = sorted(filter(matches, mentions), key=lambda mention: -mention.weight)
+    return sorted(filter(matches, mentions), key=lambda mention: -mention.weight)
+
+
+def _mention_evidence(strongest: list[Mention]) -> Iterator[str]:
+    """For each kind of mention, the first three."""
     for kind, lead in _EVIDENCE_LEADS.items():
         if quoted := [f"`{mention.text}`" for mention in strongest if mention.kind == kind]:
             yield f"{lead} {', '.join(quoted[:3])}"

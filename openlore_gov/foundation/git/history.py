@@ -252,15 +252,15 @@ class MainlineCommit(NamedTuple):
     paths: list[str]
 
 
-def mainline(objects: Objects, count: int) -> list[MainlineCommit]:
-    """Return the last commits of HEAD's first-parent history, newest first.
+def mainline(objects: Objects, count: int, tip: str = "HEAD") -> list[MainlineCommit]:
+    """Return the last commits of a first-parent history, newest first.
 
     A merged branch counts as one commit. A commit with no parent in this clone is left out.
     """
-    if not objects.commit("HEAD"):
+    if not objects.commit(tip):
         return []
     log = _log_with_paths(
-        objects, "%H %s", f"-{count}", "--first-parent", "--min-parents=1", "HEAD", "--"
+        objects, "%H %s", f"-{count}", "--first-parent", "--min-parents=1", tip, "--"
     )
     commits = []
     for header, paths in log:

@@ -65,10 +65,19 @@ def build(
         if not fits():
             drafts.pop()
             break
-    growing = [step for draft in drafts for step in draft.ways_to_grow()]
-    while growing:
-        growing = [step for step in growing if _grows(step, fits)]
+    _grow_while(drafts, fits)
     return packet()
+
+
+def of_one(workspace: Workspace, verdict: Verdict, asked: Item, limit: int) -> Item:
+    """One item with its least text, however long that is, and more as far as `limit` allows.
+
+    It is for a screen, on which many lines of context would push the change out of sight.
+    """
+    (draft,) = _drafts(workspace, verdict, [asked])
+    draft.context_levels = 2
+    _grow_while([draft], lambda: len(text.render(Packet((draft.item(),), ()))) <= limit)
+    return draft.item()
 
 
 def in_brief(
@@ -103,6 +112,12 @@ def _drafts(workspace: Workspace, verdict: Verdict, asked: list[Item]) -> Iterat
 _Step = Callable[[int], bool]
 
 
+def _grow_while(drafts: list["_Draft"], fits: Callable[[], bool]) -> None:
+    growing = [step for draft in drafts for step in draft.ways_to_grow()]
+    while growing:
+        growing = [step for step in growing if _grows(step, fits)]
+
+
 def _grows(step: _Step, fits: Callable[[], bool]) -> bool:
     if not step(1):
         return False
@@ -130,6 +145,7 @@ class _Draft:
         self._passages = passages.closest_first(self._in_order, item.finding, changed, lines)
         self._uses = changes.uses_of(self._places[0], stated) if self._places else []
         self.passage_count, self.place_count, self.use_count = _LEAST_PASSAGES, 1, 0
+        self.context_levels = len(_CONTEXTS)  # How many of them it may grow through.
 
     def item(self) -> Item:
         chosen, places = self._passages[: self.passage_count], self._places[: self.place_count]
@@ -172,9 +188,9 @@ class _Draft:
 
     def _show_context(self, more: int) -> bool:
         level = self._contexts.get(self._places[0], 0) + more
-        if level < len(_CONTEXTS):
+        if level < self.context_levels:
             self._contexts[self._places[0]] = level
-        return level < len(_CONTEXTS)
+        return level < self.context_levels
 
 
 def _is_among(use: Excerpt, shown: list[Excerpt]) -> bool:

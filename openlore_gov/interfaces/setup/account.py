@@ -14,7 +14,6 @@ from openlore_gov.drift.findings import Finding
 from openlore_gov.foundation.redaction import redact
 from openlore_gov.foundation.wording import counted, shortened
 from openlore_gov.specs.project import Project
-from openlore_gov.specs.records import Link
 
 _MAX_QUOTE = 200
 
@@ -57,7 +56,8 @@ class Account(Struct, frozen=True):
 
 def take(analysis: WorkTreeAnalysis, past: Replay | None) -> Account:
     """`past` is the replay that chose the links' modes, if this run wrote links."""
-    states = Counter(state for project in analysis.projects for state in _states(project))
+    guards = (enforcement.of_requirements(project) for project in analysis.projects)
+    states = Counter(guard for each in guards for guard in each.values())
     tip = analysis.workspace.objects.commit("HEAD")
     lost, notes = lost_names.findings(analysis.projects, tip, analysis.scope)
     return Account(
@@ -69,28 +69,6 @@ def take(analysis: WorkTreeAnalysis, past: Replay | None) -> Account:
         not_checked=notes,
         example=_example(past) if past else None,
     )
-
-
-def _states(project: Project) -> Iterator[str]:
-    links: dict[tuple[str, str], list[Link]] = {}
-    for link in project.links:
-        links.setdefault((link.spec, link.requirement), []).append(link)
-
-    def can_block(spec: str, requirement: str) -> bool:
-        level = enforcement.of_links(project, links.get((spec, requirement), []))
-        return level == enforcement.Level.CAN_BLOCK
-
-    for spec in project.spec_paths:
-        spec_can_block = can_block(spec, "")
-        for name in project.requirement_names(spec):
-            if project.is_history(spec):
-                yield "history"
-            elif can_block(spec, name):
-                yield "own link"
-            elif spec_can_block:
-                yield "spec's link"
-            else:
-                yield "only ranked"
 
 
 def _example(past: Replay) -> Example | None:

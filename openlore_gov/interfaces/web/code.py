@@ -80,12 +80,17 @@ def file(analysis: WorkTreeAnalysis, path: str) -> Json:
     if not (nodes := analysis.call_graph.by_file.get(path)):
         raise OpenloreError(f"the graph has no file {path}")
     lines = analysis.lines(path)
-    return {
-        "grammar": dialect.grammar if (dialect := languages.graph_dialect_of(path)) else "",
-        "source": "\n".join(lines),
+    return source(analysis, path) | {
         "learnings": [brief(each) for each in delivery.governing(_learnings(analysis), [path])],
         "symbols": {each.symbol: _symbol(analysis, each, lines) for each in nodes},
     }
+
+
+def source(analysis: WorkTreeAnalysis, path: str) -> Json:
+    dialect = languages.graph_dialect_of(path)
+    if not (dialect and analysis.snapshot.blob(path)):
+        raise OpenloreError(f"there is no source file {path}")
+    return {"grammar": dialect.grammar, "source": "\n".join(analysis.lines(path))}
 
 
 def likely(analysis: WorkTreeAnalysis, path: str, symbol: str) -> list[Json]:

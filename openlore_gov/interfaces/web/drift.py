@@ -12,6 +12,7 @@ from openlore_gov.authoring.links import ack, by_hand, repair
 from openlore_gov.authoring.links.ack_selection import can_acknowledge
 from openlore_gov.code.source import SourceFile
 from openlore_gov.code.symbol_names import with_path
+from openlore_gov.drift import lost_names
 from openlore_gov.drift.anchors import target_exists
 from openlore_gov.drift.findings import DECISION_KINDS, Finding, Verdict
 from openlore_gov.foundation.actors import Actor
@@ -34,16 +35,20 @@ def of_branch(analysis: WorkTreeAnalysis) -> Json:
 
     Those that only the staged change has cannot be cleared in the page, so they are only counted.
     """
-    verdict = _verdict(analysis, version.of_git(analysis), Selection())
+    verdict = branch_verdict(analysis)
     staged = _verdict(analysis, version.of_everything(analysis), Selection(staged=True))
     shown = {_key(each) for each in verdict.blocking}
     return {
-        "findings": [_row(analysis, verdict, each, is_standing=False) for each in _shown(verdict)],
+        "findings": [row(analysis, verdict, each) for each in _shown(verdict)],
         "onlyStaged": sum(
             _key(each) not in shown for each in _shown(staged) if each in staged.blocking
         ),
         "unparsed": list(_newly_unparsed(analysis, verdict)),
     }
+
+
+def branch_verdict(analysis: WorkTreeAnalysis) -> Verdict:
+    return _verdict(analysis, version.of_git(analysis), Selection())
 
 
 def standing(analysis: WorkTreeAnalysis) -> Json:
@@ -55,8 +60,9 @@ def standing(analysis: WorkTreeAnalysis) -> Json:
         if each.cleared or each.kind != "gap" or each.severity != "info"
     ]
     return {
-        "findings": [_row(analysis, verdict, each, is_standing=True) for each in shown],
+        "findings": [row(analysis, verdict, each, is_standing=True) for each in shown],
         "advisory": len(_shown(verdict)) - len(shown),
+        "namesNotChecked": lost_names.why_unchecked(analysis.projects),
     }
 
 
@@ -73,7 +79,7 @@ def acknowledge(analysis: WorkTreeAnalysis, actor: Actor, given: Acknowledging) 
     verdict = (
         check(analysis.workspace, Selection(debt=True), narrow)
         if given.is_standing
-        else _verdict(analysis, version.of_git(analysis), Selection())
+        else branch_verdict(analysis)
     )
     found = [each for each in verdict.findings if _key(each) == given.key and can_acknowledge(each)]
     version.require_seen([given.seen], [_seen(each) for each in found], "that finding")
@@ -164,8 +170,8 @@ def _shown(verdict: Verdict) -> list[Finding]:
     return [each for each in (*verdict.findings, *acknowledged) if each.kind not in DECISION_KINDS]
 
 
-def _row(
-    analysis: WorkTreeAnalysis, verdict: Verdict, finding: Finding, *, is_standing: bool
+def row(
+    analysis: WorkTreeAnalysis, verdict: Verdict, finding: Finding, *, is_standing: bool = False
 ) -> Json:
     return issue(finding) | {
         "key": _key(finding),

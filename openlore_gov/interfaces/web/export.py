@@ -55,6 +55,7 @@ def export(analysis: WorkTreeAnalysis) -> tuple[str, list[str]]:
     answers.ask("overview")
     _code(analysis, answers)
     _specs(answers)
+    _suggestions(answers)
     _decisions(analysis, answers)
     _shared_learnings(analysis, answers)
     start: dict[str, object] = {"exported": timestamp(), "answers": answers.redacted()}
@@ -63,7 +64,6 @@ def export(analysis: WorkTreeAnalysis) -> tuple[str, list[str]]:
 
 def _code(analysis: WorkTreeAnalysis, answers: _Answers) -> None:
     paths = answers.ask("map").get("files", [])
-    paths = dict.fromkeys([*paths, *(each["path"] for each in answers.ask("suggestions"))])
     for path in analysis.progress("Exporting", len(paths), iter(paths)):
         for symbol in answers.ask("file", path).get("symbols", ()):
             answers.ask("likely", path, symbol)
@@ -72,12 +72,25 @@ def _code(analysis: WorkTreeAnalysis, answers: _Answers) -> None:
 def _specs(answers: _Answers) -> None:
     answers.ask("drift")
     answers.ask("debt")
+    for finding, *_ in answers.ask("review").get("requirements", ()):
+        answers.ask("passages", finding["spec"], finding["requirement"])
     for spec in answers.ask("specs").get("specs", ()):
         for each in spec["requirements"]:
             answers.ask("requirement", spec["name"], each["name"])
 
 
+def _suggestions(answers: _Answers) -> None:
+    suggestions = answers.ask("suggestions")
+    for path in dict.fromkeys(each["path"] for each in suggestions):
+        answers.ask("source", path)
+    owners = ((each["label"], each["requirement"] or "") for each in suggestions if each["spec"])
+    for owner in dict.fromkeys(owners):
+        answers.ask("wording", *owner)
+
+
 def _decisions(analysis: WorkTreeAnalysis, answers: _Answers) -> None:
+    answers.ask("undecided")
+    answers.ask("undecided-commits")
     names = [each["id"] for each in answers.ask("decisions").get("waiting", ())]
     for entry in answers.ask("timeline"):
         if entry.decision:

@@ -13,7 +13,10 @@ from openlore_gov.interfaces.web import (
     drift,
     learnings,
     overview,
+    review,
     specs,
+    suggestions,
+    undecided,
     version,
 )
 
@@ -22,9 +25,12 @@ QUICK: dict[str, Callable[..., Any]] = {
     "version": version.of_everything,
     "overview": overview.overview,
     "drift": drift.of_branch,
+    "review": review.listing,
+    "passages": review.passages,
     "specs": specs.listing,
     "decisions": decisions.queue,
     "decision": decisions.detail,
+    "undecided": undecided.on_branch,
     "timeline": decisions.entries,
     "adr": decisions.adr,
     "governed": decisions.governed,
@@ -41,9 +47,15 @@ OF_THE_GRAPH: dict[str, Callable[..., Any]] = {
     "likely": code.likely,
     "search": code.search,
     "requirement": specs.requirement,
-    "suggestions": specs.suggested,
+    "suggestions": suggestions.listing,
+    # These two need no graph. They are here so as not to wait behind an answer that is written.
+    "wording": specs.wording,
+    "source": code.source,
 }
-OF_HISTORY: dict[str, Callable[..., Any]] = {"debt": drift.standing}
+OF_HISTORY: dict[str, Callable[..., Any]] = {
+    "debt": drift.standing,
+    "undecided-commits": undecided.before_branch,
+}
 # Each table has a thread of its own, so a slow question holds up only those of its table.
 QUESTIONS_BY_WORKER = (QUICK, OF_THE_GRAPH, OF_HISTORY)
 # An action takes a `WorkTreeAnalysis`, the person, and `given`, whose type is the request's schema.
@@ -52,10 +64,13 @@ ACTIONS: dict[str, Callable[..., str | dict[str, str]]] = {
     "acknowledge": drift.acknowledge,
     "fix-links": drift.fix,
     "replace-link": drift.replace_link,
-    "judge-suggestion": specs.judge,
+    "judge-suggestion": suggestions.judge,
+    "undo-judgement": suggestions.undo,
     "review-decision": decisions.review,
     "edit-decision": decisions.edit,
     "write-back": decisions.write_back,
+    "draft-adr": undecided.draft_adr,
+    "say-no-decision": undecided.say_no_decision,
     "add-learning": learnings.add,
     "review-learning": learnings.review_learning,
     "set-mode": learnings.set_mode,

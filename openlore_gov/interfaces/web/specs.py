@@ -1,25 +1,18 @@
-"""Requirements with their links and tests, and the links that they could have."""
+"""Requirements with their links and tests."""
 
 import textwrap
 
-from msgspec import Struct
-
 from openlore_gov.analysis import enforcement, governance
 from openlore_gov.analysis.work_tree import WorkTreeAnalysis, cached_by_files
-from openlore_gov.authoring.links import editing, review, suggestions
-from openlore_gov.authoring.links.editing import Suggestion
 from openlore_gov.authoring.scenarios import scenario_coverage
 from openlore_gov.authoring.scenarios.scenario_coverage import ScenarioTests
 from openlore_gov.drift.anchors import target_exists
-from openlore_gov.foundation.actors import Actor
 from openlore_gov.foundation.errors import OpenloreError
 from openlore_gov.graph import reach
 from openlore_gov.graph.call_graph import walk
 from openlore_gov.graph.records import Node
 from openlore_gov.interfaces.mcp.tools.tool import Json
-from openlore_gov.interfaces.reports.links import suggestion_json
-from openlore_gov.interfaces.web import version
-from openlore_gov.specs import parts, targets
+from openlore_gov.specs import parts
 from openlore_gov.specs.formats import Format
 from openlore_gov.specs.outline import Part
 from openlore_gov.specs.project import Project
@@ -38,15 +31,19 @@ def listing(analysis: WorkTreeAnalysis) -> Json:
         for link in project.links:
             links.setdefault(link.key[:2], []).append(link)
             by_owner.setdefault(link.key[:2], []).append(_link(project, link))
+        guards = enforcement.of_requirements(project)
         for name, path in project.spec_paths.items():
             spec = project.spec(name)
             assert spec
             without_code = {} if project.faults else project.without_code(name)
+            ids = {part.requirement for part in parts.of(project, path) if part.is_named_by_id}
             requirements = [
                 {
                     "name": each.name,
                     "statement": each.statement,
+                    "isNamedById": each.name in ids,
                     "links": by_owner.get((name, each.name), []),
+                    "guard": guards.get((name, each.name), "only ranked"),
                     "hasNoCode": each.name in without_code and (name, each.name) not in by_owner,
                     "level": int(enforcement.of_links(project, links.get((name, each.name), []))),
                 }
@@ -68,12 +65,8 @@ def listing(analysis: WorkTreeAnalysis) -> Json:
 
 def requirement(analysis: WorkTreeAnalysis, label: str, name: str) -> Json:
     project, spec = governance.require_spec(analysis, label)
-    path, name = project.spec_paths[spec], project.named(spec, name)
-    part = next(
-        (each for each in parts.of(project, path) if name and each.requirement == name), None
-    )
-    if part is None:
-        raise OpenloreError(f"{label} has no requirement {name!r}")
+    part = _require_part(project, spec, name)
+    path, name = project.spec_paths[spec], part.requirement
     links = (each for each in project.links_of(spec, name) if each.requirement)
     tests = _tests_near(
         analysis, [node for each in links for node in governance.linked(analysis, each)]
@@ -95,52 +88,31 @@ def requirement(analysis: WorkTreeAnalysis, label: str, name: str) -> Json:
     }
 
 
+def wording(analysis: WorkTreeAnalysis, label: str, name: str) -> str:
+    """A requirement with its scenarios, as Markdown. With no name, what its spec is about."""
+    project, spec = governance.require_spec(analysis, label)
+    if name:
+        part = _require_part(project, spec, name)
+        is_markdown = not project.format_of(spec).is_executable
+        return part.text if is_markdown else textwrap.indent(part.text, "    ")
+    found = project.spec(spec)
+    assert found
+    return "\n".join([found.purpose, "", *(f"- {each}" for each in found.requirements)])
+
+
+def _require_part(project: Project, spec: str, name: str) -> Part:
+    name = project.named(spec, name)
+    for part in parts.of(project, project.spec_paths[spec]):
+        if name and part.requirement == name:
+            return part
+    raise OpenloreError(f"{spec} has no requirement {name!r}")
+
+
 def _without_scenarios(spec_format: Format, part: Part) -> str:
     """As Markdown. Gherkin is none, and is shown whole, with its tables and doc strings."""
     if spec_format.is_executable:
         return textwrap.indent(part.text, "    ")
     return part.text.partition("\n#")[0] if part.scenarios else part.text
-
-
-def suggested(analysis: WorkTreeAnalysis) -> list[Json]:
-    return _suggested(analysis, version.of_git(analysis))
-
-
-class Judgement(Struct, kw_only=True):
-    project: str
-    spec: str | None
-    requirement: str | None
-    adr: str | None
-    target: str
-    advisory: bool
-    lenient: bool = False
-    accept: bool
-
-
-def judge(analysis: WorkTreeAnalysis, actor: Actor, given: Judgement) -> str:
-    spec, name, adr = given.spec or "", given.requirement or "", given.adr or ""
-    project = next((each for each in analysis.projects if each.root == given.project), None)
-    if project is None:
-        raise OpenloreError(f"there is no {adr or f'{spec} › {name}'} any more")
-    path, symbol = targets.split(given.target)
-    suggestion = Suggestion(
-        project=project,
-        spec=spec,
-        requirement=name,
-        adr=adr,
-        path=path,
-        symbol=symbol,
-        advisory=given.advisory,
-        lenient=given.lenient,
-    )
-    if given.accept:
-        review.accept(suggestion)
-        # A target that the spec links already keeps its mode, whichever was asked for.
-        (written,) = editing.with_one_mode_for_each_target([suggestion])
-        mode = "" if adr else f" ({written.link.mode or 'strict'})"
-        return f"Linked {given.target}{mode}. Commit {suggestion.link.source}."
-    review.reject(suggestion)
-    return f"Rejected {given.target}. Commit {suggestion.link.source}."
 
 
 def _link(project: Project, link: Link) -> Json:
@@ -163,14 +135,3 @@ def _tests_near(analysis: WorkTreeAnalysis, linked: list[Node]) -> list[Node]:
     reached = walk((each.key for each in linked), call_graph.callers, _TEST_DISTANCE)
     nodes = (call_graph.nodes[key] for key in reached)
     return [each for each in nodes if each.role == "test" and reach.is_test(each)]
-
-
-@cached_by_files
-def _suggested(analysis: WorkTreeAnalysis, git_version: str) -> list[Json]:
-    """`git_version` is only there for the cache key."""
-
-    def row(each: Suggestion) -> Json:
-        label = each.spec and governance.spec_label(analysis, each.project.root, each.spec)
-        return suggestion_json(each) | {"label": label, "path": each.path, "symbol": each.symbol}
-
-    return [row(each) for each in editing.existing(suggestions.suggest(analysis))]

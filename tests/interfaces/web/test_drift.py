@@ -4,7 +4,7 @@ from openlore_gov.analysis.work_tree import WorkTreeAnalysis
 from openlore_gov.foundation.actors import current_actor
 from openlore_gov.foundation.errors import OpenloreError
 from openlore_gov.foundation.workspace import Workspace
-from openlore_gov.interfaces.web import drift
+from openlore_gov.interfaces.web import drift, review
 from tests.interfaces.web.test_code import ask
 from tests.repo import LINKS, LOGIN
 
@@ -36,3 +36,22 @@ def test_an_unclosed_brace_is_named_and_removes_no_function(shop):
     answer = ask(shop, drift.of_branch)
     assert answer["unparsed"] == ["a.ts"]
     assert {(each["kind"], each["isBlocking"]) for each in answer["findings"]} == {("gap", True)}
+
+
+def test_the_review_has_the_branchs_commits_and_its_uncommitted_work(shop):
+    assert not ask(shop, review.listing)["changedFiles"]
+    shop.sh("git switch -qc stricter")
+    shop.edit(LOGIN, ">= 5", "> 4").commit().edit(LOGIN, "True", "False")
+    listed = [findings[0]["requirement"] for findings in ask(shop, review.listing)["requirements"]]
+    printed = shop.json("openlore review --base main")["requirements"]
+    assert listed == [each["requirement"] for each in printed]
+    assert sorted(listed) == ["Cookie", "Lockout"]
+    shown = ask(shop, review.passages, "auth", "Lockout")
+    assert "five failures" in shown["passages"][0].text
+    assert any(x[0] == "+" and "failures > 4" in x for x in shown["excerpts"][0].lines)
+
+
+def test_a_partial_clone_does_not_claim_that_no_requirement_is_false(shop):
+    assert not ask(shop.commit(), drift.standing)["namesNotChecked"]
+    shop.sh("git config remote.origin.promisor true")
+    assert "partial" in ask(shop, drift.standing)["namesNotChecked"]

@@ -12,11 +12,12 @@ from tests.webshop import LOGIN as SIGN_IN
 MARKUP = "</script><img src=x onerror=alert(1)> ![a](x) [b](javascript:c) $nonce"
 EMPTY = {
     "map": "openlore analyze",
-    "specs": "openlore generate",
+    "specs?show=requirements": "openlore generate",
     "specs?show=drift": "Nothing has drifted",
     "specs?show=suggestions": "No link is suggested",
     "decisions": "openlore decisions record",
     "decisions?show=timeline": "Nothing has been decided",
+    "decisions?show=missing": "No decision seems to be missing",
     "learnings": "openlore connect",
     "activity": "openlore hooks install",
     "activity?show=telemetry": "OPENLORE_TELEMETRY=1",
@@ -37,6 +38,8 @@ def test_each_empty_page_says_what_to_do_next(repo, view, page):
     for place, advice in EMPTY.items():
         page.goto(f"{viewer.origin}/#/{place}")
         expect(page.locator(".empty")).to_contain_text(advice)
+    page.get_by_role("link", name="Specs").click()
+    expect(page.locator(".sheet")).to_contain_text(re.compile("Nothing to review.*no specs yet"))
     viewer.stop()
     expect(page.get_by_role("alert").first).to_contain_text("has stopped")
 
@@ -107,6 +110,7 @@ def test_text_of_the_repository_stays_text_also_in_an_export(shop, view, page, t
         for place in (
             f"map?file={LOGIN}&symbol=issue_cookie",
             "specs?spec=auth&requirement=Cookie",
+            "specs",
             "specs?show=drift",
             "decisions",
             "decisions?show=timeline",
@@ -131,7 +135,8 @@ def test_an_export_is_read_only_and_holds_nothing_private(shop, page, tmp_path):
     assert shop.json(f"openlore view --export {file}")["problems"] == []
     for private in (secret, "untracked thought", "Whisper", "unreviewed idea", "privately"):
         assert private not in file.read_text()
-    for place, text in [("learnings", "story file"), ("specs?show=drift", "lock_out changed")]:
+    places = {"learnings": "story file", "specs?show=drift": "lock_out changed", "specs": "Lockout"}
+    for place, text in places.items():
         page.goto(f"{file.as_uri()}#/{place}")
         expect(page.locator("article h2")).to_contain_text(text)
         expect(page.locator(".banner")).to_contain_text("read-only")
@@ -172,6 +177,8 @@ def test_a_spec_that_is_history_is_labelled(shop, view, page):
     shop.write({".openlore/config.json": {"specs": {"history": ["auth"]}}}).commit()
     page.goto(view(shop).url)
     page.get_by_role("link", name="Specs").first.click()
+    expect(page.locator(".glance strong")).to_have_text(["0", "0", "2", "0"])
+    page.locator(".glance a", has_text="history").click()
     for name in ("auth", "Lockout"):
         page.get_by_role("link", name=name).first.click()
         expect(page.locator("h2", has_text=name).locator("+ p")).to_contain_text("history")

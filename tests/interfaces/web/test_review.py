@@ -1,6 +1,7 @@
 """Reviews in a real browser, and what they leave in git."""
 
 import json
+import re
 
 from playwright.sync_api import expect
 
@@ -148,10 +149,10 @@ def test_the_page_never_looks_clean_when_the_gate_would_not_pass(shop, view, pag
 
 
 def test_a_gap_appears_beside_its_diff_and_is_acknowledged_by_keyboard(hooked, view, page):
-    page.goto(f"{view(hooked).url}#/specs?show=drift")
-    expect(page.get_by_text("Nothing has drifted")).to_be_visible()
+    page.goto(f"{view(hooked).url}#/specs")
+    expect(page.get_by_text("Nothing to review")).to_be_visible()
     hooked.edit(LOGIN, ">= 5", "> 4").sh("git commit -am x", code=1)
-    expect(page.locator("blockquote")).to_contain_text("lock after five failures")
+    expect(page.locator("blockquote").first).to_contain_text("lock after five failures")
     expect(page.locator(".diff .added")).to_contain_text("failures > 4")
     page.keyboard.press("a")
     page.keyboard.type("Still five.")
@@ -183,7 +184,7 @@ def test_older_drift_is_acknowledged_and_moved_links_are_mended(shop, view, page
     press(page, "Mend all links to what has moved", told="Mended 1 link")
     assert "make_cookie" in shop.read(LINKS)
     shop.edit(LOGIN, "def lock_out(failures):\n    return failures > 4\n", "")
-    page.locator(".rows h3:text('Closes the gate') + a", has_text="Lockout").click()
+    page.locator(".rows h3:text('Blocks a commit') + a", has_text="Lockout").click()
     press(page, "Remove the link", told="Removed the link")
     page.get_by_role("link", name="Requirements").click()
     press(page, "no link 1")
@@ -214,27 +215,38 @@ def test_a_link_that_is_new_on_the_branch_is_mended_too(published, view, page):
     published.sh("openlore link add auth#Cookie shop/tax.py::rate")
     published.commit().edit("shop/tax.py", "rate", "share")
     page.goto(f"{view(published).url}#/specs?show=drift")
-    expect(page.locator(".rows h3")).to_have_text("Closes the gate")
+    expect(page.locator(".rows h3")).to_have_text("Blocks a commit")
     press(page, "Mend all links to what has moved", told="Mended 1 link")
     assert "tax.py::share" in published.read(LINKS)
 
 
-def test_suggestions_are_accepted_and_rejected(shop, view, page):
+def test_suggestions_are_judged_by_keyboard_without_waiting_for_the_server(shop, view, page):
     shop.sh(f"git rm -q {LINKS}")
-    page.goto(f"{view(shop).url}#/specs?show=suggestions")
-    page.locator(".rows a", has_text="Cookie").filter(has_text="issue_cookie").first.click()
+    padding = "".join(f"    step{number} = {number}\n" for number in range(80))
+    shop.edit(LOGIN, "    return failures", f"{padding}    return failures").commit()
+    viewer, held = view(shop), []
+    page.goto(f"{viewer.url}#/specs?show=suggestions&spec=auth&requirement=Cookie")
     expect(page.locator(".source")).to_contain_text("httponly")
-    press(page, "Accept", told="Linked")
-    page.locator(".rows a", has_text="Lockout").filter(has_text="lock_out").first.click()
-    expect(page.locator(".source")).to_contain_text("failures")
-    press(page, "Reject", told="Rejected")
+    page.route("**/api/judge-suggestion", lambda route: held.append(route))
+    page.keyboard.press("v")
+    expect(page.locator(".progress")).to_contain_text(re.compile("1 answered.*Saving"))
+    expect(page.locator("article h2")).not_to_contain_text("Cookie")
+    page.unroute_all()
+    expect(page.locator(".progress")).to_contain_text("issue_cookie (advisory)")
+    assert "advisory" in shop.read(LINKS)
+    page.keyboard.press("u")
+    expect(page.locator("article h2")).to_contain_text("Cookie")
+    expect(page.locator(".progress")).to_contain_text("undone")
+    assert not shop.sh("git status --short")
+
+    page.keyboard.press("a")
+    page.locator(".rows a", has_text="Lockout").click()
+    expect(page.locator(".source mark", has_text="failures").first).to_be_in_viewport()
+    page.keyboard.press("m")
+    expect(page.locator(".source mark", has_text="failures").last).to_be_in_viewport()
+    page.keyboard.press("x")
+    expect(page.locator(".progress")).to_contain_text("Rejected")
     assert f"{LOGIN}::lock_out" not in str(shop.json("openlore link")["suggestions"])
     shop.commit().edit(LOGIN, "True", "False").edit(LOGIN, ">= 5", "> 5")
     assert shop.found() == ["warning gap Cookie issue_cookie"]
     assert not shop.sh(f"git diff HEAD -- {SPEC}")
-    shop.sh(f"git checkout -q . && git rm -q {LINKS}")
-    page.reload()
-    page.locator(".rows a", has_text="Cookie").filter(has_text="issue_cookie").first.click()
-    expect(page.locator(".split > nav")).to_contain_text(" left")
-    press(page, "Accept as advisory", told="(advisory)")
-    assert "advisory" in shop.read(LINKS)

@@ -88,6 +88,7 @@ def _from_line(
             node=node.key if node else None,
             weight=_IN_SYMBOL if node else _IN_FILE,
             reason=f"line {line} cites the requirement",
+            line=line,
             is_sure=bool(node and node.role == "product"),
         )
         return

@@ -20,6 +20,7 @@ class Pointer(Struct, frozen=True, kw_only=True):
     node: int | None = None  # Its key. None for the whole file.
     weight: float  # In log odds.
     reason: str
+    line: int = 0  # Where the file cites the requirement, if it does.
     is_sure: bool = False  # The code itself says so, which needs no shared words.
 
 

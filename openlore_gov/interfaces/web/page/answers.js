@@ -5,14 +5,16 @@ import { request, start } from "#page/server.js";
 /** @import { Answer, Answers } from "#page/shapes.js" */
 
 const POLL_MS = 1000;
-const version = signal("");
+/** It counts the changes. So a change that is undone is still noticed by an answer on its way. */
+const version = signal(0);
+let lastSeen = "";
 /** @type {Map<string, Cell>} */
 const cells = new Map();
 
 class Cell {
   answer = signal(/** @type {Answer<any> & {text?: string}} */ ({}));
-  version = "";
-  answered = signal("");
+  version = 0;
+  answered = signal(0);
   isAsking = false;
 
   /** @param {string[]} key */
@@ -54,7 +56,9 @@ export const isCurrent = (name) =>
 
 export async function lookAgain() {
   const { value, error } = await request("version");
-  version.value = value ?? error;
+  if ((value ?? error) === lastSeen) return;
+  lastSeen = value ?? error;
+  version.value += 1;
 }
 
 export async function follow() {

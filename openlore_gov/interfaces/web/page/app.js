@@ -11,6 +11,7 @@ import { Count, Empty, moment, Problem, Words } from "#page/parts/basics.js";
 import { address, route } from "#page/routes.js";
 import { connection, start } from "#page/server.js";
 import { SpecsPage } from "#page/specs/page.js";
+import { useBlockingCount } from "#page/specs/review.js";
 import { switchTheme, theme } from "#page/theme.js";
 
 const PAGES = [
@@ -47,7 +48,7 @@ function Header({ title }) {
   const waiting = {
     decisions: useAnswer("decisions").value?.waiting.length,
     learnings: useAnswer("learnings").value?.learnings.filter((each) => each.waits).length,
-    specs: useAnswer("drift").value?.findings.filter((each) => each.isBlocking).length,
+    specs: useBlockingCount(),
   };
   useEffect(() => {
     document.title = [title, repository?.name, "openlore"].filter(Boolean).join(" · ");
@@ -57,8 +58,7 @@ function Header({ title }) {
     <strong>${repository?.name ?? "openlore"}</strong>
     <nav class="tabs" aria-label="Pages">
       ${PAGES.map(({ name, title: own }, at) => {
-        const to = address(name, { show: name === "specs" && waiting.specs ? "drift" : null });
-        return html`<a href=${to} aria-current=${own === title ? "page" : null}
+        return html`<a href=${address(name)} aria-current=${own === title ? "page" : null}
           aria-keyshortcuts=${at + 1}>${own}<${Count} of=${waiting[name]} /></a>`;
       })}
     </nav>

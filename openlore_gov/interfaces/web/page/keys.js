@@ -1,12 +1,14 @@
 // The keyboard. An element says which key it takes, in `aria-keyshortcuts`.
+import { go } from "#page/routes.js";
 
 export const KEYS = [
   ["1 – 5", "Go to a page"],
   ["/", "Search or filter"],
   ["j, k", "Next or previous in the list"],
   ["a, r", "Go to approve or reject. Enter then does it"],
+  ["a, v, r, x", "Answer a link suggestion at once"],
   ["e", "Edit"],
-  ["u", "One level up on the map"],
+  ["u", "Undo that answer, or go one level up on the map"],
   ["t", "Light or dark"],
   ["Esc", "Leave a field"],
   ["?", "These keys"],
@@ -25,7 +27,8 @@ export function onKey(event) {
   const keyed = isTyping ? [] : document.querySelectorAll("[aria-keyshortcuts]");
   const own = [...keyed].find((each) => each.ariaKeyShortcuts === event.key);
   if (step) move(step);
-  // One stray key never approves anything.
+  else if (event.repeat) return;
+  // One stray key never does what cannot be undone.
   else if (own instanceof HTMLElement) own[own.matches("a, .harmless") ? "click" : "focus"]();
   else return;
   event.preventDefault();
@@ -35,8 +38,10 @@ export function onKey(event) {
 function move(step) {
   const links = [...document.querySelectorAll(".rows a")];
   const focused = links.findIndex((each) => each.matches(":focus"));
-  const at = focused >= 0 ? focused : links.findIndex((each) => each.ariaCurrent);
+  const chosen = links.findIndex((each) => each.ariaCurrent);
+  const at = chosen >= 0 ? chosen : focused;
   const next = /** @type {HTMLElement | undefined} */ (links[at + step]);
   next?.focus();
-  if (next?.closest(".split")) next.click();
+  // Unlike a click, this takes effect before the next key does.
+  if (next?.closest(".split")) go(`${next.getAttribute("href")}`);
 }

@@ -1,4 +1,4 @@
-// What the questions of `questions.py` answer, as far as the page reads it.
+// What the questions of `routes.py` answer, as far as the page reads it.
 
 export interface Finding {
   key: string;
@@ -11,6 +11,8 @@ export interface Finding {
   domain: string | null;
   requirement: string | null;
   rule: string | null;
+  specPath: string | null;
+  specLine: number | null;
   quote: string | null;
   note: string | null;
   path: string;
@@ -41,6 +43,8 @@ export interface Requirement {
   name: string;
   statement: string;
   links: Link[];
+  isNamedById: boolean;
+  guard: "own link" | "spec's link" | "only ranked" | "history";
   hasNoCode: boolean;
   level: number;
 }
@@ -67,8 +71,39 @@ export interface Suggestion {
   score: number;
   evidence: string[];
   confident: boolean;
+  probable: boolean;
   advisory: boolean;
   lenient: boolean;
+  position: number;
+  strength: "confident" | "probable" | "possible" | "weak";
+  lines: [number, number] | null;
+  traces: Traces;
+}
+
+export interface Traces {
+  phrases: string[];
+  /** Each shared word, in the forms that the code has. */
+  words: string[][];
+  lines: number[];
+}
+
+export interface Excerpt {
+  path: string;
+  line: number;
+  header: string;
+  lines: string[];
+}
+
+export interface UndecidedChange {
+  id: string;
+  seen: string;
+  message: string;
+  title: string;
+  signs: { text: string; path: string; line: number }[];
+  /** Only an earlier commit has this, and only the branch has the next two. */
+  commit?: { oid: string; date: string; subject: string };
+  suggestion?: string;
+  isBlocking?: boolean;
 }
 
 export interface Decision {
@@ -173,7 +208,16 @@ export interface Answers {
   version: string;
   overview: { name: string; branch: string | null; commit: string };
   drift: { findings: Finding[]; onlyStaged: number; unparsed: string[] };
-  debt: { findings: Finding[]; advisory: number };
+  debt: { findings: Finding[]; advisory: number; namesNotChecked: string };
+  review: { base: string; changedFiles: number; requirements: Finding[][]; others: Finding[] };
+  passages: {
+    passages: { text: string }[];
+    proposals: { text: string }[];
+    excerpts: Excerpt[];
+    uses: Excerpt[];
+    passagesLeftOut: number;
+    excerptsLeftOut: number;
+  };
   specs: { specs: Spec[]; problems: string[] };
   requirement: {
     line: number;
@@ -183,6 +227,8 @@ export interface Answers {
     testCount: number;
   };
   suggestions: Suggestion[];
+  wording: string;
+  source: { grammar: string; source: string };
   map: {
     clusters: { name: string; files: number[] }[];
     files: string[];
@@ -225,6 +271,8 @@ export interface Answers {
   likely: { spec: string; requirement: string; text: string; isProposed: boolean }[];
   decisions: { waiting: Decision[]; approved: Decision[]; problems: string[] };
   decision: DecisionInFull;
+  undecided: UndecidedChange[];
+  "undecided-commits": { changes: UndecidedChange[]; commits: number };
   timeline: Moment[];
   adr: { title: string; text: string; level: number }[];
   governed: {

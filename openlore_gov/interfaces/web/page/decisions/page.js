@@ -1,6 +1,7 @@
 import { useAnswer } from "#page/answers.js";
 import { Decision, Status } from "#page/decisions/decision.js";
 import { Timeline } from "#page/decisions/timeline.js";
+import { Undecided } from "#page/decisions/undecided.js";
 import { html } from "#page/libraries.js";
 import { Empty, Problems, Tabs, Waiting } from "#page/parts/basics.js";
 import { Split } from "#page/parts/lists.js";
@@ -9,13 +10,20 @@ import { address } from "#page/routes.js";
 /** @param {{given: import("#page/routes.js").Given}} props */
 export function DecisionsPage({ given }) {
   const count = useAnswer("decisions").value?.waiting.length;
-  const isPast = given.show === "timeline";
-  const tabs = [
-    { title: "Review", to: address("decisions"), isShown: !isPast, count },
-    { title: "Timeline", to: address("decisions", { show: "timeline" }), isShown: isPast },
+  const missing = useAnswer("undecided").value?.length;
+  const parts = [
+    { title: "Review", view: Queue, count },
+    { title: "Timeline", view: Timeline, show: "timeline" },
+    { title: "Missing decisions", view: Undecided, show: "missing", count: missing },
   ];
+  const shown = parts.find((each) => each.show === given.show) ?? parts[0];
+  const tabs = parts.map((each) => ({
+    ...each,
+    to: address("decisions", { show: each.show }),
+    isShown: each === shown,
+  }));
   return html`<div class="toolbar"><${Tabs} tabs=${tabs} /></div>
-    <${isPast ? Timeline : Queue} id=${given.id} />`;
+    <${shown.view} id=${given.id} />`;
 }
 
 /** @param {{id?: string}} props */

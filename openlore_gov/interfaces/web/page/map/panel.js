@@ -69,7 +69,7 @@ export function SymbolPanel({ code, look, findings }) {
     ${section("Drift", drifted)}
     ${file && section("Governed by", governors(file, code))}
     ${file && section("Likely requirements", list(likely, likelyRow))}
-    ${file ? html`<${Source} file=${file} symbol=${code.symbol} />` : html`<${Waiting} answer=${answer} />`}
+    ${file ? html`<${Source} file=${file} lines=${about.lines} />` : html`<${Waiting} answer=${answer} />`}
     ${section("Callers", others(code.callers))}
     ${section("Callees", others(code.callees))}
     ${section(

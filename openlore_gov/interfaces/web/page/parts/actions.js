@@ -29,6 +29,14 @@ export function useAction() {
   return { ...state, run, reset: () => setState({}) };
 }
 
+/** @param {MouseEvent} event The second of a double click would fall on the next in the queue. */
+function once(event) {
+  if (event.detail > 1 && event.target instanceof Element && event.target.closest("button")) {
+    event.preventDefault();
+    event.stopImmediatePropagation();
+  }
+}
+
 /**
  * Fields and buttons, where the page may act.
  * @param {{of: ReturnType<typeof useAction>, onSubmit?: () => void, children: unknown, kind?: string}} props
@@ -38,13 +46,6 @@ export function Actions({ of, onSubmit, children, kind = "" }) {
   function submit(event) {
     event.preventDefault();
     onSubmit?.();
-  }
-  /** @param {MouseEvent} event The second of a double click would fall on the next in the queue. */
-  function once(event) {
-    if (event.detail > 1 && event.target instanceof HTMLButtonElement) {
-      event.preventDefault();
-      event.stopPropagation();
-    }
   }
   if (!canAct) return null;
   return html`<form class="actions ${kind}" onSubmit=${submit} onClickCapture=${once}>
@@ -57,6 +58,15 @@ export function Actions({ of, onSubmit, children, kind = "" }) {
 export const Button = ({ kind, hotkey, onClick, ...rest }) =>
   html`<button type=${onClick ? "button" : "submit"} class=${kind} aria-keyshortcuts=${hotkey}
     onClick=${onClick} ...${rest} />`;
+
+/**
+ * A button that shows its key, and that the key presses. It is for what can be undone.
+ * @param {{kind?: string, hotkey: string, onClick: () => void, children: unknown}} props
+ */
+export const Shortcut = ({ kind = "", children, hotkey, ...rest }) =>
+  html`<${Button} kind="harmless ${kind}" hotkey=${hotkey} onClickCapture=${once} ...${rest}>
+    ${children} <kbd aria-hidden="true">${hotkey}</kbd>
+  <//>`;
 
 /**
  * The first of a form that has just been opened takes the focus.

@@ -27,6 +27,12 @@ export const moment = (time) =>
 export const Words = ({ text }) =>
   text.split(/`([^`\n]+)`/).map((part, at) => (at % 2 ? html`<code>${part}</code>` : part));
 
+/** @param {{text: string}} props What to do next. A command in it is shown as code. */
+export const Advice = ({ text }) =>
+  html`<p class="quiet">
+    <${Words} text=${text.replace(/: (openlore [^`\n]*?)(?=\. Or: |$)/g, ": `$1`")} />
+  </p>`;
+
 /** @param {{tone?: Tone, children: unknown}} props */
 export const Tag = ({ tone = "", children }) => html`<span class="tag ${tone}">${children}</span>`;
 

@@ -1,10 +1,14 @@
 // Source and diffs.
-import { html, Prism, useMemo } from "#page/libraries.js";
+import { html, Prism, useLayoutEffect, useMemo, useRef, useState } from "#page/libraries.js";
+import { Shortcut } from "#page/parts/actions.js";
+import { bestPlaces, inPieces } from "#page/parts/marks.js";
 
 /** @import { Token, TokenStream } from "prismjs" */
-/** @import { Answers } from "#page/shapes.js" */
+/** @import { Piece } from "#page/parts/marks.js" */
+/** @import { Answers, Traces } from "#page/shapes.js" */
 
 const MAX_HIGHLIGHTED = 100_000; // Characters. More would hold the page up.
+const LINES_ABOVE = 3; // The evidence that the source opens at.
 /** @type {Record<string, string>} */
 const GRAMMARS = { tsx: "typescript" };
 
@@ -19,23 +23,70 @@ function highlighted(stream) {
 }
 
 /**
- * Of a symbol, or else of the whole file.
- * @param {{file: Answers["file"], symbol?: string}} props
+ * The first to the last of `lines`, or else the whole file. It opens at the best of the `traces`.
+ * @param {{file: Answers["source"], lines?: [number, number] | null, traces?: Traces}} props
  */
-export function Source({ file, symbol = "" }) {
-  return useMemo(() => {
-    const [first, last] = file.symbols[symbol]?.lines ?? [1];
-    const lines = file.source.split("\n").slice(first - 1, last);
-    const indents = lines.filter((x) => x.trim()).map((x) => x.length - x.trimStart().length);
-    const indent = indents.reduce((a, b) => Math.min(a, b), Infinity);
-    const text = lines.map((line) => line.slice(indent)).join("\n");
-    const grammar = Prism.languages[GRAMMARS[file.grammar] ?? file.grammar];
-    const isPlain = !grammar || text.length > MAX_HIGHLIGHTED;
-    return html`<div class="source" tabindex="0" role="group" aria-label="Source">
-      <pre aria-hidden="true">${lines.map((_, at) => first + at).join("\n")}</pre>
+export function Source({ file, lines: range, traces }) {
+  const [first, last] = range ?? [1];
+  const box = useRef(/** @type {HTMLElement | null} */ (null));
+  const [step, setStep] = useState(0);
+  const { columns, places, count } = useMemo(
+    () => laidOut(file, first, last, traces),
+    [file.source, first, last, JSON.stringify(traces)],
+  );
+  const place = places[step % places.length];
+  useLayoutEffect(() => {
+    if (!box.current || place === undefined) return;
+    box.current.scrollTop = ((place - LINES_ABOVE) / count) * box.current.scrollHeight;
+  }, [place]);
+  return html`
+    <div class="source" tabindex="0" role="group" aria-label="Source" ref=${box}>${columns}</div>
+    ${
+      places.length > 1 &&
+      html`<${Shortcut} hotkey="m" onClick=${() => setStep(step + 1)}>
+        More evidence (${(step % places.length) + 1} of ${places.length})
+      <//>`
+    }`;
+}
+
+/**
+ * The marks are a layer behind the code, as one may span several of its tokens.
+ * @param {Answers["source"]} file
+ * @param {number} first
+ * @param {number} [last]
+ * @param {Traces} [traces]
+ */
+function laidOut(file, first, last, traces) {
+  const indented = file.source.split("\n").slice(first - 1, last);
+  const indents = indented.filter((x) => x.trim()).map((x) => x.length - x.trimStart().length);
+  const indent = indents.reduce((a, b) => Math.min(a, b), Infinity);
+  const lines = indented.map((line) => line.slice(indent));
+  const text = lines.join("\n");
+  const grammar = Prism.languages[GRAMMARS[file.grammar] ?? file.grammar];
+  const isPlain = !grammar || text.length > MAX_HIGHLIGHTED;
+  const pieces = traces ? inPieces(lines, first, traces) : [];
+  const columns = html`
+    <pre class="numbers" aria-hidden="true">${lines.map((_, at) => first + at).join("\n")}</pre>
+    <div class="layers">
+      ${traces && html`<pre class="marks" aria-hidden="true">${marked(pieces)}</pre>`}
       <pre>${isPlain ? text : highlighted(Prism.tokenize(text, grammar))}</pre>
     </div>`;
-  }, [file, symbol]);
+  return { columns, places: bestPlaces(pieces), count: lines.length };
+}
+
+/** @param {Piece[][]} lines The text between two marks becomes one node, which is quicker to draw. */
+function marked(lines) {
+  const nodes = [];
+  let plain = "";
+  for (const { text, trace, isStrong } of lines.flatMap((line) => [...line, { text: "\n" }])) {
+    if (trace === undefined) {
+      plain += text;
+    } else {
+      nodes.push(plain, html`<mark class=${isStrong ? "strong" : ""}>${text}</mark>`);
+      plain = "";
+    }
+  }
+  return nodes;
 }
 
 /** @type {Record<string, string>} */

@@ -14,6 +14,12 @@ import { go } from "#page/routes.js";
  * @property {string} [kind]
  */
 
+/**
+ * Moves on to the next row of the same group. With `orElse`, it moves to the next of any group, or
+ * to that address if there is none.
+ * @typedef {(options?: {orElse?: string}) => void} Onward
+ */
+
 /** @param {{rows: Row[], chosen?: string, step?: number}} props */
 export function Rows({ rows, chosen, step = 200 }) {
   const [limit, setLimit] = useState(step);
@@ -50,10 +56,9 @@ export function Search({ label, set, ...rest }) {
 }
 
 /**
- * `show` gets a function that moves on to the next row of the same group.
- * @param {{rows: Row[], chosen?: string, show: (onward: () => void) => unknown, empty: unknown, after?: unknown}} props
+ * @param {{rows: Row[], chosen?: string, first?: string, show: (onward: Onward) => unknown, empty?: unknown, after?: unknown}} props
  */
-export function Split({ rows, chosen, show, empty, after }) {
+export function Split({ rows, chosen, first, show, empty, after }) {
   const [filter, setFilter] = useState("");
   const words = filter.toLowerCase().split(/\s+/);
   const kept = rows.filter((row) => {
@@ -61,10 +66,13 @@ export function Split({ rows, chosen, show, empty, after }) {
     return words.every((word) => text.includes(word));
   });
   // The first goes into the address. Otherwise a newcomer could take its place under the pointer.
-  useEffect(() => void (!chosen && rows[0] && go(rows[0].to, { replace: true })));
-  function onward() {
+  useEffect(() => void (!chosen && rows[0] && go(first || rows[0].to, { replace: true })));
+  /** @type {Onward} */
+  function onward({ orElse } = {}) {
     const at = kept.findIndex((each) => each.to === chosen);
-    const next = [kept[at + 1], kept[at - 1]].find((x) => x && x.group === kept[at]?.group);
+    const neighbours = [kept[at + 1], kept[at - 1]].filter(Boolean);
+    if (orElse) return go(neighbours[0]?.to ?? orElse);
+    const next = neighbours.find((each) => each.group === kept[at]?.group);
     if (next && location.hash === chosen) go(next.to);
   }
   if (!rows.length && !chosen) return empty;

@@ -24,19 +24,28 @@ export function useDrift() {
     );
     return merged(branch.value?.findings ?? [], older);
   }, [branch, debt, keys]);
-  const staged = branch.value?.onlyStaged ?? 0;
   const problems = [
-    ...(branch.value?.unparsed ?? []).map(
-      (path) => `The file \`${path}\` does not parse. Mend it before you answer its findings.`,
-    ),
-    staged > 0 &&
-      `What is staged differs from your files, and has ${counted(staged, "finding")} of its own. ` +
-        "Stage your files, or see `openlore drift --staged`.",
+    ...useBranchProblems(),
     branch.error && `This branch could not be checked: ${branch.error}.`,
     debt.error !== branch.error && debt.error && `Older drift could not be checked: ${debt.error}.`,
   ].flatMap((each) => each || []);
   const isWhole = [branch, debt].every((each) => each.value || each.error);
   return { findings, problems, isWhole, advisory: debt.value?.advisory ?? 0 };
+}
+
+/** What the branch's findings do not tell. */
+export function useBranchProblems() {
+  const { unparsed = [], onlyStaged = 0 } = useAnswer("drift").value ?? {};
+  const problems = unparsed.map(
+    (path) => `The file \`${path}\` does not parse. Mend it before you answer its findings.`,
+  );
+  if (onlyStaged) {
+    problems.push(
+      `What is staged differs from your files, and has ${counted(onlyStaged, "finding")} of its own. ` +
+        "Stage your files, or see `openlore drift --staged`.",
+    );
+  }
+  return problems;
 }
 
 /**

@@ -3,7 +3,7 @@ import { useAnswer } from "#page/answers.js";
 import { useDraft } from "#page/drafts.js";
 import { html } from "#page/libraries.js";
 import { Actions, Button, Field, useAction } from "#page/parts/actions.js";
-import { counted, Empty, Problems, Tag, Waiting, Words } from "#page/parts/basics.js";
+import { Advice, counted, Empty, Problems, Tag, Waiting, Words } from "#page/parts/basics.js";
 import { Diff } from "#page/parts/code.js";
 import { Split } from "#page/parts/lists.js";
 import { Markdown } from "#page/parts/markdown.js";
@@ -13,7 +13,7 @@ import { acknowledged, idOf, useDrift } from "#page/specs/drift.js";
 /** @import { Given } from "#page/routes.js" */
 /** @import { Finding } from "#page/shapes.js" */
 
-const GROUPS = ["Closes the gate", "On this branch", "Older drift", "Acknowledged"];
+const GROUPS = ["Blocks a commit", "On this branch", "Older drift", "Acknowledged"];
 /** @type {Record<string, string>} */
 const KINDS = {
   gap: "drifted",
@@ -58,6 +58,21 @@ export function findingTone({ isCleared, isBlocking, isStanding, kind, severity 
 /** @param {{of: Finding}} props */
 export const FindingTag = ({ of }) => html`<${Tag} tone=${findingTone(of)}>${findingWord(of)}<//>`;
 
+/** @param {Finding} finding */
+export const findingRow = (finding) => ({
+  title: finding.requirement ?? (finding.spec || finding.location.path),
+  about: [finding.symbol, finding.spec && finding.path].filter(Boolean).join(" · "),
+  words: `${finding.spec} ${finding.message}`,
+  tag: html`<${FindingTag} of=${finding} />`,
+});
+
+/** @param {{path: string, line: number, symbol?: string | null}} props */
+export function Place({ path, line, symbol }) {
+  const place = html`<code>${path}:${line}</code>`;
+  const isMapped = useAnswer("map").value?.files.includes(path);
+  return isMapped ? html`<a href=${codeAddress(path, symbol)}>${place}</a>` : place;
+}
+
 /** @param {{given: Given}} props */
 export function Findings({ given }) {
   const { findings, problems, isWhole, advisory } = useDrift();
@@ -65,14 +80,7 @@ export function Findings({ given }) {
   if (!(isWhole || findings.length)) return checking;
   const rows = findings
     .toSorted((a, b) => rank(a) - rank(b))
-    .map((each) => ({
-      to: findingAddress(each),
-      title: each.requirement ?? (each.spec || each.location.path),
-      about: [each.symbol, each.spec && each.path].filter(Boolean).join(" · "),
-      words: each.message,
-      tag: html`<${FindingTag} of=${each} />`,
-      group: GROUPS[rank(each)],
-    }));
+    .map((each) => ({ ...findingRow(each), to: findingAddress(each), group: GROUPS[rank(each)] }));
   const chosen = findings.find((each) => idOf(each) === given.id);
   const gone = problems.length
     ? html`<${Empty} title="This finding cannot be shown">It may still hold: see above.<//>`
@@ -95,7 +103,7 @@ export function Findings({ given }) {
     !problems.length &&
     html`<${Empty} title="Nothing has drifted">
     When linked code changes and its requirement does not, it appears here with its diff. Only
-    what has a link is watched: see the <a href=${address("specs")}>requirements</a>.
+    what has a link is watched: see the <a href=${address("specs", { show: "requirements" })}>requirements</a>.
   <//>`;
   return html`<${Problems} of=${problems} />
     <${Split} rows=${rows} chosen=${given.id && addressOf(given.id)}
@@ -105,13 +113,11 @@ export function Findings({ given }) {
 /** @param {{finding: Finding, onward?: () => void, withQuote?: boolean}} props */
 export function Card({ finding, onward, withQuote }) {
   const { spec, requirement, quote, location, diff } = finding;
-  const isMapped = useAnswer("map").value?.files.includes(location.path);
-  const place = html`<code>${location.path}:${location.line}</code>`;
   const owner = [spec, requirement].filter(Boolean).join(" › ");
   return html`<div class="finding">
     <${withQuote ? "h2" : "h4"}>${finding.message}<//>
     <p class="quiet"><${FindingTag} of=${finding} />${" "}
-      ${isMapped ? html`<a href=${codeAddress(location.path, finding.symbol)}>${place}</a>` : place}
+      <${Place} ...${location} symbol=${finding.symbol} />
     </p>
     ${
       finding.isBehindAcknowledged &&
@@ -141,7 +147,7 @@ export function Card({ finding, onward, withQuote }) {
 }
 
 /** @param {{finding: Finding, onward?: () => void}} props */
-function Remedy({ finding, onward }) {
+export function Remedy({ finding, onward }) {
   const action = useAction();
   const [reason, setReason] = useDraft(`reason ${idOf(finding)}`, "");
   const { key, seen, domain, isStanding } = finding;
@@ -172,7 +178,7 @@ function Remedy({ finding, onward }) {
         <${Button} kind=${finding.brokenLink ? "" : "main"} hotkey="a">Mend all links to what has moved<//>
       <//>`
     }
-    <p class="quiet"><${Words} text=${finding.suggestion.replace(/: (openlore [^`\n]*)$/, ": `$1`")} /></p>`;
+    <${Advice} text=${finding.suggestion} />`;
 }
 
 /** @param {{link: NonNullable<Finding["brokenLink"]>}} props */

@@ -14,53 +14,26 @@ import {
 } from "#page/parts/basics.js";
 import { Split } from "#page/parts/lists.js";
 import { Markdown } from "#page/parts/markdown.js";
-import { address, codeAddress, specAddress } from "#page/routes.js";
+import { address, codeAddress, go, specAddress } from "#page/routes.js";
 import { idOf, useDrift } from "#page/specs/drift.js";
 import { Card } from "#page/specs/findings.js";
-import { enforcement, StateFilters, States, withFindings } from "#page/specs/states.js";
+import { NoSpecs } from "#page/specs/glance.js";
+import { StateFilters, States, useStates } from "#page/specs/states.js";
 
 /** @import { Given } from "#page/routes.js" */
-/** @import { Finding, Link, Requirement, Spec } from "#page/shapes.js" */
+/** @import { Link } from "#page/shapes.js" */
+/** @import { ListedRequirement, ListedSpec } from "#page/specs/states.js" */
 
 /** @param {{given: Given}} props */
 export function Requirements({ given }) {
   const answer = useAnswer("specs");
-  const { findings, problems: unchecked, isWhole } = useDrift();
-  const [only, setOnly] = useState("");
+  const { problems: unchecked } = useDrift();
+  const states = useStates();
+  const [only, setOnly] = useState(given.only ?? "");
   if (!answer.value) return html`<${Waiting} answer=${answer} />`;
-  const { specs, problems } = answer.value;
-  const byOwner = Map.groupBy(findings, (each) => specAddress(each.spec, each.requirement));
-  /** @type {(spec: Spec, requirement?: Requirement) => Finding[]} */
-  const own = (spec, requirement) => byOwner.get(specAddress(spec.name, requirement?.name)) ?? [];
-  const listed = specs.map((spec) => ({
-    spec,
-    requirements: spec.requirements.map((each) => ({
-      ...each,
-      states: withFindings(own(spec, each), [enforcement(spec, each)]),
-    })),
-  }));
-  const rows = listed.flatMap(({ spec, requirements }) => {
-    const kept = requirements.filter((each) => !only || each.states.some((x) => x.word === only));
-    if (only && !kept.length) return [];
-    const tag = historyTag(spec) || html`<${States} of=${withFindings(own(spec))} />`;
-    return [
-      { to: specAddress(spec.name), title: spec.name, kind: "head", tag },
-      ...kept.map(({ name, statement, states }) => ({
-        to: specAddress(spec.name, name),
-        title: name,
-        kind: "under",
-        tag: html`<${States} of=${states} />`,
-        words: [
-          spec.name,
-          spec.history ? "history" : "",
-          statement,
-          ...states.map((x) => x.word),
-        ].join(" "),
-      })),
-    ];
-  });
-  const states = listed.flatMap((each) => each.requirements).map((each) => each.states);
-  const spec = specs.find((each) => each.name === given.spec);
+  const { problems } = answer.value;
+  const rows = states.listed.flatMap((spec) => rowsOf(spec, only));
+  const spec = states.listed.find((each) => each.name === given.spec);
   const requirement = spec?.requirements.find((each) => each.name === given.requirement);
   function show() {
     if (!spec || (given.requirement && !requirement)) {
@@ -68,29 +41,55 @@ export function Requirements({ given }) {
         It may have been renamed, or be on another branch.
       <//>`;
     }
-    const props = { spec, requirement, findings: own(spec, requirement) };
-    return html`<${requirement ? OneRequirement : OneSpec} ...${props} />`;
+    return html`<${requirement ? OneRequirement : OneSpec} ...${{ spec, requirement }} />`;
   }
-  const empty = html`<${Empty} title="There are no specs yet">
-    Those of OpenSpec, spec-kit, Kiro, BMAD and Gherkin are read where they are. Write one, or let a
-    model draft them from the code with <code>openlore generate</code>.
-  <//>`;
+  /** @param {string} word The first requirement that has it is chosen. */
+  function filter(word) {
+    setOnly(word);
+    if (word) go(address("specs", { show: "requirements" }));
+  }
+  const empty = only
+    ? html`<${Empty} title="No requirement is tagged “${only}”">${states.whyUncounted}<//>`
+    : html`<${Empty} title="There are no specs yet"><${NoSpecs} /><//>`;
   return html`<${Problems} of=${problems.length ? problems : unchecked} />
-    ${states.length > 0 && html`<${StateFilters} of=${states} isWhole=${isWhole} chosen=${only} set=${setOnly} />`}
+    ${states.words.length > 0 && html`<${StateFilters} of=${states} chosen=${only} set=${filter} />`}
     <${Split} rows=${rows} chosen=${given.spec && specAddress(given.spec, given.requirement)}
-      show=${show} empty=${empty} />`;
+      first=${only && rows[1]?.to} show=${show} empty=${empty} />`;
 }
 
-/** @param {Spec} spec */
+/**
+ * @param {ListedSpec} spec
+ * @param {string} only A state that the requirements must have, if any.
+ */
+function rowsOf(spec, only) {
+  const kept = spec.requirements.filter(
+    (each) => !only || each.states.some((x) => x.word === only),
+  );
+  if (only && !kept.length) return [];
+  const tag = historyTag(spec) || html`<${States} of=${spec.states} />`;
+  return [
+    { to: specAddress(spec.name), title: spec.name, kind: "head", tag },
+    ...kept.map(({ name, statement, states, isNamedById }) => ({
+      to: specAddress(spec.name, name),
+      title: isNamedById ? `${name} ${statement}` : name,
+      kind: "under",
+      // The tag after "only ranked" says why, which tells as much in less room.
+      tag: html`<${States} of=${states.filter((x) => x.word !== "only ranked")} />`,
+      words: [spec.name, statement, ...states.map((x) => x.word)].join(" "),
+    })),
+  ];
+}
+
+/** @param {ListedSpec} spec */
 function historyTag(spec) {
   return spec.history && html`<${Tag}>history<//>`;
 }
 
-/** @param {{spec: Spec, findings: Finding[]}} props */
-function OneSpec({ spec, findings }) {
-  const { requirements } = spec;
+/** @param {{spec: ListedSpec}} props */
+function OneSpec({ spec }) {
+  const { requirements, findings } = spec;
   const linked = requirements.filter((each) => each.links.length).length;
-  const blocking = requirements.filter((x) => enforcement(spec, x).word === "can block").length;
+  const blocking = requirements.filter((each) => each.states[0].word === "can block").length;
   const figures = [
     [number(requirements.length), requirements.length === 1 ? "requirement" : "requirements"],
     [number(linked), "with a link"],
@@ -113,8 +112,9 @@ function OneSpec({ spec, findings }) {
     )}`;
 }
 
-/** @param {{spec: Spec, requirement: Requirement, findings: Finding[]}} props */
-function OneRequirement({ spec, requirement, findings }) {
+/** @param {{spec: ListedSpec, requirement: ListedRequirement}} props */
+function OneRequirement({ spec, requirement }) {
+  const { findings, states } = requirement;
   const answer = useAnswer("requirement", spec.name, requirement.name);
   const more = answer.value;
   const links = requirement.links.length ? requirement.links : spec.links;
@@ -138,7 +138,7 @@ function OneRequirement({ spec, requirement, findings }) {
   return html`
     <h2>${requirement.name}</h2>
     <p class="quiet">
-      <${States} of=${withFindings(findings, [enforcement(spec, requirement)])} /> ${historyTag(spec)}${" "}
+      <${States} of=${states} />${" "}
       <code>${spec.path}${more && `:${more.line}`}</code>
     </p>
     <div class="beside quoted">
