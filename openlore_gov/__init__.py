@@ -3,4 +3,4 @@
 Only `openlore_gov.api` is public. Every other module is internal, and may change in any release.
 """
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
