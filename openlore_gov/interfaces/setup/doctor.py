@@ -101,6 +101,10 @@ def _repository(workspace: Workspace, config_file: str | None) -> Iterator[Check
     for status in hooks.statuses(repo):
         level: Literal["ok", "warn", "fail"] = "fail" if status.is_broken else "warn"
         yield Check(f"Hook {status.name}", "ok" if status.is_active else level, status.detail)
+    if python := hooks.other_interpreter(repo):
+        detail = f"they run another installation of openlore-gov, through {python}"
+        fix = "To use this one, run: openlore hooks install. For agents, also: openlore connect"
+        yield Check("Hooks", "warn", detail, fix)
     agents = health.survey(workspace, connections.find_site(workspace))
     yield from of_agents(agents)
     yield from of_reviews(workspace, agents)

@@ -64,6 +64,16 @@ def install(repo: Repository) -> list[str]:
     return done
 
 
+def other_interpreter(repo: Repository) -> str | None:
+    """The Python that the hooks start, if it is another environment's, as after an upgrade."""
+    python = repo.settings.get(PYTHON_SETTING)
+    if not (python and os.path.isfile(python)):
+        return None
+    # Folders are compared, as the interpreters of two environments link to the same file.
+    theirs, ours = (os.path.realpath(os.path.dirname(each)) for each in (python, sys.executable))
+    return python if theirs != ours else None
+
+
 def uninstall(repo: Repository) -> list[str]:
     """Take the gates out of the hooks and the managers' configs. Returns a report, as lines."""
     was_on = PYTHON_SETTING in repo.settings

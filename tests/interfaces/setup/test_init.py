@@ -1,4 +1,5 @@
 import json
+import sys
 
 import pytest
 
@@ -63,6 +64,12 @@ def test_doctor_reports_each_part(hooked, tmp_path):
     assert "does not exist" in hooked.edit(LINKS, "lock_out", "gone").sh("openlore doctor")
     assert f"{LINKS}:1" in hooked.write({LINKS: "file: x"}).sh("openlore doctor", code=1)
     assert "not a git repository" in hooked.sh(f"cd {tmp_path} && openlore doctor", code=1)
+
+
+def test_doctor_warns_when_the_hooks_run_another_installation(hooked, tmp_path):
+    (tmp_path / "python").symlink_to(sys.executable)
+    hooked.sh(f"git config openlore.python {tmp_path}/python")
+    assert "they run another installation" in hooked.sh("openlore doctor || true")
 
 
 def test_the_demo_shows_a_real_finding(repo):
