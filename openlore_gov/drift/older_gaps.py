@@ -150,8 +150,9 @@ def _changed_dependencies(
     comparison.ack_files = whole.ack_files
     edits = [edit for edit in comparison.edits if edit.change.path in files]
     harmless = HarmlessEdits(comparison)
-    for touch in indirect.not_yet_reported(dependencies.touches(comparison, edits), direct):
-        if touch.dependence and touch.is_close_dependency and touch.links[0].key[:2] in owners:
+    blocking = dependencies.touches(comparison, edits, only_blocking=True)
+    for touch in indirect.not_yet_reported(blocking, direct):
+        if touch.dependence and touch.links[0].key[:2] in owners:
             dependence = replace(touch.dependence, only_informs="it is an older change")
             older = replace(harmless.take_out(touch)[0], dependence=dependence)
             if older.units:
