@@ -66,18 +66,28 @@ class _Search:
         self._lines = cache(self._read_lines)
 
     def run(self) -> list[Step]:
-        stack = [self._earlier_states(_State((), {}))]
+        for state in self._states():
+            if all(self._is_at_base(name, state) for name in self._finding.fingerprints):
+                return [self._steps[at] for at in reversed(state.undone)]
+        return []
+
+    def _states(self) -> Iterator[_State]:
+        """The states that undoing steps leads to, depth first."""
+        first_steps = self._earlier_states(_State((), {}))
+        stack = [first_steps]
         seen: set[frozenset[int]] = set()
         while stack and len(seen) < _TRIES_PER_STEP * len(self._steps):
             state = next(stack[-1], None)
             if state is None:
                 stack.pop()
-            elif all(self._is_at_base(name, state) for name in self._finding.fingerprints):
-                return [self._steps[at] for at in reversed(state.undone)]
-            elif frozenset(state.undone) not in seen:
+                continue
+            yield state
+            if frozenset(state.undone) not in seen:
                 seen.add(frozenset(state.undone))
                 stack.append(self._earlier_states(state))
-        return []
+        # Many small steps can use up the tries. One step for the whole change must still count,
+        # or no acknowledgement could clear the finding.
+        yield from first_steps
 
     def _earlier_states(self, state: _State) -> Iterator[_State]:
         """Undo each step that can have been the last. Exact matches come first."""
