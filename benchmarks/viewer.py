@@ -42,7 +42,7 @@ STEPS = {
 
 ANSWERS = 100
 ANSWER_KEYS = "aravx"  # Accept, reject, accept, accept as advisory, reject all.
-READING_MS = 2000  # Between two answers. Ten minutes for a hundred would allow three times this.
+PACE_MS = 3000  # From one key to the next. Ten minutes for a hundred would allow twice this.
 # From a key until other code is painted beside its requirement, and until the answer is written.
 ANSWERED = """async (key) => {
   const frame = () => new Promise(requestAnimationFrame);
@@ -53,7 +53,8 @@ ANSWERED = """async (key) => {
   do await frame(); while (shown() === before || document.querySelector("[aria-busy]"));
   await frame();
   const painted = performance.now() - started;
-  while (document.querySelector(".progress").innerText.includes("Saving")) await frame();
+  const pause = () => new Promise((resolve) => setTimeout(resolve, 50));
+  while (document.querySelector(".progress").textContent.includes("Saving")) await pause();
   return [painted, performance.now() - started];
 }"""
 
@@ -116,7 +117,7 @@ def time_suggestions(clone: Path) -> None:
         first = page.evaluate("performance.now()")
         print(page.locator(".progress > span").inner_text())
         for key in itertools.islice(itertools.cycle(ANSWER_KEYS), ANSWERS):
-            page.wait_for_timeout(READING_MS)
+            page.wait_for_timeout(max(0, PACE_MS - times[-1][1]) if times else PACE_MS)
             if not page.locator(".rivals").count():
                 break
             is_offered = page.locator(f"[aria-keyshortcuts={key}]").is_enabled()

@@ -15,8 +15,9 @@ class Traces(Struct, frozen=True):
 
 
 def with_short_names(symbols: Iterable[str]) -> tuple[str, ...]:
-    """Each symbol as a text writes it and as code defines it: `Cart.add(item)`, and `add`."""
-    forms = ((each, re.split("[.:#]", each.partition("(")[0])[-1]) for each in symbols)
+    """Each symbol as it is used and as it is defined: for `Cart.add(x)`, `Cart.add` and `add`."""
+    names = (each.partition("(")[0] for each in symbols)
+    forms = ((name, re.split("[.:#]", name)[-1]) for name in names)
     return tuple(dict.fromkeys(form for both in forms for form in both if form))
 
 

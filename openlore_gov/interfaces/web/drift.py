@@ -7,7 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from openlore_gov.analysis import governance
-from openlore_gov.analysis.work_tree import WorkTreeAnalysis, cached_by_files
+from openlore_gov.analysis.work_tree import WorkTreeAnalysis, cached_by_files, cached_by_git_state
 from openlore_gov.authoring.links import ack, by_hand, repair
 from openlore_gov.authoring.links.ack_selection import can_acknowledge
 from openlore_gov.code.source import SourceFile
@@ -62,7 +62,17 @@ def standing(analysis: WorkTreeAnalysis) -> Json:
     return {
         "findings": [row(analysis, verdict, each, is_standing=True) for each in shown],
         "advisory": len(_shown(verdict)) - len(shown),
-        "namesNotChecked": lost_names.why_unchecked(analysis.projects),
+    }
+
+
+@cached_by_git_state
+def already_false(analysis: WorkTreeAnalysis) -> Json:
+    """Return the lost names. They are part of the debt, but are found far sooner than its gaps."""
+    scope = replace(analysis.scope, kinds=("contradiction",))
+    verdict = check(analysis.workspace, Selection(debt=True, untracked=analysis.untracked), scope)
+    return {
+        "findings": [row(analysis, verdict, each, is_standing=True) for each in verdict.findings],
+        "whyUnchecked": lost_names.why_unchecked(analysis.projects),
     }
 
 
@@ -72,6 +82,7 @@ class Acknowledging(Struct, kw_only=True, rename="camel"):
     domain: str | None
     is_standing: bool
     reason: str
+    also: dict[str, str] = {}  # The `seen` of further findings that the reason is for, by key.
 
 
 def acknowledge(analysis: WorkTreeAnalysis, actor: Actor, given: Acknowledging) -> str:
@@ -81,8 +92,10 @@ def acknowledge(analysis: WorkTreeAnalysis, actor: Actor, given: Acknowledging) 
         if given.is_standing
         else branch_verdict(analysis)
     )
-    found = [each for each in verdict.findings if _key(each) == given.key and can_acknowledge(each)]
-    version.require_seen([given.seen], [_seen(each) for each in found], "that finding")
+    seen = given.also | {given.key: given.seen}
+    found = [each for each in verdict.findings if _key(each) in seen and can_acknowledge(each)]
+    now = sorted((_key(each), _seen(each)) for each in found)
+    version.require_seen(sorted(seen.items()), now, "that finding")
     ack.acknowledge_these(
         analysis.workspace, analysis.scope, analysis.snapshot, found, given.reason, actor
     )

@@ -72,6 +72,7 @@ def _code(analysis: WorkTreeAnalysis, answers: _Answers) -> None:
 def _specs(answers: _Answers) -> None:
     answers.ask("drift")
     answers.ask("debt")
+    answers.ask("already-false")
     for finding, *_ in answers.ask("review").get("requirements", ()):
         answers.ask("passages", finding["spec"], finding["requirement"])
     for spec in answers.ask("specs").get("specs", ()):

@@ -53,11 +53,12 @@ OF_THE_GRAPH: dict[str, Callable[..., Any]] = {
     "source": code.source,
 }
 OF_HISTORY: dict[str, Callable[..., Any]] = {
-    "debt": drift.standing,
+    "already-false": drift.already_false,
     "undecided-commits": undecided.before_branch,
 }
+OF_OLDER_DRIFT: dict[str, Callable[..., Any]] = {"debt": drift.standing}
 # Each table has a thread of its own, so a slow question holds up only those of its table.
-QUESTIONS_BY_WORKER = (QUICK, OF_THE_GRAPH, OF_HISTORY)
+QUESTIONS_BY_WORKER = (QUICK, OF_THE_GRAPH, OF_HISTORY, OF_OLDER_DRIFT)
 # An action takes a `WorkTreeAnalysis`, the person, and `given`, whose type is the request's schema.
 # It returns what to tell the person, alone or as the `message` of an object.
 ACTIONS: dict[str, Callable[..., str | dict[str, str]]] = {

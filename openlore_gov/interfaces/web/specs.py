@@ -16,7 +16,7 @@ from openlore_gov.specs import parts
 from openlore_gov.specs.formats import Format
 from openlore_gov.specs.outline import Part
 from openlore_gov.specs.project import Project
-from openlore_gov.specs.records import Link
+from openlore_gov.specs.records import Link, Requirement
 
 _TEST_DISTANCE = 3  # In calls. Further away, most tests of a program reach most of it.
 _TESTS_SHOWN = 30
@@ -36,12 +36,12 @@ def listing(analysis: WorkTreeAnalysis) -> Json:
             spec = project.spec(name)
             assert spec
             without_code = {} if project.faults else project.without_code(name)
-            ids = {part.requirement for part in parts.of(project, path) if part.is_named_by_id}
+            by_name = {part.requirement: part for part in parts.of(project, path)}
             requirements = [
                 {
                     "name": each.name,
                     "statement": each.statement,
-                    "isNamedById": each.name in ids,
+                    "caption": _caption(each, by_name.get(each.name)),
                     "links": by_owner.get((name, each.name), []),
                     "guard": guards.get((name, each.name), "only ranked"),
                     "hasNoCode": each.name in without_code and (name, each.name) not in by_owner,
@@ -63,6 +63,15 @@ def listing(analysis: WorkTreeAnalysis) -> Json:
     return {"specs": found, "problems": governance.faults(analysis)}
 
 
+def _caption(requirement: Requirement, part: Part | None) -> str:
+    """Words for a requirement whose name is an id, such as `FR-003` or `Story 1.2`."""
+    if part is None:
+        return ""
+    if part.title.startswith(f"{requirement.name}: "):
+        return part.title.removeprefix(f"{requirement.name}: ")
+    return requirement.statement if part.is_named_by_id else ""
+
+
 def requirement(analysis: WorkTreeAnalysis, label: str, name: str) -> Json:
     project, spec = governance.require_spec(analysis, label)
     part = _require_part(project, spec, name)
@@ -71,9 +80,11 @@ def requirement(analysis: WorkTreeAnalysis, label: str, name: str) -> Json:
     tests = _tests_near(
         analysis, [node for each in links for node in governance.linked(analysis, each)]
     )
+    text = _without_scenarios(project.format_of(spec), part)
     return {
         "line": part.line,
-        "text": _without_scenarios(project.format_of(spec), part),
+        "text": text,
+        "isWhole": len(text) >= len(part.text),
         "scenarios": [
             {
                 "name": each.scenario.name,

@@ -52,6 +52,19 @@ def test_the_review_has_the_branchs_commits_and_its_uncommitted_work(shop):
 
 
 def test_a_partial_clone_does_not_claim_that_no_requirement_is_false(shop):
-    assert not ask(shop.commit(), drift.standing)["namesNotChecked"]
+    assert not ask(shop.commit(), drift.already_false)["whyUnchecked"]
     shop.sh("git config remote.origin.promisor true")
-    assert "partial" in ask(shop, drift.standing)["namesNotChecked"]
+    assert "partial" in ask(shop, drift.already_false)["whyUnchecked"]
+
+
+def test_one_reason_acknowledges_all_findings_of_a_requirement(shop):
+    shop.write({LINKS: f"requirements:\n  Cookie: [{LOGIN}::issue_cookie, {LOGIN}::lock_out]\n"})
+    shop.commit().edit(LOGIN, ">= 5", "> 4").edit(LOGIN, "True", "False")
+    one, other = next(x for x in ask(shop, review.listing)["requirements"] if len(x) == 2)
+    named = {"key": one["key"], "seen": one["seen"], "domain": "auth", "is_standing": False}
+    outdated = drift.Acknowledging(**named, reason="Same.", also={other["key"]: "earlier"})
+    with pytest.raises(OpenloreError, match="has changed since"):
+        act(shop, drift.acknowledge, outdated)
+    both = drift.Acknowledging(**named, reason="Same.", also={other["key"]: other["seen"]})
+    act(shop, drift.acknowledge, both)
+    assert [each["isCleared"] for each in ask(shop, review.listing)["others"]] == [True, True]

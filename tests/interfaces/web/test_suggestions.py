@@ -54,7 +54,7 @@ def test_answers_and_their_undoing_never_work_the_suggestions_out_again(shop, se
     before = session.open()
     cookie, lockout, adr = ("Cookie", "issue_cookie"), ("Lockout", "lock_out"), (ADR, "greet")
     assert ["failures"] in before[lockout]["traces"]["words"]
-    assert before[adr]["traces"]["phrases"] == ("greet()", "greet")
+    assert before[adr]["traces"]["phrases"] == ("greet",)
     answers = [session.judge(before[key], key != lockout) for key in (cookie, lockout, adr)]
     assert not {cookie, lockout, adr} & session.open().keys()
     assert all(owner not in ("Cookie", None) for owner, _ in session.open())

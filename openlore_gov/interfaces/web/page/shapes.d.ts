@@ -43,7 +43,8 @@ export interface Requirement {
   name: string;
   statement: string;
   links: Link[];
-  isNamedById: boolean;
+  /** What a list shows after a name that is only an id. */
+  caption: string;
   guard: "own link" | "spec's link" | "only ranked" | "history";
   hasNoCode: boolean;
   level: number;
@@ -208,7 +209,8 @@ export interface Answers {
   version: string;
   overview: { name: string; branch: string | null; commit: string };
   drift: { findings: Finding[]; onlyStaged: number; unparsed: string[] };
-  debt: { findings: Finding[]; advisory: number; namesNotChecked: string };
+  debt: { findings: Finding[]; advisory: number };
+  "already-false": { findings: Finding[]; whyUnchecked: string };
   review: { base: string; changedFiles: number; requirements: Finding[][]; others: Finding[] };
   passages: {
     passages: { text: string }[];
@@ -222,6 +224,7 @@ export interface Answers {
   requirement: {
     line: number;
     text: string;
+    isWhole: boolean;
     scenarios: { name: string; steps: string[]; tests: string[]; isTagged: boolean }[];
     tests: string[];
     testCount: number;

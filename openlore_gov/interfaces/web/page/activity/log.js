@@ -65,7 +65,7 @@ export function Log({ kind }) {
     </table>
     <p class="quiet">
       ${entries.length < total(kinds) && `These are the latest ${number(entries.length)} of ${number(total(kinds))}. `}
-      Skipped gates are of the last ${number(log.commits)} commits.
+      Skipped gates are listed for the last ${number(log.commits)} commits.
     </p>
   </div>`;
 }

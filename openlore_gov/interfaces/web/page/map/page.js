@@ -99,7 +99,7 @@ function Atlas({ model, given, skipped }) {
       </div>
       <aside>
         <form onSubmit=${openFirst}>
-          <${Search} label="Search by name, or by what the code does" value=${text} set=${setText} />
+          <${Search} label="Search by name or in words" value=${text} set=${setText} />
         </form>
         <div class="panel" key=${found ? "" : place.to}>
           <${Problem} tone="warn" text=${missing && `the map has no ${missing}.`} />${panel}

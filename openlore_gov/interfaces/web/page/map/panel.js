@@ -58,7 +58,8 @@ export function SymbolPanel({ code, look, findings }) {
   const measures = code.complexity ? ` · complexity ${code.complexity} · risk ${code.risk}` : "";
   const drifted = list(
     findings.filter((each) => concerns(each, code)),
-    (x) => html`<${FindingTag} of=${x} /> <a href=${findingAddress(x)}>${x.message}</a>`,
+    (x) =>
+      html`<${FindingTag} of=${x} /> <a href=${findingAddress(x)}><${Words} text=${x.message} /></a>`,
   );
   /** @param {Code[]} parts */
   const others = (parts) =>

@@ -53,7 +53,7 @@ export function picture(place, isMarked) {
   const drawn = new Set([...inner, ...outer]);
   const among = every.filter(({ from, to }) => drawn.has(from) && drawn.has(to));
   const lines = strongest(among, Math.max(30, Math.round(drawn.size * LINES_A_PART)));
-  if (lines.length < among.length) omissions.push(`${lines.length} of ${among.length} lines`);
+  if (lines.length < among.length) omissions.push(`${lines.length} of ${among.length} arrows`);
   return { place, inner: [...new Set(inner)], outer, lines, omissions };
 }
 

@@ -1,6 +1,7 @@
 // Source and diffs.
 import { html, Prism, useLayoutEffect, useMemo, useRef, useState } from "#page/libraries.js";
 import { Shortcut } from "#page/parts/actions.js";
+import { counted } from "#page/parts/basics.js";
 import { bestPlaces, inPieces } from "#page/parts/marks.js";
 
 /** @import { Token, TokenStream } from "prismjs" */
@@ -8,6 +9,7 @@ import { bestPlaces, inPieces } from "#page/parts/marks.js";
 /** @import { Answers, Traces } from "#page/shapes.js" */
 
 const MAX_HIGHLIGHTED = 100_000; // Characters. More would hold the page up.
+const MAX_MARKED_LINES = 400; // Drawing more would keep the next card waiting.
 const LINES_ABOVE = 3; // The evidence that the source opens at.
 /** @type {Record<string, string>} */
 const GRAMMARS = { tsx: "typescript" };
@@ -23,55 +25,84 @@ function highlighted(stream) {
 }
 
 /**
- * The first to the last of `lines`, or else the whole file. It opens at the best of the `traces`.
- * @param {{file: Answers["source"], lines?: [number, number] | null, traces?: Traces}} props
+ * The first to the last of `lines`, or else the whole file.
+ * @param {{file: Answers["source"], lines?: [number, number] | null}} props
  */
-export function Source({ file, lines: range, traces }) {
+export function Source({ file, lines: range }) {
   const [first, last] = range ?? [1];
-  const box = useRef(/** @type {HTMLElement | null} */ (null));
+  return useMemo(() => {
+    const lines = linesOf(file, first, last);
+    return html`<${Listing} lines=${lines} first=${first} grammar=${file.grammar} />`;
+  }, [file.source, first, last]);
+}
+
+/**
+ * As `Source`, with the evidence for a link marked. It opens at the best evidence.
+ * @param {{file: Answers["source"], lines: [number, number] | null, traces: Traces}} props
+ */
+export function MarkedSource({ file, lines: range, traces }) {
+  const [first, last] = range ?? [1];
   const [step, setStep] = useState(0);
-  const { columns, places, count } = useMemo(
-    () => laidOut(file, first, last, traces),
-    [file.source, first, last, JSON.stringify(traces)],
+  const { lines, pieces, places } = useMemo(() => {
+    const lines = linesOf(file, first, last);
+    const pieces = inPieces(lines, first, traces);
+    return { lines, pieces, places: bestPlaces(pieces) };
+  }, [file.source, first, last, JSON.stringify(traces)]);
+  const place = places[step % places.length] ?? 0;
+  const start = Math.max(
+    0,
+    Math.min(place - MAX_MARKED_LINES / 4, lines.length - MAX_MARKED_LINES),
   );
-  const place = places[step % places.length];
-  useLayoutEffect(() => {
-    if (!box.current || place === undefined) return;
-    box.current.scrollTop = ((place - LINES_ABOVE) / count) * box.current.scrollHeight;
-  }, [place]);
-  return html`
-    <div class="source" tabindex="0" role="group" aria-label="Source" ref=${box}>${columns}</div>
+  const end = Math.min(start + MAX_MARKED_LINES, lines.length);
+  // A part may start inside a string or a comment, so it is not highlighted.
+  const listing = useMemo(
+    () => html`<${Listing} lines=${lines.slice(start, end)} first=${first + start}
+      grammar=${start ? "" : file.grammar} pieces=${pieces.slice(start, end)} at=${place - start} />`,
+    [pieces, place],
+  );
+  return html`${listing}
     ${
       places.length > 1 &&
       html`<${Shortcut} hotkey="m" onClick=${() => setStep(step + 1)}>
         More evidence (${(step % places.length) + 1} of ${places.length})
       <//>`
-    }`;
+    }
+    ${end - start < lines.length && html` <small>${end - start} of its ${counted(lines.length, "line")} are shown.</small>`}`;
 }
 
 /**
- * The marks are a layer behind the code, as one may span several of its tokens.
+ * Without the indentation that they all have.
  * @param {Answers["source"]} file
  * @param {number} first
  * @param {number} [last]
- * @param {Traces} [traces]
  */
-function laidOut(file, first, last, traces) {
-  const indented = file.source.split("\n").slice(first - 1, last);
-  const indents = indented.filter((x) => x.trim()).map((x) => x.length - x.trimStart().length);
+function linesOf(file, first, last) {
+  const lines = file.source.split("\n").slice(first - 1, last);
+  const indents = lines.filter((x) => x.trim()).map((x) => x.length - x.trimStart().length);
   const indent = indents.reduce((a, b) => Math.min(a, b), Infinity);
-  const lines = indented.map((line) => line.slice(indent));
+  return lines.map((line) => line.slice(indent));
+}
+
+/**
+ * It scrolls to the line `at`. The marks are a layer behind the code, as one may span several tokens.
+ * @param {{lines: string[], first: number, grammar: string, pieces?: Piece[][], at?: number}} props
+ */
+function Listing({ lines, first, grammar: name, pieces, at }) {
+  const box = useRef(/** @type {HTMLElement | null} */ (null));
+  useLayoutEffect(() => {
+    if (!box.current || at === undefined) return;
+    box.current.scrollTop = ((at - LINES_ABOVE) / lines.length) * box.current.scrollHeight;
+  }, [at, first]);
   const text = lines.join("\n");
-  const grammar = Prism.languages[GRAMMARS[file.grammar] ?? file.grammar];
+  const grammar = Prism.languages[GRAMMARS[name] ?? name];
   const isPlain = !grammar || text.length > MAX_HIGHLIGHTED;
-  const pieces = traces ? inPieces(lines, first, traces) : [];
-  const columns = html`
-    <pre class="numbers" aria-hidden="true">${lines.map((_, at) => first + at).join("\n")}</pre>
+  return html`<div class="source" tabindex="0" role="group" aria-label="Source" ref=${box}>
+    <pre class="numbers" aria-hidden="true">${lines.map((_, line) => first + line).join("\n")}</pre>
     <div class="layers">
-      ${traces && html`<pre class="marks" aria-hidden="true">${marked(pieces)}</pre>`}
+      ${pieces && html`<pre class="marks" aria-hidden="true">${marked(pieces)}</pre>`}
       <pre>${isPlain ? text : highlighted(Prism.tokenize(text, grammar))}</pre>
-    </div>`;
-  return { columns, places: bestPlaces(pieces), count: lines.length };
+    </div>
+  </div>`;
 }
 
 /** @param {Piece[][]} lines The text between two marks becomes one node, which is quicker to draw. */

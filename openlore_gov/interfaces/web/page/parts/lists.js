@@ -1,6 +1,6 @@
 // A long list of links, and one beside the thing that is chosen from it.
 import { html, useEffect, useRef, useState } from "#page/libraries.js";
-import { number } from "#page/parts/basics.js";
+import { number, Words } from "#page/parts/basics.js";
 import { go } from "#page/routes.js";
 
 /**
@@ -34,7 +34,7 @@ export function Rows({ rows, chosen, step = 200 }) {
     ${shown.flatMap((row, place) => [
       row.group !== rows[place - 1]?.group && html`<h3 key=${row.group}>${row.group}</h3>`,
       html`<a key=${row.to} href=${row.to} class=${row.kind} aria-current=${place === at || null}>
-        <span class="title">${row.title}</span>${row.tag}
+        <span class="title"><${Words} text=${row.title} /></span>${row.tag}
         ${row.about && html`<small>${row.about}</small>`}
       </a>`,
     ])}

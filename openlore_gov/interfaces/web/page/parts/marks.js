@@ -4,6 +4,7 @@
 /** @typedef {{text: string, trace?: number, isStrong?: boolean}} Piece `trace` says what it matches. */
 
 const WINDOW = 12; // Lines that a reader takes in together.
+const MAX_PLACES = 9;
 const STRONG_WEIGHT = 4; // Of a name, a string or a citation, against a shared word.
 
 /** @param {string} text */
@@ -61,5 +62,5 @@ export function bestPlaces(lines) {
   for (const { at } of marked.sort((a, b) => b.weight - a.weight)) {
     if (places.every((other) => Math.abs(other - at) >= WINDOW)) places.push(at);
   }
-  return places;
+  return places.slice(0, MAX_PLACES);
 }

@@ -14,22 +14,26 @@ export const idOf = (finding) =>
 
 export function useDrift() {
   const [branch, debt, isFresh] = [useAnswer("drift"), useAnswer("debt"), isCurrent("debt")];
+  const lost = useAnswer("already-false");
   const keys = acknowledged.value;
   useEffect(() => {
     if (isFresh && keys.length) acknowledged.value = [];
   }, [isFresh, keys]);
   const findings = useMemo(() => {
-    const older = (debt.value?.findings ?? []).map((each) =>
+    // The debt has the lost names too, but comes much later.
+    const rest = (debt.value?.findings ?? []).filter((each) => each.kind !== "contradiction");
+    const older = [...(lost.value?.findings ?? []), ...rest].map((each) =>
       keys.includes(each.key) ? { ...each, isCleared: true } : each,
     );
     return merged(branch.value?.findings ?? [], older);
-  }, [branch, debt, keys]);
+  }, [branch, debt, lost, keys]);
   const problems = [
     ...useBranchProblems(),
     branch.error && `This branch could not be checked: ${branch.error}.`,
+    lost.error && !debt.error && `Lost names could not be checked: ${lost.error}.`,
     debt.error !== branch.error && debt.error && `Older drift could not be checked: ${debt.error}.`,
   ].flatMap((each) => each || []);
-  const isWhole = [branch, debt].every((each) => each.value || each.error);
+  const isWhole = [branch, debt, lost].every((each) => each.value || each.error);
   return { findings, problems, isWhole, advisory: debt.value?.advisory ?? 0 };
 }
 

@@ -61,8 +61,10 @@ export const FindingTag = ({ of }) => html`<${Tag} tone=${findingTone(of)}>${fin
 /** @param {Finding} finding */
 export const findingRow = (finding) => ({
   title: finding.requirement ?? (finding.spec || finding.location.path),
-  about: [finding.symbol, finding.spec && finding.path].filter(Boolean).join(" · "),
-  words: `${finding.spec} ${finding.message}`,
+  about: [finding.requirement && finding.spec, finding.symbol ?? (finding.spec && finding.path)]
+    .filter(Boolean)
+    .join(" · "),
+  words: `${finding.path} ${finding.message}`,
   tag: html`<${FindingTag} of=${finding} />`,
 });
 
@@ -97,7 +99,7 @@ export function Findings({ given }) {
   const more =
     advisory > 0 &&
     html`<p class="quiet">
-      <code>openlore drift --all</code> also has ${counted(advisory, "older note")} on loose links.
+      <code>openlore drift --all</code> also has ${counted(advisory, "older gap")}, for information only.
     </p>`;
   const empty =
     !problems.length &&
@@ -115,7 +117,7 @@ export function Card({ finding, onward, withQuote }) {
   const { spec, requirement, quote, location, diff } = finding;
   const owner = [spec, requirement].filter(Boolean).join(" › ");
   return html`<div class="finding">
-    <${withQuote ? "h2" : "h4"}>${finding.message}<//>
+    <${withQuote ? "h2" : "h4"}><${Words} text=${finding.message} /><//>
     <p class="quiet"><${FindingTag} of=${finding} />${" "}
       <${Place} ...${location} symbol=${finding.symbol} />
     </p>
@@ -146,16 +148,20 @@ export function Card({ finding, onward, withQuote }) {
   </div>`;
 }
 
-/** @param {{finding: Finding, onward?: () => void}} props */
-export function Remedy({ finding, onward }) {
+/**
+ * An acknowledgement covers the findings in `also` too.
+ * @param {{finding: Finding, also?: Finding[], onward?: () => void}} props
+ */
+export function Remedy({ finding, also: others = [], onward }) {
   const action = useAction();
   const [reason, setReason] = useDraft(`reason ${idOf(finding)}`, "");
   const { key, seen, domain, isStanding } = finding;
+  const also = Object.fromEntries(others.map((each) => [each.key, each.seen]));
   const acknowledge = () =>
-    action.run("acknowledge", { key, seen, domain, isStanding, reason }, () => {
+    action.run("acknowledge", { key, seen, domain, isStanding, reason, also }, () => {
       setReason(null);
       onward?.();
-      acknowledged.value = [...acknowledged.value, key];
+      acknowledged.value = [...acknowledged.value, key, ...Object.keys(also)];
     });
   const label = finding.rule
     ? "Why this is allowed"

@@ -10,7 +10,9 @@ export const NoSpecs = () => html`Specs of OpenSpec, spec-kit, Kiro, BMAD and Gh
 
 export function Glance() {
   const answer = useAnswer("specs");
-  const { listed, count, whyUncounted } = useStates();
+  const { listed, count, whyUncounted } = useStates(
+    useAnswer("already-false").value?.findings ?? [],
+  );
   if (!answer.value) return html`<${Waiting} answer=${answer} />`;
   const total = listed.flatMap((each) => each.requirements).length;
   if (!total) return html`<section><h3>There are no specs yet</h3><p><${NoSpecs} /></p></section>`;

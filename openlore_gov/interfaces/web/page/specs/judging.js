@@ -12,8 +12,10 @@ import { request } from "#page/server.js";
 
 /** What was judged since the page was loaded, the latest last. */
 export const judgements = signal(/** @type {Judgement[]} */ ([]));
-/** What the server said of the latest one, and why any could not be written. */
-export const outcome = signal({ message: "", errors: /** @type {string[]} */ ([]) });
+/** What the server said of the latest one. */
+export const outcome = signal("");
+/** Why an answer could not be written, by a suggestion's key, until it is answered again. */
+export const failures = signal(/** @type {Map<string, string>} */ (new Map()));
 export const unwritten = signal(0);
 /** What the server's list does not know yet: by key, a suggestion that is back, or null. */
 const overrides = signal(/** @type {Map<string, Suggestion | null>} */ (new Map()));
@@ -49,7 +51,7 @@ export function judge(answered, verdict, settled) {
   const judgement = { settled, ids: [] };
   judgements.value = [...judgements.value, judgement];
   override(settled, false);
-  write(async () => {
+  write(settled, async () => {
     for (const each of answered) {
       const { value, error } = await request("judge-suggestion", { ...each, ...verdict });
       if (!value) {
@@ -58,7 +60,7 @@ export function judge(answered, verdict, settled) {
         return `${each.target} was not ${verdict.accept ? "linked" : "rejected"}: ${error}`;
       }
       judgement.ids.push(value.id);
-      outcome.value = { ...outcome.value, message: value.message };
+      outcome.value = value.message;
     }
   });
 }
@@ -69,11 +71,11 @@ export function undo() {
   if (!judgement) return [];
   forget(judgement);
   override(judgement.settled, true);
-  write(async () => {
+  write(judgement.settled, async () => {
     for (const id of judgement.ids.toReversed()) {
       const { value, error } = await request("undo-judgement", { id });
       if (!value) return `The answer was not undone: ${error}`;
-      outcome.value = { ...outcome.value, message: value.message };
+      outcome.value = value.message;
     }
   });
   return judgement.settled;
@@ -94,12 +96,21 @@ function override(suggestions, isOpen) {
   overrides.value = changed;
 }
 
-/** @param {() => Promise<string | undefined>} work It returns why it failed, if it did. */
-function write(work) {
+/**
+ * @param {Suggestion[]} about
+ * @param {() => Promise<string | undefined>} work It returns why it failed, if it did.
+ */
+function write(about, work) {
   unwritten.value += 1;
   writing = writing.then(async () => {
     const error = await work();
-    if (error) outcome.value = { message: "", errors: [...outcome.value.errors, error] };
+    const known = new Map(failures.value);
+    for (const each of about) known.delete(keyOf(each));
+    if (error) {
+      known.set(keyOf(about[0]), error);
+      outcome.value = "";
+    }
+    failures.value = known;
     if (unwritten.value === 1) await lookAgain();
     unwritten.value -= 1;
   });

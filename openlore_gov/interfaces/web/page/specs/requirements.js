@@ -2,6 +2,7 @@
 import { useAnswer } from "#page/answers.js";
 import { html, useState } from "#page/libraries.js";
 import {
+  counted,
   Empty,
   Figures,
   list,
@@ -21,14 +22,14 @@ import { NoSpecs } from "#page/specs/glance.js";
 import { StateFilters, States, useStates } from "#page/specs/states.js";
 
 /** @import { Given } from "#page/routes.js" */
-/** @import { Link } from "#page/shapes.js" */
+/** @import { Finding, Link } from "#page/shapes.js" */
 /** @import { ListedRequirement, ListedSpec } from "#page/specs/states.js" */
 
 /** @param {{given: Given}} props */
 export function Requirements({ given }) {
   const answer = useAnswer("specs");
-  const { problems: unchecked } = useDrift();
-  const states = useStates();
+  const { findings, problems: unchecked } = useDrift();
+  const states = useStates(findings);
   const [only, setOnly] = useState(given.only ?? "");
   if (!answer.value) return html`<${Waiting} answer=${answer} />`;
   const { problems } = answer.value;
@@ -48,13 +49,15 @@ export function Requirements({ given }) {
     setOnly(word);
     if (word) go(address("specs", { show: "requirements" }));
   }
-  const empty = only
-    ? html`<${Empty} title="No requirement is tagged “${only}”">${states.whyUncounted}<//>`
-    : html`<${Empty} title="There are no specs yet"><${NoSpecs} /><//>`;
+  function empty() {
+    if (!only) return html`<${Empty} title="There are no specs yet"><${NoSpecs} /><//>`;
+    if (states.count(only) === "0") return html`<${Empty} title="No requirement has this tag" />`;
+    return html`<${Waiting} answer=${{ error: states.whyUncounted }} what="Reading the history" />`;
+  }
   return html`<${Problems} of=${problems.length ? problems : unchecked} />
     ${states.words.length > 0 && html`<${StateFilters} of=${states} chosen=${only} set=${filter} />`}
     <${Split} rows=${rows} chosen=${given.spec && specAddress(given.spec, given.requirement)}
-      first=${only && rows[1]?.to} show=${show} empty=${empty} />`;
+      first=${only && rows[1]?.to} show=${show} empty=${empty()} />`;
 }
 
 /**
@@ -69,9 +72,9 @@ function rowsOf(spec, only) {
   const tag = historyTag(spec) || html`<${States} of=${spec.states} />`;
   return [
     { to: specAddress(spec.name), title: spec.name, kind: "head", tag },
-    ...kept.map(({ name, statement, states, isNamedById }) => ({
+    ...kept.map(({ name, statement, states, caption }) => ({
       to: specAddress(spec.name, name),
-      title: isNamedById ? `${name} ${statement}` : name,
+      title: `${name} ${caption}`.trim(),
       kind: "under",
       // The tag after "only ranked" says why, which tells as much in less room.
       tag: html`<${States} of=${states.filter((x) => x.word !== "only ranked")} />`,
@@ -128,19 +131,33 @@ function OneRequirement({ spec, requirement }) {
   </p>`;
   /** @param {string} text */
   const code = (text) => html`<code>${text}</code>`;
-  const scenarios = more?.scenarios.map(
-    ({ name, steps, tests, isTagged }) => html`<div class="card">
-      ${!steps[0]?.startsWith(name) && html`<h4>${name}</h4>`}
-      <${Markdown} text=${steps.map((step) => `- ${step}`).join("\n")} />
-      ${list(tests, (x) => html`<${Tag} tone="good">${isTagged ? "test" : "likely test"}<//> ${code(x)}`)}
-    </div>`,
-  );
+  // Where the text has the scenarios already, they are listed only for their tests.
+  const scenarios = more?.scenarios
+    .filter((each) => !more.isWhole || each.tests.length)
+    .map(
+      ({ name, steps, tests, isTagged }) => html`<div class="card">
+        ${(more.isWhole || !steps[0]?.startsWith(name)) && html`<h4>${name}</h4>`}
+        ${!more.isWhole && html`<${Markdown} text=${steps.map((step) => `- ${step}`).join("\n")} />`}
+        ${list(tests, (x) => html`<${Tag} tone="good">${isTagged ? "test" : "likely test"}<//> ${code(x)}`)}
+      </div>`,
+    );
+  const tests =
+    more?.testCount &&
+    html`<details>
+      <summary>The linked code is reached by ${counted(more.testCount, "test")}</summary>
+      ${list(more.tests, code, more.testCount)}
+    </details>`;
+  /** @param {Finding[]} some */
+  const cards = (some) =>
+    some.length > 0 &&
+    html`<div class="cards">${some.map((x) => html`<${Card} key=${idOf(x)} finding=${x} />`)}</div>`;
   return html`
-    <h2>${requirement.name}</h2>
+    <h2>${requirement.caption ? `${spec.name} › ${requirement.name}` : requirement.name}</h2>
     <p class="quiet">
       <${States} of=${states} />${" "}
       <code>${spec.path}${more && `:${more.line}`}</code>
     </p>
+    ${cards(findings.filter((each) => !each.diff.length))}
     <div class="beside quoted">
       <div>
         <${Markdown} text=${more?.text ?? requirement.statement} />
@@ -150,13 +167,10 @@ function OneRequirement({ spec, requirement }) {
         )}
         ${requirement.hasNoCode && noCode}
         ${!more && html`<${Waiting} answer=${answer} />`}
-        ${section("Tests that reach the linked code", list(more?.tests, code, more?.testCount))}
+        ${tests || null}
         ${section("Scenarios", scenarios?.length && scenarios)}
       </div>
-      ${
-        findings.length > 0 &&
-        html`<div>${findings.map((each) => html`<${Card} key=${idOf(each)} finding=${each} />`)}</div>`
-      }
+      ${cards(findings.filter((each) => each.diff.length))}
     </div>`;
 }
 

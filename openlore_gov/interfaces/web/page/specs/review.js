@@ -107,6 +107,7 @@ function Item({ findings, onward }) {
   const [{ spec, requirement, specPath, specLine }] = findings;
   const answer = useAnswer("passages", spec, `${requirement}`);
   const open = findings.filter((each) => each.isBlocking || each.kind !== "affected");
+  const [first = open[0], ...also] = open.filter((each) => each.canAcknowledge);
   return html`
     <h2><a href=${specAddress(spec, requirement)}>${spec} › ${requirement}</a></h2>
     <p class="quiet"><code>${specPath}:${specLine}</code></p>
@@ -114,11 +115,11 @@ function Item({ findings, onward }) {
       (each) => html`<div key=${each.key}>
         <p><${FindingTag} of=${each} /> <${Words} text=${each.message} /></p>
         ${each.note && html`<p class="quiet"><${Words} text=${each.note} /></p>`}
-        <${Remedy} finding=${each} onward=${open.length === 1 ? onward : undefined} />
       </div>`,
     )}
+    ${first && html`<${Remedy} finding=${first} also=${also} onward=${onward} />`}
     ${
-      !open.length &&
+      !first &&
       html`<p>
         <${FindingTag} of=${findings[0]} /> Its words fit the changed lines. This does not block. If
         it no longer holds, mend the code or update the requirement.

@@ -1,9 +1,9 @@
 // One requirement beside the code that it may be about, and the keys that answer for it.
 import { useAnswer } from "#page/answers.js";
-import { html, useState } from "#page/libraries.js";
+import { html, useEffect, useRef, useState } from "#page/libraries.js";
 import { Shortcut } from "#page/parts/actions.js";
 import { capital, Tag, Waiting, Words } from "#page/parts/basics.js";
-import { Source } from "#page/parts/code.js";
+import { MarkedSource } from "#page/parts/code.js";
 import { Markdown } from "#page/parts/markdown.js";
 import { codeAddress, specAddress, timelineAddress } from "#page/routes.js";
 import { canAct } from "#page/server.js";
@@ -24,6 +24,12 @@ export function Rivals({ of: rivals, first, done }) {
   const shown = rivals.find((each) => each.target === target) ?? rivals[0];
   const next = rivals[(rivals.indexOf(shown) + 1) % rivals.length];
   const { label, requirement, adr } = shown;
+  const box = useRef(/** @type {HTMLElement | null} */ (null));
+  useEffect(() => {
+    const chosen = rivals.indexOf(shown);
+    if (chosen) box.current?.children[chosen].scrollIntoView({ block: "nearest" });
+    else box.current?.scrollTo(0, 0);
+  }, [shown.target]);
   /** @type {typeof judge} */
   function answer(answered, verdict, settled) {
     if (settled.length === rivals.length) done();
@@ -43,7 +49,7 @@ export function Rivals({ of: rivals, first, done }) {
   return html`
     <h2>
       <a href=${adr ? timelineAddress(adr) : specAddress(label, requirement)}>
-        ${adr ?? [label, requirement].filter(Boolean).join(" › ")}
+        ${adr ?? (requirement ? `${label} › ${requirement}` : `${label}, as a whole`)}
       </a>
     </h2>
     <div class="sticky keys">
@@ -58,7 +64,7 @@ export function Rivals({ of: rivals, first, done }) {
         <${adr ? AdrWording : Wording} of=${shown} />
       </blockquote>
       <div>
-        <div class="rivals" role="group" aria-label="Targets">
+        <div class="rivals" role="group" aria-label="Targets" ref=${box}>
           ${rivals.map(
             (each) => html`<button key=${keyOf(each)} aria-pressed=${each === shown}
               onClick=${() => setTarget(each.target)}>
@@ -85,7 +91,7 @@ function Evidence({ of: { path, symbol, evidence, lines, traces } }) {
     </p>
     ${
       file.value
-        ? html`<${Source} file=${file.value} lines=${lines} traces=${traces} />`
+        ? html`<${MarkedSource} file=${file.value} lines=${lines} traces=${traces} />`
         : html`<${Waiting} answer=${file} />`
     }`;
 }

@@ -3,7 +3,6 @@ import { useAnswer } from "#page/answers.js";
 import { html } from "#page/libraries.js";
 import { number, Tag } from "#page/parts/basics.js";
 import { specAddress } from "#page/routes.js";
-import { useDrift } from "#page/specs/drift.js";
 import { findingTone, findingWord } from "#page/specs/findings.js";
 
 /** @import { Tone } from "#page/parts/basics.js" */
@@ -47,11 +46,14 @@ function withFindings(findings, known = []) {
   return all.filter((state, at) => all.findIndex((each) => each.word === state.word) === at);
 }
 
-/** Each spec and requirement with its findings and states, and how many have each state. */
-export function useStates() {
+/**
+ * Each spec and requirement with its findings and states, and how many have each state.
+ * @param {Finding[]} all
+ */
+export function useStates(all) {
   const specs = useAnswer("specs").value?.specs ?? [];
-  const debt = useAnswer("debt");
-  const byOwner = Map.groupBy(useDrift().findings, (x) => specAddress(x.spec, x.requirement));
+  const lost = useAnswer("already-false");
+  const byOwner = Map.groupBy(all, (x) => specAddress(x.spec, x.requirement));
   const listed = specs.map((spec) => {
     const ofSpec = byOwner.get(specAddress(spec.name)) ?? [];
     const requirements = spec.requirements.map((each) => {
@@ -62,11 +64,13 @@ export function useStates() {
   });
   const states = listed.flatMap((spec) => spec.requirements.flatMap((each) => each.states));
   const byWord = Map.groupBy(states, (each) => each.word);
-  const whyUncounted = debt.error ?? debt.value?.namesNotChecked;
+  const whyUncounted = lost.error
+    ? `Lost names could not be checked: ${lost.error}.`
+    : lost.value?.whyUnchecked;
   /** @param {string} word */
   function count(word) {
     if (word === "already false" && whyUncounted) return "?";
-    if (word === "already false" && !debt.value) return "…";
+    if (word === "already false" && !lost.value) return "…";
     return number(byWord.get(word)?.length ?? 0);
   }
   return { listed, words: [...byWord.keys()], count, whyUncounted };

@@ -6,7 +6,14 @@ import { capital, counted, Empty, number, Problems, Waiting, Words } from "#page
 import { Split } from "#page/parts/lists.js";
 import { address, go } from "#page/routes.js";
 import { canAct } from "#page/server.js";
-import { judgements, outcome, undo, unwritten, useOpenSuggestions } from "#page/specs/judging.js";
+import {
+  failures,
+  judgements,
+  outcome,
+  undo,
+  unwritten,
+  useOpenSuggestions,
+} from "#page/specs/judging.js";
 import { Rivals, Score } from "#page/specs/rivals.js";
 
 /** @import { Given } from "#page/routes.js" */
@@ -34,7 +41,10 @@ export function Suggestions({ given }) {
   const rows = cards.map(([to, [best, ...rivals]]) => ({
     to,
     title: best.requirement ?? best.adr?.split("/").at(-1) ?? best.label,
-    about: `${best.symbol || best.path}${rivals.length ? ` and ${rivals.length} more` : ""}`,
+    about: [
+      best.adr ? "ADR" : best.requirement ? best.label : "whole spec",
+      `${best.symbol || best.path}${rivals.length ? ` and ${rivals.length} more` : ""}`,
+    ].join(" · "),
     words: [best.label, ...[best, ...rivals].map((each) => each.target)].join(" "),
     tag: html`<${Score} of=${best} />`,
     group: capital(best.strength),
@@ -54,7 +64,7 @@ export function Suggestions({ given }) {
   const ahead = cards.slice(at + 1, at + 1 + CARDS_AHEAD).flatMap(([, rivals]) => rivals);
   return html`
     <${Progress} left=${cards.map(([, rivals]) => rivals)} weakCount=${weakCount} />
-    <${Problems} of=${outcome.value.errors} />
+    <${Problems} of=${[...failures.value.values()]} />
     <${Split} rows=${rows} chosen=${chosen} show=${show} empty=${empty(weakCount)} />
     ${ahead.map((each) => html`<${Prefetch} of=${each} />`)}`;
 }
@@ -74,7 +84,7 @@ function Progress({ left, weakCount }) {
       ${answered > 0 && ` · ${number(answered)} answered`}
     </span>
     <small aria-live="polite">
-      ${unwritten.value ? "Saving…" : html`<${Words} text=${outcome.value.message} />`}
+      ${unwritten.value ? "Saving…" : html`<${Words} text=${outcome.value} />`}
     </small>
     ${canAct && html`<${Shortcut} hotkey="u" onClick=${takeBack} disabled=${!answered}>Undo<//>`}
     ${
