@@ -3,7 +3,7 @@
 /** @import { Traces } from "#page/shapes.js" */
 /** @typedef {{text: string, trace?: number, isStrong?: boolean}} Piece `trace` says what it matches. */
 
-const WINDOW = 12; // Lines that a reader takes in together.
+const WINDOW = 8; // Lines that a reader takes in together.
 const MAX_PLACES = 9;
 const STRONG_WEIGHT = 4; // Of a name, a string or a citation, against a shared word.
 
