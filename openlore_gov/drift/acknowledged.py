@@ -75,7 +75,7 @@ def new_for(comparison: Comparison, finding: Finding, paths: set[str]) -> list[A
     def is_for_requirement(ack: Acknowledgement) -> bool:
         if ack.requirement == finding.requirement:
             return True
-        has_lost_its_name = head.words(ack.spec, ack.requirement) is None
+        has_lost_its_name = not head.has(ack.spec, ack.requirement)
         return has_lost_its_name and ack.words == head.words(ack.spec, finding.requirement)
 
     def is_for_file(ack: Acknowledgement) -> bool:
@@ -121,12 +121,16 @@ def _earlier_for(
 ) -> list[Acknowledgement]:
     """Those that the base has already. They lapse once the requirement is rewritten."""
     head = comparison.head
-    words = head.words(finding.spec, finding.requirement) or ""
     relative = {targets.relative(head.root, path) for path in paths}
     found = comparison.ack_files.earlier(
         finding.spec, finding.requirement, relative, finding.fingerprints
     )
-    return [ack for ack in found if ack.words == words and _is_for_symbol(ack, finding)]
+    return [
+        ack
+        for ack in found
+        if _is_for_symbol(ack, finding)
+        and ack.words == (head.words(finding.spec, finding.requirement) or "")
+    ]
 
 
 def _is_for_symbol(ack: Acknowledgement, finding: Finding) -> bool:

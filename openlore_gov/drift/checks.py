@@ -59,10 +59,8 @@ class ProjectChange:
             return []
         from openlore_gov.drift import indirect
 
-        # A gap that only informs still takes the place of an `affected` finding.
-        only_blocking = self.scope.is_rough and not self.is_ranked
         return indirect.of_change(
-            self.comparison, self.reachable, self.touches, only_blocking=only_blocking
+            self.comparison, self.reachable, self.touches, only_blocking=self._only_blocking
         )
 
     @cached_property
@@ -73,11 +71,15 @@ class ProjectChange:
     @cached_property
     def ranking(self) -> Ranking:
         edits = [edit for edit in self.edits if not self.is_in_inner_project(edit)]
-        return Ranking(self.comparison, edits, self.linked_requirements)
+        index = None if self.is_ranked else self.scope.indexes.get(self.comparison.head.root)
+        return Ranking(self.comparison, edits, self.linked_requirements, index)
 
     @cached_property
     def gaps(self) -> list[Finding]:
-        found = list(gaps.of_change(self.comparison, [*self.touches, *self.indirect_touches]))
+        direct = self.touches
+        if self._only_blocking:
+            direct = list(filter(lenient.touch_may_block, direct))
+        found = list(gaps.of_change(self.comparison, [*direct, *self.indirect_touches]))
         if not self.scope.is_replay:  # A replay has to know each link that could block.
             found = lenient.narrowed(found, self.ranking)
         return [self.with_relevance(gap) for gap in found]
@@ -104,6 +106,11 @@ class ProjectChange:
     def is_ranked(self) -> bool:
         is_named = "affected" in self.comparison.base.config.gate.policy
         return self.wants("affected") and (self.scope.ranks or is_named)
+
+    @property
+    def _only_blocking(self) -> bool:
+        """A gap that only informs still takes the place of an `affected` finding."""
+        return self.scope.is_rough and not self.is_ranked
 
     def wants(self, kind: Kind) -> bool:
         level = self.comparison.base.config.gate.policy.get(kind)

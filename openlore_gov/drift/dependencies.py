@@ -9,14 +9,15 @@ from openlore_gov.code import languages
 from openlore_gov.code.fingerprints.symbols import DIRECTIVES, FILE, IMPORTS, Symbol
 from openlore_gov.code.lookup import construction
 from openlore_gov.code.reach import serialises
-from openlore_gov.code.source import SourceFile
 from openlore_gov.code.symbol_names import encloses, scope_of
 from openlore_gov.drift import base_state, evidence
 from openlore_gov.drift.comparison import Comparison
-from openlore_gov.drift.dependency_graph import MAX_STEPS, DependencyGraph, Node
+from openlore_gov.drift.dependency_graph import MAX_STEPS
 from openlore_gov.drift.edits import Edit, Unit, Version
 from openlore_gov.drift.moved_imports import MovedImports
 from openlore_gov.drift.ownership import Ownership
+from openlore_gov.drift.symbol_users import SymbolUsers
+from openlore_gov.drift.symbol_uses import Node, SymbolUses
 from openlore_gov.drift.touches import Dependence, Touch, with_redirections
 from openlore_gov.specs.project import Project
 from openlore_gov.specs.records import Link
@@ -50,7 +51,8 @@ class Dependencies:
             if not link.lenient:
                 self._links.setdefault(link.path, []).append(link)
         self._ownership = functools.cache(self._read_ownership)
-        self._graph_by_group = functools.cache(self._read_graph)
+        self._uses = SymbolUses(project.snapshot, project.cache)
+        self._users_by_group = functools.cache(self._open_users)
 
     def files_of(self, owners: set[tuple[str, str]]) -> set[str]:
         """The files that may hold a dependency of these requirements."""
@@ -59,12 +61,12 @@ class Dependencies:
             for path, links in self._starts.items()
             if any(link.key[:2] in owners and not link.advisory for link in links)
         ]
-        graphs = set(map(self._graph, linked))
+        graphs = {self._users(path).graph for path in linked}
         return {path for graph in graphs for path in graph.files_used_by(linked)}
 
     def may_hold_one(self, path: str) -> bool:
         """Whether linked code may depend on something in this file."""
-        return languages.group_of(path) in self._groups and self._graph(path).has_file(path)
+        return languages.group_of(path) in self._groups and self._users(path).graph.has_file(path)
 
     def links_that_need(self, node: Node) -> Iterator[tuple[Link, bool]]:
         """Each link whose code depends on a symbol, and whether even a small edit only informs."""
@@ -74,7 +76,7 @@ class Dependencies:
         for link, _, trail in self._dependants(node):
             nearest.setdefault(link.key[:2], (link, trail))
         for link, trail in nearest.values():
-            yield link, bool(self._why_only_informs(None, trail, len(nearest)))
+            yield link, bool(self._why_only_informs("", trail, len(nearest)))
 
     def touches(
         self, comparison: Comparison, edits: list[Edit], *, only_blocking: bool = False
@@ -97,7 +99,7 @@ class Dependencies:
                 continue
             if only_blocking and not _may_block(edit, imports):
                 continue
-            if self._graph(path).has_file(path):
+            if self._users(path).may_be_used(path):
                 touches = self._touches_in(edit, path, imports.changed_in(edit))
                 if only_blocking:
                     touches = (touch for touch in touches if touch.is_close_dependency)
@@ -121,8 +123,9 @@ class Dependencies:
         for link, anchor, trail in self._dependants(changed):
             if link.key[:2] not in nearest and not self._is_unread_state(edit, anchor, trail):
                 nearest[link.key[:2]] = (link, anchor, trail)
+        of_edit = why_edit_only_informs(unit) if nearest else ""
         for link, anchor, trail in nearest.values():
-            why = self._why_only_informs(unit, trail, len(nearest))
+            why = self._why_only_informs(of_edit, trail, len(nearest))
             *between, user = trail[1:]
             if not encloses(anchor or user[1], user[1]):
                 between.append(user)
@@ -136,7 +139,7 @@ class Dependencies:
         for trail in trails:
             if len(trail) > MAX_STEPS:
                 break
-            for user in self._graph(changed[0]).users(trail[-1]):
+            for user in self._users(changed[0]).of(trail[-1], MAX_STEPS - len(trail)):
                 tie = "none" if user in seen else self._tie(user, trail[-1])
                 if tie == "none":
                     continue
@@ -154,18 +157,19 @@ class Dependencies:
         """Whether a trail comes through a base's state that the linked method does not read."""
         path = trail[-1][0]
         at = max(index for index, node in enumerate(trail) if node[0] != path)
-        method = Version(self._source(path), anchor)
-        used = Version(self._source(trail[at][0]), trail[at][1])
+        method = Version(self._uses.existing(path), anchor)
+        used = Version(self._uses.existing(trail[at][0]), trail[at][1])
         if not base_state.only_inherits(method, trail[at + 1][1], used):
             return False
         return not base_state.reads_change(method, used, edit, trail[at - 1][1] if at else "")
 
-    def _why_only_informs(self, unit: Unit | None, trail: list[Node], requirements: int) -> str:
+    def _why_only_informs(self, of_edit: str, trail: list[Node], requirements: int) -> str:
+        """`of_edit` is the reason that the edit itself gives, if it gives one."""
         steps = len(trail) - 1
         if any(map(self._has_own_link, trail[:-1])):
             return "that code has a link of its own"
-        if unit and (why := why_edit_only_informs(unit)):
-            return why
+        if of_edit:
+            return of_edit
         if steps > BLOCKING_STEPS:
             return f"the dependency is {steps} steps away"
         if requirements > MAX_BLOCKING_REQUIREMENTS:
@@ -173,7 +177,7 @@ class Dependencies:
         return ""
 
     def _tie(self, user: Node, used: Node) -> _Tie:
-        file, user_file = self._source(used[0]), self._source(user[0])
+        file, user_file = self._uses.existing(used[0]), self._uses.existing(user[0])
         symbol = file.symbol(used[1])
         chains = user_file.shape(user[1]).mentions
         is_named = any(symbol.short_name in chain.split(".") for chain in chains)
@@ -187,11 +191,6 @@ class Dependencies:
             return "through its type" if serialises(chains) else "none"
         return "through its type" if symbol.name in construction(file, owner.name) else "direct"
 
-    def _source(self, path: str) -> SourceFile:
-        file = self._graph(path).source(path)
-        assert file, "the graph has edges only between files that exist"
-        return file
-
     def _has_own_link(self, node: Node) -> bool:
         path, name = node
         ownership = self._ownership(path)
@@ -202,7 +201,7 @@ class Dependencies:
         )
 
     def _read_ownership(self, path: str) -> Ownership | None:
-        file = self._graph(path).source(path) if path in self._starts else None
+        file = self._uses.source(path) if path in self._starts else None
         return Ownership(self._starts[path], path, file) if file else None
 
     @functools.cached_property
@@ -218,14 +217,17 @@ class Dependencies:
     def _groups(self) -> set[str]:
         return set(map(languages.group_of, self._starts))
 
-    def _graph(self, path: str) -> DependencyGraph:
-        """Each group of languages has its own, so a change to one resolves nothing in another."""
-        return self._graph_by_group(languages.group_of(path))
+    def _is_linked(self, node: Node) -> bool:
+        ownership = self._ownership(node[0])
+        return ownership is not None and not all(x.advisory for x, _ in ownership.owners(node[1]))
 
-    def _read_graph(self, group: str) -> DependencyGraph:
-        project = self._project
+    def _users(self, path: str) -> SymbolUsers:
+        """Each group of languages has its own, so a change to one resolves nothing in another."""
+        return self._users_by_group(languages.group_of(path))
+
+    def _open_users(self, group: str) -> SymbolUsers:
         starts = {path: x for path, x in self._starts.items() if languages.group_of(path) == group}
-        return DependencyGraph(project.snapshot, f"{group} {project.root}", starts, project.cache)
+        return SymbolUsers(self._uses, group, self._project.root, starts, self._is_linked)
 
 
 def why_edit_only_informs(unit: Unit) -> str:

@@ -8,35 +8,25 @@ import array
 import contextlib
 import functools
 import zlib
-from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING
+from collections.abc import Iterable
 from weakref import WeakKeyDictionary
 
 import msgspec
 from msgspec import Struct
 
 from openlore_gov.code import languages, roles
-from openlore_gov.code.lookup import construction
 from openlore_gov.code.reach import uses
-from openlore_gov.code.source import SourceFile
-from openlore_gov.code.symbol_names import ends_with, scope_of
 from openlore_gov.drift.ownership import Ownership
+from openlore_gov.drift.symbol_uses import SMALL_REPOSITORY, Node, SymbolUses, meant_by
 from openlore_gov.foundation.cache import Cache, digest_of_sources
 from openlore_gov.foundation.git import snapshots
 from openlore_gov.foundation.git.repository import GitError
 from openlore_gov.foundation.git.snapshots import Snapshot
 from openlore_gov.specs.records import Link
 
-if TYPE_CHECKING:
-    from openlore_gov.code.references import References
-
 # How far dependencies are followed. The first step leaves the linked file, and each further helper
 # or constant is one more. Imports and re-exports on the way are free.
 MAX_STEPS = 3
-# In a repository with no more files than this, any file may add to a namespace.
-SMALL_REPOSITORY = 1000
-
-Node = tuple[str, str]  # A path and a symbol.
 
 _CACHE_KIND = "dependency graph"
 # Before a name as other files use it. Such a node leads to the symbols that the name stands for,
@@ -66,14 +56,12 @@ class _Stored(Struct):
 class DependencyGraph:
     """`links` has the links to each file that is to be walked from. `name` is its cache key."""
 
-    def __init__(
-        self, snapshot: Snapshot, name: str, links: dict[str, list[Link]], cache: Cache
-    ) -> None:
-        self._snapshot, self._cache = snapshot, cache
+    def __init__(self, uses: SymbolUses, name: str, links: dict[str, list[Link]]) -> None:
+        snapshot, cache = uses.snapshot, uses.cache
+        self._snapshot, self._cache, self._uses = snapshot, cache, uses
         self._files: dict[str, _File] = {}
         self._edited: set[str] = set()
         self._tokens: dict[str, set[str]] = {}
-        self.source = functools.cache(self._open)
         self._reverse = functools.cache(self._reverse_edges)
         key = f"{_version()}{name}"
         latest = _LATEST.setdefault(cache, {})
@@ -111,6 +99,8 @@ class DependencyGraph:
     def _update(self, links: dict[str, list[Link]]) -> bool:
         """Bring the graph to this snapshot and these links. Return whether anything was to do."""
         is_same_tree = self._stored.tree == self._snapshot.tree
+        if is_same_tree:
+            self._uses.is_small = self._stored.is_small
         stale = set() if is_same_tree else self._move_to_snapshot()
         waiting: list[tuple[Node, int]] = []
         for path in sorted(stale):
@@ -139,9 +129,9 @@ class DependencyGraph:
                 changes = snapshots.changes(earlier, snapshot, renames=False)
             except GitError:  # Git has pruned that tree.
                 changes = None
-        is_small = stored.is_small
-        if changes is None or not all(change.old and change.new for change in changes):
-            is_small = len(snapshot.listing()) <= SMALL_REPOSITORY
+        if changes is not None and all(change.old and change.new for change in changes):
+            self._uses.is_small = stored.is_small  # This spares a listing of the tree.
+        is_small = self._uses.is_small
         # Where more has changed than the graph holds, starting afresh is less work.
         if changes is None or is_small != stored.is_small or len(changes) > _limit(stored):
             self._stored = _Stored(snapshot.tree, is_small)
@@ -166,7 +156,7 @@ class DependencyGraph:
 
     def _roots(self, path: str, links: list[Link]) -> list[str]:
         """The symbols of a linked file that its blocking links cover."""
-        file = self.source(path)
+        file = self._uses.source(path)
         if file is None:
             return []
         if any(not (link.symbol or link.advisory) for link in links):
@@ -198,19 +188,18 @@ class DependencyGraph:
                     self._stored.users.setdefault(target[0], set()).add(path)
 
     def _resolve(self, path: str, name: str) -> list[Node]:
-        file = self.source(path)
+        file = self._uses.source(path)
         if file is None:
             return []
         if name.startswith(_EXPORTED):
-            return [(path, each) for each in _meant_by(file, name.removeprefix(_EXPORTED))]
+            return [(path, each) for each in meant_by(file, name.removeprefix(_EXPORTED))]
         if not file.has(name):
             return []
-        elsewhere, tokens = self._references.of(file, name)
+        elsewhere, tokens = self._uses.elsewhere(file, name)
         self._tokens.setdefault(path, set()).update(tokens)
-        elsewhere = {x for x in elsewhere if languages.group_of(x[0]) == languages.group_of(path)}
         return [
             *((path, used) for used in sorted(uses(file, name))),
-            *((other, _EXPORTED + used) for other, used in sorted(elsewhere)),
+            *((other, _EXPORTED + used) for other, used in elsewhere),
         ]
 
     def _pack(self) -> bytes:
@@ -241,38 +230,6 @@ class DependencyGraph:
                 reverse.setdefault(target, []).append(name)
         return reverse
 
-    def _open(self, path: str) -> SourceFile | None:
-        blob = self._snapshot.blob(path)
-        return SourceFile(blob, self._cache) if blob else None
-
-    @functools.cached_property
-    def _references(self) -> "References":
-        from openlore_gov.code.references import References
-
-        return References(self._snapshot, self._cache, is_small=self._stored.is_small)
-
-
-def _meant_by(file: SourceFile, name: str) -> Iterator[str]:
-    """The symbols behind a name that another file uses.
-
-    A member that is no symbol, such as a field of a Go struct, is a part of its type.
-    """
-    symbols = file.symbols
-    while name:
-        found = [name] if name in symbols else [x for x in symbols if ends_with(x, name)]
-        for symbol in found:
-            yield symbol
-            if symbols[symbol].kind == "class":
-                yield from construction(file, symbol)
-            elif symbols[symbol].kind == "type":
-                members = (each for each in symbols.values() if each.scope == symbol)
-                yield from (each.name for each in members if each.kind in ("field", "constant"))
-            if symbols[symbol].kind in ("class", "type"):
-                yield from file.fragments.needed_by.get(symbol, ())
-        if found:
-            return
-        name = scope_of(name)
-
 
 def _limit(stored: _Stored) -> int:
     return max(len(stored.read_paths), SMALL_REPOSITORY)
@@ -297,4 +254,5 @@ def _version() -> str:
         "drift/anchors.py",
         "drift/dependency_graph.py",
         "drift/ownership.py",
+        "drift/symbol_uses.py",
     )

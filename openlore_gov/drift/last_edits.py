@@ -43,7 +43,7 @@ def _says_the_same(older: Blob, head: Project, spec: str, name: str) -> bool:
     """Whether an older version of a spec has a requirement, perhaps under a name it has lost."""
     outline = formats.read(older, head.format_of(spec).name, head.cache)
     words = outline.spec.words_by_name
-    then = [name] if name in words else [x for x in words if head.words(spec, x) is None]
-    if any(words[each] == head.words(spec, name) for each in then):
+    then = [name] if name in words else [x for x in words if not head.has(spec, x)]
+    if any(wording.says_the_same(outline.texts[each], head.text(spec, name)) for each in then):
         return True
-    return any(wording.says_the_same(outline.texts[each], head.text(spec, name)) for each in then)
+    return any(words[each].digest() == head.words(spec, name) for each in then)

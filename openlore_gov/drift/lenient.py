@@ -16,6 +16,7 @@ from openlore_gov.drift.comparison import Comparison
 from openlore_gov.drift.edits import Edit, Unit
 from openlore_gov.drift.findings import Finding
 from openlore_gov.drift.ranking import Ranking
+from openlore_gov.drift.touches import Touch
 
 MAX_LINES = 3  # That the edit alters or removes.
 MAX_BLOCKING = 3  # Of the requirements that have lenient links to one changed symbol.
@@ -62,6 +63,12 @@ def may_block(edit: Edit, comparison: Comparison) -> bool:
         return True
     has_lenient = any(link.lenient for link in links)
     return has_lenient and any(is_in_place([edit.unit(name)]) for name in edit.changed)
+
+
+def touch_may_block(touch: Touch) -> bool:
+    if any(link.is_strict for link in touch.links):
+        return True
+    return any(link.lenient for link in touch.links) and is_in_place(list(touch.units.values()))
 
 
 def narrowed(gaps: list[Finding], ranking: Ranking) -> list[Finding]:

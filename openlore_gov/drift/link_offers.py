@@ -55,7 +55,7 @@ def _added_without_link(comparison: Comparison, index: RequirementIndex) -> list
             continue
         if head.is_history(spec):
             continue
-        if base.words(spec, name) is not None or _is_renamed(comparison, spec, name):
+        if base.has(spec, name) or _is_renamed(comparison, spec, name):
             continue
         is_proposed = index.is_only_proposed(requirement)
         if not (is_proposed and any(name in delta.written for *_, delta in base.deltas(spec))):
@@ -67,7 +67,7 @@ def _is_renamed(comparison: Comparison, spec: str, name: str) -> bool:
     """Whether a requirement that the base lacks is an old one under a new name."""
     if any(name in delta.renamed.values() for *_, delta in comparison.head.deltas(spec)):
         return True
-    is_in_spec = comparison.head.words(spec, name) is not None
+    is_in_spec = comparison.head.has(spec, name)
     return is_in_spec and not comparison.spec_change(spec, name)
 
 

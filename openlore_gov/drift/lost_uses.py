@@ -13,8 +13,8 @@ from openlore_gov.code.symbol_names import encloses, ends_with, short_name
 from openlore_gov.drift import evidence
 from openlore_gov.drift.anchors import anchors, is_import
 from openlore_gov.drift.comparison import Comparison
-from openlore_gov.drift.dependency_graph import SMALL_REPOSITORY
 from openlore_gov.drift.edits import Edit, Version
+from openlore_gov.drift.symbol_uses import SymbolUses
 from openlore_gov.drift.touches import Dependence, Touch
 from openlore_gov.specs.records import Link
 
@@ -118,11 +118,7 @@ def _refers_to(comparison: Comparison, file: SourceFile, user: str, link: Link) 
         return True
     if not languages.graph_dialect_of(file.path):
         return False
-    from openlore_gov.code.references import References
-
-    base = comparison.base
-    is_small = len(base.snapshot.listing()) <= SMALL_REPOSITORY
-    found, _ = References(base.snapshot, base.cache, is_small=is_small).of(file, user)
+    found, _ = SymbolUses(comparison.base.snapshot, comparison.base.cache).elsewhere(file, user)
     return any(path == link.path and ends_with(name, link.symbol) for path, name in found)
 
 

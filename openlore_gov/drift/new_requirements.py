@@ -126,4 +126,4 @@ class NewRequirements:
             if base.snapshot.oid(source.path) != source.oid
             for name in requirement_index.names_in(head, source)
         )
-        return [key for key in dict.fromkeys(stated) if not base.words(*key)]
+        return [key for key in dict.fromkeys(stated) if not base.has(*key)]

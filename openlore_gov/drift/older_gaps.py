@@ -33,7 +33,7 @@ def find(head: Project, tip: Commit, scope: Scope) -> Iterator[Finding]:
     for link in head.links:
         if head.is_history(link.spec):
             continue
-        if scope.has_spec(link.spec) and head.words(link.spec, link.requirement):
+        if scope.has_spec(link.spec) and head.has(link.spec, link.requirement):
             names.setdefault(link.spec, set()).add(link.requirement)
     places = {spec: _place_of(head, spec) for spec in names}
     folders = {folder for folder, _ in places.values()}
@@ -176,7 +176,7 @@ def _commit_by_commit(gap: Finding, whole: Comparison, start: Commit, oids: list
     answers: list[Finding] = []
     after = head
     for before in [*(history.require_commit(head.snapshot.objects, x) for x in oids), start]:
-        if not after.words(gap.spec, gap.requirement):
+        if not after.has(gap.spec, gap.requirement):
             return gap
         found = _if_all_answered(gaps.of_change(*compare(before, after)))
         if found is None:

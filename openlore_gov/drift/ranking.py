@@ -45,9 +45,17 @@ class Ranking:
     """All of it is computed lazily."""
 
     def __init__(
-        self, comparison: Comparison, edits: list[Edit], linked: set[tuple[str, str]]
+        self,
+        comparison: Comparison,
+        edits: list[Edit],
+        linked: set[tuple[str, str]],
+        index: RequirementIndex | None = None,
     ) -> None:
-        """`linked` has the spec and name of each requirement whose linked code changed."""
+        """`linked` has the spec and name of each requirement whose linked code changed.
+
+        `index` takes the place of the head's own.
+        """
+        self._other_index = index
         self._comparison = comparison
         self._edits = edits
         self._linked = linked
@@ -57,7 +65,7 @@ class Ranking:
         """None if there are no specs, or if no code but tests has changed."""
         if all(roles.is_test(self._path(edit)) for edit in self._code):
             return None
-        return requirement_index.load(self._comparison.head)
+        return self._other_index or requirement_index.load(self._comparison.head)
 
     @property
     def texts(self) -> list[ChangedText]:

@@ -73,7 +73,7 @@ class RequirementVersions:
         base, head = self._base, self._head
         for spec, path in head.spec_paths.items():
             for name in head.requirement_names(spec):
-                if base.words(spec, name) == head.words(spec, name):
+                if head.has_same_words(base, spec, name):
                     continue
                 new = Version(head, spec, name, path)
                 old = _in_spec(base, spec, name) or self._former_names.get((spec, name))
@@ -155,7 +155,7 @@ class RequirementVersions:
             Version(self._base, spec, name, path)
             for spec, path in self._base.spec_paths.items()
             for name in self._base.requirement_names(spec)
-            if self._head.words(spec, name) is None
+            if not self._head.has(spec, name)
         ]
 
     @cached_property
@@ -169,14 +169,14 @@ class RequirementVersions:
             (spec, name)
             for spec in head.spec_paths
             for name in head.requirement_names(spec)
-            if base.words(spec, name) is None
+            if not base.has(spec, name)
         ]
         by_words = {head.words(*key): key for key in arrived}
         former: dict[tuple[str, str], Version] = {}
         unmatched: dict[str, dict[str, Version]] = {}
         for old in self._gone:
             name = head.renamed(old.spec, old.name)
-            if name != old.name and base.words(old.spec, name) is None:
+            if name != old.name and not base.has(old.spec, name):
                 former[old.spec, name] = old
             elif key := by_words.pop(base.words(old.spec, old.name), None):
                 former[key] = old
@@ -191,7 +191,7 @@ class RequirementVersions:
 
 def _in_spec(project: Project, spec: str, name: str) -> Version | None:
     name = targets.as_spelled(name, project.requirement_names(spec))
-    if project.words(spec, name) is None:
+    if not project.has(spec, name):
         return None
     return Version(project, spec, name, project.spec_paths[spec])
 

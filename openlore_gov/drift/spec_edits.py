@@ -6,6 +6,7 @@ from openlore_gov.drift.edits import Edit
 from openlore_gov.specs import targets, wording
 from openlore_gov.specs.project import Project
 from openlore_gov.specs.records import Delta
+from openlore_gov.specs.words import Words
 
 
 class SpecEdits:
@@ -20,14 +21,14 @@ class SpecEdits:
         """How this change dealt with a requirement. Empty if it did not."""
         base, head = self._base, self._head
         noun = "requirement" if name else "spec"
-        before, after = base.words(spec, name), head.words(spec, name)
-        if before and not after:
+        was_there = base.has(spec, name)
+        if was_there and not head.has(spec, name):
             return "" if self._is_out_of_sight(spec) else f"the {noun} was removed"
-        if before != after and not head.renumbered(base, spec, name):
+        if not (head.has_same_words(base, spec, name) or head.renumbered(base, spec, name)):
             text = head.text(spec, name)
-            if before and not wording.says_the_same(base.text(spec, name), text):
+            if was_there and not wording.says_the_same(base.text(spec, name), text):
                 return f"the {noun} was updated"
-            if not before and not self.has_left(text, after):
+            if not was_there and not self.has_left(text, head.words_of(spec, name)):
                 return f"the {noun} was added"
         for change, path, delta in self._deltas_in_hand(spec):
             names = _names_for(delta, name) if name else delta.names
@@ -37,20 +38,24 @@ class SpecEdits:
 
     def why_no_answer(self, spec: str, name: str) -> str:
         """For a requirement that has no `answer`: what looks like one, if anything does."""
-        before, after = self._base.words(spec, name), self._head.words(spec, name)
-        if new_id := self._head.renumbered(self._base, spec, name):
+        base, head = self._base, self._head
+        if new_id := head.renumbered(base, spec, name):
             return f"{name} is now {new_id}. Renumbering clears nothing."
-        if before and after and before != after:
+        if (
+            base.has(spec, name)
+            and head.has(spec, name)
+            and not head.has_same_words(base, spec, name)
+        ):
             return "A change of spelling, letter case or punctuation clears nothing."
         for change, _, delta in self._deltas_in_hand(spec):
             if _names_for(delta, name) if name else delta.names:
                 return f"The change {change} has a delta for it, which says nothing new."
         return ""
 
-    def has_left(self, text: str, words: str | None) -> bool:
+    def has_left(self, text: str, words: Words) -> bool:
         """Whether the base has this wording under a name that the head lacks."""
         base = self._base
-        if any(base.words(spec, name) == words for spec, name in self._gone):
+        if any(base.words(spec, name) == words.digest() for spec, name in self._gone):
             return True
         return any(wording.says_the_same(base.text(*each), text) for each in self._gone)
 
@@ -104,7 +109,7 @@ class SpecEdits:
             (spec, name)
             for spec in self._base.spec_paths
             for name in ("", *self._base.requirement_names(spec))
-            if self._head.words(spec, name) is None
+            if not self._head.has(spec, name)
         ]
 
 

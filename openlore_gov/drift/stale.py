@@ -125,7 +125,7 @@ def _reworded(comparison: Comparison) -> Iterator[Finding]:
     base, head = comparison.base, comparison.head
     followed = {link.key[:2]: link for link in head.links if link.former}
     for (spec, name), link in followed.items():
-        if head.format_of(spec).has_untitled and base.words(spec, name) is None:
+        if head.format_of(spec).has_untitled and not base.has(spec, name):
             message = f"the links of {spec} › {link.former} now guard {name!r}. {FIX}"
             yield replace(broken(head, link, "stale", "info"), message=message, suggestion="")
 
@@ -197,7 +197,7 @@ def _was_replaced(comparison: Comparison, link: Link) -> bool:
             deltas.append(head.delta(blob))
     words = head.words(link.spec, link.requirement)
     written = (delta.written.get(link.requirement) for delta in deltas)
-    return any(requirement and requirement.words == words for requirement in written)
+    return any(requirement and requirement.words.digest() == words for requirement in written)
 
 
 def _is_broken_by(comparison: Comparison, edit: Edit, link: Link) -> bool:

@@ -18,10 +18,16 @@ _MAX_WORKERS = 16
 _work: Callable[[str], Any]  # Set in each worker process.
 
 
-def parallel_map(work: Callable[[str], T], paths: Sequence[str], objects: Objects) -> Iterator[T]:
+def parallel_map(
+    work: Callable[[str], T],
+    paths: Sequence[str],
+    objects: Objects,
+    *,
+    least_per_worker: int = _PATHS_PER_WORKER,
+) -> Iterator[T]:
     """Results come in order. Neighbouring paths share a worker, as they need the same facts."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    count = min(cores or 1, _MAX_WORKERS, len(paths) // _PATHS_PER_WORKER)
+    count = min(cores or 1, _MAX_WORKERS, len(paths) // least_per_worker)
     with _without_gc(), deep_recursion():
         # Forking hands the facts over for free, but is not safe beside other threads.
         if count < 2 or not hasattr(os, "fork") or threading.active_count() > 1:

@@ -8,7 +8,7 @@ from msgspec import Struct
 from openlore_gov.foundation import documents
 from openlore_gov.foundation.cache import Cache
 from openlore_gov.foundation.errors import FileError
-from openlore_gov.foundation.git.snapshots import Blob
+from openlore_gov.foundation.git.snapshots import Blob, Snapshot
 from openlore_gov.specs import formats, targets
 from openlore_gov.specs.formats import bmad_stories
 from openlore_gov.specs.outline import Outline
@@ -23,7 +23,8 @@ class Index(Struct, frozen=True):
     paths: dict[str, str] = {}  # By spec id.
     formats: dict[str, str] = {}  # The name of each spec's format, by its path.
     ids: dict[str, dict[str, str]] = {}  # By spec id, the requirement that each other name is for.
-    words: dict[str, dict[str, str]] = {}  # By spec id and requirement; the empty name is the spec.
+    # The key of each `Words`, by spec id and requirement. The empty name is the spec.
+    words: dict[str, dict[str, str]] = {}
     links: list[Link] = []
     faults: list[Fault] = []
     skipped: list[Fault] = []  # Files that seem to be meant as specs or links, and are neither.
@@ -66,22 +67,30 @@ def load(
     return cache.remember("index", version, Index, build)
 
 
-def merge(indexes: list[Index]) -> Index:
+def merge(indexes: list[Index], snapshot: Snapshot, cache: Cache) -> Index:
     """One index for several OpenSpec folders. Of two specs with one id, the first counts."""
     if len(indexes) == 1:
         return indexes[0]
     merged = Index("\0".join(index.version for index in indexes))
+
+    def digests(index: Index, spec: str) -> dict[str, str]:
+        blob = snapshot.blob(index.paths[spec])
+        assert blob
+        parsed = formats.read(blob, index.formats[blob.path], cache).spec
+        return {name: words.digest() for name, words in parsed.words_by_name.items()}
+
     for index in indexes:
         taken = index.paths.keys() & merged.paths.keys()
+        # The links of a copy still count, as its requirements are those of the original.
+        edited = (spec for spec in taken if index.words[spec] != merged.words[spec])
+        left_out = {spec for spec in edited if digests(index, spec) != digests(merged, spec)}
         for spec, path in index.paths.items():
             if spec not in taken:
                 merged.paths[spec] = path
                 merged.words[spec] = index.words[spec]
                 merged.formats[path] = index.formats[path]
-            elif index.words[spec] != merged.words[spec]:
+            elif spec in left_out:
                 merged.skipped.append((path, 1, f"{merged.paths[spec]} has the same id, {spec}"))
-        # The links of an exact copy still count, as its requirements are those of the original.
-        left_out = {spec for spec in taken if index.words[spec] != merged.words[spec]}
         known = {link.key for link in merged.links}
         merged.links.extend(
             link for link in index.links if link.spec not in left_out and link.key not in known
@@ -198,7 +207,7 @@ class _Builder:
         if ids := {x: each.name for each in parsed.requirements.values() for x in each.ids}:
             self.index.ids[spec] = ids
         self.index.paths[spec] = blob.path
-        self.index.words[spec] = parsed.words_by_name
+        self.index.words[spec] = {name: words.key for name, words in parsed.words_by_name.items()}
         for decision in parsed.decisions:
             self.index.decisions.setdefault(decision, []).append(blob.path)
         self._add_links(spec, blob.path, parsed.markers)

@@ -86,8 +86,8 @@ class Markdown:
         first = lines[0][0] if lines else section.start
         return first + 1, " ".join(line for _, line in lines)
 
-    def words(self, start: int, end: int, skip: set[int]) -> str:
-        return digest_of_words("\n".join(self.lines[i] for i in range(start, end) if i not in skip))
+    def text(self, start: int, end: int, skip: set[int]) -> str:
+        return "\n".join(self.lines[i] for i in range(start, end) if i not in skip)
 
 
 def digest_of_words(text: str) -> str:

@@ -42,6 +42,7 @@ from openlore_gov.specs.records import (
 )
 from openlore_gov.specs.symlinks import LEADS_NOWHERE
 from openlore_gov.specs.targets import ancestors
+from openlore_gov.specs.words import Words
 
 
 class Project(ProjectFiles):
@@ -223,15 +224,39 @@ class Project(ProjectFiles):
 
     def words(self, spec: str, requirement: str) -> str | None:
         """A digest of a requirement's words, or of the whole spec's. None if there is none."""
-        return self._index.words.get(spec, {}).get(requirement)
+        if not self.has(spec, requirement):
+            return None
+        key = self._index.words[spec][requirement]
+        return self.cache.remember(
+            "words", key, str, lambda: self.words_of(spec, requirement).digest()
+        )
+
+    def words_of(self, spec: str, requirement: str) -> Words:
+        """For a requirement that exists, or for the whole spec."""
+        parsed = self.spec(spec)
+        assert parsed
+        return parsed.requirements[requirement].words if requirement else parsed.words
+
+    def has(self, spec: str, requirement: str) -> bool:
+        """Whether a spec has a requirement. With an empty name, whether the spec exists."""
+        return requirement in self._index.words.get(spec, ())
+
+    def has_same_words(self, other: "Project", spec: str, requirement: str) -> bool:
+        """It is also true if neither has the requirement."""
+        own_key, other_key = (x._index.words.get(spec, {}).get(requirement) for x in (self, other))
+        if own_key == other_key or None in (own_key, other_key):
+            return own_key == other_key
+        return self.words(spec, requirement) == other.words(spec, requirement)
 
     def renumbered(self, base: "Project", spec: str, name: str) -> str:
         """The id that a requirement of `base` has here, if its own has passed to another one."""
-        before, after = base.words(spec, name), self.words(spec, name)
-        if not (before and after) or before == after:
-            return ""
         if self.format_of(spec) is formats.OPENSPEC or not citations.is_id(name):
             return ""
+        if not (base.has(spec, name) and self.has(spec, name)):
+            return ""
+        if self.has_same_words(base, spec, name):
+            return ""
+        before = base.words(spec, name)
         moved = (x for x in self.requirement_names(spec) if base.words(spec, x) != before)
         return next((other for other in moved if self.words(spec, other) == before), "")
 
@@ -295,7 +320,7 @@ class Project(ProjectFiles):
 
     def text(self, spec: str, name: str) -> str:
         """The text of a requirement, or of the whole spec. Empty if there is none."""
-        if self.words(spec, name) is not None:
+        if self.has(spec, name):
             blob = self.snapshot.blob(self.spec_paths[spec])
             assert blob
             return self.outline(blob).texts[name]
@@ -310,7 +335,7 @@ class Project(ProjectFiles):
 
     def has_owner(self, link: Link) -> bool:
         """Whether the link's requirement exists, or an open change is about to add it."""
-        return self.words(link.spec, link.requirement) is not None or any(
+        return self.has(link.spec, link.requirement) or any(
             not link.requirement or link.requirement in (*delta.written, *delta.renamed.values())
             for _, _, delta in self.deltas(link.spec)
         )
@@ -368,7 +393,7 @@ class Project(ProjectFiles):
 
     def _under_present_name(self, ack: Acknowledgement) -> Acknowledgement:
         """A translated heading's label was once part of the name, which is now one of its ids."""
-        is_known = self.words(ack.spec, ack.requirement) is not None
+        is_known = self.has(ack.spec, ack.requirement)
         if is_known or self.format_of(ack.spec) is not formats.OPENSPEC:
             return ack
         return replace(ack, requirement=self.ids(ack.spec).get(ack.requirement, ack.requirement))
@@ -542,7 +567,7 @@ class Project(ProjectFiles):
 
     @cached_property
     def _index(self) -> index.Index:
-        return index.merge(list(self._indexes.values()))
+        return index.merge(list(self._indexes.values()), self.snapshot, self.cache)
 
     @cached_property
     def _adr_files(self) -> AdrFiles:

@@ -4,6 +4,8 @@ from typing import Literal
 
 from msgspec import Struct
 
+from openlore_gov.specs.words import Words
+
 Fault = tuple[str, int, str]  # A path, a line, and why the file cannot be read.
 
 
@@ -11,7 +13,7 @@ class Requirement(Struct, frozen=True):
     name: str
     line: int  # Of its statement.
     statement: str
-    words: str  # A digest that ignores layout, emphasis, comments and link markers.
+    words: Words
     ids: tuple[str, ...] = ()  # Other names by which it is cited, such as Kiro's number.
     is_untitled: bool = False  # Its name is made from its words, and changes with them.
 
@@ -37,13 +39,13 @@ class Reference(Struct, frozen=True):
 
 class Spec(Struct, frozen=True):
     purpose: str
-    words: str
+    words: Words
     requirements: dict[str, Requirement]
     markers: tuple[Reference, ...]
     decisions: tuple[str, ...]
 
     @property
-    def words_by_name(self) -> dict[str, str]:
+    def words_by_name(self) -> dict[str, Words]:
         """Each requirement's words, and under the empty name the whole spec's."""
         words = {name: requirement.words for name, requirement in self.requirements.items()}
         return words | {"": self.words}

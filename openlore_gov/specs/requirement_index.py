@@ -85,6 +85,12 @@ def sources_of(project: Project) -> list[Source]:
     )
 
 
+def sources_stating(project: Project, spec: str, name: str) -> list[Source]:
+    """The files that hold a requirement. Its spec is first, if it is in one."""
+    of_spec = (source for source in sources_of(project) if source.spec == spec)
+    return [source for source in of_spec if name in names_in(project, source)]
+
+
 def clauses_in(project: Project, source: Source) -> dict[str, list[Clause]]:
     return formats.read(_blob(project, source), source.format, project.cache).clauses
 

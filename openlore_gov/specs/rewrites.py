@@ -40,7 +40,7 @@ def is_current(project: Project, rewrite: Rewrite) -> bool:
     in_deltas = (
         delta.written.get(delta.renamed.get(name, name)) for *_, delta in project.deltas(spec)
     )
-    return rewrite.words in (project.words(spec, name), *(x.words for x in in_deltas if x))
+    return rewrite.words in (project.words(spec, name), *(x.words.digest() for x in in_deltas if x))
 
 
 def parse(blob: Blob) -> Rewrite:

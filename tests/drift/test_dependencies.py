@@ -27,6 +27,50 @@ PROGRAMS = {
         "shop/rules/__init__.py": "from .limits import MAX as LIMIT, OTHER\n",
         "shop/rules/limits.py": "MAX = 5\nOTHER = 1\n",
     }),
+    "python constant that is another name": ("a.py::f", {
+        "a.py": "from b import LIMIT\ndef f(n):\n    return n > LIMIT\n",
+        "b.py": "import limits\nLIMIT = limits.MAX  # The same.\n",
+        "limits.py": "MAX = 5\nOTHER = 1\n",
+    }),
+    "python attribute that is never declared": ("a.py::f", {
+        "a.py": "from s import settings\ndef f(n):\n    return n > settings().limit\n",
+        "s.py": "class S:\n    def __init__(self):\n        self.limit = 5\n"
+                "def settings() -> S:\n    return S()\nOTHER = 1\n",
+    }),
+    "python condition around a function": ("a.py::f", {
+        "a.py": "from b import g\ndef f():\n    return g()\n",
+        "b.py": "LEVEL = 5\nOTHER = 1\nif LEVEL:\n    def g():\n        return 0\n",
+    }),
+    "python helper of a linked test": ("tests/test_a.py::test_f", {
+        "tests/test_a.py": "from tests.given import most\ndef test_f():\n    assert most()\n",
+        "tests/given.py": "from limits import MAX\ndef most():\n    return MAX\n",
+        "limits.py": "MAX = 5\nOTHER = 1\n",
+    }),
+    "typescript export under another name": ("a.ts::f", {
+        "a.ts": "import { LIMIT } from './limits'\nexport function f(n) { return n > LIMIT }\n",
+        "limits.ts": "const MAX = 5\nconst OTHER = 1\nexport { MAX as LIMIT, OTHER }\n",
+    }),
+    "typescript default export, passed on": ("a.ts::f", {
+        "a.ts": "import { check } from './b'\nexport function f(n) { return check(n) }\n",
+        "b.ts": "export { default as check } from './too-many'\n",
+        "too-many/index.ts": "export default function over(n) { return n > 5 }\nconst OTHER = 1\n",
+    }),
+    "javascript default export with no name": ("a.js::f", {
+        "a.js": "import rules from './limits'\nexport function f(n) { return n > rules.max }\n",
+        "limits.js": "export const OTHER = 1\nexport default { max: 5 }\n",
+    }),
+    "c++ default argument in a header": ("a.cc::f", {
+        "a.cc": '#include "a.h"\nint f(int n) { return n; }\n',
+        "a.h": "int f(int n = 5);\nint g(int n = 1);\n",
+    }),
+    "ruby operator": ("a.rb::f", {
+        "a.rb": "require_relative 'limits'\ndef f(n)\n  Limits.new[n]\nend\n",
+        "limits.rb": "class Limits\n  def [](n)\n    n > 5\n  end\nend\nOTHER = 1\n",
+    }),
+    "commonjs module that is a function": ("a.js::f", {
+        "a.js": "const check = require('./rules')\nfunction f(n) { return check(n) }\n",
+        "rules.js": "function over(n) { return n > 5 }\nconst OTHER = 1\nmodule.exports = over\n",
+    }),
     "python star import": ("a.py::f", {
         "a.py": "from limits import *\ndef f(n):\n    return n > MAX\n",
         "limits.py": "MAX = 5\nOTHER = 1\n",
@@ -233,12 +277,15 @@ def test_what_linked_code_uses_in_another_file_blocks_and_its_neighbour_does_not
     repo, monkeypatch, name
 ):
     # As in a large repository, where only some files are searched for a namespace's members.
-    monkeypatch.setattr("openlore_gov.drift.dependency_graph.SMALL_REPOSITORY", 0)
+    monkeypatch.setattr("openlore_gov.drift.symbol_uses.SMALL_REPOSITORY", 0)
     target, files = PROGRAMS[name]
     *_, last = files
     linked(repo, files, Promise=target)
-    assert blocked(repo.edit(last, " 1", " 2")) == []
-    assert blocked(repo.edit(last, " 5", " 500")) == ["Promise"]
+    # The first gate searches, and later ones use the graph.
+    searched = repo.edit(last, " 1", " 2").edit(last, " 5", " 500").verdict()
+    assert [finding.requirement for finding in searched.blocking] == ["Promise"]
+    assert repo.verdict().findings == searched.findings
+    assert blocked(repo.edit(last, " 500", " 5")) == []
 
 
 LOCKOUT = {
@@ -246,6 +293,12 @@ LOCKOUT = {
     "limits.py": "MAX = 5\n\ndef over(n):\n    n = abs(n)\n    return n >= MAX\n",
 }
 SHARED = LOCKOUT | {"pay.py": "import limits\n\ndef pay(n):\n    return n < limits.MAX\n"}
+
+
+@pytest.fixture
+def without_search(monkeypatch):
+    """Even the first gate builds the graph."""
+    monkeypatch.setattr("openlore_gov.drift.name_search.MAX_FILES", 0)
 
 
 @pytest.fixture
@@ -346,6 +399,7 @@ def test_a_stated_value_in_a_dependency_is_a_contradiction(lockout):
         {"limits/__init__.py": "from other import *\n"},
     ],
 )
+@pytest.mark.usefixtures("without_search")
 def test_the_graph_that_is_carried_forward_follows_each_commit(lockout, files):
     lockout.write({"other.py": "MAX = 7\n\ndef over(n):\n    return n > MAX\n"}).commit()
     assert lockout.edit("other.py", "7", "8").found() == []
@@ -353,6 +407,7 @@ def test_the_graph_that_is_carried_forward_follows_each_commit(lockout, files):
     assert lockout.edit("other.py", "8", "9").found() == ["warning gap Lockout MAX"]
 
 
+@pytest.mark.usefixtures("without_search")
 def test_a_new_file_in_a_package_is_found_by_the_graph_that_is_carried_forward(repo):
     files = {"a.go": "package a\nfunc F() int { return Max }\n", "b.go": "package a\nvar B = 1\n"}
     linked(repo, files, Promise="a.go::F")
@@ -374,12 +429,35 @@ def resolved(monkeypatch):
     return paths
 
 
+@pytest.mark.usefixtures("without_search")
 def test_a_commit_resolves_only_the_files_that_it_may_have_altered(shared, resolved):
     shared.edit("pay.py", "n <", "n <=").found()
     shared.commit().edit("limits.py", "5", "6")
     resolved.clear()
     assert len(shared.found()) == 2
     assert resolved == {"pay.py"}
+
+
+def test_the_first_gate_resolves_only_what_may_lead_to_the_change(shared, resolved):
+    assert blocked(shared.edit("limits.py", "abs(n)", "int(n)")) == ["Lockout"]
+    assert resolved == {"login.py"}
+
+
+def test_a_search_that_grows_too_wide_gives_way_to_the_graph(shared, resolved, monkeypatch):
+    monkeypatch.setattr("openlore_gov.drift.dependency_search._MAX_VISITS", 0)
+    assert blocked(shared.edit("limits.py", "abs(n)", "int(n)")) == ["Lockout"]
+    assert "pay.py" in resolved
+
+
+def test_a_function_that_is_passed_as_a_value_is_reached_through_the_code_that_names_it(repo):
+    files = LOCKOUT | {
+        "login.py": "from pick import rule\n\ndef lock_out(n):\n    return rule()(n)\n",
+        "pick.py": "from limits import over\n\ndef rule():\n    return over\n",
+    }
+    linked(repo, files, Lockout="login.py::lock_out").edit("limits.py", "abs(n)", "int(n)")
+    (searched,) = repo.verdict().blocking
+    assert "depends on limits.over through rule" in searched.message
+    assert list(repo.verdict().blocking) == [searched]
 
 
 def test_a_rough_look_resolves_nothing_until_an_edit_may_block(lockout, resolved):
@@ -394,6 +472,7 @@ def test_a_rough_look_resolves_nothing_until_an_edit_may_block(lockout, resolved
     assert list(roughly()) == [gap]
 
 
+@pytest.mark.usefixtures("without_search")
 def test_a_change_resolves_nothing_in_another_language(repo, resolved):
     target, files = PROGRAMS["commonjs"]
     linked(repo, LOCKOUT | files, Lockout="login.py::lock_out", Promise=target)

@@ -64,7 +64,7 @@ def _outdated_in_spec(
     reworded = [(file, x) for file, x in with_files if x.words and x.words not in present_words]
     rewrites = _rewrites(project, tip, spec, {ack.requirement for _, ack in reworded})
     for file, ack in reworded:
-        if project.words(spec, ack.requirement) is None:
+        if not project.has(spec, ack.requirement):
             yield file
         elif ack.requirement in rewrites and not _is_for_contradiction(ack):
             rewrite = snapshots.of_commit(project.snapshot.objects, rewrites[ack.requirement])
@@ -74,7 +74,7 @@ def _outdated_in_spec(
 
 def _rewrites(project: Project, tip: Commit, spec: str, names: set[str]) -> dict[str, Commit]:
     """The last edit of each of these requirements that is still there."""
-    names = {name for name in names if project.words(spec, name)}
+    names = {name for name in names if project.has(spec, name)}
     if not names:
         return {}
     path = project.spec_paths[spec]

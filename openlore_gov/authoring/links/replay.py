@@ -30,6 +30,7 @@ CEILING = 0.2  # The largest tolerable share of blocked commits, among those tha
 _LEAST_COMMITS = 10  # Fewer commits than this tell nothing about noise.
 _FULL_BLAME = 840  # A commit's blame is split among its links. This divides evenly by 1 to 8.
 _MAX_COMMITS = 5000
+_PER_WORKER = 8  # For fewer commits, starting a worker costs more than it saves.
 
 
 class Step(Struct, frozen=True):
@@ -253,7 +254,8 @@ def replay(
         return step
 
     workspace.cache.close()  # A connection must not cross a fork.
-    steps = progress("Replaying", len(chosen), workers.parallel_map(judged, list(chosen), objects))
+    results = workers.parallel_map(judged, list(chosen), objects, least_per_worker=_PER_WORKER)
+    steps = progress("Replaying", len(chosen), results)
     return Replay(list(steps), [link for each in links.values() for link in each])
 
 

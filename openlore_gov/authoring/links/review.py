@@ -61,7 +61,7 @@ def _require_current(suggestion: Suggestion) -> None:
     if suggestion.adr:
         if not any(adr.path == suggestion.adr for adr in project.adrs):
             raise OpenloreError(f"there is no {suggestion.adr} any more")
-    elif project.words(suggestion.spec, suggestion.requirement) is None:
+    elif not project.has(suggestion.spec, suggestion.requirement):
         raise OpenloreError(f"there is no {suggestion.spec} › {suggestion.requirement} any more")
     if not project.snapshot.blob(suggestion.path):
         raise OpenloreError(f"there is no file {suggestion.path} any more")

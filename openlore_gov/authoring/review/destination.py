@@ -40,7 +40,7 @@ def choose(project: Project, spec: str, name: str, named: str = "") -> Destinati
     if setting == "auto" and spec in project.spec_paths and _edits_directly(project, spec):
         return Destination("", "this repository edits its specs directly")
     slug = acks.ascii_slugs(name).rstrip(".") or "requirement"
-    folder = f"{changes}/{'update' if project.words(spec, name) else 'add'}-{slug}"
+    folder = f"{changes}/{'update' if project.has(spec, name) else 'add'}-{slug}"
     while project.snapshot.entry(folder):
         folder += "-again"
     return Destination(folder, "no open change is being worked on")

@@ -28,6 +28,7 @@ from openlore_gov.specs.formats import openspec, openspec_delta
 from openlore_gov.specs.lines import Lines
 from openlore_gov.specs.project import Project
 from openlore_gov.specs.records import Rewrite
+from openlore_gov.specs.words import Words
 
 MAX_WORDING, MAX_REQUEST = 10_000, 600  # OpenSpec allows a proposal's Why 1,000 characters.
 
@@ -158,7 +159,7 @@ def _plan_spec(
     path = project.spec_paths[spec]
     text = edits.read(path)
     require_closed_fences(text, path)
-    if project.words(spec, name) is None:
+    if not project.has(spec, name):
         text = blocks.with_block(text, "Requirements", blocks.new_block(name, wording.new))
     else:
         text = blocks.edited(text, name, wording.old, wording.new, is_delta=False)
@@ -174,7 +175,7 @@ def _plan_delta(
     text = edits.read(path)
     require_closed_fences(text, path)
     delta = openspec.parse_delta(Lines(text).plain)
-    is_in_spec = project.words(spec, name) is not None
+    is_in_spec = project.has(spec, name)
     spec_text = edits.read(project.spec_paths[spec]) if spec in project.spec_paths else ""
     new_name = delta.renamed.get(name, name)
     if name in delta.removed:
@@ -202,10 +203,10 @@ def _plan_delta(
     return path, _written_words({key: each.words for key, each in written.items()}, new_name)
 
 
-def _written_words(by_name: dict[str, str], name: str) -> str:
+def _written_words(by_name: dict[str, Words], name: str) -> str:
     if name not in by_name:
         raise OpenloreError(f"{name!r} cannot be the heading of a requirement")
-    return by_name[name]
+    return by_name[name].digest()
 
 
 def _new_change(folder: str, owner: str, request: str) -> dict[str, str]:

@@ -1,5 +1,6 @@
 """Matching each value that a change alters with the requirements that state it."""
 
+import functools
 import re
 from collections.abc import Iterator
 
@@ -12,6 +13,7 @@ from openlore_gov.drift.contradictions.records import Alteration, Statement
 from openlore_gov.drift.contradictions.statements import RequirementText
 from openlore_gov.drift.ranking import Ranking
 from openlore_gov.drift.touches import Touch
+from openlore_gov.specs import requirement_index
 from openlore_gov.specs.requirement_index import IndexedRequirement
 
 _CANDIDATES = 8  # How many of the requirements that are closest to a line are read.
@@ -32,6 +34,9 @@ class Conflicts:
         self._ranking = ranking
         self._touches = touches
         self._lost: dict[str, bool] = {}
+        self._sources = functools.cache(
+            functools.partial(requirement_index.sources_stating, comparison.head)
+        )
 
     def among(self, altered: list[tuple[ChangedText, Alteration]]) -> Iterator[Conflict]:
         for text, alteration in altered:
@@ -46,6 +51,8 @@ class Conflicts:
         closest = self._ranking.closest_to(text, alteration.hunk, _CANDIDATES)
         close = [x for x, share in closest if share >= _SHARE_OF_BEST]
         for requirement in [*linked, *(other for other, _ in closest if other not in linked)]:
+            if not self._sources(requirement.spec, requirement.name):
+                continue  # In a replay, the index may be newer than the commit.
             for statement in self._text_of(requirement).stating(alteration):
                 conflict = Conflict(text, alteration, requirement, statement)
                 is_linked = requirement in linked
@@ -55,8 +62,7 @@ class Conflicts:
                     break
 
     def _text_of(self, requirement: IndexedRequirement) -> RequirementText:
-        assert self._ranking.index
-        sources = [self._ranking.index.sources[number] for number in requirement.sources]
+        sources = self._sources(requirement.spec, requirement.name)
         return RequirementText(self._comparison, requirement.name, sources)
 
     def _may_be_quoted(self, text: str) -> bool:

@@ -6,10 +6,11 @@ from collections.abc import Iterable, Mapping
 from msgspec import Struct
 
 from openlore_gov.foundation.cache import digest
-from openlore_gov.specs import citations, clauses, markdown
+from openlore_gov.specs import citations, clauses
 from openlore_gov.specs.clauses import Clause
 from openlore_gov.specs.outline import Outline, Part, Scenario
 from openlore_gov.specs.records import Requirement, Spec
+from openlore_gov.specs.words import Words
 
 _CHECKBOX = re.compile(r"^([ \t]*(?:[-*+]|\d+[.)])[ \t]+)\[[ xX]\][ \t]+", re.MULTILINE)
 
@@ -47,9 +48,9 @@ def outline(purpose: str, text: str, blocks: Iterable[Block], sections: list[Par
     for name, block in first.items():
         opening = stated[name][0].line if stated[name] else block.line
         statement = " ".join(each.text for each in stated[name] if each.line == opening)
-        words = markdown.digest_of_words(texts[name])
+        words = Words.of_markdown(texts[name])
         requirements[name] = Requirement(name, opening, statement or block.title, words, block.ids)
-    spec = Spec(purpose, digest("".join(text.split()).encode()), requirements, (), ())
+    spec = Spec(purpose, Words(digest("".join(text.split()).encode())), requirements, (), ())
     return Outline(spec, stated, {"": text, **texts}, sorted(parts, key=lambda part: part.line))
 
 

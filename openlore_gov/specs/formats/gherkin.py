@@ -16,6 +16,7 @@ from openlore_gov.specs.clauses import Clause
 from openlore_gov.specs.formats import names
 from openlore_gov.specs.outline import Outline, Part, Scenario
 from openlore_gov.specs.records import Requirement, Spec
+from openlore_gov.specs.words import Words
 
 _Node = dict[str, Any]  # Of the parser's syntax tree.
 
@@ -45,7 +46,7 @@ class _Matcher(TokenMatcher):
 def read(text: str, path: str = "") -> Outline:
     feature = _parse(text, path)
     if not feature:
-        return Outline(Spec("", digest(b""), {}, (), ()), {}, {"": text}, [])
+        return Outline(Spec("", Words(digest(b"")), {}, (), ()), {}, {"": text}, [])
     scenarios = list(_scenarios(feature, "", []))
     tags = [_ids(each.node) for each in scenarios]
     ids = names.unshared(tags)
@@ -57,13 +58,13 @@ def read(text: str, path: str = "") -> Outline:
         texts[name] = "".join(f"{written}\n" for written in _written(each))
         steps = tuple(_step(step) for step in node["steps"])
         statement = " ".join(steps) or name
-        words = _digest(texts[name])
+        words = Words(_digest(texts[name]))
         is_untitled = name != node["name"]
         requirements[name] = Requirement(name, line, statement, words, own_ids, is_untitled)
         scenario = Scenario(name, line, (*map(_step, each.background), *steps), {})
         parts.append(Part("requirements", name, line, texts[name].strip(), name, (scenario,)))
     purpose = " ".join(feature["description"].strip().split("\n\n")[0].split()) or feature["name"]
-    words = _digest("".join(part.title + part.text for part in parts))
+    words = Words(_digest("".join(part.title + part.text for part in parts)))
     parts.sort(key=lambda part: part.line)
     return Outline(Spec(purpose, words, requirements, (), ()), stated, texts, parts)
 

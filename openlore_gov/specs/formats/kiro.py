@@ -18,6 +18,7 @@ from openlore_gov.specs.formats import names
 from openlore_gov.specs.markdown import Markdown, Section
 from openlore_gov.specs.outline import Outline, Part, Scenario
 from openlore_gov.specs.records import Requirement, Spec
+from openlore_gov.specs.words import Words
 
 _NUMBER = r"(?:[A-Z]{1,5}[-_]?){0,2}\d+[A-Za-z]?(?:[-.]\d+)*"
 _HEADING = re.compile(
@@ -86,12 +87,14 @@ def read(text: str, path: str = "") -> Outline:
         statement = body.story or (own[0].text if own else name)
         own_words = _words(texts[name], headings)
         is_untitled = name != heading.title
-        requirements[name] = Requirement(name, line, statement, own_words, own_ids, is_untitled)
+        requirements[name] = Requirement(
+            name, line, statement, Words(own_words), own_ids, is_untitled
+        )
         words.append(name + own_words)
         written = sections.body(document, section.start, section.end)
         title = section.title if heading.title else f"{section.title}: {name}"
         parts.append(Part("requirements", title, section.start + 1, written, name, _criteria(own)))
-    spec = Spec(purpose, digest("".join(sorted(words)).encode()), requirements, (), ())
+    spec = Spec(purpose, Words(digest("".join(sorted(words)).encode())), requirements, (), ())
     parts.sort(key=lambda part: part.line)
     return Outline(spec, dict(zip(all_names, stated, strict=True)), texts, parts)
 

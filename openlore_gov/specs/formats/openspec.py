@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from openlore_gov.foundation import cjk
-from openlore_gov.foundation.cache import digest
 from openlore_gov.specs import clauses, keywords, markers, sections
 from openlore_gov.specs.clauses import Clause
 from openlore_gov.specs.keywords import COLON, REQUIREMENT, REQUIREMENTS, SCENARIO
 from openlore_gov.specs.markdown import Markdown, Section, without_comments
 from openlore_gov.specs.outline import Outline, Part, Scenario
 from openlore_gov.specs.records import Delta, Requirement, Spec
+from openlore_gov.specs.words import Words
 
 _ENGLISH_PREFIX = re.compile(r"requirement\s*:\s*", re.IGNORECASE)
 _PREFIX = re.compile(rf"requirement\s*:\s*|(?:{REQUIREMENT}){COLON}(?=\S)", re.IGNORECASE)
@@ -77,7 +77,7 @@ def outline(document: Markdown, blocks: list[Section]) -> Outline:
     purpose = document.section("purpose") or document.section(keywords.PURPOSE)
     spec = Spec(
         purpose=document.paragraph(purpose, marker_lines)[1] if purpose else "",
-        words=document.words(0, len(document.lines), marker_lines),
+        words=Words.of_markdown(document.text(0, len(document.lines), marker_lines)),
         requirements=_requirements(document, blocks, marker_lines),
         markers=tuple(references),
         decisions=markers.decision_ids(document),
@@ -170,14 +170,14 @@ def _requirements(
         if not statement:
             line, statement = document.paragraph(block, marker_lines)
         name = requirement_name(block)
-        words = document.words(block.start + 1, block.end, marker_lines)
+        text = document.text(block.start + 1, block.end, marker_lines)
         if twin := requirements.get(name):
-            requirements[name] = replace(twin, words=digest(f"{twin.words}{words}".encode()))
+            requirements[name] = replace(twin, words=Words.of_markdown(*twin.words.markdown, text))
         else:
             # Links and acknowledgements may have a translated heading whole, with its label.
             is_translated = name != block.title and not _ENGLISH_PREFIX.match(block.title)
             ids = (block.title,) if is_translated else ()
-            requirements[name] = Requirement(name, line, statement, words, ids=ids)
+            requirements[name] = Requirement(name, line, statement, Words.of_markdown(text), ids)
     return requirements
 
 
@@ -203,8 +203,8 @@ def _clauses(
 
 def _texts(document: Markdown, blocks: list[Section], marker_lines: set[int]) -> dict[str, str]:
     def between(start: int, end: int) -> str:
-        kept = (document.lines[at] for at in range(start, end) if at not in marker_lines)
-        return re.sub(_LABELLED_NAMES, "", without_comments("\n".join(kept)))
+        text = without_comments(document.text(start, end, marker_lines))
+        return re.sub(_LABELLED_NAMES, "", text)
 
     by_name = {"": between(0, len(document.lines))}
     for block in blocks:

@@ -197,7 +197,7 @@ Nothing yet.
 def test_a_storys_status_and_notes_are_no_part_of_its_wording(path, text, name):
     def is_edit(old, new):
         before, after = (bmad.read(each, path) for each in (text, text.replace(old, new)))
-        return before.spec.words_by_name[name] != after.spec.words_by_name[name]
+        return before.spec.words_by_name[name].digest() != after.spec.words_by_name[name].digest()
 
     assert not is_edit("draft", "done")
     assert not is_edit("Nothing yet", "Used a counter")

@@ -48,7 +48,7 @@ def test_an_item_has_what_is_indented_below_it_but_not_an_inner_item():
 
 def test_layout_does_not_change_the_words():
     def words(text):
-        return spec_kit.read(text, "spec.md").spec.requirements["FR-1"].words
+        return spec_kit.read(text, "spec.md").spec.requirements["FR-1"].words.digest()
 
     plain = words("- **FR-1**: It locks after 5 tries.")
     assert words("\n* FR-1: It **locks**\n  after 5 tries <!-- why? -->\n\n---\n") == plain

@@ -77,8 +77,8 @@ def test_requirements_and_markers_however_the_file_is_saved(saved):
 )
 def test_what_counts_as_a_requirements_words(old, new, counts):
     before, after = (parse_spec(text).requirements for text in (SPEC, SPEC.replace(old, new)))
-    assert (before["Cookie"].words != after["Cookie"].words) == counts
-    assert before["Lockout"].words == after["Lockout"].words
+    assert (before["Cookie"].words.digest() != after["Cookie"].words.digest()) == counts
+    assert before["Lockout"].words.digest() == after["Lockout"].words.digest()
 
 
 def test_every_section_of_a_delta():
@@ -143,7 +143,7 @@ def test_a_marker_may_go_on_in_the_next_line():
 def test_both_requirements_of_one_name_count_in_its_words():
     def words(first, second):
         text = f"## Requirements\n### Requirement: A\n{first}\n### Requirement: A\n{second}\n"
-        return parse_spec(text).requirements["A"].words
+        return parse_spec(text).requirements["A"].words.digest()
 
     assert len({words("One", "Two"), words("Six", "Two"), words("One", "Six")}) == 3
 
