@@ -14,6 +14,7 @@ import json
 import shutil
 import subprocess
 import sys
+import time
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
@@ -28,8 +29,8 @@ _COMMITS_PER_ADOPTION = 50
 class Borrowed:
     """A new, empty repository that can read a clone's objects."""
 
-    def __init__(self, clone: Path) -> None:
-        self.folder = setting.WORK / "catches"
+    def __init__(self, clone: Path, name: str = "catches") -> None:
+        self.folder = setting.WORK / name
         shutil.rmtree(self.folder, ignore_errors=True)
         self.folder.mkdir(parents=True)
         self.git("init", "-qb", "main")
@@ -62,10 +63,14 @@ class Borrowed:
 class Trial(Borrowed):
     """At one commit of the clone, set up with `init --yes`."""
 
-    def __init__(self, clone: Path, commit: str) -> None:
-        super().__init__(clone)
+    def __init__(
+        self, clone: Path, commit: str, program: str = setting.OURS, name: str = "catches"
+    ) -> None:
+        super().__init__(clone, name)
         self.git("reset", "-q", "--hard", commit)
-        setting.run(self.folder, setting.OURS, "init", "--yes")
+        started = time.perf_counter()
+        setting.run(self.folder, program, "init", "--yes")
+        self.seconds_to_set_up = time.perf_counter() - started
         self.adopted = self.git("diff", "--cached", "--name-only", "--diff-filter=A").splitlines()
         self.git("commit", "-qm", "Adopt")
         self.git("switch", "-qc", "work")

@@ -50,7 +50,7 @@ def text_of(analysis: WorkTreeAnalysis, node: Node) -> str:
     return f"{node.file} {node.symbol}\n{text}"
 
 
-def meaprobable(analysis: WorkTreeAnalysis, case: Json) -> None:
+def measure(analysis: WorkTreeAnalysis, case: Json) -> None:
     scorer, model = Scorer(analysis), searching.model_of(analysis)
     scorer.restrict_to("", [])
     suggested = []
@@ -89,7 +89,7 @@ def main(name: str, clone: str) -> None:
     repo = Borrowed(Path(clone).resolve())
     repo.git("checkout", "-q", "--detach", case["commit"])
     with Workspace(str(repo.folder)) as workspace:
-        meaprobable(WorkTreeAnalysis(workspace), case)
+        measure(WorkTreeAnalysis(workspace), case)
 
 
 if __name__ == "__main__":

@@ -41,6 +41,10 @@ _CONFIG_OR_DOCS = r"(^|/)(\.|setup\.py$|noxfile\.py$|[^/]*\.conf(ig)?\.[cm]?[jt]
 _DOCUMENTATION = (
     r"(?i)^(?:docs?/|\.changeset/|[^/]+\.(?:md|rst|txt)$)|(?:^|/)(?:readme|changelog)\."
 )
+_MESSAGE_CATALOGUE = (
+    r"(^|/)(i18n|l10n|locales?|langs?|translations?|messages)/([^/]+/)*(\w+[._])?"
+    r"[a-z]{2}([-_][A-Za-z]{2,4})?(/|\.\w+$)"
+)
 _MANIFEST = (
     r"(?i)(^|/)(package\.json|composer\.json|pyproject\.toml|pipfile|setup\.(cfg|py)|cargo\.toml"
     r"|go\.mod|gemfile|[^/]+\.gemspec|pom\.xml|build\.gradle(\.kts)?|libs\.versions\.toml"
@@ -108,6 +112,11 @@ def is_planning(path: str) -> bool:
 def is_manifest(path: str) -> bool:
     """Whether a file declares dependencies. `code/manifests.py` reads it."""
     return re.search(_MANIFEST, path) is not None
+
+
+def is_translation(path: str) -> bool:
+    """Whether a file holds the product's messages in another language than English."""
+    return bool(re.search(_MESSAGE_CATALOGUE, path)) and not re.search(r"[/_.]en[-_./]", path)
 
 
 def is_prose(path: str) -> bool:

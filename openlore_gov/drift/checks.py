@@ -59,8 +59,13 @@ class ProjectChange:
             return []
         from openlore_gov.drift import indirect
 
+        present = self.scope.present.get(self.comparison.head.root)
         return indirect.of_change(
-            self.comparison, self.reachable, self.touches, only_blocking=self._only_blocking
+            self.comparison,
+            self.reachable,
+            self.touches,
+            only_blocking=self._only_blocking,
+            dependencies=present.dependencies if present else None,
         )
 
     @cached_property
@@ -71,7 +76,8 @@ class ProjectChange:
     @cached_property
     def ranking(self) -> Ranking:
         edits = [edit for edit in self.edits if not self.is_in_inner_project(edit)]
-        index = None if self.is_ranked else self.scope.indexes.get(self.comparison.head.root)
+        present = self.scope.present.get(self.comparison.head.root)
+        index = present.index if present and not self.is_ranked else None
         return Ranking(self.comparison, edits, self.linked_requirements, index)
 
     @cached_property

@@ -54,6 +54,11 @@ class Dependencies:
         self._uses = SymbolUses(project.snapshot, project.cache)
         self._users_by_group = functools.cache(self._open_users)
 
+    def build_graphs(self) -> None:
+        """For a caller with many changes to judge, in place of a search for each."""
+        for path in self._starts:
+            self.may_hold_one(path)
+
     def files_of(self, owners: set[tuple[str, str]]) -> set[str]:
         """The files that may hold a dependency of these requirements."""
         linked = [

@@ -9,15 +9,22 @@ from openlore_gov.specs.records import Link
 
 
 def of_change(
-    comparison: Comparison, edits: list[Edit], direct: list[Touch], *, only_blocking: bool = False
+    comparison: Comparison,
+    edits: list[Edit],
+    direct: list[Touch],
+    *,
+    only_blocking: bool = False,
+    dependencies: Dependencies | None = None,
 ) -> list[Touch]:
-    """The changed dependencies and lost last uses. `direct` has the changes to linked code."""
+    """The changed dependencies and lost last uses. `direct` has the changes to linked code.
+
+    `dependencies` takes the place of the base's own.
+    """
     links = _links_of_both_sides(comparison)
+    dependencies = dependencies or Dependencies(comparison.base, links)
     found = [
         *lost_uses.touches(comparison, edits, links),
-        *Dependencies(comparison.base, links).touches(
-            comparison, edits, only_blocking=only_blocking
-        ),
+        *dependencies.touches(comparison, edits, only_blocking=only_blocking),
     ]
     return not_yet_reported(found, direct)
 

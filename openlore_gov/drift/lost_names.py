@@ -15,7 +15,7 @@ from openlore_gov.foundation.errors import FileError
 from openlore_gov.foundation.git import history, removals
 from openlore_gov.foundation.git.objects import Commit
 from openlore_gov.foundation.git.removals import CommitLabel
-from openlore_gov.foundation.git.repository import Repository
+from openlore_gov.foundation.git.repository import GitError, Repository
 from openlore_gov.specs import formats, stated_names
 from openlore_gov.specs.clauses import Clause
 from openlore_gov.specs.project import Project
@@ -73,8 +73,11 @@ def find(projects: list[Project], tip: Commit | None, scope: Scope) -> Report:
     if not missing:
         return Report()
     losses: dict[str, list[phrase_search.Loss]] = {}
-    for loss in phrase_search.losses(head, tip, own, missing, cache):
-        losses.setdefault(loss.phrase, []).append(loss)
+    try:
+        for loss in phrase_search.losses(head, tip, own, missing, cache):
+            losses.setdefault(loss.phrase, []).append(loss)
+    except GitError as error:
+        return Report(notes=[f"Lost names were not looked for, as history cannot be read: {error}"])
     gone = {statement.name for statement in statements if statement.name.text in losses}
     gone -= _built_from_parts(gone, projects[0], own)
     lost = []

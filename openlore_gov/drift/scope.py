@@ -1,7 +1,7 @@
 """What the user asked to have judged, and the policy that weighs the findings."""
 
 from collections.abc import Iterable, Iterator
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -10,7 +10,9 @@ from openlore_gov.drift.findings import SEVERITIES, Finding, Kind
 from openlore_gov.foundation.config import Config, Severity
 from openlore_gov.foundation.git.objects import Commit
 from openlore_gov.specs.records import Link
-from openlore_gov.specs.requirement_index import RequirementIndex
+
+if TYPE_CHECKING:
+    from openlore_gov.drift.present import Present
 
 
 class BaseBranch(Struct, frozen=True):
@@ -28,8 +30,7 @@ class Scope(Struct, frozen=True, kw_only=True):
     fail_on: Severity | None = None
     config: Config | None = None  # It replaces the outermost project's config.
     links: dict[str, list[Link]] | None = None  # In a replay, these replace each project's.
-    # In a replay, these may rank each project's requirements, in place of an index for each commit.
-    indexes: dict[str, RequirementIndex | None] = {}
+    present: "dict[str, Present]" = {}  # In a rough replay, for each project.
     base_branch: BaseBranch | None = None
     max_files: int | None = None
     # With "ask", a missing decision is asked for, and the decision gate has no findings.

@@ -178,3 +178,9 @@ def test_incomplete_history_is_noted_and_not_fetched(repo, option, kind):
     for command in ("drift --all", "audit"):
         assert f"History was not read, as this clone is {kind}" in clone.sh(f"openlore {command}")
     assert clone.sh(listing) == objects
+
+
+def test_history_with_a_missing_file_is_noted(repo):
+    oid = lose(repo).sh(f"git rev-parse HEAD~:{CLI}").strip()
+    (repo.path / ".git/objects" / oid[:2] / oid[2:]).unlink()
+    assert "Lost names were not looked for, as history cannot be read" in repo.sh("openlore audit")

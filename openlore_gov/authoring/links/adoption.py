@@ -15,7 +15,7 @@ from openlore_gov.drift.judge import require_readable
 from openlore_gov.foundation import globs
 from openlore_gov.foundation.errors import OpenloreError
 from openlore_gov.foundation.file_edits import FileEdits
-from openlore_gov.specs import formats, link_edits, requirement_index, targets
+from openlore_gov.specs import formats, link_edits, targets
 from openlore_gov.specs.records import Link, Mode
 
 REPLAYED = 200  # How many past commits new links are tried on.
@@ -123,20 +123,18 @@ def _outside_openspec(suggestions: list[Suggestion]) -> list[Suggestion]:
 def _replayed(
     analysis: WorkTreeAnalysis, suggestions: list[Suggestion], commits: set[str] | None = None
 ) -> Replay:
-    """Dependencies in other files seldom block and would triple the time, so they are left out.
+    """Dependencies in other files seldom block and take long to find, so they are left out.
 
     Other formats give so many strict links that theirs do block. Those count in recent commits.
-    Contradictions are sought among today's requirements, as each commit worded them.
     """
     is_dense = any(each.link.is_strict for each in _outside_openspec(suggestions))
     extra = [(each.project, each.link) for each in suggestions if not each.adr]
     if not extra:
         return Replay([], [])
-    indexes = {project.root: requirement_index.load(project) for project in analysis.projects}
     return replay(
         analysis.workspace,
         analysis.projects,
-        replace(analysis.scope, is_rough=True, follows_dependencies=False, indexes=indexes),
+        replace(analysis.scope, is_rough=True, follows_dependencies=False),
         REPLAYED,
         extra=extra,
         only_source=True,

@@ -58,10 +58,9 @@ def checked_clause(
 
 
 def says_something(text: str, empty_words: Iterable[str] = ()) -> bool:
-    """Whether a text has a few words, and not only those that would fit anywhere."""
-    found = words(text)
-    telling = set(found) - _FILLER - set(empty_words)
-    return word_count(found) >= _LEAST_QUOTED_WORDS and word_count(telling) >= _LEAST_TELLING_WORDS
+    """Whether a text has more than the words that would fit anywhere."""
+    telling = set(words(text)) - _FILLER - set(empty_words)
+    return word_count(telling) >= _LEAST_TELLING_WORDS
 
 
 def _find_clause(project: Project, finding: Finding, quoted: Sequence[str], reason: str) -> str:
@@ -76,7 +75,8 @@ def _find_clause(project: Project, finding: Finding, quoted: Sequence[str], reas
         candidates += (x.text for x in stated if is_in(x.text, reason))
     found = [x for x in candidates if any(is_in(x, text) for text in haystacks)]
     for each in found:
-        if says_something(each) or words(each) in sentences:
+        is_long_enough = word_count(words(each)) >= _LEAST_QUOTED_WORDS
+        if (is_long_enough and says_something(each)) or words(each) in sentences:
             return each
     problem = "quote the clause that the change bears on, word for word, as the clause (--clause)"
     if found and quoted:

@@ -12,6 +12,7 @@ from openlore_gov.code.symbol_names import encloses
 from openlore_gov.drift.anchors import target_exists
 from openlore_gov.drift.findings import KINDS, Finding
 from openlore_gov.drift.judge import judge, require_readable
+from openlore_gov.drift.present import Present
 from openlore_gov.drift.scope import Scope
 from openlore_gov.foundation import globs
 from openlore_gov.foundation.cache import Cache
@@ -214,6 +215,12 @@ def replay(
         settled = {link.key for link in found if not link.pending}
         links[root] = [link for link in found if not (link.pending and link.key in settled)]
     scope = replace(scope, links=links, config=current[0].config, decisions="ignore", survey=False)
+    if scope.is_rough:
+        present = {
+            each.root: Present(each, links[each.root], with_dependencies=with_dependencies > 0)
+            for each in current
+        }
+        scope = replace(scope, present=present)
     settings = {project.root: project.config for project in current}
     adrs_block = any(scope.adr_gaps_block(project.config) for project in current)
     if not (scope.kinds or with_adrs or adrs_block):

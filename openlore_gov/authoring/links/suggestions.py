@@ -87,7 +87,8 @@ def _candidates(analysis: WorkTreeAnalysis, domains: Iterable[str]) -> list[Sugg
         clues_by_owner = _prepare(analysis, scorer, project)
         if project.spec_paths:
             warning = _unread_warning(analysis, scorer)
-            for spec in project.spec_paths:
+            specs = project.spec_paths
+            for spec in analysis.progress("Matching specs", len(specs), iter(specs)):
                 if (project, spec) in chosen or not (chosen or project.is_history(spec)):
                     suggester = _SpecSuggester(analysis, scorer, project, spec, clues_by_owner)
                     suggestions += (

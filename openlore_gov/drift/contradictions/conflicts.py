@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
+from openlore_gov.code import roles
 from openlore_gov.drift.changed_text import ChangedText
 from openlore_gov.drift.comparison import Comparison
 from openlore_gov.drift.contradictions import stated, subjects
@@ -41,7 +42,7 @@ class Conflicts:
     def among(self, altered: list[tuple[ChangedText, Alteration]]) -> Iterator[Conflict]:
         for text, alteration in altered:
             found = list(self._of(text, alteration))
-            if found and text.is_code(alteration.hunk):
+            if found and text.is_code(alteration.hunk) and not self._translates(text, alteration):
                 yield from found
 
     def _of(self, text: ChangedText, alteration: Alteration) -> Iterator[Conflict]:
@@ -90,6 +91,15 @@ class Conflicts:
             return False
         shorter = min(statement.fact, alteration.old, key=len)
         literal = max(re.split(stated.PLACEHOLDER, shorter), key=len).strip("/ ")
+        return self._is_gone(literal)
+
+    def _translates(self, text: ChangedText, alteration: Alteration) -> bool:
+        """Whether a catalogue only translates a message, which another file still has."""
+        if alteration.kind != "string" or not roles.is_translation(text.edit.change.path):
+            return False
+        return not self._is_gone(alteration.old)
+
+    def _is_gone(self, literal: str) -> bool:
         if literal not in self._lost:
             holders = self._comparison.head.snapshot.containing(literal)
             self._lost[literal] = not any(map(self._comparison.is_product, holders))

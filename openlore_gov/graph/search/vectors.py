@@ -61,6 +61,5 @@ def _normalized(vectors: Vectors) -> Vectors:
 
 def _length_changed(model: Model) -> EmbeddingError:
     return EmbeddingError(
-        f"{model.name} gives vectors of another length than before. "
-        "Delete .git/openlore/cache.sqlite"
+        f"{model.name} gives vectors of another length than before. Run: openlore gc --models"
     )

@@ -30,7 +30,7 @@ from openlore_gov.interfaces.setup.staging import Uncommitted, uncommitted
 # What follows the folder of the links files, or that of the sidecars.
 _ONE_OF_MANY = re.compile(r"(?<=/links)/.+|(?<=/openlore)/[^/]+$")
 _INSTALLED = "Installed the hooks, which gate each commit, merge and push."
-_MAX_LINES_ALIKE = 3
+_MAX_LINES_ALIKE, _MAX_PATHS = 3, 5
 
 
 @click.command("init")
@@ -101,9 +101,9 @@ def command(
         console.say(*account.without_specs(every[0]))
     if due.paths:
         names = sorted({_ONE_OF_MANY.sub("", path) for path in due.paths})
-        steps.insert(0, f"review and commit {first_few(names, 5, 'more path')}")
+        steps.insert(0, f"review and commit {first_few(names, _MAX_PATHS, 'more path')}")
     if due.needed:
-        steps.insert(0, f"the links need these too: {shlex.join(['git', 'add', *due.needed])}")
+        steps.insert(0, _step_to_add(due.needed, in_full=console.verbose))
     later = next_steps(workspace)
     if later and not is_guided:
         steps.append("for links and hooks, run: openlore init --yes")
@@ -115,6 +115,13 @@ def command(
         "account": found_account and account.as_json(found_account),
     }
     console.data({"config": outcome.config, "done": done, "nextSteps": steps} | of_specs)
+
+
+def _step_to_add(paths: list[str], *, in_full: bool) -> str:
+    if in_full or len(paths) <= _MAX_PATHS:
+        return f"the links need these too: {shlex.join(['git', 'add', *paths])}"
+    listed = first_few(paths, _MAX_PATHS, "more path")
+    return f"the links need these too, so stage them: {listed}. To see all, add --verbose"
 
 
 def _say_first_few(console: Console, lines: list[str]) -> None:
@@ -148,6 +155,8 @@ def _link(
     }
     if not specs and any(project.unreachable_notice for project in analysis.projects):
         del sizes["spec"], sizes["requirement"]  # There may be many.
+    if specs and not sizes["link"]:  # Those are about to be written.
+        del sizes["link"]
     done.append(f"Found {', '.join(counted(number, noun) for noun, number in sizes.items())}.")
     console.say(done[-1])
     found = []

@@ -34,7 +34,7 @@ To get a first spec, give your coding agent this task:
 
 
 class Example(Struct, frozen=True):
-    """A past commit that the gate would have blocked, and its most telling finding."""
+    """A past commit, and its most telling finding."""
 
     step: Step
     finding: Finding
@@ -72,15 +72,19 @@ def take(analysis: WorkTreeAnalysis, past: Replay | None) -> Account:
 
 
 def _example(past: Replay) -> Example | None:
-    """A changed value tells most, and altered code more than added code. Then the newest wins."""
+    """A changed value tells most, and altered code more than added code. Then the newest wins.
+
+    If no commit was blocked, it is one that passed only because it kept a requirement in step.
+    """
 
     def weight(example: Example) -> tuple[bool, ...]:
         finding = example.finding
         alters = any(line.startswith("-") for line in finding.diff)
         return finding.kind == "contradiction", alters, bool(finding.quote), not finding.cause
 
-    examples = (Example(step, finding) for step in past.blocked for finding in step.blocking)
-    return max(examples, key=weight, default=None)
+    blocked = [Example(step, finding) for step in past.blocked for finding in step.blocking]
+    kept_up = (Example(step, finding) for step in past.steps for finding in step.kept_up)
+    return max(blocked or kept_up, key=weight, default=None)
 
 
 def in_words(account: Account) -> Iterator[str]:
@@ -112,8 +116,13 @@ def in_words(account: Account) -> Iterator[str]:
 
 def example_in_words(example: Example) -> Iterator[str]:
     step, finding = example.step, example.finding
-    yield f'For example {step.commit[:10]}, "{redact(step.subject)}":'
-    yield f"  {finding.path}:{finding.line}  {finding.message}"
+    commit = f'{step.commit[:10]}, "{redact(step.subject)}"'
+    if finding.cleared:
+        yield f"Commit {commit}, would have passed because {finding.cleared}:"
+        yield f"  {finding.path}:{finding.line}  is linked to {finding.owner_name}"
+    else:
+        yield f"For example {commit}:"
+        yield f"  {finding.path}:{finding.line}  {finding.message}"
     if finding.quote:
         yield f'    "{shortened(finding.quote, _MAX_QUOTE)}"'
 
@@ -129,5 +138,10 @@ def as_json(account: Account) -> dict[str, Any]:
         "onlyRanked": account.only_ranked,
         "history": account.history,
         "alreadyFalse": None if account.not_checked else len(account.false),
-        "example": example and {"commit": example.step.commit, "message": example.finding.message},
+        "example": example
+        and {
+            "commit": example.step.commit,
+            "message": example.finding.message,
+            "blocked": not example.finding.cleared,
+        },
     }

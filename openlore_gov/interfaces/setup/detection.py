@@ -120,7 +120,7 @@ def _name_strays(project: Project, every: list[Project], edits: FileEdits) -> li
         usual = [place.pattern for place in places if spec_files.has_files(project, place)]
         own = [stray for stray in found if stray.format == each]
         document.put(("specs", "files", each.name), [*usual, *(stray.pattern for stray in own)])
-        listed = ", ".join(stray_in_words(project, stray) for stray in own)
+        listed = first_few([stray_in_words(project, stray) for stray in own], 3, "more place")
         done.append(f"Set specs.files.{each.name} in {path}, to also read {listed}")
     if done:
         edits.edit(path, lambda _: bom + document.text)

@@ -66,7 +66,7 @@ def test_a_link_whose_code_only_grew_is_lenient_and_still_stops_a_break(unlinked
 
 def test_init_ends_with_a_gate_that_stops_a_change_and_passes_a_reformat(unlinked):
     output = unlinked.sh("openlore init --yes --action team/openlore-gov@v1; git commit -qm Guard")
-    assert "Found 1 spec, 3 requirements, 0 links, 1 ADR." in output
+    assert "Found 1 spec, 3 requirements, 1 ADR." in output
     assert "Installed the hooks" in output
     assert "uses: team/openlore-gov/actions/openlore-drift@v1" in unlinked.read(WORKFLOW)
     unlinked.sh(f"check-jsonschema --builtin-schema github-workflows {WORKFLOW}")

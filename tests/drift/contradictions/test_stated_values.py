@@ -214,3 +214,15 @@ def test_a_file_saved_on_windows_reads_the_same(repo):
     before = {SPEC: saved(spec(Rule=PASSWORD)), "a.py": saved("MAX_PASSWORD = 72\n")}
     found = contradictions(repo, PASSWORD, before, {"a.py": saved("MAX_PASSWORD = 80\n")})
     assert found == ["72, and the code now says 80"]
+
+
+@pytest.mark.parametrize(
+    ("edited", "contradicts"),
+    [("locales/zh-CN.json", False), ("locales/de/app.json", False), ("locales/en-US.json", True)],
+)
+def test_translating_a_stated_message_contradicts_nothing(repo, edited, contradicts):
+    message = '{\n  "sort": "Most reset credits"\n}\n'
+    before = dict.fromkeys([edited, "locales/en-US.json", "locales/fr.json"], message)
+    after = {edited: message.replace("Most reset credits", "Meiste Gutschriften")}
+    text = 'The list SHALL offer a "Most reset credits" order.'
+    assert bool(contradictions(repo, text, before, after)) == contradicts

@@ -1,7 +1,10 @@
 import itertools
 
+from openlore_gov.authoring.links.replay import Replay, Step
+from openlore_gov.drift.findings import Finding
 from openlore_gov.interfaces.cli import indexing
 from openlore_gov.interfaces.cli.console import Console
+from openlore_gov.interfaces.setup import account
 from tests.repo import spec
 from tests.webshop import LOGIN
 
@@ -32,6 +35,18 @@ def test_init_ends_with_the_counts_and_an_example_from_history(webshop):
         "alreadyFalse": 1,
         "example": None,  # No link was written, so nothing was replayed.
     }
+
+
+def test_if_no_commit_was_blocked_the_example_is_one_that_kept_a_requirement_in_step():
+    gap = Finding(
+        id="gap", kind="gap", severity="warning", message="", suggestion="", path=LOGIN, line=3,
+        spec="auth", requirement="Lockout", cleared="the requirement was updated",
+    )  # fmt: skip
+    past = Replay([Step("a" * 40, "Allow six", True, kept_up=(gap,))], [])
+    assert list(account.example_in_words(account._example(past))) == [
+        'Commit aaaaaaaaaa, "Allow six", would have passed because the requirement was updated:',
+        f"  {LOGIN}:3  is linked to auth › Lockout",
+    ]
 
 
 def test_with_no_specs_init_says_what_works_and_commits_are_quiet(repo):
