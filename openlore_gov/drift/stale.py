@@ -233,6 +233,8 @@ def _stale(comparison: Comparison, link: Link, new_place: Place | None) -> Findi
     )
     finding = replace(finding, new_target=new_target, fingerprints={link.symbol or FILE: REMOVED})
     finding = replace(finding, suggestion=_advice(finding, kept))
+    if new_place and new_place[0] == link.path and (renamed := comparison.unit(*new_place).new):
+        finding = replace(finding, line=renamed.symbol.spans[0][0])
     if kept:
         return replace(finding, is_still_linked=True)
     if _is_retargeted(comparison, link, new_place):

@@ -6,6 +6,6 @@ requirements:
     - openlore_gov/drift/standing.py::_standing
   History never blocks:
     - openlore_gov/drift/standing.py::_lowered
-    - openlore_gov/specs/project.py::Project.is_history
+    - openlore_gov/specs/project_specs.py::ProjectSpecs.is_history
   Setting up ends with an account:
     - openlore_gov/interfaces/setup/account.py::take

@@ -15,7 +15,7 @@ requirements:
     - openlore_gov/specs/formats/gherkin.py::_scenarios
     - openlore_gov/specs/formats/gherkin.py::_parse
   Other formats are never written:
-    - openlore_gov/specs/project.py::Project.where_to_edit
+    - openlore_gov/specs/project_specs.py::ProjectSpecs.where_to_edit
   Planning files are not product code:
     - openlore_gov/code/roles.py::is_planning
   Renumbering clears nothing:

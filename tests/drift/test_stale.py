@@ -27,7 +27,9 @@ def test_a_move_does_not_hide_an_edit(shop):
 
 def test_a_renamed_symbol_or_file_is_followed(shop):
     shop.edit(LOGIN, "lock_out", "is_locked")
-    assert [f.new_target for f in shop.verdict().findings] == ["shop/login.py::is_locked"]
+    (renamed,) = shop.verdict().findings
+    assert renamed.new_target == "shop/login.py::is_locked"
+    assert shop.read(LOGIN).splitlines()[renamed.line - 1].startswith("def is_locked")
     shop.sh(f"git checkout -q . && git mv {LOGIN} shop/auth.py")
     assert {f.new_target.partition("::")[0] for f in shop.verdict().findings} == {"shop/auth.py"}
 
