@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from openlore_gov.code import phrase_search
 from openlore_gov.code.own_code import OwnCode
-from openlore_gov.drift import standing
+from openlore_gov.drift import harmless_losses, standing
 from openlore_gov.drift.built_names import ways_to_build
 from openlore_gov.drift.findings import Finding
 from openlore_gov.drift.scope import Scope
@@ -49,7 +49,7 @@ class LostName(Struct, frozen=True):
         if commit:
             cause = f'{commit.oid[:10]} ({commit.date}, "{commit.subject}")'
         name = statement.name.text
-        is_the_file = f"/{self.path}".endswith(f"/{name}")
+        is_the_file = harmless_losses.is_named(self.path, name)
         effect = f"removed {self.path}" if is_the_file else f"removed it from {self.path}"
         return f"{statement.spec} › {statement.requirement} states `{name}`, but {cause} {effect}"
 
@@ -75,7 +75,8 @@ def find(projects: list[Project], tip: Commit | None, scope: Scope) -> Report:
     losses: dict[str, list[phrase_search.Loss]] = {}
     try:
         for loss in phrase_search.losses(head, tip, own, missing, cache):
-            losses.setdefault(loss.phrase, []).append(loss)
+            if not harmless_losses.is_outside_the_product(loss.path):
+                losses.setdefault(loss.phrase, []).append(loss)
     except GitError as error:
         return Report(notes=[f"Lost names were not looked for, as history cannot be read: {error}"])
     gone = {statement.name for statement in statements if statement.name.text in losses}
@@ -85,11 +86,22 @@ def find(projects: list[Project], tip: Commit | None, scope: Scope) -> Report:
         if statement.name not in gone:
             continue
         root = statement.project.root
-        if inside := [loss for loss in losses[statement.name.text] if is_inside(loss.path, root)]:
+        inside = [loss for loss in losses[statement.name.text] if is_inside(loss.path, root)]
+        if inside and not _is_harmless(statement, inside, tip):
             last = inside[-1]
             commit = removals.label(head.objects, last.commit) if last.commit else None
             lost.append(LostName(statement, last.path, commit))
     return Report(_without_repeats(lost))
+
+
+def _is_harmless(statement: Statement, losses: list[phrase_search.Loss], tip: Commit) -> bool:
+    project = statement.project
+    if harmless_losses.clause_holds(project, statement.name, statement.clause, losses):
+        return True
+    # A PRD and the epics are kept up to date, but a story's criteria are an order for one change.
+    if project.format_of(statement.spec).name == "bmad" and statement.requirement.startswith("AC"):
+        return harmless_losses.is_work_of_story(project, tip, statement.source, losses[-1])
+    return False
 
 
 def _without_repeats(lost: list[LostName]) -> list[LostName]:

@@ -24,6 +24,7 @@ class Clause(Struct, frozen=True, array_like=True):
     scenario: str = ""  # The one that it is a step of.
     is_condition: bool = False  # A GIVEN or WHEN step, or an AND after one.
     number: str = ""  # Of the criterion that it is part of, such as Kiro's `2.1`.
+    is_argument: bool = False  # A line of the doc string or table of a Gherkin step.
 
     @property
     def in_context(self) -> str:

@@ -1,7 +1,7 @@
 """The distinctive names that a requirement spells out: flags, routes, keys, files and messages."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Literal
 
 from msgspec import Struct
@@ -9,7 +9,7 @@ from msgspec import Struct
 from openlore_gov.foundation import cjk
 from openlore_gov.foundation.cache import Cache
 from openlore_gov.foundation.git.snapshots import Blob
-from openlore_gov.specs import formats
+from openlore_gov.specs import formats, scenario_setup
 from openlore_gov.specs.clauses import Clause
 
 # An identifier is any other single name, such as a key, a header, a variable or an error code.
@@ -51,6 +51,18 @@ _DENIAL_AFTER = (
     r"|accepted|supported|included|exposed|required|rendered|displayed|emitted|sent)|absent|gone)"
     r"|不(?:[得应應再]|存在)*(?:存在|出[现現])|ない|ません|禁止|않|없"
 )
+# `is_denied` also serves the gate, so what only excuses a lost name has patterns of its own.
+_UNWANTED_BEFORE = r"(?i)\bzero (?:occurrences|references|uses) (?:of|to)(?:[\s,]|or|and)*$"
+_SEARCH = r"`(?:git )?(?:grep|rg) [^`]*`"
+_NOTHING_FOUND = r"(?i)\b(?:zero|no|0) (?:matches|results|hits|occurrences)\b"
+_OF_TESTS = r"\s+fixture\b"
+_NUMBERED_SAMPLE = r"[a-z]+-[\dA-Z]"  # Such as `user-1` or `branch-A`.
+_AFTER_A_FLAG = rf"{_FLAG}[= ]$"
+_DISPOSAL = (
+    r"\W+(?i:(?:file|is|are|was|has|been|shall|must|be) )*(?i:deleted|moved|relocated|split)\b"
+)
+_HYPHENATED_WORD = r"[A-Za-z][a-z]*(?:-[a-z]+)+"
+_FUNCTION_WORD = r" (?:an?|the|for|of|is|are|and) "
 _SENTENCE = r"^(?:GIVEN|WHEN|THEN|AND|Given|When|Then|And)\b|\b(?:SHALL|MUST|shall)\b"
 # A denial does not reach across these, as in "does not retry, but returns `rate_limited`".
 _NEW_STATEMENT = (
@@ -79,7 +91,10 @@ def read(blob: Blob, format_name: str, cache: Cache) -> dict[str, list[StatedNam
 
     def compute() -> dict[str, list[StatedName]]:
         by_requirement = formats.read(blob, format_name, cache).clauses
-        return {title: expected(title, stated) for title, stated in by_requirement.items()}
+        found = {title: expected(title, stated) for title, stated in by_requirement.items()}
+        if formats.BY_NAME[format_name].is_executable:
+            return {title: _without_samples(names) for title, names in found.items()}
+        return found
 
     key = f"{blob.oid}{format_name}:{blob.path}"
     return cache.remember("stated names", key, dict[str, list[StatedName]], compute)
@@ -91,17 +106,45 @@ def expected(title: str, stated: list[Clause]) -> list[StatedName]:
         return []
     found: dict[Name, Clause] = {}
     disowned: set[Name] = set()
+    is_only_setup = _setup_test(stated)
     for clause, lead_in in _with_lead_ins(stated):
         is_retired = re.search(_RETIRED, _masked(f"{clause.scenario} {lead_in} {clause.text}"))
         for mention in mentions(clause.text):
             if is_retired:
                 disowned.add(mention.name)
             elif not (mention.is_denied or _ends_in_denial(_masked(lead_in))):
-                found.setdefault(mention.name, clause)
+                if not is_only_setup(mention.name, clause):
+                    found.setdefault(mention.name, clause)
             elif not clause.scenario and mention.name not in found:
                 # The scenarios of a ban name it too: "WHEN the user passes `--force`".
                 disowned.add(mention.name)
     return [StatedName(name, clause) for name, clause in found.items() if name not in disowned]
+
+
+def _without_samples(names: list[StatedName]) -> list[StatedName]:
+    """Outside a test, a name of this shape is more often real, as `utf-8` is."""
+    return [each for each in names if not re.fullmatch(_NUMBERED_SAMPLE, each.name.text)]
+
+
+def _setup_test(stated: list[Clause]) -> Callable[[Name, Clause], bool]:
+    """Tells whether a clause has a name only as test data, or as what the work does away with."""
+    inputs = scenario_setup.inputs(stated)
+    input_text = "\n".join(clause.text for clause in inputs)
+    programs = scenario_setup.programs(stated)
+    before_rework = scenario_setup.before_rework(stated)
+    text = " ".join(clause.text for clause in stated)
+    empty_searches = re.findall(_SEARCH, text) if re.search(_NOTHING_FOUND, text) else []
+
+    def is_only_setup(name: Name, clause: Clause) -> bool:
+        if clause in before_rework:
+            return True
+        if any(search in clause.text and name.text in search for search in empty_searches):
+            return True
+        if name.kind == "message" and name.text in input_text:
+            return True  # In an outcome, it is the input that is echoed.
+        return clause in programs and name.kind not in ("flag", "route")
+
+    return is_only_setup
 
 
 def mentions(text: str) -> Iterator[Mention]:
@@ -110,13 +153,21 @@ def mentions(text: str) -> Iterator[Mention]:
     spans: list[tuple[re.Match[str], list[Name]]] = []
     for quoted in re.finditer(QUOTED, text):
         content = quoted[quoted.lastindex or 0].strip()
-        spans.append((quoted, [*_messages(content), *_single_names(_name_part(content))]))
-    for word in re.finditer(_TOKEN, cjk.blanked(prose)):
+        names = list(_single_names(_name_part(content)))
+        if not quoted[0].startswith("`"):
+            names = [name for name in names if not _is_word_of_sentence(name, content)]
+        if quoted[0].startswith("`") or not re.search(_AFTER_A_FLAG, prose[: quoted.start()]):
+            names = [*_messages(content), *names]  # The value of a flag is no message.
+        spans.append((quoted, names))
+    for word in re.finditer(_TOKEN, _without_urls(cjk.blanked(prose))):
         if re.fullmatch(_UNQUOTED_NAME, word[0].rstrip(".:")):
             spans.append((word, list(_single_names(word[0]))))
     for span, names in spans:
+        if not names or re.match(_OF_TESTS, text[span.end() :]):
+            continue
+        is_unwanted = re.search(_UNWANTED_BEFORE, prose[: span.start()]) is not None
         for name in dict.fromkeys(names):
-            yield Mention(name, is_denied(text, *span.span()))
+            yield Mention(name, is_unwanted or is_denied(text, *span.span()))
 
 
 def is_denied(text: str, start: int, end: int) -> bool:
@@ -124,6 +175,11 @@ def is_denied(text: str, start: int, end: int) -> bool:
     prose = _masked(text)
     rest = re.split(r"[,;，；、。]|\b(?:and|but|when|if)\b", prose[end:])[0]
     return _ends_in_denial(prose[:start]) or re.search(_DENIAL_AFTER, rest) is not None
+
+
+def is_disposed_of(name: Name, clause: Clause) -> bool:
+    """Whether a clause says, straight after a name, that it is deleted or moved."""
+    return re.search(re.escape(name.text) + _DISPOSAL, clause.text) is not None
 
 
 def _with_lead_ins(stated: list[Clause]) -> Iterator[tuple[Clause, str]]:
@@ -143,6 +199,10 @@ def _masked(text: str) -> str:
     return re.sub(QUOTED, lambda quoted: " " * len(quoted[0]), text)
 
 
+def _without_urls(text: str) -> str:
+    return re.sub(r"\b\w+://\S+", lambda url: " " * len(url[0]), text)
+
+
 def _ends_in_denial(prose: str) -> bool:
     statement = re.split(_NEW_STATEMENT, prose)[-1]
     return any(re.search(_DENIAL_BEFORE, each) for each in {statement, cjk.blanked(statement)})
@@ -152,6 +212,12 @@ def _name_part(quotation: str) -> str:
     """A quotation without the CJK text around its names. In a path, such letters are kept."""
     is_path = re.fullmatch(r"[\w.~-]*/[\w./{}:*-]+|[\w-]+\.[a-z]+", quotation)
     return cjk.narrowed(quotation) if is_path else cjk.blanked(quotation)
+
+
+def _is_word_of_sentence(name: Name, quotation: str) -> bool:
+    """As "read-only" is in "This is a read-only copy"."""
+    is_plain = re.fullmatch(_HYPHENATED_WORD, name.text) and name.text in _masked(quotation)
+    return bool(is_plain and re.search(_FUNCTION_WORD, quotation))
 
 
 def _messages(quotation: str) -> Iterator[Name]:

@@ -76,6 +76,7 @@ requirements:
   The ADRs at stake are named:
     - openlore_gov/drift/adr_gaps.py::AdrGaps.findings
   Lost names are listed:
+    - openlore_gov/drift/harmless_losses.py::is_work_of_story
     - openlore_gov/drift/lost_names.py::find
     - openlore_gov/drift/lost_names.py::findings
     - openlore_gov/specs/stated_names.py::expected

@@ -115,6 +115,58 @@ def test_a_file_is_lost_when_it_is_deleted_and_not_when_it_moves(repo):
     assert finding.message.endswith('"Drop the rates") removed rates.json')
 
 
+def test_a_clause_that_still_holds_has_lost_nothing(repo):
+    holding = {
+        "Deleted": "`shop/rates.json` is deleted.",
+        "Moved": "`shop/tax.py` is moved to `billing/tax.py`.",
+        "Package": "`config.py` SHALL have the defaults.",
+        "Folder": "`web/cart.ts` SHALL have the total.",
+        "Document": "`CHANGELOG.md` SHALL mention `--dry-run`.",
+        "Website": "It SHALL read `sample_key`.",
+        "Personal": "It SHALL match `git log --oneline`.",
+    }
+    false = {
+        "Runtime": "On exit, `cart.lock` is deleted.",
+        "Kept": "`shop/rates.json` is read before a cart is deleted.",
+        "Module": "`shop/tax.py` SHALL have the rates.",
+        "Cited": "As `CHANGELOG.md` says, it SHALL accept `--dry-run`.",
+        "Silent": "`README.md` SHALL mention `--dry-run`.",
+    }
+    files = ("shop/rates.json", "shop/tax.py", "shop/config.py", "web/cart.ts")
+    repo.write({SPEC: spec(**holding, **false), "CHANGELOG.md": HAS_FLAG, "README.md": "Shop\n"})
+    repo.write({CLI: f'{HAS_FLAG}"cart.lock"\n', ".claude/settings.local.json": '"--oneline"\n'})
+    repo.write({"website/src/keys.md": "sample_key\n", **dict.fromkeys(files, "\n")}).commit()
+    repo.sh(f"git rm -qr {CLI} website .claude/settings.local.json {' '.join(files)}")
+    repo.write(dict.fromkeys(("shop/config/__init__.py", "web/cart/index.ts"), "\n")).commit()
+    assert {each.requirement for each in repo.verdict(debt=True).findings} == set(false)
+
+
+def test_a_story_has_not_lost_what_its_own_commit_removed(repo):
+    def story(number, status, note=""):
+        criteria = f"## Acceptance Criteria\n\n1. `--dry-run` → `--preview`\n\n## Notes\n{note}\n"
+        text = f"# Story 1.{number}: Export\n\nStatus: {status}\n\n{criteria}"
+        return {f"docs/stories/1.{number}.export.md": text}
+
+    def sources():
+        return [each.source for each in repo.verdict(debt=True).findings]
+
+    repo.write({CLI: HAS_FLAG, **story(1, "done"), **story(2, "ready")}).commit()
+    repo.write({CLI: "pass\n", **story(1, "done", "See 1.2."), **story(2, "done")})
+    assert sources() == ["docs/stories/1.1.export.md"]
+    repo.write(story(3, "draft")).commit()
+    assert sources() == ["docs/stories/1.1.export.md", "docs/stories/1.3.export.md"]
+    # Of two stories in one commit, either may have taken the name from the other.
+    repo.write(story(3, "done")).sh("git commit -qa --amend --no-edit")
+    assert len(sources()) == 3
+
+
+def test_a_numbered_sample_is_no_name_in_gherkin(repo):
+    steps = 'Given the user "user-1"\nThen the charset is "utf-16"\n'
+    repo.write({"features/pay.feature": f"Feature: Pay\nScenario: Card\n{steps}"})
+    lose(repo, "It SHALL write `utf-8`.", '"user-1", "utf-8", "utf-16"\n')
+    assert sorted(lost(repo)) == ["utf-16", "utf-8"]
+
+
 @pytest.mark.parametrize(
     ("delta", "expected"),
     [

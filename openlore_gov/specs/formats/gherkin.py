@@ -141,12 +141,15 @@ def _clauses(scenario: _Placed) -> Iterator[Clause]:
         for line, text in ((_line(step), _step(step)), *_argument(step)):
             if not text.strip():
                 continue
-            yield Clause(line, text.strip(), title, is_condition)
+            is_argument = line != _line(step)
+            yield Clause(line, text.strip(), title, is_condition, is_argument=is_argument)
             seen = {text}
             for row_line, values in examples:
                 if (filled := _filled(text, values)) not in seen:
                     seen.add(filled)
-                    yield Clause(row_line, filled.strip(), title, is_condition)
+                    yield Clause(
+                        row_line, filled.strip(), title, is_condition, is_argument=is_argument
+                    )
 
 
 def _examples(scenario: _Node) -> Iterator[tuple[int, dict[str, str]]]:
