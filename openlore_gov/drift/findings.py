@@ -184,6 +184,13 @@ class Finding(Struct, frozen=True, kw_only=True):
         return digest(ascii((self.project, self.cause or self.id)).encode())[:_HANDLE_LENGTH]
 
     @property
+    def question(self) -> object:
+        """It is equal for the gaps that one edit gives one requirement through several links."""
+        if self.kind != "gap" or self.cause:
+            return id(self)
+        return self.owner, self.path, frozenset(self.fingerprints.items())
+
+    @property
     def is_adr_by_wording(self) -> bool:
         """Whether nothing but shared words ties an ADR to the change."""
         return self.kind == "adr-gap" and self.advisory and not self.is_reversal
@@ -363,6 +370,14 @@ def by_cause(findings: Iterable[Finding]) -> list[list[Finding]]:
         shared = (finding.project, finding.cause, finding.kind, finding.severity)
         groups.setdefault(shared if finding.cause else at, []).append(finding)
     return list(groups.values())
+
+
+def without_repeats(findings: Iterable[Finding]) -> list[Finding]:
+    """The first finding of each `question`."""
+    first: dict[object, Finding] = {}
+    for finding in findings:
+        first.setdefault(finding.question, finding)
+    return list(first.values())
 
 
 def in_order(findings: list[Finding]) -> tuple[Finding, ...]:

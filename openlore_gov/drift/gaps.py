@@ -272,7 +272,7 @@ def _describe_dependence(touch: Touch, dependence: Dependence) -> tuple[str, boo
     path = f"{user} depends on {changed}{through}"
     if all(unit.new for unit in touch.units.values()):
         return f"{path}. That changed", True
-    return f"{path}. That was removed", False
+    return f"{path}. {changed} was removed or renamed", False
 
 
 def _with_module(path: str, symbol: str) -> str:

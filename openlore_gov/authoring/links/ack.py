@@ -74,13 +74,13 @@ def acknowledge(
             root: with_lasting_name(Project(tree, root, workspace.cache), target)
             for root in {finding.project for finding in candidates}
         }
-        return [
-            finding
+        named = {
+            finding.question
             for finding in candidates
             if project in (None, finding.project)
-            and ack_selection.can_acknowledge(finding)
             and matches_target(finding, meant[finding.project])
-        ]
+        }
+        return [x for x in candidates if x.question in named and ack_selection.can_acknowledge(x)]
 
     scope = replace(scope, ranks=may_overrule)
     head, found = ack_selection.find(workspace, scope, select, anywhere=anywhere, debt=debt)

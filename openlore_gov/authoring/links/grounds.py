@@ -78,7 +78,7 @@ def _find_clause(project: Project, finding: Finding, quoted: Sequence[str], reas
         is_long_enough = word_count(words(each)) >= _LEAST_QUOTED_WORDS
         if (is_long_enough and says_something(each)) or words(each) in sentences:
             return each
-    problem = "quote the clause that the change bears on, word for word, as the clause (--clause)"
+    problem = "quote the clause that the change concerns, word for word (--clause)"
     if found and quoted:
         problem = "the clause is too short to mean something. Quote its whole sentence"
     elif quoted:

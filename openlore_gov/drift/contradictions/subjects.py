@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Iterator
 
-from openlore_gov.code import line_tokens
+from openlore_gov.code import line_tokens, roles
 from openlore_gov.code.line_tokens import Token
 from openlore_gov.drift.changed_text import ChangedText
 from openlore_gov.drift.contradictions.records import Alteration
@@ -40,7 +40,10 @@ def is_about(
     # English names share no word with a CJK clause, but the line's comment may.
     on_line |= terms.of_cjk("\n".join(text.comment_above(line))) & words
     rivals = [] if is_linked else _rivals(text, alteration)
-    if any(len(_stems([x]) & words) > len(_stems(place.removed) & words) for x in rivals):
+    # A value that stands alone, as the result of a function in Rust does, is named by its block.
+    is_alone = not re.search(r"[^\W\d]", "".join(place.removed))
+    own_words = _stems(place.headers[-1:] if is_alone else place.removed) & words
+    if any(len(_stems([x]) & words) > len(own_words) for x in rivals):
         return False
     if alteration.kind == "number" and alteration.old in _SMALL:
         # As in "exit with code 2", the line's word may stand just before the number.
@@ -60,7 +63,8 @@ def _rivals(text: ChangedText, alteration: Alteration) -> Iterator[str]:
     if alteration.kind != "number":
         return
     syntax = line_tokens.syntax_of(text.edit.change.path)
-    for line in (line for line in text.new if alteration.old in line):
+    tests = roles.inline_test_lines(text.edit.change.path, text.new)
+    for line in (x for at, x in enumerate(text.new) if alteration.old in x and at not in tests):
         found = line_tokens.of_line(line, syntax)
         if Token("number", alteration.old) in found:
             yield " ".join(token.text for token in found)

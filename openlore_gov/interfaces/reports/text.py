@@ -4,7 +4,14 @@ import textwrap
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from openlore_gov.drift.findings import DECISION_KINDS, SEVERITIES, Finding, Verdict, by_cause
+from openlore_gov.drift.findings import (
+    DECISION_KINDS,
+    SEVERITIES,
+    Finding,
+    Verdict,
+    by_cause,
+    without_repeats,
+)
 from openlore_gov.foundation.wording import counted, shortened
 from openlore_gov.gates.review import choices
 from openlore_gov.interfaces.reports import Options
@@ -30,7 +37,7 @@ def render(verdict: Verdict, options: Options) -> str:
         lines += [styled(each, "dim", options.colour) for each in rewrites]
         lines += _passing(passing, options)
         lines += [styled(f"note: {note}", "dim", options.colour) for note in verdict.notes]
-    for finding, *sharing in by_cause(blocking):
+    for finding, *sharing in by_cause(without_repeats(blocking)):
         if lines and lines[-1]:
             lines.append("")
         lines += [*in_full(finding, options, sharing), ""]
@@ -43,7 +50,8 @@ def render(verdict: Verdict, options: Options) -> str:
 
 def summary(verdict: Verdict) -> str:
     if verdict.blocking:
-        counts = Counter(group[0].severity for group in by_cause(verdict.blocking))
+        groups = by_cause(without_repeats(verdict.blocking))
+        counts = Counter(group[0].severity for group in groups)
         nouns = {"error": "error", "warning": "warning", "info": "info finding"}
         totals = " and ".join(
             counted(counts[severity], nouns[severity])

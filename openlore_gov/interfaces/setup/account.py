@@ -80,7 +80,9 @@ def _example(past: Replay) -> Example | None:
     def weight(example: Example) -> tuple[bool, ...]:
         finding = example.finding
         alters = any(line.startswith("-") for line in finding.diff)
-        return finding.kind == "contradiction", alters, bool(finding.quote), not finding.cause
+        existed = bool(finding.quote)  # A link also applies before its requirement was written.
+        is_linked = bool(finding.symbol)
+        return existed, finding.kind == "contradiction", is_linked, alters, not finding.cause
 
     blocked = [Example(step, finding) for step in past.blocked for finding in step.blocking]
     kept_up = (Example(step, finding) for step in past.steps for finding in step.kept_up)
@@ -104,9 +106,7 @@ def in_words(account: Account) -> Iterator[str]:
     if account.not_checked:
         yield from account.not_checked
     elif account.false:
-        yield row(
-            len(account.false), "of all these already false, stating a name that the code has lost:"
-        )
+        yield row(len(account.false), "already false, by stating a name that the code has lost:")
         yield f"    {redact(account.false[0].message)}"
         if len(account.false) > 1:
             yield "    For the others, run: openlore audit"

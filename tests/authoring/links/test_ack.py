@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from tests.repo import CONFIG, LINKS, LOGIN, SHOP, SPEC
+from tests.repo import CONFIG, LINKS, LOGIN, SHOP, SPEC, spec
 
 LOCKOUT = ["warning gap Lockout lock_out"]
 ACK = "openlore ack --reason 'It counts from zero now'"
@@ -183,3 +183,15 @@ def test_pruning_changes_no_verdict(shop, old, new, branch, pruned):
     assert len(shop.json("openlore ack --prune")["pruned"]) == pruned
     assert shop.sh("git status --short").count("D  openspec/acks") == pruned
     assert shop.commit().found(base=start) == shop.found(debt=True) == []
+
+
+def test_an_edit_that_reaches_a_requirement_through_two_links_takes_one_answer(repo):
+    code = "WAIT = 5\ndef connect():\n    return WAIT\ndef retry():\n    return -WAIT\n"
+    links = "requirements:\n  Pause: [net.py::connect, net.py::retry]\n"
+    repo.write({"net.py": code, SPEC: spec(Pause="The shop SHALL pause."), LINKS: links}).commit()
+    output = repo.edit("net.py", "5", "8").stage().sh("openlore drift --staged", code=1)
+    assert (output.count("warning[gap]"), "1 warning to resolve" in output) == (1, True)
+    first, _ = repo.verdict(staged=True).findings
+    assert first.handle in output
+    repo.sh(f"{ACK} {first.handle}")
+    assert repo.found() == []

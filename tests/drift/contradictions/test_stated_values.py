@@ -226,3 +226,13 @@ def test_translating_a_stated_message_contradicts_nothing(repo, edited, contradi
     after = {edited: message.replace("Most reset credits", "Meiste Gutschriften")}
     text = 'The list SHALL offer a "Most reset credits" order.'
     assert bool(contradictions(repo, text, before, after)) == contradicts
+
+
+def test_a_value_that_stands_alone_is_named_by_its_function(repo):
+    code = (
+        "fn default_width_pct() -> u16 {\n    30\n}\nconst WIDTH_STEPS: u16 = 30;\n"
+        "#[cfg(test)]\nmod tests {\n    const PREVIEW_WIDTH_PCT: u16 = 30;\n}\n"
+    )
+    text = "The preview SHALL have a `width_pct` of 30."
+    after = {"a.rs": code.replace("30", "40", 1)}
+    assert contradictions(repo, text, {"a.rs": code}, after) == ["30, and the code now says 40"]
