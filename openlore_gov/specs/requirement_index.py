@@ -138,9 +138,10 @@ def _build(project: Project, sources: list[Source]) -> RequirementIndex:
                 if key not in requirements:
                     spec_number = spec_numbers.setdefault(source.spec, len(spec_numbers))
                     requirements[key] = IndexedRequirement(*key, spec_number, [])
-                    words[key] = Counter()
+                    words[key] = Counter(counts)
+                else:
+                    words[key] |= Counter(counts)  # A delta repeats most of what it modifies.
                 requirements[key].sources.append(number)
-                words[key] |= Counter(counts)  # A delta repeats most of what it modifies.
     by_spec: list[Counter[int]] = [Counter() for _ in spec_numbers]
     for (spec, _), counts in words.items():
         counts.update(terms.with_phrases([requirement_context.name_in_words(project, spec)]))
