@@ -67,6 +67,9 @@ def _from_template(name: Name) -> Iterator[Parts]:
     text = name.text.removeprefix("/")
     words = list(re.finditer(r"[^\W_]+", text))
     for position, first in enumerate(words):
+        if name.kind == "message" and first[0].endswith("s"):  # As in f"week{plural} left".
+            after = text[first.end() :]
+            yield f"{text[: first.end() - 1]}{{", f"}}{after}" if after else '}"'
         for last in words[position : position + _MAX_WORDS_IN_A_PLACEHOLDER]:
             before, after = text[: first.start()], text[last.end() :]
             value = text[first.start() : last.end()]

@@ -37,7 +37,7 @@ _UNQUOTED_NAME = rf"{_FLAG}|/[\w{{].*/.*|\w+_\w+|[a-z]{{2,}}(?:[A-Z][a-z0-9]+)+"
 
 _RETIRED = (
     r"(?i)\b(?:legacy|deprecated|obsolete|retired|removed|dropped|former(?:ly)?|previously|old"
-    r"|superseded|renamed|historical|no longer)\b"
+    r"|superseded|renamed|historical|no longer|(?:previous|earlier|older) (?:version|release))\b"
     r"|已(?:移除|删除|刪除)|[废廢][弃棄止]|[弃棄]用|[旧舊]|不再|遗留|遺留|非推奨|廃止"
 )
 _DENIAL_BEFORE = (

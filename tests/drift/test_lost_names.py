@@ -74,6 +74,7 @@ def test_the_policy_decides(repo, level, blocking, listed):
         (".shop/cart.json", '".shop/cart.json"', 'join(".shop", "cart.json")', []),
         ("Cannot pay for this", '"Cannot pay for this"', 'pay(f"Cannot {verb} for this")', []),
         ("Your cart is empty", '"Your cart is empty"', '("Your cart "\n "is empty")', []),
+        ("more weeks to wait", '"more weeks to wait"', 'f"more week{plural} to wait"', []),
         ("SHOP_MAX_ITEMS", '"SHOP_MAX_ITEMS"', 'prefix = "SHOP_"\nmax_items = 3', []),
         ("--dry-run", '"--dry-run"', "def export(dry_run): ...", []),
         ("--no-color", '"--no-color"', 'add("--color", action=BooleanOptionalAction)', []),

@@ -33,6 +33,7 @@ def names(text, title="Export"):
         ("It SHALL use `new_key` instead of `prior_key`.", ["identifier new_key"]),
         ("It does not retry, but returns `rate_limited`.", ["identifier rate_limited"]),
         ("It SHALL NOT have:\n- `--force`\n\nIt SHALL have `--yes`.", ["flag --yes"]),
+        ("It SHALL ignore a `ui_state.toml` from a previous version.", []),
         ("It SHALL read `max_items`. The legacy `max_items` is a number.", []),
         ("Zero occurrences of `max_items` or `min_items` remain.", []),
         ("Zero uses of `max_items` remain, as it reads `item_cap`.", ["identifier item_cap"]),

@@ -57,7 +57,12 @@ def checked_clause(
     return redact(" ".join(clause.split()))
 
 
-def says_something(text: str, empty_words: Iterable[str] = ()) -> bool:
+def says_something(text: str) -> bool:
+    """Whether a quotation is long enough to tell one clause from another."""
+    return word_count(words(text)) >= _LEAST_QUOTED_WORDS and is_specific(text)
+
+
+def is_specific(text: str, empty_words: Iterable[str] = ()) -> bool:
     """Whether a text has more than the words that would fit anywhere."""
     telling = set(words(text)) - _FILLER - set(empty_words)
     return word_count(telling) >= _LEAST_TELLING_WORDS
@@ -75,8 +80,7 @@ def _find_clause(project: Project, finding: Finding, quoted: Sequence[str], reas
         candidates += (x.text for x in stated if is_in(x.text, reason))
     found = [x for x in candidates if any(is_in(x, text) for text in haystacks)]
     for each in found:
-        is_long_enough = word_count(words(each)) >= _LEAST_QUOTED_WORDS
-        if (is_long_enough and says_something(each)) or words(each) in sentences:
+        if says_something(each) or words(each) in sentences:
             return each
     problem = "quote the clause that the change concerns, word for word (--clause)"
     if found and quoted:

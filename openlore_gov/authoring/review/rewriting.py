@@ -105,7 +105,7 @@ def _checked(wording: Wording, actor: Actor) -> Wording:
         raise OpenloreError(f"the wording is over the limit of {MAX_WORDING:,} characters")
     if len(request) > MAX_REQUEST:
         raise OpenloreError(f"the request is over the limit of {MAX_REQUEST:,} characters")
-    if actor.via == "agent" and not grounds.says_something(request, _NO_GROUNDS.split()):
+    if actor.via == "agent" and not grounds.is_specific(request, _NO_GROUNDS.split()):
         raise OpenloreError(
             "say what in the user's request calls for this behaviour, in their words, as the "
             "request (--request). If they asked for no such thing, the code is wrong: fix it, or "

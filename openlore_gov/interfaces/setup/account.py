@@ -106,7 +106,7 @@ def in_words(account: Account) -> Iterator[str]:
     if account.not_checked:
         yield from account.not_checked
     elif account.false:
-        yield row(len(account.false), "already false, by stating a name that the code has lost:")
+        yield row(len(account.false), "likely false already, for a name that the code has lost:")
         yield f"    {redact(account.false[0].message)}"
         if len(account.false) > 1:
             yield "    For the others, run: openlore audit"

@@ -13,7 +13,7 @@ from openlore_gov.interfaces.reports.review import updated_json
 from tests.repo import CONFIG, LOGIN, SPEC
 
 AGENT = Actor("A <a@example.invalid>", "agent", "robot")
-REQUEST = "Allow ten attempts before locking"
+REQUEST = "Allow ten attempts"
 DELTA = "openspec/changes/update-lockout/specs/auth/spec.md"
 SCENARIO = "#### Scenario: Admin\n- **WHEN** an admin fails\n- **THEN** it locks too"
 

@@ -25,7 +25,7 @@ def test_init_ends_with_the_counts_and_an_example_from_history(webshop):
         ["3", "can", "block"],
         ["1", "only", "ranked:"],
     ]
-    assert "  1 already false" in ending
+    assert "  1 likely false already" in ending
     assert "reports › Export states `--export-everything`" in ending
     assert '"Allow six":\n' in ending  # The stated value changed there, and not in the last one.
     assert webshop.json("openlore init --yes")["account"] == {

@@ -14,7 +14,7 @@ export const MEANINGS = {
   "can block": "A change to its linked code can stop a commit",
   "only ranked": "It is named when a change seems to concern it",
   history: "Its spec is a record of the past, and never blocks",
-  "already false": "It states a name that the code once had and has lost",
+  "already false": "Likely false: it states a name that the code once had and has lost",
 };
 
 /**
