@@ -57,7 +57,8 @@ def write_back(text, words="It is kinder."):
         return
     written = spec_text.with_requirement(text, decision(words), "2020-01-02")
     after = openspec.parse_spec(plain(written))
-    assert before.words_by_name.items() - after.words_by_name.items() == {("", before.words)}
+    old, new = ({(k, v.digest()) for k, v in x.words_by_name.items()} for x in (before, after))
+    assert old - new == {("", before.words.digest())}
     assert len(after.requirements) == len(before.requirements) + 1
     assert "1a2b" in after.decisions
     assert [x.written for x in after.markers] == [x.written for x in before.markers]

@@ -1,13 +1,14 @@
 """Cosine similarity of TF-IDF vectors, through an inverted index.
 
-The index is four flat arrays, so loading it from the cache decodes nothing. Only building it
-needs NumPy, which a warm gate has no time to import.
+The index is four flat arrays, so loading it from the cache decodes nothing. It needs no NumPy,
+which would take a hook longer to import than the whole gate takes to run.
 """
 
 import bisect
 import itertools
 import math
-from collections import defaultdict
+from array import array
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 
@@ -34,24 +35,26 @@ class TfidfIndex(Struct, dict=True):
     @classmethod
     def build(cls, documents: Sequence[Counts], *, pivot: float = 0) -> "TfidfIndex":
         """Plain cosine favours short documents. A `pivot` between 0 and 1 lessens that."""
-        import numpy as np
+        containing = Counter(itertools.chain.from_iterable(documents))
+        idf_by_count = {count: _idf(len(documents), count) for count in set(containing.values())}
+        vectors = [
+            [(1 + math.log(n)) * idf_by_count[containing[term]] for term, n in counts.items()]
+            for counts in documents
+        ]
+        lengths = [math.hypot(*vector) or 1 for vector in vectors]
+        mean = sum(lengths) / max(len(lengths), 1)
 
-        chained = itertools.chain.from_iterable
-        sizes = [len(counts) for counts in documents]
-        terms = np.fromiter(chained(documents), np.uint32)
-        counts = np.fromiter(chained(each.values() for each in documents), float)
-        order = terms.argsort(kind="stable")
-        numbers = np.arange(len(documents), dtype=np.uint32).repeat(np.array(sizes, int))[order]
-        distinct, containing = np.unique(terms, return_counts=True)
-
-        idfs = np.log((len(documents) + 1) / containing)
-        weights = (1 + np.log(counts[order])) * idfs.repeat(containing)
-        lengths = np.sqrt(np.bincount(numbers, weights**2, len(documents)))
-        lengths[lengths == 0] = 1
-        scales = (lengths * len(documents) / lengths.sum()) ** pivot / lengths
-        weights = (weights * scales[numbers]).astype(np.float32)
-        starts = np.append(0, containing.cumsum()).astype(np.uint32)
-        return cls(len(documents), *(x.tobytes() for x in (distinct, starts, numbers, weights)))
+        terms = array("I", sorted(containing))
+        starts = array("I", itertools.accumulate(map(containing.__getitem__, terms), initial=0))
+        numbers, weights = array("I", [0]) * starts[-1], array("f", [0]) * starts[-1]
+        next_free = dict(zip(terms, starts, strict=False))
+        for number, (counts, vector) in enumerate(zip(documents, vectors, strict=True)):
+            scale = (lengths[number] / mean) ** pivot / lengths[number]
+            for term, weight in zip(counts, vector, strict=True):
+                at = next_free[term]
+                numbers[at], weights[at] = number, weight * scale
+                next_free[term] = at + 1
+        return cls(len(documents), *(part.tobytes() for part in (terms, starts, numbers, weights)))
 
     def query(
         self, views: Iterable[tuple[float, Counts]], *, counts_unknown: bool = False
