@@ -164,7 +164,8 @@ def main() -> None:
     hook = Job("the same as git's pre-commit hook", [".git/hooks/pre-commit"], small, edit, gap)
     scaled = Job("drift --staged, 30,000 files", gate, large, editing(large), gap)
     tree = Job("drift (the work tree)", gate[:2], small, edit, gap)
-    cold = Job("drift --staged, no cache", gate, small, without_cache(small, edit), gap)
+    new = governed("gate-cold")  # Emptying the cache of `small` would slow its next run.
+    cold = Job("drift --staged, no cache", gate, new, without_cache(new, editing(new)), gap)
     ranked = []
     for count in (1000, 10_000):
         folder = governed(f"gate-{count}", unlinked=count)

@@ -57,12 +57,13 @@ class NameSearch:
         if name.partition(".")[0] == DEFAULT_EXPORT:
             names |= self._with_default_imports({DEFAULT_EXPORT}, path)
             names.discard(DEFAULT_EXPORT)
-        is_class = bool(names_in_text.classes_of(file, name))
-        waiting = [each for each in names if not each.startswith(".")]
+        classes = names_in_text.words_of(names_in_text.classes_of(file, name))
+        waiting = [(each, each in classes) for each in sorted(names) if not each.startswith(".")]
         while waiting:
-            new = self._aliases(waiting.pop(), is_class) - names
+            word, is_class = waiting.pop()
+            new = self._aliases(word, is_class) - names
             names |= new
-            waiting += new
+            waiting += [(each, is_class) for each in sorted(new)]
         return names
 
     def _find_aliases(self, word: str, is_class: bool) -> set[str]:

@@ -14,7 +14,9 @@ DEFAULT_EXPORT = "default"  # As an alias, it stands for the names that importin
 _ROUTINES = ("function", "method")
 _USED_BY_NAME = (*_ROUTINES, "constant", "import")
 # The lines that may give something another name. In each, NUL stands for its present name.
-_RENAMED = re.compile(r"\0\s+as\s+(\w+)|\0\s*:\s*(\w+)(?=.*\brequire\()")
+_RENAMED = re.compile(r"\0\s+as\s+(\w+)\s*(?:[,;})#]|//|$)|\0\s*:\s*(\w+)(?=.*\brequire\()")
+# An import or an export, or one line of its list. Prose has "as" too.
+_IMPORT = re.compile(r"\b(?:import|export|use|require)\b|(?:^|[,{])\s*(?:type )?[\w.:]*\0\s+as\b")
 _ASSIGNED = re.compile(r"(?:[=:]\s*|\.)\0[\s;,]*(?:#|//|$)")
 _EXPORTED = re.compile(r"\b(?:export\s+default|module\.exports\s*=)[^\0]*\0")
 _CLASS_HEADER = re.compile(
@@ -54,11 +56,12 @@ def aliases(file: SourceFile, word: str, *, is_class: bool) -> Iterator[str]:
     """The other names that a file gives to a word. It is parsed only if a line looks like one."""
     for number in set(_lines_with(file, word)):
         line = re.sub(rf"\b{re.escape(word)}\b", "\0", file.lines[number - 1])
-        yield from (name for match in _RENAMED.findall(line) for name in match if name)
+        if _IMPORT.search(line):
+            yield from (name for match in _RENAMED.findall(line) for name in match if name)
         if _ASSIGNED.search(line):
             yield from words_of(_variables_at(file, number))
         if is_class and _CLASS_HEADER.search(line):
-            yield from words_of(_classes_with_header_at(file, number))
+            yield from words_of(_subclasses_at(file, number, word))
         if _EXPORTED.search(line):
             yield DEFAULT_EXPORT
 
@@ -134,9 +137,9 @@ def _variables_at(file: SourceFile, line: int) -> Iterator[str]:
             yield symbol.name
 
 
-def _classes_with_header_at(file: SourceFile, line: int) -> Iterator[str]:
-    holders = file.symbols_at(line)
-    for symbol in (file.symbols[name] for name in holders):
-        starts_here = any(first == line for first, _ in symbol.spans)
-        if symbol.kind == "class" and (starts_here or symbol.name not in map(scope_of, holders)):
-            yield symbol.name
+def _subclasses_at(file: SourceFile, line: int, word: str) -> Iterator[str]:
+    """The classes around a line whose own code, without their members, names a word."""
+    for name in file.symbols_at(line):
+        chains = file.shape(name).mentions if file.symbols[name].kind == "class" else ()
+        if any(word in re.findall(r"\w+", chain) for chain in chains):
+            yield name

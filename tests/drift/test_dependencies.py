@@ -443,6 +443,14 @@ def test_the_first_gate_resolves_only_what_may_lead_to_the_change(shared, resolv
     assert resolved == {"login.py"}
 
 
+def test_prose_gives_a_symbol_no_other_name(repo, resolved):
+    prose = "def pay(n):\n    # Use over as a hint, and treat over as cap\n    return n\n"
+    files = LOCKOUT | {"notes.py": prose, "pay.py": "def pay(a, cap):\n    return a < cap\n"}
+    linked(repo, files, Lockout="login.py::lock_out", Pay="pay.py::pay")
+    assert blocked(repo.edit("limits.py", "abs(n)", "int(n)")) == ["Lockout"]
+    assert resolved == {"login.py"}
+
+
 def test_a_search_that_grows_too_wide_gives_way_to_the_graph(shared, resolved, monkeypatch):
     monkeypatch.setattr("openlore_gov.drift.dependency_search._MAX_VISITS", 0)
     assert blocked(shared.edit("limits.py", "abs(n)", "int(n)")) == ["Lockout"]
